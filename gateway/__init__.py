@@ -1,0 +1,1 @@
+"""The HTTP side of mnemogate: protocols, providers, access and the queue."""

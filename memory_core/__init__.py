@@ -1,0 +1,1 @@
+"""Long-term memory for LLM apps, as a library."""

@@ -1,0 +1,1 @@
+"""What we do to text: embedding, terms, passages, dates and redaction."""

@@ -1,0 +1,67 @@
+"""`Memory` for asyncio: the same methods, each run in a thread."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Coroutine
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+
+from memory_core.memory import Memory
+from memory_core.model import Hit
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+def _threaded(
+    method: Callable[Concatenate[Memory, P], R],
+) -> Callable[Concatenate["AsyncMemory", P], Coroutine[Any, Any, R]]:
+    async def call(self: "AsyncMemory", /, *args: P.args, **kwargs: P.kwargs) -> R:
+        return await asyncio.to_thread(method, self.sync, *args, **kwargs)
+
+    wraps(method)(call)
+    return call
+
+
+class AsyncMemory:
+    """Wraps a `Memory`. Reach its attributes through `run`: `await memory.run(lambda m: m.memories.all())`."""
+
+    def __init__(self, sync: Memory) -> None:
+        self.sync = sync
+
+    @classmethod
+    async def open(cls, *args: Any, **kwargs: Any) -> Self:
+        """Takes `Memory`'s arguments, and loads the models without holding up the event loop."""
+        return cls(await asyncio.to_thread(Memory, *args, **kwargs))
+
+    process = _threaded(Memory.process)
+    observe = _threaded(Memory.observe)
+    end_session = _threaded(Memory.end_session)
+    remember = _threaded(Memory.remember)
+    remember_many = _threaded(Memory.remember_many)
+    recall = _threaded(Memory.recall)
+    feedback = _threaded(Memory.feedback)
+    forget = _threaded(Memory.forget)
+    correct = _threaded(Memory.correct)
+    maintain = _threaded(Memory.maintain)
+    stats = _threaded(Memory.stats)
+    export = _threaded(Memory.export)
+    erase = _threaded(Memory.erase)
+    catch_up = _threaded(Memory.catch_up)
+    close = _threaded(Memory.close)
+
+    async def run(self, call: Callable[[Memory], R]) -> R:
+        return await asyncio.to_thread(call, self.sync)
+
+    async def recall_stream(self, query: str, **options: Any) -> AsyncIterator[Hit]:
+        hits = self.sync.recall_stream(query, **options)
+        try:
+            while (hit := await asyncio.to_thread(next, hits, None)) is not None:
+                yield hit
+        finally:
+            await asyncio.to_thread(hits.close)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()

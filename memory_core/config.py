@@ -1,0 +1,77 @@
+"""Every number that shapes recall and ageing. The gateway reads these from the `memory` key of its configuration."""
+
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
+
+from memory_core.arguments import Budget, Name, Share, Strict, Timezone
+from memory_core.language.embedding import DEFAULT_MODEL
+
+
+class Weights(Strict):
+    """What each feature adds to a memory's log-odds of being needed. `recall/features.py` defines them."""
+
+    meaning: float = 0.8
+    keywords: float = 0.09
+    coverage: float = 2.0
+    answer: float = 0.2
+    thread: float = 0.11
+    conversation: float = 0.24
+    same_conversation: float = 0.3
+    speaker: float = 2.5
+    said_then: float = 4.1
+    about_then: float = 0.85
+    dated: float = 0.27
+    tells_when: float = 1.75
+    news: float = 0.35
+    opening: float = 0.8
+    preference: float = 2.6
+    asking: float = -2.0
+    second_hand: float = -1.5
+    importance: float = 0.4
+    recency: float = 0.3
+    use: float = 0.05
+    usefulness: float = 3.5
+    link: float = 3.0
+    trust: float = 1.0
+    rerank: float = 0.4
+
+
+class RecallConfig(Strict):
+    weights: Weights = Weights()
+    recency_half_life_days: PositiveFloat = 7
+    link_half_life_days: PositiveFloat = 60
+    link_steps: int = Field(default=3, ge=0, le=10)
+    strong_link: Share = 0.35
+    candidates: PositiveInt = 120
+    # Cosine similarities, which suit MiniLM: some memory must reach the first, and each one shown the second.
+    bears_on: Share = 0.3
+    related: Share = 0.17
+    direct_question: Share = 0.45
+    like_question: Share = 0.5
+    # A memory whose log-odds lie this far below the best one's is left out, room or no room.
+    margin: NonNegativeFloat = 9
+    reranker: Name | None = None
+    rerank_candidates: PositiveInt = 30
+
+
+class LifecycleConfig(Strict):
+    background: bool = True
+    every_memories: PositiveInt = 50
+    idle_minutes: PositiveFloat = 30
+    decay_half_life_days: PositiveFloat = 120
+    fade_below: Share = 0.1
+    fade_after_days: NonNegativeFloat = 30
+    merge_similarity: Share = 0.92
+    summary_similarity: Share = 0.6
+    summary_size: int = Field(default=5, ge=2, le=12)
+    log_days: PositiveFloat = Field(default=30, le=36_500)
+    retention_days: PositiveFloat | None = Field(default=None, le=36_500)
+
+
+class MemoryConfig(Strict):
+    budget: Budget = 1000
+    timezone: Timezone = "UTC"
+    embedding_model: Name = DEFAULT_MODEL
+    retry_minutes: NonNegativeFloat = Field(default=10, le=10_000)
+    cache_mb: PositiveInt = 512
+    recall: RecallConfig = RecallConfig()
+    lifecycle: LifecycleConfig = LifecycleConfig()

@@ -1,0 +1,120 @@
+"""Reads a chat request's messages: what is being asked, what is new, and what the request already holds."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, TypeAlias
+
+from pydantic import TypeAdapter
+
+from memory_core.arguments import Said, checked
+from memory_core.language.redaction import MARK, redact
+from memory_core.model import Message, digest
+
+Messages: TypeAlias = str | Sequence[Message | Said | Mapping[str, Any]]
+
+SPEAKING_ROLES = ("user", "assistant")
+ANCHORS = 4  # how many earlier messages may identify a conversation
+
+_TRANSCRIPT = TypeAdapter(list[Said])
+
+
+def as_messages(messages: Messages) -> list[Message]:
+    """Accepts one user message as a string, or a chat as records or OpenAI-style dictionaries."""
+    if isinstance(messages, str):
+        return [Message("user", messages)]
+    with checked("messages"):
+        return [Message(**dict(said)) for said in _TRANSCRIPT.validate_python(messages)]
+
+
+class Dialogue:
+    """The messages of one request. Apps resend the whole history each time; only its end is news."""
+
+    def __init__(self, messages: Iterable[Message]) -> None:
+        self.messages = [message for message in messages if message.role not in ("system", "developer")]
+        roles = [message.role for message in self.messages]
+        stop = max((position + 1 for position, role in enumerate(roles) if role == "user"), default=0)
+        start = max((position + 1 for position in range(stop) if roles[position] == "assistant"), default=0)
+        # Positions of the user's messages that the model is answering.
+        self.asked = [position for position in range(start, stop) if roles[position] == "user"]
+        # A last assistant message is the start of the reply. Anything else after the question is a tool loop.
+        self.prefill = self.messages[-1].content if roles[stop:] == ["assistant"] else ""
+        self.in_tool_loop = roles[stop:] not in ([], ["assistant"])
+        self._redacted: dict[str, str] = {}
+        self._fingerprints: dict[int, str] = {}
+
+    @property
+    def question(self) -> str:
+        return "\n".join(self.messages[position].content for position in self.asked).strip()
+
+    @property
+    def earlier(self) -> list[Message]:
+        """What the user and the assistant said before the question."""
+        return [self.messages[position] for position in self.spoken if position < min(self.asked, default=0)]
+
+    def holds(self, stored_text: str) -> bool:
+        """Whether the request itself contains this stored text as a message."""
+        text = stored_text.strip()
+        return text in self._texts or ((MARK in text or "\ufffd" in text) and text in self._redacted_texts)
+
+    def redacted(self, text: str) -> str:
+        if text not in self._redacted:
+            self._redacted[text] = redact(text)
+        return self._redacted[text]
+
+    def fingerprint(self, position: int) -> str:
+        """Names a message by its words and its place, so that it is known again in a retry or a trimmed history.
+
+        It is taken over redacted text: a hash of a password could be guessed.
+        """
+        if position not in self._fingerprints:
+            before, occurrence = self._places.get(position, ("", 0))
+            message = self.messages[position]
+            words = self.redacted(message.content).strip()
+            when = message.created_at and message.created_at.timestamp()
+            place = (self.redacted(before).strip(), occurrence, when)
+            self._fingerprints[position] = digest(message.role, message.name, words, *place)
+        return self._fingerprints[position]
+
+    def anchors(self, before: int) -> tuple[str, ...]:
+        """Fingerprints of the last few spoken messages, newest first."""
+        stop = bisect_left(self.spoken, before)
+        return tuple(self.fingerprint(position) for position in reversed(self.spoken[max(0, stop - ANCHORS) : stop]))
+
+    def answered(self, reply: str) -> "Dialogue":
+        """This dialogue as the app will hold it once it has the reply."""
+        history = self.messages[:-1] if self.prefill else self.messages
+        whole = reply if reply.startswith(self.prefill) else self.prefill + reply
+        longer = Dialogue([*history, Message("assistant", whole)])
+        longer._redacted = self._redacted
+        return longer
+
+    @cached_property
+    def spoken(self) -> list[int]:
+        """Positions of the messages in which the user or the assistant says something."""
+        return [
+            position
+            for position, message in enumerate(self.messages)
+            if message.role in SPEAKING_ROLES and message.content.strip()
+        ]
+
+    @cached_property
+    def _places(self) -> dict[int, tuple[str, int]]:
+        """For each spoken message, the text before it and how often that same pair has come up so far."""
+        places, seen, before = {}, Counter[tuple[str, str]](), ""
+        for position in self.spoken:
+            text = self.messages[position].content
+            pair = (before.strip(), text.strip())
+            seen[pair] += 1
+            places[position] = (before, seen[pair])
+            before = text
+        return places
+
+    @cached_property
+    def _texts(self) -> set[str]:
+        return {self.messages[position].content.strip() for position in self.spoken}
+
+    @cached_property
+    def _redacted_texts(self) -> set[str]:
+        return {self.redacted(self.messages[position].content).strip() for position in self.spoken}

@@ -1,0 +1,55 @@
+"""What all users of one store share: the database, the models, the cache of indexes and the clock."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+
+from memory_core.config import MemoryConfig
+from memory_core.index import IndexCache, UserIndex
+from memory_core.language.embedding import Embedder
+from memory_core.language.encoder import Encoder
+from memory_core.language.helper import LLM, Helper
+from memory_core.language.reranking import Reranker
+from memory_core.language.speakers import Speakers
+from memory_core.model import Owner, utc_now
+from memory_core.store import Ledger, Store
+
+
+class Engine:
+    """Safe to share between threads. `Memory.of(engine, owner)` gives one user's view of it."""
+
+    def __init__(
+        self,
+        path: str | Path | None = None,
+        *,
+        config: MemoryConfig | None = None,
+        llm: LLM | None = None,
+        embedder: Embedder | None = None,
+        clock: Callable[[], datetime] = utc_now,
+    ) -> None:
+        self.config = config = config or MemoryConfig()
+        self.clock = clock
+        self.store = Store(None if path is None else Path(path).expanduser())
+        self.encoder = Encoder(embedder or config.embedding_model)
+        self.helper = Helper(llm) if llm else None
+        self.reranker = Reranker(config.recall.reranker) if config.recall.reranker else None
+        self.indexes = IndexCache(self.store, self.encoder.model, config.timezone, config.cache_mb * 2**20)
+        self.maintenance_due = threading.Event()
+
+    def speakers(self, owner: Owner) -> Speakers:
+        with self.indexes.open(owner) as index:
+            return index.speakers
+
+    @contextmanager
+    def editing(self, owner: Owner) -> Iterator[tuple[Ledger, UserIndex]]:
+        """A transaction, and the index as of its start: for a change that depends on what is stored."""
+        with self.indexes.open(owner) as index:
+            with self.store.writing(owner) as ledger:
+                index.sync(ledger)
+                yield ledger, index
+            self.indexes.refresh(owner)
+
+    def close(self) -> None:
+        self.store.close()

@@ -1,0 +1,17 @@
+"""What the library raises. Errors of the libraries beneath it are translated into these."""
+
+
+class MemoryCoreError(Exception):
+    """The base of every error below."""
+
+
+class InvalidInputError(MemoryCoreError, ValueError):
+    """An argument is unusable. The message names it."""
+
+
+class NotFoundError(MemoryCoreError, LookupError):
+    """This user has nothing under that id."""
+
+
+class StoreError(MemoryCoreError):
+    """The database cannot be opened, read or written."""

@@ -1,0 +1,57 @@
+"""Keeps the indexes of recently seen users, within a limit on their total size."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from memory_core.index.user_index import UserIndex
+from memory_core.model import Owner
+from memory_core.store import Store
+
+
+class IndexCache:
+    def __init__(self, store: Store, model: str, timezone: str, max_bytes: int) -> None:
+        self._store = store
+        self._model = model
+        self._timezone = timezone
+        self._max_bytes = max_bytes
+        self._lock = threading.Lock()
+        self._indexes: OrderedDict[str, UserIndex] = OrderedDict()
+        self._sizes: dict[str, int] = {}
+        self.size = 0
+
+    @contextmanager
+    def open(self, owner: Owner) -> Iterator[UserIndex]:
+        """The user's index, as new as the store and locked for the caller. Never open one while writing."""
+        with self._lock:
+            if (index := self._indexes.get(owner.key)) is None:
+                index = self._indexes[owner.key] = UserIndex(self._model, self._timezone)
+            self._indexes.move_to_end(owner.key)
+        with index.lock:
+            with self._store.reading(owner) as ledger:
+                index.sync(ledger)
+            self._account_for(owner.key, index)
+            yield index
+
+    def refresh(self, owner: Owner) -> None:
+        """Does now the work that the user's next request would otherwise wait for."""
+        with self.open(owner):
+            pass
+
+    def discard(self, keys: Iterable[str]) -> None:
+        with self._lock:
+            for key in keys:
+                self._evict(key)
+
+    def _account_for(self, key: str, index: UserIndex) -> None:
+        with self._lock:
+            if self._indexes.get(key) is index:
+                self.size += index.size - self._sizes.get(key, 0)
+                self._sizes[key] = index.size
+            while self.size > self._max_bytes and len(self._indexes) > 1:
+                self._evict(next(iter(self._indexes)))
+
+    def _evict(self, key: str) -> None:
+        self._indexes.pop(key, None)
+        self.size -= self._sizes.pop(key, 0)

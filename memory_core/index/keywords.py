@@ -1,0 +1,54 @@
+"""BM25 over one user's passages, grown a row at a time."""
+
+import math
+from array import array
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+SATURATION = 1.2
+LENGTH_PENALTY = 0.4  # below the usual 0.75: a longer turn tends to say more, not to say it at greater length
+
+
+class Match(NamedTuple):
+    """The rows that hold one term, and what it is worth in each."""
+
+    rows: NDArray[np.intp]
+    scores: NDArray[np.float32]
+
+
+class KeywordIndex:
+    def __init__(self) -> None:
+        self._postings: dict[str, array[int]] = {}  # row, count, row, count, ...
+        self._lengths = array("i")
+        self._total_length = 0
+
+    def append(self, terms: Iterable[str]) -> int:
+        """Adds the next row, and returns how many of its terms no earlier row has."""
+        counts, row, known = Counter(terms), len(self._lengths), len(self._postings)
+        for term, count in counts.items():
+            if (postings := self._postings.get(term)) is None:
+                postings = self._postings[term] = array("i")
+            postings.extend((row, count))
+        self._lengths.append(length := counts.total())
+        self._total_length += length
+        return len(self._postings) - known
+
+    def __contains__(self, term: str) -> bool:
+        return term in self._postings
+
+    def rarity(self, term: str) -> float:
+        holders = len(self._postings.get(term, ())) / 2
+        return math.log(1 + (len(self._lengths) - holders + 0.5) / (holders + 0.5))
+
+    def rows_with(self, term: str) -> list[int]:
+        return list(self._postings.get(term, array("i"))[::2])
+
+    def match(self, term: str) -> Match:
+        rows, counts = np.array(self._postings[term], np.intp).reshape(-1, 2).T
+        relative_length = np.frombuffer(self._lengths, np.int32)[rows] * (len(self._lengths) / self._total_length)
+        damping = SATURATION * (1 - LENGTH_PENALTY + LENGTH_PENALTY * relative_length)
+        return Match(rows, (self.rarity(term) * (SATURATION + 1) * counts / (counts + damping)).astype(np.float32))

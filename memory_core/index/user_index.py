@@ -1,0 +1,225 @@
+"""One user's passages as rows, searchable by vector and by keyword."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memory_core.index.columns import Codes, Columns
+from memory_core.index.evidence import Evidence
+from memory_core.index.keywords import KeywordIndex
+from memory_core.index.vectors import VectorIndex
+from memory_core.language.dates import local_day, periods
+from memory_core.language.encoder import searchable
+from memory_core.language.speakers import Speakers
+from memory_core.language.terms import terms
+from memory_core.language.traits import traits
+from memory_core.model import MemoryRecord, Passage, Scope
+from memory_core.store import Ledger
+
+BYTES_PER_ROW = 1600  # records, postings and columns, beyond the text and the vector
+BYTES_PER_INDEX = 20_000
+
+
+@dataclass(slots=True)
+class Row:
+    memory_id: str
+    start: int
+    stop: int
+    question: str = ""  # the last question that it asks
+    says_something: bool = False
+
+
+class UserIndex:
+    """Rows are only ever added; a deleted or rewritten memory leaves blank ones. Hold `lock` to use it."""
+
+    def __init__(self, model: str, timezone: str) -> None:
+        self.lock = threading.RLock()
+        self.upkeep = threading.RLock()  # one maintenance pass at a time
+        self._model = model
+        self._timezone = timezone
+        self._reset(user_id=None)
+
+    def _reset(self, user_id: int | None) -> None:
+        self.user_id = user_id
+        self.version = 0
+        self.memories: dict[str, MemoryRecord] = {}
+        self.rows = [Row("", 0, 0)]
+        self.rows_of: dict[str, range] = {}
+        self.summaries_of: dict[str, set[str]] = defaultdict(set)
+        self.merged_into: dict[str, set[str]] = defaultdict(set)
+        self.unembedded: set[str] = set()
+        self.columns = Columns()
+        self.codes = Codes()
+        self.speakers = Speakers()
+        self.evidence = Evidence(self._model)
+        self.keywords = KeywordIndex()
+        self.keywords.append([])
+        self.vectors = VectorIndex()
+        self.vectors.extend([None])
+        self._arrival: dict[str, int] = {}
+        self._text_bytes = 0
+        self._blank_rows = 0
+
+    @property
+    def size(self) -> int:
+        return BYTES_PER_INDEX + len(self.rows) * BYTES_PER_ROW + self._text_bytes + self.vectors.size
+
+    def sync(self, ledger: Ledger) -> None:
+        """Takes in what the store has gained or lost since the version that this index holds."""
+        if ledger.user_id != self.user_id or self._blank_rows > max(1000, len(self.rows) / 2):
+            self._reset(ledger.user_id)
+        if ledger.committed <= self.version:
+            return
+        try:
+            self._take_in(ledger)
+        except BaseException:
+            self._reset(user_id=None)  # half an update is worse than none
+            raise
+        self.version = ledger.committed
+
+    def order_of(self, memory_id: str) -> tuple[datetime, int]:
+        """Sorts memories as they were said; those of one moment, as they were stored."""
+        return self.memories[memory_id].created_at, self._arrival[memory_id]
+
+    def memory_at(self, row: int) -> MemoryRecord:
+        return self.memories[self.rows[row].memory_id]
+
+    def text_at(self, row: int) -> str:
+        return self.memory_at(row).content[self.rows[row].start : self.rows[row].stop]
+
+    def question_before(self, row: int) -> str:
+        """The question to which this row is a bare answer, while that question may still be shown."""
+        before = int(self.columns.before[row])
+        if not self.columns.is_bare_answer[row] or not before or self.memory_at(before).state == "suppressed":
+            return ""
+        return self.rows[before].question
+
+    def visible(self, agent_id: str | None, scope: Scope) -> NDArray[np.bool_]:
+        """For each row, whether this agent may recall it."""
+        columns, count = self.columns, len(self.rows)
+        own, shared = columns.agent[:count] == self.codes.find(agent_id), columns.shared[:count]
+        in_scope = own if scope == "local" else shared if scope == "shared" else own | shared
+        allowed: NDArray[np.bool_] = in_scope & columns.recallable[:count]
+        return allowed
+
+    def holders_of(self, term: str) -> Iterator[MemoryRecord]:
+        return (self.memory_at(row) for row in self.keywords.rows_with(term) if self.rows[row].memory_id)
+
+    def _take_in(self, ledger: Ledger) -> None:
+        for memory_id in ledger.memories.removed_since(self.version) if self.version else ():
+            self._remove(memory_id)
+        changed = list(ledger.memories.changed_since(self.version))
+        self.speakers = self.speakers.including(record.speaker for record in changed)
+        for record in changed:
+            self._file(record)
+        vectors: list[bytes | None] = []
+        for memory_id, passages in ledger.passages.changed_since(self.version).items():
+            self._add_rows(self.memories[memory_id], passages)
+            vectors += [passage.vector if passage.model == self._model else None for passage in passages]
+        self.vectors.extend(vectors)
+        for record in changed:
+            self._describe(record)
+        for report in ledger.feedback.changed_since(self.version):
+            self.evidence.add_report(report, self.memories[report.memory_id])
+        for link in ledger.links.changed_since(self.version):
+            self.evidence.set_link(link)
+
+    def _file(self, record: MemoryRecord) -> None:
+        self._unfile(record.id)
+        self.memories[record.id] = record
+        self._arrival.setdefault(record.id, len(self._arrival))
+        self._text_bytes += len(record.content)
+        if record.state == "merged" and record.replaced_by:
+            self.merged_into[record.replaced_by].add(record.id)
+        for source in record.sources if record.role == "summary" else ():
+            self.summaries_of[source].add(record.id)
+
+    def _unfile(self, memory_id: str) -> None:
+        if old := self.memories.get(memory_id):
+            self._text_bytes -= len(old.content)
+            self.merged_into.get(old.replaced_by or "", set()).discard(memory_id)
+            for source in old.sources if old.role == "summary" else ():
+                self.summaries_of[source].discard(memory_id)
+
+    def _remove(self, memory_id: str) -> None:
+        self._unfile(memory_id)
+        self.memories.pop(memory_id, None)
+        self.evidence.drop(memory_id)
+        self._blank(memory_id)
+
+    def _blank(self, memory_id: str) -> None:
+        columns = self.columns
+        self.unembedded.discard(memory_id)
+        for row in self.rows_of.pop(memory_id, ()):
+            self.rows[row] = self.rows[0]
+            self._blank_rows += 1
+            columns.recallable[row] = columns.embedded[row] = False
+            if columns.after[columns.before[row]] == row:
+                columns.after[columns.before[row]] = 0
+            if columns.after[row]:
+                columns.before[columns.before == row] = 0
+
+    def _add_rows(self, record: MemoryRecord, passages: Sequence[Passage]) -> None:
+        old_rows = self.rows_of.get(record.id)
+        follower = int(self.columns.after[old_rows[-1]]) if old_rows else 0
+        self._blank(record.id)
+        rows = self.rows_of[record.id] = range(len(self.rows), len(self.rows) + len(passages))
+        self.columns.make_room(rows.stop)
+        for passage in passages:
+            self._add_row(record, passage)
+        if passages[0].model != self._model:
+            self.unembedded.add(record.id)
+        if follower:
+            self.columns.before[follower], self.columns.after[rows[-1]] = rows[-1], follower
+        self._describe(record)
+
+    def _add_row(self, record: MemoryRecord, passage: Passage) -> None:
+        columns, row = self.columns, len(self.rows)
+        text = searchable(record, passage.start, passage.stop, self.speakers)
+        kind, day = traits(text), local_day(record.created_at, record.timezone or self._timezone)
+        self.rows.append(Row(record.id, passage.start, passage.stop, kind.question, not kind.is_pleasantry))
+        own_terms = terms(text)
+        tag_terms = set(terms(" ".join(record.tags))).difference(own_terms)
+        columns.news[row] = np.log1p(self.keywords.append([*own_terms, *(() if passage.start else tag_terms)]))
+        columns.embedded[row] = passage.vector is not None and passage.model == self._model
+        columns.asking[row] = kind.asking if record.role != "note" else 0
+        columns.preference[row] = kind.states_preference and record.role != "assistant"
+        columns.day[row] = day.toordinal()
+        if about := periods(text, day):
+            columns.about_first[row], columns.about_last[row] = about[0].first.toordinal(), about[0].last.toordinal()
+        if passage.start or (previous := self.memories.get(record.follows or "")) is None:
+            columns.depth[row] = 2 if passage.start or record.follows else 0
+        elif previous.id in self.rows_of and (previous.agent_id, previous.visibility) == _audience(record):
+            before = self.rows_of[previous.id][-1]
+            takes_turn = (previous.role, previous.speaker) != (record.role, record.speaker)
+            columns.depth[row] = columns.depth[before] + 1
+            columns.answers[row] = takes_turn and bool(self.rows[before].question)
+            columns.is_bare_answer[row] = columns.answers[row] and kind.is_short and not kind.asking
+            if takes_turn or kind.refers_back:
+                columns.before[row], columns.after[before] = before, row
+
+    def _describe(self, record: MemoryRecord) -> None:
+        """Copies in what may change without the text changing."""
+        columns = self.columns
+        for row in self.rows_of[record.id]:
+            worth_a_line = self.rows[row].says_something or (columns.is_bare_answer[row] and record.role == "user")
+            columns.recallable[row] = record.state in ("active", "faded") and (worth_a_line or record.role == "note")
+            columns.faded[row] = record.state == "faded"
+            columns.shared[row] = record.visibility == "shared"
+            columns.agent[row] = self.codes.assign(record.agent_id)
+            columns.speaker[row] = self.codes.assign(record.speaker)
+            columns.conversation[row] = self.codes.assign(record.conversation_id)
+            columns.by_assistant[row] = record.role == "assistant"
+            columns.is_summary[row] = record.role == "summary"
+            columns.importance[row] = 1 if record.pinned else record.importance
+            columns.uses[row] = record.uses
+            columns.said_at[row] = record.created_at.timestamp()
+
+
+def _audience(record: MemoryRecord) -> tuple[str | None, str]:
+    return record.agent_id, record.visibility

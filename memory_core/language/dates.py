@@ -1,0 +1,166 @@
+"""Finds the stretches of time that an English text names, read against the day on which it was said."""
+
+import calendar
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+
+@dataclass(frozen=True, slots=True)
+class Period:
+    """From one day to another, both included. `yearless` marks a guess at the year, as in "in June"."""
+
+    first: date
+    last: date
+    yearless: bool = False
+
+
+def local_day(moment: datetime, timezone: str | None) -> date:
+    return moment.astimezone(ZoneInfo(timezone or "UTC")).date()
+
+
+def periods(text: str, today: date) -> list[Period]:
+    return list(_read(text.lower(), today))
+
+
+MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
+SEASONS = {"spring": 3, "summer": 6, "fall": 9, "autumn": 9, "winter": 12}  # the month each begins, in the north
+NAMED_DAYS = {"day before yesterday": -2, "yesterday": -1, "last night": -1, "tomorrow": 1, "day after tomorrow": 2}
+STEPS = {"last": -1, "past": -1, "previous": -1, "this past": -1, "this": 0, "next": 1, "coming": 1}
+AMOUNTS = {"a": 1, "an": 1, "a couple": 2, "a couple of": 2, "a few": 3, "few": 3, "several": 4} | {
+    word: number
+    for number, word in enumerate(["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], 1)
+}
+
+_MONTH = (
+    r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
+    r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b\.?"
+)
+_DAY = r"(?P<day>[0-3]?\d)(?:st|nd|rd|th)?\b"
+_YEAR = r"(?P<year>(?:19|20)\d\d)"
+_STEP = rf"(?P<step>{'|'.join(sorted(STEPS, key=len, reverse=True))})"
+_AMOUNT = rf"(?P<amount>\d{{1,3}}|{'|'.join(sorted(AMOUNTS, key=len, reverse=True))})"
+_UNIT = r"(?P<unit>day|weekend|week|month|year)s?"
+_SEASON = rf"(?P<season>{'|'.join(SEASONS)})"
+_WEEKDAY = r"(?P<weekday>mon|tue|wed|thu|fri|sat|sun)(?:s|sday|day|nesday|rs|rsday|urday)?"
+_DURING = r"(?:in|during|since|until|of|early|late|mid|from|around)[ -]"
+# Most texts name no time, and this tells so in one pass.
+_ANY_CUE = re.compile(
+    rf"\d|day|night|week|month|year|tomorrow|morning|afternoon|evening|last|next|{'|'.join([*SEASONS, *MONTHS])}"
+)
+
+
+def _months(year: int, month: int, count: int = 1) -> Period:
+    """`count` whole months; `month` may run past either end of the year."""
+    first_year, first_month = divmod(year * 12 + month - 1, 12)
+    last_year, last_month = divmod(year * 12 + month + count - 2, 12)
+    last_day = calendar.monthrange(last_year, last_month + 1)[1]
+    return Period(date(first_year, first_month + 1, 1), date(last_year, last_month + 1, last_day))
+
+
+def _days(first: date, count: int = 1) -> Period:
+    return Period(first, first + timedelta(count - 1))
+
+
+def _shifted(today: date, unit: str, steps: int) -> Period:
+    """The calendar day, week, weekend, month or year that lies so many steps from today's."""
+    monday = today - timedelta(today.weekday())
+    match unit:
+        case "day":
+            return _days(today + timedelta(steps))
+        case "week":
+            return _days(monday + timedelta(weeks=steps), 7)
+        case "weekend":
+            return _days(monday + timedelta(5, weeks=steps), 2)
+        case "month":
+            return _months(today.year, today.month + steps)
+        case _:
+            return _months(today.year + steps, 1, 12)
+
+
+def _recurring(found: dict[str, str], today: date, month: int, length: int) -> Period:
+    """A month or season: of the year given, or the last, present or next one, or else the latest to have begun."""
+    if year := found.get("year"):
+        return _months(int(year), month, length)
+    near = [_months(today.year + offset, month, length) for offset in (-2, -1, 0, 1)]
+    match STEPS.get(found.get("step", "")):
+        case -1:
+            return [period for period in near if period.last < today][-1]
+        case 1:
+            return next(period for period in near if period.first > today)
+        case 0:
+            return next((period for period in near if period.first <= today <= period.last), near[2])
+        case _:
+            latest = [period for period in near if period.first <= today][-1]
+            return Period(latest.first, latest.last, yearless=True)
+
+
+def _calendar_day(found: dict[str, str], today: date) -> Period:
+    month = int(found["month"]) if found["month"].isdigit() else MONTHS.index(found["month"][:3]) + 1
+    day = date(int(found.get("year", today.year)), month, int(found["day"]))
+    return Period(day, day, yearless="year" not in found)
+
+
+def _month(found: dict[str, str], today: date) -> Period:
+    return _recurring(found, today, MONTHS.index(found["month"][:3]) + 1, 1)
+
+
+def _season(found: dict[str, str], today: date) -> Period:
+    return _recurring(found, today, SEASONS[found["season"]], 3)
+
+
+def _weekday(found: dict[str, str], today: date) -> Period:
+    ahead = WEEKDAYS.index(found["weekday"]) - today.weekday()
+    match STEPS.get(found.get("step", "")):
+        case 1:
+            return _days(today + timedelta(ahead % 7 or 7))
+        case 0:
+            return _days(today + timedelta(ahead))
+        case _:
+            return _days(today - timedelta(-ahead % 7 or 7))
+
+
+def _amount(found: dict[str, str]) -> int:
+    return AMOUNTS.get(found["amount"]) or int(found["amount"])
+
+
+_READERS: list[tuple[str, Callable[[dict[str, str], date], Period]]] = [
+    (rf"{_YEAR}[-/](?P<month>[01]?\d)[-/]{_DAY}", _calendar_day),
+    (rf"{_DAY} (?:of )?{_MONTH}(?:,? ?{_YEAR})?", _calendar_day),
+    (rf"{_MONTH} (?:the )?{_DAY}(?:,? ?{_YEAR})?", _calendar_day),
+    (rf"{_MONTH},? (?:of )?{_YEAR}", _month),
+    (rf"{_SEASON} (?:of )?{_YEAR}", _season),
+    (rf"(?:{_STEP} |{_DURING}){_MONTH}(?! (?:be|have|not)\b)", _month),
+    (rf"(?:{_STEP} |(?:in|during|over) (?:the )?){_SEASON}", _season),
+    (rf"{_DURING}{_YEAR}", lambda found, _: _months(int(found["year"]), 1, 12)),
+    (rf"(?:{_STEP}|on) {_WEEKDAY}", _weekday),
+    (rf"{_AMOUNT} {_UNIT} (?:ago|back)", lambda found, today: _shifted(today, found["unit"], -_amount(found))),
+    (rf"in {_AMOUNT} {_UNIT}", lambda found, today: _shifted(today, found["unit"], _amount(found))),
+    (
+        rf"(?:last|past) {_AMOUNT} {_UNIT}",
+        lambda found, today: Period(_shifted(today, found["unit"], -_amount(found)).first, today),
+    ),
+    (rf"{_STEP} {_UNIT}(?! of\b)", lambda found, today: _shifted(today, found["unit"], STEPS[found["step"]])),
+    (rf"(?P<name>{'|'.join(NAMED_DAYS)})", lambda found, today: _shifted(today, "day", NAMED_DAYS[found["name"]])),
+    (r"today|tonight|this (?:morning|afternoon|evening)", lambda _, today: _days(today)),
+    (r"the other day", lambda _, today: _days(today - timedelta(7), 7)),
+]
+_PATTERNS = [(re.compile(rf"\b(?:{pattern})(?!\w)", re.ASCII), reader) for pattern, reader in _READERS]
+
+
+def _read(text: str, today: date) -> Iterator[Period]:
+    """Precise readers come first and blank out what they read, so "8 May 2023" is not also all of May."""
+    if not _ANY_CUE.search(text):
+        return
+    for pattern, reader in _PATTERNS:
+        matches = list(pattern.finditer(text))
+        for match in matches:
+            try:
+                yield reader({name: value for name, value in match.groupdict().items() if value}, today)
+            except (ValueError, OverflowError):  # "31 February" names no time
+                continue
+        if matches:
+            text = pattern.sub("_", text)

@@ -1,0 +1,83 @@
+"""The boundary around the embedder: whatever goes wrong beyond it, memory goes on by keyword."""
+
+import logging
+from collections.abc import Sequence
+
+import numpy as np
+
+from memory_core.language.embedding import Embedder, Vectors, load_embedder, unit_length
+from memory_core.language.speakers import Speakers
+from memory_core.language.text import passage_spans
+from memory_core.model import MemoryRecord, Passage
+
+log = logging.getLogger(__name__)
+
+BATCH = 128
+MAX_EMBEDDED_PASSAGES = 1000  # of one message; the rest of it is found by keyword
+
+
+class Encoder:
+    """Gives unit vectors, or None while the embedder is failing; `fault` then says why."""
+
+    def __init__(self, embedder: Embedder | str) -> None:
+        self.model = embedder if isinstance(embedder, str) else embedder.name
+        self.fault: str | None = None
+        self.embedder: Embedder | None = None
+        try:
+            self.embedder = load_embedder(embedder) if isinstance(embedder, str) else embedder
+        except Exception as error:  # noqa: BLE001 - hubs, runtimes and model files each fail in their own way
+            self._fail(f"could not be loaded ({type(error).__name__})")
+
+    def encode(self, texts: Sequence[str]) -> Vectors | None:
+        if self.embedder is None or not texts:
+            return None
+        try:
+            batches = [self.embedder.embed(texts[start : start + BATCH]) for start in range(0, len(texts), BATCH)]
+            vectors = np.concatenate([np.asarray(batch, dtype=np.float32) for batch in batches])
+        except Exception as error:  # noqa: BLE001 - the embedder may be the caller's own code, or a remote service
+            self._fail(f"failed ({type(error).__name__})")
+            return None
+        if vectors.ndim != 2 or len(vectors) != len(texts) or not vectors.size or not np.isfinite(vectors).all():
+            self._fail("did not give one finite vector per text")
+            return None
+        self.fault = None
+        return unit_length(vectors)
+
+    def passages(self, records: Sequence[MemoryRecord], speakers: Speakers) -> dict[str, list[Passage]]:
+        """Each memory's passages. Those that could not be embedded name no model, and are caught up on later."""
+        spans = {record.id: passage_spans(record.content) for record in records}
+        texts = [
+            searchable(record, start, stop, speakers)
+            for record in records
+            for start, stop in spans[record.id][:MAX_EMBEDDED_PASSAGES]
+        ]
+        vectors = self.encode(texts)
+        if vectors is None:
+            return {key: [Passage(key, *span) for span in own] for key, own in spans.items()}
+        packed = map(pack_vector, vectors)
+        return {
+            key: [
+                Passage(key, *span, self.model, next(packed) if position < MAX_EMBEDDED_PASSAGES else None)
+                for position, span in enumerate(own)
+            ]
+            for key, own in spans.items()
+        }
+
+    def _fail(self, what: str) -> None:
+        fault = f"the embedding model {self.model} {what}; recall is by keyword only"
+        if fault != self.fault:
+            log.warning(fault)
+        self.fault = fault
+
+
+def searchable(record: MemoryRecord, start: int, stop: int, speakers: Speakers) -> str:
+    text = record.content[start:stop]
+    return speakers.without_greetings(text) if record.speaker else text
+
+
+def pack_vector(vector: Vectors) -> bytes:
+    return vector.astype("<f2").tobytes()
+
+
+def unpack_vector(packed: bytes) -> Vectors:
+    return np.frombuffer(packed, "<f2").astype(np.float32)

@@ -1,0 +1,69 @@
+"""The terms under which a text is found by keyword, in any script."""
+
+import unicodedata
+from functools import lru_cache
+from itertools import pairwise
+
+import regex
+from Stemmer import Stemmer
+
+MAX_TERM_LENGTH = 80
+
+STOP_WORDS = frozenset(
+    """a about above after again all also am an and any are aren as at be because been before being below between both
+    but by can could couldn d did didn do does doesn doing don down during each few for from further had hadn has hasn
+    have haven having he her here hers herself him himself his how i if in into is isn it its itself just ll m me more
+    most my myself no nor not now of off on once only or other our ours ourselves out over own please re s same shall
+    she should shouldn so some such t than that the their theirs them themselves then there these they this those
+    through to too under until up us ve very was wasn we were weren what when where which while who whom whose why
+    will with would wouldn you your yours yourself yourselves""".split()  # noqa: SIM905
+)
+
+# The stemmer strips endings, so it cannot know that "bought" answers "buy".
+_IRREGULAR_FORMS = """eat:ate,eaten become:became begin:began,begun break:broke,broken bring:brought build:built
+    buy:bought catch:caught child:children choose:chose,chosen come:came draw:drew,drawn drink:drank drive:drove,driven
+    fall:fell,fallen feed:fed feel:felt fight:fought find:found fly:flew,flown foot:feet forget:forgot,forgotten
+    get:got,gotten give:gave,given go:went,gone grow:grew,grown hear:heard hold:held keep:kept know:knew,known lead:led
+    learn:learnt lose:lost make:made man:men meet:met pay:paid ride:rode,ridden run:ran say:said see:saw,seen sell:sold
+    send:sent shoot:shot sing:sang,sung sit:sat sleep:slept speak:spoke,spoken spend:spent steal:stole,stolen swim:swam
+    take:took,taken teach:taught tell:told think:thought throw:threw,thrown tooth:teeth wear:wore,worn win:won
+    woman:women write:wrote,written"""
+_BASE_FORMS = {
+    form: entry.partition(":")[0] for entry in _IRREGULAR_FORMS.split() for form in entry.partition(":")[2].split(",")
+}
+
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]"
+_LETTERS = rf"[[\p{{L}}\p{{M}}\p{{N}}]--{_UNSPACED}]"
+_TOKEN = regex.compile(rf"{_UNSPACED}++|{_LETTERS}++(?:[-_./:@]{_LETTERS}++)*+", regex.V1)
+_UNSPACED_RUN = regex.compile(_UNSPACED)
+_JOINER = regex.compile(r"[-_./:@]")
+_ACCENT = regex.compile(r"(?<=[\p{Latin}\p{Greek}])\p{Mn}+")
+_HAN = regex.compile(r"\p{Han}")
+
+
+def terms(text: str) -> list[str]:
+    """Stemmed words less stop words; codes both whole and by part; pairs of characters where a script has no spaces."""
+    found: list[str] = []
+    for token in words(text):
+        found += _short_token_terms(token) if len(token) <= MAX_TERM_LENGTH else _token_terms(token)
+    return found
+
+
+def words(text: str) -> list[str]:
+    """The text's words, without case or accents."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
+    return _TOKEN.findall(text.casefold())
+
+
+def _token_terms(token: str) -> tuple[str, ...]:
+    if _UNSPACED_RUN.match(token):
+        return (*map("".join, pairwise(token)), *_HAN.findall(token)) or (token,)
+    parts = [part for part in _JOINER.split(token) if part not in STOP_WORDS and len(part) <= MAX_TERM_LENGTH]
+    stemmer = Stemmer("english", 0)  # cheap to make, and unsafe to share between threads
+    stems = tuple(stemmer.stemWord(_BASE_FORMS.get(part, part)) for part in parts)
+    is_code = _JOINER.search(token) and len(token) <= MAX_TERM_LENGTH
+    return (*stems, token) if is_code else stems
+
+
+_short_token_terms = lru_cache(maxsize=50_000)(_token_terms)

@@ -1,0 +1,74 @@
+"""Small facts about text: what it costs, where it breaks, and whether it can be stored."""
+
+import re
+from collections.abc import Iterator
+from typing import TypeAlias
+
+Span: TypeAlias = tuple[int, int]
+
+CHARS_PER_TOKEN = 4
+WHOLE_UP_TO = 640  # a message of this cost is one passage
+PASSAGE_COST = 420  # and a longer one is cut into passages of about this
+
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_SENTENCE_END = re.compile(r"[.!?…][\"'”’)]{0,2}\s+|[。！？]|\n\s*")
+
+
+def storable(text: str) -> str:
+    """NULs and lone surrogates, which JSON can carry and a database cannot, become U+FFFD."""
+    return _UNSTORABLE.sub("\ufffd", text)
+
+
+def cost(text: str) -> int:
+    """Length in quarter tokens. ASCII counts one a character; scripts that tokenizers split finely count more."""
+    if text.isascii():
+        return len(text)
+    extra_bytes = len(text.encode(errors="replace")) - len(text)
+    return len(text) + (3 * extra_bytes + 1) // 2
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def sentence_spans(text: str) -> Iterator[Span]:
+    """Spans that cover the text without gaps."""
+    start = 0
+    for end in _SENTENCE_END.finditer(text):
+        yield start, end.end()
+        start = end.end()
+    if start < len(text):
+        yield start, len(text)
+
+
+def sentences(text: str) -> list[str]:
+    return [sentence for start, stop in sentence_spans(text) if (sentence := text[start:stop].strip())]
+
+
+def passage_spans(text: str) -> list[Span]:
+    """Cuts a long text between sentences, into spans that cover it without gaps."""
+    if cost(text) <= WHOLE_UP_TO:
+        return [(0, len(text))]
+    spans: list[Span] = []
+    room = 0
+    for sentence in sentence_spans(text):
+        for start, stop in _pieces(text, *sentence):
+            size = cost(text[start:stop])
+            if size <= room:
+                spans[-1] = (spans[-1][0], stop)
+                room -= size
+            else:
+                spans.append((start, stop))
+                room = PASSAGE_COST - size
+    return spans
+
+
+def _pieces(text: str, start: int, end: int) -> Iterator[Span]:
+    """A sentence that is itself too long is cut at spaces, where it has any."""
+    while start < end:
+        window = text[start : min(end, start + PASSAGE_COST)]
+        length = min(len(window), max(1, len(window) * PASSAGE_COST // cost(window)))
+        if start + length < end:
+            length = window.rfind(" ", length // 2, length) + 1 or length
+        yield start, start + length
+        start += length

@@ -1,0 +1,1 @@
+"""Everything that writes: observing turns, notes and edits, feedback, and deletion."""

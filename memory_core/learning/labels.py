@@ -1,0 +1,67 @@
+"""Works out a memory's category, tags and importance from its words, and from its context where one is given."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from memory_core.language.terms import STOP_WORDS, terms, words
+from memory_core.language.traits import traits
+from memory_core.model import Role
+
+EXCERPT = 2000
+MAX_TAGS = 5
+
+CATEGORIES = {
+    name: frozenset(terms(cues))
+    for name, cues in {
+        "preference": "prefer favourite favorite dislike hate avoid",
+        "personal": "name birthday born age wife husband partner son daughter mother father mum mom dad sister brother "
+        "family friend live home pet dog cat married",
+        "health": "allergic allergy doctor medication medicine diet vegan vegetarian pain therapy sleep diagnosed "
+        "symptom hospital injury",
+        "work": "work job boss colleague client customer project meeting deadline team office career company manager",
+        "technical": "code bug error server database deploy api python login token cache disk build test script config "
+        "fail crash timeout query software",
+        "finance": "invoice pay payment budget salary bank tax price cost loan mortgage rent invest",
+        "travel": "trip travel flight hotel holiday vacation airport visa train passport",
+        "plan": "plan goal schedule appointment remind tomorrow todo",
+    }.items()
+}
+_WEIGHTY = frozenset(
+    terms("important critical urgent vital essential remember always never must allergic allergy deadline")
+)
+_ABOUT_SELF = re.compile(r"\b(?:I|my|we|our)\b", re.IGNORECASE)
+_NAME = re.compile(r"#(\w{2,40})|(?<=[\w,] )([A-Z]\w{2,40})\b")
+_BASE_IMPORTANCE: dict[Role, float] = {"note": 0.5, "user": 0.4, "summary": 0.4, "assistant": 0.25}
+
+
+class Estimate(NamedTuple):
+    category: str
+    tags: tuple[str, ...]
+    importance: float
+
+
+def estimate(text: str, role: Role, context: str = "") -> Estimate:
+    text, context = text[:EXCERPT], context[:EXCERPT]
+    kind, own, around = traits(text), set(terms(text)), set(terms(context))
+    votes = Counter({name: 2 * len(cues & own) + len(cues & around) for name, cues in CATEGORIES.items()})
+    votes["preference"] += 3 * kind.states_preference
+    category, support = votes.most_common(1)[0]
+
+    importance = _BASE_IMPORTANCE[role] - 0.15 * kind.asking - 0.15 * (len(own) < 2)
+    if role != "assistant":
+        is_about_self = bool(_ABOUT_SELF.search(text)) and kind.asking < 1
+        importance += 0.1 * is_about_self + 0.15 * (is_about_self and bool(votes["personal"] + votes["health"]))
+        importance += 0.15 * kind.states_preference + 0.2 * bool(_WEIGHTY & (own | around))
+    return Estimate(category if support else "general", _tags(text, context), round(min(max(importance, 0.1), 1), 2))
+
+
+def _tags(text: str, context: str) -> tuple[str, ...]:
+    """Hashtags and names first, then the longest words, which tend to be the most particular."""
+    names = [(hashtag or name).lower() for hashtag, name in _NAME.findall(text)]
+
+    def longest(source: str) -> list[str]:
+        return sorted((word for word in words(source) if 4 <= len(word) <= 30), key=len, reverse=True)
+
+    ranked = dict.fromkeys([*names, *longest(text)[:3], *longest(context)[:2], *longest(text)])
+    return tuple(tag for tag in ranked if tag not in STOP_WORDS and tag != "redacted")[:MAX_TAGS]

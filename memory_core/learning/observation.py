@@ -1,0 +1,91 @@
+"""What there is to learn from one request or transcript: redacted, and fit to wait in a queue."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from memory_core.arguments import Occasion
+from memory_core.dialogue import Dialogue
+from memory_core.language.redaction import redact
+from memory_core.model import Message, Owner, Recall, new_id
+from memory_core.store.table import in_chunks
+
+TRANSCRIPT_CHUNK = 100  # messages in one observation, so that a long import leaves room for other users
+TICK = timedelta(microseconds=10)  # keeps in order the messages that came at one time
+
+
+class Utterance(BaseModel):
+    """A message to store. A `resent` one is the same turn as any earlier with its fingerprint, however long ago."""
+
+    role: Literal["user", "assistant"]
+    content: str
+    speaker: str | None = None
+    said_at: datetime
+    fingerprint: str
+    resent: bool = False
+
+
+class Observation(BaseModel):
+    """Its JSON is a stored format: it waits in queues across upgrades, so new fields need defaults."""
+
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
+    id: str = Field(default_factory=new_id)
+    owner: Owner
+    at: datetime  # when the request arrived; an erasure after this moment turns it away
+    source: Literal["chat", "transcript"] = "chat"
+    agent_id: str | None = None
+    conversation_id: str | None = None  # None: find it by the anchors
+    timezone: str | None = None
+    anchors: tuple[str, ...] = ()  # fingerprints of the messages before these, newest first
+    utterances: tuple[Utterance, ...] = ()
+    recall: Recall | None = None
+    reinforce: bool = True
+    is_sequel: bool = False  # an earlier observation has carried this request's question
+
+    @classmethod
+    def of(cls, owner: Owner, occasion: Occasion, at: datetime, **fields: object) -> Self:
+        return cls.model_validate({"owner": owner, "at": at} | occasion.model_dump(exclude={"budget"}) | fields)
+
+    def with_turn(self, dialogue: Dialogue, reply: str | None = None) -> Self:
+        """Adds a request's new user messages and, if it has come, the reply."""
+        asked = [] if dialogue.in_tool_loop else sorted(set(dialogue.asked).intersection(dialogue.spoken))
+        # Of several messages in a row, all but the last may have come before, in a request that got no answer.
+        said = [_utterance(dialogue, position, self.at, resent=position != asked[-1]) for position in asked]
+        anchors = dialogue.anchors(asked[0] if asked else len(dialogue.messages) - bool(dialogue.prefill))
+        if reply and reply.strip():
+            answered = dialogue.answered(reply)
+            said.append(_utterance(answered, len(answered.messages) - 1, self.at, resent=False))
+        for position, utterance in enumerate(said):
+            utterance.said_at += position * TICK
+        return self.model_copy(
+            update={"anchors": anchors, "utterances": tuple(said), "is_sequel": self.is_sequel or not asked}
+        )
+
+    def with_transcript(self, messages: Sequence[Message]) -> Iterator[Self]:
+        """One observation for each stretch of a transcript. An undated message takes the time of the one before."""
+        dialogue = Dialogue(messages)
+        moment = next((message.created_at for message in messages if message.created_at), self.at)
+        for positions in in_chunks(dialogue.spoken, TRANSCRIPT_CHUNK):
+            said = []
+            for position in positions:
+                dated = dialogue.messages[position].created_at
+                moment = dated or moment + TICK
+                # A lone undated message may well be said anew; anything else, posted again, is the same transcript.
+                said.append(_utterance(dialogue, position, moment, resent=bool(dated) or len(dialogue.spoken) > 1))
+            fields = {"id": new_id(), "source": "transcript", "anchors": dialogue.anchors(positions[0])}
+            yield self.model_copy(update=fields | {"utterances": tuple(said)})
+
+
+def _utterance(dialogue: Dialogue, position: int, said_at: datetime, *, resent: bool) -> Utterance:
+    message = dialogue.messages[position]
+    return Utterance(
+        role="user" if message.role == "user" else "assistant",
+        content=dialogue.redacted(message.content),
+        speaker=message.name and redact(message.name),
+        said_at=said_at,
+        fingerprint=dialogue.fingerprint(position),
+        resent=resent,
+    )

@@ -1,0 +1,171 @@
+"""`observe()`: stores turns exactly once, and gives effect to the recalls that went with them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from memory_core.engine import Engine
+from memory_core.learning.labels import estimate
+from memory_core.learning.observation import Observation, Utterance
+from memory_core.learning.schedule import note_growth
+from memory_core.model import MemoryRecord, Owner, Passage, Recall, digest, new_id
+from memory_core.store import Ledger
+
+USED = 3  # the top of a recall counts as used; the rest was merely there
+
+
+def learn(engine: Engine, owner: Owner, observations: Sequence[Observation]) -> list[MemoryRecord]:
+    """Learns one user's observations, in order and in one transaction. Returns the turns that were new."""
+    now = engine.clock()
+    drafts = [[_draft(observation, said, now) for said in observation.utterances] for observation in observations]
+    every = [draft for own in drafts for draft in own]
+    # The slow part comes before the transaction, so that it holds up no other writer.
+    speakers = engine.speakers(owner).including(draft.speaker for draft in every)
+    passages = engine.encoder.passages(every, speakers)
+
+    stored: list[MemoryRecord] = []
+    with engine.store.writing(owner, create=True) as ledger:
+        admitted = _admit(ledger, owner, observations, now)
+        for observation, own in zip(observations, drafts, strict=True):
+            if observation.id in admitted:
+                admitted.remove(observation.id)
+                stored += _store_turns(engine, ledger, observation, own, passages)
+                if observation.recall:
+                    _log_recall(ledger, observation.recall, observation.reinforce)
+        if stored:
+            note_growth(engine, ledger)
+        else:
+            ledger.drop_if_new()
+    engine.indexes.refresh(owner)
+    return stored
+
+
+def erasure_key(owner: Owner, conversation_id: str | None, agent_id: str | None) -> str:
+    return digest(owner.key, conversation_id, agent_id)
+
+
+def _draft(observation: Observation, said: Utterance, now: datetime) -> MemoryRecord:
+    labels = estimate(said.content, said.role)
+    shown = observation.recall.shown if observation.recall and said.role == "assistant" else ()
+    return MemoryRecord(
+        content=said.content,
+        role=said.role,
+        kind="turn",
+        created_at=said.said_at,
+        stored_at=now,
+        timezone=observation.timezone,
+        speaker=said.speaker,
+        agent_id=observation.agent_id,
+        source=observation.source,
+        category=labels.category,
+        tags=labels.tags,
+        importance=labels.importance,
+        full_importance=labels.importance,
+        sources=tuple(dict.fromkeys(line.id for line in shown)),
+    )
+
+
+def _admit(ledger: Ledger, owner: Owner, observations: Sequence[Observation], now: datetime) -> set[str]:
+    """The ids of the observations that are neither delivered twice nor from before an erasure."""
+    keys = {
+        item.id: [
+            owner.key,
+            owner.outer_key,
+            *(erasure_key(owner, item.conversation_id, by) for by in {None, item.agent_id}),
+        ]
+        for item in observations
+    }
+    erased = ledger.erasures({key for own in keys.values() for key in own})
+    fresh = {item.id for item in observations if all(item.at > erased[key] for key in keys[item.id] if key in erased)}
+    fresh -= ledger.receipts.known(fresh)
+    ledger.receipts.add(fresh, now)
+    return fresh
+
+
+def _store_turns(
+    engine: Engine,
+    ledger: Ledger,
+    observation: Observation,
+    drafts: Sequence[MemoryRecord],
+    passages: dict[str, list[Passage]],
+) -> list[MemoryRecord]:
+    if not drafts:
+        return []
+    known = _Known(ledger, observation, timedelta(minutes=engine.config.retry_minutes))
+    previous, conversation_id = known.place()
+    new: list[MemoryRecord] = []
+    for said, draft in zip(observation.utterances, drafts, strict=True):
+        twin = known.twin_of(said, conversation_id)
+        if twin is None and _echoes_something_deleted(ledger, observation, draft, previous):
+            break
+        turn = twin or replace(draft, conversation_id=conversation_id, follows=previous.id if previous else None)
+        if turn.role == "assistant" and observation.source == "chat" and previous and not new:
+            _supersede_other_replies(ledger, previous, turn)
+        if twin is None:
+            new.append(turn)
+        previous = turn
+    fingerprints = {draft.id: said.fingerprint for said, draft in zip(observation.utterances, drafts, strict=True)}
+    ledger.memories.add(new, fingerprints)
+    ledger.passages.add(passage for turn in new for passage in passages[turn.id])
+    return new
+
+
+class _Known:
+    """The stored turns that an observation's messages, or those before them, may be."""
+
+    def __init__(self, ledger: Ledger, observation: Observation, retry_window: timedelta) -> None:
+        self._ledger = ledger
+        self._observation = observation
+        self._retry_window = retry_window
+        fingerprints = [*observation.anchors, *(said.fingerprint for said in observation.utterances)]
+        self._turns = ledger.memories.with_fingerprints(fingerprints, observation.agent_id, observation.conversation_id)
+
+    def place(self) -> tuple[MemoryRecord | None, str]:
+        """The stored turn that these messages follow, and their conversation."""
+        anchors, named = self._observation.anchors, self._observation.conversation_id
+        if named:
+            direct = self._latest(anchors[:1]) if anchors else self._ledger.memories.last_in(named)
+            return direct, named
+        kin = self._latest(anchors) or self.twin_of(self._observation.utterances[0], None)
+        return self._latest(anchors[:1]), (kin.conversation_id if kin else None) or new_id()
+
+    def twin_of(self, said: Utterance, conversation_id: str | None) -> MemoryRecord | None:
+        """The stored turn of which this message is a retry or a resend."""
+        for turn in reversed(self._turns.get(said.fingerprint, ())):
+            # To repeat what one has had forgotten is to say it anew.
+            is_retry = abs(said.said_at - turn.created_at) <= self._retry_window and turn.state != "suppressed"
+            if conversation_id in (None, turn.conversation_id) and (said.resent or is_retry):
+                return turn
+        return None
+
+    def _latest(self, fingerprints: Sequence[str]) -> MemoryRecord | None:
+        return next((self._turns[known][-1] for known in fingerprints if known in self._turns), None)
+
+
+def _echoes_something_deleted(
+    ledger: Ledger, observation: Observation, draft: MemoryRecord, previous: MemoryRecord | None
+) -> bool:
+    """Whether this turn's question, or a memory that it drew on, was deleted while the turn was on its way."""
+    if not observation.is_sequel and not draft.sources:
+        return False
+    deleted_at = ledger.standing().deleted_at
+    if deleted_at is None or deleted_at < observation.at:
+        return False
+    lost_its_question = observation.is_sequel and (draft.role == "user" or previous is None)
+    return lost_its_question or len(ledger.memories.get_many(draft.sources)) < len(draft.sources)
+
+
+def _supersede_other_replies(ledger: Ledger, question: MemoryRecord, reply: MemoryRecord) -> None:
+    """After a regenerate, the user has only the latest reply."""
+    others = [other for other in ledger.memories.replies_to(question) if other.id != reply.id]
+    current = (other.id for other in others if other.role == "assistant" and other.state == "active")
+    ledger.memories.update(current, state="superseded", replaced_by=reply.id)
+    if reply.state == "superseded":
+        ledger.memories.update([reply.id], state="active", replaced_by=None)
+
+
+def _log_recall(ledger: Ledger, recall: Recall, reinforce: bool) -> None:
+    if ledger.recalls.add(recall) and reinforce and recall.shown:
+        top = list(dict.fromkeys(line.id for line in recall.shown))[:USED]
+        used = ledger.memories.count_use(top, recall.at)
+        ledger.links.add_evidence(used, recall.at, together=1)

@@ -1,0 +1,21 @@
+"""When a user's next maintenance is due."""
+
+from datetime import datetime, timedelta
+
+from memory_core.engine import Engine
+from memory_core.store import Ledger
+
+
+def note_growth(engine: Engine, ledger: Ledger) -> None:
+    """Maintenance follows every so many new memories, or else the end of the conversation, once it has gone quiet."""
+    now, config = engine.clock(), engine.config.lifecycle
+    waiting = ledger.memories.count_after(ledger.standing().maintained_seq, config.every_memories)
+    is_due = waiting >= config.every_memories
+    ledger.note(learned_at=now)
+    schedule(engine, ledger, now if is_due else now + timedelta(minutes=config.idle_minutes))
+
+
+def schedule(engine: Engine, ledger: Ledger, at: datetime) -> None:
+    ledger.note(maintain_at=at)
+    if at <= engine.clock():
+        engine.maintenance_due.set()

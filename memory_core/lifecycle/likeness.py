@@ -1,0 +1,31 @@
+"""The memories that are like a given one, and that could stand in for it."""
+
+import numpy as np
+
+from memory_core.index import UserIndex
+from memory_core.model import MemoryRecord
+from memory_core.recall.relevance import best
+
+NEIGHBOURS = 40
+
+
+def is_statement(index: UserIndex, memory: MemoryRecord) -> bool:
+    """Whether it is the user's or a caller's own word, in force, and able to stand without its context."""
+    if memory.role not in ("user", "note") or memory.state not in ("active", "faded"):
+        return False
+    rows, columns = index.rows_of[memory.id], index.columns
+    return len(rows) == 1 and bool(columns.recallable[rows[0]] and not columns.is_bare_answer[rows[0]])
+
+
+def likes_of(index: UserIndex, memory: MemoryRecord, least: float) -> list[tuple[float, MemoryRecord]]:
+    """Statements by the same speaker, for the same audience, with their cosines to this one; closest first."""
+    cosines = index.vectors.similarities(index.vectors.vector(index.rows_of[memory.id][0]))
+    rows = best((cosines >= max(least, 1e-6)) * cosines * index.visible(memory.agent_id, "local"), NEIGHBOURS)
+    found = ((float(cosines[row]), index.memory_at(row)) for row in rows[np.argsort(-cosines[rows])].tolist())
+    return [
+        (cosine, other)
+        for cosine, other in found
+        if other.id != memory.id
+        and (other.speaker, other.visibility) == (memory.speaker, memory.visibility)
+        and is_statement(index, other)
+    ]

@@ -1,0 +1,104 @@
+"""One pass of maintenance over one user. It looks only at what is new, or due, since the last."""
+
+from collections.abc import Callable, Sequence
+from datetime import timedelta
+
+from memory_core.engine import Engine
+from memory_core.index import UserIndex
+from memory_core.language.helper import Watcher
+from memory_core.learning.deletion import delete
+from memory_core.learning.notes import RATED_AT_ONCE, rating
+from memory_core.lifecycle.decay import decay
+from memory_core.lifecycle.likeness import is_statement, likes_of
+from memory_core.lifecycle.merging import duplicates_among, merge
+from memory_core.lifecycle.summaries import MAX_SOURCES, write_summary
+from memory_core.model import MaintenanceReport, MemoryRecord, Owner
+from memory_core.store.table import in_chunks
+
+BATCH = 100
+
+
+def maintain(
+    engine: Engine,
+    owner: Owner,
+    watch: Watcher | None = None,
+    should_stop: Callable[[], bool] = lambda: False,
+) -> MaintenanceReport:
+    """`watch` is given each piece of each summary as it is written."""
+    report = MaintenanceReport()
+    with engine.indexes.open(owner) as index:
+        one_pass_at_a_time = index.upkeep
+    with one_pass_at_a_time:
+        _expire(engine, owner, report)
+        while new := _next_batch(engine, owner):
+            if should_stop():
+                return report
+            _rate(engine, owner, new, report)
+            for memory in new:
+                _consolidate(engine, owner, memory.id, report, watch)
+            with engine.store.writing(owner) as ledger:
+                position = ledger.memories.position_of(new[-1].id)  # 0 if just deleted: the batch is then seen again
+                ledger.note(maintained_seq=max(position, ledger.standing().maintained_seq))
+        decay(engine, owner, report)
+        _finish(engine, owner)
+    engine.indexes.refresh(owner)
+    return report
+
+
+def _expire(engine: Engine, owner: Owner, report: MaintenanceReport) -> None:
+    if days := engine.config.lifecycle.retention_days:
+        cutoff = engine.clock() - timedelta(days)
+        report.expired = delete(engine, owner, lambda ledger, _: ledger.memories.said_before(cutoff))
+
+
+def _next_batch(engine: Engine, owner: Owner) -> list[MemoryRecord]:
+    with engine.store.reading(owner) as ledger:
+        return ledger.memories.after(ledger.standing().maintained_seq, BATCH)
+
+
+def _rate(engine: Engine, owner: Owner, new: Sequence[MemoryRecord], report: MaintenanceReport) -> None:
+    """The helper rates turns here, in batches, so that learning a turn never waits for a model."""
+    unrated = [memory for memory in new if memory.role == "user" and memory.rated_by == "rule"]
+    for chunk in in_chunks(unrated, RATED_AT_ONCE):
+        if engine.helper is None or (ratings := engine.helper.rate([memory.content for memory in chunk])) is None:
+            return
+        changes = {memory.id: rating(value, "helper") for memory, value in zip(chunk, ratings, strict=True)}
+        with engine.store.writing(owner) as ledger:
+            still_unrated = [memory.id for memory in ledger.memories.get_many(changes) if memory.rated_by == "rule"]
+            ledger.memories.update_each({key: changes[key] for key in still_unrated})
+        report.rated += len(still_unrated)
+
+
+def _consolidate(
+    engine: Engine, owner: Owner, memory_id: str, report: MaintenanceReport, watch: Watcher | None
+) -> None:
+    """Merges a new memory with its duplicates, or else summarises it with its kin once there are enough."""
+    config = engine.config.lifecycle
+    with engine.indexes.open(owner) as index:
+        memory = index.memories.get(memory_id)
+        if memory is None or not is_statement(index, memory):
+            return
+        likes = likes_of(index, memory, min(config.merge_similarity, config.summary_similarity))
+        twins = duplicates_among(index, memory, (other for cosine, other in likes if cosine >= config.merge_similarity))
+        related = [memory, *(other for cosine, other in likes if cosine >= config.summary_similarity)]
+        uncited = [other for other in related if _wants_summary(index, other)][:MAX_SOURCES]
+        uncited.sort(key=lambda source: index.order_of(source.id))
+    if twins:
+        with engine.editing(owner) as (ledger, index):
+            report.merged += merge(ledger, index, [memory.id, *(twin.id for twin in twins)])
+    elif len(uncited) >= config.summary_size and memory in uncited:
+        report.abstracted += write_summary(engine, owner, uncited, watch)
+
+
+def _wants_summary(index: UserIndex, memory: MemoryRecord) -> bool:
+    return not index.summaries_of.get(memory.id) and index.columns.asking[index.rows_of[memory.id][0]] < 0.5
+
+
+def _finish(engine: Engine, owner: Owner) -> None:
+    config, now = engine.config.lifecycle, engine.clock()
+    with engine.store.writing(owner) as ledger:
+        ledger.recalls.prune(now - timedelta(min(config.log_days, config.retention_days or config.log_days)))
+        ledger.receipts.prune(now - timedelta(config.log_days))
+        # A memory that came during this pass has set the time of the next.
+        if not ledger.memories.count_after(ledger.standing().maintained_seq, 1):
+            ledger.note(maintain_at=ledger.memories.next_review())

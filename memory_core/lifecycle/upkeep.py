@@ -1,0 +1,57 @@
+"""The background thread that re-embeds, and maintains each user when that is due."""
+
+import logging
+import threading
+from datetime import datetime, timedelta
+
+from memory_core.engine import Engine
+from memory_core.lifecycle.maintenance import maintain
+from memory_core.lifecycle.reembedding import reembed_some
+
+log = logging.getLogger(__name__)
+
+POLL_SECONDS = 20
+RETRY_AFTER = timedelta(minutes=10)  # also how long a claim keeps other processes off a user
+EXPIRY_EVERY = timedelta(hours=1)
+
+
+class Upkeep:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="memory-upkeep", daemon=True)
+        self._expiry_checked_at: datetime | None = None
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        self._engine.maintenance_due.set()
+        if self._thread.is_alive():
+            self._thread.join()
+
+    def step(self) -> bool:
+        """Does one piece of what is due. Returns whether there was any."""
+        engine, now = self._engine, self._engine.clock()
+        days = engine.config.lifecycle.retention_days
+        if days and (self._expiry_checked_at is None or now - self._expiry_checked_at >= EXPIRY_EVERY):
+            engine.store.schedule_expiry(now - timedelta(days), now)
+            self._expiry_checked_at = now
+        if reembed_some(engine):
+            return True
+        owner = engine.store.claim_maintenance(now, now + RETRY_AFTER) if engine.config.lifecycle.background else None
+        if owner is not None:
+            maintain(engine, owner, should_stop=self._stopping.is_set)
+        return owner is not None
+
+    def _run(self) -> None:
+        while not self._stopping.is_set():
+            try:
+                is_busy = self.step()
+            except Exception:  # the thread must outlive a full disk or one user's bad data
+                log.exception("background maintenance failed, and will be tried again")
+                is_busy = False
+            if not is_busy:
+                self._engine.maintenance_due.wait(POLL_SECONDS)
+                self._engine.maintenance_due.clear()

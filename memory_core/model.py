@@ -1,0 +1,229 @@
+"""The plain records that pass between the library's parts and out to its callers."""
+
+import hashlib
+import json
+import uuid
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from functools import cached_property
+from typing import Any, Literal, TypeAlias
+
+Role: TypeAlias = Literal["user", "assistant", "note", "summary"]
+Visibility: TypeAlias = Literal["local", "shared"]
+Scope: TypeAlias = Literal["local", "shared", "merged"]
+State: TypeAlias = Literal["active", "faded", "merged", "superseded", "suppressed"]
+
+DEFAULT_NAMESPACE = "default"
+
+
+def new_id() -> str:
+    return uuid.uuid4().hex
+
+
+def utc_now() -> datetime:
+    return datetime.now(UTC)
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]
+
+
+@dataclass(frozen=True)
+class Owner:
+    """Whose memory it is. A user `within` another is a separate user, who is erased along with the outer one."""
+
+    user: str
+    namespace: str = DEFAULT_NAMESPACE
+    within: str | None = None
+
+    @cached_property
+    def key(self) -> str:
+        return digest(self.namespace, self.within, self.user)
+
+    @cached_property
+    def outer_key(self) -> str:
+        """The key of the user whom this one is within; otherwise its own."""
+        return self.key if self.within is None else Owner(self.within, self.namespace).key
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    """One message of a chat, as text. Only the roles `user` and `assistant` are ever learned."""
+
+    role: str
+    content: str
+    name: str | None = None
+    created_at: datetime | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class MemoryRecord:
+    """A stored turn, note or summary.
+
+    `importance` decays from `full_importance` while the memory goes unused. A turn `follows` the one before it in its
+    conversation. `sources` are what a summary cites, or what the model had been shown when it wrote a reply.
+    """
+
+    id: str = field(default_factory=new_id)
+    content: str
+    role: Role
+    kind: str
+    created_at: datetime
+    stored_at: datetime
+    timezone: str | None = None
+    speaker: str | None = None
+    conversation_id: str | None = None
+    agent_id: str | None = None
+    visibility: Visibility = "local"
+    source: str = "chat"
+    provenance: str | None = None
+    category: str = "general"
+    tags: tuple[str, ...] = ()
+    metadata: Mapping[str, Any] = field(default_factory=dict)
+    importance: float = 0.5
+    full_importance: float = 0.5
+    rated_by: Literal["rule", "helper", "caller"] = "rule"
+    pinned: bool = False
+    state: State = "active"
+    replaced_by: str | None = None
+    uses: int = 0
+    used_at: datetime | None = None
+    follows: str | None = None
+    sources: tuple[str, ...] = ()
+
+    def is_open_to(self, agent_id: str | None) -> bool:
+        """An agent may look at its own memories and the shared ones. With no agent, the user may look at all."""
+        return agent_id in (None, self.agent_id) or self.visibility == "shared"
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """The span of a memory that is searched as one, with its vector as half-precision floats."""
+
+    memory_id: str
+    start: int
+    stop: int
+    model: str | None = None
+    vector: bytes | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    """A memory that a search found. `text` is the passage that matched; `parts` add up to `score`."""
+
+    memory: MemoryRecord
+    text: str
+    score: float
+    parts: Mapping[str, float]
+    why: str
+
+
+class Hits(list[Hit]):
+    """A list of hits, and the id under which feedback can be given on all of them."""
+
+    def __init__(self, hits: Iterable[Hit], recall_id: str) -> None:
+        super().__init__(hits)
+        self.recall_id = recall_id
+
+
+@dataclass(frozen=True, slots=True)
+class Shown:
+    """One line of a recall, by reference: the log must hold nothing that a deletion would have to chase."""
+
+    id: str
+    start: int
+    stop: int
+    times: int = 1
+    score: float = 0
+    reasons: tuple[str, ...] = ()  # the features that counted most
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Recall:
+    """An entry of the recall log: what one request was given. `request` is the fingerprint of its question."""
+
+    id: str = field(default_factory=new_id)
+    at: datetime
+    agent_id: str | None = None
+    conversation_id: str | None = None
+    request: str | None = None
+    shown: tuple[Shown, ...] = ()
+    model: str | None = None
+    vector: bytes | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """What `process()` found: the block for the system prompt, empty with nothing to say, and its log entry."""
+
+    block: str
+    recall: Recall
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Report:
+    """One piece of feedback on one memory. `vector` is that of the question that it helped with, or did not."""
+
+    memory_id: str
+    helped: float
+    at: datetime
+    agent_id: str | None = None
+    recall_id: str | None = None
+    reason: str | None = None
+    metadata: Mapping[str, Any] = field(default_factory=dict)
+    model: str | None = None
+    vector: bytes | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """Two memories that were recalled together, with the reports on whether that helped."""
+
+    first: str
+    second: str
+    together: int
+    helped: float
+    failed: float
+    used_at: datetime
+
+    @property
+    def uncertainty(self) -> float:
+        """1 with no reports; it falls as they agree and rises again when they conflict."""
+        return (1 + 2 * min(self.helped, self.failed)) / (1 + self.helped + self.failed)
+
+    def strength(self, now: datetime, half_life_days: float) -> float:
+        """From 0 to 1. Being shown together counts for little, or recall would teach itself its own habits."""
+        support = self.helped + 0.04 * min(self.together, 10)
+        return support / (support + self.failed + 1) * halved(now - self.used_at, half_life_days)
+
+
+@dataclass(slots=True)
+class MaintenanceReport:
+    """How many memories one pass decayed, faded (`pruned`), merged, summarised, had rated, and deleted by age."""
+
+    decayed: int = 0
+    pruned: int = 0
+    merged: int = 0
+    abstracted: int = 0
+    rated: int = 0
+    expired: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Stats:
+    """Counts of one user's turns and notes, and of what was derived from them."""
+
+    total: int
+    by_state: Mapping[str, int]
+    by_kind: Mapping[str, int]
+    by_category: Mapping[str, int]
+    mean_importance: float
+    conversations: int
+    summaries: int
+    links: int
+    feedback: int
+
+
+def halved(age: timedelta, half_life_days: float) -> float:
+    return float(0.5 ** (max(age / timedelta(days=1), 0) / half_life_days))

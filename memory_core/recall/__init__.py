@@ -1,0 +1,1 @@
+"""From a request to a block: query, candidates and features, ranking, packing, rendering."""

@@ -1,0 +1,108 @@
+"""Gathers the rows worth scoring, and decides which of them bear on the request at all."""
+
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+
+import numpy as np
+
+from memory_core.config import RecallConfig
+from memory_core.index import UserIndex
+from memory_core.recall.query import Query
+from memory_core.recall.relevance import Mask, Relevance, Rows, Values, best
+
+EARLIER_REQUESTS = 12
+LINK_SEEDS = 5
+TELLING_SHARE = 0.4  # of the query's wording, which shows that a row bears on it whatever the vectors say
+DIRECT_SHARE = 0.6
+
+
+class Candidates:
+    """`rows` come from vectors, keywords, the times named, feedback, links, and the neighbours of the best."""
+
+    def __init__(self, index: UserIndex, query: Query, allowed: Mask, config: RecallConfig) -> None:
+        self.index = index
+        self.query = query
+        self.config = config
+        self.relevance = relevance = Relevance(index, query, allowed)
+        self.usefulness, proven = index.evidence.usefulness(query.vector, config.like_question)
+
+        matching = np.concatenate(
+            [
+                best(relevance.overall * ~relevance.is_request, config.candidates),
+                best(relevance.overall * relevance.is_request, EARLIER_REQUESTS),
+                best(relevance.bm25 * ~relevance.is_request, config.candidates // 4),
+                self._of_named_times(allowed),
+            ]
+        )
+        helpful = self._rows_of(proven)
+        anchors = np.union1d(matching[self._matches(matching, config.bears_on, TELLING_SHARE)], helpful)
+        anchors = anchors[allowed[anchors]]
+        self.linked = self._follow_links(anchors, allowed)
+        vouched_for = np.union1d(helpful, self._rows_of(self.linked))
+        near_anchors = np.concatenate(self.neighbours(anchors))
+
+        rows = np.unique(np.concatenate([matching, vouched_for, near_anchors])) if len(anchors) else anchors
+        rows = rows[allowed[rows]]
+        related = self._matches(rows, config.related, 1e-6) | np.isin(rows, near_anchors)
+        asked_for = self._matches(rows, config.direct_question, DIRECT_SHARE)
+        wanted = np.where(index.columns.faded[rows], asked_for, related) | np.isin(rows, vouched_for)
+        self.rows: Rows = rows[wanted]
+
+    def neighbours(self, rows: Rows) -> list[Rows]:
+        """The rows one before, one after, two before and two after."""
+        before, after = self.index.columns.before, self.index.columns.after
+        return [near.astype(np.intp) for near in (before[rows], after[rows], before[before[rows]], after[after[rows]])]
+
+    def spread(self, by_memory: Mapping[str, float]) -> Values:
+        """A value per memory, laid out over the candidate rows."""
+        if not by_memory:
+            return np.zeros(len(self.rows), np.float32)
+        return np.array([by_memory.get(self.index.rows[row].memory_id, 0) for row in self.rows.tolist()], np.float32)
+
+    def _matches(self, rows: Rows, cosine: float, share: float) -> Mask:
+        relevance, columns = self.relevance, self.index.columns
+        # A bare answer has no words of its own: it matches as its question does.
+        asked = np.where(columns.is_bare_answer[rows], columns.before[rows], rows)
+        closest = np.maximum(relevance.cosine[rows], relevance.cosine[asked])
+        wording = np.maximum(relevance.share_of_query(rows), relevance.share_of_query(asked))
+        found: Mask = (closest >= cosine) | (wording >= np.where(relevance.has_vector[rows], share, min(share, 0.15)))
+        # A request for tonight's dinner names a time too, but not all that was said today bears on it.
+        if self.query.periods and self.query.asks_of_record:
+            said, about = relevance.in_time(rows)
+            found |= (said == 1) | (about == 1)
+        return found
+
+    def _of_named_times(self, allowed: Mask) -> Rows:
+        if not self.query.periods:
+            return np.zeros(0, np.intp)
+        said, about = self.relevance.in_time(np.arange(len(allowed)))
+        then = allowed & ((said > 0.3) | (about > 0))
+        return best(then * (1 + self.relevance.overall + 5 * np.maximum(said, about)), self.config.candidates)
+
+    def _follow_links(self, anchors: Rows, allowed: Mask) -> dict[str, float]:
+        """Memories a few strong links away from the best matches, each with the strength of its path."""
+        seeds = anchors[np.argsort(-self.relevance.overall[anchors])[:LINK_SEEDS]]
+        frontier = {self.index.rows[row].memory_id: 1.0 for row in seeds.tolist()}
+        reached: dict[str, float] = {}
+        came_from: dict[str, str] = {}
+        for _ in range(self.config.link_steps):
+            steps, frontier = frontier, {}
+            for memory_id, carried in steps.items():
+                for other, strength in self._strong_links(memory_id, self.query.now):
+                    may_show = allowed[self.index.rows_of[other][0]] and came_from.get(memory_id) != other
+                    if may_show and carried * strength > reached.get(other, 0):
+                        reached[other] = frontier[other] = carried * strength
+                        came_from[other] = memory_id
+        return reached
+
+    def _strong_links(self, memory_id: str, now: datetime) -> Iterable[tuple[str, float]]:
+        for other, link in self.index.evidence.links.get(memory_id, {}).items():
+            if link.helped:
+                strength = link.strength(now, self.config.link_half_life_days) * (1 - link.uncertainty / 2)
+                if strength >= self.config.strong_link:
+                    yield other, strength
+
+    def _rows_of(self, memory_ids: Iterable[str]) -> Rows:
+        """The best-matching row of each memory."""
+        spans = (self.index.rows_of[memory_id] for memory_id in memory_ids)
+        return np.array([rows[int(self.relevance.overall[rows.start : rows.stop].argmax())] for rows in spans], np.intp)

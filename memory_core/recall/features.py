@@ -1,0 +1,84 @@
+"""The features on which candidates are scored. Each has the name of its weight in `config.Weights`."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from memory_core.recall.candidates import Candidates
+from memory_core.recall.relevance import REQUEST_DISCOUNT
+
+SECONDS_PER_DAY = 86_400
+OPENING_TURNS = 2  # people lead with their news
+MAX_USES = 10
+
+
+def features(found: Candidates, conversation_id: str | None) -> dict[str, ArrayLike]:
+    return _match(found) | _context(found, conversation_id) | _who_and_when(found) | _standing(found)
+
+
+def _match(found: Candidates) -> dict[str, ArrayLike]:
+    rows, relevance, columns = found.rows, found.relevance, found.index.columns
+    before, after, two_before, _ = found.neighbours(rows)
+    asked = np.where(columns.is_bare_answer[rows], before, rows)
+    discount = np.where(relevance.is_request[rows], REQUEST_DISCOUNT, 1)
+    return {
+        "meaning": np.maximum(relevance.meaning[rows], relevance.meaning[asked]) * discount,
+        "keywords": relevance.keywords[rows] * discount,
+        "coverage": relevance.coverage(rows, [before, after, two_before]) * discount,
+    }
+
+
+def _context(found: Candidates, conversation_id: str | None) -> dict[str, ArrayLike]:
+    """What a turn inherits from the talk around it."""
+    rows, columns = found.rows, found.index.columns
+    overall, is_request = found.relevance.overall, found.relevance.is_request
+    before, after, two_before, two_after = found.neighbours(rows)
+    in_dialogue = ((before > 0) | (after > 0)) & ~is_request[rows]
+    conversations, position = np.unique(columns.conversation[rows], return_inverse=True)
+    peaks = np.zeros(len(conversations), np.float32)
+    np.maximum.at(peaks, position, overall[rows] * ~is_request[rows])
+    current = found.index.codes.find(conversation_id) if conversation_id else -1
+    return {
+        "answer": overall[before] * columns.answers[rows],
+        "thread": (overall[two_before] + overall[two_after]) * ~is_request[rows],
+        "conversation": peaks[position] * in_dialogue,
+        "same_conversation": columns.conversation[rows] == current,
+        "opening": (columns.depth[rows] < OPENING_TURNS) & in_dialogue & ~columns.by_assistant[rows],
+    }
+
+
+def _who_and_when(found: Candidates) -> dict[str, ArrayLike]:
+    rows, index, query = found.rows, found.index, found.query
+    speaker: ArrayLike = np.zeros(len(rows))
+    if query.speakers:  # of several people named, the first is most often the one asked about
+        is_theirs = np.isin(index.columns.speaker[rows], [index.codes.find(name) for name in query.speakers[0]])
+        speaker = is_theirs * (1 if len(query.speakers) == 1 else 0.5)
+    said_then, about_then = found.relevance.in_time(rows)
+    dated = index.columns.about_first[rows] > 0
+    return {
+        "speaker": speaker,
+        "said_then": said_then * (1 if query.asks_of_record or query.speakers else 0.15),
+        "about_then": about_then,
+        "dated": dated,
+        "tells_when": dated & query.asks_when,
+    }
+
+
+def _standing(found: Candidates) -> dict[str, ArrayLike]:
+    """What a memory brings whatever the words of the request."""
+    rows, index, query, columns = found.rows, found.index, found.query, found.index.columns
+    age_days = np.maximum(query.now.timestamp() - columns.said_at[rows], 0) / SECONDS_PER_DAY
+    trust = np.zeros(len(rows))
+    for agent, earned in index.evidence.trust().items():
+        trust += earned * (columns.shared[rows] & (columns.agent[rows] == index.codes.find(agent)))
+    return {
+        "news": columns.news[rows] * (1 - columns.asking[rows]),
+        "preference": columns.preference[rows] * query.wants_advice,
+        "asking": columns.asking[rows] * (not query.asks_of_requests),
+        "second_hand": (columns.by_assistant[rows] & (not query.asks_of_assistant)) + 2 * columns.is_summary[rows],
+        "importance": columns.importance[rows],
+        "recency": 0.5 ** (age_days / found.config.recency_half_life_days),
+        "use": np.minimum(columns.uses[rows], MAX_USES) / MAX_USES,
+        "usefulness": found.spread(found.usefulness),
+        "link": found.spread(found.linked),
+        "trust": trust,
+    }

@@ -1,0 +1,92 @@
+"""Reads a request for what to look for: its meaning, its terms, and the people and times that it names."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from memory_core.language.dates import Period, local_day, periods
+from memory_core.language.embedding import Vectors, unit_length
+from memory_core.language.encoder import Encoder
+from memory_core.language.speakers import Speakers
+from memory_core.language.terms import terms
+from memory_core.language.text import storable
+
+ENDS = 600  # of a long message, this many characters at each end say what it is for
+FOLLOW_UP_WEIGHT = 1.0
+BACKGROUND_WEIGHT = 0.35
+
+_POINTS_BACK = re.compile(
+    r"^\W*(?:and|but|or|so|also|then|what about|how about)\b"
+    r"|\b(?:it|its|that|those|these|them|they|their|he|him|his|she|her|ones?|other|another|same|there|else)\b",
+    re.IGNORECASE,
+)
+_ASKS_WHEN = re.compile(r"\W*(?:when|how long|since when|(?:what|which) (?:year|month|day|date))\b", re.IGNORECASE)
+_ASKS_OF_ASSISTANT = re.compile(
+    r"\b(?:did|had|have) you\b|\byour (?:\w+ )?(?:answer|advice|suggestion|recommendation|idea|plan|list|recipe)"
+    r"|\byou(?:'ve|'d| had| have)? (?:\w+ed|said|told|gave|wrote|made|sent|came up)\b",
+    re.IGNORECASE,
+)
+_ASKS_OF_REQUESTS = re.compile(r"\b(?:I|we)(?: \w+)? (?:ask|talk|discuss|chat|work(?:ed|ing) on|spoke)", re.IGNORECASE)
+_ASKS_OF_RECORD = re.compile(
+    r"\b(?:did|was|were|had|happened|said|told|mentioned|planned|scheduled|am I|do I have)\b", re.IGNORECASE
+)
+_LOOKS_UP = re.compile(
+    r"\W*(?:what|when|where|who|which|why|how)\b[^.?]{0,40}?\b(?:did|was|were|has|my)\b", re.IGNORECASE
+)
+_ASKS_FOR_ADVICE = re.compile(
+    r"\b(?:should|could|can|would|best|good|some|recommend|suggest|prefer|like)", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    text: str
+    vector: Vectors | None
+    terms: dict[str, float]  # each with its weight
+    speakers: list[set[str]]
+    periods: list[Period]
+    asks_when: bool
+    asks_of_assistant: bool  # "what did you recommend?"
+    asks_of_requests: bool  # "what did I ask?"
+    asks_of_record: bool  # "what happened?", "what is planned?"
+    wants_advice: bool  # "where should I eat?", to which a stated preference matters more than its words show
+    now: datetime
+
+
+def read_query(
+    text: str,
+    *,
+    encoder: Encoder,
+    speakers: Speakers,
+    now: datetime,
+    timezone: str,
+    earlier: Sequence[str] = (),
+    background: str = "",
+) -> Query:
+    """`earlier` messages count only for a follow-up; a `background` that the caller gives always counts a little."""
+    text = _ends(text)
+    weights = dict.fromkeys(terms(text), 1.0)
+    is_follow_up = len(weights) <= 1 or (len(weights) <= 4 and bool(_POINTS_BACK.search(text)))
+    context = " ".join(_ends(part) for part in (background, *(earlier[-2:] if is_follow_up else ())) if part)
+    share = FOLLOW_UP_WEIGHT if is_follow_up else BACKGROUND_WEIGHT
+    vectors = encoder.encode([speakers.in_first_person(part) for part in (text, context) if part.strip()])
+    if vectors is not None and len(vectors) == 2:
+        vectors = unit_length(vectors[:1] + share * vectors[1:])
+    return Query(
+        text=f"{context} {text}" if context and is_follow_up else text,
+        vector=None if vectors is None else vectors[0],
+        terms=dict.fromkeys(terms(context), share / 2) | weights,
+        speakers=speakers.named_in(text) or (speakers.named_in(context) if is_follow_up else []),
+        periods=periods(text, local_day(now, timezone))[:4],
+        asks_when=bool(_ASKS_WHEN.match(text)),
+        asks_of_assistant=bool(_ASKS_OF_ASSISTANT.search(text)),
+        asks_of_requests=bool(_ASKS_OF_REQUESTS.search(text)),
+        asks_of_record=bool(_ASKS_OF_RECORD.search(text)),
+        wants_advice=not _LOOKS_UP.match(text) or bool(_ASKS_FOR_ADVICE.search(text)),
+        now=now,
+    )
+
+
+def _ends(text: str) -> str:
+    return storable(text if len(text) <= 2 * ENDS else f"{text[:ENDS]} {text[-ENDS:]}")

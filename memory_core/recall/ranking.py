@@ -1,0 +1,112 @@
+"""Scores candidates by the weights in the configuration, and says why."""
+
+import math
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from memory_core.language.details import contradicts
+from memory_core.language.reranking import Reranker
+from memory_core.language.terms import terms, words
+from memory_core.model import Hit, Shown
+from memory_core.recall.candidates import Candidates
+from memory_core.recall.features import features
+
+SCALE = 7.0  # log-odds of this size become a score of 0.63
+
+# Each feature in words: when it raises a score, and when it lowers one.
+REASONS = {
+    "meaning": ("is close in meaning", ""),
+    "coverage": ("sits among the request's words", ""),
+    "answer": ("answers a like question", ""),
+    "thread": ("is near a matching turn", ""),
+    "conversation": ("is from a conversation on the subject", ""),
+    "same_conversation": ("is from this conversation", ""),
+    "speaker": ("was said by the person asked about", ""),
+    "said_then": ("was said around the time asked about", ""),
+    "about_then": ("speaks of the time asked about", ""),
+    "tells_when": ("says when", ""),
+    "preference": ("states a preference", ""),
+    "asking": ("", "mostly asks"),
+    "second_hand": ("", "is not the user's own word"),
+    "importance": ("is important", ""),
+    "recency": ("is recent", ""),
+    "usefulness": ("has helped before", "has failed to help before"),
+    "link": ("has helped together with another match", ""),
+    "trust": ("comes from an agent whose memories help", "comes from an agent whose memories have not helped"),
+    "rerank": ("is favoured by the reranker", "is doubted by the reranker"),
+}
+WORTH_A_WORD = 0.25
+
+
+class Ranking:
+    """Candidates best first. `rows` and `odds` (log-odds that a row is needed) run in step."""
+
+    def __init__(self, found: Candidates, conversation_id: str | None, reranker: Reranker | None = None) -> None:
+        self.index = found.index
+        self.query = found.query
+        values = features(found, conversation_id)
+        self._names = [*values, "rerank"]
+        weights = np.array([getattr(found.config.weights, name) for name in self._names])
+        parts = np.array([*values.values(), np.zeros(len(found.rows))], dtype=np.float64).T * weights
+        if reranker is not None and len(found.rows):
+            top = np.argsort(-parts.sum(axis=1))[: found.config.rerank_candidates]
+            verdicts = reranker.score(self.query.text, [self.index.text_at(row) for row in found.rows[top]])
+            parts[top, -1] = weights[-1] * (verdicts - verdicts.min())
+        odds = parts.sum(axis=1)
+        order = np.lexsort((-found.rows, -odds))  # of equals, the newer
+        order = order[odds[order] >= odds.max(initial=0) - found.config.margin]
+        self.rows: list[int] = found.rows[order].tolist()
+        self.odds: list[float] = odds[order].tolist()
+        self.is_request: list[bool] = found.relevance.is_request[found.rows[order]].tolist()
+        self._parts = parts[order]
+
+    def score(self, place: int) -> float:
+        """Between 0 and 1, in the order of the log-odds."""
+        odds = self.odds[place]
+        softened = max(odds, 0) + math.log1p(math.exp(-abs(odds)))  # never below zero
+        return 1 - math.exp(-softened / SCALE)
+
+    def shown(self, place: int, times: int) -> Shown:
+        row, parts = self.index.rows[self.rows[place]], zip(self._parts[place].tolist(), self._names, strict=True)
+        reasons = [name for value, name in sorted(parts, reverse=True) if value >= WORTH_A_WORD and name in REASONS]
+        return Shown(row.memory_id, row.start, row.stop, times, round(self.score(place), 3), tuple(reasons[:4]))
+
+    def hit(self, place: int) -> Hit:
+        row, score = self.rows[place], self.score(place)
+        odds = dict(zip(self._names, self._parts[place].tolist(), strict=True))
+        scale = score / max(self.odds[place], 1)
+        parts = {name: value * scale for name, value in odds.items() if value}
+        if self.odds[place] < 1:
+            parts["floor"] = score - sum(parts.values())
+        why = "; ".join(filter(None, [self._reasons(row, odds), *self._conflicts(row)]))
+        return Hit(self.index.memory_at(row), self.index.text_at(row), score, parts, why)
+
+    def _reasons(self, row: int, odds: dict[str, float]) -> str:
+        shared = [word for word in dict.fromkeys(words(self.index.text_at(row))) if self._is_asked(word)]
+        reasons = [f"shares the words {', '.join(shared[:5])}"] if shared else []
+        by_weight = sorted(REASONS.keys() - ({"coverage"} if shared else set()), key=lambda name: -abs(odds[name]))
+        reasons += [text for name in by_weight if odds[name] >= WORTH_A_WORD and (text := REASONS[name][0])]
+        against = [text for name in by_weight if odds[name] <= -WORTH_A_WORD and (text := REASONS[name][1])]
+        sentence = f"It {'; it '.join(reasons[:5] or ['is loosely related'])}"
+        return f"{sentence}; but it {' and '.join(against)}" if against else sentence
+
+    def _is_asked(self, word: str) -> bool:
+        return any(term in self.query.terms for term in terms(word))
+
+    def _conflicts(self, row: int) -> Iterator[str]:
+        memory = self.index.memory_at(row)
+        helped, failed = self.index.evidence.disagreement(memory.id)
+        if helped and failed:
+            yield f"the evidence conflicts: it helped {', '.join(helped)} but not {', '.join(failed)}"
+        for other_row in self.rows[:10]:
+            other = self.index.memory_at(other_row)
+            if other.agent_id != memory.agent_id and contradicts(
+                self.index.text_at(row), self.index.text_at(other_row)
+            ):
+                yield f"it conflicts with memory {other.id} of {other.agent_id or 'the user'}"
+
+
+def in_words(reasons: Iterable[str]) -> str:
+    """The why of a logged line."""
+    return f"It {'; it '.join(REASONS[name][0] for name in reasons if name in REASONS) or 'is loosely related'}"

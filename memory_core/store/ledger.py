@@ -1,0 +1,145 @@
+"""The store's front: users, and a transaction over one user's rows."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+
+from memory_core.model import Owner
+from memory_core.store.database import Database
+from memory_core.store.evidence import Links, Reports
+from memory_core.store.logs import Recalls, Receipts
+from memory_core.store.memories import Memories, Passages
+from memory_core.store.schema import erasures, memories, passages, users
+
+MIGRATIONS = Path(__file__).parent / "migrations"
+NOBODY = -1  # the id of a user who has stored nothing: every query finds no rows
+
+_STAMP = sa.select(users.c.id, users.c.version).where(users.c.key == sa.bindparam("owner"))
+_NEXT_STAMP = (
+    users.update()
+    .where(users.c.key == sa.bindparam("owner"))
+    .values(version=users.c.version + 1)
+    .returning(users.c.id, users.c.version)
+)
+_OWNERS = sa.select(users.c.name, users.c.namespace, users.c.within)
+
+
+class Standing(NamedTuple):
+    """When a user last deleted something, when maintenance is next due, and how far it has got."""
+
+    deleted_at: datetime | None = None
+    maintain_at: datetime | None = None
+    maintained_seq: int = 0
+
+
+class Ledger:
+    """Everything stored for one user, within one transaction."""
+
+    def __init__(self, connection: sa.Connection, user_id: int, version: int, *, writing: bool = False) -> None:
+        self._connection = connection
+        self.user_id = user_id
+        self.committed = version - writing  # the version before this transaction
+        self.memories = Memories(connection, user_id, version)
+        self.passages = Passages(connection, user_id, version)
+        self.recalls = Recalls(connection, user_id, version)
+        self.feedback = Reports(connection, user_id, version)
+        self.links = Links(connection, user_id, version)
+        self.receipts = Receipts(connection, user_id, version)
+
+    def standing(self) -> Standing:
+        columns = (users.c[name] for name in Standing._fields)
+        return Standing(*self._connection.execute(sa.select(*columns).where(users.c.id == self.user_id)).first() or ())
+
+    def note(self, **values: Any) -> None:
+        """Sets columns of the user's own row."""
+        self._connection.execute(users.update().where(users.c.id == self.user_id).values(**values))
+
+    def erasures(self, keys: Iterable[str]) -> dict[str, datetime]:
+        """When each of these users and conversations was last erased, if ever."""
+        return {row.key: row.at for row in self._connection.execute(erasures.select().where(erasures.c.key.in_(keys)))}
+
+    def mark_erased(self, key: str, at: datetime) -> None:
+        self._connection.execute(erasures.delete().where(erasures.c.key == key))
+        self._connection.execute(erasures.insert().values(key=key, at=at))
+
+    def drop_if_new(self) -> None:
+        """Leaves no row for a user whom this transaction would have created for nothing."""
+        self._connection.execute(users.delete().where(users.c.id == self.user_id, users.c.version == 1))
+
+
+class Store:
+    """The memories of any number of users."""
+
+    def __init__(self, path: Path | None) -> None:
+        self._database = Database(path, MIGRATIONS)
+
+    @contextmanager
+    def reading(self, owner: Owner) -> Iterator[Ledger]:
+        with self._database.reading() as connection:
+            stamp = connection.execute(_STAMP, {"owner": owner.key}).first()
+            yield Ledger(connection, *(stamp or (NOBODY, 0)))
+
+    @contextmanager
+    def writing(self, owner: Owner, *, create: bool = False) -> Iterator[Ledger]:
+        """Raises the user's version first, which also keeps every other writer of this user out."""
+        with self._database.writing() as connection:
+            stamp = connection.execute(_NEXT_STAMP, {"owner": owner.key}).first()
+            if stamp is None and create:
+                names = {"namespace": owner.namespace, "name": owner.user, "within": owner.within}
+                created = users.insert().values(key=owner.key, outer_key=owner.outer_key, version=1, **names)
+                stamp = connection.execute(created.returning(users.c.id, users.c.version)).one()
+            yield Ledger(connection, *(stamp or (NOBODY, 1)), writing=True)
+
+    def erase(self, owner: Owner, at: datetime) -> list[str]:
+        """Deletes a user and those within, and returns their keys."""
+        with self._database.writing() as connection:
+            Ledger(connection, NOBODY, 0).mark_erased(owner.key, at)
+            family = sa.or_(users.c.key == owner.key, users.c.outer_key == owner.key)
+            keys = list(connection.scalars(users.delete().where(family).returning(users.c.key)))
+        self.scrub()
+        return keys
+
+    def recently_active(self, limit: int) -> list[Owner]:
+        query = _OWNERS.where(users.c.learned_at.is_not(None)).order_by(users.c.learned_at.desc()).limit(limit)
+        with self._database.reading() as connection:
+            return [Owner(*row) for row in connection.execute(query)]
+
+    def claim_maintenance(self, now: datetime, retry_at: datetime) -> Owner | None:
+        """The user whose maintenance is most overdue. Nobody else is given that user before `retry_at`."""
+        due = users.c.maintain_at <= now
+        with self._database.reading() as connection:
+            row = connection.execute(_OWNERS.where(due).order_by(users.c.maintain_at).limit(1)).first()
+        if row is None:
+            return None
+        owner = Owner(*row)
+        with self._database.writing() as connection:
+            claim = users.update().where(due, users.c.key == owner.key).values(maintain_at=retry_at)
+            return owner if connection.execute(claim).rowcount else None
+
+    def schedule_expiry(self, said_before: datetime, now: datetime) -> None:
+        """Makes maintenance due for every user who holds something that old."""
+        old = sa.select(memories.c.user_id).where(memories.c.created_at < said_before)
+        with self._database.writing() as connection:
+            connection.execute(users.update().where(users.c.id.in_(old)).values(maintain_at=now))
+
+    def not_embedded_by(self, model: str, limit: int) -> dict[Owner, set[str]]:
+        """Some of the memories whose vectors are missing or another model's."""
+        found: dict[Owner, set[str]] = defaultdict(set)
+        query = _OWNERS.add_columns(passages.c.memory_id).join_from(passages, users).limit(limit)
+        with self._database.reading() as connection:
+            # Three ranges of the index on `model`, where "is not" would read the whole table.
+            for stale in (passages.c.model.is_(None), passages.c.model < model, passages.c.model > model):
+                for *owner, memory_id in connection.execute(query.where(stale)):
+                    found[Owner(*owner)].add(memory_id)
+        return found
+
+    def scrub(self) -> None:
+        self._database.scrub()
+
+    def close(self) -> None:
+        self._database.close()

@@ -1,0 +1,70 @@
+"""The recall log, and the receipts of what has been observed."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import fields
+from datetime import datetime
+from operator import attrgetter
+from typing import Any
+
+import sqlalchemy as sa
+
+from memory_core.model import Recall, Shown
+from memory_core.store.schema import recalls, receipts
+from memory_core.store.table import UserTable, in_chunks
+
+_LINE = attrgetter(*(field.name for field in fields(Shown)))
+_PLAIN_FIELDS = [field.name for field in fields(Recall) if field.name != "shown"]
+
+
+class Recalls(UserTable):
+    table = recalls
+
+    def add(self, recall: Recall) -> bool:
+        """Logs a recall, unless it is there already, as it is for each later step of a tool loop."""
+        if self.connection.scalar(sa.select(recalls.c.id).where(self.mine, recalls.c.id == recall.id)):
+            return False
+        row = {name: getattr(recall, name) for name in _PLAIN_FIELDS}
+        self._insert([row | {"shown": [_LINE(line) for line in recall.shown]}])
+        return True
+
+    def get(self, recall_id: str) -> Recall | None:
+        return next(self._newest_first(recalls.c.id == recall_id, limit=1), None)
+
+    def latest_for(self, request: str, agent_id: str | None, conversation_id: str | None) -> Recall | None:
+        same = (recalls.c.request == request, recalls.c.agent_id == agent_id)
+        return next(self._newest_first(*same, recalls.c.conversation_id == conversation_id, limit=1), None)
+
+    def newest(self, limit: int | None = None) -> Iterator[Recall]:
+        return self._newest_first(limit=limit)
+
+    def prune(self, before: datetime) -> None:
+        self._delete(recalls.c.at < before)
+
+    def forget_questions(self, requests: Iterable[str]) -> None:
+        """Drops the entries, question vectors and all, of requests whose turns have been deleted."""
+        for chunk in in_chunks(requests):
+            self._delete(recalls.c.request.in_(chunk))
+
+    def _newest_first(self, *conditions: sa.ColumnElement[bool], limit: int | None = None) -> Iterator[Recall]:
+        query = recalls.select().where(self.mine, *conditions).order_by(recalls.c.at.desc()).limit(limit)
+        return map(_recall, self.connection.execute(query).all())
+
+
+class Receipts(UserTable):
+    table = receipts
+
+    def known(self, ids: Iterable[str]) -> set[str]:
+        return set(self.connection.scalars(sa.select(receipts.c.id).where(self.mine, receipts.c.id.in_(ids))))
+
+    def add(self, ids: Iterable[str], at: datetime) -> None:
+        self._insert({"id": receipt, "at": at} for receipt in ids)
+
+    def prune(self, before: datetime) -> None:
+        self._delete(receipts.c.at < before)
+
+
+def _recall(row: sa.Row[Any]) -> Recall:
+    shown = tuple(
+        Shown(key, start, stop, times, score, tuple(why)) for key, start, stop, times, score, why in row.shown
+    )
+    return Recall(shown=shown, **{name: getattr(row, name) for name in _PLAIN_FIELDS})

@@ -1,0 +1,168 @@
+"""Turns, notes and summaries, with their passages."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import fields
+from datetime import datetime, timedelta
+from typing import Any
+
+import sqlalchemy as sa
+
+from memory_core.model import MemoryRecord, Passage
+from memory_core.store.schema import memories, passages, removals
+from memory_core.store.table import UserTable, in_chunks
+
+REVIEW_EVERY = timedelta(days=7)
+
+_FIELDS = [field.name for field in fields(MemoryRecord)]
+_RECORDS = sa.select(*(memories.c[name] for name in _FIELDS))
+_PASSAGES = sa.select(*(passages.c[field.name] for field in fields(Passage)))
+
+
+class Memories(UserTable):
+    table = memories
+
+    def add(self, records: Sequence[MemoryRecord], fingerprints: Mapping[str, str] | None = None) -> None:
+        rows = ({name: getattr(record, name) for name in _FIELDS} for record in records)
+        known = fingerprints or {}
+        self._insert(row | {"fingerprint": known.get(row["id"]), "review_at": row["stored_at"]} for row in rows)
+
+    def get(self, memory_id: str) -> MemoryRecord | None:
+        return next(iter(self.get_many([memory_id])), None)
+
+    def get_many(self, ids: Iterable[str]) -> list[MemoryRecord]:
+        return [record for chunk in in_chunks(ids) for record in self._select(self._among(chunk))]
+
+    def all(self) -> Iterator[MemoryRecord]:
+        return self._select(self.mine)
+
+    def changed_since(self, version: int) -> Iterator[MemoryRecord]:
+        # Sorting by an expression keeps the planner on the version index, off the one that lists every memory.
+        return self._select(self.mine, memories.c.version > version, order=memories.c.seq + 0)
+
+    def in_conversation(self, conversation_id: str) -> list[MemoryRecord]:
+        return list(self._select(self.mine, memories.c.conversation_id == conversation_id))
+
+    def with_fingerprints(
+        self, fingerprints: Iterable[str], agent_id: str | None, conversation_id: str | None
+    ) -> dict[str, list[MemoryRecord]]:
+        """One agent's turns under each fingerprint, oldest first: in one conversation, or with None in any."""
+        found = defaultdict(list)
+        query = _RECORDS.add_columns(memories.c.fingerprint).where(self.mine, memories.c.agent_id == agent_id)
+        query = query.order_by(memories.c.seq + 0)
+        if conversation_id is not None:
+            query = query.where(memories.c.conversation_id.concat("") == conversation_id)
+        for chunk in in_chunks(fingerprints):
+            for row in self.connection.execute(query.where(memories.c.fingerprint.in_(chunk))):
+                found[row.fingerprint].append(_record(row))
+        return found
+
+    def fingerprints_of(self, ids: Iterable[str]) -> list[str]:
+        query = sa.select(memories.c.fingerprint).where(memories.c.fingerprint.is_not(None))
+        return [found for chunk in in_chunks(ids) for found in self.connection.scalars(query.where(self._among(chunk)))]
+
+    def last_in(self, conversation_id: str) -> MemoryRecord | None:
+        query = _RECORDS.where(self.mine, memories.c.conversation_id == conversation_id)
+        row = self.connection.execute(query.order_by(memories.c.seq.desc()).limit(1)).first()
+        return None if row is None else _record(row)
+
+    def position_of(self, memory_id: str) -> int:
+        return int(self.connection.scalar(sa.select(memories.c.seq).where(self._among([memory_id]))) or 0)
+
+    def count_after(self, position: int, at_most: int) -> int:
+        newer = sa.select(memories.c.seq).where(self.mine, memories.c.seq > position).limit(at_most)
+        return self.connection.scalar(sa.select(sa.func.count()).select_from(newer.subquery())) or 0
+
+    def after(self, position: int, limit: int) -> list[MemoryRecord]:
+        query = _RECORDS.where(self.mine, memories.c.seq > position).order_by(memories.c.seq).limit(limit)
+        return [_record(row) for row in self.connection.execute(query)]
+
+    def due_for_review(self, now: datetime, limit: int) -> list[MemoryRecord]:
+        query = _RECORDS.where(self.mine, memories.c.review_at <= now).limit(limit)
+        return [_record(row) for row in self.connection.execute(query)]
+
+    def next_review(self) -> datetime | None:
+        soonest: datetime | None = self.connection.scalar(sa.select(sa.func.min(memories.c.review_at)).where(self.mine))
+        return soonest
+
+    def said_before(self, moment: datetime) -> list[MemoryRecord]:
+        return list(self._select(self.mine, memories.c.created_at < moment))
+
+    def replies_to(self, question: MemoryRecord) -> list[MemoryRecord]:
+        same_conversation = memories.c.conversation_id == question.conversation_id
+        return list(self._select(self.mine, same_conversation, memories.c.follows == question.id))
+
+    def update(self, ids: Iterable[str], **values: Any) -> None:
+        for chunk in in_chunks(ids):
+            self.connection.execute(memories.update().where(self._among(chunk)).values(version=self.version, **values))
+
+    def update_each(self, changes: Mapping[str, Mapping[str, Any]]) -> None:
+        """Sets the same columns to different values, by id."""
+        if changes:
+            statement = memories.update().where(memories.c.id == sa.bindparam("memory_id"))
+            rows = [{**values, "memory_id": key, "version": self.version} for key, values in changes.items()]
+            self.connection.execute(statement, rows)
+
+    def schedule_review(self, ids: Sequence[str], at: datetime | None) -> None:
+        """No cache holds this column, so the rows keep their version."""
+        self.connection.execute(memories.update().where(self._among(ids)).values(review_at=at))
+
+    def count_use(self, ids: Sequence[str], at: datetime) -> list[str]:
+        """Use undoes decay, and brings a faded memory back. Returns those of the ids that still exist."""
+        state = sa.case((memories.c.state == "faded", "active"), else_=memories.c.state)
+        used = memories.update().where(self._among(ids)).returning(memories.c.id)
+        values = _refreshed(at) | {"version": self.version, "state": state, "uses": memories.c.uses + 1}
+        return list(self.connection.scalars(used.values(values)))
+
+    def revive(self, ids: Iterable[str], at: datetime) -> None:
+        self.update(ids, state="active", replaced_by=None, **_refreshed(at))
+
+    def remove(self, ids: Iterable[str]) -> None:
+        """Deletes memories and, by cascade, every row derived from them."""
+        for chunk in in_chunks(ids):
+            deleted = self.connection.scalars(memories.delete().where(self._among(chunk)).returning(memories.c.id))
+            if notices := [{"user_id": self.user_id, "version": self.version, "memory_id": gone} for gone in deleted]:
+                self.connection.execute(removals.insert(), notices)
+
+    def removed_since(self, version: int) -> Sequence[str]:
+        query = sa.select(removals.c.memory_id).where(removals.c.user_id == self.user_id, removals.c.version > version)
+        return self.connection.scalars(query).all()
+
+    def _among(self, ids: Sequence[str]) -> sa.ColumnElement[bool]:
+        # The sum keeps the planner on the index of ids, off those that begin with the user.
+        return sa.and_(memories.c.id.in_(ids), memories.c.user_id + 0 == self.user_id)
+
+    def _select(
+        self, *conditions: sa.ColumnElement[bool], order: sa.ColumnElement[int] = memories.c.seq
+    ) -> Iterator[MemoryRecord]:
+        return map(_record, self.connection.execute(_RECORDS.where(*conditions).order_by(order)))
+
+
+class Passages(UserTable):
+    table = passages
+
+    def add(self, new: Iterable[Passage]) -> None:
+        self._insert({field.name: getattr(passage, field.name) for field in fields(Passage)} for passage in new)
+
+    def replace(self, new: Sequence[Passage]) -> None:
+        """Gives some memories a new set of passages."""
+        for chunk in in_chunks({passage.memory_id for passage in new}):
+            self.connection.execute(passages.delete().where(passages.c.memory_id.in_(chunk)))
+        self.add(new)
+
+    def changed_since(self, version: int) -> dict[str, list[Passage]]:
+        found = defaultdict(list)
+        query = _PASSAGES.where(self.mine, passages.c.version > version).order_by(passages.c.version, passages.c.seq)
+        for row in self.connection.execute(query):
+            found[row.memory_id].append(Passage(*row))
+        return found
+
+
+def _record(row: sa.Row[Any]) -> MemoryRecord:
+    values = dict(zip(_FIELDS, row, strict=False))
+    values.update(tags=tuple(values["tags"]), sources=tuple(values["sources"]))
+    return MemoryRecord(**values)
+
+
+def _refreshed(at: datetime) -> dict[str, Any]:
+    return {"importance": memories.c.full_importance, "used_at": at, "review_at": at + REVIEW_EVERY}

@@ -1,0 +1,183 @@
+"""The tables as they are today. A change here needs a migration; a test compares the two."""
+
+from datetime import UTC, datetime
+
+import sqlalchemy as sa
+
+
+class Moment(sa.TypeDecorator[datetime]):
+    """An aware datetime, kept as seconds since 1970 so that every database treats it alike."""
+
+    impl = sa.Double
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: sa.Dialect) -> float | None:
+        return None if value is None else value.timestamp()
+
+    def process_result_value(self, value: float | None, dialect: sa.Dialect) -> datetime | None:
+        return None if value is None else datetime.fromtimestamp(value, UTC)
+
+
+Serial = sa.BigInteger().with_variant(sa.Integer(), "sqlite")  # SQLite numbers only INTEGER keys
+
+metadata = sa.MetaData()
+
+
+def _user(*, primary_key: bool = False) -> sa.Column[int]:
+    return sa.Column("user_id", sa.ForeignKey("users.id", ondelete="CASCADE"), nullable=False, primary_key=primary_key)
+
+
+def _memory(name: str = "memory_id", *, primary_key: bool = False, index: bool = False) -> sa.Column[str]:
+    reference = sa.ForeignKey("memories.id", ondelete="CASCADE")
+    return sa.Column(name, reference, nullable=False, primary_key=primary_key, index=index)
+
+
+# `version` rises with every write, and stamps the rows written, so a cache can ask for what it lacks.
+# Ids are never reused: an erased user who comes back must not match a stale cache.
+users = sa.Table(
+    "users",
+    metadata,
+    sa.Column("id", Serial, primary_key=True),
+    sa.Column("key", sa.Text, nullable=False, unique=True),
+    sa.Column("outer_key", sa.Text, nullable=False, index=True),
+    sa.Column("namespace", sa.Text, nullable=False),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("within", sa.Text),
+    sa.Column("version", sa.BigInteger, nullable=False),
+    sa.Column("learned_at", Moment, index=True),
+    sa.Column("deleted_at", Moment),
+    sa.Column("maintain_at", Moment, index=True),
+    sa.Column("maintained_seq", sa.BigInteger, nullable=False, server_default="0"),
+    sqlite_autoincrement=True,
+)
+
+memories = sa.Table(
+    "memories",
+    metadata,
+    sa.Column("seq", Serial, primary_key=True),
+    _user(),
+    sa.Column("version", sa.BigInteger, nullable=False),
+    sa.Column("fingerprint", sa.Text),
+    sa.Column("id", sa.Text, nullable=False, unique=True),
+    sa.Column("role", sa.Text, nullable=False),
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("created_at", Moment, nullable=False),
+    sa.Column("stored_at", Moment, nullable=False),
+    sa.Column("review_at", Moment),
+    sa.Column("timezone", sa.Text),
+    sa.Column("speaker", sa.Text),
+    sa.Column("conversation_id", sa.Text),
+    sa.Column("agent_id", sa.Text),
+    sa.Column("visibility", sa.Text, nullable=False),
+    sa.Column("source", sa.Text, nullable=False),
+    sa.Column("provenance", sa.Text),
+    sa.Column("category", sa.Text, nullable=False),
+    sa.Column("tags", sa.JSON, nullable=False),
+    sa.Column("metadata", sa.JSON, nullable=False),
+    sa.Column("importance", sa.Double, nullable=False),
+    sa.Column("full_importance", sa.Double, nullable=False),
+    sa.Column("rated_by", sa.Text, nullable=False),
+    sa.Column("pinned", sa.Boolean, nullable=False),
+    sa.Column("state", sa.Text, nullable=False),
+    sa.Column("replaced_by", sa.Text),
+    sa.Column("uses", sa.Integer, nullable=False),
+    sa.Column("used_at", Moment),
+    sa.Column("follows", sa.Text),
+    sa.Column("sources", sa.JSON, nullable=False),
+    sa.Column("content", sa.Text, nullable=False),
+    sa.Index("memories_in_order", "user_id", "seq"),
+    sa.Index("memories_by_version", "user_id", "version"),
+    sa.Index("memories_by_review", "user_id", "review_at"),
+    sa.Index("memories_by_fingerprint", "user_id", "fingerprint"),
+    sa.Index("memories_by_conversation", "user_id", "conversation_id", "seq"),
+    sqlite_autoincrement=True,
+)
+
+passages = sa.Table(
+    "passages",
+    metadata,
+    sa.Column("seq", Serial, primary_key=True),
+    _user(),
+    _memory(index=True),
+    sa.Column("version", sa.BigInteger, nullable=False),
+    sa.Column("start", sa.Integer, nullable=False),
+    sa.Column("stop", sa.Integer, nullable=False),
+    sa.Column("model", sa.Text, index=True),
+    sa.Column("vector", sa.LargeBinary),
+    sa.Index("passages_by_version", "user_id", "version"),
+)
+
+# Tells caches what to drop.
+removals = sa.Table(
+    "removals",
+    metadata,
+    _user(primary_key=True),
+    sa.Column("version", sa.BigInteger, primary_key=True),
+    sa.Column("memory_id", sa.Text, primary_key=True),
+)
+
+recalls = sa.Table(
+    "recalls",
+    metadata,
+    _user(primary_key=True),
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("at", Moment, nullable=False),
+    sa.Column("agent_id", sa.Text),
+    sa.Column("conversation_id", sa.Text),
+    sa.Column("request", sa.Text),
+    sa.Column("shown", sa.JSON, nullable=False),
+    sa.Column("model", sa.Text),
+    sa.Column("vector", sa.LargeBinary),
+    sa.Index("recalls_by_request", "user_id", "request", "at"),
+    sa.Index("recalls_by_time", "user_id", "at"),
+)
+
+# `vector` is the question's, so that a report counts for like questions only.
+feedback = sa.Table(
+    "feedback",
+    metadata,
+    sa.Column("seq", Serial, primary_key=True),
+    _user(),
+    _memory(index=True),
+    sa.Column("version", sa.BigInteger, nullable=False),
+    sa.Column("helped", sa.Double, nullable=False),
+    sa.Column("at", Moment, nullable=False),
+    sa.Column("agent_id", sa.Text),
+    sa.Column("recall_id", sa.Text),
+    sa.Column("reason", sa.Text),
+    sa.Column("metadata", sa.JSON, nullable=False),
+    sa.Column("model", sa.Text),
+    sa.Column("vector", sa.LargeBinary),
+    sa.Index("feedback_by_version", "user_id", "version"),
+)
+
+links = sa.Table(
+    "links",
+    metadata,
+    _user(),
+    _memory("first", primary_key=True),
+    _memory("second", primary_key=True, index=True),
+    sa.Column("version", sa.BigInteger, nullable=False),
+    sa.Column("together", sa.Integer, nullable=False),
+    sa.Column("helped", sa.Double, nullable=False),
+    sa.Column("failed", sa.Double, nullable=False),
+    sa.Column("used_at", Moment, nullable=False),
+    sa.Index("links_by_version", "user_id", "version"),
+)
+
+# An observation's id commits with its effects, so delivering it twice does nothing.
+receipts = sa.Table(
+    "receipts",
+    metadata,
+    _user(primary_key=True),
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("at", Moment, nullable=False),
+)
+
+# Outlives an erased user or conversation, as a hash alone, to turn away what was queued before the erasure.
+erasures = sa.Table(
+    "erasures",
+    metadata,
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("at", Moment, nullable=False),
+)

@@ -1,0 +1,40 @@
+"""What the classes that query one user's rows have in common."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+from typing import Any, ClassVar, TypeVar
+
+import sqlalchemy as sa
+
+T = TypeVar("T")
+
+MAX_PARAMETERS = 5000  # well within every database's limit for one statement
+
+
+class UserTable:
+    """One user's rows of one table, within one transaction."""
+
+    table: ClassVar[sa.Table]
+
+    def __init__(self, connection: sa.Connection, user_id: int, version: int) -> None:
+        self.connection = connection
+        self.user_id = user_id
+        self.version = version
+
+    @property
+    def mine(self) -> sa.ColumnElement[bool]:
+        return self.table.c.user_id == self.user_id
+
+    def _insert(self, rows: Iterable[Mapping[str, Any]]) -> None:
+        stamp = {"user_id": self.user_id} | ({"version": self.version} if "version" in self.table.c else {})
+        if stamped := [{**row, **stamp} for row in rows]:
+            self.connection.execute(self.table.insert(), stamped)
+
+    def _delete(self, *conditions: sa.ColumnElement[bool]) -> int:
+        return self.connection.execute(self.table.delete().where(self.mine, *conditions)).rowcount
+
+
+def in_chunks(values: Iterable[T], size: int = MAX_PARAMETERS) -> Iterator[list[T]]:
+    remaining = iter(values)
+    while chunk := list(islice(remaining, size)):
+        yield chunk

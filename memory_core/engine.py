@@ -28,6 +28,7 @@ class Engine:
         llm: LLM | None = None,
         embedder: Embedder | None = None,
         clock: Callable[[], datetime] = utc_now,
+        load_models: bool = True,
     ) -> None:
         self.config = config = config or MemoryConfig()
         self.clock = clock
@@ -37,6 +38,18 @@ class Engine:
         self.reranker = Reranker(config.recall.reranker) if config.recall.reranker else None
         self.indexes = IndexCache(self.store, self.encoder.model, config.timezone, config.cache_mb * 2**20)
         self.maintenance_due = threading.Event()
+        if load_models:
+            self.load_models()
+
+    def load_models(self) -> None:
+        """A model that cannot be loaded is done without, and named in `faults`."""
+        self.encoder.load()
+        if self.reranker:
+            self.reranker.load()
+
+    def faults(self) -> dict[str, str]:
+        found = {"embedder": self.encoder.fault, "reranker": self.reranker.fault if self.reranker else None}
+        return {part: fault for part, fault in found.items() if fault}
 
     def speakers(self, owner: Owner) -> Speakers:
         with self.indexes.open(owner) as index:

@@ -12,6 +12,7 @@ from memory_core.arguments import MAX_HITS, Feedback, Identity, Note, Occasion, 
 from memory_core.config import MemoryConfig
 from memory_core.dialogue import Dialogue, Messages, as_messages
 from memory_core.engine import Engine
+from memory_core.errors import InvalidInputError
 from memory_core.export import export
 from memory_core.language.embedding import Embedder
 from memory_core.language.helper import LLM, Watcher
@@ -106,9 +107,10 @@ class Memory:
         timezone: str | None = None,
     ) -> list[MemoryRecord]:
         """Learns the user's latest messages and the reply, and that `context` was used. Returns the new turns."""
-        said = as_messages(messages)
+        if not isinstance(reply, str | None):
+            raise InvalidInputError("reply: must be a string")
         blank = self._observation(self._occasion(conversation_id, timezone), context.recall if context else None)
-        dialogue = Dialogue(said)
+        dialogue = Dialogue(as_messages(messages))
         return learn(self.engine, self.owner, [blank.with_turn(dialogue, reply or dialogue.prefill)])
 
     def end_session(self) -> None:

@@ -36,7 +36,12 @@ class MemoriesView(View):
             return notes.find(index, memory_id, self.agent_id)
 
     def all(
-        self, *, state: State | None = None, kind: str | None = None, conversation_id: str | None = None
+        self,
+        *,
+        state: State | None = None,
+        kind: str | None = None,
+        conversation_id: str | None = None,
+        pinned: bool | None = None,
     ) -> list[MemoryRecord]:
         """Turns and notes, in the order stored."""
         return [
@@ -45,6 +50,7 @@ class MemoriesView(View):
             if memory.role != "summary"
             and state in (None, memory.state)
             and kind in (None, memory.kind)
+            and pinned in (None, memory.pinned)
             and conversation_id in (None, memory.conversation_id)
         ]
 

@@ -22,9 +22,11 @@ class Encoder:
     def __init__(self, embedder: Embedder | str) -> None:
         self.model = embedder if isinstance(embedder, str) else embedder.name
         self.fault: str | None = None
-        self.embedder: Embedder | None = None
+        self.embedder = None if isinstance(embedder, str) else embedder
+
+    def load(self) -> None:
         try:
-            self.embedder = load_embedder(embedder) if isinstance(embedder, str) else embedder
+            self.embedder = self.embedder or load_embedder(self.model)
         except Exception as error:  # noqa: BLE001 - hubs, runtimes and model files each fail in their own way
             self._fail(f"could not be loaded ({type(error).__name__})")
 

@@ -3,14 +3,17 @@
 Every pattern is anchored and bounded, so the time taken grows with the length of the text and no faster.
 """
 
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import regex as re
+
 from memory_core.language.text import storable
 
 MARK = "[REDACTED]"
+LONG_TEXT = 50_000
+SHORT_VALUE = 40
 
 
 @dataclass(frozen=True)
@@ -21,13 +24,18 @@ class Secret:
     confirm: Callable[[re.Match[str]], bool] = lambda _: True
 
     def remove_from(self, text: str) -> str:
-        return self.pattern.sub(self._replacement, text)
-
-    def _replacement(self, match: re.Match[str]) -> str:
-        if not self.confirm(match):
-            return match[0]
-        start, stop = match.span(match.lastindex or 0)
-        return match.string[match.start() : start] + MARK + match.string[stop : match.end()]
+        kept: list[str] = []
+        kept_to = position = 0
+        # A long search lets go of the GIL, or every other request would wait for it.
+        while match := self.pattern.search(text, position, concurrent=len(text) - position > LONG_TEXT):
+            start, stop = match.span(match.lastindex or 0)
+            position = match.end()
+            if self.confirm(match):
+                kept += (text[kept_to:start], MARK)
+                kept_to = stop
+            elif match.start() < start > stop - SHORT_VALUE:
+                position = start  # what is no secret may be the label of one, as in "API key token: ..."
+        return "".join([*kept, text[kept_to:]])
 
 
 _PRIVATE_KEY = r"""-----BEGIN[ A-Z0-9]{0,30}PRIVATE\ KEY(?:\ BLOCK)?-----

@@ -1,25 +1,36 @@
 """An opt-in second opinion on the best candidates. It costs hundreds of milliseconds, and needs torch."""
 
+import logging
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
-from memory_core.errors import InvalidInputError
 from memory_core.language.embedding import Vectors
+
+log = logging.getLogger(__name__)
 
 
 class Reranker:
     """A sentence-transformers cross-encoder, which reads the request and a passage together."""
 
     def __init__(self, name: str) -> None:
-        from sentence_transformers import CrossEncoder
-        from torch.nn import Identity
+        self._name = name
+        self._model: Any = None
+        self.fault: str | None = None
 
+    def load(self) -> None:
         try:
-            self._model = CrossEncoder(name, activation_fn=Identity())
-        except (OSError, ValueError) as error:
-            raise InvalidInputError(f"recall.reranker: cannot load {name} ({type(error).__name__})") from error
+            from sentence_transformers import CrossEncoder
+            from torch.nn import Identity
+
+            self._model = CrossEncoder(self._name, activation_fn=Identity())
+        except Exception as error:  # noqa: BLE001 - hubs, runtimes and model files each fail in their own way
+            self.fault = f"the reranker {self._name} could not be loaded ({type(error).__name__}); recall does without"
+            log.warning(self.fault)
 
     def score(self, request: str, passages: Sequence[str]) -> Vectors:
+        if self._model is None:
+            return np.zeros(len(passages), np.float32)
         pairs = [(request, passage) for passage in passages]
         return np.asarray(self._model.predict(pairs, show_progress_bar=False), np.float32)

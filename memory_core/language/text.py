@@ -1,6 +1,7 @@
 """Small facts about text: what it costs, where it breaks, and whether it can be stored."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from typing import TypeAlias
 
@@ -66,9 +67,15 @@ def passage_spans(text: str) -> list[Span]:
 def _pieces(text: str, start: int, end: int) -> Iterator[Span]:
     """A sentence that is itself too long is cut at spaces, where it has any."""
     while start < end:
-        window = text[start : min(end, start + PASSAGE_COST)]
-        length = min(len(window), max(1, len(window) * PASSAGE_COST // cost(window)))
+        length = _fitting(text[start : min(end, start + PASSAGE_COST)])
         if start + length < end:
-            length = window.rfind(" ", length // 2, length) + 1 or length
+            length = text[start : start + length].rfind(" ", length // 2) + 1 or length
         yield start, start + length
         start += length
+
+
+def _fitting(text: str) -> int:
+    """The length of the longest beginning that fits in a passage."""
+    if cost(text) <= PASSAGE_COST:
+        return len(text)
+    return bisect_right(range(1, len(text) + 1), PASSAGE_COST, key=lambda length: cost(text[:length]))

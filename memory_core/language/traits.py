@@ -27,8 +27,8 @@ _REFERS_BACK = re.compile(r"(?:it|its|that|this|they|he|she|his|her|their|and|bu
 _QUESTION_END = re.compile(r"[?？؟][\W_]{0,8}$")
 
 _PLEASANTRY = re.compile(
-    r"""(?:\W*+(?:ok(?:ay)?|sure|thanks?(?:\ you)?|thx|hi|hello|hey|bye|great|cool|nice|noted|got\ it|yes|yeah|yep|no|nope
-      |alright|understood|you['’]re\ welcome|problem|sounds|good|perfect)\b)*+\W*+""",
+    r"""(?:\W*+(?:ok(?:ay)?|sure|thanks?(?:\ you)?|thx|hi|hello|hey|bye|great|cool|nice|noted|got\ it|yes|yeah|yep
+      |no|nope|alright|understood|you['’]re\ welcome|problem|sounds|good|perfect)\b)*+\W*+""",
     re.VERBOSE | re.IGNORECASE,
 )
 

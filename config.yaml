@@ -1,0 +1,23 @@
+# mnemogate's configuration. docs/configuration.md lists every key.
+# Any string may be os.environ/NAME, which is read from the environment.
+
+data_dir: ~/.mnemogate
+
+# Every model that is not listed below goes here, byte for byte, with the app's own key.
+upstream:
+  base_url: https://api.openai.com/v1
+
+# These go through LiteLLM, which reads ANTHROPIC_API_KEY, GEMINI_API_KEY and OLLAMA_API_BASE.
+model_list:
+  - model_name: anthropic/*
+    litellm_params: {model: anthropic/*}
+  - model_name: gemini/*
+    litellm_params: {model: gemini/*}
+  - model_name: ollama_chat/*
+    litellm_params: {model: ollama_chat/*}
+
+# To serve beyond this machine, give callers keys. Then give `upstream` an `api_key` of its own.
+# keys:
+#   - {key: os.environ/MNEMOGATE_KEY, tenant: default}
+
+# redis_url: redis://127.0.0.1:6379/0

@@ -1,0 +1,1 @@
+"""Who may call, and whose memory a request is about."""

@@ -1,0 +1,105 @@
+"""What every call of the memory API has in common: its body, its user, and its pages."""
+
+import asyncio
+from collections.abc import Callable, Coroutine, Sequence
+from contextlib import suppress
+from typing import Annotated, Any, Generic, TypeVar
+
+from fastapi import Depends, Header, Query, Request, Response
+from fastapi.routing import APIRoute
+from pydantic import BaseModel
+from starlette.datastructures import MutableHeaders
+
+from gateway.access.identity import HOW_TO_NAME_A_USER, USER_FIELDS, Visit, identify
+from gateway.errors import ApiError
+from gateway.queue.contract import QueueError
+from gateway.services import Services
+from gateway.wire import parse_object, read_body
+from memory_core import Memory
+
+T = TypeVar("T")
+
+BEFORE_A_CHANGE_SECONDS = 5
+
+
+class BoundedRoute(APIRoute):
+    """Reads bodies as the proxy does: within the limits, and as JSON whatever `curl -d` calls them."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def handle_bounded(request: Request) -> Response:
+            raw = await read_body(request, services_of(request).settings.max_body_mb)
+            body = parse_object(raw) if raw else {}
+            request.scope["named_in_body"] = {field: body.pop(field, None) for field in USER_FIELDS}
+            MutableHeaders(scope=request.scope)["content-type"] = "application/json"
+            parsed = Request(request.scope, request.receive)
+            parsed._body, parsed._json = raw, body
+            return await handle(parsed)
+
+        return handle_bounded
+
+
+def services_of(request: Request) -> Services:
+    services: Services = request.app.state.services
+    return services
+
+
+async def _services(request: Request) -> Services:
+    return services_of(request)
+
+
+async def _visit(
+    request: Request,
+    # Declared for the OpenAPI page; `identify` reads these, and every other way to name a user.
+    x_user_id: Annotated[str | None, Header(description="The user, unless the path or the key names one.")] = None,
+    x_agent_id: Annotated[str | None, Header(description="The agent that is calling, if any.")] = None,
+) -> Visit:
+    return identify(request, request.scope["named_in_body"], services_of(request).settings)
+
+
+ServicesOf = Annotated[Services, Depends(_services)]
+VisitOf = Annotated[Visit, Depends(_visit)]
+
+
+async def _memory(services: ServicesOf, visit: VisitOf) -> Memory:
+    if visit.owner is None:
+        raise ApiError(400, f"this call needs a user; {HOW_TO_NAME_A_USER}", "user_required")
+    await services.warm.wait()
+    return Memory.of(services.engine, visit.owner, visit.occasion.agent_id)
+
+
+MemoryOf = Annotated[Memory, Depends(_memory)]
+
+
+async def _settled_memory(services: ServicesOf, memory: MemoryOf) -> Memory:
+    """For a call that must see the turns before it. If the queue is stuck, it goes ahead with what is stored."""
+    with suppress(QueueError, TimeoutError):
+        async with asyncio.timeout(BEFORE_A_CHANGE_SECONDS):
+            await services.inbox.flush(memory.owner)
+    return memory
+
+
+SettledMemory = Annotated[Memory, Depends(_settled_memory)]
+
+
+class Page(BaseModel, Generic[T]):
+    data: list[T]
+    has_more: bool = False
+    total: int
+
+
+class Paging(BaseModel):
+    limit: int
+    offset: int
+
+    def of(self, items: Sequence[T]) -> dict[str, Any]:
+        stop = self.offset + self.limit
+        return {"data": items[self.offset : stop], "has_more": stop < len(items), "total": len(items)}
+
+
+async def _paging(limit: Annotated[int, Query(ge=1, le=5000)] = 500, offset: Annotated[int, Query(ge=0)] = 0) -> Paging:
+    return Paging(limit=limit, offset=offset)
+
+
+Paged = Annotated[Paging, Depends(_paging)]

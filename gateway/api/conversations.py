@@ -1,0 +1,92 @@
+"""Transcripts, and the calls on a user as a whole: flush, export and erase."""
+
+import asyncio
+from typing import Any
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from gateway.api.access import BoundedRoute, MemoryOf, Page, Paged, ServicesOf, SettledMemory, VisitOf
+from gateway.wire import JsonResponse
+from memory_core import NotFoundError
+from memory_core.arguments import Name, Said, Strict, Timezone
+from memory_core.dialogue import as_messages
+from memory_core.learning.observation import Observation
+from memory_core.model import new_id
+from memory_core.views import Conversation
+
+router = APIRouter(route_class=BoundedRoute, tags=["Conversations and users"])
+
+
+class Transcript(Strict):
+    conversation_id: Name | None = None
+    timezone: Timezone | None = None
+    messages: list[Said] = Field(min_length=1)
+
+
+class Accepted(BaseModel):
+    conversation_id: str
+
+
+class Done(BaseModel):
+    ok: bool = True
+
+
+class Deleted(BaseModel):
+    deleted: int = Field(description="How many memories went, echoes and summaries included.")
+
+
+@router.post("/conversations")
+async def add_conversation(transcript: Transcript, services: ServicesOf, memory: MemoryOf, visit: VisitOf) -> Accepted:
+    """Queues a transcript to be learned. Posting it again adds only what is new."""
+    conversation_id = transcript.conversation_id or visit.occasion.conversation_id or new_id()
+    place = {"conversation_id": conversation_id, "timezone": transcript.timezone or visit.occasion.timezone}
+    blank = Observation.of(memory.owner, visit.occasion.model_copy(update=place), services.engine.clock())
+    await services.inbox.put(lambda: blank.with_transcript(as_messages(transcript.messages)))
+    return Accepted(conversation_id=conversation_id)
+
+
+@router.get("/conversations", response_model=Page[Conversation])
+def list_conversations(memory: SettledMemory, page: Paged) -> Any:
+    return page.of(memory.conversations.all())
+
+
+@router.post("/conversations/{conversation_id:path}/end")
+def end_conversation(conversation_id: str, memory: SettledMemory) -> Done:
+    """Says that a conversation is over, so that maintenance need not wait for it to go quiet."""
+    if not memory.memories.all(conversation_id=conversation_id):
+        raise NotFoundError(f"no conversation {conversation_id[:64]!r}")
+    memory.end_session()
+    return Done()
+
+
+@router.delete("/conversations/{conversation_id:path}")
+async def erase_conversation(conversation_id: Name, services: ServicesOf, memory: SettledMemory) -> Deleted:
+    """Deletes a conversation for good, with its queued turns, and its echoes and summaries elsewhere."""
+    deleted = await asyncio.to_thread(memory.conversations.erase, conversation_id)
+    await services.inbox.purge_conversation(memory.owner, conversation_id, memory.agent_id)
+    return Deleted(deleted=deleted)
+
+
+@router.post("/flush")
+async def flush(services: ServicesOf, memory: MemoryOf) -> Done:
+    """Returns when all that was accepted for this user is learned."""
+    await services.inbox.flush(memory.owner)
+    await asyncio.to_thread(memory.catch_up)
+    return Done()
+
+
+@router.get("/export")
+def export(memory: SettledMemory) -> JsonResponse:
+    """Everything stored for this user, unpaged."""
+    return JsonResponse(memory.export())
+
+
+@router.delete("")
+async def erase_user(services: ServicesOf, memory: MemoryOf) -> Done:
+    """Deletes this user for good, with the users within and all queued turns."""
+    try:
+        await services.inbox.purge_user(memory.owner)
+    finally:  # with the queue down the store is still erased, and turns away what the queue holds
+        await asyncio.to_thread(memory.erase)
+    return Done()

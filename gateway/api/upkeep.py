@@ -1,0 +1,44 @@
+"""Maintenance and statistics."""
+
+import asyncio
+from collections.abc import AsyncIterator
+
+from fastapi import APIRouter
+from fastapi.responses import StreamingResponse
+
+from gateway.api.access import BoundedRoute, SettledMemory
+from gateway.errors import ApiError
+from gateway.providers.base import EVENT_STREAM
+from gateway.wire import encode
+from memory_core import MaintenanceReport, Memory, MemoryCoreError, Stats
+from memory_core.export import as_json
+
+router = APIRouter(route_class=BoundedRoute, tags=["Maintenance"])
+
+
+@router.post("/maintenance", response_model=MaintenanceReport)
+async def maintain(memory: SettledMemory, stream: bool = False) -> MaintenanceReport | StreamingResponse:
+    """Runs maintenance to its end. With `stream`, events carry summaries as they are written, then the counts."""
+    if stream:
+        return StreamingResponse(_watched(memory), media_type=EVENT_STREAM)
+    return await asyncio.to_thread(memory.maintain)
+
+
+@router.get("/stats")
+def stats(memory: SettledMemory) -> Stats:
+    return memory.stats()
+
+
+async def _watched(memory: Memory) -> AsyncIterator[bytes]:
+    loop, pieces = asyncio.get_running_loop(), asyncio.Queue[str | None]()
+    running = loop.run_in_executor(
+        None, memory.maintain, lambda text: loop.call_soon_threadsafe(pieces.put_nowait, text)
+    )
+    running.add_done_callback(lambda _: pieces.put_nowait(None))
+    while (text := await pieces.get()) is not None:
+        yield b"data: " + encode({"text": text}) + b"\n\n"
+    try:
+        last = as_json(running.result())
+    except MemoryCoreError as error:
+        last = ApiError.of(error).in_openai_shape()
+    yield b"data: " + encode(last) + b"\n\n"

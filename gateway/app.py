@@ -1,0 +1,63 @@
+"""Assembles the HTTP application."""
+
+import logging
+from importlib.metadata import version
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+
+from gateway.access.gate import Gate
+from gateway.api import conversations, health, memories, recall, upkeep
+from gateway.errors import ApiError
+from gateway.protocols import error_body
+from gateway.queue.contract import QueueError
+from gateway.routes import add_provider_routes
+from gateway.services import Services
+from gateway.wire import error_response
+from memory_core import MemoryCoreError, StoreError
+from memory_core.arguments import describe
+
+log = logging.getLogger(__name__)
+
+DESCRIPTION = "Every path is also served under `/u/{user}`. Lists are paged by `limit` and `offset`."
+
+
+def create_app(services: Services) -> FastAPI:
+    app = FastAPI(
+        title="mnemogate", version=version("mnemogate"), description=DESCRIPTION, redoc_url=None, redirect_slashes=False
+    )
+    app.state.services = services
+    app.include_router(health.router)
+    for part in (conversations, memories, recall, upkeep):
+        app.include_router(part.router, prefix="/v1/memory")
+    add_provider_routes(app, services)
+    for kind in (ApiError, HTTPException, MemoryCoreError, QueueError, RequestValidationError, Exception):
+        app.add_exception_handler(kind, _answer_error)
+    app.add_middleware(Gate, keys=services.settings.keys)
+    return app
+
+
+async def _answer_error(request: Request, cause: Exception) -> Response:
+    if isinstance(cause, StoreError | QueueError):
+        log.warning("%s", cause)
+    error = _translated(request, cause)
+    return error_response(error, error_body(request.scope["path"], error))
+
+
+def _translated(request: Request, error: Exception) -> ApiError:
+    match error:
+        case ApiError():
+            return error
+        case MemoryCoreError():
+            return ApiError.of(error)
+        case QueueError():
+            return ApiError(503, f"the queue is unavailable, so try again: {error}", "queue_unavailable")
+        case RequestValidationError():
+            faults = (fault | {"loc": fault["loc"][1:] or fault["loc"]} for fault in error.errors())
+            return ApiError(400, describe(faults), "invalid_value")
+        case HTTPException():
+            message = f"{error.detail}: {request.method} {request.scope['path'][:200]}"
+            return ApiError(error.status_code, message, headers=error.headers)
+        case _:
+            return ApiError(500, "the gateway failed; its log has the details")

@@ -1,0 +1,1 @@
+"""What particular apps send, as data that an operator can extend."""

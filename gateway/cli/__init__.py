@@ -1,0 +1,14 @@
+"""The `mnemogate` command. Heavy imports wait inside each command, so that `--help` is quick."""
+
+import typer
+
+from gateway.cli import running
+
+app = typer.Typer(help="Long-term memory for any LLM app.", no_args_is_help=True, pretty_exceptions_enable=False)
+app.command()(running.serve)
+app.command()(running.worker)
+app.command()(running.fetch)
+
+
+def main() -> None:
+    app()

@@ -1,0 +1,14 @@
+"""The APIs that get memory. Each knows how to read the turn, inject the block and collect the reply."""
+
+from gateway.errors import ApiError
+from gateway.protocols.base import ChatProtocol
+from gateway.protocols.chat import ChatCompletions
+from gateway.wire import Json
+
+PROTOCOLS: tuple[ChatProtocol, ...] = (ChatCompletions(),)
+
+
+def error_body(path: str, error: ApiError) -> Json:
+    """An error in the shape that the callers of this path expect."""
+    protocol = next((protocol for protocol in PROTOCOLS if path.startswith(f"/v1{protocol.path}")), PROTOCOLS[0])
+    return protocol.error_body(error)

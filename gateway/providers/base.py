@@ -1,0 +1,95 @@
+"""What the request path asks of a provider, and what it gets back."""
+
+from collections.abc import AsyncIterator, Iterable, Mapping
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
+from typing import Protocol
+
+from gateway.errors import ApiError
+from gateway.wire import Json
+
+EVENT_STREAM = "text/event-stream"
+HOP_BY_HOP = frozenset({"connection", "content-length", "keep-alive", "te", "trailer", "transfer-encoding", "upgrade"})
+_NOT_PASSED_BACK = HOP_BY_HOP | {
+    "alt-svc",
+    "content-encoding",
+    "date",
+    "server",
+    "set-cookie",
+    "strict-transport-security",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """`raw` is `body` as bytes: the app's own, unless memory has added to it."""
+
+    path: str  # below /v1
+    body: Json
+    raw: bytes
+    headers: Mapping[str, str]
+    query: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """The body raises `ApiError` if the provider breaks off."""
+
+    status: int
+    headers: list[tuple[str, str]]
+    body: AsyncIterator[bytes]
+
+    @property
+    def is_success(self) -> bool:
+        return 200 <= self.status < 300
+
+    @property
+    def is_stream(self) -> bool:
+        return any(name.lower() == "content-type" and EVENT_STREAM in value for name, value in self.headers)
+
+    async def read(self) -> bytes:
+        return b"".join([chunk async for chunk in self.body])
+
+
+class Provider(Protocol):
+    def open(self, call: Call) -> AbstractAsyncContextManager[Answer]:
+        """Enters once the provider has accepted or refused the call. Leaving early stops the provider."""
+        ...
+
+
+async def at_once(body: bytes) -> AsyncIterator[bytes]:
+    yield body
+
+
+def broken_off(reason: str = "") -> ApiError:
+    message = "the provider broke off before its answer was complete"
+    return ApiError(502, f"{message}: {reason}" if reason else message, "provider_disconnected")
+
+
+def timed_out(provider: str) -> ApiError:
+    return ApiError(504, f"the provider {provider} did not answer in time", "provider_timeout")
+
+
+def unreachable(provider: str, error: BaseException) -> ApiError:
+    root = causes(error)[-1]
+    reason = root.strerror if isinstance(root, OSError) and root.strerror else type(root).__name__
+    if isinstance(root, ConnectionRefusedError):
+        reason = "nothing is listening there"
+    return ApiError(502, f"cannot reach the provider {provider}: {reason}", "provider_unreachable")
+
+
+def causes(error: BaseException) -> list[BaseException]:
+    """The error, then each that led to it."""
+    chain = [error]
+    while (cause := chain[-1].__cause__ or chain[-1].__context__) and cause not in chain:
+        chain.append(cause)
+    return chain
+
+
+def passed_back(headers: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
+    """The provider's headers, less those that describe its connection to the gateway."""
+    return [
+        (name, value)
+        for name, value in headers
+        if name.lower() not in _NOT_PASSED_BACK and not name.lower().startswith(("access-control-", "x-memory"))
+    ]

@@ -1,0 +1,43 @@
+"""LiteLLM, imported late because that takes seconds, and with its habits of calling out and retrying turned off."""
+
+import importlib
+import logging
+import os
+import sys
+from functools import cache
+from typing import Any
+
+# These sign with the machine's own identity and take no API key, so a placeholder would be in the way.
+_SIGNING_PROVIDERS = ("azure", "bedrock", "sagemaker", "vertex_ai")
+OPENAI_API = "https://api.openai.com/v1"
+
+
+@cache
+def litellm() -> Any:
+    os.environ.setdefault("LITELLM_MODE", "PRODUCTION")  # or it loads any .env file that it finds
+    os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")
+    os.environ.setdefault("LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS", "True")
+    os.environ.setdefault("MAX_IMAGE_URL_DOWNLOAD_SIZE_MB", "0")  # a client must not make the gateway fetch a URL
+    module: Any = importlib.import_module("litellm")
+    module.suppress_debug_info = True
+    module.disable_hf_tokenizer_download = True
+    module.REPEATED_STREAMING_CHUNK_LIMIT = sys.maxsize
+    for name in ("LiteLLM", "LiteLLM Router"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)  # its errors quote prompts
+    return module
+
+
+def safe_params(params: dict[str, Any]) -> dict[str, Any]:
+    """Parameters under which LiteLLM takes neither a key nor an address from the environment unasked."""
+    model, has_address = params["model"], bool(params.get("api_base") or params.get("base_url"))
+    safe = {"max_retries": 0, "num_retries": 0} | params
+    if has_address and not params.get("api_key") and not model.startswith(_SIGNING_PROVIDERS):
+        safe["api_key"] = "none"  # or that address is sent the ambient OPENAI_API_KEY
+    if not has_address and model.startswith("openai/"):
+        safe["api_base"] = OPENAI_API  # OPENAI_BASE_URL may well be this gateway
+    return safe
+
+
+def provider_has_finished(stream: Any) -> bool:
+    """At the end of a stream that was cut, LiteLLM makes up a "stop". This tells whether the provider sent one."""
+    return bool(stream.received_finish_reason or stream.intermittent_finish_reason or stream.received_any_finish_reason)

@@ -1,0 +1,96 @@
+"""The byte relay to `upstream`, an OpenAI-compatible server."""
+
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from urllib.request import getproxies, proxy_bypass
+
+import aiohttp
+from yarl import URL
+
+from gateway.access.identity import MEMORY_HEADERS, USER_HEADERS
+from gateway.providers.base import HOP_BY_HOP, Answer, Call, broken_off, passed_back, timed_out, unreachable
+from gateway.settings import Settings, Upstream
+
+CONNECT_SECONDS = 15
+
+_OURS_ALONE = HOP_BY_HOP | {
+    "accept-encoding",
+    "cookie",
+    "expect",
+    "forwarded",
+    "host",
+    "origin",
+    "referer",
+    "x-real-ip",
+}
+_OUR_PREFIXES = ("proxy-", "sec-", "x-forwarded-", "x-openwebui-")
+# With the gateway's key on a request, a header that we do not know could steer what is done with it.
+_HARMLESS = (
+    "accept",
+    "anthropic-",
+    "content-type",
+    "http-referer",
+    "openai-beta",
+    "user-agent",
+    "x-stainless-",
+    "x-title",
+)
+
+
+class Relay:
+    def __init__(self, upstream: Upstream, settings: Settings) -> None:
+        self._base = URL(upstream.base_url)
+        self._name = f"at {self._base.host_port_subcomponent}"
+        self._key = upstream.api_key.get_secret_value() if upstream.api_key else None
+        self.uses_apps_key = self._key is None and not settings.keys
+        identifying = (*USER_HEADERS, *settings.apps.user_headers, *MEMORY_HEADERS)
+        self._withheld = _OURS_ALONE | {name.lower() for name in identifying}
+        self._session = aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=4),  # under the 5 s at which servers hang up
+            timeout=aiohttp.ClientTimeout(sock_connect=CONNECT_SECONDS, sock_read=settings.provider_timeout_seconds),
+            cookie_jar=aiohttp.DummyCookieJar(),  # one user's cookie must not ride on another's request
+            proxy=None if proxy_bypass(self._base.host or "") else getproxies().get(self._base.scheme),
+        )
+
+    @asynccontextmanager
+    async def open(self, call: Call) -> AsyncIterator[Answer]:
+        path = self._base.raw_path.rstrip("/") + call.path
+        query = "&".join(filter(None, (self._base.raw_query_string, call.query)))
+        url = URL.build(
+            scheme=self._base.scheme, authority=self._base.raw_authority, path=path, query_string=query, encoded=True
+        )
+        try:
+            response = await self._session.post(
+                url, data=call.raw, headers=self._headers(call.headers), allow_redirects=False
+            )
+        except TimeoutError:
+            raise timed_out(self._name) from None
+        except aiohttp.ClientError as error:
+            raise unreachable(self._name, error) from None
+        async with response:  # an answer that is left unread closes its connection
+            headers = ((name.decode("latin-1"), value.decode("latin-1")) for name, value in response.raw_headers)
+            yield Answer(response.status, passed_back(headers), self._body(response))
+
+    async def close(self) -> None:
+        await self._session.close()
+
+    async def _body(self, response: aiohttp.ClientResponse) -> AsyncIterator[bytes]:
+        try:
+            async for chunk in response.content.iter_any():
+                yield chunk
+        except TimeoutError:
+            raise timed_out(self._name) from None
+        except aiohttp.ClientError:
+            raise broken_off() from None
+
+    def _headers(self, received: Mapping[str, str]) -> dict[str, str]:
+        headers = {
+            name: value
+            for name, value in received.items()
+            if name not in self._withheld and not name.startswith(_OUR_PREFIXES)
+            if self.uses_apps_key or name.startswith(_HARMLESS)
+        }
+        if self._key:
+            headers["authorization"] = f"Bearer {self._key}"
+        # A compressor holds chunks back until it has enough of them.
+        return headers | {"accept-encoding": "identity", "content-type": "application/json"}

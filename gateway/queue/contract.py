@@ -1,0 +1,97 @@
+"""What every queue promises.
+
+Each user has a lane, in which jobs keep their order. A worker leases one lane at a time, the one that has waited
+longest, so a busy user holds up nobody. A job leaves only when it is settled: it may be delivered twice, but is
+never lost, and the store's receipts make a second delivery do nothing.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol, Self
+
+from memory_core import Owner
+from memory_core.learning.observation import Observation
+
+
+class QueueError(Exception):
+    """The queue cannot be reached or written."""
+
+
+def lane_of(owner: Owner) -> str:
+    return f"{owner.outer_key}:{owner.key}"
+
+
+def lanes_within(owner: Owner) -> str:
+    """The prefix of a user's own lane, and of the lanes of the users within."""
+    return lane_of(owner) if owner.within else f"{owner.key}:"
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """`marks` are the fingerprints of its turns, by which a request can tell that it holds them already."""
+
+    id: str
+    lane: str
+    marks: str
+    payload: bytes
+
+    @classmethod
+    def of(cls, observation: Observation) -> Self:
+        marks = " ".join(said.fingerprint for said in observation.utterances[:8])
+        return cls(observation.id, lane_of(observation.owner), marks, observation.model_dump_json().encode())
+
+    def observation(self) -> Observation:
+        return Observation.model_validate_json(self.payload)
+
+
+@dataclass(frozen=True, slots=True)
+class Lease:
+    """The first jobs of one lane. `failures` counts how often the very first has failed."""
+
+    lane: str
+    token: str
+    failures: int
+    jobs: list[Job]
+    positions: list[str]  # where the back end keeps each job
+
+
+@dataclass(slots=True)
+class Outcome:
+    """The first `finished` jobs leave the lane, those in `dead` for the dead letters. The rest wait `retry_in`."""
+
+    finished: int = 0
+    dead: dict[str, str] = field(default_factory=dict)  # job id: cause
+    failures: int = 0
+    retry_in: float = 0
+
+
+@dataclass(frozen=True, slots=True)
+class DeadLetter:
+    job: Job
+    cause: str
+    at: float
+
+
+class Queue(Protocol):
+    async def put(self, jobs: Sequence[Job], /) -> None:
+        """Returns once the jobs are durable."""
+
+    async def waiting(self, lane: str) -> dict[str, str]:
+        """The marks of the lane's unsettled jobs, by id."""
+
+    async def lease(self, limit: int, seconds: float) -> Lease | None: ...
+
+    async def renew(self, lease: Lease, seconds: float) -> None: ...
+
+    async def settle(self, lease: Lease, outcome: Outcome) -> None:
+        """Does nothing if the lease has run out and another worker has the lane."""
+
+    async def purge(self, prefix: str, concerns: Callable[[Job], bool]) -> None:
+        """Deletes the jobs and dead letters that it concerns, in lanes that begin with the prefix."""
+
+    async def scrub(self) -> None:
+        """Wipes what settled and purged jobs have left on disk."""
+
+    async def dead_letters(self) -> list[DeadLetter]: ...
+
+    async def close(self) -> None: ...

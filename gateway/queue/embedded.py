@@ -1,0 +1,150 @@
+"""The durable queue that needs no server: tables in a database of its own, so it never waits for the store."""
+
+import asyncio
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, TypeVar
+
+import sqlalchemy as sa
+
+from gateway.queue.contract import DeadLetter, Job, Lease, Outcome, QueueError
+from gateway.queue.schema import dead_letters, jobs, lanes
+from memory_core import StoreError
+from memory_core.model import new_id
+from memory_core.store.database import Database
+from memory_core.store.table import in_chunks
+
+T = TypeVar("T")
+
+MIGRATIONS = Path(__file__).parent / "migrations"
+
+_IN_LANE = jobs.c.lane == sa.bindparam("name")
+_WAITING = sa.select(jobs.c.id, jobs.c.marks).where(_IN_LANE)
+_FIRST_JOBS = jobs.select().where(_IN_LANE).order_by(jobs.c.seq).limit(sa.bindparam("limit"))
+_IS_DUE = lanes.c.due_at <= sa.bindparam("now")
+_LONGEST_DUE = sa.select(lanes.c.lane).where(_IS_DUE).order_by(lanes.c.due_at).limit(1)
+_TAKE = (
+    lanes.update()
+    .where(_IS_DUE, lanes.c.lane == _LONGEST_DUE.scalar_subquery())
+    .returning(lanes.c.lane, lanes.c.failures)
+)
+_UPDATE_HELD = lanes.update().where(lanes.c.lane == sa.bindparam("name"), lanes.c.token == sa.bindparam("held"))
+_DELETE_JOBS = jobs.delete().where(jobs.c.seq.in_(sa.bindparam("positions", expanding=True)))
+_CLOSE_IF_EMPTY = lanes.delete().where(lanes.c.lane == sa.bindparam("name"), ~sa.exists().where(_IN_LANE))
+# The update changes nothing, but locks the row against a worker that is about to find the lane empty.
+_OPEN_LANE = sa.text(
+    "INSERT INTO queue_lanes (lane, due_at, failures) VALUES (:lane, :now, 0) "
+    "ON CONFLICT (lane) DO UPDATE SET failures = queue_lanes.failures"
+)
+
+
+class EmbeddedQueue:
+    def __init__(self, path: Path) -> None:
+        self._database = Database(path, MIGRATIONS)
+        self._threads = ThreadPoolExecutor(4, "queue")
+        self._gathering: tuple[list[Job], asyncio.Task[None]] | None = None
+        self._committing = asyncio.Lock()
+
+    async def put(self, new: Sequence[Job], /) -> None:
+        """Jobs that come during a commit share the next, so that busy times cost few syncs."""
+        if self._gathering is None:
+            batch: list[Job] = []
+            self._gathering = batch, asyncio.create_task(self._commit(batch))
+        batch, committed = self._gathering
+        batch += new
+        await asyncio.shield(committed)
+
+    async def waiting(self, lane: str) -> dict[str, str]:
+        return await self._read(lambda db: {row.id: row.marks for row in db.execute(_WAITING, {"name": lane})})
+
+    async def lease(self, limit: int, seconds: float) -> Lease | None:
+        def take(db: sa.Connection) -> Lease | None:
+            now, token = time.time(), new_id()
+            if (taken := db.execute(_TAKE, {"now": now, "due_at": now + seconds, "token": token}).first()) is None:
+                return None
+            rows = db.execute(_FIRST_JOBS, {"name": taken.lane, "limit": limit}).all()
+            return Lease(taken.lane, token, taken.failures, [_job(row) for row in rows], [str(row.seq) for row in rows])
+
+        # An idle worker asks often, and should not take the write lock to hear "no".
+        is_due = await self._read(lambda db: db.scalar(_LONGEST_DUE, {"now": time.time()}))
+        return await self._write(take) if is_due else None
+
+    async def renew(self, lease: Lease, seconds: float) -> None:
+        await self._write(lambda db: _update_if_held(db, lease, due_at=time.time() + seconds))
+
+    async def settle(self, lease: Lease, outcome: Outcome) -> None:
+        def write(db: sa.Connection) -> None:
+            now = time.time()
+            if not _update_if_held(db, lease, due_at=now + outcome.retry_in, failures=outcome.failures, token=None):
+                return
+            positions = [int(position) for position in lease.positions[: outcome.finished]]
+            # A job that was purged while the worker had it must not come back as a dead letter.
+            settled = db.scalars(_DELETE_JOBS.returning(jobs.c.id), {"positions": positions}).all()
+            for job in lease.jobs:
+                if job.id in outcome.dead and job.id in settled:
+                    db.execute(dead_letters.insert().values(**asdict(job), at=now, cause=outcome.dead[job.id]))
+            db.execute(_CLOSE_IF_EMPTY, {"name": lease.lane})
+
+        await self._write(write)
+
+    async def purge(self, prefix: str, concerns: Callable[[Job], bool]) -> None:
+        def delete(db: sa.Connection) -> None:
+            for table in (jobs, dead_letters):
+                rows = db.execute(table.select().where(table.c.lane.startswith(prefix)))
+                for chunk in in_chunks([row.seq for row in rows if concerns(_job(row))]):
+                    db.execute(table.delete().where(table.c.seq.in_(chunk)))
+
+        await self._write(delete)
+
+    async def scrub(self) -> None:
+        await self._run(self._database.scrub)
+
+    async def dead_letters(self) -> list[DeadLetter]:
+        in_order = dead_letters.select().order_by(dead_letters.c.seq)
+        return await self._read(lambda db: [DeadLetter(_job(row), row.cause, row.at) for row in db.execute(in_order)])
+
+    async def close(self) -> None:
+        await asyncio.to_thread(self._threads.shutdown)
+        self._database.close()
+
+    async def _commit(self, batch: list[Job]) -> None:
+        def insert(db: sa.Connection) -> None:
+            now = time.time()
+            db.execute(_OPEN_LANE, [{"lane": lane, "now": now} for lane in sorted({job.lane for job in batch})])
+            db.execute(jobs.insert(), [asdict(job) | {"at": now} for job in batch])
+
+        async with self._committing:
+            self._gathering = None
+            if batch:
+                await self._write(insert)
+
+    async def _read(self, query: Callable[[sa.Connection], T]) -> T:
+        def run() -> T:
+            with self._database.reading() as db:
+                return query(db)
+
+        return await self._run(run)
+
+    async def _write(self, change: Callable[[sa.Connection], T]) -> T:
+        def run() -> T:
+            with self._database.writing() as db:
+                return change(db)
+
+        return await self._run(run)
+
+    async def _run(self, work: Callable[[], T]) -> T:
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._threads, work)
+        except StoreError as error:
+            raise QueueError(str(error)) from error
+
+
+def _update_if_held(db: sa.Connection, lease: Lease, **values: object) -> bool:
+    return bool(db.execute(_UPDATE_HELD, {"name": lease.lane, "held": lease.token, **values}).rowcount)
+
+
+def _job(row: sa.Row[Any]) -> Job:
+    return Job(row.id, row.lane, row.marks, row.payload)

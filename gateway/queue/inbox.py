@@ -1,0 +1,78 @@
+"""The gateway's side of the queue: handing turns in, and waiting until they are learned."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Iterable
+
+from pydantic import ValidationError
+
+from gateway.queue.contract import Job, Queue, QueueError, lane_of, lanes_within
+from gateway.queue.signal import Signal, wait_briefly
+from memory_core import Owner
+from memory_core.learning.observation import Observation
+
+POLL_SECONDS = 0.02
+STALL_SECONDS = 60
+
+
+class Inbox:
+    def __init__(self, queue: Queue) -> None:
+        self.queue = queue
+        self.arrived = Signal()
+        self.settled = Signal()
+
+    async def put(self, observations: Callable[[], Iterable[Observation]]) -> None:
+        """Makes the observations in a thread, since redacting a long text takes a while, and returns once durable."""
+        await self.queue.put(await asyncio.to_thread(lambda: [Job.of(observation) for observation in observations()]))
+        self.arrived.fire()
+
+    async def catch_up(self, owner: Owner, seconds: float, held: Callable[[], Awaitable[set[str] | None]]) -> None:
+        """Waits a little for the user's queued turns, but for those whose fingerprints the request has `held`."""
+        try:
+            async with asyncio.timeout(seconds):
+                if waiting := await self.queue.waiting(lane_of(owner)):
+                    known = await held()
+                    needed = {job for job, marks in waiting.items() if known is None or not known >= set(marks.split())}
+                    await self._until_settled(owner, needed)
+        except (TimeoutError, QueueError):
+            return
+
+    async def flush(self, owner: Owner, patience: float = STALL_SECONDS) -> None:
+        """Returns when all that was accepted for this user so far is learned, however long a queue that moves takes."""
+        await self._until_settled(owner, None, patience)
+
+    async def purge_user(self, owner: Owner) -> None:
+        await self._purge(lanes_within(owner), lambda _: True)
+
+    async def purge_conversation(self, owner: Owner, conversation_id: str, agent_id: str | None) -> None:
+        def concerns(job: Job) -> bool:
+            try:
+                observation = job.observation()
+            except ValidationError:
+                return False
+            return observation.conversation_id == conversation_id and agent_id in (None, observation.agent_id)
+
+        await self._purge(lane_of(owner), concerns)
+
+    async def _purge(self, prefix: str, concerns: Callable[[Job], bool]) -> None:
+        try:
+            await self.queue.purge(prefix, concerns)
+        finally:
+            await self.queue.scrub()
+
+    async def _until_settled(self, owner: Owner, jobs: set[str] | None, patience: float = STALL_SECONDS) -> None:
+        moved_at, cause = time.monotonic(), "no worker is learning this user's turns"
+        while jobs is None or jobs:
+            settled = self.settled.next()
+            try:
+                waiting = set(await self.queue.waiting(lane_of(owner)))
+            except QueueError as error:
+                cause = str(error)
+            else:
+                if (left := waiting if jobs is None else jobs & waiting) != jobs:
+                    jobs, moved_at = left, time.monotonic()
+                if not left:
+                    return
+            if time.monotonic() - moved_at > patience:
+                raise QueueError(cause)
+            await wait_briefly(settled, POLL_SECONDS)

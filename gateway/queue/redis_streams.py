@@ -1,0 +1,151 @@
+"""The queue on Redis: a stream for each lane that has jobs, and a sorted set of when each lane is due."""
+
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from redis.asyncio import Redis
+from redis.asyncio.retry import Retry
+from redis.backoff import NoBackoff
+from redis.exceptions import ConnectionError as RedisConnectionError
+from redis.exceptions import RedisError
+
+from gateway.queue.contract import DeadLetter, Job, Lease, Outcome, QueueError
+from memory_core.model import new_id
+
+PREFIX = "mnemogate:"
+DUE, DEAD = f"{PREFIX}due", f"{PREFIX}dead"
+TIMEOUT_SECONDS = 1.5
+PAGE = 200
+
+# Redis's own clock times the leases, so that the nodes' clocks need not agree.
+_PRELUDE = f"""
+local clock = redis.call('TIME')
+local now = clock[1] + clock[2] / 1e6
+local function key(kind, lane) return '{PREFIX}' .. kind .. ':' .. lane end
+local function holds(lane, token) return redis.call('HGET', key('lease', lane), 'token') == token end
+"""
+_PUT = f"""
+for i = 1, #ARGV, 4 do
+  local id, lane, marks = ARGV[i], ARGV[i + 1], ARGV[i + 2]
+  if redis.call('HEXISTS', key('marks', lane), id) == 0 then
+    redis.call('XADD', key('jobs', lane), '*', 'id', id, 'lane', lane, 'marks', marks, 'payload', ARGV[i + 3])
+    redis.call('HSET', key('marks', lane), id, marks)
+    redis.call('ZADD', '{DUE}', 'NX', now, lane)
+  end
+end
+"""
+_LEASE = f"""
+local token, seconds, limit = unpack(ARGV)
+local lane = redis.call('ZRANGEBYSCORE', '{DUE}', '-inf', now, 'LIMIT', 0, 1)[1]
+if not lane then return nil end
+redis.call('ZADD', '{DUE}', now + seconds, lane)
+redis.call('HSET', key('lease', lane), 'token', token)
+local failures = redis.call('HGET', key('lease', lane), 'failures') or 0
+return {{lane, failures, redis.call('XRANGE', key('jobs', lane), '-', '+', 'COUNT', limit)}}
+"""
+_RENEW = f"if holds(ARGV[1], ARGV[2]) then redis.call('ZADD', '{DUE}', 'XX', now + ARGV[3], ARGV[1]) end"
+_SETTLE = f"""
+local lane, token, retry_in, failures = unpack(ARGV)
+if not holds(lane, token) then return end
+local jobs = key('jobs', lane)
+for i = 5, #ARGV, 3 do
+  local position, id, cause = ARGV[i], ARGV[i + 1], ARGV[i + 2]
+  local entry = cause ~= '' and redis.call('XRANGE', jobs, position, position)[1]
+  if entry then redis.call('XADD', '{DEAD}', '*', 'cause', cause, unpack(entry[2])) end
+  redis.call('XDEL', jobs, position)
+  redis.call('HDEL', key('marks', lane), id)
+end
+if redis.call('XLEN', jobs) == 0 then
+  redis.call('DEL', jobs, key('marks', lane), key('lease', lane))
+  redis.call('ZREM', '{DUE}', lane)
+else
+  redis.call('HSET', key('lease', lane), 'token', '', 'failures', failures)
+  redis.call('ZADD', '{DUE}', now + retry_in, lane)
+end
+"""
+
+
+class RedisQueue:
+    def __init__(self, url: str) -> None:
+        self._redis: Any = Redis.from_url(
+            url,
+            socket_timeout=TIMEOUT_SECONDS,
+            socket_connect_timeout=TIMEOUT_SECONDS,
+            # One retry replaces a pooled connection to a server that has restarted.
+            retry=Retry(NoBackoff(), 1, (RedisConnectionError,)),
+            protocol=2,
+            max_connections=10_000,
+        )
+        scripts = (self._redis.register_script(_PRELUDE + source) for source in (_PUT, _LEASE, _RENEW, _SETTLE))
+        self._put, self._lease, self._renew, self._settle = scripts
+
+    async def put(self, jobs: Sequence[Job]) -> None:
+        with _translated():
+            await self._put(args=[value for job in jobs for value in (job.id, job.lane, job.marks, job.payload)])
+
+    async def waiting(self, lane: str) -> dict[str, str]:
+        with _translated():
+            marks = await self._redis.hgetall(f"{PREFIX}marks:{lane}")
+        return {job_id.decode(): own.decode() for job_id, own in marks.items()}
+
+    async def lease(self, limit: int, seconds: float) -> Lease | None:
+        token = new_id()
+        with _translated():
+            if (taken := await self._lease(args=[token, seconds, limit])) is None:
+                return None
+        lane, failures, entries = taken
+        jobs = [_job(dict(zip(fields[::2], fields[1::2], strict=True))) for _, fields in entries]
+        return Lease(lane.decode(), token, int(failures), jobs, [position.decode() for position, _ in entries])
+
+    async def renew(self, lease: Lease, seconds: float) -> None:
+        with _translated():
+            await self._renew(args=[lease.lane, lease.token, seconds])
+
+    async def settle(self, lease: Lease, outcome: Outcome) -> None:
+        finished = zip(lease.positions, lease.jobs[: outcome.finished], strict=False)
+        each = [value for position, job in finished for value in (position, job.id, outcome.dead.get(job.id, ""))]
+        with _translated():
+            await self._settle(args=[lease.lane, lease.token, outcome.retry_in, outcome.failures, *each])
+
+    async def purge(self, prefix: str, concerns: Callable[[Job], bool]) -> None:
+        """A lane that this empties is closed by the next worker to lease it."""
+        with _translated():
+            lanes = [lane.decode() async for lane, _ in self._redis.zscan_iter(DUE, match=f"{prefix}*")]
+            for stream in (*(f"{PREFIX}jobs:{lane}" for lane in lanes), DEAD):
+                async for position, fields in self._entries(stream):
+                    if (job := _job(fields)).lane.startswith(prefix) and concerns(job):
+                        removal = self._redis.pipeline().xdel(stream, position)
+                        await removal.hdel(f"{PREFIX}marks:{job.lane}", job.id).execute()
+
+    async def scrub(self) -> None:
+        """Redis's own files are beyond a client's reach."""
+
+    async def dead_letters(self) -> list[DeadLetter]:
+        with _translated():
+            return [
+                DeadLetter(_job(fields), fields[b"cause"].decode(), int(position.partition(b"-")[0]) / 1000)
+                async for position, fields in self._entries(DEAD)
+            ]
+
+    async def close(self) -> None:
+        await self._redis.aclose()
+
+    async def _entries(self, stream: str) -> AsyncIterator[tuple[bytes, dict[bytes, bytes]]]:
+        start = b"-"
+        while page := await self._redis.xrange(stream, start, count=PAGE):
+            for entry in page:
+                yield entry
+            start = b"(" + page[-1][0]
+
+
+def _job(fields: dict[bytes, bytes]) -> Job:
+    return Job(fields[b"id"].decode(), fields[b"lane"].decode(), fields[b"marks"].decode(), fields[b"payload"])
+
+
+@contextmanager
+def _translated() -> Iterator[None]:
+    try:
+        yield
+    except (RedisError, OSError) as error:
+        raise QueueError(f"cannot use Redis: {str(error)[:200]}") from error

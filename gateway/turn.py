@@ -1,0 +1,135 @@
+"""Memory's part in one request: recall before it, learning after it, and never in its way."""
+
+import asyncio
+import logging
+from collections.abc import Iterator
+from functools import cache
+
+from gateway.access.identity import HOW_TO_NAME_A_USER, Visit
+from gateway.logs import cause_of
+from gateway.services import Services
+from memory_core import Context, Message, Owner
+from memory_core.dialogue import Dialogue
+from memory_core.learning.observation import Observation
+from memory_core.recall.search import context_for
+
+log = logging.getLogger(__name__)
+
+GRACE_SECONDS = 0.2  # a reply that ends this soon is queued with its question, in one write
+KEEP_SECONDS = 5  # the longest that a reply's end waits for a queue that is stuck
+
+
+class Turn:
+    """A request that memory has no part in."""
+
+    def __init__(self, status: str) -> None:
+        self.headers = {"x-memory-status": status}
+
+    async def recall(self) -> str:
+        """The block, or nothing."""
+        return ""
+
+    def accepted(self) -> None:
+        """The provider has taken the request, and will stream its reply."""
+
+    async def answered(self, reply: str) -> None:
+        """Returns once the turn is durable."""
+
+    def end(self) -> None:
+        """However the request has ended."""
+
+
+class RememberedTurn(Turn):
+    def __init__(self, services: Services, visit: Visit, owner: Owner, messages: list[Message]) -> None:
+        super().__init__("ok")
+        self._services = services
+        self._visit = visit
+        self._owner = owner
+        self._dialogue = Dialogue(messages)
+        self._arrived_at = services.engine.clock()
+        self._context: Context | None = None
+        self._grace: asyncio.TimerHandle | None = None
+        self._queued: asyncio.Task[None] | None = None
+
+    async def recall(self) -> str:
+        if not self._visit.reads:
+            return ""
+        try:
+            async with asyncio.timeout(self._services.settings.recall_deadline_ms / 1000):
+                self._context = await self._process()
+        except TimeoutError:
+            return self._do_without("timeout", "it passed its deadline")
+        except Exception as error:  # noqa: BLE001 - whatever is wrong with memory, the chat goes on
+            return self._do_without("error", cause_of(error))
+        if self._services.engine.encoder.fault:
+            self.headers["x-memory-status"] = "degraded; keywords only"
+        self.headers["x-memory-recall-id"] = self._context.recall.id
+        return self._context.block
+
+    def accepted(self) -> None:
+        self._grace = asyncio.get_running_loop().call_later(GRACE_SECONDS, self._queue, None)
+
+    async def answered(self, reply: str) -> None:
+        if self._queued is None or (self._visit.writes and reply.strip()):
+            self._queue(reply)
+        if self._queued is not None:
+            await asyncio.wait([self._queued], timeout=KEEP_SECONDS)
+
+    def end(self) -> None:
+        if self._grace is not None:
+            self._queue(None)
+
+    async def _process(self) -> Context:
+        services = self._services
+        await services.warm.wait()
+        await services.inbox.catch_up(self._owner, services.settings.queue_wait_ms / 1000, self._held)
+        arguments = (services.engine, self._owner, self._dialogue, self._visit.occasion)
+        return await asyncio.get_running_loop().run_in_executor(services.recall_threads, context_for, *arguments)
+
+    async def _held(self) -> set[str] | None:
+        if self._dialogue.in_tool_loop:
+            return None  # it needs the recall log of its first step, which its history does not hold
+        return set(await asyncio.to_thread(self._dialogue.anchors, len(self._dialogue.messages)))
+
+    def _do_without(self, what: str, cause: str) -> str:
+        log.warning("a request went on without memory: %s", cause)
+        self.headers["x-memory-status"] = f"degraded; {what}"
+        return ""
+
+    def _queue(self, reply: str | None) -> None:
+        if self._grace is not None:
+            self._grace.cancel()
+            self._grace = None
+        self._queued = self._services.see_through(self._put(reply, after=self._queued))
+
+    async def _put(self, reply: str | None, after: asyncio.Task[None] | None) -> None:
+        def observations() -> Iterator[Observation]:
+            recall = self._context.recall if self._context else None
+            fields = {"recall": recall, "reinforce": self._visit.writes, "is_sequel": after is not None}
+            observation = Observation.of(self._owner, self._visit.occasion, self._arrived_at, **fields)
+            if self._visit.writes:
+                yield observation.with_turn(self._dialogue, reply)
+            elif recall:
+                yield observation
+
+        if after is not None:
+            await after
+        try:
+            await self._services.inbox.put(observations)
+        except Exception as error:  # noqa: BLE001 - as above
+            log.error("a turn could not be queued, and is not remembered: %s", cause_of(error))
+            self.headers["x-memory-status"] = "degraded; not learned"
+
+
+def begin_turn(services: Services, visit: Visit, messages: list[Message]) -> Turn:
+    if not visit.reads and not visit.writes:
+        return Turn("off")
+    if visit.owner is None:
+        _say_how_to_name_a_user()
+        return Turn(f"no user; {HOW_TO_NAME_A_USER}")
+    return RememberedTurn(services, visit, visit.owner, messages)
+
+
+@cache
+def _say_how_to_name_a_user() -> None:
+    log.warning("a request named no user, and was relayed without memory; %s", HOW_TO_NAME_A_USER)

@@ -1,0 +1,78 @@
+"""JSON on the wire: reading a request's body within limits, and writing an answer."""
+
+import json
+import math
+from collections.abc import Mapping
+from typing import Any, TypeAlias
+
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse
+
+from gateway.errors import ApiError
+from memory_core.arguments import nests_deeper
+
+Json: TypeAlias = dict[str, Any]
+
+MAX_DEPTH = 128
+
+
+async def read_body(request: Request, max_mb: float) -> bytes:
+    limit = int(max_mb * 2**20)
+    too_large = ApiError(413, f"the request body is larger than the limit of {max_mb:g} MB", "body_too_large")
+    if int(request.headers.get("content-length", 0)) > limit:
+        raise too_large
+    if request.headers.get("content-encoding", "identity") != "identity":
+        raise ApiError(415, "the request body is compressed; send it without Content-Encoding", "unsupported_encoding")
+    chunks, size = [], 0
+    try:
+        async for chunk in request.stream():
+            chunks.append(chunk)
+            if (size := size + len(chunk)) > limit:
+                raise too_large
+    except ClientDisconnect:
+        raise ApiError(400, "the request body was cut short", "invalid_json") from None
+    return b"".join(chunks)
+
+
+def parse_object(raw: bytes) -> Json:
+    too_deep = ApiError(400, f"the request body nests deeper than the limit of {MAX_DEPTH} levels", "invalid_json")
+    try:
+        body = json.loads(raw, parse_float=_finite, parse_constant=_finite)
+    except RecursionError:
+        raise too_deep from None
+    except ValueError as error:
+        raise ApiError(400, f"the request body is not valid JSON: {error}", "invalid_json") from None
+    if not isinstance(body, dict):
+        raise ApiError(400, "the request body must be a JSON object", "invalid_json")
+    if raw.count(b"[") + raw.count(b"{") > MAX_DEPTH and nests_deeper(body, MAX_DEPTH):
+        raise too_deep
+    return body
+
+
+def parse_leniently(raw: bytes) -> Json:
+    """What a provider sent, if it is an object. It goes to the app either way."""
+    try:
+        value = json.loads(raw)
+    except (ValueError, RecursionError):
+        return {}
+    return value if isinstance(value, dict) else {}
+
+
+def encode(value: object) -> bytes:
+    """As ASCII, the one form in which a lone surrogate survives."""
+    return json.dumps(value, separators=(",", ":")).encode()
+
+
+class JsonResponse(JSONResponse):
+    def render(self, content: object) -> bytes:
+        return encode(content)
+
+
+def error_response(error: ApiError, body: Mapping[str, Any] | None = None) -> JsonResponse:
+    return JsonResponse(body or error.in_openai_shape(), error.status, error.headers)
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise ValueError(f"{text[:20]} is not a finite number")
+    return number

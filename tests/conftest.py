@@ -1,0 +1,129 @@
+import os
+import uuid
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from hypothesis import settings
+
+from memory_core import Memory
+from tests.support.gateway import GatewayProcess, ThreadedGateway
+from tests.support.provider import FakeProvider
+from tests.support.servers import RedisServer
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=80, database=None)
+settings.load_profile("quick")
+
+PATIENT = {"recall_deadline_ms": 60_000, "queue_wait_ms": 30_000}  # so that a slow machine fails no test
+
+# No test can spend a real key.
+for name in [name for name in os.environ if name.endswith(("_API_KEY", "_API_BASE", "_BASE_URL"))]:
+    del os.environ[name]
+
+
+class Clock:
+    """Time that moves only when a test moves it, but for a tick at each look."""
+
+    def __init__(self):
+        self.now = datetime(2025, 6, 18, 12, tzinfo=UTC)  # a Wednesday
+
+    def __call__(self):
+        self.now += timedelta(milliseconds=1)
+        return self.now
+
+    def advance(self, **amount):
+        self.now += timedelta(**amount)
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def open_memory(clock):
+    """Makes memories on the test's clock, in which maintenance waits to be asked."""
+    opened = []
+
+    def open_one(path=None, config=None, **options):
+        config = dict(config or {})
+        config["lifecycle"] = {"background": False} | config.get("lifecycle", {})
+        opened.append(Memory(path, config=config, clock=clock, **options))
+        return opened[-1]
+
+    yield open_one
+    for memory in opened:
+        memory.close()
+
+
+@pytest.fixture
+def memory(open_memory):
+    return open_memory()
+
+
+@pytest.fixture
+def user():
+    return uuid.uuid4().hex[:10]
+
+
+@pytest.fixture(scope="session")
+def shared_provider():
+    provider = FakeProvider()
+    yield provider
+    provider.stop()
+
+
+@pytest.fixture
+def provider(shared_provider):
+    shared_provider.reset()
+    yield shared_provider
+    shared_provider.release.set()
+
+
+@pytest.fixture(scope="session")
+def shared_gateway(shared_provider, tmp_path_factory):
+    routed = {"model": "openai/*", "api_base": shared_provider.url, "api_key": "routed-key"}
+    config = {"model_list": [{"model_name": "routed/*", "litellm_params": routed}]} | PATIENT
+    gateway = ThreadedGateway(shared_provider, tmp_path_factory.mktemp("gateway"), **config)
+    yield gateway
+    gateway.stop()
+
+
+@pytest.fixture
+def gateway(shared_gateway, provider):
+    """Keyless. Models named `routed/...` go through LiteLLM, and all others through the relay."""
+    return shared_gateway
+
+
+@pytest.fixture
+def start_gateway(provider, tmp_path):
+    """Starts gateways with a configuration of the test's own, on one data folder."""
+    started = []
+
+    def start(**config):
+        started.append(ThreadedGateway(provider, tmp_path, **(PATIENT | config)))
+        return started[-1]
+
+    yield start
+    for gateway in started:
+        gateway.stop()
+
+
+@pytest.fixture
+def gateway_process(provider, tmp_path):
+    made = []
+
+    def make(**config):
+        made.append(GatewayProcess(provider, tmp_path, **(PATIENT | config)))
+        return made[-1]
+
+    yield make
+    for gateway in made:
+        gateway.kill()
+
+
+@pytest.fixture
+def redis_server(tmp_path_factory):
+    server = RedisServer(tmp_path_factory.mktemp("redis"))
+    server.start()
+    yield server
+    server.kill()

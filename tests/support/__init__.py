@@ -1,0 +1,1 @@
+"""The real parts that tests run, and the one fake: the model provider."""

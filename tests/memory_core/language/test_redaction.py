@@ -1,0 +1,90 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from memory_core.language.redaction import MARK, redact, redact_values
+
+# Put together here, so that no scanner takes this file for a leak.
+BODY = "q7Xw2Lp9" * 5
+PEM = "-----BEGIN RSA PRIVATE" + f" KEY-----\n{BODY}\n{BODY}\n"
+
+
+@pytest.mark.parametrize(
+    ("template", "secret"),
+    [
+        *(
+            ("use {} for it", prefix + BODY)
+            for prefix in ("sk-", "sk-ant-api03-", "ghp_", "hf_", "xoxb-", "AIza", "gsk_")
+        ),
+        ("({}).", "AKIA" + "Q7XW2LP9" * 2),
+        ("key {}", "sk_" + f"live_{BODY}"),
+        ("jwt {}", f"eyJ{BODY}.eyJ{BODY}.{BODY}"),
+        ("here: {} thanks", PEM + "-----END RSA PRIVATE KEY-----"),
+        ("here: {}what now?", PEM),
+        ("aws_secret_access_key = {}", "wJal/" + BODY),
+        ("export STRIPE_KEY='{}'", BODY),
+        ('{{"clientSecret": "{}"}}', BODY),
+        ("curl -H 'Authorization: Bearer {}' x", BODY),
+        ("curl -u admin:{} https://x.test", "plum7tree"),
+        ("postgres://app:{}@db.test/main", "p@ss:word"),
+        ("https://x.test/a?access_token={}", BODY),
+        ("My API token is {}.", BODY),
+        ("API key token: {}", "plum7tree"),
+        ("My password is {}.", "hunter"),
+        ("my password's {}, keep it safe", "plum7tree"),
+        ("The password for the office wifi is {} by the way", "Tr0ub4dor&3"),
+        ("I changed my password to {}", "swordfish"),
+        ("Password: {}\nUser: imke", "swordfish"),
+        ("**Password:** {}", "plum7tree"),
+        ("login imke, password {}", "plum7tree"),
+        ('the passphrase is "{}"', "four words in row"),
+        ("my seed phrase is {}", "apple river stone cloud maple tiger"),
+        ("DB_PASSWORD={}", "swordfish"),
+        ("My PIN is {}.", "4821"),
+        ("Mein Passwort ist {}", "Sommer2024!"),
+        ("我的密码是{}。", "plum7tree"),
+        ("card {}, expires soon", "4111 1111 1111 1111"),
+        ("amex {}.", "3782-822463-10005"),
+        ("pay with {} 123", "5555555555554444"),
+    ],
+)
+def test_a_secret_goes_and_the_rest_stays(template, secret):
+    assert redact(template.format(secret)) == template.format(MARK)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I forgot my password again.",
+        "My password is too weak, and my password manager is slow.",
+        "The password is stored in the vault.",
+        "I need a password to protect the file.",
+        "What should my password be? Is the password correct?",
+        "password = os.environ['DB_PASSWORD']",
+        "Login fails when the token has expired, and the token is invalid.",
+        "The secret is patience. The key is practice.",
+        "Order 4111111111111112 shipped; call +44 20 7946 0958.",
+        "Commit 3f786850e387550fdab836ed7e6dc881de23001b fixes INV-20419-C.",
+        "The door code is 4821, and the pin is loose.",
+        "We use sk-learn-compatible-estimators-everywhere.",
+        "See https://example.test:8080/a@b and max_tokens=100000000.",
+    ],
+)
+def test_talk_about_secrets_is_left_alone(text):
+    assert redact(text) == text
+
+
+def test_a_fields_name_labels_its_value():
+    given_values = {"password": "swordfish", "n": 3, "deep": [{"api_key": BODY, "team": "data"}]}
+    assert redact_values(given_values) == {"password": MARK, "n": 3, "deep": [{"api_key": MARK, "team": "data"}]}
+
+
+@given(st.lists(st.sampled_from(["password", " is ", ": ", "token", "sk-", BODY, " ", '"', "4111 ", "\n", "\ud800"])))
+def test_redacting_twice_is_redacting_once(pieces):
+    once = redact("".join(pieces))
+    assert redact(once) == once and once.encode().decode() == once
+
+
+@given(st.text(), st.text())
+def test_a_key_goes_whatever_stands_around_it(before, after):
+    assert BODY not in redact(f"{before} ghp_{BODY} {after}")

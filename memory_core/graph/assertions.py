@@ -1,0 +1,156 @@
+"""Which sentences of a message are the speaker's own assertions. No parser is needed, and every pattern is linear."""
+
+import re
+
+MAX_CHARACTERS = 2_000  # what runs longer is a document; only its first paragraph can be the speaker's
+MAX_SENTENCE = 400
+
+
+def _any(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns), re.IGNORECASE | re.MULTILINE)
+
+
+_OPENING = r"(?:^|[.!?,:;] )(?:(?:please|now|ok|okay|so|just|and|then|can you|could you|let'?s|let us),? ){0,3}"
+_SHARED_GAME = _any(
+    r"\b(?:let'?s|let us|we(?:'re| are| will|'ll)|can we|want to|wanna|start|begin|do) (?:\w+ ){0,3}role[- ]?play",
+    _OPENING + r"(?:role[- ]?play|pretend(?! (?:that )?you| to be)|make believe)\b",
+    r"\blet'?s (?:pretend|play a (?:game|scene)|play (?:d&d|dnd))",
+    r"\b(?:stay|remain|staying) in character\b|\bmy character(?:'s| is| name)\b",
+    r"\bi(?:'ll| will) (?:be|play|act as) (?:the|your)\b(?! (?:first|last|one|best)\b)|\bi(?:'m| am) playing (?:as|the role)\b",
+    r"\byou(?:'re| are|'ll be| will be| play) (?:a|an|the|my) [^.!?\n]{1,50}\band i(?:'m| am| play) (?:a|an|the|your)\b",
+    r"\bin this (?:story|game|scenario|scene|simulation)\b",
+)
+_PERSONA = _any(
+    r"\b(?:you|want) (?:to |will |should |must |can |now ){0,2}(?:act|behave|pose|serve|respond|speak) (?:as|like|an?)\b",
+    _OPENING + r"(?:(?:act|behave|pose|speak|talk) (?:as|like)|respond (?:to me )?as an?|pretend|impersonate)\b",
+    r"\byou to (?:pretend|be (?:a|an|my|the)|play)\b|\b(?:play|take on|assume|adopt) the (?:role|part|persona) of\b",
+    r"(?:^|[.!?] |from now on,? )you(?: are|'re| will be) (?:now )?(?:an?|the|my|\{)"
+    r"(?! ?(?:best|greatest|worst|life ?saver|genius|star|legend|gem|great|real|true|inspiration|amazing|awesome)\b)",
+    _OPENING + r"imagine (?:that )?you(?:'re| are)\b",
+)
+_GAME_OVER = _any(
+    r"\b(?:stop|end|quit|exit|enough|done|drop|no more)\b (?:\w+ ){0,3}(?:role[- ]?play|pretend|game|act\b|character)",
+    r"\b(?:out of character|ooc|back to (?:reality|normal|real life)|in real life|irl|for real|game over|seriously)\b",
+)
+_FICTION = _any(
+    _OPENING + r"(?:imagine|suppose|assume|assuming|hypothetically|what if|in a world|for the sake of)\b",
+    r"\blet'?s say\b|^say (?:that )?i\b|\b(?:i had a|in my|in the) dream\b(?! (?:job|house|of))|\bi dream(?:t|ed) (?:that|i)\b",
+    r"\b(?:story|poem|song|novel|scene|script|dialogue|monologue|fiction|lyrics) (?:where|in which|that (?:starts|begins|says))\b",
+    r"\b(?:perspective|point of view|voice) of\b|\bin my (?:novel|story|screenplay|campaign)\b|\brepeat after me\b",
+)
+
+_TASK = (
+    r"(?:translate|proofread|rewrite|rephrase|paraphrase|summari[sz]e|edit|correct|fix|improve|polish|shorten|review|"
+    r"check|analy[sz]e|classify|extract|reply to|respond to|continue|complete|critique|grade|read|convert|format|make)"
+)
+_DOCUMENT = (
+    r"(?:e-?mail|message|text|letter|note|post|review|essay|paragraph|sentences?|passage|article|bio|draft|transcript|"
+    r"story|resume|cv|tweet|comment|excerpt|document|example|sample|template|quote|lyrics|poem|profile|dialogue|prompt)"
+)
+_PASTE_FOLLOWS = _any(
+    rf"\b{_TASK}\b[^.!?:\n]{{0,80}}(?<!\d)(?<!correct)(?<!that):",
+    rf"\b{_DOCUMENT}\b[^.!?:\n]{{0,50}}(?<!\d)(?<!note):",
+    rf"\b{_TASK}\b[^.!?\n]{{0,30}}\b(?:this|these|following|below)\b[^.!?\n]{{0,50}}(?:[.?\n]| - )",
+    rf"\b(?:here(?:'s| is)|below is|(?:got|received) this) [^.!?\n]{{0,30}}\b{_DOCUMENT}\b[^.!?\n]{{0,50}}[.\n]",
+    r"\b(?:wrote|writes|said|says|sent|reads|replied|texted|posted|following|mean|say)(?: me| this| back){0,2} ?:(?<!i mean:)",
+    _OPENING + r"(?:translate|how do (?:you|i) say|fix (?:the|my) grammar)\b",
+)
+_PASTE_STARTS = _any(
+    r"^(?:from|to|subject|cc|sent):|^-{3,40} ?(?:forwarded|original)|^dear [^\n]{1,40}[,:]|^\"\"\"",
+    r"^(?:hi|hello|hey) [\w .]{1,30},\n|^on [^\n]{1,80} wrote:|<(?:doc|document|context|source|text|email|article|file)\b",
+)
+_PASTE_PRECEDES = _any(rf"\b{_TASK}\b[^.!?\n]{{0,30}}\babove\b", rf"\n{_TASK} (?:this|that|it)\b[^\n]{{0,60}}\Z")
+_TRANSCRIPT_LINE = re.compile(r"^(?:\[[^\]\n]{1,20}\] )?[A-Z]\w{0,20}: \S", re.MULTILINE)
+_CODE_LINE = re.compile(r"^(?:>|    |\t|#|//|\$ )|[{}]|\w\(['\"]|\w ?= ?['\"\w\[]|;$")
+_QUOTE = re.compile(r"\"[^\"]*(?:\"|\Z)|`[^`]*`|(?<![\w'])'(?=\w)(?:[^'\n]|'(?=\w)){1,300}'(?!\w)")
+_TITLE_FOLLOWS = re.compile(r"\b(?:called|named|is|love|like|enjoy|me|by|at|book|film|movie|show|song|game) $")
+_PERSON = re.compile(r"\b(?:i|my|we|our|am|is|are|he|she)\b", re.IGNORECASE)
+_PUNCTUATION = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "„": '"', "«": '"', "»": '"', "\r": None})
+
+_BOUNDARY = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[DM]r\.)(?<!\bMrs\.)(?<!\bSt\.) |(?<=[。！？])|\n")
+_AUXILIARY = r"(?:do|does|did|am|is|are|was|were|can|could|should|would|will|shall|have|has)(?:n'?t)?"
+_INVERTED = rf"{_AUXILIARY} (?:i|you|u|we|he|she|they|it|there|my|this|that)\b"
+_WH = r"(?:what|where|when|who|why|how|which)"
+_ASKING = rf"(?:{_INVERTED}|{_WH}(?:'?s\b| (?:\w+ ){{0,2}}{_INVERTED}| {_AUXILIARY}\b| about\b))"
+_QUESTION_START = _any(rf"^(?:(?:so|and|but|ok|hey|also),? )?{_ASKING}")
+_QUESTION_TAIL = _any(
+    rf"(?:[,;:—]| -| so| and| but) (?:(?:so|and|but) )?(?:{_ASKING}|{_WH}\b(?=[^,]{{0,200}}\?)(?! (?:is|lives|works))|any\b)",
+    rf" (?:{_WH} (?:\w+ )?(?:should|can|do|would) (?:i|you)|(?:can|could) you)\b",
+)
+_TOLD = _any(r"^(?:did|do) (?:you know|i (?:ever )?(?:mention|tell you))(?: that)? (?=(?:i|my)\b)", r"^(?:can|could) you (?:please )?(?=remember that)")
+
+
+def is_role_play(text: str) -> bool:
+    """Does the message hand out a role, to the assistant or to the speaker?"""
+    text = _plain(text)
+    return bool(_SHARED_GAME.search(text) or _PERSONA.search(text)) and not _GAME_OVER.search(text[:80])
+
+
+def role_play_after(text: str, playing: bool = False) -> bool:
+    """Is the speaker in a role after this message? A persona for the assistant alone leaves them themselves."""
+    text = _plain(text)
+    return not _GAME_OVER.search(text) and (playing or bool(_SHARED_GAME.search(text)))
+
+
+def asserted_text(text: str) -> str:
+    return " ".join(asserted_sentences(text))
+
+
+def asserted_sentences(text: str) -> list[str]:
+    """The speaker's own sentences that are no questions. Requests and wishes are among them."""
+    return [told for sentence in own_sentences(text) if (told := without_question(sentence))]
+
+
+def own_sentences(text: str) -> list[str]:
+    """The sentences outside code, quotes, pasted text and make-believe."""
+    text = _plain(text)
+    prose = _without_pasted("\n".join(text.split("```")[::2]))
+    prose = "\n".join(line for line in prose.split("\n") if not _CODE_LINE.search(line) or _PERSONA.search(line))
+    sentences = []
+    for piece in _BOUNDARY.split(_QUOTE.sub(_title_or_nothing, prose)):
+        sentence = " ".join(piece.split()).lstrip("-*• ")
+        if is_role_play(sentence) or _FICTION.search(sentence):
+            break
+        if len(sentence) <= MAX_SENTENCE and any(char.isalnum() for char in sentence):
+            sentences.append(sentence)
+    return sentences
+
+
+def without_question(sentence: str) -> str:
+    """What a sentence tells before it asks: "I'm vegan" of "I'm vegan, what can I cook?"."""
+    if told := _TOLD.match(sentence):
+        return sentence[told.end() :].rstrip("? ")
+    if _QUESTION_START.match(sentence):
+        return ""
+    asks = "?" in sentence[-3:] or "？" in sentence[-3:]
+    if tail := _QUESTION_TAIL.search(sentence):
+        return sentence[: tail.start()] if asks or re.search(r"\b(?:i|you)$", tail[0], re.IGNORECASE) else sentence
+    return "" if asks else sentence
+
+
+def _plain(text: str) -> str:
+    if len(text) > MAX_CHARACTERS:
+        opening = text[:MAX_CHARACTERS].partition("\n\n")[0]
+        text = opening if len(opening) < MAX_SENTENCE or _PERSONA.search(opening) else ""
+    return text.encode(errors="replace").decode().translate(_PUNCTUATION).strip()
+
+
+def _without_pasted(text: str) -> str:
+    if _PASTE_PRECEDES.search(text):
+        return ""
+    ends = [len(text)]
+    if start := _PASTE_STARTS.search(text):
+        ends.append(start.start())
+    if lead_in := _PASTE_FOLLOWS.search(text):
+        ends.append(lead_in.end())
+    if len(lines := list(_TRANSCRIPT_LINE.finditer(text))) > 1:
+        ends.append(lines[0].start())
+    return text[: min(ends)]
+
+
+def _title_or_nothing(quote: re.Match[str]) -> str:
+    inner = quote[0][1:-1]
+    before = quote.string[max(0, quote.start() - 12) : quote.start()]
+    if len(inner.split()) <= 5 and _TITLE_FOLLOWS.search(before) and not _PERSON.search(inner):
+        return inner
+    return "…" + ("." if inner.endswith((".", "!", "?")) else "")

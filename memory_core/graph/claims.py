@@ -1,0 +1,66 @@
+"""What goes into extraction and what comes out. Claims are stored, so fields may be added but never changed."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+FIRM = 1.0
+HEDGED = 0.5
+
+Time = Literal["present", "past", "ended", "mistaken"]
+"""It holds; it once held; it has stopped holding; it never held."""
+
+
+@dataclass(frozen=True)
+class ContextTurn:
+    id: str
+    role: str
+    text: str
+    speaker: str | None = None
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A turn to read, with the few turns before it, oldest first."""
+
+    id: str
+    text: str
+    role: str = "user"
+    speaker: str | None = None
+    context: tuple[ContextTurn, ...] = ()
+    in_role_play: bool = False  # for a game that began before the context; see `role_play_after`
+
+
+@dataclass(frozen=True)
+class Mention:
+    """Somebody as the text points at them: by name, by the role they have for an owner, or both."""
+
+    name: str = ""
+    role: str = ""
+    owner: "Mention | None" = None
+    qualifier: str = ""  # "older", "other": tells two holders of one role apart
+    is_speaker: bool = False  # "I"; without a name, the user
+
+
+USER = Mention(is_speaker=True)
+
+
+@dataclass(frozen=True)
+class Claim:
+    """One thing that a turn asserts. With `time="ended"`, an empty object stands for any."""
+
+    subject: Mention
+    predicate: str
+    object: Mention | str
+    negated: bool = False
+    time: Time = "present"
+    confidence: float = FIRM
+    correction: bool = False
+    additional: bool = False  # "also": stands beside the value of a one-valued relation
+    slot: str = ""  # values in one slot replace each other: "two sons" and "three sons"
+    if_known: bool = False  # a doubtful reading: it counts only if its subject, or the fact it ends, is known
+    premises: tuple[str, ...] = ()  # other turns that it borrowed words from
+
+    @property
+    def wording(self) -> str:
+        """The object as the text gave it; empty for somebody unnamed."""
+        return self.object if isinstance(self.object, str) else self.object.name

@@ -1,0 +1,27 @@
+# The assistant's question, and the sentence that a short answer to it stands for. {} is the answer.
+# The questions are matched in lower case, with "you" and "your" already turned into "I" and "my".
+open:
+  - ['(?:where|(?:which|what) (?:city|town|country|state)) do i (?:currently |now )?live', 'I live in {}']
+  - ['(?:where|(?:which|what) (?:city|town|country)) (?:am|are) i (?:based|located|living)', 'I live in {}']
+  - ['where are i (?:originally )?from', 'I am from {}']
+  - ['(?:where|who|(?:which|what) company) do i work', 'I work at {}']
+  - ['what do i do(?: for (?:a living|work))?$', 'I work as {}']
+  - ['what (?:is|''s) my (?:job|profession|occupation)', 'I work as {}']
+  - ['how old are i', 'I am {}']
+  - ['what (?:should|can|shall|may) \w+ call i|(?:may|can|could) \w+ (?:have|get|ask) my name', 'My name is {}']
+  - ['what are i allergic to|\bany (?:food |known )?allergies', 'I am allergic to {}']
+  - ['\bany dietary (?:restrictions|requirements|preferences)', 'I am {}']
+  - ['\bany (?:pets|kids|children|siblings)', 'I have {}']
+  - ['(?:what|which) languages? do i speak', 'I speak {}']
+  - ['what (?:do|are) i study', 'I study {}']
+  - ['(?:what|which) (?:car |kind of car )?do i drive', 'I drive {}']
+  - ['where does (?P<who>[\w'' -]{2,40}) live', '{who} lives in {}']
+  - ['where does (?P<who>[\w'' -]{2,40}) work', '{who} works at {}']
+  - ['how old is (?P<who>[\w'' -]{2,40})$', '{who} is {}']
+  - ['what is (?P<who>[\w'' -]{2,40}) (?:called|named)$', '{who} is called {}']
+  - ['how many (?P<who>\w{2,20}) do i have', 'I have {} {who}']
+  - ['(?:what|who|when) is (?P<who>(?:my|his|her) [\w'' -]{2,40})$', '{who} is {}']
+  - ['what are (?P<who>my [\w'' -]{2,40})$', '{who} are {}']
+closed:
+  - ['^are i (?P<who>[\w'' -]{2,40})$', 'I am {}{who}']
+  - ['^do i (?P<who>(?:still )?(?:live|work|have|eat|drink|speak|smoke|own)\b[\w'' -]{0,40})$', 'I do {}{who}']

@@ -1,0 +1,116 @@
+"""The entities of one graph, and the names by which they are found."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from memory_core.graph.records import USER_ID, Entity
+from memory_core.graph.relations import spoken
+from memory_core.graph.words import name_key, value_key
+
+SENSITIVITY_STEP = 0.25
+MAX_SENSITIVITY = 0.5
+_TITLES = frozenset({"dr", "mr", "mrs", "ms"})
+
+
+@dataclass(eq=False)
+class Node:
+    id: str
+    kind: str
+    name: str = ""
+    role: str = ""  # with `owner`, how it was first met; an unnamed one goes by this
+    owner: "Node | None" = None
+    qualifier: str = ""
+    gender: str = ""
+    generation: int | None = None  # above the user's
+    is_speaker: bool = False
+    aliases: dict[str, str] = field(default_factory=dict)
+    mentions: dict[str, None] = field(default_factory=dict)
+    last_heard: int = 0  # the number of the turn
+    corrections: int = 0
+    merged_into: "Node | None" = None
+
+    @property
+    def survivor(self) -> "Node":
+        node = self
+        while node.merged_into:
+            node = node.merged_into
+        return node
+
+    @property
+    def label(self) -> str:
+        if self.name or not self.owner:
+            return self.name
+        role = spoken(self.role) + "s" * (self.qualifier == "both")
+        qualifier = "" if self.qualifier in ("", "both", "other", "another", "new") else f"{self.qualifier} "
+        return f"{self.owner.survivor.label}'s {qualifier}{role}"
+
+    @property
+    def is_being(self) -> bool:
+        return self.kind in ("user", "person", "pet")
+
+    @property
+    def sensitivity(self) -> float:
+        return min(MAX_SENSITIVITY, SENSITIVITY_STEP * self.corrections)
+
+    def snapshot(self) -> Entity:
+        aliases = tuple(alias for alias in self.aliases.values() if alias != self.name)
+        return Entity(self.id, self.label, aliases, self.kind, tuple(self.mentions), self.corrections, self.sensitivity)
+
+
+class Directory:
+    def __init__(self) -> None:
+        self.user = Node(USER_ID, "user", USER_ID, generation=0, is_speaker=True)
+        self.nodes: dict[str, Node] = {USER_ID: self.user}
+        self._by_name: defaultdict[str, dict[Node, None]] = defaultdict(dict)
+        self._by_first_name: defaultdict[str, dict[Node, None]] = defaultdict(dict)
+        self._things: dict[str, Node] = {}
+
+    def add(self, node: Node) -> Node:
+        self.nodes[node.id] = node
+        if not node.is_being:
+            self._things[value_key(node.name)] = node
+        elif node.name:
+            self.alias(node, node.name)
+        return node
+
+    def alias(self, node: Node, name: str) -> None:
+        key = name_key(name)
+        node.aliases.setdefault(key, name)
+        self._by_name[key][node] = None
+        if " " in key:
+            self._by_first_name[_first_name(key)][node] = None
+
+    def christen(self, node: Node, name: str) -> None:
+        """Adds a name, and goes by it if it is the first or the fullest."""
+        self.alias(node, name)
+        fuller = name_key(node.name) in ("", _first_name(name_key(name))) and name_key(name) != name_key(node.name)
+        capitalised = node.name.islower() and name.lower() == node.name
+        if node is not self.user and (fuller or capitalised):
+            node.name = node.aliases[name_key(name)] = name
+
+    def named(self, name: str) -> list[Node]:
+        """Those who go by a name, or whose first name it is."""
+        key = name_key(name)
+        return list({**self._by_name.get(key, {}), **self._by_first_name.get(key, {})})
+
+    def named_in_short(self, name: str) -> list[Node]:
+        """Those known only by the first word of this name."""
+        short = _first_name(name_key(name))
+        return [node for node in self._by_name.get(short, ()) if name_key(node.name) == short]
+
+    def thing(self, text: str) -> Node | None:
+        return self._things.get(value_key(text))
+
+    def absorb(self, kept: Node, gone: Node) -> None:
+        for key, name in gone.aliases.items():
+            self._by_name[key].pop(gone, None)
+            self._by_first_name[_first_name(key)].pop(gone, None)
+            self.christen(kept, name)
+        kept.mentions.update(gone.mentions)
+        kept.gender = kept.gender or gone.gender
+        kept.corrections += gone.corrections
+        gone.merged_into = kept
+
+
+def _first_name(key: str) -> str:
+    return next((word for word in key.split() if word not in _TITLES), key)

@@ -1,0 +1,134 @@
+"""What a turn means given the turns before it: short answers, corrections, and sentences that assert nothing."""
+
+import re
+from dataclasses import replace
+
+from memory_core.graph.claims import Claim, Mention, Statement
+from memory_core.graph.words import data, words
+
+MAX_ANSWER_WORDS = 6
+
+_CORRECTION = re.compile(
+    r"^(?:no|nope|wait|oops|sorry|correction)\b ?[,.:!-]|\bactually\b|\bi (?:meant|misspoke|mistyped|was wrong)\b|"
+    r"\b(?:that|this|you)(?:'s| is|'re| are) (?:wrong|incorrect|mistaken|not (?:right|true|correct))|\b(?:my mistake|typo)\b",
+    re.IGNORECASE,
+)
+_REJECTION = re.compile(
+    r"(?:no|nope)?[,.! ]{0,3}(?:(?:that(?:'?s| is) )?(?:wrong|incorrect|not (?:right|true|correct))|not any ?more|i don'?t|i'?m not)[.! ]{0,3}",
+    re.IGNORECASE,
+)
+_RETRACTION = re.compile(r"\b(?:just kidding|jk|i was (?:just )?(?:joking|kidding)|i lied|scratch that|that was a (?:joke|lie))\b", re.IGNORECASE)
+_FORGET = re.compile(
+    r"(?:^|[,:] |\b(?:please|you|to|and|now|just|also|pls) )(?:forget|erase|disregard|ignore|unlearn)\b(?<!forget to)(?! to )|"
+    r"\b(?:delete|remove|wipe|drop)\b[^.]{0,60}\b(?:memory|memories|fact|records?|that (?:i|my))\b|"
+    r"\b(?:stop remembering|(?:don'?t|do not|never) (?:remember|store|save|record))\b(?<!i don't remember)",
+    re.IGNORECASE,
+)
+_REMEMBER = re.compile(
+    r"^(?:(?:please|also|and|just|oh),? ){0,2}(?:(?:don'?t|do not|never) forget|remember|note|keep in mind|bear in mind)(?: that|[,:])? ",
+    re.IGNORECASE,
+)
+_SUPPOSITION = re.compile(r"^(?:(?:and|but|so|even|only) )?(?:if|unless|in case|had i|were i)\b|\b(?:yeah right|as if)\b|/s$", re.IGNORECASE)
+_YES = re.compile(r"(?:yes|yeah|yep|yup|correct)(?:,? i (?:am|do))?", re.IGNORECASE)
+_NO = re.compile(r"(?:no|nope|nah)(?:,? i(?:'m not| don'?t))?|not any ?more", re.IGNORECASE)
+_ANSWER_PADDING = re.compile(r"^(?:(?:yes|yeah|yep|oh|um|well|just|only|it'?s|it is|that'?s|in|at|from|for)\b,? ){1,3}", re.IGNORECASE)
+_AMENDMENT = re.compile(
+    r"(?:(?:no|sorry|oops|wait|actually|typo|correction|i meant?|it'?s|it is|make that|that should be)\b[,.:! ]{1,3}){1,4}"
+    r"(?P<right>[\w'-]{1,30}(?: (?!not\b)[\w'-]{1,30}){0,2})(?:,? not (?P<wrong>[\w' -]{1,40}))?[.! ]{0,3}",
+    re.IGNORECASE,
+)
+_SENTENCE = re.compile(r"[^.!?\n]+[.!?]?")
+
+
+def is_correction(text: str) -> bool:
+    return bool(_CORRECTION.search(text))
+
+
+def is_retraction(text: str) -> bool:
+    return bool(_RETRACTION.search(text))
+
+
+def amendment(text: str) -> tuple[str, str] | None:
+    """The right value and, if it is named, the wrong one: "Sorry, I meant Bruges, not Ghent"."""
+    match = _AMENDMENT.fullmatch(text.strip().replace("’", "'"))
+    if match is None or not (match["wrong"] or is_correction(text) or re.search(r"(?i)\bi mean\b", text)):
+        return None
+    first = match["right"].partition(" ")[0].lower()
+    is_sentence = first.partition("'")[0] in ("i", "my", "we", "he", "she", "that", "it", "you")
+    return None if is_sentence or first in words("not_names") else (match["right"], match["wrong"] or "")
+
+
+def amended(claims: list[Claim], right: str, wrong: str) -> list[Claim]:
+    """Swaps the value of the one claim that an amendment can be about."""
+    stated = [claim for claim in claims if claim.time == "present" and not claim.negated and claim.wording]
+    if wrong:
+        meant = [claim for claim in stated if claim.wording.casefold() == wrong.strip().casefold()]
+    else:
+        meant = [claim for claim in stated if _shape(claim.wording) == _shape(right) != "word"]
+    if len(meant) != 1:
+        return []
+    old = meant[0]
+    new = replace(old.object, name=right) if isinstance(old.object, Mention) else right
+    return [replace(old, time="mistaken", correction=True), replace(old, object=new, correction=True)]
+
+
+def _shape(value: str) -> str:
+    return "number" if value[0].isdigit() else "name" if value[0].isupper() else "word"
+
+
+def factual(sentence: str) -> str:
+    """A sentence less its "remember that"; nothing if it supposes or asks to forget."""
+    sentence = _REMEMBER.sub("", sentence)
+    return "" if _FORGET.search(sentence) or _SUPPOSITION.search(sentence) else sentence
+
+
+def rejected_statement(turn: Statement) -> str:
+    """What the assistant just said of the speaker, in the first person, if this turn is a plain "that's wrong"."""
+    if not _REJECTION.fullmatch(turn.text.strip().replace("’", "'")):
+        return ""
+    said = [s for s in _assistant_sentences(turn) if re.search(r"\byour?\b", s, re.IGNORECASE) and s[-1] != "?"]
+    return _first_person(re.sub(r"\byou(?:'re| are)\b", "I am", said[0], flags=re.IGNORECASE)) if len(said) == 1 else ""
+
+
+def answer_in_full(turn: Statement, answer: str) -> tuple[str, bool]:
+    """The sentence that a short answer stands for, and whether it takes words from the question."""
+    questions = [sentence for sentence in _assistant_sentences(turn) if sentence.endswith("?")]
+    answer = answer.strip(".! ")
+    if len(questions) != 1 or len(answer.split()) > MAX_ANSWER_WORDS:
+        return "", False
+    question = _first_person(re.sub(r"(?i)\b(what|who|when)'s", r"\1 is", questions[0].rstrip("? ")))
+    if _YES.fullmatch(answer) or _NO.fullmatch(answer):
+        if " or " in question:
+            return "", False
+        return _filled("closed", question, "" if _YES.fullmatch(answer) else "not ")
+    answer = _ANSWER_PADDING.sub("", answer)
+    first = answer.partition(" ")[0].lower().strip(",")
+    is_sentence = re.search(r"\b(?:i|my|we|you|me|is|are|not)\b", answer, re.IGNORECASE)
+    if is_sentence or first in words("not_names") - {"new"} or first in words("idle_verbs") or first in ("never", "rather"):
+        return "", False
+    return _filled("open", question, answer)
+
+
+def mine_in_full(turn: Statement, before: str, sentence: str) -> str:
+    """Spells out "mine is red" after a question about "your favourite colour", whoever asked it."""
+    asked = re.search(r"(?i)\byour ([a-z ]{2,30}?) ?\?$", before or " ".join(_assistant_sentences(turn)[-1:]))
+    return re.sub(r"(?i)^mine(?: is|'s)\b", f"My {asked[1]} is", sentence) if asked else sentence
+
+
+def _filled(kind: str, question: str, answer: str) -> tuple[str, bool]:
+    for pattern, template in data("answers")[kind]:
+        if asked := re.search(pattern, question, re.IGNORECASE):
+            return template.format(answer, **asked.groupdict()) + ".", bool(asked.groupdict())
+    return "", False
+
+
+def _assistant_sentences(turn: Statement) -> list[str]:
+    if not turn.context or turn.context[-1].role != "assistant":
+        return []
+    ending = turn.context[-1].text[-600:].replace("’", "'").replace("*", "")
+    return [sentence for match in _SENTENCE.findall(ending) if (sentence := match.strip())]
+
+
+def _first_person(text: str) -> str:
+    text = re.sub(r"\bI\b", "someone", text)
+    return re.sub(r"(?i)\byour\b", "my", re.sub(r"(?i)\byou\b", "I", text))

@@ -1,0 +1,171 @@
+"""Reads turns into claims."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from memory_core.graph.assertions import own_sentences, role_play_after, without_question
+from memory_core.graph.claims import USER, Claim, Mention, Statement
+from memory_core.graph.extraction import dialogue, helper
+from memory_core.graph.extraction.mentions import Span, find_spans
+from memory_core.graph.extraction.parser import MODEL, Parser, Sentence
+from memory_core.graph.extraction.reading import Reading
+from memory_core.graph.extraction.sentences import read_sentence
+from memory_core.graph.relations import relation
+
+MAX_SENTENCES = 30
+MAX_CLAIMS = 60
+MAX_LOOK_BACK = 6
+_PRONOUN = re.compile(r"\b(?:he|she|his|her|him|hes|shes)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class _Piece:
+    """A sentence to parse. One that asserts nothing may still introduce somebody for a pronoun to stand for."""
+
+    text: str
+    asserts: bool = True
+    premises: tuple[str, ...] = ()
+    taken_back: bool = False
+    amendment: tuple[str, str] | None = None
+
+
+class Extractor:
+    """Safe to share between threads. It keeps nothing of what it reads."""
+
+    def __init__(self, llm: helper.Llm | None = None, model: str = MODEL) -> None:
+        self._parser = Parser(model)
+        self._llm = llm
+
+    def read(self, turns: Sequence[Statement]) -> list[list[Claim]]:
+        pieces = [_pieces(turn) for turn in turns]
+        parsed = iter(self._parser.parse([piece.text for own in pieces for piece in own]))
+        return [
+            _TurnReader(turn, self._parser, self._llm).read([(piece, next(parsed)) for piece in own])
+            for turn, own in zip(turns, pieces, strict=True)
+        ]
+
+
+def _pieces(turn: Statement) -> list[_Piece]:
+    if turn.role != "user" or _is_playing(turn):
+        return []
+    if rejected := dialogue.rejected_statement(turn):
+        return [_Piece(rejected, premises=(turn.context[-1].id,), taken_back=True)]
+    if (amendment := dialogue.amendment(turn.text)) and (earlier := _retracted(turn)):
+        return [replace(piece, taken_back=False, amendment=amendment) for piece in earlier]
+    sentences = own_sentences(turn.text)[:MAX_SENTENCES]
+    pieces: list[_Piece] = []
+    for position, sentence in enumerate(sentences):
+        told = dialogue.factual(sentence) and dialogue.factual(without_question(sentence))
+        if dialogue.is_retraction(sentence):
+            pieces = pieces[:-1] if position else _retracted(turn)
+        if told and position == 0 and (answer := dialogue.answer_in_full(turn, told))[0]:
+            pieces.append(_Piece(answer[0], premises=(turn.context[-1].id,) if answer[1] else ()))
+        elif told and not (position == 0 and dialogue.is_retraction(sentence[-16:]) and len(sentence) > 30):
+            pieces.append(_Piece(dialogue.mine_in_full(turn, sentences[position - 1] if position else "", told)))
+        elif _PRONOUN.search(turn.text):
+            pieces.append(_Piece(sentence, asserts=False))
+    return pieces
+
+
+def _is_playing(turn: Statement) -> bool:
+    playing = turn.in_role_play
+    for earlier in turn.context:
+        if earlier.role == "user" and earlier.speaker == turn.speaker:
+            playing = role_play_after(earlier.text, playing)
+    return playing and role_play_after(turn.text, playing)
+
+
+def _previous(turn: Statement) -> Statement | None:
+    """The same speaker's last turn, with what is left of the context."""
+    context = turn.context[-MAX_LOOK_BACK:]
+    for position in reversed(range(len(context))):
+        earlier = context[position]
+        if earlier.role == "user" and earlier.speaker == turn.speaker:
+            return Statement(earlier.id, earlier.text, speaker=turn.speaker, context=context[:position])
+    return None
+
+
+def _retracted(turn: Statement) -> list[_Piece]:
+    previous = _previous(turn)
+    told = [piece for piece in _pieces(previous) if piece.asserts and not piece.taken_back] if previous else []
+    return [replace(piece, premises=(previous.id,), taken_back=True) for piece in told[-1:] if previous]
+
+
+class _TurnReader:
+    """Reads the sentences of one turn in order, remembering whom they were about."""
+
+    def __init__(self, turn: Statement, parser: Parser, llm: helper.Llm | None) -> None:
+        self._turn, self._parser, self._llm = turn, parser, llm
+        self._speaker = Mention(name=turn.speaker, is_speaker=True) if turn.speaker else USER
+        self._people: list[Span] | None = None  # of the latest sentence that had any
+        self._choices: dict[tuple[Mention, ...], int | None] = {}
+
+    def read(self, sentences: list[tuple[_Piece, Sentence]]) -> list[Claim]:
+        claims: list[Claim] = []
+        foreign: list[str] = []
+        for piece, sentence in sentences:
+            reading = Reading(sentence, find_spans(sentence, self._speaker, self._antecedent), self._speaker)
+            found = read_sentence(reading) if piece.asserts else []
+            self._remember(reading.spans, found)
+            if piece.asserts and not found and helper.is_foreign(sentence):
+                foreign.append(piece.text)
+            if piece.amendment:
+                found = dialogue.amended(found, *piece.amendment)
+            elif piece.taken_back:
+                found = [replace(claim, time="mistaken", correction=True) for claim in found[-1:]]
+            claims += (replace(claim, premises=tuple(dict.fromkeys(claim.premises + piece.premises))) for claim in found)
+        if foreign and self._llm:
+            claims += helper.foreign_claims(self._llm, " ".join(foreign), self._speaker)
+        if any(c.correction for c in claims) or any(dialogue.is_correction(piece.text) for piece, _ in sentences):
+            claims = [replace(claim, correction=True) for claim in claims]
+        return list(dict.fromkeys(claims))[:MAX_CLAIMS]
+
+    def _remember(self, spans: list[Span], claims: list[Claim]) -> None:
+        values = {claim.object for claim in claims if isinstance(claim.object, str)}
+        people = [span for span in _third_parties(spans) if span.mention.name not in values]
+        for claim in claims:  # "my wife" and "Mara" in "my wife is Mara" are one candidate
+            named = claim.object
+            if isinstance(named, Mention) and named.name and relation(claim.predicate).group and claim.time == "present":
+                whole = Mention(named.name, claim.predicate, claim.subject, named.qualifier)
+                people = [s for s in people if s.mention not in (replace(whole, name=""), Mention(named.name), whole)]
+                people.append(Span(0, 0, whole, premises=claim.premises))
+        if people:
+            self._people = people
+
+    def _antecedent(self, gender: str, before: list[Span]) -> Span | None:
+        if self._people is None and not _fitting(_third_parties(before), gender):
+            self._people = self._earlier_people()
+        nearby = [span for span in _fitting(_third_parties(before), gender) if span.mention.role or span.start < 2]
+        candidates = nearby or _fitting(self._people or [], gender)
+        if len(candidates) <= 1:
+            return candidates[0] if candidates else None
+        mentions = tuple(span.mention for span in candidates)
+        if self._llm and not self._choices:  # one call a turn at most
+            self._choices[mentions] = helper.choose(self._llm, self._turn.text[:2000], "she" if gender == "f" else "he", mentions)
+        chosen = self._choices.get(mentions)
+        return None if chosen is None else candidates[chosen]
+
+    def _earlier_people(self) -> list[Span]:
+        """Parses the speaker's previous turn; only a pronoun with no other candidate costs this."""
+        previous = _previous(self._turn)
+        if previous is None:
+            return []
+        pieces = [piece for piece in _pieces(previous) if not piece.taken_back]
+        pieces = pieces or [_Piece(text, asserts=False) for text in own_sentences(previous.text)[-3:]]
+        reader = _TurnReader(previous, self._parser, None)
+        reader.read(list(zip(pieces, self._parser.parse([piece.text for piece in pieces]), strict=True)))
+        return [replace(span, premises=(*span.premises, previous.id)) for span in reader._people or []]
+
+
+def _third_parties(spans: list[Span]) -> list[Span]:
+    people = {span.mention: span for span in spans if not span.mention.is_speaker and not span.plural}
+    return [span for span in people.values() if not span.doubtful]
+
+
+def _fitting(people: list[Span], gender: str) -> list[Span]:
+    """Those whom the pronoun can stand for. A capitalised word with no role may be a town, so roles come first."""
+    possible = [span for span in people if relation(span.mention.role).gender in ("", gender)]
+    return [span for span in possible if span.mention.role] or [
+        replace(span, doubtful=True) for span in possible if len(possible) == len(people)
+    ]

@@ -1,0 +1,159 @@
+"""The dependency parser, and the tidying that chat needs before it."""
+
+import re
+import threading
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING
+
+from rapidfuzz.distance import OSA
+
+from memory_core.graph.relations import join_roles, role_of, role_words
+from memory_core.graph.words import singular, words
+
+if TYPE_CHECKING:
+    from spacy.tokens import Token
+
+MODEL = "en_core_web_sm"
+
+_REWRITES = [
+    (re.compile(pattern, re.IGNORECASE), replacement)
+    for pattern, replacement in (
+        (r"\bi(?:'?m)\b", "I am"),
+        (r"\bi'?ve\b", "I have"),
+        (r"\bi'd\b", "I would"),
+        (r"\bi\b", "I"),
+        (r"\b(?:can'?t|cannot)\b", "can not"),
+        (r"\bwon't\b", "will not"),
+        (r"\b(do|does|did|is|are|was|were|have|has|had|would|could|should)n'?t\b", r"\1 not"),
+        (r"\b(s?he)'?s (?=got|been|moved|lived|worked)", r"\1 has "),
+        (r"\b(s?he|name|who)'s\b", r"\1 is"),
+        (r"\b(it|that)'s\b", r"\1 is"),
+        (r"\b(we|they)'re\b", r"\1 are"),
+        (r"\bwe've\b", "we have"),
+        (r"'ll\b", " will"),
+        (r"'s (?=(?:called|named|an?|allergic)\b)", " is "),
+        (r"\b(\w{1,6}) years? old (?=son|daughter|dog|cat|kid|child|boy|girl|niece|nephew|pup)", r"\1-year-old "),
+        (r"\bbased out of\b", "based in"),
+        (r"\bwould (?:much )?rather (?=watch|read|eat|drink|play|listen)", "prefer to "),
+        (r"\bany more\b", "anymore"),
+        (r"\b(\d{1,3}) ?(?:yo|y/o|yrs? old)\b", r"\1 years old"),
+        (r"\b(gluten|dairy|left|right|plant|self|low) (free|handed|based|employed|carb)\b", r"\1-\2"),
+    )
+]
+_MISSING_APOSTROPHE = re.compile(r"\b(my \w{2,20})s (?=(\w+))", re.IGNORECASE)
+_LOWER_WORD = re.compile(r"\b[a-z]{3,15}\b")
+_OWNED = re.compile(r"(?:\b(?:my|our|his|her|older|younger|little|have an?)|'s) $", re.IGNORECASE)
+
+
+class ParserUnavailable(RuntimeError):  # noqa: N818
+    """spaCy or its English model is not installed."""
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """A parsed token, copied out so that nothing of the text stays in spaCy's vocabulary."""
+
+    i: int
+    text: str
+    lower: str
+    lemma: str
+    pos: str
+    tag: str
+    dep: str
+    head: int
+    space: str
+    is_stop: bool
+    is_common: bool = True  # the dictionary has it
+    is_namelike: bool = False  # whatever its case, it can be a name and nothing but a noun besides
+
+    @property
+    def is_capitalised(self) -> bool:
+        return self.text[:1].isupper() and self.text != "I"
+
+
+_NO_WORD = Word(-1, "", "", "", "", "", "", -1, "", is_stop=True)
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """Parsed words. Looking past either end gives an empty word, which spares every rule a bounds check."""
+
+    words: tuple[Word, ...]
+
+    def __getitem__(self, i: int) -> Word:
+        return self.words[i] if 0 <= i < len(self.words) else _NO_WORD
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __iter__(self) -> Iterator[Word]:
+        return iter(self.words)
+
+    def text(self, start: int = 0, end: int | None = None) -> str:
+        return "".join(word.text + word.space for word in self.words[start:end]).strip()
+
+
+class Parser:
+    def __init__(self, model: str = MODEL) -> None:
+        try:
+            import spacy
+
+            self._nlp = spacy.load(model, exclude=["ner"])
+        except (ImportError, OSError) as error:
+            raise ParserUnavailable(f"spaCy's {model} is missing; run: python -m spacy download {model}") from error
+        self._seen = frozenset(self._nlp.vocab.strings)
+        index = self._nlp.get_pipe("lemmatizer").lookups.get_table("lemma_index")  # type: ignore[attr-defined]
+        self._dictionary = {kind: frozenset(index[kind]) for kind in ("noun", "verb", "adj", "adv")}
+        self._lock = threading.Lock()
+        # Left whole, "gluten-free" and "Anne-Marie" are one word each.
+        infixes = [infix for infix in self._nlp.Defaults.infixes or () if "-|–|—" not in infix]
+        self._nlp.tokenizer.infix_finditer = spacy.util.compile_infix_regex([*infixes, "[–—]"]).finditer  # type: ignore[attr-defined]
+
+    def parse(self, texts: Sequence[str]) -> list[Sentence]:
+        tidied = [self._tidy(text) for text in texts]
+        with self._lock, self._nlp.memory_zone():
+            return [Sentence(tuple(map(self._word, doc))) for doc in self._nlp.pipe(tidied, batch_size=64)]
+
+    def _word(self, token: "Token") -> Word:
+        lower, lemma, pos, tag = token.lower_, token.lemma_.lower(), token.pos_, token.tag_
+        kinds = self._kinds(lower, lemma, singular(lower))
+        # The tagger guesses wildly at names in lower case; the dictionary knows what a word cannot be.
+        impossible = (pos == "VERB" and "verb" not in kinds and not lower.endswith(("ing", "ed"))) or (
+            pos in ("ADJ", "ADV", "ADP", "INTJ", "AUX") and kinds <= {"noun"} and lower not in words("not_names")
+        )
+        if impossible and lower.isalpha() and not token.is_stop and lower not in words("modals"):
+            lemma, pos, tag = lower, "NOUN", "NN"
+        is_common = bool(kinds) or token.is_stop
+        is_namelike = not is_common or (kinds == {"noun"} and not token.is_stop and lower.title() in self._seen)
+        fields = (token.i, token.text, lower, lemma, pos, tag, token.dep_, token.head.i, token.whitespace_)
+        return Word(*fields, token.is_stop, is_common, is_namelike and lower.isalpha())
+
+    def _kinds(self, *forms: str) -> set[str]:
+        return {kind for kind, listed in self._dictionary.items() if not listed.isdisjoint(forms)}
+
+    def _tidy(self, text: str) -> str:
+        text = _LOWER_WORD.sub(self._respelled, text.lower() if text.isupper() and " " in text else text)
+        for pattern, replacement in _REWRITES:
+            text = pattern.sub(replacement, text)
+        return _MISSING_APOSTROPHE.sub(_with_apostrophe, join_roles(text))
+
+    def _respelled(self, match: re.Match[str]) -> str:
+        """Mends a one-letter slip in a relation word, where the slip is no word and no name is expected."""
+        word, before = match[0], match.string[max(0, match.start() - 12) : match.start()]
+        if word in self._seen or self._kinds(word, singular(word)) or word in role_words() or before.endswith(("called ", "named ", "name is ")):
+            return word
+        targets = _roles() if _OWNED.search(before) else ()
+        near = (t for t in (*targets, *sorted(words("typo_targets"))) if t[0] == word[0] and OSA.distance(word, t) == 1)
+        return next(near, word)
+
+
+@cache
+def _roles() -> tuple[str, ...]:
+    return tuple(word for word, (_, plural) in role_words().items() if len(word) > 3 and not plural)
+
+
+def _with_apostrophe(match: re.Match[str]) -> str:
+    owns = role_of(match[1][3:]) and (role_of(match[2]) or match[2] in ("name", "birthday", *words("favourites")))
+    return f"{match[1]}'s " if owns else match[0]

@@ -1,0 +1,116 @@
+"""All the claims of one parsed sentence."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from memory_core.graph.claims import Claim, Mention
+from memory_core.graph.extraction import attributes, copula, idioms, life, verbs
+from memory_core.graph.extraction.clauses import Clause, find_clauses, verb_group
+from memory_core.graph.extraction.mentions import Span
+from memory_core.graph.extraction.reading import Reading, links
+from memory_core.graph.extraction.values import read_frames
+from memory_core.graph.relations import relation
+
+_LATER = re.compile(r"\b(?:tomorrow|next (?:week|month|year|spring|summer|fall|autumn|winter)|someday|one day|soon)\b", re.IGNORECASE)
+_PASSING = re.compile(r"\b(?:this (?:week|weekend|morning)|today|tonight|for (?:the|a) (?:week|weekend|day|few days)|in the game|in minecraft)\b", re.IGNORECASE)
+_LONG_AGO = re.compile(r"\b(?:when I was|as a (?:child|kid|student|teenager)|back then)\b", re.IGNORECASE)
+_WITHOUT_SUBJECT = frozenset({"move", "relocate", "adopt", "turn", "love", "live", "work", "start", "get", "quit", "enjoy", "watch"})
+
+
+def read_sentence(reading: Reading) -> list[Claim]:
+    sentence = reading.sentence
+    spans = list(reading.spans)
+    claims = [claim for span in spans for claim in attributes.attributes(reading, span)]
+    for clause in (*_fragments(reading), *find_clauses(sentence, spans)):
+        claims += _of_clause(reading, clause)
+    claims += idioms.idioms(reading)
+    claims += _rejected(reading, claims)
+    granted = [
+        claim
+        for span in spans
+        for claim in (*life.presupposed(reading, span), *idioms.age_in_passing(reading, span))
+        if not any(_supersedes(stated, claim) for stated in claims)
+    ]
+    return _with_links([*granted, *claims])
+
+
+def _of_clause(reading: Reading, clause: Clause) -> list[Claim]:
+    rest = _rest_of_clause(reading, clause)
+    if _LATER.search(rest) and not clause.past and clause.verb != "have":
+        return []
+    claims = [*verbs.listed(reading, clause), *life.having(reading, clause), *life.events(reading, clause)]
+    if clause.verb == "be" and not clause.able and not clause.progressive:
+        claims += copula.copula(reading, clause)
+    claims = claims or [*idioms.fronted(reading, clause), *verbs.unlisted(reading, clause)]
+    if _PASSING.search(rest) and not clause.past and not clause.perfect:
+        return [claim for claim in claims if claim.predicate == "age" or relation(claim.predicate).priority]
+    if clause.past and _LONG_AGO.search(reading.sentence.text()):  # a childhood move is not where one lives
+        return [replace(c, time="past") if relation(c.predicate).one and c.time == "present" else c for c in claims]
+    return claims
+
+
+def _rest_of_clause(reading: Reading, clause: Clause) -> str:
+    after = reading.sentence.words[clause.at :]
+    end = next((word.i for word in after if word.lower in (",", ";", "and", "but", "so", "i", "because")), None)
+    return reading.sentence.text(clause.at, end)
+
+
+def _fragments(reading: Reading) -> Iterator[Clause]:
+    """Chat drops its "I": "Just moved to Oslo!"."""
+    sentence = reading.sentence
+    about_speaker = all(span.mention.is_speaker or span.doubtful or span.start > 1 for span in reading.spans)
+    for start in (0, *(word.i + 1 for word in sentence if word.text == "," and sentence[word.i + 1].lower == "just")):
+        clause = verb_group(sentence, start, Clause(Span(start, start, reading.speaker)))
+        if clause is None or clause.verb not in _WITHOUT_SUBJECT or clause.negated or not about_speaker:
+            continue
+        verb = sentence[clause.at]
+        is_subject = any(word.tag in ("VBZ", "MD", "VBD") and word.i > verb.i for word in sentence)
+        if verb.tag in ("VBD", "VBN") or (verb.tag == "VBG" and not is_subject):
+            yield replace(clause, progressive=verb.tag == "VBG", past=verb.tag != "VBG")
+
+
+def _rejected(reading: Reading, claims: list[Claim]) -> Iterator[Claim]:
+    """The "not Ivo" of "her father is Luka, not Ivo" takes back the same relation with that value."""
+    sentence = reading.sentence
+    for word in sentence:
+        if word.lower != "not" or sentence[word.i - 1].pos in ("AUX", "VERB", "PRON"):
+            continue
+        earlier = sentence.text(0, word.i)
+        stated = [c for c in claims if not c.negated and c.time == "present" and c.wording in earlier]
+        frames = read_frames(sentence, word.i + 1)
+        if not stated or not frames[0].values or frames[0].values[0].determiner == "my":
+            continue
+        claim, value = stated[-1], frames[0].values[0]
+        if isinstance(claim.object, Mention):
+            wrong = replace(claim.object, name=value.text)
+            yield replace(claim, object=wrong if value.determiner == "" else "", time="mistaken", correction=True)
+        else:
+            yield replace(claim, object=value.text, time="mistaken", correction=True)
+
+
+def _supersedes(stated: Claim, granted: Claim) -> bool:
+    """Does a clause speak of the very thing that a possessive takes for granted?"""
+    if stated.subject != granted.subject:
+        return False
+    if stated.predicate == "partner" and stated.time == "ended":
+        return relation(granted.predicate).is_a("partner")
+    same = stated.predicate == granted.predicate
+    return (same and not stated.slot) or (granted.predicate == "owns" and stated.object == granted.object)
+
+
+def _with_links(claims: list[Claim]) -> list[Claim]:
+    """Puts before each claim the roles that lead to its people, unless the sentence itself rules on them."""
+    ordered: list[Claim] = []
+    for claim in claims:
+        people = [claim.subject]
+        if isinstance(claim.object, Mention) and claim.object.owner != claim.subject:
+            people.append(claim.object)
+        for person in people:
+            ordered += (
+                step
+                for step in links(person, claim.premises)
+                if not any(other.object == step.object for other in claims if other.time != "present" or other.negated)
+            )
+        ordered.append(claim)
+    return list(dict.fromkeys(ordered))

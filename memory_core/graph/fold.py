@@ -1,0 +1,184 @@
+"""Takes a turn's claims into the graph, and heals it as it goes."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import count
+
+from rapidfuzz.distance import OSA
+
+from memory_core.graph.claims import Claim, Mention
+from memory_core.graph.directory import Directory, Node
+from memory_core.graph.ledger import Entry, Ledger
+from memory_core.graph.records import ClaimKey, stable_id
+from memory_core.graph.relations import relation
+from memory_core.graph.resolution import Resolver
+from memory_core.graph.timeline import Event, Timeline
+from memory_core.graph.words import name_key
+
+
+@dataclass(frozen=True)
+class _Told:
+    key: ClaimKey
+    at: float
+    claim: Claim
+
+
+class Fold:
+    def __init__(self) -> None:
+        self.directory = Directory()
+        self.ledger = Ledger()
+        self.resolver = Resolver(self.directory, self.ledger, self.merge)
+        self._timeline = Timeline(self.ledger)
+        self._meant: dict[tuple[str, Mention], Node] = {}  # so that a pronoun finds the very one its antecedent did
+        self._turns = 0
+        self._told: _Told
+        self._serial = count()
+
+    def add(self, turn_id: str, said_at: float, claims: Iterable[tuple[int, Claim]]) -> None:
+        self._turns += 1
+        for index, claim in claims:
+            self._told, self._serial = _Told((turn_id, index), said_at, claim), count()
+            if stable_id("f", turn_id, index) not in self.ledger.entries:
+                self._take(claim)
+
+    def _take(self, claim: Claim) -> None:
+        subject = self._find(claim.subject, create=not claim.if_known and claim.time != "mistaken")
+        value = self._object(subject, claim) if subject else None
+        if subject is None or value is None or value is subject:
+            return
+        for node in (subject, value):
+            node.mentions[self._told.key[0]] = None
+            node.last_heard = self._turns
+        if claim.time == "present" and not claim.negated:
+            self._learn(subject, claim, value)
+        self._timeline.apply(Event(self._told.key, self._told.at, claim, subject, value))
+
+    def _object(self, subject: Node, claim: Claim) -> Node | None:
+        row, said = relation(claim.predicate), claim.object
+        create = claim.time != "mistaken" and not (claim.time == "ended" and claim.if_known)
+        if isinstance(said, str):
+            people = self.directory.named(said) if row.kind == "thing" and said[:1].isupper() else []
+            return people[0] if len(people) == 1 else self._thing(said, row.kind)
+        if not row.group or said.is_speaker or not create:
+            return self._find(said, create)
+        if said.owner is None:
+            held = Mention(said.name, claim.predicate, claim.subject)
+            node = self._holder(subject, held, introduced=False) or self._person(held, subject)
+            self._meant[self._told.key[0], said] = self._meant[self._told.key[0], held] = node
+            return node
+        if claim.correction and said.name and not claim.negated and claim.time == "present":
+            self._mend_spelling(subject, said)
+        return self._find(said, create)
+
+    def _find(self, mention: Mention, create: bool) -> Node | None:
+        if mention.is_speaker and not mention.name:
+            return self.directory.user
+        turn_id = self._told.key[0]
+        for turn in (turn_id, *self._told.claim.premises):
+            if meant := self._meant.get((turn, mention)):
+                return meant.survivor
+        if mention.owner:
+            owner = self._find(mention.owner, create)
+            node = owner and (self._holder(owner, mention) or (self._person(mention, owner) if create else None))
+        else:
+            node = self._named(mention, create)
+        if node:
+            node.is_speaker |= mention.is_speaker
+            self._meant[turn_id, mention] = node
+        return node
+
+    def _holder(self, owner: Node, mention: Mention, introduced: bool = True) -> Node | None:
+        node = self.resolver.by_role(owner, mention, introduced)
+        if node is None and mention.name and not relation(mention.role).vague:
+            # "I got a puppy. Her name is Luna" names that very puppy, however many there are.
+            nameless = replace(mention, name="")
+            turns = (self._told.key[0], *self._told.claim.premises)
+            met = (self._meant[turn, nameless].survivor for turn in turns if (turn, nameless) in self._meant)
+            node = next((each for each in met if not each.name), None)
+        if node and mention.name:
+            self.directory.christen(node, mention.name)
+            self.ledger.family_version += bool(self.ledger.kin(node))
+        if node and not node.qualifier:
+            node.qualifier = mention.qualifier
+        return node
+
+    def _named(self, mention: Mention, create: bool) -> Node | None:
+        found = self.resolver.by_name(mention, self._turns)
+        if found:
+            return found[0] if len(found) == 1 else None  # better no fact than one on the wrong namesake
+        return self._person(mention, None) if create or mention.is_speaker else None
+
+    def _person(self, mention: Mention, owner: Node | None) -> Node:
+        kind = "pet" if relation(mention.role).group == "pet" else "person"
+        return self.directory.add(Node(self._new_id(), kind, mention.name, mention.role, owner, mention.qualifier))
+
+    def _thing(self, text: str, kind: str) -> Node:
+        node = self.directory.thing(text) or self.directory.add(Node(self._new_id(), kind, text))
+        if node.kind in ("thing", "value") and kind != "value" and self._told.claim.time == "present":
+            node.kind = kind
+        return node
+
+    def _new_id(self) -> str:
+        return stable_id("e", *self._told.key, next(self._serial))
+
+    def _learn(self, subject: Node, claim: Claim, value: Node) -> None:
+        """What a fact tells about its people themselves."""
+        row = relation(claim.predicate)
+        if row.group:
+            value.gender = row.gender or value.gender
+            if not value.role and not value.is_speaker:
+                value.role, value.owner = row.name, subject
+                value.kind = "pet" if row.group == "pet" else "person"
+            if subject.generation is not None and row.generation is not None and value is not self.directory.user:
+                value.generation = subject.generation + row.generation
+        elif claim.predicate == "name" and not subject.is_speaker:
+            self._rename(subject, value.name)
+        elif claim.predicate in ("name", "nickname"):
+            self.directory.alias(subject, value.name)
+
+    def _mend_spelling(self, owner: Node, said: Mention) -> None:
+        """ "Sorry, my sister is Anna" after "Ana" is one sister, spelled anew."""
+        holders = self.resolver.holders(owner, said.role)
+        if len(holders) == 1 and holders[0].name and not self._told.claim.additional and not said.qualifier:
+            old, new = name_key(holders[0].name), name_key(said.name)
+            if old != new and OSA.distance(old, new) <= 1:
+                self._rename(holders[0], said.name)
+
+    def _rename(self, node: Node, name: str) -> None:
+        """The ties stay, but the turns that used the old name are out of date."""
+        ties = [tie for tie in self.ledger.towards(node) if relation(tie.predicate).group] if node.name else []
+        turn_id, old = self._told.key[0], node.name
+        for tie in ties if old != name else ():
+            renewed = replace(tie, id=stable_id("f", *self._told.key, tie.id), claims={self._told.key: None})
+            self.ledger.retire(tie, turn_id, self._told.at, self._told.claim.correction)
+            tie.wording = old
+            self.ledger.enter(replace(renewed, valid_from=self._told.at, doubts={}))
+        self.directory.alias(node, name)
+        node.name = name
+
+    def merge(self, kept: Node, gone: Node) -> None:
+        """Makes one person of two. Where their facts clash, the later stands."""
+        moved = dict.fromkeys((*self.ledger.about(gone), *self.ledger.towards(gone), *self.ledger.former(gone)))
+        self.directory.absorb(kept, gone)
+        for entry in moved:
+            self.ledger.lift(entry)
+            entry.subject, entry.object = entry.subject.survivor, entry.object.survivor
+        for entry in moved:
+            self._settle(entry)
+
+    def _settle(self, entry: Entry) -> None:
+        current = entry.state == "current"
+        twin = self.ledger.find(entry.subject, entry.predicate, entry.object) if current else None
+        if entry.subject is entry.object or (twin and (twin.negated == entry.negated or twin.order > entry.order)):
+            self.ledger.discard(entry)
+            if twin and twin.negated == entry.negated:
+                self.ledger.support(twin, entry.claims)
+            return
+        if twin:
+            self.ledger.retire(twin, entry.turns[0], self._told.at)
+        self.ledger.enter(entry)
+        if current and relation(entry.predicate).one:
+            held = (each for each in self.ledger.values(entry.subject, entry.predicate).values() if not each.negated)
+            rivals = sorted(held, key=lambda each: each.order)
+            for older in rivals[:-1]:
+                self.ledger.retire(older, rivals[-1].turns[0], rivals[-1].valid_from or self._told.at)

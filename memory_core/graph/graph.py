@@ -1,0 +1,161 @@
+"""The graph's front door."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+
+from memory_core.graph.claims import Claim
+from memory_core.graph.directory import Node
+from memory_core.graph.fold import Fold
+from memory_core.graph.inference import Inference
+from memory_core.graph.ledger import Entry
+from memory_core.graph.nearby import Neighbourhood
+from memory_core.graph.questions import Questions
+from memory_core.graph.records import Answer, Connectivity, Description, Entity, Fact, RelationUse, Statistics
+from memory_core.graph.relations import relation
+from memory_core.graph.request import RequestReader
+
+
+class KnowledgeGraph:
+    """One user's facts: a fold over claims in the order they were said.
+
+    Reads may run side by side, but not beside `add`. To take a turn or a claim out, fold the rest afresh.
+    """
+
+    def __init__(self) -> None:
+        self._fold = Fold()
+        self._ledger, self._directory = self._fold.ledger, self._fold.directory
+        self._inference = Inference(self._ledger, self._directory.user)
+        self._reader = RequestReader(self._fold, self._inference)
+        self._nearby = Neighbourhood(self._fold, self._reader)
+        self._questions = Questions(self._fold, self._inference, self._reader)
+
+    def add(self, turn_id: str, said_at: float, claims: Sequence[Claim] | Mapping[int, Claim]) -> None:
+        """Folds in a turn. Where some of its claims are left out, pass the others by their original index."""
+        self._fold.add(turn_id, said_at, sorted(claims.items()) if isinstance(claims, Mapping) else enumerate(claims))
+
+    def facts(self, inferred: bool = True) -> list[Fact]:
+        """What holds now: the stated facts, oldest first, and then those that follow from them."""
+        return _snapshots(self._current()) + (self._inference.facts() if inferred else [])
+
+    def history(self) -> list[Fact]:
+        """What no longer holds: retired facts, and those told as past."""
+        return _snapshots(entry for entry in self._ledger.entries.values() if entry.state != "current")
+
+    def fact(self, fact_id: str) -> Fact | None:
+        if entry := self._ledger.entries.get(fact_id):
+            return entry.snapshot()
+        return next((fact for fact in self._inference.facts() if fact.id == fact_id), None)
+
+    def facts_of(self, turn_id: str) -> list[Fact]:
+        """What a turn stated, in any state."""
+        return _snapshots(self._ledger.stated_in(turn_id))
+
+    def retired_by(self, turn_id: str) -> list[Fact]:
+        return _snapshots(self._ledger.retired_by(turn_id))
+
+    def outdated(self, turn_id: str) -> list[Fact]:
+        """What a turn stated that a later one retired, and that has not become true again."""
+        retired = (e for e in self._ledger.stated_in(turn_id) if e.state == "retired" and e.retired_by != turn_id)
+        return _snapshots(entry for entry in retired if not self._holds_again(entry))
+
+    def entities_in(self, text: str) -> list[Entity]:
+        """Whom and what a text names, other than the user."""
+        return [node.snapshot() for node in self._nearby.entities(self._reader.read(text))]
+
+    def facts_near(self, text: str, limit: int = 10) -> list[Fact]:
+        """The facts that bear on a request, best first. Only one about the past gets facts that are not current."""
+        return self._nearby.facts(self._reader.read(text), limit)
+
+    def related_turns(self, text: str) -> dict[str, float]:
+        """The turns behind the facts within two hops of a request, each with a weight of at most 1."""
+        return self._nearby.turns(self._reader.read(text))
+
+    def ask(self, question: str) -> Answer:
+        return self._questions.ask(question)
+
+    def profile(self) -> list[Fact]:
+        """The user's own stated facts, the most important first."""
+        facts = [entry.snapshot() for entry in self._ledger.about(self._directory.user)]
+        return sorted(facts, key=lambda f: (not f.priority, relation(f.predicate).rank, -(f.valid_from or 0.0)))
+
+    def entity(self, reference: str) -> Entity | None:
+        """By id, name, alias or a phrase such as "my wife"; None if it fits several."""
+        node = self._node(reference)
+        return node.snapshot() if node else None
+
+    def describe(self, reference: str) -> Description | None:
+        node = self._node(reference)
+        if node is None:
+            return None
+        to_user = [fact for fact in self._inference.facts_of(self._directory.user) if fact.object_id == node.id]
+        stated = _snapshots((*self._ledger.towards(node), *self._ledger.about(node)))
+        facts = (*to_user, *stated, *self._inference.facts_of(node))
+        text = " ".join(f"{fact.sentence}." for fact in facts)
+        return Description(node.snapshot(), facts, tuple(_snapshots(self._ledger.former(node))), text)
+
+    def entities(self) -> list[Entity]:
+        return [node.snapshot() for node in self._nodes()]
+
+    def relations(self) -> list[RelationUse]:
+        """The predicates of the current stated facts, the most used first."""
+        uses = Counter(entry.predicate for entry in self._current())
+        rows = ((relation(name), count) for name, count in uses.most_common())
+        return [RelationUse(row.name, count, row.one, row.inverse or None, row.priority) for row, count in rows]
+
+    def statistics(self) -> Statistics:
+        states = Counter(entry.state for entry in self._ledger.entries.values())
+        return Statistics(
+            entities=len(self._nodes()),
+            relations=len(self.relations()),
+            stated=states["current"],
+            inferred=len(self._inference.facts()),
+            retired=states["retired"],
+            past=states["past"],
+        )
+
+    def connectivity(self) -> Connectivity:
+        """The parts that current facts hold together. No edge is ever made up to join them."""
+        seen: set[Node] = set()
+        parts = [self._part(node, seen) for node in self._nodes() if node not in seen and self._neighbours(node)]
+        parts.sort(key=len, reverse=True)
+        own = next((part for part in parts if self._directory.user.id in part), ("",))
+        return Connectivity(tuple(parts), connected=len(parts) <= 1, reachable_from_user=len(own) - 1)
+
+    def _current(self) -> Iterable[Entry]:
+        return (entry for entry in self._ledger.entries.values() if entry.state == "current")
+
+    def _holds_again(self, entry: Entry) -> bool:
+        again = self._ledger.find(entry.subject, entry.predicate, entry.object)
+        if again is None or again.negated != entry.negated:
+            return False
+        return not entry.object.is_being or again.value == entry.value
+
+    def _nodes(self) -> list[Node]:
+        """Entities that some fact is about; numbers and the like are values, not entities."""
+        in_use = {node: None for entry in self._ledger.entries.values() for node in (entry.subject, entry.object)}
+        return [node for node in in_use if node.kind != "value" and node.label]
+
+    def _node(self, reference: str) -> Node | None:
+        if node := self._directory.nodes.get(reference):
+            return node.survivor
+        request = self._reader.read(reference)
+        whole = [each for each in request.referents if each.end - each.start == len(request.words)]
+        return whole[0].nodes[0] if whole and len(whole[0].nodes) == 1 else None
+
+    def _neighbours(self, node: Node) -> list[Node]:
+        ends = [*(e.object for e in self._ledger.about(node)), *(e.subject for e in self._ledger.towards(node))]
+        return [end for end in ends if end.kind != "value" and end.label]
+
+    def _part(self, start: Node, seen: set[Node]) -> tuple[str, ...]:
+        part = [start]
+        seen.add(start)
+        for node in part:
+            for neighbour in self._neighbours(node):
+                if neighbour not in seen:
+                    seen.add(neighbour)
+                    part.append(neighbour)
+        return tuple(node.id for node in part)
+
+
+def _snapshots(entries: Iterable[Entry]) -> list[Fact]:
+    return [entry.snapshot() for entry in entries]

@@ -1,0 +1,75 @@
+"""Facts that follow from others. They are worked out when asked for, and kept only until the family changes."""
+
+from itertools import islice
+
+from memory_core.graph.directory import Node
+from memory_core.graph.kin_terms import term
+from memory_core.graph.kinship import Relative, relatives
+from memory_core.graph.ledger import Ledger
+from memory_core.graph.records import Fact, stable_id
+from memory_core.graph.relations import spoken
+
+MAX_ORIGINS = 40
+MAX_CACHED = 200
+MAX_PER_RELATIVE = 30
+
+
+class Inference:
+    def __init__(self, ledger: Ledger, user: Node) -> None:
+        self._ledger, self._user = ledger, user
+        self._version = -1
+        self._relatives: dict[Node, dict[Node, Relative]] = {}
+        self._facts: dict[Node, list[Fact]] = {}
+
+    def relatives(self, origin: Node) -> dict[Node, Relative]:
+        self._refresh()
+        if (found := self._relatives.get(origin)) is None:
+            found = self._relatives[origin] = relatives(self._ledger, origin)
+        return found
+
+    def facts(self) -> list[Fact]:
+        """The user's inferred kin, and that of the nearest named people."""
+        family = dict.fromkeys((self._user, *self.relatives(self._user), *islice(self._ledger.family(), MAX_CACHED)))
+        return [fact for origin in islice((n for n in family if n.name), MAX_ORIGINS) for fact in self.facts_of(origin)]
+
+    def facts_of(self, origin: Node) -> list[Fact]:
+        """A chain with two likely readings is a guess, so it is left to questions, which can say so."""
+        kin = self.relatives(origin)
+        if (facts := self._facts.get(origin)) is None:
+            sure = (
+                relative
+                for relative in kin.values()
+                if len(relative.path) > 1 and relative.is_sure and term(relative.readings[0].steps, relative.node.gender)
+            )
+            if origin is not self._user:
+                sure = (r for r in islice(sure, MAX_PER_RELATIVE) if r.node.name and r.node is not self._user)
+            facts = self._facts[origin] = [as_fact(origin, relative) for relative in sure]
+        return facts
+
+    def _refresh(self) -> None:
+        if self._version != self._ledger.family_version or len(self._relatives) > MAX_CACHED:
+            self._relatives, self._facts, self._version = {}, {}, self._ledger.family_version
+
+
+def as_fact(origin: Node, relative: Relative) -> Fact:
+    premises = [entry.snapshot() for entry in relative.path]
+    if len(premises) == 1 and premises[0].subject_id == origin.id:
+        return premises[0]
+    predicate, *others = relative.terms
+    return Fact(
+        stable_id("i", origin.id, *(premise.id for premise in premises)),
+        origin.label,
+        predicate,
+        relative.node.label,
+        negated=False,
+        subject_id=origin.id,
+        object_id=relative.node.id,
+        phrase=f"{spoken(predicate)} is {relative.node.label}",
+        sources=tuple(dict.fromkeys(turn for premise in premises for turn in premise.sources)),
+        valid_from=max(premise.valid_from or 0.0 for premise in premises),
+        confidence=min(premise.confidence for premise in premises),
+        inferred=True,
+        premises=tuple(premise.id for premise in premises),
+        path=tuple(premise.sentence for premise in premises),
+        alternatives=tuple(spoken(other) for other in others),
+    )

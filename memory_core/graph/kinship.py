@@ -1,0 +1,141 @@
+"""Works out how two people are related by walking the family between them.
+
+A reading of a chain is the way that it traces through a family tree, with who stands at each place where that is
+known. A step back along the way (a parent's child) either returns to a place already passed or goes to one beside it
+(a sibling), so a chain can have several readings. It cannot return to a place that somebody else holds.
+"""
+
+import heapq
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import count, islice
+
+from memory_core.graph.directory import Node
+from memory_core.graph.kin_terms import spelled_out, term
+from memory_core.graph.ledger import Entry, Ledger
+from memory_core.graph.relations import relation
+
+MAX_RELATIVES = 300
+MAX_READINGS = 8
+_BACKWARDS = str.maketrans("PC", "CP")
+_DISTANCE = {"P": 10, "C": 10, "S": 11, "M": 12, "R": 30}
+
+
+@dataclass(frozen=True)
+class Reading:
+    steps: str
+    places: tuple[Node | None, ...]  # the origin, then one for each step
+    unusual: bool = False  # it needs a marriage or a remarriage that nobody spoke of
+    through_child: bool = False  # the marriage in it is known only as a shared child
+
+    @property
+    def remoteness(self) -> tuple[bool, int, str]:
+        return self.unusual, sum(_DISTANCE[step] for step in self.steps), self.steps
+
+    def back(self) -> "Reading":
+        return replace(self, steps=self.steps[:-1], places=self.places[:-1])
+
+    def onto(self, step: str, who: Node | None) -> "Reading":
+        return replace(self, steps=self.steps + step, places=(*self.places, who))
+
+
+@dataclass(frozen=True)
+class Relative:
+    node: Node
+    readings: tuple[Reading, ...]  # the closest first
+    path: tuple[Entry, ...]
+
+    def name(self, reading: Reading) -> str:
+        if reading.steps == "M" and reading.through_child:
+            return "co_parent"
+        return term(reading.steps, self.node.gender) or spelled_out(reading.steps, self.node.gender)
+
+    @property
+    def terms(self) -> list[str]:
+        return list(dict.fromkeys(self.name(reading) for reading in self.readings))
+
+    @property
+    def is_sure(self) -> bool:
+        """In a family without remarriages, the chain has one reading."""
+        usual = [reading for reading in self.readings if not reading.unusual] or self.readings
+        return len({self.name(reading) for reading in usual}) == 1
+
+
+def relatives(ledger: Ledger, origin: Node) -> dict[Node, Relative]:
+    """Everyone within reach, each by their surest chain and, of those, the shortest."""
+    found: dict[Node, Relative] = {}
+    taken: dict[tuple[str, str], Node] = {}  # places that only one person can hold: a mother, a spouse's father
+    order = count()
+    queue = [(False, 0, next(order), Relative(origin, (Reading("", (origin,)),), ()))]
+    while queue and len(found) <= MAX_RELATIVES:
+        relative = heapq.heappop(queue)[-1]
+        node = relative.node
+        if node in found:
+            continue
+        if len(relative.path) > 1:
+            vacant = tuple(r for r in relative.readings if taken.get(_place(r, node), node) is node)
+            if not vacant:
+                continue
+            relative = replace(relative, readings=vacant)
+        found[node] = relative
+        closest = relative.readings[0]
+        if closest.steps in ("P", "M", "MP") and node.name and relative.is_sure:
+            taken.setdefault(_place(closest, node), node)
+        for tie in islice(ledger.kin(node), MAX_RELATIVES):
+            if (onward := _across(relative, tie)) and onward.node not in found:
+                heapq.heappush(queue, (not onward.is_sure, len(onward.path), next(order), onward))
+    del found[origin]
+    return found
+
+
+def _place(reading: Reading, node: Node) -> tuple[str, str]:
+    if reading.steps == "M":
+        return ("co-parent", node.id) if reading.through_child else ("M", "")
+    return (reading.steps, node.gender) if node.gender and node.name else (reading.steps, node.id)
+
+
+def _across(relative: Relative, tie: Entry) -> Relative | None:
+    forwards = tie.subject is relative.node
+    target = tie.object if forwards else tie.subject
+    readings: dict[Reading, None] = {}
+    for position, steps in enumerate(relation(tie.predicate).kin.split()):
+        by_marriage = position > 0 and len(steps) == 3
+        walked = [replace(reading, unusual=reading.unusual or by_marriage) for reading in relative.readings]
+        way = steps if forwards else steps[::-1].translate(_BACKWARDS)
+        for number, step in enumerate(way, 1):
+            walked = [after for each in walked for after in _step(each, step, target if number == len(way) else None)]
+        readings.update(dict.fromkeys(walked))
+    closest = sorted(readings, key=lambda reading: reading.remoteness)[:MAX_READINGS]
+    return Relative(target, tuple(closest), (*relative.path, tie)) if closest else None
+
+
+def _step(reading: Reading, step: str, who: Node | None) -> Iterator[Reading]:
+    turn = reading.steps[-1:] + step
+    if turn in ("PC", "CP", "SS", "MM", "RR", "MR", "RM"):
+        yield from _return(reading.back(), who)
+    match turn:
+        case "PC" | "SS":  # a parent's child and a sibling's sibling
+            yield from _step(reading.back(), "S", who)
+        case "CP":  # a child's other parent
+            yield from _step(replace(reading.back(), through_child=True), "M", who)
+        case "SP":  # siblings share their parents
+            yield from _step(reading.back(), "P", who)
+        case "CS":  # and a child's sibling is a child
+            yield from _step(reading.back(), "C", who)
+        case "PM":  # a parent's spouse is a parent, or else a step-parent
+            yield from _step(reading.back(), "P", who)
+            yield replace(reading.onto("R", who), unusual=True)
+        case "MC":  # and likewise a spouse's child
+            yield from _step(reading.back(), "C", who)
+            yield replace(reading.back().onto("R", reading.places[-1]).onto("C", who), unusual=True)
+        case "MM" | "RR" | "MR" | "RM":
+            pass
+        case _:
+            yield reading.onto(step, who)
+
+
+def _return(reading: Reading, who: Node | None) -> Iterator[Reading]:
+    holder = reading.places[-1]
+    if holder is None or who is None or holder is who:
+        unheard_of_marriage = reading.steps.endswith("M") and holder is None and who is not None
+        yield replace(reading, places=(*reading.places[:-1], holder or who), unusual=reading.unusual or unheard_of_marriage)

@@ -1,0 +1,164 @@
+"""Every stated fact with the time it held, indexed so that no change has to search."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from memory_core.graph.directory import Node
+from memory_core.graph.records import ClaimKey, Fact, State
+from memory_core.graph.relations import phrase, relation
+from memory_core.graph.words import value_key
+
+
+@dataclass(eq=False)
+class Entry:
+    id: str
+    subject: Node
+    predicate: str
+    object: Node
+    wording: str  # the object as it was said; empty while it follows a person's name
+    negated: bool
+    slot: str
+    confidence: float
+    order: int
+    claims: dict[ClaimKey, None]
+    state: State = "current"
+    valid_from: float | None = None
+    valid_until: float | None = None
+    retired_by: str | None = None
+    corrected: bool = False
+    doubts: dict[str, None] = field(default_factory=dict)
+
+    @property
+    def value(self) -> str:
+        return self.wording or self.object.label
+
+    @property
+    def turns(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(turn for turn, _ in self.claims))
+
+    def snapshot(self) -> Fact:
+        return Fact(
+            self.id,
+            self.subject.label,
+            self.predicate,
+            self.value,
+            self.negated,
+            self.subject.id,
+            self.object.id,
+            phrase(self.predicate, self.value, self.negated),
+            self.turns,
+            tuple(self.claims),
+            self.state,
+            self.valid_from,
+            self.valid_until,
+            self.retired_by,
+            self.corrected,
+            self.confidence,
+            priority=relation(self.slot if self.predicate == "has" else self.predicate).priority,
+            alternatives=tuple(self.doubts),
+        )
+
+
+Entries = dict[Entry, None]  # an ordered set, so that a refold gives the same order
+
+
+class Ledger:
+    """Readers use `get` alone, so that reading never writes."""
+
+    def __init__(self) -> None:
+        self.entries: dict[str, Entry] = {}
+        self.family_version = 0
+        self._current: defaultdict[Node, dict[str, dict[Node, Entry]]] = defaultdict(dict)
+        self._incoming: defaultdict[Node, Entries] = defaultdict(dict)
+        self._kin: defaultdict[Node, Entries] = defaultdict(dict)
+        self._by_word: defaultdict[tuple[Node, str], Entries] = defaultdict(dict)
+        self._former: defaultdict[Node, Entries] = defaultdict(dict)
+        self._by_turn: defaultdict[str, Entries] = defaultdict(dict)
+        self._by_retirer: defaultdict[str, Entries] = defaultdict(dict)
+
+    def find(self, subject: Node, predicate: str, value: Node) -> Entry | None:
+        return self.values(subject, predicate).get(value)
+
+    def values(self, subject: Node, predicate: str) -> dict[Node, Entry]:
+        return self._current.get(subject, {}).get(predicate, {})
+
+    def predicates(self, subject: Node) -> Iterable[str]:
+        return self._current.get(subject, {}).keys()
+
+    def about(self, subject: Node) -> Iterator[Entry]:
+        for values in self._current.get(subject, {}).values():
+            yield from reversed(values.values())
+
+    def towards(self, node: Node) -> Entries:
+        return self._incoming.get(node, {})
+
+    def kin(self, node: Node) -> Entries:
+        """The family ties that a person is at either end of."""
+        return self._kin.get(node, {})
+
+    def family(self) -> Iterator[Node]:
+        return (node for node, ties in self._kin.items() if ties)
+
+    def former(self, node: Node) -> Entries:
+        """The retired and past facts that a node is at either end of."""
+        return self._former.get(node, {})
+
+    def stated_in(self, turn_id: str) -> Entries:
+        return self._by_turn.get(turn_id, {})
+
+    def retired_by(self, turn_id: str) -> Entries:
+        return self._by_retirer.get(turn_id, {})
+
+    def containing(self, subject: Node, text: str) -> list[Entry]:
+        """Current facts whose object has all these words: "black coffee" for "coffee"."""
+        wanted = value_key(text).split()
+        rarest = min((self._by_word.get((subject, word), {}) for word in wanted), key=len, default={})
+        return [entry for entry in rarest if set(wanted) <= set(value_key(entry.wording).split())]
+
+    def enter(self, entry: Entry) -> None:
+        self.entries[entry.id] = entry
+        for turn, _ in entry.claims:
+            self._by_turn[turn][entry] = None
+        if entry.state != "current":
+            self._former[entry.subject][entry] = self._former[entry.object][entry] = None
+            return
+        self._current[entry.subject].setdefault(entry.predicate, {})[entry.object] = entry
+        for index in self._indexes(entry):
+            index[entry] = None
+
+    def support(self, entry: Entry, keys: Iterable[ClaimKey]) -> None:
+        for key in keys:
+            entry.claims[key] = None
+            self._by_turn[key[0]][entry] = None
+        self.family_version += bool(relation(entry.predicate).kin)
+
+    def lift(self, entry: Entry) -> None:
+        """Takes a fact out of the indexes, to be changed and entered again."""
+        if entry.state != "current":
+            self._former[entry.subject].pop(entry, None)
+            self._former[entry.object].pop(entry, None)
+            return
+        del self._current[entry.subject][entry.predicate][entry.object]
+        for index in self._indexes(entry):
+            index.pop(entry, None)
+
+    def discard(self, entry: Entry) -> None:
+        """Drops a lifted fact that turned out to be a twin of another, or about nobody but itself."""
+        del self.entries[entry.id]
+        for turn, _ in entry.claims:
+            self._by_turn[turn].pop(entry, None)
+
+    def retire(self, entry: Entry, turn_id: str, at: float, corrected: bool = False) -> None:
+        self.lift(entry)
+        entry.state, entry.valid_until, entry.retired_by, entry.corrected = "retired", at, turn_id, corrected
+        self._by_retirer[turn_id][entry] = None
+        self._former[entry.subject][entry] = self._former[entry.object][entry] = None
+
+    def _indexes(self, entry: Entry) -> Iterator[Entries]:
+        yield self._incoming[entry.object]
+        if entry.wording:
+            yield from (self._by_word[entry.subject, word] for word in value_key(entry.wording).split())
+        if relation(entry.predicate).kin and not entry.negated:
+            self.family_version += 1
+            yield from (self._kin[entry.subject], self._kin[entry.object])

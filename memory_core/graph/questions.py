@@ -1,0 +1,204 @@
+"""Answers questions from the facts. What they do not settle is unknown."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from memory_core.graph.directory import Node
+from memory_core.graph.fold import Fold
+from memory_core.graph.inference import Inference, as_fact
+from memory_core.graph.kin_terms import answers_to
+from memory_core.graph.ledger import Entry
+from memory_core.graph.records import Answer, Fact
+from memory_core.graph.relations import asking_words, compatible, narrower, relation, role_of, spoken
+from memory_core.graph.request import Referent, Request, RequestReader
+from memory_core.graph.words import number, singular, value_key, words
+
+UNKNOWN = Answer()
+MAX_COUNT = 100_000
+_YES_OR_NO = frozenset({"is", "are", "am", "do", "does", "did", "was", "has", "have"})
+_PREAMBLE = re.compile(r"^\W{0,5}(?:(?:can|could) you )?(?:please )?(?:do you (?:know|remember)|tell me|remind me),? ", re.I)
+_FOR_A_LIVING = re.compile(r"\bdo(?: for (?:a living|work))?\W{0,3}$", re.IGNORECASE)
+
+
+class Questions:
+    def __init__(self, fold: Fold, inference: Inference, reader: RequestReader) -> None:
+        self._user, self._ledger, self._inference, self._reader = fold.directory.user, fold.ledger, inference, reader
+
+    def ask(self, question: str) -> Answer:
+        request = self._reader.read(_FOR_A_LIVING.sub("profession", _PREAMBLE.sub("", question[:500])))
+        people = [each for each in request.referents if each.role or each.nodes[0].is_being]
+        said = request.words
+        content = [word for word in request.rest if word not in words("question_words")]
+        if not people:
+            return self._who_does(request) if said[:1] in (["who"], ["which"]) else UNKNOWN
+        if not all(each.holders for each in people[:1]):
+            return UNKNOWN
+        if said[:2] == ["how", "many"]:
+            return self._count(people[0], request)
+        if len(people) == 2 and set(content) <= {"related", "relation", "relationship", "between", "each", "other"}:
+            return self._between(people[0], people[1], request)
+        if said[0] in _YES_OR_NO:
+            return self._whether(people[0], request)
+        if not content and "from" not in said:
+            return self._who_is(people[0], request)
+        if len(content) == 1 and (role := role_of(content[0])) and len(people[0].nodes) == 1:
+            holders = self._reader.holders(people[0].nodes[0], role[0])
+            return self._who_is(Referent(0, 0, tuple(holders), *role), request)
+        return self._attribute(people[0], request, content)
+
+    def _who_is(self, referent: Referent, request: Request) -> Answer:
+        if "where" in request.words or "when" in request.words:
+            return UNKNOWN
+        if referent.role:
+            named = [holder for holder in referent.holders if holder.node.name]
+            sure = [holder for holder in named if holder.is_sure] or named
+            facts = [fact for holder in sure for fact in holder.facts]
+            others = [*(h.node.label for h in named if h not in sure), *(a for f in facts for a in f.alternatives)]
+            return _listing([holder.node.label for holder in sure], facts, others)
+        if referent.nodes == [self._user]:
+            return _of_entries(self._ledger.values(self._user, "name").values())
+        return self._tie(referent.nodes[0], self._user) if len(referent.nodes) == 1 else UNKNOWN
+
+    def _between(self, first: Referent, second: Referent, request: Request) -> Answer:
+        if request.words[0] in _YES_OR_NO and second.role and second.owner and "related" not in request.words:
+            return self._holds(first.nodes, second.owner.nodes, second.role)
+        if len(first.nodes) != 1 or len(second.nodes) != 1:
+            return UNKNOWN
+        tie = self._tie(first.nodes[0], second.nodes[0])
+        if request.words[0] not in _YES_OR_NO:
+            return tie
+        is_kin = first.nodes[0] in self._inference.relatives(second.nodes[0])
+        return Answer(True, facts=tie.facts) if is_kin and "related" in request.words else UNKNOWN
+
+    def _tie(self, node: Node, origin: Node) -> Answer:
+        """What `node` is to `origin`."""
+        stated = [e for e in self._ledger.towards(node) if e.subject is origin and relation(e.predicate).group]
+        if stated := [entry for entry in stated if not entry.negated]:
+            names = [spoken(entry.predicate) for entry in stated]
+            return Answer(names[0], tuple(names[1:]), tuple(entry.snapshot() for entry in stated))
+        if relative := self._inference.relatives(origin).get(node):
+            terms = [spoken(name) for name in relative.terms]
+            facts = (as_fact(origin, relative), *(entry.snapshot() for entry in relative.path))
+            return Answer(terms[0], tuple(terms[1:]), tuple(dict.fromkeys(facts)))
+        for entry in self._ledger.towards(origin):
+            if entry.subject is node and not entry.negated and (inverse := relation(entry.predicate).inverse):
+                return Answer(spoken(inverse), facts=(entry.snapshot(),))
+        return UNKNOWN
+
+    def _holds(self, nodes: list[Node], owners: list[Node], role: str) -> Answer:
+        if len(owners) != 1:
+            return UNKNOWN
+        owner, row = owners[0], relation(role)
+        holders = self._reader.holders(owner, role, MAX_COUNT)
+        for holder in holders:
+            if holder.node in nodes:
+                return Answer(True, holder.facts[-1].alternatives, holder.facts)
+        if len(nodes) != 1:
+            return UNKNOWN
+        if denial := self._ledger.find(owner, role, nodes[0]):
+            return Answer(False, facts=(denial.snapshot(),))
+        if row.kin and (relative := self._inference.relatives(owner).get(nodes[0])):
+            gender = nodes[0].gender or row.gender
+            usual = [reading for reading in relative.readings if not reading.unusual] or relative.readings
+            possible = any(answers_to("", reading.steps, gender, role) for reading in usual)
+            return UNKNOWN if possible else Answer(False, facts=(as_fact(owner, relative),))
+        rival = next((holder for holder in holders if holder.node.name and holder.is_sure), None)
+        return Answer(False, facts=rival.facts) if rival and row.one else UNKNOWN
+
+    def _count(self, owner: Referent, request: Request) -> Answer:
+        role = next(filter(None, map(role_of, request.rest)), None)
+        if len(owner.nodes) != 1:
+            return UNKNOWN
+        if role is None:
+            listing = self._attribute(owner, request, [w for w in request.rest if w not in words("question_words")])
+            return Answer(len(listing.facts), facts=listing.facts) if listing.facts else UNKNOWN
+        return self._headcount(owner.nodes[0], role[0])
+
+    def _headcount(self, owner: Node, role: str) -> Answer:
+        """The most that the facts show: those met one by one, or a stated number, kind by kind."""
+        holders = [holder for holder in self._reader.holders(owner, role, MAX_COUNT) if holder.is_sure]
+        if sum(bool(holder.node.name) for holder in holders) > 1:  # an unnamed one is then likely one of those
+            holders = [holder for holder in holders if holder.node.name or holder.node.qualifier]
+        stated = [e for e in self._ledger.values(owner, "has").values() if e.slot and compatible(e.slot, role)]
+        numbers = {e.slot: number(e.value.split()[0]) or 0 for e in stated if not e.negated}
+        met = [holder.facts[-1].predicate for holder in holders]
+        by_kind = sum(max(numbers.get(kind, 0), met.count(kind)) for kind in narrower(role) if kind != role)
+        total = max(len(holders), by_kind, numbers.get(role, 0))
+        facts = (*(fact for holder in holders for fact in holder.facts), *(entry.snapshot() for entry in stated))
+        denied = any(entry.negated and relation(role).is_a(entry.slot) for entry in stated)
+        return Answer(total, facts=facts) if total or denied else UNKNOWN
+
+    def _whether(self, subject: Referent, request: Request) -> Answer:
+        if len(subject.nodes) != 1:
+            return UNKNOWN
+        node, rest = subject.nodes[0], request.rest
+        if {"have", "has"} & set(rest) and (role := next(filter(None, map(role_of, rest)), None)):
+            count = self._headcount(node, role[0])
+            return count if count.answer is None else Answer(bool(count.answer), facts=count.facts)
+        asked = self._reader.asked_predicates(node, rest)[:1] or [*_STATES]
+        named = {singular(word) for word in request.words[subject.end :]}
+        entries = self._entries(node, [*asked, *relation(asked[0]).opposites], request.is_about_past)
+        for entry in entries:
+            if named.issuperset(value_key(entry.value).split()):
+                return Answer(entry.negated != (entry.predicate in asked), facts=(entry.snapshot(),))
+        held = [entry for entry in entries if not entry.negated and entry.predicate == asked[0]]
+        leftover = [word for word in rest if word not in words("question_words") and singular(word) not in asking_words()]
+        if held and not leftover:
+            return Answer(True, facts=tuple(entry.snapshot() for entry in held))
+        if held and relation(asked[0]).one and not request.is_about_past:
+            return Answer(False, facts=(held[0].snapshot(),))
+        return UNKNOWN
+
+    def _attribute(self, subject: Referent, request: Request, content: list[str]) -> Answer:
+        if len(subject.nodes) > 1 and not subject.plural:
+            return UNKNOWN
+        said = ["origin"] if not content else [word for word in request.rest if word != "name" or content != ["name"]]
+        for predicate in self._reader.asked_predicates(subject.nodes[0], said):
+            row = relation(predicate)
+            if "where" in said and row.kind not in ("place", "organisation") and predicate != "works_in":
+                continue
+            own_words = {singular(part) for text in (predicate, *row.nouns) for part in re.split("[_ ]", text)}
+            explained = (
+                singular(word) in own_words or predicate in asking_words().get(singular(word), ()) or word in _TOLERATED
+                for word in content
+                if word not in words("past_markers")
+            )
+            if not all(explained) and not (request.is_about_past and "before" in said):
+                continue
+            entries = [e for node in subject.nodes for e in self._entries(node, [predicate], request.is_about_past)]
+            if (found := _of_entries(entries, subject)).answer is not None or (row.one and "where" not in said):
+                return found
+        return UNKNOWN
+
+    def _entries(self, node: Node, predicates: Sequence[str], past: bool) -> list[Entry]:
+        if past:
+            former = reversed(self._ledger.former(node))
+            return [e for e in former if e.subject is node and e.predicate in predicates and not e.corrected]
+        return [entry for name in predicates for entry in self._ledger.values(node, name).values()]
+
+    def _who_does(self, request: Request) -> Answer:
+        """ "Who lives in Rome?"."""
+        entries = [
+            entry
+            for referent in request.referents
+            for entry in self._ledger.towards(referent.nodes[0])
+            if not entry.negated and entry.predicate in self._reader.asked_predicates(entry.subject, request.words)
+        ]
+        return _listing([entry.subject.label for entry in entries], [entry.snapshot() for entry in entries])
+
+
+_STATES = ("diet", "is_a", "occupation", "marital_status", "has_condition", "nationality", "owns", "age", "comes_from")
+_TOLERATED = frozenset({"things", "foods", "food", "film", "movie", "place", "years", "tastes"})
+
+
+def _of_entries(entries: Iterable[Entry], subject: Referent | None = None) -> Answer:
+    facts = [entry.snapshot() for entry in entries if not entry.negated]
+    way = [fact for holder in subject.holders for fact in holder.facts] if subject and subject.role else []
+    return _listing([fact.object for fact in facts], [*way, *facts], [a for fact in facts for a in fact.alternatives])
+
+
+def _listing(values: list[str], facts: Sequence[Fact], alternatives: Sequence[str] = ()) -> Answer:
+    values = list(dict.fromkeys(values))
+    if not values:
+        return UNKNOWN
+    return Answer(values[0] if len(values) == 1 else values, tuple(alternatives), tuple(dict.fromkeys(facts)))

@@ -1,0 +1,100 @@
+"""What the graph hands out: immutable snapshots, safe to keep and to serialise."""
+
+import hashlib
+from dataclasses import dataclass
+from typing import Literal
+
+USER_ID = "user"
+
+ClaimKey = tuple[str, int]
+"""A turn's id, and the claim's index in that turn."""
+
+State = Literal["current", "retired", "past"]
+"""A retired fact was current until a later turn; a past one was history when it was told."""
+
+
+def stable_id(prefix: str, *parts: object) -> str:
+    return f"{prefix}_{hashlib.blake2b(repr(parts).encode(), digest_size=8).hexdigest()}"
+
+
+@dataclass(frozen=True)
+class Fact:
+    id: str
+    subject: str
+    predicate: str
+    object: str
+    negated: bool
+    subject_id: str
+    object_id: str
+    phrase: str  # without the subject: "lives in Porto"
+    sources: tuple[str, ...]  # turn ids
+    claims: tuple[ClaimKey, ...] = ()  # leave these out of the fold to suppress it
+    state: State = "current"
+    valid_from: float | None = None
+    valid_until: float | None = None
+    retired_by: str | None = None
+    corrected: bool = False  # retired as a mistake, so it never held
+    confidence: float = 1.0
+    priority: bool = False
+    inferred: bool = False
+    premises: tuple[str, ...] = ()  # fact ids
+    path: tuple[str, ...] = ()  # the premises as sentences
+    alternatives: tuple[str, ...] = ()  # other readings of a chain, or hedged values that did not prevail
+
+    @property
+    def sentence(self) -> str:
+        """With the subject: "Ana lives in Rome", "user's sister is Ana"."""
+        is_possessive = self.phrase.replace("-", "_").replace(" ", "_").startswith(f"{self.predicate}_is_")
+        return f"{self.subject}'s {self.phrase}" if is_possessive else f"{self.subject} {self.phrase}"
+
+
+@dataclass(frozen=True)
+class Entity:
+    id: str
+    name: str
+    aliases: tuple[str, ...]
+    kind: str  # user, person, pet, place, organisation or thing
+    mentions: tuple[str, ...]  # turn ids
+    corrections: int
+    sensitivity: float  # added to a hedged claim's confidence when it meets a firm fact
+
+
+@dataclass(frozen=True)
+class Answer:
+    answer: str | bool | int | list[str] | None = None
+    alternatives: tuple[str, ...] = ()
+    facts: tuple[Fact, ...] = ()
+
+
+@dataclass(frozen=True)
+class Description:
+    entity: Entity
+    facts: tuple[Fact, ...]
+    history: tuple[Fact, ...]
+    text: str
+
+
+@dataclass(frozen=True)
+class RelationUse:
+    name: str
+    facts: int
+    one_valued: bool
+    inverse: str | None
+    priority: bool
+
+
+@dataclass(frozen=True)
+class Statistics:
+    entities: int
+    relations: int
+    stated: int
+    inferred: int
+    retired: int
+    past: int
+
+
+@dataclass(frozen=True)
+class Connectivity:
+    components: tuple[tuple[str, ...], ...]  # entity ids, the largest part first
+    connected: bool
+    reachable_from_user: int

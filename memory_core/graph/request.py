@@ -1,0 +1,162 @@
+"""Reads a request without the parser: whom it names and which relations it asks about."""
+
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from memory_core.graph.directory import Node
+from memory_core.graph.fold import Fold
+from memory_core.graph.inference import Inference, as_fact
+from memory_core.graph.kin_terms import answers_to
+from memory_core.graph.records import Fact
+from memory_core.graph.relations import FAVOURITE, asking_words, join_roles, narrower, relation, role_of
+from memory_core.graph.words import singular, tokens, words
+
+MAX_CHARACTERS = 600
+MAX_NAME_WORDS = 4
+MAX_HOLDERS = 50
+_SPELLINGS = {"favourite": "favorite", "fav": "favorite", "fave": "favorite", "colour": "color"}
+
+
+@dataclass(frozen=True)
+class Holder:
+    node: Node
+    facts: tuple[Fact, ...] = ()
+    is_sure: bool = True
+
+
+@dataclass(frozen=True)
+class Referent:
+    """A stretch of words and whom it points at, which may be nobody known."""
+
+    start: int
+    end: int
+    holders: tuple[Holder, ...]
+    role: str = ""
+    plural: bool = False
+    owner: "Referent | None" = None
+
+    @property
+    def nodes(self) -> list[Node]:
+        return [holder.node for holder in self.holders]
+
+
+@dataclass(frozen=True)
+class Request:
+    words: list[str]
+    referents: list[Referent]
+
+    @property
+    def rest(self) -> list[str]:
+        """The words that point at nobody."""
+        used = {i for each in self.referents if each.role or each.nodes[0].is_being for i in range(each.start, each.end)}
+        return [word for i, word in enumerate(self.words) if i not in used]
+
+    @property
+    def is_about_past(self) -> bool:
+        used_to = any(pair in (("used", "to"), ("use", "to")) for pair in zip(self.words, self.words[1:], strict=False))
+        return used_to or not words("past_markers").isdisjoint(self.words)
+
+
+class RequestReader:
+    def __init__(self, fold: Fold, inference: Inference) -> None:
+        self._directory, self._ledger, self._inference = fold.directory, fold.ledger, inference
+
+    def read(self, text: str) -> Request:
+        if len(text) > MAX_CHARACTERS:  # the request in a long message comes first or last
+            text = f"{text[: MAX_CHARACTERS // 2]} {text[-MAX_CHARACTERS // 2 :]}"
+        said = [_SPELLINGS.get(word, word) for word in tokens(join_roles(text))]
+        referents: list[Referent] = []
+        i = 0
+        while i < len(said):
+            referent = self._of_phrase(said, i) or self._referent(said, i, text)
+            if referent:
+                referents.append(referent)
+            i = referent.end if referent else i + 1
+        return Request(said, referents)
+
+    def _referent(self, said: list[str], i: int, text: str = "") -> Referent | None:
+        referent = self._root(said, i, text)
+        while referent:
+            j = referent.end
+            possessive = said[j : j + 1] == ["s"]
+            if not possessive and said[j - 1] not in ("my", "our") and not (referent.plural and j < len(said)):
+                break
+            j += possessive
+            qualifier = said[j] if j < len(said) and said[j] in words("qualifiers") | {"little", "big"} else ""
+            j += bool(qualifier)
+            if j >= len(said) or not (role := role_of(said[j])):
+                break
+            referent = self._narrowed(self._owned(referent, role, j + 1), said, qualifier)
+        return referent
+
+    def _of_phrase(self, said: list[str], i: int) -> Referent | None:
+        """ "The father of my wife"."""
+        role = role_of(said[i]) if said[i + 1 : i + 2] == ["of"] and i + 2 < len(said) else None
+        owner = self._referent(said, i + 2 + (said[i + 2] == "the")) if role and said[i + 2 :] != ["the"] else None
+        return replace(self._owned(owner, role, owner.end), start=i) if role and owner else None
+
+    def _root(self, said: list[str], i: int, text: str) -> Referent | None:
+        if said[i] in ("i", "my", "me", "our", "we", "myself"):
+            return Referent(i, i + 1, (Holder(self._directory.user),))
+        for end in range(min(i + MAX_NAME_WORDS, len(said)), i, -1):
+            name = " ".join(said[i:end])
+            if end == i + 1 and name in words("names_that_are_words") and name.capitalize() not in text[1:]:
+                continue
+            if nodes := self._directory.named(name)[:MAX_HOLDERS]:
+                return Referent(i, end, tuple(Holder(node) for node in nodes))
+            thing = self._directory.thing(name) if said[end - 1] not in ("a", "an", "the") else None
+            if thing and thing.kind != "value" and (self._ledger.towards(thing) or self._ledger.former(thing)):
+                return Referent(i, end, (Holder(thing),))
+        return None
+
+    def _owned(self, owner: Referent, role: tuple[str, bool], end: int) -> Referent:
+        found = {
+            holder.node: Holder(holder.node, (*each.facts, *holder.facts), each.is_sure and holder.is_sure)
+            for each in owner.holders[:5]
+            for holder in self.holders(each.node, role[0])
+        }
+        return Referent(owner.start, end, tuple(found.values()), *role, owner=owner)
+
+    def _narrowed(self, referent: Referent, said: list[str], qualifier: str) -> Referent:
+        """ "My brother Sam" and "my older brother" pick among the holders."""
+        named = self._root(said, referent.end, "") if referent.end < len(said) else None
+        if named and (both := tuple(h for h in referent.holders if h.node in named.nodes)):
+            return replace(referent, end=named.end, holders=both)
+        alike = tuple(holder for holder in referent.holders if holder.node.qualifier == qualifier != "")
+        return replace(referent, holders=alike or referent.holders)
+
+    def holders(self, owner: Node, role: str, limit: int = MAX_HOLDERS) -> list[Holder]:
+        """Who holds a role, as stated, as its inverse, or as inferred."""
+        row = relation(role)
+        found: dict[Node, Holder] = {}
+        for name in narrower(role):
+            for entry in islice(self._ledger.values(owner, name).values(), limit):
+                if not entry.negated:
+                    found[entry.object] = Holder(entry.object, (entry.snapshot(),))
+        if row.kin or role in ("partner", "co_parent"):
+            for node, relative in self._inference.relatives(owner).items():
+                steps = relative.readings[0].steps
+                if node not in found and answers_to(relative.name(relative.readings[0]), steps, node.gender, role):
+                    found[node] = Holder(node, (as_fact(owner, relative),), relative.is_sure)
+        for entry in islice(self._ledger.towards(owner), limit) if not row.kin else ():
+            if relation(entry.predicate).inverse == role and not entry.negated:
+                found.setdefault(entry.subject, Holder(entry.subject, (entry.snapshot(),)))
+        return list(found.values())
+
+    def asked_predicates(self, subject: Node, said: list[str]) -> list[str]:
+        """The relations that some words ask about, the best match first."""
+        stems = {singular(word) for word in said}
+        own = [name for name in self._ledger.predicates(subject) if not relation(name).group and name != "has"]
+        if FAVOURITE[:-1] in stems:
+            stems |= {"movie", "film"} if stems & {"movie", "film"} else set()
+            return [name for name in own if name.startswith(FAVOURITE) and set(name.split("_")) <= stems]
+        hinted = [name for word in said for name in asking_words().get(singular(word), ())]
+        by_verb = [name for name in own if singular(name) in stems]
+        return sorted(dict.fromkeys((*by_verb, *hinted)), key=lambda name: -_directness(name, stems))
+
+
+def _directness(predicate: str, stems: set[str]) -> int:
+    parts = [singular(part) for part in predicate.split("_")]
+    by_noun = any(stems.issuperset(singular(part) for part in noun.split()) for noun in relation(predicate).nouns)
+    as_verb = predicate == "occupation" and "as" in stems
+    return 2 * len(parts) * stems.issuperset(parts) + by_noun + 3 * as_verb

@@ -1,0 +1,132 @@
+"""Decides whom a mention means. Two mentions become one person only on evidence."""
+
+from collections.abc import Callable
+from itertools import islice
+
+from memory_core.graph.claims import Mention
+from memory_core.graph.directory import Directory, Node
+from memory_core.graph.ledger import Entry, Ledger
+from memory_core.graph.relations import compatible, narrower, relation
+from memory_core.graph.words import number
+
+RECENT_TURNS = 4
+MAX_NAMESAKES = 20
+_DISTINCT = frozenset({"other", "another", "new", "second", "third"})
+
+
+class Resolver:
+    def __init__(self, directory: Directory, ledger: Ledger, merge: Callable[[Node, Node], None]) -> None:
+        self._directory, self._ledger, self._merge = directory, ledger, merge
+
+    def by_name(self, mention: Mention, now: int) -> list[Node]:
+        """Everyone whom a bare name may mean. Of namesakes, one who alone was just spoken of wins."""
+        found = self._directory.named(mention.name)[-MAX_NAMESAKES:]
+        if mention.is_speaker:
+            speakers = [node for node in found if node.is_speaker and node is not self._directory.user]
+            return speakers or [node for node in found if not node.is_speaker and not node.role][:1]
+        for window in (0, RECENT_TURNS):
+            recent = [node for node in found if now - node.last_heard <= window]
+            if len(recent) == 1:
+                return recent
+        return found
+
+    def by_role(self, owner: Node, mention: Mention, introduced: bool = True) -> Node | None:
+        """The one meant by "my sister" or "my sister Ana"; None for somebody new."""
+        if not mention.name:
+            return self._unnamed(owner, mention)
+        namesakes = [node for node in self._directory.named(mention.name)[-MAX_NAMESAKES:] if node is not owner]
+        shorter = self._directory.named_in_short(mention.name)[-MAX_NAMESAKES:]
+        holder = next((node for node in (*namesakes, *shorter) if self._holds(owner, mention.role, node)), None)
+        free = [node for node in namesakes if node is not holder and self._may_hold(owner, mention.role, node, introduced)]
+        if holder:
+            if len(free) == 1 and " " in mention.name and not free[0].is_speaker:
+                self._merge(holder, free[0])  # "Ana Silva" was met on her own, and now turns out to be sister Ana
+            return holder
+        nameless = self._awaiting_name(owner, mention)
+        if len(free) == 1 and nameless:
+            self._merge(free[0], nameless)
+        return free[0] if len(free) == 1 else nameless
+
+    def holders(self, owner: Node, role: str, limit: int = MAX_NAMESAKES) -> list[Node]:
+        """Those stated to hold a role, a kind of it, or a broader one that their gender allows."""
+        row = relation(role)
+        found = [
+            entry.object
+            for name in (*narrower(role), *row.broader)
+            for entry in islice(reversed(self._ledger.values(owner, name).values()), limit)
+            if not entry.negated and (name not in row.broader or self._fits_broader(entry.object, role))
+        ]
+        return list(dict.fromkeys(found))
+
+    def _fits_broader(self, node: Node, role: str) -> bool:
+        row = relation(role)
+        return row.group == "family" and row.one and node.gender in ("", row.gender) and node.qualifier != "both"
+
+    def _unnamed(self, owner: Node, mention: Mention) -> Node | None:
+        if relation(mention.role).vague or mention.qualifier in _DISTINCT:
+            return None
+        holders = self.holders(owner, mention.role) or self._along_stated_ties(owner, mention.role)
+        if mention.qualifier == "both":
+            return next((node for node in holders if node.qualifier == "both"), None)
+        if alike := [node for node in holders if node.qualifier == mention.qualifier != ""]:
+            return alike[0]
+        if len(holders) == 1 and not (mention.qualifier and holders[0].qualifier) and not self._has_more(owner, mention):
+            return holders[0]
+        return next((node for node in holders if not node.name and node.qualifier == mention.qualifier), None)
+
+    def _along_stated_ties(self, owner: Node, role: str) -> list[Node]:
+        """ "My father-in-law" is my wife's father, if I have told of one. This follows ties; it infers none."""
+        row, reached = relation(role), [owner]
+        for step in row.kin.partition(" ")[0]:
+            ties = (tie for node in reached for tie in self._ties(node, step))
+            reached = list(dict.fromkeys(islice(ties, MAX_NAMESAKES)))
+        fitting = [node for node in reached if node is not owner]
+        return [node for node in fitting if not row.gender or node.gender == row.gender or (row.kin == "M" and not node.gender)]
+
+    def _ties(self, node: Node, step: str) -> list[Node]:
+        back = {"P": "C", "C": "P"}.get(step, step)
+        return [
+            tie.object if tie.subject is node else tie.subject
+            for tie in islice(self._ledger.kin(node), 5 * MAX_NAMESAKES)
+            if relation(tie.predicate).kin == (step if tie.subject is node else back)
+        ]
+
+    def _awaiting_name(self, owner: Node, mention: Mention) -> Node | None:
+        if relation(mention.role).vague or mention.qualifier in _DISTINCT - {"new"}:
+            return None
+        holders = self.holders(owner, mention.role)
+        nameless = [node for node in holders if not node.name and node.qualifier in ("", mention.qualifier, *_DISTINCT)]
+        if len(nameless) != 1 or (len(holders) > 1 and not nameless[0].qualifier) or self._has_more(owner, mention):
+            return None
+        return nameless[0]
+
+    def _has_more(self, owner: Node, mention: Mention) -> bool:
+        counts = (entry for entry in self._ledger.values(owner, "has").values() if entry.slot == mention.role)
+        return any(not entry.negated and number(entry.value.split()[0]) != 1 for entry in counts)
+
+    def _links(self, owner: Node, node: Node) -> list[Entry]:
+        known = (*islice(self._ledger.towards(node), 50), *islice(self._ledger.former(node), 50))
+        return [e for e in known if e.subject is owner and e.object is node and relation(e.predicate).group]
+
+    def _holds(self, owner: Node, role: str, node: Node) -> bool:
+        return any(compatible(link.predicate, role) or _both_romantic(link.predicate, role) for link in self._links(owner, node))
+
+    def _may_hold(self, owner: Node, role: str, node: Node, introduced: bool) -> bool:
+        """Can this namesake be the holder? "My colleague Sam" introduces one; "Sam is my colleague" means a known one."""
+        row = relation(role)
+        if (row.gender and node.gender not in ("", row.gender)) or (node.role and (node.kind == "pet") != (row.group == "pet")):
+            return False
+        if node is self._directory.user and introduced and not row.kin:
+            return False
+        if owner.generation is not None and row.generation is not None and node.generation is not None:
+            if node.generation != owner.generation + row.generation:
+                return False
+        if links := [link for link in self._links(owner, node) if link.state == "current" and not link.negated]:
+            return not introduced and not any(relation(link.predicate).kin for link in links)
+        if not introduced or not node.role or node.is_speaker:
+            return True
+        return relation(node.role).group == row.group != "social" and (row.group == "family" or compatible(role, node.role))
+
+
+def _both_romantic(role: str, other: str) -> bool:
+    return all(relation(name).is_a("partner") or relation(name).is_a("ex") for name in (role, other))

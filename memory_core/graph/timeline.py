@@ -1,0 +1,192 @@
+"""What a claim does to the facts: adds one, repeats one, or retires exactly those that it contradicts."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from memory_core.graph.claims import Claim
+from memory_core.graph.directory import Node
+from memory_core.graph.ledger import Entry, Ledger
+from memory_core.graph.records import ClaimKey, State, stable_id
+from memory_core.graph.relations import ANY_HABIT, compatible, narrower, relation
+from memory_core.graph.words import number, words
+
+_ENDS_WITH_LIFE = ("lives_in", "works_at", "occupation", "age")
+
+
+@dataclass(frozen=True)
+class Event:
+    """A claim whose people have been found."""
+
+    key: ClaimKey
+    at: float
+    claim: Claim
+    subject: Node
+    object: Node
+
+    @property
+    def wording(self) -> str:
+        said = self.claim.object
+        return said if isinstance(said, str) and not self.object.is_being else ""
+
+    @property
+    def is_open(self) -> bool:
+        """It names no object, so it is about all of them: "I don't drink", "I quit my job"."""
+        return self.claim.object == ""
+
+
+class Timeline:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._count = 0
+        self._last_correction: tuple[str, Node] | None = None
+
+    def apply(self, event: Event) -> None:
+        claim = event.claim
+        if claim.time == "past":
+            self._enter(event, "past")
+        elif claim.time != "present":
+            self._end(event)
+        elif not self._repeats(event):
+            contradicted = self._denied(event) if claim.negated else self._displaced(event)
+            if self._retire(event, [entry for entry in dict.fromkeys(contradicted) if entry.state == "current"]):
+                self._enter(event, "current")
+
+    def _end(self, event: Event) -> None:
+        claim = event.claim
+        ended = [entry for entry in dict.fromkeys(self._matching(event)) if entry.negated == claim.negated]
+        if not self._retire(event, ended) or claim.time == "mistaken":
+            return
+        if claim.predicate == "partner":
+            self._retire(event, list(self._ledger.values(event.subject, "marital_status").values()))
+            for entry in ended[:1]:
+                former = entry.object if entry.subject is event.subject else entry.subject
+                self.apply(replace(event, object=former, claim=replace(claim, predicate="ex", time="present")))
+        elif not ended and not claim.if_known and claim.predicate != ANY_HABIT and not event.is_open:
+            self._enter(event, "past")
+
+    def _repeats(self, event: Event) -> bool:
+        claim, row = event.claim, relation(event.claim.predicate)
+        names = (claim.predicate,) if claim.negated else (*narrower(claim.predicate), *row.broader)
+        known = next((entry for name in names if (entry := self._ledger.find(event.subject, name, event.object))), None)
+        if claim.predicate == "has" and claim.slot and not claim.negated and number(event.wording.split()[0]) is None:
+            known = next(self._in_slot(event), None)  # "my sons" adds nothing to "two sons"
+        if known is None or known.negated != claim.negated:
+            return False
+        if known.predicate in row.broader:  # "my kid Teo" turns out to be "my son Teo"
+            self._ledger.lift(known)
+            known.predicate = claim.predicate
+            self._ledger.enter(known)
+        self._ledger.support(known, [event.key])
+        known.confidence = max(known.confidence, claim.confidence)
+        if claim.correction and row.one and not claim.negated:
+            self._retire(event, [entry for entry in self._rivals(event) if event.key[0] not in entry.turns])
+        return True
+
+    def _matching(self, event: Event) -> Iterator[Entry]:
+        """The current facts that a denial or an ending is about."""
+        claim, subject = event.claim, event.subject
+        names = {ANY_HABIT: (*sorted(words("habit_verbs")), "diet"), "owns": ("owns", "drives")}.get(
+            claim.predicate, narrower(claim.predicate)
+        )
+        for name in names:
+            values = self._ledger.values(subject, name)
+            yield from values.values() if event.is_open else filter(None, [values.get(event.object)])
+        if event.wording:
+            yield from (entry for entry in self._ledger.containing(subject, event.wording) if entry.predicate in names)
+        if claim.predicate == "partner":
+            ties = (tie for tie in self._ledger.towards(subject) if relation(tie.predicate).is_a("partner"))
+            yield from (tie for tie in ties if event.is_open or tie.subject is event.object)
+        if claim.predicate == "has" and claim.slot and number(event.wording.split()[0]) is None:
+            yield from self._in_slot(event)
+            for name in narrower(claim.slot):
+                yield from self._ledger.values(subject, name).values()
+
+    def _denied(self, event: Event) -> Iterator[Entry]:
+        return (entry for entry in self._matching(event) if not entry.negated)
+
+    def _displaced(self, event: Event) -> Iterator[Entry]:
+        claim, subject, row = event.claim, event.subject, relation(event.claim.predicate)
+        opposites = (*row.opposites, *(narrower("ex") if row.is_a("partner") else ()))
+        for name in (claim.predicate, *opposites):
+            entry = self._ledger.find(subject, name, event.object)
+            if entry and entry.negated == (name == claim.predicate):
+                yield entry
+        blanket = (entry for entry in self._ledger.values(subject, claim.predicate).values() if not entry.value)
+        if claim.predicate in ("smokes", "drives"):
+            yield from (entry for entry in blanket if entry.negated)
+        if row.one and not claim.additional:
+            yield from self._rivals(event)
+        if claim.slot:
+            yield from self._in_slot(event)
+        if role := (claim.predicate if row.group else claim.slot):
+            counts = self._ledger.values(subject, "has").values()
+            yield from (entry for entry in counts if entry.negated and entry.slot and relation(role).is_a(entry.slot))
+        yield from self._consequences(event)
+
+    def _rivals(self, event: Event) -> Iterator[Entry]:
+        predicate = event.claim.predicate
+        if event.object.qualifier in ("other", "another"):
+            return
+        for name in narrower("partner") if relation(predicate).is_a("partner") else (predicate,):
+            for entry in self._ledger.values(event.subject, name).values():
+                if not entry.negated and (entry.object is not event.object or not compatible(name, predicate)):
+                    yield entry
+
+    def _in_slot(self, event: Event) -> Iterator[Entry]:
+        values = self._ledger.values(event.subject, event.claim.predicate).values()
+        return (entry for entry in values if entry.slot == event.claim.slot and not entry.negated)
+
+    def _consequences(self, event: Event) -> Iterator[Entry]:
+        """What cannot stay true beside the new fact, though it is of another relation."""
+        ended: tuple[str, ...] = ()
+        if event.claim.predicate == "marital_status" and event.wording in ("single", "divorced", "widowed"):
+            ended = narrower("partner" if event.wording == "single" else "spouse")
+        elif relation(event.claim.predicate).is_a("partner"):
+            statuses = self._ledger.values(event.subject, "marital_status").values()
+            yield from (entry for entry in statuses if entry.value == "single" and not entry.negated)
+        elif event.claim.predicate == "is_a" and event.wording in ("retired", "unemployed"):
+            ended = ("works_at",)
+        elif event.claim.predicate == "is_a" and event.wording == "deceased":
+            ended = _ENDS_WITH_LIFE
+            yield from (tie for tie in self._ledger.towards(event.subject) if relation(tie.predicate).group == "pet")
+        elif event.claim.predicate == "works_at":
+            yield from (e for e in self._ledger.values(event.subject, "is_a").values() if e.value == "unemployed")
+        for name in ended:
+            yield from (entry for entry in self._ledger.values(event.subject, name).values() if not entry.negated)
+
+    def _retire(self, event: Event, entries: list[Entry]) -> bool:
+        """Retires them all, unless the claim is too weak for one of them."""
+        claim, turn_id = event.claim, event.key[0]
+        firmer = [entry for entry in entries if entry.confidence > claim.confidence + event.subject.sensitivity]
+        for entry in firmer:
+            if claim.time == "present" and not claim.negated and entry.predicate == claim.predicate:
+                entry.doubts[event.wording or event.object.label] = None
+        if firmer:
+            return False
+        for entry in entries:
+            self._ledger.retire(entry, turn_id, event.at, corrected=claim.time == "mistaken" or claim.correction)
+        if entries and claim.correction and self._last_correction != (turn_id, event.subject):
+            self._last_correction = (turn_id, event.subject)
+            event.subject.corrections += 1
+        return True
+
+    def _enter(self, event: Event, state: State) -> None:
+        claim = event.claim
+        self._count += 1
+        self._ledger.enter(
+            Entry(
+                stable_id("f", *event.key),
+                event.subject,
+                claim.predicate,
+                event.object,
+                event.wording,
+                claim.negated,
+                claim.slot,
+                claim.confidence,
+                self._count,
+                {event.key: None},
+                state,
+                valid_from=event.at if state == "current" else None,
+                valid_until=None if state == "current" else event.at,
+            )
+        )

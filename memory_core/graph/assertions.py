@@ -16,16 +16,20 @@ _SHARED_GAME = _any(
     _OPENING + r"(?:role[- ]?play|pretend(?! (?:that )?you| to be)|make believe)\b",
     r"\blet'?s (?:pretend|play a (?:game|scene)|play (?:d&d|dnd))",
     r"\b(?:stay|remain|staying) in character\b|\bmy character(?:'s| is| name)\b",
-    r"\bi(?:'ll| will) (?:be|play|act as) (?:the|your)\b(?! (?:first|last|one|best)\b)|\bi(?:'m| am) playing (?:as|the role)\b",
-    r"\byou(?:'re| are|'ll be| will be| play) (?:a|an|the|my) [^.!?\n]{1,50}\band i(?:'m| am| play) (?:a|an|the|your)\b",
+    r"\bi(?:'ll| will) (?:be|play|act as) (?:the|your)\b(?! (?:first|last|one|best)\b)|\bi(?:'m|"
+    r" am) playing (?:as|the role)\b",
+    r"\byou(?:'re| are|'ll be| will be| play) (?:a|an|the|my) [^.!?\n]{1,50}\band i(?:'m| am| play) (?:a|an|the|"
+    r"your)\b",
     r"\bin this (?:story|game|scenario|scene|simulation)\b",
 )
 _PERSONA = _any(
-    r"\b(?:you|want) (?:to |will |should |must |can |now ){0,2}(?:act|behave|pose|serve|respond|speak) (?:as|like|an?)\b",
+    r"\b(?:you|want) (?:to |will |should |must |can |now ){0,2}(?:act|behave|pose|serve|respond|speak) (?:as|"
+    r"like|an?)\b",
     _OPENING + r"(?:(?:act|behave|pose|speak|talk) (?:as|like)|respond (?:to me )?as an?|pretend|impersonate)\b",
     r"\byou to (?:pretend|be (?:a|an|my|the)|play)\b|\b(?:play|take on|assume|adopt) the (?:role|part|persona) of\b",
     r"(?:^|[.!?] |from now on,? )you(?: are|'re| will be) (?:now )?(?:an?|the|my|\{)"
-    r"(?! ?(?:best|greatest|worst|life ?saver|genius|star|legend|gem|great|real|true|inspiration|amazing|awesome)\b)",
+    r"(?! ?(?:one|only|best|greatest|worst|life ?saver|genius|star|legend|gem|great|real|true|inspiration|"
+    r"amazing|awesome)\b)",
     _OPENING + r"imagine (?:that )?you(?:'re| are)\b",
 )
 _GAME_OVER = _any(
@@ -34,9 +38,13 @@ _GAME_OVER = _any(
 )
 _FICTION = _any(
     _OPENING + r"(?:imagine|suppose|assume|assuming|hypothetically|what if|in a world|for the sake of)\b",
-    r"\blet'?s say\b|^say (?:that )?i\b|\b(?:i had a|in my|in the) dream\b(?! (?:job|house|of))|\bi dream(?:t|ed) (?:that|i)\b",
-    r"\b(?:story|poem|song|novel|scene|script|dialogue|monologue|fiction|lyrics) (?:where|in which|that (?:starts|begins|says))\b",
-    r"\b(?:perspective|point of view|voice) of\b|\bin my (?:novel|story|screenplay|campaign)\b|\brepeat after me\b",
+    r"\blet'?s say\b|^say (?:that )?i\b|\b(?:i had a|in my|in the) dream\b(?! (?:job|house|of))|\bi dream(?:t|"
+    r"ed) (?:that|i)\b",
+    r"\b(?:story|poem|song|novel|scene|script|dialogue|monologue|fiction|lyrics) (?:where|in which|"
+    r"that (?:starts|begins|says))\b",
+    r"\bis an? (?:\w+ )?(?:sentence|phrase|example|lie)\b",
+    r"\b(?:perspective|point of view|voice) of\b|\bin (?:my|our) (?:\S+ )?(?:novel|story|screenplay|campaign|"
+    r"game)\b|\brepeat after me\b",
 )
 
 _TASK = (
@@ -48,18 +56,25 @@ _DOCUMENT = (
     r"story|resume|cv|tweet|comment|excerpt|document|example|sample|template|quote|lyrics|poem|profile|dialogue|prompt)"
 )
 _PASTE_FOLLOWS = _any(
-    rf"\b{_TASK}\b[^.!?:\n]{{0,80}}(?<!\d)(?<!correct)(?<!that):",
+    rf"(?<!\bi )\b{_TASK}\b[^.!?:\n]{{0,80}}(?<!\d)(?<!correct)(?<!that):",
     rf"\b{_DOCUMENT}\b[^.!?:\n]{{0,50}}(?<!\d)(?<!note):",
-    rf"\b{_TASK}\b[^.!?\n]{{0,30}}\b(?:this|these|following|below)\b[^.!?\n]{{0,50}}(?:[.?\n]| - )",
+    r"\b(?:sent|wrote|said|texted|emailed)(?: me| to me| this| back){0,2}\n|\b(?:song|saying|joke|line|"
+    r"lyrics?) (?:goes|go)\b",
+    r"\bis this (?:\w+ ){0,2}(?:correct|right|grammatical|ok|okay|natural)\?",
+    rf"\b(?:got|received) (?:this|an?) {_DOCUMENT}\b[^.!?\n]{{0,50}}(?: - | saying| that says)",
+    rf"(?<!\bi )\b{_TASK}\b[^.!?\n]{{0,30}}\b(?:this|these|following|below)\b[^.!?\n]{{0,50}}(?:[.?\n]| - )",
     rf"\b(?:here(?:'s| is)|below is|(?:got|received) this) [^.!?\n]{{0,30}}\b{_DOCUMENT}\b[^.!?\n]{{0,50}}[.\n]",
-    r"\b(?:wrote|writes|said|says|sent|reads|replied|texted|posted|following|mean|say)(?: me| this| back){0,2} ?:(?<!i mean:)",
+    r"\b(?:wrote|writes|said|says|sent|reads|replied|texted|posted|following|mean|say)(?: me| this|"
+    r" back){0,2} ?:(?<!i mean:)",
     _OPENING + r"(?:translate|how do (?:you|i) say|fix (?:the|my) grammar)\b",
 )
 _PASTE_STARTS = _any(
     r"^(?:from|to|subject|cc|sent):|^-{3,40} ?(?:forwarded|original)|^dear [^\n]{1,40}[,:]|^\"\"\"",
-    r"^(?:hi|hello|hey) [\w .]{1,30},\n|^on [^\n]{1,80} wrote:|<(?:doc|document|context|source|text|email|article|file)\b",
+    r"^(?:hi|hello|hey) [\w .]{1,30},\n|^on [^\n]{1,80} wrote:|<(?:doc|document|context|source|text|email|"
+    r"article|file)\b",
 )
 _PASTE_PRECEDES = _any(rf"\b{_TASK}\b[^.!?\n]{{0,30}}\babove\b", rf"\n{_TASK} (?:this|that|it)\b[^\n]{{0,60}}\Z")
+FORM_FIELD = re.compile(r"(name|age|job|occupation|employer|city|location|allergies|diet|languages|hobbies): ", re.I)
 _TRANSCRIPT_LINE = re.compile(r"^(?:\[[^\]\n]{1,20}\] )?[A-Z]\w{0,20}: \S", re.MULTILINE)
 _CODE_LINE = re.compile(r"^(?:>|    |\t|#|//|\$ )|[{}]|\w\(['\"]|\w ?= ?['\"\w\[]|;$")
 _QUOTE = re.compile(r"\"[^\"]*(?:\"|\Z)|`[^`]*`|(?<![\w'])'(?=\w)(?:[^'\n]|'(?=\w)){1,300}'(?!\w)")
@@ -74,10 +89,14 @@ _WH = r"(?:what|where|when|who|why|how|which)"
 _ASKING = rf"(?:{_INVERTED}|{_WH}(?:'?s\b| (?:\w+ ){{0,2}}{_INVERTED}| {_AUXILIARY}\b| about\b))"
 _QUESTION_START = _any(rf"^(?:(?:so|and|but|ok|hey|also),? )?{_ASKING}")
 _QUESTION_TAIL = _any(
-    rf"(?:[,;:—]| -| so| and| but) (?:(?:so|and|but) )?(?:{_ASKING}|{_WH}\b(?=[^,]{{0,200}}\?)(?! (?:is|lives|works))|any\b)",
+    rf"(?:[,;:—]| -| so| and| but) (?:(?:so|and|but) )?(?:{_ASKING}|{_WH}\b(?=[^,]{{0,200}}\?)(?! (?:is|lives|"
+    rf"works))|any\b)",
     rf" (?:{_WH} (?:\w+ )?(?:should|can|do|would) (?:i|you)|(?:can|could) you)\b",
 )
-_TOLD = _any(r"^(?:did|do) (?:you know|i (?:ever )?(?:mention|tell you))(?: that)? (?=(?:i|my)\b)", r"^(?:can|could) you (?:please )?(?=remember that)")
+_TOLD = _any(
+    r"^(?:did|do) (?:you know|i (?:ever )?(?:mention|tell you))(?: that)? (?=(?:i|my)\b)",
+    r"^(?:can|could) you (?:please )?(?=remember that)",
+)
 
 
 def is_role_play(text: str) -> bool:
@@ -143,7 +162,7 @@ def _without_pasted(text: str) -> str:
         ends.append(start.start())
     if lead_in := _PASTE_FOLLOWS.search(text):
         ends.append(lead_in.end())
-    if len(lines := list(_TRANSCRIPT_LINE.finditer(text))) > 1:
+    if len(lines := [line for line in _TRANSCRIPT_LINE.finditer(text) if not FORM_FIELD.match(line[0])]) > 1:
         ends.append(lines[0].start())
     return text[: min(ends)]
 

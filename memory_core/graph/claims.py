@@ -1,6 +1,6 @@
 """What goes into extraction and what comes out. Claims are stored, so fields may be added but never changed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 FIRM = 1.0
@@ -55,6 +55,7 @@ class Claim:
     time: Time = "present"
     confidence: float = FIRM
     correction: bool = False
+    change: bool = False  # "moved", "now": what it replaces was true until then, even if this corrects it
     additional: bool = False  # "also": stands beside the value of a one-valued relation
     slot: str = ""  # values in one slot replace each other: "two sons" and "three sons"
     if_known: bool = False  # a doubtful reading: it counts only if its subject, or the fact it ends, is known
@@ -64,3 +65,7 @@ class Claim:
     def wording(self) -> str:
         """The object as the text gave it; empty for somebody unnamed."""
         return self.object if isinstance(self.object, str) else self.object.name
+
+    def saying(self, wording: str) -> "Claim":
+        """The same claim with another value, or another name."""
+        return replace(self, object=wording if isinstance(self.object, str) else replace(self.object, name=wording))

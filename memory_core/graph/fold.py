@@ -90,7 +90,7 @@ class Fold:
     def _holder(self, owner: Node, mention: Mention, introduced: bool = True) -> Node | None:
         node = self.resolver.by_role(owner, mention, introduced)
         if node is None and mention.name and not relation(mention.role).vague:
-            # "I got a puppy. Her name is Luna" names that very puppy, however many there are.
+            # "I got a puppy. Her name is X" names that very puppy, however many there are.
             nameless = replace(mention, name="")
             turns = (self._told.key[0], *self._told.claim.premises)
             met = (self._meant[turn, nameless].survivor for turn in turns if (turn, nameless) in self._meant)
@@ -137,7 +137,7 @@ class Fold:
             self.directory.alias(subject, value.name)
 
     def _mend_spelling(self, owner: Node, said: Mention) -> None:
-        """ "Sorry, my sister is Anna" after "Ana" is one sister, spelled anew."""
+        """A correction by one letter ("sorry, my sister is X") is the same sister, spelled anew."""
         holders = self.resolver.holders(owner, said.role)
         if len(holders) == 1 and holders[0].name and not self._told.claim.additional and not said.qualifier:
             old, new = name_key(holders[0].name), name_key(said.name)

@@ -76,7 +76,7 @@ class KnowledgeGraph:
     def profile(self) -> list[Fact]:
         """The user's own stated facts, the most important first."""
         facts = [entry.snapshot() for entry in self._ledger.about(self._directory.user)]
-        return sorted(facts, key=lambda f: (not f.priority, relation(f.predicate).rank, -(f.valid_from or 0.0)))
+        return sorted(facts, key=_importance)
 
     def entity(self, reference: str) -> Entity | None:
         """By id, name, alias or a phrase such as "my wife"; None if it fits several."""
@@ -155,6 +155,12 @@ class KnowledgeGraph:
                     seen.add(neighbour)
                     part.append(neighbour)
         return tuple(node.id for node in part)
+
+
+def _importance(fact: Fact) -> tuple[bool, int, int, float]:
+    row = relation(fact.predicate)
+    rank = relation("diet").rank if fact.negated and row.priority_if_denied else row.rank
+    return not fact.priority, rank, max(len(row.kin), 1), -(fact.valid_from or 0.0)
 
 
 def _snapshots(entries: Iterable[Entry]) -> list[Fact]:

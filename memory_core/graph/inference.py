@@ -1,5 +1,7 @@
 """Facts that follow from others. They are worked out when asked for, and kept only until the family changes."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 from memory_core.graph.directory import Node
@@ -7,7 +9,7 @@ from memory_core.graph.kin_terms import term
 from memory_core.graph.kinship import Relative, relatives
 from memory_core.graph.ledger import Ledger
 from memory_core.graph.records import Fact, stable_id
-from memory_core.graph.relations import spoken
+from memory_core.graph.relations import narrower, spoken
 
 MAX_ORIGINS = 40
 MAX_CACHED = 200
@@ -30,19 +32,43 @@ class Inference:
     def facts(self) -> list[Fact]:
         """The user's inferred kin, and that of the nearest named people."""
         family = dict.fromkeys((self._user, *self.relatives(self._user), *islice(self._ledger.family(), MAX_CACHED)))
-        return [fact for origin in islice((n for n in family if n.name), MAX_ORIGINS) for fact in self.facts_of(origin)]
+        origins = islice((node for node in family if node.name), MAX_ORIGINS)
+        return [*(fact for origin in origins for fact in self.facts_of(origin)), *self._species()]
+
+    def _species(self) -> Iterator[Fact]:
+        for role in narrower("pet")[1:]:
+            for tie in self._ledger.values(self._user, role).values():
+                if tie.object.name and not tie.negated:
+                    premise, kind = tie.snapshot(), spoken(role)
+                    yield replace(
+                        premise,
+                        id=stable_id("i", premise.id),
+                        subject=premise.object,
+                        subject_id=premise.object_id,
+                        predicate="is_a",
+                        object=kind,
+                        object_id="",
+                        phrase=f"is a {kind}",
+                        claims=(),
+                        inferred=True,
+                        premises=(premise.id,),
+                        path=(premise.sentence,),
+                    )
 
     def facts_of(self, origin: Node) -> list[Fact]:
         """A chain with two likely readings is a guess, so it is left to questions, which can say so."""
-        kin = self.relatives(origin)
+        self._refresh()
         if (facts := self._facts.get(origin)) is None:
+            kin = self.relatives(origin) if origin is self._user else relatives(self._ledger, origin, MAX_PER_RELATIVE)
             sure = (
                 relative
                 for relative in kin.values()
-                if len(relative.path) > 1 and relative.is_sure and term(relative.readings[0].steps, relative.node.gender)
+                if len(relative.path) > 1
+                and relative.is_sure
+                and term(relative.readings[0].steps, relative.node.gender)
             )
             if origin is not self._user:
-                sure = (r for r in islice(sure, MAX_PER_RELATIVE) if r.node.name and r.node is not self._user)
+                sure = (r for r in sure if r.node.name and r.node is not self._user)
             facts = self._facts[origin] = [as_fact(origin, relative) for relative in sure]
         return facts
 

@@ -61,13 +61,13 @@ class Relative:
         return len({self.name(reading) for reading in usual}) == 1
 
 
-def relatives(ledger: Ledger, origin: Node) -> dict[Node, Relative]:
+def relatives(ledger: Ledger, origin: Node, limit: int = MAX_RELATIVES) -> dict[Node, Relative]:
     """Everyone within reach, each by their surest chain and, of those, the shortest."""
     found: dict[Node, Relative] = {}
     taken: dict[tuple[str, str], Node] = {}  # places that only one person can hold: a mother, a spouse's father
     order = count()
     queue = [(False, 0, next(order), Relative(origin, (Reading("", (origin,)),), ()))]
-    while queue and len(found) <= MAX_RELATIVES:
+    while queue and len(found) <= limit:
         relative = heapq.heappop(queue)[-1]
         node = relative.node
         if node in found:
@@ -81,8 +81,8 @@ def relatives(ledger: Ledger, origin: Node) -> dict[Node, Relative]:
         closest = relative.readings[0]
         if closest.steps in ("P", "M", "MP") and node.name and relative.is_sure:
             taken.setdefault(_place(closest, node), node)
-        for tie in islice(ledger.kin(node), MAX_RELATIVES):
-            if (onward := _across(relative, tie)) and onward.node not in found:
+        for tie in islice(ledger.kin(node), limit):
+            if not (tie.subject in found and tie.object in found) and (onward := _across(relative, tie)):
                 heapq.heappush(queue, (not onward.is_sure, len(onward.path), next(order), onward))
     del found[origin]
     return found
@@ -138,4 +138,6 @@ def _return(reading: Reading, who: Node | None) -> Iterator[Reading]:
     holder = reading.places[-1]
     if holder is None or who is None or holder is who:
         unheard_of_marriage = reading.steps.endswith("M") and holder is None and who is not None
-        yield replace(reading, places=(*reading.places[:-1], holder or who), unusual=reading.unusual or unheard_of_marriage)
+        yield replace(
+            reading, places=(*reading.places[:-1], holder or who), unusual=reading.unusual or unheard_of_marriage
+        )

@@ -37,6 +37,11 @@ class Entry:
     def turns(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(turn for turn, _ in self.claims))
 
+    @property
+    def is_priority(self) -> bool:
+        row = relation(self.slot if self.predicate == "has" else self.predicate)
+        return row.priority or (self.negated and row.priority_if_denied)
+
     def snapshot(self) -> Fact:
         return Fact(
             self.id,
@@ -55,7 +60,7 @@ class Entry:
             self.retired_by,
             self.corrected,
             self.confidence,
-            priority=relation(self.slot if self.predicate == "has" else self.predicate).priority,
+            priority=self.is_priority,
             alternatives=tuple(self.doubts),
         )
 

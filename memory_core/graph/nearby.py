@@ -47,11 +47,13 @@ class Neighbourhood:
             yield from (entry for entry in islice(reversed(self._ledger.former(node)), FAN_OUT) if not entry.corrected)
 
     def _asked(self, request: Request) -> Iterator[Fact | Entry]:
-        rest = request.rest
-        subjects = dict.fromkeys(node for each in request.referents for node in each.nodes if node.is_being)
-        roles = dict.fromkeys(role[0] for word in rest if (role := role_of(word)))
-        for node in islice(subjects, MAX_SEEDS):
-            predicates = self._reader.asked_predicates(node, rest)
+        subjects: dict[Node, list[str]] = {}
+        for referent in request.referents:
+            for node in (node for node in referent.nodes if node.is_being):
+                subjects.setdefault(node, []).extend(request.around(referent))
+        roles = dict.fromkeys(found[0] for found in map(role_of, request.rest) if found)
+        for node, said in islice(subjects.items(), MAX_SEEDS):
+            predicates = self._reader.asked_predicates(node, said)
             if request.is_about_past:
                 former = islice(reversed(self._ledger.former(node)), 20 * FAN_OUT)
                 yield from (e for e in former if e.subject is node and e.predicate in predicates and not e.corrected)

@@ -16,7 +16,10 @@ from memory_core.graph.words import number, singular, value_key, words
 UNKNOWN = Answer()
 MAX_COUNT = 100_000
 _YES_OR_NO = frozenset({"is", "are", "am", "do", "does", "did", "was", "has", "have"})
-_PREAMBLE = re.compile(r"^\W{0,5}(?:(?:can|could) you )?(?:please )?(?:do you (?:know|remember)|tell me|remind me),? ", re.I)
+_PREAMBLE = re.compile(
+    r"^\W{0,5}(?:(?:can|could) you )?(?:please )?(?:do you (?:know|remember)|tell me|remind me),? ", re.I
+)
+_MARRIED_TO = re.compile(r"^who (?:is|am) (.{1,60}) married to", re.IGNORECASE)
 _FOR_A_LIVING = re.compile(r"\bdo(?: for (?:a living|work))?\W{0,3}$", re.IGNORECASE)
 
 
@@ -25,7 +28,8 @@ class Questions:
         self._user, self._ledger, self._inference, self._reader = fold.directory.user, fold.ledger, inference, reader
 
     def ask(self, question: str) -> Answer:
-        request = self._reader.read(_FOR_A_LIVING.sub("profession", _PREAMBLE.sub("", question[:500])))
+        question = _MARRIED_TO.sub(r"who is \1 spouse", _PREAMBLE.sub("", question[:500]))
+        request = self._reader.read(_FOR_A_LIVING.sub("profession", question.replace(" I spouse", " my spouse")))
         people = [each for each in request.referents if each.role or each.nodes[0].is_being]
         said = request.words
         content = [word for word in request.rest if word not in words("question_words")]
@@ -136,16 +140,21 @@ class Questions:
             count = self._headcount(node, role[0])
             return count if count.answer is None else Answer(bool(count.answer), facts=count.facts)
         asked = self._reader.asked_predicates(node, rest)[:1] or [*_STATES]
+        past = request.is_about_past or request.words[0] in ("did", "was")
         named = {singular(word) for word in request.words[subject.end :]}
-        entries = self._entries(node, [*asked, *relation(asked[0]).opposites], request.is_about_past)
+        entries = self._entries(node, [*asked, *relation(asked[0]).opposites], past)
         for entry in entries:
             if named.issuperset(value_key(entry.value).split()):
                 return Answer(entry.negated != (entry.predicate in asked), facts=(entry.snapshot(),))
         held = [entry for entry in entries if not entry.negated and entry.predicate == asked[0]]
-        leftover = [word for word in rest if word not in words("question_words") and singular(word) not in asking_words()]
+        leftover = [
+            word for word in rest if word not in words("question_words") and singular(word) not in asking_words()
+        ]
         if held and not leftover:
             return Answer(True, facts=tuple(entry.snapshot() for entry in held))
-        if held and relation(asked[0]).one and not request.is_about_past:
+        rival = {"in", "at", "for"} & set(rest) or any(word.isdecimal() for word in leftover)
+        wider = "a" in rest or not words("countries").isdisjoint(leftover)  # a town does not rule out a country
+        if held and relation(asked[0]).one and rival and not wider and not past:
             return Answer(False, facts=(held[0].snapshot(),))
         return UNKNOWN
 
@@ -177,7 +186,7 @@ class Questions:
         return [entry for name in predicates for entry in self._ledger.values(node, name).values()]
 
     def _who_does(self, request: Request) -> Answer:
-        """ "Who lives in Rome?"."""
+        """As in "Who lives in Haifa?"."""
         entries = [
             entry
             for referent in request.referents
@@ -188,7 +197,7 @@ class Questions:
 
 
 _STATES = ("diet", "is_a", "occupation", "marital_status", "has_condition", "nationality", "owns", "age", "comes_from")
-_TOLERATED = frozenset({"things", "foods", "food", "film", "movie", "place", "years", "tastes"})
+_TOLERATED = frozenset({"things", "foods", "food", "movie", "place", "years", "tastes"})
 
 
 def _of_entries(entries: Iterable[Entry], subject: Referent | None = None) -> Answer:

@@ -26,7 +26,7 @@ class Fact:
     negated: bool
     subject_id: str
     object_id: str
-    phrase: str  # without the subject: "lives in Porto"
+    phrase: str  # without the subject: "lives in Ghent"
     sources: tuple[str, ...]  # turn ids
     claims: tuple[ClaimKey, ...] = ()  # leave these out of the fold to suppress it
     state: State = "current"
@@ -43,9 +43,10 @@ class Fact:
 
     @property
     def sentence(self) -> str:
-        """With the subject: "Ana lives in Rome", "user's sister is Ana"."""
+        """With the subject: "X lives in Haifa", "user's sister is X", "formerly: user lives in Ghent"."""
         is_possessive = self.phrase.replace("-", "_").replace(" ", "_").startswith(f"{self.predicate}_is_")
-        return f"{self.subject}'s {self.phrase}" if is_possessive else f"{self.subject} {self.phrase}"
+        said = f"{self.subject}'s {self.phrase}" if is_possessive else f"{self.subject} {self.phrase}"
+        return said if self.state == "current" else f"formerly: {said}"
 
 
 @dataclass(frozen=True)

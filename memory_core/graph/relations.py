@@ -22,6 +22,7 @@ class Relation:
     kind: str = "thing"
     one: bool = False
     priority: bool = False
+    priority_if_denied: bool = False
     rank: int = 8
     opposites: tuple[str, ...] = ()
     shared: bool = False
@@ -157,7 +158,7 @@ def spoken(role: str) -> str:
 
 
 def phrase(predicate: str, value: str, negated: bool = False) -> str:
-    """A fact without its subject: "lives in Porto", "does not drink coffee", "sister is Ana"."""
+    """A fact without its subject: "lives in Ghent", "does not drink coffee", "sister is X"."""
     row = relation(predicate)
     if row.group:
         return f"{spoken(predicate)} is {'not ' * negated}{value}"

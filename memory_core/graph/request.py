@@ -13,8 +13,9 @@ from memory_core.graph.words import singular, tokens, words
 
 MAX_CHARACTERS = 600
 MAX_NAME_WORDS = 4
-MAX_HOLDERS = 50
-_SPELLINGS = {"favourite": "favorite", "fav": "favorite", "fave": "favorite", "colour": "color"}
+MAX_HOLDERS = 25
+REACH = 4
+_SPELLINGS = {"favourite": "favorite", "fav": "favorite", "fave": "favorite", "colour": "color", "film": "movie"}
 
 
 @dataclass(frozen=True)
@@ -48,8 +49,17 @@ class Request:
     @property
     def rest(self) -> list[str]:
         """The words that point at nobody."""
-        used = {i for each in self.referents if each.role or each.nodes[0].is_being for i in range(each.start, each.end)}
+        used = {
+            i for each in self.referents if each.role or each.nodes[0].is_being for i in range(each.start, each.end)
+        }
         return [word for i, word in enumerate(self.words) if i not in used]
+
+    def around(self, referent: Referent) -> list[str]:
+        """The words near enough to a referent to be asking about it."""
+        return (
+            self.words[max(0, referent.start - REACH) : referent.start]
+            + self.words[referent.end : referent.end + REACH]
+        )
 
     @property
     def is_about_past(self) -> bool:
@@ -90,7 +100,7 @@ class RequestReader:
         return referent
 
     def _of_phrase(self, said: list[str], i: int) -> Referent | None:
-        """ "The father of my wife"."""
+        """As in "The father of my wife"."""
         role = role_of(said[i]) if said[i + 1 : i + 2] == ["of"] and i + 2 < len(said) else None
         owner = self._referent(said, i + 2 + (said[i + 2] == "the")) if role and said[i + 2 :] != ["the"] else None
         return replace(self._owned(owner, role, owner.end), start=i) if role and owner else None
@@ -118,7 +128,7 @@ class RequestReader:
         return Referent(owner.start, end, tuple(found.values()), *role, owner=owner)
 
     def _narrowed(self, referent: Referent, said: list[str], qualifier: str) -> Referent:
-        """ "My brother Sam" and "my older brother" pick among the holders."""
+        """Picks among the holders: "my brother X", "my older brother"."""
         named = self._root(said, referent.end, "") if referent.end < len(said) else None
         if named and (both := tuple(h for h in referent.holders if h.node in named.nodes)):
             return replace(referent, end=named.end, holders=both)
@@ -135,8 +145,11 @@ class RequestReader:
                     found[entry.object] = Holder(entry.object, (entry.snapshot(),))
         if row.kin or role in ("partner", "co_parent"):
             for node, relative in self._inference.relatives(owner).items():
+                if len(found) >= limit:
+                    break
                 steps = relative.readings[0].steps
-                if node not in found and answers_to(relative.name(relative.readings[0]), steps, node.gender, role):
+                gender = node.gender or (row.gender if steps == "M" else "")  # there is only one spouse to mean
+                if node not in found and answers_to(relative.name(relative.readings[0]), steps, gender, role):
                     found[node] = Holder(node, (as_fact(owner, relative),), relative.is_sure)
         for entry in islice(self._ledger.towards(owner), limit) if not row.kin else ():
             if relation(entry.predicate).inverse == role and not entry.negated:
@@ -148,8 +161,7 @@ class RequestReader:
         stems = {singular(word) for word in said}
         own = [name for name in self._ledger.predicates(subject) if not relation(name).group and name != "has"]
         if FAVOURITE[:-1] in stems:
-            stems |= {"movie", "film"} if stems & {"movie", "film"} else set()
-            return [name for name in own if name.startswith(FAVOURITE) and set(name.split("_")) <= stems]
+            return [name for name in own if name.startswith(FAVOURITE) and set(map(singular, name.split("_"))) <= stems]
         hinted = [name for word in said for name in asking_words().get(singular(word), ())]
         by_verb = [name for name in own if singular(name) in stems]
         return sorted(dict.fromkeys((*by_verb, *hinted)), key=lambda name: -_directness(name, stems))

@@ -6,7 +6,7 @@ from itertools import islice
 from memory_core.graph.claims import Mention
 from memory_core.graph.directory import Directory, Node
 from memory_core.graph.ledger import Entry, Ledger
-from memory_core.graph.relations import compatible, narrower, relation
+from memory_core.graph.relations import Relation, compatible, narrower, relation
 from memory_core.graph.words import number
 
 RECENT_TURNS = 4
@@ -31,16 +31,18 @@ class Resolver:
         return found
 
     def by_role(self, owner: Node, mention: Mention, introduced: bool = True) -> Node | None:
-        """The one meant by "my sister" or "my sister Ana"; None for somebody new."""
+        """The one meant by "my sister" or "my sister X"; None for somebody new."""
         if not mention.name:
             return self._unnamed(owner, mention)
         namesakes = [node for node in self._directory.named(mention.name)[-MAX_NAMESAKES:] if node is not owner]
         shorter = self._directory.named_in_short(mention.name)[-MAX_NAMESAKES:]
         holder = next((node for node in (*namesakes, *shorter) if self._holds(owner, mention.role, node)), None)
-        free = [node for node in namesakes if node is not holder and self._may_hold(owner, mention.role, node, introduced)]
+        free = [
+            node for node in namesakes if node is not holder and self._may_hold(owner, mention.role, node, introduced)
+        ]
         if holder:
             if len(free) == 1 and " " in mention.name and not free[0].is_speaker:
-                self._merge(holder, free[0])  # "Ana Silva" was met on her own, and now turns out to be sister Ana
+                self._merge(holder, free[0])  # "X Y" was met on her own, and now turns out to be sister X
             return holder
         nameless = self._awaiting_name(owner, mention)
         if len(free) == 1 and nameless:
@@ -70,18 +72,26 @@ class Resolver:
             return next((node for node in holders if node.qualifier == "both"), None)
         if alike := [node for node in holders if node.qualifier == mention.qualifier != ""]:
             return alike[0]
-        if len(holders) == 1 and not (mention.qualifier and holders[0].qualifier) and not self._has_more(owner, mention):
+        if (
+            len(holders) == 1
+            and not (mention.qualifier and holders[0].qualifier)
+            and not self._has_more(owner, mention)
+        ):
             return holders[0]
         return next((node for node in holders if not node.name and node.qualifier == mention.qualifier), None)
 
     def _along_stated_ties(self, owner: Node, role: str) -> list[Node]:
-        """ "My father-in-law" is my wife's father, if I have told of one. This follows ties; it infers none."""
+        """My father-in-law is my wife's father, if I have told of one. This follows ties; it infers none."""
         row, reached = relation(role), [owner]
         for step in row.kin.partition(" ")[0]:
             ties = (tie for node in reached for tie in self._ties(node, step))
             reached = list(dict.fromkeys(islice(ties, MAX_NAMESAKES)))
         fitting = [node for node in reached if node is not owner]
-        return [node for node in fitting if not row.gender or node.gender == row.gender or (row.kin == "M" and not node.gender)]
+        return [
+            node
+            for node in fitting
+            if not row.gender or node.gender == row.gender or (row.kin == "M" and not node.gender)
+        ]
 
     def _ties(self, node: Node, step: str) -> list[Node]:
         back = {"P": "C", "C": "P"}.get(step, step)
@@ -109,23 +119,34 @@ class Resolver:
         return [e for e in known if e.subject is owner and e.object is node and relation(e.predicate).group]
 
     def _holds(self, owner: Node, role: str, node: Node) -> bool:
-        return any(compatible(link.predicate, role) or _both_romantic(link.predicate, role) for link in self._links(owner, node))
+        return any(
+            compatible(link.predicate, role) or _both_romantic(link.predicate, role)
+            for link in self._links(owner, node)
+        )
 
     def _may_hold(self, owner: Node, role: str, node: Node, introduced: bool) -> bool:
-        """Can this namesake be the holder? "My colleague Sam" introduces one; "Sam is my colleague" means a known one."""
+        """Can this namesake be the holder? "My friend X" introduces one; "X is my friend" means a known one."""
         row = relation(role)
-        if (row.gender and node.gender not in ("", row.gender)) or (node.role and (node.kind == "pet") != (row.group == "pet")):
+        if _cannot_be(node, row, owner) or (node is self._directory.user and introduced and not row.kin):
             return False
-        if node is self._directory.user and introduced and not row.kin:
-            return False
-        if owner.generation is not None and row.generation is not None and node.generation is not None:
-            if node.generation != owner.generation + row.generation:
-                return False
         if links := [link for link in self._links(owner, node) if link.state == "current" and not link.negated]:
             return not introduced and not any(relation(link.predicate).kin for link in links)
         if not introduced or not node.role or node.is_speaker:
             return True
-        return relation(node.role).group == row.group != "social" and (row.group == "family" or compatible(role, node.role))
+        return relation(node.role).group == row.group != "social" and (
+            row.group == "family" or compatible(role, node.role)
+        )
+
+
+def _cannot_be(node: Node, row: Relation, owner: Node) -> bool:
+    """Gender, species or generation rules it out."""
+    if row.gender and node.gender not in ("", row.gender):
+        return True
+    if node.role and (node.kind == "pet") != (row.group == "pet"):
+        return True
+    if owner.generation is None or row.generation is None or node.generation is None:
+        return False
+    return node.generation != owner.generation + row.generation
 
 
 def _both_romantic(role: str, other: str) -> bool:

@@ -42,7 +42,7 @@ class Timeline:
 
     def apply(self, event: Event) -> None:
         claim = event.claim
-        if claim.time == "past":
+        if claim.time == "past" or (claim.time == "present" and self._mourns(event)):
             self._enter(event, "past")
         elif claim.time != "present":
             self._end(event)
@@ -50,6 +50,11 @@ class Timeline:
             contradicted = self._denied(event) if claim.negated else self._displaced(event)
             if self._retire(event, [entry for entry in dict.fromkeys(contradicted) if entry.state == "current"]):
                 self._enter(event, "current")
+
+    def _mourns(self, event: Event) -> bool:
+        """Speaking of a pet that has died does not bring it back."""
+        states = self._ledger.values(event.object, "is_a").values()
+        return relation(event.claim.predicate).group == "pet" and any(state.value == "deceased" for state in states)
 
     def _end(self, event: Event) -> None:
         claim = event.claim
@@ -72,7 +77,7 @@ class Timeline:
             known = next(self._in_slot(event), None)  # "my sons" adds nothing to "two sons"
         if known is None or known.negated != claim.negated:
             return False
-        if known.predicate in row.broader:  # "my kid Teo" turns out to be "my son Teo"
+        if known.predicate in row.broader:  # "my kid X" turns out to be "my son X"
             self._ledger.lift(known)
             known.predicate = claim.predicate
             self._ledger.enter(known)
@@ -151,8 +156,17 @@ class Timeline:
             yield from (tie for tie in self._ledger.towards(event.subject) if relation(tie.predicate).group == "pet")
         elif event.claim.predicate == "works_at":
             yield from (e for e in self._ledger.values(event.subject, "is_a").values() if e.value == "unemployed")
+        yield from self._against_diet(event)
         for name in ended:
             yield from (entry for entry in self._ledger.values(event.subject, name).values() if not entry.negated)
+
+    def _against_diet(self, event: Event) -> Iterator[Entry]:
+        if event.claim.predicate == "eats" and event.wording.lower() == "meat":
+            yield from (e for e in self._ledger.values(event.subject, "diet").values() if e.slot and not e.negated)
+        elif event.claim.predicate == "diet" and event.claim.slot:
+            yield from (
+                e for e in self._ledger.containing(event.subject, "meat") if e.predicate == "eats" and not e.negated
+            )
 
     def _retire(self, event: Event, entries: list[Entry]) -> bool:
         """Retires them all, unless the claim is too weak for one of them."""
@@ -163,8 +177,9 @@ class Timeline:
                 entry.doubts[event.wording or event.object.label] = None
         if firmer:
             return False
+        never_held = claim.time == "mistaken" or (claim.correction and not claim.change and claim.time == "present")
         for entry in entries:
-            self._ledger.retire(entry, turn_id, event.at, corrected=claim.time == "mistaken" or claim.correction)
+            self._ledger.retire(entry, turn_id, event.at, corrected=never_held)
         if entries and claim.correction and self._last_correction != (turn_id, event.subject):
             self._last_correction = (turn_id, event.subject)
             event.subject.corrections += 1

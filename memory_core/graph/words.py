@@ -50,5 +50,5 @@ def name_key(name: str) -> str:
 
 
 def value_key(value: str) -> str:
-    """Equal for "the Peanuts" and "peanut"."""
+    """Equal for "the Olives" and "olive"."""
     return " ".join(singular(word) for word in tokens(value) if word not in _ARTICLES) or value.casefold()

@@ -3,6 +3,7 @@
 open:
   - ['(?:where|(?:which|what) (?:city|town|country|state)) do i (?:currently |now )?live', 'I live in {}']
   - ['(?:where|(?:which|what) (?:city|town|country)) (?:am|are) i (?:based|located|living)', 'I live in {}']
+  - ['(?:which|what) (?:city|town) are i in$', 'I live in {}']
   - ['where are i (?:originally )?from', 'I am from {}']
   - ['(?:where|who|(?:which|what) company) do i work', 'I work at {}']
   - ['what do i do(?: for (?:a living|work))?$', 'I work as {}']

@@ -5,58 +5,76 @@
 #   opposites  retired if they have the same object  shared        "we" includes the speaker
 #   ongoing    the progressive states it too         personal      its subject is surely a person
 #   priority   belongs in every prompt               rank          order in the profile, lowest first
+#   phrase     how it is said; {} is the object      priority_if_denied  "does not eat pork" is a priority
 relations:
-  name: {one: true, priority: true, rank: 0, phrase: is called, kind: value, nouns: [name, first name, full name, real name], asks: [called, named]}
+  name:
+    {one: true, priority: true, rank: 0, phrase: is called, kind: value, nouns: [name, first name, full name,
+     real name], asks: [called, named]}
   nickname: {one: true, rank: 1, phrase: goes by, kind: value, verbs: [go by], nouns: [nickname]}
   surname: {one: true, rank: 1, phrase: has the surname, kind: value, nouns: [surname, last name, family name]}
   pronouns: {one: true, priority: true, rank: 1, phrase: uses the pronouns, kind: value, nouns: [pronouns]}
   allergic_to:
     {priority: true, rank: 1, personal: true, phrase: is allergic to, verbs: [be allergic to, have allergy to],
      starts: [develop allergy to, become allergic to], nouns: [allergy, allergies], asks: [allergic]}
-  intolerant_to: {priority: true, rank: 1, personal: true, phrase: is intolerant to, verbs: [be intolerant to, be intolerant of, be sensitive to], asks: [intolerant, intolerance, allergies]}
+  intolerant_to:
+    {priority: true, rank: 1, personal: true, phrase: is intolerant to, verbs: [be intolerant to, be intolerant of,
+     be sensitive to], asks: [intolerant, intolerance, allergies]}
   diet: {priority: true, rank: 2, personal: true, phrase: "keeps a {} diet", nouns: [diet], asks: [eat, dietary]}
   has_condition:
     {priority: true, rank: 2, personal: true, phrase: has the condition, verbs: [suffer from, be diagnosed with],
-     starts: [be diagnosed with, get diagnosed with], ends: [recover from], asks: [health, condition, illness, medical]}
-  takes_medication: {priority: true, rank: 2, phrase: takes, starts: [be prescribed], nouns: [medication], asks: [medicine, take]}
+     starts: [be diagnosed with, get diagnosed with], ends: [recover from], asks: [health, condition, illness,
+     medical]}
+  takes_medication:
+    {priority: true, rank: 2, phrase: takes, starts: [be prescribed], nouns: [medication], asks: [medicine, take]}
   lives_in:
-    {one: true, rank: 4, kind: place, shared: true, ongoing: true, personal: true, phrase: lives in,
-     verbs: [live in, reside in, be based in, be located in, be settled in],
-     starts: [move to, relocate to, settle in, emigrate to, immigrate to], ends: [leave, move from, move of],
-     nouns: [city, home, town], asks: [live, lived, living, move, moved, based, country]}
+    {one: true, rank: 4, kind: place, shared: true, ongoing: true, personal: true, phrase: lives in, verbs: [live in,
+     reside in, be based in, be located in, be settled in], starts: [move to, relocate to, settle in, emigrate to,
+     immigrate to], ends: [leave, move from, move of], nouns: [city, home, town], asks: [live, lived, living, move,
+     moved, based, country]}
   home: {one: true, rank: 7, shared: true, phrase: "has a home: {}", verbs: [live on], starts: [move into]}
   address: {one: true, rank: 6, kind: value, phrase: has the address, verbs: [live at], nouns: [address]}
   lives_with: {rank: 6, ongoing: true, personal: true, phrase: lives with, verbs: [live with]}
   comes_from:
-    {one: true, rank: 6, kind: place, personal: true, phrase: is from, verbs: [be from, come from],
-     nouns: [hometown, home town], asks: [origin]}
-  grew_up_in: {rank: 7, kind: place, personal: true, phrase: grew up in, starts: [grow in, be raised in], asks: [grow, grew, childhood]}
+    {one: true, rank: 6, kind: place, personal: true, phrase: is from, verbs: [be from, come from], nouns: [hometown,
+     home town], asks: [origin]}
+  grew_up_in:
+    {rank: 7, kind: place, personal: true, phrase: grew up in, starts: [grow in, be raised in], asks: [grow, grew,
+     childhood]}
   born_in: {rank: 7, kind: place, personal: true, phrase: was born in, starts: [be born in], asks: [born]}
-  birthday: {one: true, rank: 6, kind: value, phrase: has a birthday on, starts: [be born on], nouns: [birthday, date of birth]}
+  birthday:
+    {one: true, rank: 6, kind: value, phrase: has a birthday on, starts: [be born on], nouns: [birthday,
+     date of birth]}
   age: {one: true, rank: 5, kind: value, personal: true, phrase: "is {} years old", nouns: [age], asks: [old]}
   works_at:
-    {one: true, rank: 4, kind: organisation, ongoing: true, personal: true, phrase: works at,
-     verbs: [work at, work for, be employed at, be employed by, have job at, serve in, teach at, intern at, have internship at],
-     starts: [join, start at, get job at, start job at, land job at, take job at, accept job at, get job with, get internship at,
-              get hired by, get hired at, be hired by, be hired at, switch job to, change job to],
-     ends: [leave, quit, resign from, retire from, be fired from, get fired from, be laid from, get laid from, be laid by, quit job at, leave job at, lose job at],
-     nouns: [employer, company, workplace], asks: [work, worked, working, job, employs]}
+    {one: true, rank: 4, kind: organisation, ongoing: true, personal: true, phrase: works at, verbs: [work at,
+     work for, be employed at, be employed by, have job at, serve in, teach at, stock at, manage at, bartend at,
+     waitress at, intern at, have internship at], starts: [join, start at, get job at, start job at, land job at,
+     take job at, accept job at, get job with, get internship at, get hired by, get hired at, be hired by, be hired at,
+     switch job to, change job to], ends: [leave, quit, resign from, retire from, be fired from, get fired from,
+     be laid from, get laid from, be laid by, quit job at, leave job at, lose job at], nouns: [employer, company,
+     workplace], asks: [work, worked, working, job, employs]}
   occupation:
-    {one: true, rank: 4, ongoing: true, personal: true, phrase: works as, verbs: [work as, have job as, be employed as],
-     starts: [get job as, start job as, start as, be promoted to, get promoted to, retrain as, qualify as],
-     nouns: [job, profession, occupation, job title, role], asks: [career, work]}
-  works_in: {one: true, rank: 5, ongoing: true, personal: true, phrase: works in, verbs: [work in], asks: [work, field, industry]}
+    {one: true, rank: 4, ongoing: true, personal: true, phrase: works as, verbs: [work as, have job as,
+     be employed as], starts: [get job as, start job as, start as, be promoted to, get promoted to, retrain as,
+     qualify as], nouns: [job, profession, occupation, job title, role], asks: [career, work]}
+  works_in:
+    {one: true, rank: 5, ongoing: true, personal: true, phrase: works in, verbs: [work in], asks: [work, field,
+     industry]}
   studies:
-    {rank: 6, ongoing: true, personal: true, verbs: [study, major in, study for, specialize in, specialise in], nouns: [major], asks: [studied, studying]}
+    {rank: 6, ongoing: true, personal: true, verbs: [study, major in, study for, specialize in, specialise in],
+     nouns: [major], asks: [studied, studying]}
   studies_at:
-    {one: true, rank: 6, kind: organisation, ongoing: true, personal: true, phrase: studies at,
-     verbs: [study at, be student at, be enrolled at], starts: [enroll at], nouns: [school, university, college], asks: [study]}
+    {one: true, rank: 6, kind: organisation, ongoing: true, personal: true, phrase: studies at, verbs: [study at,
+     be student at, be enrolled at], starts: [enroll at], nouns: [school, university, college], asks: [study]}
   studied: {rank: 6, opposites: [studies], personal: true, starts: [study, study for, major in], asks: [education]}
   graduated_from:
-    {rank: 6, kind: organisation, opposites: [studies_at], personal: true, starts: [graduate from], asks: [graduate, university]}
+    {rank: 6, kind: organisation, opposites: [studies_at], personal: true, starts: [graduate from], asks: [graduate,
+     university]}
   has_degree: {rank: 6, phrase: has a degree in, nouns: [degree], asks: [education, studied]}
   learns: {ongoing: true, phrase: is learning, verbs: [learn], asks: [learning]}
-  speaks: {rank: 6, personal: true, verbs: [speak, be fluent in], nouns: [native language, first language, mother tongue], asks: [language]}
+  speaks:
+    {rank: 6, personal: true, verbs: [speak, be fluent in], nouns: [native language, first language, mother tongue],
+     asks: [language]}
   nationality: {rank: 6, phrase: is, nouns: [nationality]}
   marital_status: {one: true, rank: 5, kind: value, personal: true, phrase: is, asks: [married, single, divorced]}
   is_a: {rank: 6, phrase: is}
@@ -66,19 +84,22 @@ relations:
   blood_type: {one: true, rank: 6, kind: value, phrase: has blood type, nouns: [blood type]}
   shoe_size: {one: true, kind: value, phrase: has shoe size, nouns: [shoe size]}
   likes:
-    {opposites: [dislikes], personal: true, ongoing: true, nouns: [hobby, hobbies, passion, favorite], asks: [interests, enjoy],
-     verbs: [like, love, enjoy, adore, prefer, be into, be fan of, be fond of, be passionate about, be interested in,
-             be obsessed with, be sucker for, be crazy about, be keen on, be addicted to, be hooked on]}
+    {opposites: [dislikes], personal: true, ongoing: true, nouns: [hobby, hobbies, passion, favorite],
+     asks: [interests, enjoy], verbs: [like, love, enjoy, adore, prefer, be into, be fan of, be fond of,
+     be passionate about, be interested in, be obsessed with, be sucker for, be crazy about, be keen on,
+     be addicted to, be hooked on]}
   dislikes: {opposites: [likes], personal: true, verbs: [dislike, hate, detest, despise, loathe, have aversion to]}
   avoids: {opposites: [eats, drinks], ongoing: true, verbs: [avoid]}
-  fears: {verbs: [be afraid of, be scared of, be terrified of, have fear of], asks: [afraid, scared]}
-  eats: {opposites: [avoids], verbs: [eat], asks: [food]}
-  drinks: {opposites: [avoids], verbs: [drink]}
+  fears: {verbs: [be afraid of, be scared of, be terrified of, have fear of, have phobia of], asks: [afraid, scared]}
+  eats: {priority_if_denied: true, opposites: [avoids], verbs: [eat], asks: [food]}
+  drinks: {priority_if_denied: true, opposites: [avoids], verbs: [drink]}
   smokes: {verbs: [smoke]}
   plays: {personal: true, verbs: [play], asks: [instrument, sport, hobby]}
   practises: {verbs: [practise, practice], starts: [take up], asks: [hobby, sport]}
   reads: {ongoing: true, verbs: [read, read about], asks: [book]}
   watches: {ongoing: true, verbs: [watch]}
+  has_read: {phrase: has read, starts: [read], asks: [book, read]}
+  has_watched: {phrase: has watched, starts: [watch, rewatch], asks: [watched, seen]}
   listens_to: {ongoing: true, phrase: listens to, verbs: [listen to], asks: [music]}
   teaches: {ongoing: true, personal: true, verbs: [teach]}
   uses: {verbs: [use, code in, program in]}
@@ -165,7 +186,9 @@ roles:
     client: {vague: true}
   pet:
     pet: {words: [animal]}
-    dog: {is: pet, words: [puppy, pup, doggo, labrador, beagle, poodle, golden retriever, terrier, husky, corgi, bulldog, pug, dachshund, german shepherd, collie, spaniel, greyhound]}
+    dog:
+      {is: pet, words: [puppy, pup, doggo, labrador, beagle, poodle, golden retriever, terrier, husky, corgi, bulldog,
+       pug, dachshund, german shepherd, collie, spaniel, greyhound]}
     cat: {is: pet, words: [kitten, kitty, tabby]}
     rabbit: {is: pet, words: [bunny]}
     hamster: {is: pet}

@@ -2,54 +2,65 @@
 
 # Grammar
 adverbs: >
-  also just really still now currently actually already always usually often sometimes only even absolutely totally truly
-  recently finally originally mostly mainly definitely both all too so very quite pretty super kinda rather generally
-  normally typically honestly officially severely highly deathly extremely mildly slightly completely strongly much
-  longer then since ever once maybe probably perhaps apparently possibly rarely hardly seldom simply personally
+  also just really still now currently actually already always usually often sometimes only even absolutely totally
+  truly recently finally originally mostly mainly definitely both all too so very quite pretty super kinda rather
+  generally normally typically honestly officially severely highly deathly extremely mildly slightly completely
+  strongly much longer then since ever once maybe probably perhaps apparently possibly rarely hardly seldom simply
+  personally
 particles: back up out over off away here there around down again home
 determiners: a an the some any another
 pointers: this that these those your his her their its such what which whatever how either each every other
 time_words: >
   now today tonight tomorrow yesterday every each last next this daily weekly monthly everyday nowadays anymore lately
   recently currently too though tho lol haha btw please again ago right most more best either instead anyway sometimes
-  myself yet once twice full part remotely soon way
+  myself yet once twice full part remotely soon way ha
 time_units: >
-  second minute hour day week month year decade while time morning evening night afternoon weekend moment monday tuesday
-  wednesday thursday friday saturday sunday january february march april june july august september october november december
+  second minute hour day week month year decade while time morning evening night afternoon weekend moment monday
+  tuesday wednesday thursday friday saturday sunday january february march april june july august september october
+  november december
 modals: will would could might may should shall must wo gonna wanna
 hedges: maybe probably perhaps apparently possibly
 hedging_verbs: think believe guess suppose suspect reckon hear seem
 unasserting_verbs: >
-  wish hope want dream imagine pretend suppose assume say claim tell write ask wonder doubt deny joke lie suggest insist
-  expect plan fear worry pray act explain state reply mention argue check confirm verify ensure feel prove announce
+  wish hope want dream imagine pretend suppose assume say claim tell write ask wonder doubt deny joke lie suggest
+  insist expect plan fear worry pray act explain state reply mention argue check confirm verify ensure feel prove
+  announce
 conditions: if unless whether until till whenever suppose supposing assuming
 qualifiers: other another older younger elder eldest oldest youngest middle second third new
 former: late former old previous
 unreal: future imaginary fictional dream ideal potential hypothetical fake virtual stuffed toy
 numbers: zero one two three four five six seven eight nine ten eleven twelve
+clause_ends: ". ! , and or but anymore last"
+dangling: it them him you me myself up out off into through
+intensifiers: big huge massive real avid total
 
-# Verbs that say nothing lasting, whatever their object
+# Verbs. The idle ones say nothing lasting, whatever their object
 idle_verbs: >
-  be have do get go come want need wish hope think know believe guess suppose mean see hear feel understand agree disagree
-  wonder try say tell ask give take make put let keep find look seem appreciate thank apologize apologise bet promise
-  remember forget miss mind care doubt expect plan intend require request suggest recommend assume imagine notice realize
-  realise receive send call click type press enter open close start stop finish add remove change set check pass return
-  create define provide show help admit accept refuse swear owe deserve lack wait leave bring hold turn spend encounter
-  face struggle seek face choose pick decide consider value cherish admire respect figure remind inspire encourage support
-  mention answer reply talk lose meet hit attach paste copy load import install delete select execute print sound become
-  stay live work move like share cause contain include reckon suspect treasure focus continue end happen matter
-  offer reach pay cost beg insist demand trust stand challenge count feed cheat quit dare forgive gain begin sit
+  be have do get go come want need wish hope think know believe guess suppose mean see hear feel understand agree
+  disagree wonder try say tell ask give take make put let keep find look seem appreciate thank apologize apologise bet
+  promise remember forget miss mind care doubt expect plan intend require request suggest recommend assume imagine
+  notice realize realise receive send call click type press enter open close start stop finish add remove change set
+  check pass return create define provide show help admit accept refuse swear owe deserve lack wait leave bring hold
+  turn spend encounter face struggle seek choose pick decide consider value cherish admire respect figure remind
+  inspire encourage support mention answer reply talk lose meet hit attach paste copy load import install delete
+  select execute print sound become stay live work move like share cause contain include reckon suspect treasure focus
+  continue end happen matter offer reach pay cost beg insist demand trust stand challenge count feed cheat quit dare
+  forgive gain begin sit
 habit_verbs: drinks eats smokes plays practises uses watches reads listens_to learns studies teaches drives
+taste_verbs: likes dislikes uses reads watches avoids
+liking_verbs: like love enjoy adore prefer hate dislike detest
+working_verbs: work teach study stock manage bartend waitress
 
-# Nouns that name nothing in particular
+# Nouns that are not what they seem: no value, no name, no town, no pet ("my dog food"), no employer
 vague_nouns: >
-  thing stuff something anything nothing everything someone anyone everyone one lot bit way idea question problem issue
-  answer response reply suggestion option version approach point part kind type sort time day moment fact reason example
-  error bug code function script file line sentence paragraph text result output message chance opportunity feeling
-  sound look rest other people person fun luck help support mind place side end case sense ton plenty couple bunch
-  journey vibe progress difference experience life world pic picture photo same latter former first lunch dinner breakfast
-  course trouble word effort impact energy passion enthusiasm attitude minute hour week month year weekend night morning
-  much many more less all everybody somebody challenge step topic meeting call conversation chat plan mood test
+  thing stuff something anything nothing everything someone anyone everyone one lot bit way idea question problem
+  issue answer response reply suggestion option version approach point part kind type sort time day moment fact reason
+  example error bug code function script file line sentence paragraph text result output message chance opportunity
+  feeling sound look rest other people person fun luck help support mind place side end case sense ton plenty couple
+  bunch journey vibe progress difference experience life world pic picture photo same latter former first lunch dinner
+  breakfast course trouble word effort impact energy passion enthusiasm attitude minute hour week month year weekend
+  night morning much many more less all everybody somebody challenge step topic meeting call conversation chat plan
+  mood test team resource success
 measures: lot lots kind kinds type types sort sorts cup cups glass plenty ton tons bit couple bunch loads pair
 not_names: >
   ok okay yes no yeah yep nope hi hello hey thanks thank sorry please sure well wow oh yay lol haha god mr mrs ms dr
@@ -62,48 +73,80 @@ dwellings: >
   room home farm neighborhood neighbourhood denial peace bed next step production management sales marketing office
 workplaces: >
   office hospital home store shop bookstore school bank restaurant cafe bar diner factory warehouse lab library clinic
-  hotel company firm agency startup university bakery pharmacy museum navy army military magazine newspaper studio gym theater theatre charity nonprofit
+  hotel company firm agency startup university bakery pharmacy museum navy army military magazine newspaper studio gym
+  theater theatre charity nonprofit
 forces: navy army military marines air_force
+goods: food bed tank bowl leash door process class node element component company
+not_employers: heart free money living job pace
+clubs: club group gym team choir band class server
+platforms: >
+  reddit discord twitter instagram tiktok linkedin facebook tinder slack zoom strava duolingo telegram whatsapp
+  youtube
 
 # What people are and have
-diets: vegan vegetarian pescatarian pescetarian keto paleo halal kosher gluten-free dairy-free plant-based low-carb teetotal
+diets: >
+  vegan vegetarian pescatarian pescetarian keto paleo halal kosher gluten-free dairy-free plant-based low-carb
+  teetotal carnivore
 rival_diets: vegan vegetarian pescatarian pescetarian
 conditions_had: >
-  diabetes asthma adhd autism epilepsy arthritis celiac coeliac dyslexia migraine migraines anxiety depression insomnia
-  hypertension cancer ibs eczema anemia anaemia ocd ptsd pcos disease disorder syndrome pressure cholesterol dementia
-  apnea apnoea gout lupus hypothyroidism endometriosis fibromyalgia sclerosis tinnitus
-conditions_been: diabetic asthmatic autistic epileptic celiac coeliac dyslexic pregnant deaf blind colorblind colourblind anemic bipolar
+  diabetes asthma adhd autism epilepsy arthritis celiac coeliac dyslexia migraine migraines anxiety depression
+  insomnia hypertension cancer ibs eczema anemia anaemia ocd ptsd pcos disease disorder syndrome pressure cholesterol
+  dementia apnea apnoea gout lupus hypothyroidism endometriosis fibromyalgia sclerosis tinnitus
+conditions_been: >
+  diabetic asthmatic autistic epileptic celiac coeliac dyslexic pregnant deaf blind colorblind colourblind anemic
+  bipolar
 medications: >
-  insulin metformin warfarin statins aspirin lithium sertraline levothyroxine lisinopril adderall ritalin antidepressants
-  medication pills thinners blockers prozac atorvastatin
+  insulin metformin warfarin statins aspirin lithium sertraline levothyroxine lisinopril adderall ritalin
+  antidepressants medication pills thinners blockers prozac atorvastatin
 marital: married single divorced engaged widowed separated
-traits: left-handed right-handed retired unemployed self-employed gay lesbian bisexual transgender nonbinary non-binary muslim christian jewish hindu buddhist catholic atheist female male
-identities: mother father mom mum dad parent grandmother grandfather woman man veteran widow widower introvert extrovert smoker runner gamer swimmer cyclist hiker climber immigrant
+traits: >
+  left-handed right-handed retired unemployed self-employed gay lesbian bisexual transgender nonbinary non-binary
+  muslim christian jewish hindu buddhist catholic atheist female male
+identities: >
+  mother father mom mum dad parent grandmother grandfather woman man veteran widow widower introvert extrovert smoker
+  runner gamer swimmer cyclist hiker climber immigrant
 nationalities: >
-  american british english irish scottish welsh canadian australian german french spanish italian portuguese dutch belgian
-  swiss austrian swedish norwegian danish finnish polish czech greek turkish russian ukrainian romanian hungarian indian
-  pakistani chinese japanese korean vietnamese thai filipino indonesian brazilian mexican argentinian colombian chilean
-  nigerian kenyan egyptian moroccan israeli iranian
+  american british english irish scottish welsh canadian australian german french spanish italian portuguese dutch
+  belgian swiss austrian swedish norwegian danish finnish polish czech greek turkish russian ukrainian romanian
+  hungarian indian pakistani chinese japanese korean vietnamese thai filipino indonesian brazilian mexican argentinian
+  colombian chilean nigerian kenyan egyptian moroccan israeli iranian
 occupations: >
-  nurse chef cook pilot student judge coach architect mechanic surgeon vet analyst paramedic midwife attorney secretary
-  clerk agent accountant consultant assistant ceo cto cfo dev intern professor soldier nanny barista maid model poet
-  executive representative rep lead entrepreneur freelance detective guard medic priest athlete attendant postdoc sre
-  engineer teacher developer programmer designer manager lawyer doctor writer author editor plumber carpenter farmer
-  driver officer firefighter photographer researcher baker waiter waitress bartender cashier director founder owner actor
-  actress singer dancer painter translator interpreter professor lecturer tutor instructor trainer counselor counsellor
-  worker recruiter realtor broker banker trader marketer administrator coordinator supervisor inspector auditor advisor
-  adviser producer reporter barber hairdresser butcher builder contractor welder gardener cleaner janitor tailor tester
-  freelancer illustrator animator composer operator planner solicitor barrister copywriter salesman practitioner curator
-not_occupations: perfectionist optimist pessimist realist idealist tourist list twist racist sexist idealist
+  nurse chef cook pilot student judge coach architect mechanic surgeon vet analyst paramedic midwife attorney
+  secretary clerk agent accountant consultant assistant ceo cto cfo dev intern professor soldier nanny barista maid
+  model poet executive representative rep lead entrepreneur freelance detective guard medic priest athlete attendant
+  postdoc sre engineer teacher developer programmer designer manager lawyer doctor writer author editor plumber
+  carpenter farmer driver officer firefighter photographer researcher baker waiter waitress bartender cashier director
+  founder owner actor actress singer dancer painter translator interpreter lecturer tutor instructor trainer counselor
+  counsellor worker recruiter realtor broker banker trader marketer administrator coordinator supervisor inspector
+  auditor advisor adviser producer reporter barber hairdresser butcher builder contractor welder gardener cleaner
+  janitor tailor tester freelancer illustrator animator composer operator planner solicitor barrister copywriter
+  salesman practitioner curator
+not_occupations: perfectionist optimist pessimist realist idealist tourist list twist racist sexist
 fans: fan lover enthusiast nerd buff addict geek freak fanatic
 possessions: >
-  car truck van minivan suv motorcycle motorbike bike bicycle scooter boat convertible jeep wheelchair honda toyota ford bmw
-  audi tesla subaru lexus mazda volvo nissan hyundai kia volkswagen mercedes porsche ferrari mustang civic corolla prius
-  macbook iphone ipad thinkpad kindle playstation xbox guitar piano violin cello ukulele laptop glasses
-belongings: house apartment flat condo garden farm business laptop camera eyes hair tattoo beard pool
+  car truck van minivan suv motorcycle motorbike bike bicycle scooter boat convertible jeep wheelchair kindle
+  playstation xbox guitar piano violin cello ukulele laptop glasses sedan pickup tractor moped camper
+makes: >
+  honda toyota ford bmw audi tesla subaru lexus mazda volvo nissan hyundai kia volkswagen mercedes porsche ferrari
+  mustang civic corolla prius chevy chevrolet dodge camry skoda peugeot renault fiat vw harley vespa macbook iphone
+  ipad thinkpad
+belongings: house apartment flat condo garden farm business laptop camera eyes hair tattoo beard pool garage
 degrees: degree masters master bachelors bachelor phd doctorate mba diploma
 favourites: favorite favourite fav fave
-pastimes: yoga pilates karate judo taekwondo crossfit ballet boxing pottery meditation gymnastics kickboxing woodworking
+pastimes: >
+  yoga pilates karate judo taekwondo crossfit ballet boxing pottery meditation gymnastics kickboxing woodworking
+  running jogging swimming hiking cycling knitting painting gardening meditating skiing surfing dancing singing baking
+  fishing climbing camping sailing rowing sewing skating hunting
+verdicts: terrible bad good great slow fast better aspiring awful
+favourite_kinds: >
+  band singer artist song album movie show book author game team food dish drink restaurant sport animal color season
+colors: red orange yellow green blue purple pink black white grey gray brown teal violet turquoise
+seasons: spring summer autumn winter
+countries: >
+  usa us uk america england scotland wales ireland britain canada mexico brazil argentina chile colombia peru france
+  germany spain portugal italy netherlands belgium switzerland austria sweden norway denmark finland iceland poland
+  czechia hungary romania greece turkey ukraine russia india pakistan china japan korea vietnam thailand indonesia
+  philippines australia zealand egypt morocco nigeria kenya africa europe asia israel states kingdom
 
 # Words that are often mistyped, beside the roles
 typo_targets: live lives work works moved allergic called named name vegetarian favorite favourite married years
@@ -118,11 +161,13 @@ tools: >
 past_markers: before previously previous formerly former earlier lived worked past ago
 names_that_are_words: will may mark bill rose grace hope joy art pat sue rob max dawn faith april june sky ray jack don
 question_words: >
-  what whats where who whom whose which when how is are am was were do does did has have had s m the a an of to in at for on
-  as with from by about now currently again still right these days tell me you know remember can could please remind recall
-  kind type sort any it that exactly use used current list all name names called named ever really today and or got many
-colors: red orange yellow green blue purple pink black white grey gray brown teal violet turquoise
-seasons: spring summer autumn winter
-taste_verbs: likes dislikes uses reads watches 
-liking_verbs: like love enjoy adore prefer hate dislike detest
-goods: food bed tank bowl leash door process class node element component company
+  what whats where who whom whose which when how is are am was were do does did has have had s m the a an of to in at
+  for on as with from by about now currently again still right these days tell me you know remember can could please
+  remind recall kind type sort any it that exactly use used current list all name names called named ever really today
+  and or got many
+
+# Common in other languages that use the Latin alphabet, and rare in English chat
+foreign_function_words: >
+  ich mein meine bin habe ist und nicht je suis mon ma mes est et avec dans une habite yo mi mis soy tengo es en el la
+  los una que vivo eu meu minha sou tenho em uma moro io mio mia sono il di ik mijn ben heb een het jag jeg min mitt har
+  och og er bor jestem mam moja mieszkam jsem olen minun ben benim saya aku sunt

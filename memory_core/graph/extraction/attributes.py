@@ -5,19 +5,20 @@ from dataclasses import replace
 
 from memory_core.graph.claims import Claim
 from memory_core.graph.extraction.clauses import Clause, stance, verb_group
-from memory_core.graph.extraction.copula import PHRASE_ENDS, age, is_occupation, naming
+from memory_core.graph.extraction.copula import PHRASE_ENDS, age, naming
+from memory_core.graph.extraction.descriptions import is_occupation
 from memory_core.graph.extraction.mentions import Span
 from memory_core.graph.extraction.reading import Reading, claims_of
 from memory_core.graph.extraction.values import Frame, Value, read_frames, read_values, value_ending_at
 from memory_core.graph.relations import FAVOURITE, attribute_nouns, relation
-from memory_core.graph.words import singular, words
+from memory_core.graph.words import words
 
 
 def attributes(reading: Reading, span: Span) -> Iterator[Claim]:
-    """ "My name is ...", "my sister's favourite colour is ...", "... is my favourite band"."""
+    """As in "My name is ...", "my sister's favourite colour is ...", "... is my favourite band"."""
     sentence = reading.sentence
     possessive = sentence[span.end].lower in ("'s", "'")
-    if not possessive and sentence[span.end - 1].lower not in ("my", "our", "his", "her"):
+    if not possessive and sentence[span.end - 1].lower not in ("my", "our", "his", "her", "its"):
         return
     start = span.end + possessive
     while sentence[start].lower in ("new", "current", "absolute", "all-time", "main", "only", "biggest"):
@@ -60,14 +61,18 @@ def _attribute(reading: Reading, clause: Clause, predicate: str) -> Iterator[Cla
 
 
 def _is_value_of(reading: Reading, predicate: str, frame: Frame, value: Value) -> bool:
-    """ "My job is nursing" gives a value, where "my job is stressful" gives an opinion."""
-    if frame.preposition and (predicate, frame.preposition) not in (("has_degree", "in"), ("lives_in", "in"), ("works_at", "at")):
+    """Tells a value ("my job is nursing") from an opinion ("my job is stressful")."""
+    if frame.preposition and (predicate, frame.preposition) not in (
+        ("has_degree", "in"),
+        ("lives_in", "in"),
+        ("works_at", "at"),
+    ):
         return False
     if predicate == "occupation":
         return is_occupation(value.head)
     last = reading.sentence[value.end - 1]
     if relation(predicate).kind in ("place", "organisation") or predicate == "drives":
-        return value.is_proper or last.pos == "PROPN" or value.head in words("possessions")
+        return value.is_proper or last.pos == "PROPN" or value.head in words("possessions") | words("makes")
     return not value.is_vague and (last.pos in ("NOUN", "PROPN") or (predicate == "likes" and last.tag == "VBG"))
 
 
@@ -77,7 +82,8 @@ def _favourite(reading: Reading, owner: Clause, start: int) -> Iterator[Claim]:
         end += 1
         if sentence[end - 1].lower not in ("ice", "tv", "video", "board", "programming", "football", "sports"):
             break
-    category = "_".join(singular(word.lower) for word in sentence.words[start + 1 : end]).replace("colour", "color")
+    category = "_".join(word.lemma for word in sentence.words[start + 1 : end]).replace("colour", "color")
+    category = "movie" if category == "film" else category
     if sentence[end].lower in ("of", "to") and sentence[end + 2].lemma == "be":
         category, end = sentence[end + 1].lower if sentence[end].lower == "of" else category, end + 2
     predicate = FAVOURITE + category if category.isidentifier() and category not in words("vague_nouns") else "likes"
@@ -86,9 +92,16 @@ def _favourite(reading: Reading, owner: Clause, start: int) -> Iterator[Claim]:
         values = read_values(sentence, clause.at + 1)
     else:
         clause = owner
-        beside = _before_favourite(reading, owner.subject.start) or read_values(sentence, end + (sentence[end].text == ","))
-        named = [v for v in beside[:1] if sentence[v.end - 1].pos in ("NOUN", "PROPN") or sentence[v.start].pos == "ADJ"]
-        values = _sole_member(reading, category) or named
+        beside = _before_favourite(reading, owner.subject.start) or read_values(
+            sentence, end + (sentence[end].text == ",")
+        )
+        named = [
+            v for v in beside[:1] if sentence[v.end - 1].pos in ("NOUN", "PROPN") or sentence[v.start].pos == "ADJ"
+        ]
+        follows = bool(named) and named[0].start > start and not named[0].is_proper
+        values = _sole_member(reading, category) or (
+            [] if follows and category not in words("favourite_kinds") else named
+        )
     for position, value in enumerate(value for value in values if not value.is_vague):
         yield from claims_of(replace(clause, additional=position > 0), predicate, value.text)
 
@@ -104,7 +117,11 @@ def _before_favourite(reading: Reading, i: int) -> list[Value]:
     end -= sentence[end - 1].lower in ("it", "which", "that")
     end -= sentence[end - 1].text == ","
     value = value_ending_at(sentence, end)
-    greeted = value and sentence[end].text == "," and (sentence[value.start].pos == "INTJ" or sentence[value.start - 1].pos == "INTJ")
+    greeted = (
+        value
+        and sentence[end].text == ","
+        and (sentence[value.start].pos == "INTJ" or sentence[value.start - 1].pos == "INTJ")
+    )
     return [value] if value and not greeted else []
 
 

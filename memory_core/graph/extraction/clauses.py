@@ -54,7 +54,7 @@ def _clause_of(sentence: Sentence, span: Span) -> Clause | None:
     i = span.end + (sentence[span.end].text == "," and sentence[span.end + 1].lower == "who")
     if sentence[i].lower == "who":
         return verb_group(sentence, i + 1, Clause(span))
-    if sentence[span.end - 1].lower in ("my", "our", "his", "her", "him"):
+    if span.indefinite or sentence[span.end - 1].lower in ("my", "our", "his", "her", "him", "its"):
         return None
     before = sentence[span.start - 1]
     governed = before.pos == "ADP" and sentence[span.end - 1].lower not in ("i", "we", "he", "she")
@@ -68,23 +68,32 @@ def _opens_clause(sentence: Sentence, i: int) -> bool:
 
 
 def _conjoined(sentence: Sentence, first: Clause, spans: list[Span]) -> Iterator[Clause]:
-    """Further verbs that share the subject: "I live in Oslo and work at a bank"."""
+    """Further verbs that share the subject: "I live in Turku and work at a bank"."""
     starts = {span.start for span in spans}
     for word in sentence.words[first.at + 1 :]:
         if word.dep in ("nsubj", "nsubjpass") and (word.i in starts or word.pos == "PRON" or word.head > word.i):
             if sentence[word.head].dep != "relcl" and sentence[word.i - 1].lower != "when":
                 return
-        elif word.lower in ("and", "but", ",") and (clause := verb_group(sentence, word.i + 1, Clause(first.subject))):
-            verb = sentence[clause.at]
-            governor = sentence[verb.head]
-            under_infinitive = verb.dep == "conj" and governor.dep in ("xcomp", "advcl") and verb.tag == "VB"
-            listed_gerund = verb.tag == "VBG" and not clause.progressive
-            request = verb.tag == "VB" and word.lower == "," and not _is_listed_verb(clause.verb)
-            if under_infinitive or listed_gerund or request or (verb.pos == "NOUN" and sentence[verb.i + 1].pos == "PUNCT"):
-                continue
-            if clause.at == word.i + 1 and verb.tag == "VB" and word.lower == "and":  # it shares the auxiliaries too
-                clause = replace(clause, negated=False, ended=first.ended)
-            yield clause
+        elif word.lower in ("and", "but", "or", ",") and (
+            clause := verb_group(sentence, word.i + 1, Clause(first.subject))
+        ):
+            bare = clause.at == word.i + 1 and sentence[clause.at].tag in ("VB", "NN")
+            if word.lower == "or":  # "I don't drink or smoke" denies both; "I drive or cycle" asserts neither
+                yield from [replace(first, verb=clause.verb, at=clause.at)] if bare and first.negated else []
+            elif _is_predicate(sentence, word, clause):
+                yield replace(clause, ended=first.ended) if bare and word.lower == "and" else clause
+
+
+def _is_predicate(sentence: Sentence, joint: Word, clause: Clause) -> bool:
+    """Is the verb after "and" or a comma about the subject, rather than a list's item, a plan or a request?"""
+    verb = sentence[clause.at]
+    if verb.pos != "VERB" and (verb.lower == "like" or (verb.pos == "NOUN" and sentence[verb.i + 1].pos == "PUNCT")):
+        return False
+    if verb.tag == "VBG":
+        return clause.progressive
+    under_infinitive = verb.dep == "conj" and sentence[verb.head].dep in ("xcomp", "advcl")
+    request = joint.lower == "," and not _is_listed_verb(clause.verb)
+    return verb.tag != "VB" or not (under_infinitive or request)
 
 
 def verb_group(sentence: Sentence, i: int, clause: Clause) -> Clause | None:
@@ -124,6 +133,12 @@ def _with_auxiliary(sentence: Sentence, i: int, clause: Clause) -> tuple[Clause,
         return replace(clause, progressive=True, past=word.lower in ("was", "were")), i + 1
     if word.lower in ("used", "use") and following.lower == "to":
         return replace(clause, ended=True), i + 2
+    if (
+        word.lower in ("try", "tend", "tries", "tends")
+        and following.lower == "to"
+        and sentence[i + 2].lower in ("eat", "avoid", "drink")
+    ):
+        return clause, i + 2
     if word.lemma in _STOPPING | _STARTING and following.lower.endswith("ing"):
         planned = clause.progressive or clause.negated or clause.able
         return None if planned else (replace(clause, ended=word.lemma in _STOPPING, perfect=True), i + 1)
@@ -138,13 +153,20 @@ def _skip_modifiers(sentence: Sentence, i: int) -> int:
 
 def _with_verb(sentence: Sentence, i: int, clause: Clause) -> Clause | None:
     word = sentence[i]
-    lemma = "be" if word.lower in _BE else word.lemma if word.pos in ("VERB", "AUX") else _listed_lemma(word.lower)
+    lemma = (
+        "be"
+        if word.lower in _BE
+        else word.lemma
+        if word.pos == "VERB" or word.lemma in ("have", "do", "get")
+        else _listed_lemma(word.lower)
+    )
     if not lemma:
         return None
     past = clause.past or (word.tag in ("VBD", "VBN") and not clause.perfect and word.lower != "read")
     if word.lower == "got" and clause.perfect:
         lemma = "have" if sentence[i + 1].lower != "to" else lemma
-    clause = replace(clause, verb=lemma, at=i, past=past)
+    also = sentence[len(sentence) - 1 - (sentence[len(sentence) - 1].pos == "PUNCT")].lower in ("too", "well")
+    clause = replace(clause, verb=lemma, at=i, past=past, additional=clause.additional or also)
     if lemma in ("be", "have"):  # these take their adverbs and "not" after them
         for after in sentence.words[i + 1 : _skip_modifiers(sentence, i + 1)]:
             clause = replace(_with_modifier(after, clause) or clause, at=after.i)

@@ -3,45 +3,68 @@
 import re
 from dataclasses import replace
 
-from memory_core.graph.claims import Claim, Mention, Statement
+from memory_core.graph.assertions import FORM_FIELD
+from memory_core.graph.claims import Claim, Statement
 from memory_core.graph.words import data, words
 
 MAX_ANSWER_WORDS = 6
 
 _CORRECTION = re.compile(
     r"^(?:no|nope|wait|oops|sorry|correction)\b ?[,.:!-]|\bactually\b|\bi (?:meant|misspoke|mistyped|was wrong)\b|"
-    r"\b(?:that|this|you)(?:'s| is|'re| are) (?:wrong|incorrect|mistaken|not (?:right|true|correct))|\b(?:my mistake|typo)\b",
+    r"\b(?:that|this|you)(?:'s| is|'re| are) (?:wrong|incorrect|mistaken|not (?:right|true|correct))|"
+    r"\b(?:my mistake|typo)\b",
     re.IGNORECASE,
+)
+_CHANGE = re.compile(
+    r"\b(?:now|moved|relocated|joined|started|switched|changed|turned|any ?more|longer)\b", re.IGNORECASE
 )
 _REJECTION = re.compile(
-    r"(?:no|nope)?[,.! ]{0,3}(?:(?:that(?:'?s| is) )?(?:wrong|incorrect|not (?:right|true|correct))|not any ?more|i don'?t|i'?m not)[.! ]{0,3}",
+    r"(?:no|nope)?[,.! ]{0,3}(?:(?:that(?:'?s| is) )?(?:wrong|incorrect|not (?:right|true|correct))|"
+    r"not any ?more|i don'?t|i'?m not)[.! ]{0,3}",
     re.IGNORECASE,
 )
-_RETRACTION = re.compile(r"\b(?:just kidding|jk|i was (?:just )?(?:joking|kidding)|i lied|scratch that|that was a (?:joke|lie))\b", re.IGNORECASE)
+_RETRACTION = re.compile(
+    r"\b(?:just kidding|jk|i was (?:just )?(?:joking|kidding)|i lied|scratch that|that was a (?:joke|lie))\b",
+    re.IGNORECASE,
+)
 _FORGET = re.compile(
-    r"(?:^|[,:] |\b(?:please|you|to|and|now|just|also|pls) )(?:forget|erase|disregard|ignore|unlearn)\b(?<!forget to)(?! to )|"
+    r"(?:^|[,:] |\b(?:please|you|to|and|now|just|also|pls) )(?:forget|erase|disregard|ignore|unlearn)\b(?! to |"
+    r" the typo)|"
     r"\b(?:delete|remove|wipe|drop)\b[^.]{0,60}\b(?:memory|memories|fact|records?|that (?:i|my))\b|"
     r"\b(?:stop remembering|(?:don'?t|do not|never) (?:remember|store|save|record))\b(?<!i don't remember)",
     re.IGNORECASE,
 )
 _REMEMBER = re.compile(
-    r"^(?:(?:please|also|and|just|oh),? ){0,2}(?:(?:don'?t|do not|never) forget|remember|note|keep in mind|bear in mind)(?: that|[,:])? ",
+    r"^(?:(?:please|also|and|just|oh),? ){0,2}(?:(?:don'?t|do not|never) forget|remember|note|keep in mind|"
+    r"bear in mind)(?: that|[,:])? ",
     re.IGNORECASE,
 )
-_SUPPOSITION = re.compile(r"^(?:(?:and|but|so|even|only) )?(?:if|unless|in case|had i|were i)\b|\b(?:yeah right|as if)\b|/s$", re.IGNORECASE)
+_SUPPOSITION = re.compile(
+    r"^(?:(?:and|but|so|even|only) )?(?:if|unless|in case|had i|were i)\b|\b(?:yeah right|as if)\b|/s$", re.IGNORECASE
+)
 _YES = re.compile(r"(?:yes|yeah|yep|yup|correct)(?:,? i (?:am|do))?", re.IGNORECASE)
 _NO = re.compile(r"(?:no|nope|nah)(?:,? i(?:'m not| don'?t))?|not any ?more", re.IGNORECASE)
-_ANSWER_PADDING = re.compile(r"^(?:(?:yes|yeah|yep|oh|um|well|just|only|it'?s|it is|that'?s|in|at|from|for)\b,? ){1,3}", re.IGNORECASE)
+_ANSWER_PADDING = re.compile(
+    r"^(?:(?:yes|yeah|yep|oh|um|well|just|only|(?:his|her|its) name(?: is|'s)|it'?s|it is|that'?s|in|at|from|"
+    r"for)\b,? ){1,3}",
+    re.IGNORECASE,
+)
 _AMENDMENT = re.compile(
-    r"(?:(?:no|sorry|oops|wait|actually|typo|correction|i meant?|it'?s|it is|make that|that should be)\b[,.:! ]{1,3}){1,4}"
+    r"(?:(?:no|sorry|oops|wait|actually|typo|correction|i meant?|it'?s|it is|make that|"
+    r"that should be)\b[,.:! ]{1,3}){1,4}"
     r"(?P<right>[\w'-]{1,30}(?: (?!not\b)[\w'-]{1,30}){0,2})(?:,? not (?P<wrong>[\w' -]{1,40}))?[.! ]{0,3}",
     re.IGNORECASE,
 )
+_FIELD_VERBS = {"location": "I live in", "allergies": "I am allergic to", "diet": "I am", "languages": "I speak"}
 _SENTENCE = re.compile(r"[^.!?\n]+[.!?]?")
 
 
 def is_correction(text: str) -> bool:
     return bool(_CORRECTION.search(text))
+
+
+def tells_of_change(text: str) -> bool:
+    return bool(_CHANGE.search(text))
 
 
 def is_retraction(text: str) -> bool:
@@ -68,8 +91,7 @@ def amended(claims: list[Claim], right: str, wrong: str) -> list[Claim]:
     if len(meant) != 1:
         return []
     old = meant[0]
-    new = replace(old.object, name=right) if isinstance(old.object, Mention) else right
-    return [replace(old, time="mistaken", correction=True), replace(old, object=new, correction=True)]
+    return [replace(old, time="mistaken", correction=True), replace(old.saying(right), correction=True)]
 
 
 def _shape(value: str) -> str:
@@ -78,6 +100,9 @@ def _shape(value: str) -> str:
 
 def factual(sentence: str) -> str:
     """A sentence less its "remember that"; nothing if it supposes or asks to forget."""
+    if field := FORM_FIELD.match(sentence):
+        label = field[1].lower()
+        return f"{_FIELD_VERBS.get(label, f'My {label} is')} {sentence[field.end() :]}"
     sentence = _REMEMBER.sub("", sentence)
     return "" if _FORGET.search(sentence) or _SUPPOSITION.search(sentence) else sentence
 
@@ -104,7 +129,12 @@ def answer_in_full(turn: Statement, answer: str) -> tuple[str, bool]:
     answer = _ANSWER_PADDING.sub("", answer)
     first = answer.partition(" ")[0].lower().strip(",")
     is_sentence = re.search(r"\b(?:i|my|we|you|me|is|are|not)\b", answer, re.IGNORECASE)
-    if is_sentence or first in words("not_names") - {"new"} or first in words("idle_verbs") or first in ("never", "rather"):
+    if (
+        is_sentence
+        or first in words("not_names") - {"new"}
+        or first in words("idle_verbs")
+        or first in ("never", "rather")
+    ):
         return "", False
     return _filled("open", question, answer)
 

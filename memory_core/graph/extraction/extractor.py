@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from memory_core.graph.assertions import own_sentences, role_play_after, without_question
+from memory_core.graph.assertions import FORM_FIELD, own_sentences, role_play_after, without_question
 from memory_core.graph.claims import USER, Claim, Mention, Statement
 from memory_core.graph.extraction import dialogue, helper
 from memory_core.graph.extraction.mentions import Span, find_spans
@@ -16,7 +16,8 @@ from memory_core.graph.relations import relation
 MAX_SENTENCES = 30
 MAX_CLAIMS = 60
 MAX_LOOK_BACK = 6
-_PRONOUN = re.compile(r"\b(?:he|she|his|her|him|hes|shes)\b", re.IGNORECASE)
+_ABOUT_ME = re.compile(r"\b(?:about (?:me|myself)|my (?:details|info|background))\b", re.IGNORECASE)
+_PRONOUN = re.compile(r"\b(?:he|she|his|her|him|hes|shes|its name)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,8 @@ def _pieces(turn: Statement) -> list[_Piece]:
     if (amendment := dialogue.amendment(turn.text)) and (earlier := _retracted(turn)):
         return [replace(piece, taken_back=False, amendment=amendment) for piece in earlier]
     sentences = own_sentences(turn.text)[:MAX_SENTENCES]
+    if not _ABOUT_ME.search(turn.text[:200]):  # a form that is not said to be the speaker's may be anybody's
+        sentences = [sentence for sentence in sentences if not FORM_FIELD.match(sentence)]
     pieces: list[_Piece] = []
     for position, sentence in enumerate(sentences):
         told = dialogue.factual(sentence) and dialogue.factual(without_question(sentence))
@@ -114,19 +117,27 @@ class _TurnReader:
                 found = dialogue.amended(found, *piece.amendment)
             elif piece.taken_back:
                 found = [replace(claim, time="mistaken", correction=True) for claim in found[-1:]]
-            claims += (replace(claim, premises=tuple(dict.fromkeys(claim.premises + piece.premises))) for claim in found)
+            claims += (
+                replace(claim, premises=tuple(dict.fromkeys(claim.premises + piece.premises))) for claim in found
+            )
         if foreign and self._llm:
             claims += helper.foreign_claims(self._llm, " ".join(foreign), self._speaker)
         if any(c.correction for c in claims) or any(dialogue.is_correction(piece.text) for piece, _ in sentences):
-            claims = [replace(claim, correction=True) for claim in claims]
+            change = any(dialogue.tells_of_change(piece.text) for piece, _ in sentences)
+            claims = [replace(claim, correction=True, change=change) for claim in claims]
         return list(dict.fromkeys(claims))[:MAX_CLAIMS]
 
     def _remember(self, spans: list[Span], claims: list[Claim]) -> None:
         values = {claim.object for claim in claims if isinstance(claim.object, str)}
         people = [span for span in _third_parties(spans) if span.mention.name not in values]
-        for claim in claims:  # "my wife" and "Mara" in "my wife is Mara" are one candidate
+        for claim in claims:  # "my wife" and "X" in "my wife is X" are one candidate
             named = claim.object
-            if isinstance(named, Mention) and named.name and relation(claim.predicate).group and claim.time == "present":
+            if (
+                isinstance(named, Mention)
+                and named.name
+                and relation(claim.predicate).group
+                and claim.time == "present"
+            ):
                 whole = Mention(named.name, claim.predicate, claim.subject, named.qualifier)
                 people = [s for s in people if s.mention not in (replace(whole, name=""), Mention(named.name), whole)]
                 people.append(Span(0, 0, whole, premises=claim.premises))
@@ -136,13 +147,17 @@ class _TurnReader:
     def _antecedent(self, gender: str, before: list[Span]) -> Span | None:
         if self._people is None and not _fitting(_third_parties(before), gender):
             self._people = self._earlier_people()
-        nearby = [span for span in _fitting(_third_parties(before), gender) if span.mention.role or span.start < 2]
+        fitting = _fitting(_third_parties(before), gender)
+        nearby = [span for span in _third_parties(before) if span.start == 0 and not span.mention.role and fitting]
+        nearby = nearby or [span for span in fitting if span.mention.role]
         candidates = nearby or _fitting(self._people or [], gender)
         if len(candidates) <= 1:
             return candidates[0] if candidates else None
         mentions = tuple(span.mention for span in candidates)
         if self._llm and not self._choices:  # one call a turn at most
-            self._choices[mentions] = helper.choose(self._llm, self._turn.text[:2000], "she" if gender == "f" else "he", mentions)
+            self._choices[mentions] = helper.choose(
+                self._llm, self._turn.text[:2000], "she" if gender == "f" else "he", mentions
+            )
         chosen = self._choices.get(mentions)
         return None if chosen is None else candidates[chosen]
 
@@ -165,6 +180,8 @@ def _third_parties(spans: list[Span]) -> list[Span]:
 
 def _fitting(people: list[Span], gender: str) -> list[Span]:
     """Those whom the pronoun can stand for. A capitalised word with no role may be a town, so roles come first."""
+    if gender == "pet":
+        return [span for span in people if relation(span.mention.role).group == "pet"]
     possible = [span for span in people if relation(span.mention.role).gender in ("", gender)]
     return [span for span in possible if span.mention.role] or [
         replace(span, doubtful=True) for span in possible if len(possible) == len(people)

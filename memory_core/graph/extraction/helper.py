@@ -11,6 +11,7 @@ from memory_core.graph.claims import Claim, Mention
 from memory_core.graph.extraction.parser import Sentence
 from memory_core.graph.extraction.reading import links
 from memory_core.graph.relations import relation, table
+from memory_core.graph.words import words
 
 Llm = Callable[[str], str]
 MAX_FACTS = 8
@@ -42,11 +43,11 @@ _PROPOSALS = TypeAdapter(list[_Proposal])
 
 
 def is_foreign(sentence: Sentence) -> bool:
-    """Most of its words are new to an English parser. Names do not count."""
+    """It shows signs of another language, and is not mostly English. Slang and jargon are no such sign."""
     plain = [word for word in sentence if word.text.isalpha() and (word.i == 0 or not word.is_capitalised)]
-    unspaced = any(len(word.text) > 3 and ord(word.text[0]) > 0x2E7F for word in plain)
-    english = sum(word.is_common and (word.is_stop or len(word.text) > 3) for word in plain)
-    return unspaced or (len(plain) >= 2 and english * 2 < len(plain))
+    foreign = [word for word in plain if not word.text.isascii() or word.lower in words("foreign_function_words")]
+    english = sum(word.is_common and word not in foreign and (word.is_stop or len(word.text) > 3) for word in plain)
+    return bool(foreign) and english * 2 <= len(plain)
 
 
 def foreign_claims(llm: Llm, text: str, speaker: Mention) -> Iterator[Claim]:
@@ -57,7 +58,11 @@ def foreign_claims(llm: Llm, text: str, speaker: Mention) -> Iterator[Claim]:
         return
     for proposal in proposals[:MAX_FACTS]:
         own = proposal.subject in ("I", "user")
-        if proposal.predicate in table() and _occurs(proposal.object, text) and (own or _occurs(proposal.subject, text)):
+        if (
+            proposal.predicate in table()
+            and _occurs(proposal.object, text)
+            and (own or _occurs(proposal.subject, text))
+        ):
             subject = speaker if own else Mention(name=proposal.subject)
             is_role = relation(proposal.predicate).group
             value = Mention(proposal.object, proposal.predicate, subject) if is_role else proposal.object

@@ -1,16 +1,15 @@
-"""Finds the people and pets in a sentence: "I", "Ana", "she", "my husband's sister Yara"."""
+"""Finds the people and pets in a sentence: "I", "X", "she", "my husband's sister X"."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from memory_core.graph.claims import Mention
-from memory_core.graph.extraction.parser import Sentence, Word
+from memory_core.graph.extraction.names import may_be_name, name_end, read_names
+from memory_core.graph.extraction.parser import Sentence
 from memory_core.graph.relations import relation, role_of
 from memory_core.graph.words import number, words
 
 GENDERS = {"he": "m", "his": "m", "him": "m", "she": "f", "her": "f"}
-_TITLES = frozenset({"dr", "dr.", "mr", "mr.", "mrs", "mrs.", "ms", "ms."})
-_NAME_PARTICLES = frozenset({"van", "von", "de", "da", "del", "der", "bin", "al"})
 MAX_CHAIN = 8
 
 Antecedent = Callable[[str, list["Span"]], "Span | None"]
@@ -25,9 +24,10 @@ class Span:
     plural: bool = False
     count: str = ""
     former: bool = False  # "my old boss"
+    indefinite: bool = False  # "a dog": whether there is one depends on the verb
     doubtful: bool = False  # a word that only might be a name
     premises: tuple[str, ...] = ()
-    names: tuple[str, ...] = ()  # of a plural: "my sons Teo and Max"
+    names: tuple[str, ...] = ()  # of a plural: "my sons X and Y"
 
     @property
     def members(self) -> list[Mention]:
@@ -40,7 +40,7 @@ def find_spans(sentence: Sentence, speaker: Mention, antecedent: Antecedent) -> 
     spans: list[Span] = []
     i = 0
     while i < len(sentence):
-        span = _root(sentence, i, speaker, lambda gender: antecedent(gender, spans))
+        span = _had(sentence, i, spans) or _root(sentence, i, speaker, lambda gender: antecedent(gender, spans))
         if span:
             spans.append(span := _extended(sentence, span))
             if len(spans) > 1 and (apposed := _apposed(sentence, spans[-2], span)):
@@ -51,8 +51,36 @@ def find_spans(sentence: Sentence, speaker: Mention, antecedent: Antecedent) -> 
     return spans
 
 
+def _had(sentence: Sentence, i: int, before: list[Span]) -> Span | None:
+    """The dog of "I have a dog", so that "his name is X" has somebody to stand for."""
+    verb = sentence[i - 1]
+    if (
+        sentence[i].lower not in ("a", "an", "one", "another")
+        or verb.lemma not in ("have", "get", "adopt")
+        or not before
+    ):
+        return None
+    asserted = not any(
+        w.lower in ("not", "to", "if", "wish", *words("modals")) for w in sentence.words[max(0, i - 5) : i]
+    )
+    span = role_phrase(sentence, i + 1, before[-1].mention) if asserted and verb.lower != "had" else None
+    if span is None:
+        return None
+    is_new = (
+        sentence[i].lower == "another"
+        or (verb.lemma != "have" and sentence[i - 2].lemma != "have")
+        or verb.lemma == "adopt"
+    )
+    return replace(newcomer(span) if is_new else span, start=i, indefinite=True, premises=before[-1].premises)
+
+
+def newcomer(span: Span) -> Span:
+    """Marks one who cannot be a holder of the role that is already known."""
+    return span if span.mention.name else replace(span, mention=replace(span.mention, qualifier="other"))
+
+
 def _apposed(sentence: Sentence, name: Span, role: Span) -> Span | None:
-    """ "Oscar, my cat, ..." is one mention."""
+    """Makes one mention of "X, my cat"."""
     bare = name.mention.name and not name.mention.role and not name.mention.is_speaker and not name.doubtful
     adjacent = role.start == name.end + 1 and sentence[name.end].text in (",", "(")
     closed = sentence[role.end].pos in ("PUNCT", "") and sentence[name.start - 1].pos not in ("INTJ", "ADP")
@@ -73,18 +101,20 @@ def _root(sentence: Sentence, i: int, speaker: Mention, antecedent: Callable[[st
     word = sentence[i]
     if word.lower in ("i", "my", "me", "we", "our"):
         return Span(i, i + 1, speaker, plural=word.lower == "we")
-    if word.lower in GENDERS:
-        meant = antecedent(GENDERS[word.lower])
-        return meant and replace(meant, start=i, end=i + 1)
+    if word.lower in GENDERS or (word.lower == "its" and sentence[i + 1].lower == "name"):
+        meant = antecedent(GENDERS.get(word.lower, "pet"))
+        return meant and replace(meant, start=i, end=i + 1, indefinite=False)
     role = role_of(word.lower)
     if i == 0 and role and role[0] in ("mother", "father", "grandmother", "grandfather", "wife", "husband"):
         return Span(0, 1, Mention(role=role[0], owner=speaker)) if sentence[1].pos in ("VERB", "AUX") else None
-    if sentence[i - 1].pos == "DET" or sentence[i - 1].tag == "PRP$":
+    if sentence[i - 1].pos == "DET" or sentence[i - 1].tag == "PRP$" or sentence[i - 1].lower in ("named", "called"):
         return None
     if (end := name_end(sentence, i)) > i:
-        sure = word.is_capitalised and (i > 0 or word.pos == "PROPN" or not word.is_common or sentence[end].tag == "POS")
+        sure = word.is_capitalised and (
+            i > 0 or word.pos == "PROPN" or not word.is_common or sentence[end].tag == "POS"
+        )
         return Span(i, end, Mention(name=sentence.text(i, end)), doubtful=not sure)
-    if word.dep in ("nsubj", "poss") and word.tag in ("NN", "NNP") and _may_be_name(word):
+    if word.dep in ("nsubj", "poss") and word.tag in ("NN", "NNP") and may_be_name(word):
         return Span(i, i + 1, Mention(name=word.text), doubtful=True)
     return None
 
@@ -105,18 +135,20 @@ def _extended(sentence: Sentence, span: Span) -> Span:
 
 
 def role_phrase(sentence: Sentence, start: int, owner: Mention) -> Span | None:
-    """Reads "two older sisters" or "dog called Rex"."""
+    """Reads "two older sisters" or "dog called X"."""
     i = start
     while i < start + 5 and _modifies_role(sentence, i):
         i += 1
     modifiers = [word.lower for word in sentence.words[start:i]]
     role = role_of(sentence[i].lower)
-    if not role or words("unreal").intersection(modifiers) or _heads_compound(sentence, i):
+    if not role or (words("unreal") | words("favourites")).intersection(modifiers) or _heads_compound(sentence, i):
         return None
     qualifier = next((word for word in modifiers if word in words("qualifiers")), "")
     counts = [word for word in modifiers if number(word) is not None and "old" not in modifiers]
     former = bool(words("former").intersection(modifiers)) and ("old" not in modifiers or _can_be_old_one(role[0]))
-    span = Span(start, i + 1, Mention(role=role[0], owner=owner, qualifier=qualifier), role[1], "".join(counts[:1]), former)
+    span = Span(
+        start, i + 1, Mention(role=role[0], owner=owner, qualifier=qualifier), role[1], "".join(counts[:1]), former
+    )
     return _with_names(sentence, span)
 
 
@@ -134,15 +166,25 @@ def _modifies_role(sentence: Sentence, i: int) -> bool:
 
 
 def _heads_compound(sentence: Sentence, i: int) -> bool:
-    """ "My dog food" mentions no dog."""
+    """There is no dog in "my dog food"."""
     after = sentence[i + 1]
     if after.pos == "NOUN" and after.lower in words("goods"):
         return True
     if sentence[i].lower in ("parent", "child", "client") and after.pos == "NOUN":
         return True
     is_noun = after.tag == "NN" or (after.tag == "NNS" and after.dep in ("dobj", "pobj"))
-    ordinary = after.is_common and not (after.is_namelike and sentence[i + 2].pos in ("VERB", "AUX")) and not after.is_capitalised and after.lower not in words("time_words")
-    return is_noun and sentence[i].dep in ("compound", "nmod", "amod") and ordinary and sentence[i + 2].tag not in ("VBZ", "VBD")
+    ordinary = (
+        "noun" in after.kinds
+        and not after.is_namelike
+        and not after.is_capitalised
+        and after.lower not in words("time_words")
+    )
+    return (
+        is_noun
+        and sentence[i].dep in ("compound", "nmod", "amod")
+        and ordinary
+        and sentence[i + 2].tag not in ("VBZ", "VBD")
+    )
 
 
 def _with_names(sentence: Sentence, span: Span) -> Span:
@@ -152,7 +194,7 @@ def _with_names(sentence: Sentence, span: Span) -> Span:
         sentence[span.start - 1].lower not in ("my", "our", "his", "her", "'s") or sentence[i + 1].is_capitalised
     )
     if announced and sentence[span.start - 1].tag in ("PRP$", "POS") and sentence[i].tag == "VBD":
-        return span  # "my sister called Ana" may be a phone call
+        return span  # "my sister called X" may be a phone call
     names, end = read_names(sentence, i + announced, announced, several=span.plural)
     if not names or (set_off and not announced and sentence[end].pos in ("VERB", "AUX", "PART")):
         return span
@@ -160,52 +202,3 @@ def _with_names(sentence: Sentence, span: Span) -> Span:
     if span.plural:
         return replace(span, end=end, names=tuple(names))
     return replace(span, end=end, mention=replace(span.mention, name=names[0]))
-
-
-def read_names(sentence: Sentence, i: int, announced: bool, several: bool = False) -> tuple[list[str], int]:
-    names: list[str] = []
-    end = i
-    while (stop := name_end(sentence, i, announced)) > i:
-        names.append(sentence.text(i, stop))
-        end = i = stop
-        while several and sentence[i].lower in (",", "and", "&"):
-            i += 1
-        if i == end:
-            break
-    return names, end
-
-
-def name_end(sentence: Sentence, start: int, announced: bool = False) -> int:
-    """Where the name that begins at `start` ends. After "called", any word in lower case will do."""
-    first = start + (sentence[start].lower in _TITLES)
-    word = sentence[first]
-    capital = word.is_capitalised and first > 0
-    if not _may_be_name(word) or (word.is_stop and not capital and sentence[first + 1].tag != "POS"):
-        return start
-    if word.is_capitalised:
-        named = capital or word.pos == "PROPN" or not word.is_common or sentence[first + 1].lower in ("is", "'s")
-    else:
-        introduced = sentence[first - 2].lower == "i" and sentence[first + 1].pos in ("PUNCT", "CCONJ", "")
-        apposed = bool(role_of(sentence[first - 1].lower)) and sentence[first + 1].pos in ("VERB", "AUX")
-        named = not word.lower.endswith(("ed", "ing")) or word.pos == "PROPN"
-        named &= word.pos == "PROPN" or (word.is_namelike and (introduced or apposed or not word.is_common))
-    if not (named or (announced and word.tag not in ("VBG", "RB", "IN", "CD"))):
-        return start
-    end = first + 1
-    while end < first + 4 and _continues_name(sentence, end, word.is_capitalised):
-        end += 1
-    return end
-
-
-def _continues_name(sentence: Sentence, i: int, capitalised: bool) -> bool:
-    word = sentence[i]
-    if capitalised:
-        particle = word.lower in _NAME_PARTICLES and sentence[i + 1].is_capitalised
-        return particle or (word.is_capitalised and _may_be_name(word) and not word.is_stop)
-    return word.pos == "PROPN" and not word.is_common and _may_be_name(word)
-
-
-def _may_be_name(word: Word) -> bool:
-    listed = word.lower in words("not_names") or word.lower in words("time_words") or word.lower in words("adverbs")
-    closed = word.tag in ("PRP", "PRP$", "DT", "WP", "WDT", "WRB", "EX", "IN", "CC", "POS")
-    return word.text[:1].isalpha() and not listed and not closed and not role_of(word.lower)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from rapidfuzz.distance import OSA
 
 from memory_core.graph.relations import join_roles, role_of, role_words
-from memory_core.graph.words import singular, words
+from memory_core.graph.words import number, singular, words
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -37,12 +37,18 @@ _REWRITES = [
         (r"\b(\w{1,6}) years? old (?=son|daughter|dog|cat|kid|child|boy|girl|niece|nephew|pup)", r"\1-year-old "),
         (r"\bbased out of\b", "based in"),
         (r"\bwould (?:much )?rather (?=watch|read|eat|drink|play|listen)", "prefer to "),
+        (r"\b([a-z]{2,20})\.$", r"\1 ."),
+        (r"\b(?:have|has) (?:come|grown) to (?=love|like|enjoy|hate)", "now "),
+        (r"\bgone off\b", "stopped liking"),
         (r"\bany more\b", "anymore"),
         (r"\b(\d{1,3}) ?(?:yo|y/o|yrs? old)\b", r"\1 years old"),
         (r"\b(gluten|dairy|left|right|plant|self|low) (free|handed|based|employed|carb)\b", r"\1-\2"),
+        (r"\b(part|full|all) time\b", r"\1-time"),
     )
 ]
 _MISSING_APOSTROPHE = re.compile(r"\b(my \w{2,20})s (?=(\w+))", re.IGNORECASE)
+_TENS_WORDS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
+_TENS = re.compile(rf"\b({'|'.join(_TENS_WORDS)})(?:[- ](one|two|three|four|five|six|seven|eight|nine))?\b")
 _LOWER_WORD = re.compile(r"\b[a-z]{3,15}\b")
 _OWNED = re.compile(r"(?:\b(?:my|our|his|her|older|younger|little|have an?)|'s) $", re.IGNORECASE)
 
@@ -65,8 +71,12 @@ class Word:
     head: int
     space: str
     is_stop: bool
-    is_common: bool = True  # the dictionary has it
+    kinds: frozenset[str] = frozenset()  # what the dictionary says it can be: noun, verb, adj, adv
     is_namelike: bool = False  # whatever its case, it can be a name and nothing but a noun besides
+
+    @property
+    def is_common(self) -> bool:
+        return bool(self.kinds) or self.is_stop
 
     @property
     def is_capitalised(self) -> bool:
@@ -107,9 +117,9 @@ class Parser:
         index = self._nlp.get_pipe("lemmatizer").lookups.get_table("lemma_index")  # type: ignore[attr-defined]
         self._dictionary = {kind: frozenset(index[kind]) for kind in ("noun", "verb", "adj", "adv")}
         self._lock = threading.Lock()
-        # Left whole, "gluten-free" and "Anne-Marie" are one word each.
-        infixes = [infix for infix in self._nlp.Defaults.infixes or () if "-|–|—" not in infix]
-        self._nlp.tokenizer.infix_finditer = spacy.util.compile_infix_regex([*infixes, "[–—]"]).finditer  # type: ignore[attr-defined]
+        # Left whole, "gluten-free" and "sci-fi" are one word each.
+        infixes = [infix for infix in self._nlp.Defaults.infixes or () if "-|–|—" not in str(infix)]
+        self._nlp.tokenizer.infix_finditer = spacy.util.compile_infix_regex([*infixes, "[–—]"]).finditer  # type: ignore[union-attr]
 
     def parse(self, texts: Sequence[str]) -> list[Sentence]:
         tidied = [self._tidy(text) for text in texts]
@@ -128,7 +138,7 @@ class Parser:
         is_common = bool(kinds) or token.is_stop
         is_namelike = not is_common or (kinds == {"noun"} and not token.is_stop and lower.title() in self._seen)
         fields = (token.i, token.text, lower, lemma, pos, tag, token.dep_, token.head.i, token.whitespace_)
-        return Word(*fields, token.is_stop, is_common, is_namelike and lower.isalpha())
+        return Word(*fields, token.is_stop, frozenset(kinds), is_namelike and lower.isalpha())
 
     def _kinds(self, *forms: str) -> set[str]:
         return {kind for kind, listed in self._dictionary.items() if not listed.isdisjoint(forms)}
@@ -137,12 +147,18 @@ class Parser:
         text = _LOWER_WORD.sub(self._respelled, text.lower() if text.isupper() and " " in text else text)
         for pattern, replacement in _REWRITES:
             text = pattern.sub(replacement, text)
+        text = _TENS.sub(_in_digits, text)
         return _MISSING_APOSTROPHE.sub(_with_apostrophe, join_roles(text))
 
     def _respelled(self, match: re.Match[str]) -> str:
         """Mends a one-letter slip in a relation word, where the slip is no word and no name is expected."""
         word, before = match[0], match.string[max(0, match.start() - 12) : match.start()]
-        if word in self._seen or self._kinds(word, singular(word)) or word in role_words() or before.endswith(("called ", "named ", "name is ")):
+        if (
+            word in self._seen
+            or self._kinds(word, singular(word))
+            or word in role_words()
+            or before.endswith(("called ", "named ", "name is "))
+        ):
             return word
         targets = _roles() if _OWNED.search(before) else ()
         near = (t for t in (*targets, *sorted(words("typo_targets"))) if t[0] == word[0] and OSA.distance(word, t) == 1)
@@ -152,6 +168,10 @@ class Parser:
 @cache
 def _roles() -> tuple[str, ...]:
     return tuple(word for word, (_, plural) in role_words().items() if len(word) > 3 and not plural)
+
+
+def _in_digits(match: re.Match[str]) -> str:
+    return str(20 + 10 * _TENS_WORDS.index(match[1]) + (number(match[2] or "") or 0))
 
 
 def _with_apostrophe(match: re.Match[str]) -> str:

@@ -49,12 +49,12 @@ def claims_of(
 
 
 def _both_parents(span: Span) -> list[Mention]:
-    """ "My parents" are few and fixed enough to stand as one subject."""
+    """Parents are few and fixed enough to stand as one subject."""
     return [replace(span.mention, qualifier="both")] if span.mention.role in ("parent", "grandparent") else []
 
 
 def link(mention: Mention, premises: tuple[str, ...] = ()) -> Claim:
-    """The claim within "my sister Ana": that she is my sister."""
+    """The claim within "my sister X": that she is my sister."""
     assert mention.owner is not None
     return Claim(mention.owner, mention.role, mention, premises=premises)
 
@@ -67,7 +67,7 @@ def links(mention: Mention, premises: tuple[str, ...] = ()) -> Iterator[Claim]:
 
 
 def headcount(span: Span) -> str:
-    """ "two sisters"."""
+    """As in "two sisters"."""
     role = span.mention.role
     plural = table()[role].plural if role in table() else ""
     return f"{span.count} {spoken(plural or role + 's' if span.plural else role)}".strip()

@@ -5,30 +5,46 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from memory_core.graph.claims import Claim, Mention
-from memory_core.graph.extraction import attributes, copula, idioms, life, verbs
+from memory_core.graph.extraction import attributes, copula, events, habits, idioms, life, verbs
 from memory_core.graph.extraction.clauses import Clause, find_clauses, verb_group
 from memory_core.graph.extraction.mentions import Span
 from memory_core.graph.extraction.reading import Reading, links
-from memory_core.graph.extraction.values import read_frames
+from memory_core.graph.extraction.values import read_frames, read_values
 from memory_core.graph.relations import relation
 
-_LATER = re.compile(r"\b(?:tomorrow|next (?:week|month|year|spring|summer|fall|autumn|winter)|someday|one day|soon)\b", re.IGNORECASE)
-_PASSING = re.compile(r"\b(?:this (?:week|weekend|morning)|today|tonight|for (?:the|a) (?:week|weekend|day|few days)|in the game|in minecraft)\b", re.IGNORECASE)
-_LONG_AGO = re.compile(r"\b(?:when I was|as a (?:child|kid|student|teenager)|back then)\b", re.IGNORECASE)
-_WITHOUT_SUBJECT = frozenset({"move", "relocate", "adopt", "turn", "love", "live", "work", "start", "get", "quit", "enjoy", "watch"})
+_LATER = re.compile(
+    r"\b(?:tomorrow|next (?:week|month|year|spring|summer|fall|autumn|winter)|someday|one day|soon)\b", re.IGNORECASE
+)
+_PASSING = re.compile(
+    r"\b(?:this (?:week|weekend|morning)|today|tonight|for (?:the|a) (?:week|weekend|day|few days)|in the game|"
+    r"in minecraft)\b",
+    re.IGNORECASE,
+)
+_AT_TIMES = re.compile(
+    r"\b(?:after(?! all)|before|during|when|on \w+(?:days|ends)|at night|in the (?:morning|evening)s?)\b", re.IGNORECASE
+)
+_LONG_AGO = re.compile(
+    r"\b(?:when I was|as a (?:child|kid|student|teenager)|back then|back in (?:\d{4}|the day)|(?:came|moved|"
+    r"went) back in|moved to \w+ for (?:a|two|three|\d) (?:year|month|semester))s?\b",
+    re.IGNORECASE,
+)
+_WITHOUT_SUBJECT = frozenset(
+    {"move", "relocate", "adopt", "turn", "love", "live", "work", "start", "get", "quit", "enjoy", "watch"}
+)
 
 
 def read_sentence(reading: Reading) -> list[Claim]:
-    sentence = reading.sentence
-    spans = list(reading.spans)
+    sentence, spans = reading.sentence, reading.spans
     claims = [claim for span in spans for claim in attributes.attributes(reading, span)]
     for clause in (*_fragments(reading), *find_clauses(sentence, spans)):
         claims += _of_clause(reading, clause)
     claims += idioms.idioms(reading)
     claims += _rejected(reading, claims)
+    claims += _put_right(reading, claims)
     granted = [
         claim
         for span in spans
+        if not span.indefinite
         for claim in (*life.presupposed(reading, span), *idioms.age_in_passing(reading, span))
         if not any(_supersedes(stated, claim) for stated in claims)
     ]
@@ -39,10 +55,16 @@ def _of_clause(reading: Reading, clause: Clause) -> list[Claim]:
     rest = _rest_of_clause(reading, clause)
     if _LATER.search(rest) and not clause.past and clause.verb != "have":
         return []
-    claims = [*verbs.listed(reading, clause), *life.having(reading, clause), *life.events(reading, clause)]
+    if clause.negated and _AT_TIMES.search(rest):
+        return []
+    claims = [*verbs.listed(reading, clause), *life.having(reading, clause), *events.events(reading, clause)]
     if clause.verb == "be" and not clause.able and not clause.progressive:
         claims += copula.copula(reading, clause)
-    claims = claims or [*idioms.fronted(reading, clause), *verbs.unlisted(reading, clause)]
+    claims = claims or [
+        *idioms.fronted(reading, clause),
+        *habits.pastime(reading, clause),
+        *habits.unlisted(reading, clause),
+    ]
     if _PASSING.search(rest) and not clause.past and not clause.perfect:
         return [claim for claim in claims if claim.predicate == "age" or relation(claim.predicate).priority]
     if clause.past and _LONG_AGO.search(reading.sentence.text()):  # a childhood move is not where one lives
@@ -57,7 +79,7 @@ def _rest_of_clause(reading: Reading, clause: Clause) -> str:
 
 
 def _fragments(reading: Reading) -> Iterator[Clause]:
-    """Chat drops its "I": "Just moved to Oslo!"."""
+    """Chat drops its "I": "Just moved to Turku!"."""
     sentence = reading.sentence
     about_speaker = all(span.mention.is_speaker or span.doubtful or span.start > 1 for span in reading.spans)
     for start in (0, *(word.i + 1 for word in sentence if word.text == "," and sentence[word.i + 1].lower == "just")):
@@ -71,7 +93,7 @@ def _fragments(reading: Reading) -> Iterator[Clause]:
 
 
 def _rejected(reading: Reading, claims: list[Claim]) -> Iterator[Claim]:
-    """The "not Ivo" of "her father is Luka, not Ivo" takes back the same relation with that value."""
+    """The "not Y" of "her father is X, not Y" takes back the same relation with that value."""
     sentence = reading.sentence
     for word in sentence:
         if word.lower != "not" or sentence[word.i - 1].pos in ("AUX", "VERB", "PRON"):
@@ -82,11 +104,18 @@ def _rejected(reading: Reading, claims: list[Claim]) -> Iterator[Claim]:
         if not stated or not frames[0].values or frames[0].values[0].determiner == "my":
             continue
         claim, value = stated[-1], frames[0].values[0]
-        if isinstance(claim.object, Mention):
-            wrong = replace(claim.object, name=value.text)
-            yield replace(claim, object=wrong if value.determiner == "" else "", time="mistaken", correction=True)
-        else:
-            yield replace(claim, object=value.text, time="mistaken", correction=True)
+        yield replace(claim.saying(value.text), time="mistaken", correction=True)
+
+
+def _put_right(reading: Reading, claims: list[Claim]) -> Iterator[Claim]:
+    """The "it's Y" of "my name isn't X, it's Y" gives the value that was denied to another."""
+    sentence = reading.sentence
+    denied = [claim for claim in claims if claim.negated and claim.wording]
+    for word in sentence if denied else ():
+        if word.lower == "it" and sentence[word.i + 1].lower == "is" and sentence[word.i - 1].pos == "PUNCT":
+            for value in read_values(sentence, word.i + 2)[:1]:
+                if value.is_proper and denied[-1].wording[0].isupper():
+                    yield replace(denied[-1].saying(value.text), negated=False, correction=True)
 
 
 def _supersedes(stated: Claim, granted: Claim) -> bool:

@@ -10,7 +10,7 @@ MAX_WORDS = 5
 MAX_ITEMS = 12
 _NOMINAL = frozenset({"NOUN", "PROPN", "ADJ", "NUM", "X"})
 _PREPOSITIONS = frozenset({"in", "at", "for", "to", "from", "as", "with", "of", "on", "by", "about", "into", "near"})
-_CONTENT_STOP_WORDS = frozenset({"back", "front", "show", "name", "call", "top", "side", "third", "us", "go", "part"})
+_CONTENT_STOP_WORDS = frozenset({"front", "show", "name", "call", "top", "side", "third", "used"})
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,12 @@ def read_frames(sentence: Sentence, i: int) -> list[Frame]:
 
 def _is_infinitive(sentence: Sentence, i: int) -> bool:
     verb = sentence[i + 1]
-    return verb.tag == "VB" and verb.is_common and not verb.is_capitalised
+    return (
+        verb.tag == "VB"
+        and "verb" in verb.kinds
+        and not verb.is_capitalised
+        and sentence[i - 1].lower not in ("allergic", "promoted")
+    )
 
 
 def _is_filler(sentence: Sentence, i: int) -> bool:
@@ -94,6 +99,19 @@ def value_ending_at(sentence: Sentence, end: int) -> Value | None:
     return next((value for i in starts if (value := read_value(sentence, i)) and value.end == end), None)
 
 
+def is_cut_short(sentence: Sentence, value: Value) -> bool:
+    """Without what follows, it says too much: the games of "games with puzzles", the dry of "dry, factual books"."""
+    last, after = sentence[value.end - 1], sentence[value.end]
+    if value.is_proper:
+        return False
+    if last.pos == "ADJ" and after.lower in (",", "and", "or"):
+        return value.head not in words("colors") | words("diets") and sentence[value.end + 1].pos == "ADJ"
+    participle = after.tag in ("VBN", "VBG") and after.lower not in ("called", "named") and after.dep == "acl"
+    return participle or (
+        after.lower in ("that", "with", "without", "where") and sentence[after.i + 1].lower not in ("much", "my")
+    )
+
+
 def _starts_clause(sentence: Sentence, value: Value) -> bool:
     first, after = sentence[value.start], sentence[value.end]
     is_verb = first.pos in ("VERB", "AUX") and first.tag != "VBG" and first.is_common
@@ -109,9 +127,15 @@ def read_value(sentence: Sentence, i: int) -> Value | None:
             determiner, i = word, i + 1
         elif word in words("measures") and sentence[i + 1].lower == "of":
             determiner, i = "", i + 2
+        elif word in ("anything", "everything") and sentence[i + 1].pos in ("ADJ", "NOUN", "PROPN"):
+            i += 1
         elif word == "more" and sentence[i + 1].lower == "of":
             i += 2
-        elif word in words("adverbs") or word in ("own", "many", "first", "certain", "especially") or (word == "this" and sentence[i - 1].lemma == "have" and sentence[i + 1].pos == "ADJ"):
+        elif (
+            word in words("adverbs")
+            or word in ("own", "many", "first", "certain", "especially")
+            or (word == "this" and sentence[i - 1].lemma == "have" and sentence[i + 1].pos == "ADJ")
+        ):
             i += 1
         else:
             break
@@ -124,6 +148,7 @@ def read_value(sentence: Sentence, i: int) -> Value | None:
             return None  # somebody else's something
         end += 1
     end = _title_end(sentence, i, end)
+    head = sentence[end - 1].lower if sentence[end - 1].lower in words("fans") else head
     text = " ".join(part.replace("_", " ") if role_of(part) else part for part in sentence.text(i, end).split())
     return Value(text, head, i, end, determiner, sentence[i].is_capitalised) if end - i <= MAX_WORDS + 1 else None
 
@@ -132,7 +157,7 @@ def _opens_phrase(word: Word) -> bool:
     if word.lower in words("pointers") or word.lower in words("time_words") or not word.text[:1].isalnum():
         return False
     if word.is_stop and word.pos != "NUM":
-        return word.lower in _CONTENT_STOP_WORDS - {"us", "go", "back"} or (word.is_capitalised and word.pos == "PROPN")
+        return word.lower in _CONTENT_STOP_WORDS or (word.is_capitalised and word.pos == "PROPN")
     return word.pos not in ("PRON", "INTJ", "ADP", "SCONJ") or not word.is_common or word.is_capitalised
 
 
@@ -160,13 +185,14 @@ def _continues(sentence: Sentence, i: int) -> bool:
         return False
     if word.is_capitalised:
         return not word.is_stop and singular(word.lower) not in words("time_units")
-    if word.is_stop and word.lower not in _CONTENT_STOP_WORDS - {"us", "go", "back"}:
+    if word.is_stop and word.lower not in _CONTENT_STOP_WORDS:
         return False
-    return word.pos in _NOMINAL or (word.dep in ("amod", "compound") and word.head > i)
+    between = word.tag in ("VBN", "VBD", "VBG") and before.pos == "ADJ" and sentence[i + 1].pos == "NOUN"
+    return word.pos in _NOMINAL or between or (word.dep in ("amod", "compound") and word.head > i)
 
 
 def _title_end(sentence: Sentence, start: int, end: int) -> int:
-    """Takes in "of Leeds" and "de Janeiro", and the rest of "Lord of the Rings"."""
+    """Takes in "of Bath" and "de Janeiro", and the rest of "Lord of the Rings"."""
     if sentence[end].lower not in ("of", "de", "am", "upon") or sentence[end - 1].lower in ("fan", "member", "fear"):
         return end
     rest = end + 1 + (sentence[end + 1].lower == "the")

@@ -1,11 +1,14 @@
-"""What a verb and its objects say: through the relation table where it lists the verb, else in the verb's own word."""
+"""What a verb and its objects say, by the cues of the relation table."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from memory_core.graph.claims import Claim, Time
+from memory_core.graph.extraction import habits
 from memory_core.graph.extraction.clauses import Clause
+from memory_core.graph.extraction.objects import fitting_predicate
+from memory_core.graph.extraction.parser import Word
 from memory_core.graph.extraction.reading import Reading, claims_of
 from memory_core.graph.extraction.values import Frame, Value, read_frames, read_values
 from memory_core.graph.relations import Cue, cues, relation
@@ -14,32 +17,42 @@ from memory_core.graph.words import singular, words
 _COLUMNS: tuple[Cue, ...] = ("starts", "ends", "verbs")
 _LIGHT_VERBS = frozenset({"be", "have", "get", "take", "go"})
 _PLACED = {"live": "lives_in", "work": "works_at"}
-_MAY_LACK_OBJECT = frozenset({"smoke", "drink", "drive"})
+_IMPLIED_OBJECTS = {"smoke": "", "drive": "", "drink": "alcohol"}
 
 
 def listed(reading: Reading, clause: Clause) -> Iterator[Claim]:
-    sentence = reading.sentence
-    if clause.able and clause.negated and clause.verb in ("stand", "bear"):
-        clause = replace(clause, verb="hate", negated=False, able=False)
-    elif clause.able and clause.negated and clause.verb == "have":
-        clause = replace(clause, verb="eat")
-    if clause.able and not (clause.verb in ("speak", "play") or (clause.verb == "read" and not clause.negated) or (clause.negated and clause.verb in ("eat", "drink"))):
+    sentence, after = reading.sentence, reading.sentence[clause.at + 1]
+    clause = _without_can(clause)
+    in_relative_clause = sentence[clause.at].dep == "relcl" and sentence[clause.subject.start - 1].pos == "NOUN"
+    if clause.able or (in_relative_clause and after.pos == "VERB"):  # "the things I love make ..."
         return
-    after = sentence[clause.at + 1]
-    if clause.verb in words("liking_verbs") and (after.lower == "to" or after.tag == "VBG"):
-        yield from _activities(reading, clause)
-        return
-    if clause.negated and after.lower == "there" and clause.verb in _PLACED and re.search("anymore|longer", sentence.text()):
-        yield from claims_of(replace(clause, negated=False), _PLACED[clause.verb], "", "ended")
-        return
-    frames = read_frames(sentence, clause.at + 1)
-    if clause.verb in _MAY_LACK_OBJECT and not frames[0].values and sentence[frames[0].start].lower in ("", ".", "!", ",", "and"):
-        yield from claims_of(clause, clause.verb + "s", "") if not clause.past and not clause.progressive else ()
-    yield from by_frames(reading, clause, frames)
+    if clause.verb in words("liking_verbs") and (after.lower == "to" or _is_gerund(after)):
+        yield from habits.enjoyed(reading, clause)
+    elif after.lower == "there" and clause.verb in _PLACED:
+        if clause.negated and re.search("anymore|longer", sentence.text()):
+            yield from claims_of(replace(clause, negated=False), _PLACED[clause.verb], "", "ended")
+    elif clause.verb in _IMPLIED_OBJECTS and after.lower in words("clause_ends") | {""}:
+        if not clause.past and not clause.progressive:
+            yield from claims_of(clause, clause.verb + "s", _IMPLIED_OBJECTS[clause.verb])
+    else:
+        yield from by_frames(reading, clause, read_frames(sentence, clause.at + 1))
+
+
+def _without_can(clause: Clause) -> Clause:
+    """A few uses of "can" state what holds rather than what might: "I can't stand jazz", "I can speak Welsh"."""
+    if not clause.able:
+        return clause
+    if clause.negated and clause.verb in ("stand", "bear"):
+        return replace(clause, verb="hate", negated=False, able=False)
+    if clause.negated and clause.verb in ("have", "eat", "drink"):
+        return replace(clause, verb="eat" if clause.verb == "have" else clause.verb, able=False)
+    return replace(clause, able=clause.verb not in ("speak", "play"))
 
 
 def by_frames(reading: Reading, clause: Clause, frames: list[Frame]) -> Iterator[Claim]:
     for frame in frames:
+        if clause.verb == "work" and frame.preposition == "on":
+            return  # what follows belongs to the project
         for cue in _cues(reading, clause, frames[0], frame):
             if found := [*_by_cue(reading, clause, cue, frame)]:
                 yield from found
@@ -58,7 +71,7 @@ def _cues(reading: Reading, clause: Clause, first: Frame, frame: Frame) -> Itera
         return
     if clause.verb == "be" and frame.preposition == "to" and not clause.perfect:
         return
-    if not has_object or clause.verb in ("work", "teach", "study"):
+    if not has_object or clause.verb in words("working_verbs"):
         yield f"{clause.verb} {frame.preposition}"
 
 
@@ -82,8 +95,13 @@ def _time(clause: Clause, column: Cue, predicate: str) -> Time | None:
         if clause.past and (predicate in words("habit_verbs") or predicate in ("likes", "dislikes")):
             return None  # "I ate a bagel" is an event, not a habit that has ended
         return clause.time
-    happened = (clause.past or clause.perfect or clause.verb == "quit") and not clause.progressive and not clause.negated
-    return None if not happened else "ended" if column == "ends" else "present"
+    happened = (clause.past or clause.perfect or clause.verb == "quit") and not clause.negated
+    happened &= not clause.progressive or (clause.past and predicate == "has_watched")
+    if not happened:
+        return None
+    if clause.past and clause.perfect and relation(predicate).one:  # "I had moved" is a step in a story
+        return "past"
+    return "ended" if column == "ends" else "present"
 
 
 def _with_values(reading: Reading, clause: Clause, predicate: str, frame: Frame, time: Time) -> Iterator[Claim]:
@@ -95,107 +113,19 @@ def _with_values(reading: Reading, clause: Clause, predicate: str, frame: Frame,
     for position, value in enumerate(frame.values):
         if position and frame.values[0].determiner == "the" and not value.determiner:
             value = replace(value, determiner="the")
-        fitting = _fitting(reading, clause, predicate, value)
+        fitting = fitting_predicate(reading, clause, predicate, value)
         if fitting and not (position and relation(predicate).kind == "place" and relation(predicate).one):
             each = replace(clause, additional=clause.additional or position > 0)
-            yield from claims_of(each, fitting, value.text, time)
+            yield from claims_of(each, fitting, _by_name(reading, value) or value.text, time)
 
 
-def _fitting(reading: Reading, clause: Clause, predicate: str, value: Value) -> str | None:
-    """The predicate that suits this object, if any does: a flat is a home but no town, and Monday is no employer."""
-    if predicate == "birthday":
-        return predicate
-    if value.is_vague or (value.is_time and predicate not in ("likes", "dislikes")):
-        return None
-    last = reading.sentence[value.end - 1]
-    named = value.is_proper or last.pos == "PROPN" or not last.is_common
-    if relation(predicate).kind == "place":
-        return _place(clause, predicate, value, named)
-    if predicate in ("works_at", "works_in"):
-        return _workplace(clause, predicate, value, named)
-    if predicate == "home":
-        return predicate if value.head in words("dwellings") else None
-    if value.determiner in ("my", "our") and predicate not in ("drives", "owns", "reads"):
-        return None
-    if predicate in words("taste_verbs") and _is_passing_remark(reading, value):
-        return None
-    return None if last.pos in ("ADV", "NUM") and not named and predicate != "address" else predicate
+def _is_gerund(word: Word) -> bool:
+    return word.tag == "VBG" or (word.lower.endswith("ing") and word.lower[:-4] in words("idle_verbs"))
 
 
-def _is_passing_remark(reading: Reading, value: Value) -> bool:
-    """ "I love the ending" and "I love seeing them" are about what is at hand, not about a taste."""
-    first, after = reading.sentence[value.start], reading.sentence[value.end]
-    if first.tag == "VBG" and value.end == value.start + 1:
-        return (after.pos in ("PRON", "DET") and after.lower not in ("i", "every")) or first.lemma in words("idle_verbs")
-    general = value.is_proper or value.head in words("outdoors") or value.head in words("colors")
-    return value.determiner == "the" and not general
-
-
-def _place(clause: Clause, predicate: str, value: Value, named: bool) -> str | None:
-    if predicate == "born_in" and value.head.isdecimal():
-        return predicate
-    common = value.head in words("dwellings") and not value.is_proper and not value.text.lower().startswith("new york")
-    if common or value.determiner in ("a", "an", "my", "our", "another"):
-        return "home" if predicate == "lives_in" and common and value.determiner and clause.verb == "live" else None
-    plain = not value.determiner and clause.verb in ("live", "move", "be", "relocate") and predicate != "visited"
-    tool = value.head in words("tools")
-    return predicate if (named or plain) and not tool and not value.head[0].isdigit() else None
-
-
-def _workplace(clause: Clause, predicate: str, value: Value, named: bool) -> str | None:
-    if value.text == "home" or value.is_time or value.head in ("free", "money", "living", "job", "pace") or value.head in words("tools"):
-        return None
-    if clause.verb in ("join", "leave", "quit", "start") and not named and value.head not in words("forces"):
-        return None if clause.verb in ("join", "start") or value.determiner else predicate
-    if clause.verb == "join" and value.head in ("club", "group", "gym", "team", "choir", "band", "class", "server"):
-        return "member_of"
-    return "works_at" if value.head in words("workplaces") else predicate
-
-
-def _activities(reading: Reading, clause: Clause) -> Iterator[Claim]:
-    """ "I love to read crime novels", "I enjoy hiking and playing chess"."""
-    sentence = reading.sentence
-    i = clause.at + 1 + (sentence[clause.at + 1].lower == "to")
-    if clause.past or clause.progressive:
-        return
-    predicate = cues("verbs")[clause.verb][0]
-    while True:
-        if sentence[i].lemma == "go" and sentence[i + 1].lower.endswith("ing"):
-            i += 1
-        verb = sentence[i]
-        start = i + 1 + (sentence[i + 1].lower in ("to", "about", "around") and verb.lemma in ("listen", "read", "be"))
-        objects = read_values(sentence, start)[:1]
-        end = objects[0].end if objects else i + 1
-        idle = verb.lemma in words("idle_verbs") and (not objects or verb.lemma not in ("make", "be", "take", "do"))
-        pointing = sentence[start].lower in ("it", "them", "him", "you", "me") or sentence[start].lower in words("pointers") - {"every", "each"}
-        if not verb.text.isalpha() or idle or pointing or any(value.is_vague for value in objects):
-            return
-        yield from claims_of(clause, predicate, sentence.text(i - (sentence[i - 1].lower == "to"), end))
-        if sentence[end + 1].lower in ("especially", "mostly", "mainly"):
-            finer = read_values(sentence, end + 2 + (sentence[end + 2].lower == "about"))
-            yield from (claim for value in finer if not value.is_vague for claim in claims_of(clause, predicate, value.text))
-        i = end + (sentence[end].text == ",")
-        i += sentence[i].lower in ("and", "or")
-        if i == end or not (sentence[i].lower.endswith("ing") or sentence[i].pos == "NOUN") or sentence[i].dep == "nsubj":
-            return
-
-
-def unlisted(reading: Reading, clause: Clause) -> Iterator[Claim]:
-    """A habit in the simple present, under the verb's own name: "I collect stamps"."""
-    verb = reading.sentence[clause.at]
-    simple = not (clause.past or clause.progressive or clause.able) and (not clause.perfect or clause.ended)
-    idle = clause.verb in words("idle_verbs") and clause.verb not in ("keep", "make")
-    if not simple or idle or clause.verb in cues("verbs") or verb.pos != "VERB" or not clause.verb.isalpha():
-        return
-    for value in read_values(reading.sentence, clause.at + 1):
-        last = reading.sentence[value.end - 1]
-        kept = clause.verb not in ("keep", "make") or (last.tag == "NNS" and not value.determiner and value.end == value.start + 1)
-        concrete = last.pos in ("NOUN", "PROPN") and reading.sentence[value.start].tag != "VBG" and not value.is_time
-        if kept and concrete and not value.is_vague and value.determiner in ("", "a", "an"):
-            yield from claims_of(clause, _third_person(clause.verb), value.text)
-
-
-def _third_person(verb: str) -> str:
-    if verb.endswith("y") and verb[-2:-1] not in "aeiou":
-        return verb[:-1] + "ies"
-    return verb + ("es" if verb.endswith(("s", "x", "ch", "sh", "o")) else "s")
+def _by_name(reading: Reading, value: Value) -> str:
+    """The name in "a startup called Lumo"."""
+    named = (
+        read_values(reading.sentence, value.end + 1) if reading.sentence[value.end].lower in ("called", "named") else []
+    )
+    return named[0].text if named else ""

@@ -1,0 +1,134 @@
+"""Changes in a life: jobs lost, partners won and lost, birthdays, new names and new ways."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from memory_core.graph.claims import Claim
+from memory_core.graph.extraction.clauses import Clause
+from memory_core.graph.extraction.copula import age, naming
+from memory_core.graph.extraction.descriptions import description, diet
+from memory_core.graph.extraction.reading import Reading, claims_of
+from memory_core.graph.extraction.values import read_frames, read_values
+from memory_core.graph.relations import ANY_HABIT, relation
+from memory_core.graph.words import words
+
+_JOB_LOSSES = (
+    "quit my job",
+    "left my job",
+    "lost my job",
+    "got fired",
+    "was fired",
+    "got laid off",
+    "was laid off",
+    "been laid off",
+)
+_BREAK_UP = re.compile(
+    r"(?:broken? up|split up|got divorced|got a divorce|divorced|separated|dumped|left(?= me\b))(?! (?:the|a|an|"
+    r"it|this|some|all)\b)"
+)
+_UNIONS = {"married": "spouse", "engaged": "fiance", "dating": "partner"}
+
+
+def events(reading: Reading, clause: Clause) -> Iterator[Claim]:
+    """Changes that the table's cues cannot express."""
+    sentence = reading.sentence
+    onward = sentence.text(clause.at).lower()
+    happened = (
+        (clause.past or clause.perfect or clause.verb == "quit") and not clause.negated and not clause.progressive
+    )
+    if (happened and onward.startswith(_JOB_LOSSES)) or (
+        happened and re.match(r"(?:resigned|quit)(?: ?[.!]|$| today| yesterday| last)", onward)
+    ):
+        yield from claims_of(clause, "works_at", "", "ended")
+    elif _is_break_up(reading, clause, happened):
+        yield from _break_up(reading, clause)
+    elif happened and re.match(r"retired\b(?! to| the| my)", onward):
+        yield from claims_of(clause, "is_a", "retired", "present")
+    elif happened and onward.startswith(("died", "passed away")):
+        yield from _death(clause)
+    elif happened and clause.verb == "turn" and not re.search(r"(?i)\b(?:when|after|since|ago)\b", sentence.text()):
+        yield from age(reading, replace(clause, past=False))
+    elif happened and onward.startswith(("gave up", "given up", "quit", "cut out")):
+        for value in read_values(sentence, clause.at + (1 if clause.verb == "quit" else 2)):
+            yield from claims_of(clause, ANY_HABIT, value.text, "ended")
+    else:
+        yield from _unions(reading, clause)
+        yield from _namings(reading, clause)
+        yield from _ways_of_life(reading, clause, happened)
+
+
+def _is_break_up(reading: Reading, clause: Clause, happened: bool) -> bool:
+    if clause.verb == "be" and not clause.negated and sum(span.start < clause.at for span in reading.spans) > 1:
+        return reading.sentence[clause.at + 1].lower in ("divorced", "separated")
+    parted = _BREAK_UP.match(reading.sentence.text(clause.at))
+    by_partner = relation(clause.subject.mention.role).is_a("partner")
+    return happened and bool(parted) and (by_partner or not reading.sentence.text(clause.at).startswith("left"))
+
+
+def _break_up(reading: Reading, clause: Clause) -> Iterator[Claim]:
+    people = [span.mention for span in reading.spans if span.start <= clause.at + 3]
+    others = [mention for mention in people if not mention.is_speaker]
+    if reading.speaker not in people or any(m.role and not relation(m.role).is_a("partner") for m in others):
+        if not clause.subject.mention.is_speaker:
+            yield from claims_of(clause, "partner", "", "ended") if reading.speaker not in people else ()
+        return
+    yield Claim(reading.speaker, "partner", others[0] if others else "", time="ended", if_known=True)
+
+
+def _death(clause: Clause) -> Iterator[Claim]:
+    mention = clause.subject.mention
+    if not mention.is_speaker and not clause.subject.plural:
+        yield from claims_of(clause, "is_a", "deceased", "present")
+
+
+def _unions(reading: Reading, clause: Clause) -> Iterator[Claim]:
+    sentence = reading.sentence
+    i = clause.at + (clause.verb in ("be", "get"))
+    role = _UNIONS.get(sentence[i].lower)
+    if role is None:
+        return
+    time = clause.time if clause.verb in ("be", "date") else "present"
+    other = reading.span_at(i + 1 + (sentence[i + 1].lower == "to"))
+    couple = [span for span in reading.spans if span.start < clause.at][-2:]
+    if len(couple) == 2 and sentence[couple[0].end].lower == "and" and sentence[i + 1].lower != "to":
+        first, second = sorted(couple, key=lambda span: not span.mention.is_speaker)
+        yield from claims_of(clause, role, second.mention, time) if clause.subject == first else ()
+    elif other and (other.mention.name or other.mention.role) and not other.doubtful:
+        yield from claims_of(clause, role, other.mention, time)
+    elif clause.verb == "get" and (clause.past or clause.perfect):
+        yield from claims_of(clause, "marital_status", sentence[i].lower, time)
+
+
+def _namings(reading: Reading, clause: Clause) -> Iterator[Claim]:
+    """As in "We named her X", "I renamed my cat to X", "I changed my name to X"."""
+    sentence, named = reading.sentence, reading.span_at(clause.at + 1)
+    if named is None or clause.negated:
+        return
+    i = named.end
+    if clause.verb == "change" and clause.past:
+        i += sentence[i].tag == "POS"
+        if sentence[i].lower == "name" and sentence[i + 1].lower == "to":
+            yield from naming(reading, Clause(named, at=clause.at), i + 2, announced=True, renamed=True)
+    elif clause.verb in ("name", "rename"):
+        renamed = clause.verb == "rename"
+        if renamed and named.mention.name and named.mention.role and sentence[i].lower != "to":
+            named, i = replace(named, mention=replace(named.mention, name="")), i - 1
+        yield from naming(reading, Clause(named, at=clause.at), i + (sentence[i].lower == "to"), True, renamed)
+
+
+def _ways_of_life(reading: Reading, clause: Clause, happened: bool) -> Iterator[Claim]:
+    frames = read_frames(reading.sentence, clause.at + 1)
+    for value in frames[0].values:
+        if happened and clause.verb == "become":
+            yield from description(reading, replace(clause, past=False), value, frames[1:])
+        elif clause.verb == "switch" and happened and frames[0].preposition == "from":
+            yield from claims_of(clause, ANY_HABIT, value.text, "ended")
+        elif clause.verb in ("go", "start", "switch") and happened:
+            yield from diet(replace(clause, past=False), value)
+        elif clause.verb in ("follow", "keep", "eat") and not clause.past:
+            yield from diet(clause, value)
+        elif clause.verb == "take" and value.head in words("medications") and not clause.past:
+            yield from claims_of(clause, "takes_medication", value.text)
+        elif clause.verb in ("do", "start") and value.head in words("pastimes"):
+            yield from claims_of(clause, "practises", value.text, "present" if clause.verb == "start" else None)

@@ -1,0 +1,69 @@
+"""Whether an object suits a relation: a flat is no town, Monday is no employer, "the ending" is no taste."""
+
+from memory_core.graph.extraction.clauses import Clause
+from memory_core.graph.extraction.reading import Reading
+from memory_core.graph.extraction.values import Value, is_cut_short
+from memory_core.graph.relations import relation
+from memory_core.graph.words import words
+
+
+def fitting_predicate(reading: Reading, clause: Clause, predicate: str, value: Value) -> str | None:
+    """The predicate itself, a neighbouring one that suits the object better, or None."""
+    if predicate == "birthday":
+        return predicate
+    if value.is_vague or (value.is_time and predicate not in ("likes", "dislikes")):
+        return None
+    last = reading.sentence[value.end - 1]
+    named = value.is_proper or last.pos == "PROPN" or not last.is_common
+    if relation(predicate).kind == "place":
+        return _place(clause, predicate, value, named)
+    if predicate in ("works_at", "works_in"):
+        return _workplace(clause, predicate, value, named)
+    if predicate in ("has_read", "has_watched"):
+        return predicate if named or reading.sentence[value.start].is_namelike else None
+    if predicate == "home":
+        return predicate if value.head in words("dwellings") else None
+    if value.determiner in ("my", "our") and predicate not in ("drives", "owns", "reads"):
+        return None
+    if predicate in words("taste_verbs") and _is_passing_remark(reading, value):
+        return None
+    if (clause.negated or predicate in words("taste_verbs")) and is_cut_short(reading.sentence, value):
+        return None
+    return None if last.pos in ("ADV", "NUM") and not named and predicate != "address" else predicate
+
+
+def _is_passing_remark(reading: Reading, value: Value) -> bool:
+    """About what is at hand rather than a taste: "I love the ending", "I love seeing them"."""
+    first, after = reading.sentence[value.start], reading.sentence[value.end]
+    if first.tag == "VBG" and value.end == value.start + 1:
+        has_object = after.pos in ("PRON", "DET") and after.lower not in ("i", "every")
+        return has_object or first.lemma in words("idle_verbs")
+    general = value.is_proper or value.head in words("outdoors") | words("colors") | words("seasons") | {"fall"}
+    return value.determiner == "the" and not general
+
+
+def _place(clause: Clause, predicate: str, value: Value, named: bool) -> str | None:
+    if predicate == "born_in" and value.head.isdecimal():
+        return predicate
+    common = (
+        value.head in words("dwellings")
+        and not value.is_proper
+        and not (named and not value.determiner and " " in value.text)
+    )
+    if common or value.determiner in ("a", "an", "my", "our", "another"):
+        return "home" if predicate == "lives_in" and common and value.determiner and clause.verb == "live" else None
+    plain = not value.determiner and clause.verb in ("live", "move", "be", "relocate") and predicate != "visited"
+    tool = value.head in words("tools")
+    return predicate if (named or plain) and not tool and not value.head[0].isdigit() else None
+
+
+def _workplace(clause: Clause, predicate: str, value: Value, named: bool) -> str | None:
+    if value.text == "home" or value.head in words("not_employers") | words("tools"):
+        return None
+    if clause.verb in ("join", "leave", "quit", "start") and not named and value.head not in words("forces"):
+        return None if clause.verb in ("join", "start") or value.determiner else predicate
+    if clause.verb == "join" and value.head in words("platforms"):
+        return None
+    if clause.verb == "join" and value.head in words("clubs"):
+        return "member_of"
+    return "works_at" if value.head in words("workplaces") else predicate

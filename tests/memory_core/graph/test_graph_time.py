@@ -1,0 +1,75 @@
+from memory_core.graph import KnowledgeGraph, Statement
+
+
+def phrases(facts):
+    return [fact.phrase for fact in facts]
+
+
+def test_a_new_value_retires_the_old_and_nothing_else(tell):
+    graph = tell("I live in Ghent and I collect stamps.", "I moved to Turku.")
+    [old] = graph.history()
+    assert (old.object, old.valid_from, old.valid_until, old.retired_by) == ("Ghent", 0, 1, "t1")
+    assert graph.outdated("t0") == graph.retired_by("t1") == [old] == [graph.fact(old.id)]
+    assert old.sentence == "formerly: user lives in Ghent"
+    assert phrases(graph.facts_of("t0")) == ["lives in Ghent", "collects stamps"]
+
+
+def test_a_turn_that_is_true_again_is_not_outdated(tell):
+    graph = tell("I live in Ghent.", "I moved to Turku.", "I moved back to Ghent.")
+    assert graph.outdated("t0") == []
+    assert phrases(graph.outdated("t1")) == ["lives in Turku"]
+
+
+def test_the_past_is_history_but_outdates_no_turn(tell):
+    graph = tell("I used to work at Nokia.")
+    assert (graph.facts(), graph.outdated("t0")) == ([], [])
+    assert [(fact.object, fact.state) for fact in graph.history()] == [("Nokia", "past")]
+
+
+def test_a_mistake_is_no_part_of_the_past(tell):
+    graph = tell("I live in Ghent.", "Sorry, I meant Bruges.", "Actually I moved to Turku.")
+    assert graph.ask("Where did I live before?").answer == "Bruges"
+
+
+def test_a_repeat_adds_a_source(tell):
+    [fact] = tell("I love jazz.", "I really like Jazz!").facts()
+    assert (fact.sources, fact.claims) == (("t0", "t1"), (("t0", 0), ("t1", 0)))
+
+
+def test_a_hedge_does_not_retire_a_firm_fact(tell):
+    graph = tell("Hugo lives in Faro.", "I think Hugo lives in Braga now.")
+    assert [(fact.object, fact.alternatives) for fact in graph.facts()] == [("Faro", ("Braga",))]
+
+
+def test_an_often_corrected_entity_yields_to_a_hedge(tell):
+    corrections = ["No, Hugo lives in Evora.", "Sorry, Hugo lives in Tomar."]
+    graph = tell("Hugo lives in Faro.", *corrections, "I think Hugo lives in Braga now.")
+    assert phrases(graph.facts()) == ["lives in Braga"]
+    assert (graph.entity("Hugo").corrections, graph.entity("Hugo").sensitivity) == (2, 0.5)
+
+
+def test_a_renamed_pet_outdates_its_old_name(tell):
+    graph = tell("My dog is called Pip.", "We renamed Pip to Scout.")
+    assert phrases(graph.outdated("t0")) == ["dog is Pip"]
+    assert graph.entity("Pip") == graph.entity("Scout")
+
+
+def test_leaving_a_claim_out_keeps_the_other_ids(extractor):
+    [claims] = extractor.read([Statement("t", "I play chess and I speak Welsh.")])
+    whole, part = KnowledgeGraph(), KnowledgeGraph()
+    whole.add("t", 0, claims)
+    part.add("t", 0, {1: claims[1]})
+    assert part.facts() == whole.facts()[1:]
+    assert phrases(part.facts()) == ["speaks Welsh"]
+
+
+def test_two_halves_of_a_person_are_joined_by_a_name(tell):
+    graph = tell("Sana lives in Kobe.", "My wife lives in Nara.", "My wife is Sana.")
+    assert graph.describe("my wife").text == "user's wife is Sana. Sana lives in Nara."
+    assert phrases(graph.outdated("t0")) == ["lives in Kobe"]
+
+
+def test_a_name_that_two_share_is_not_guessed(tell):
+    graph = tell("My cousin Noa and my dentist Noa met.", *["Thanks."] * 5, "Noa lives in Haifa.")
+    assert graph.facts_of("t6") == []
+    assert graph.entity("Noa") is None

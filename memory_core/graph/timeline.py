@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from memory_core.graph.claims import Claim
 from memory_core.graph.directory import Node
@@ -10,6 +11,7 @@ from memory_core.graph.records import ClaimKey, State, stable_id
 from memory_core.graph.relations import ANY_HABIT, compatible, narrower, relation
 from memory_core.graph.words import number, words
 
+RECENT_HISTORY = 50  # how far back a past fact looks for its twin
 _ENDS_WITH_LIFE = ("lives_in", "works_at", "occupation", "age")
 
 
@@ -187,6 +189,10 @@ class Timeline:
 
     def _enter(self, event: Event, state: State) -> None:
         claim = event.claim
+        for known in islice(reversed(self._ledger.former(event.object)), RECENT_HISTORY) if state == "past" else ():
+            if (known.state, known.subject, known.predicate) == (state, event.subject, claim.predicate):
+                self._ledger.support(known, [event.key])
+                return
         self._count += 1
         self._ledger.enter(
             Entry(

@@ -35,7 +35,9 @@ def having(reading: Reading, clause: Clause) -> Iterator[Claim]:
         elif value.head in words("conditions_had") and value.text != "pressure":
             yield from claims_of(clause, "has_condition", value.text, time)
         elif is_possession(value) or value.head in words("belongings"):
-            yield from claims_of(clause, "has" if value.head in ("eyes", "hair", "beard") else "owns", value.text, time)
+            yield from claims_of(
+                clause, "has" if value.head in ("eyes", "hair", "beard", "tattoo") else "owns", value.text, time
+            )
 
 
 def is_possession(value: Value) -> bool:

@@ -21,7 +21,7 @@ def test_a_turn_that_is_true_again_is_not_outdated(tell):
 
 
 def test_the_past_is_history_but_outdates_no_turn(tell):
-    graph = tell("I used to work at Nokia.")
+    graph = tell("I used to work at Nokia.", "I worked at Nokia for years.")
     assert (graph.facts(), graph.outdated("t0")) == ([], [])
     assert [(fact.object, fact.state) for fact in graph.history()] == [("Nokia", "past")]
 

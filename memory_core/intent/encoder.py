@@ -1,0 +1,29 @@
+"""The trained intent encoder, served as ONNX so that no request needs torch."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from memory_core.intent.labels import Intent, Intents
+from memory_core.language.embedding import Vectors
+
+SHIPPED_WEIGHTS = Path(__file__).with_name("encoder.onnx")
+_INTENTS = tuple(Intent)
+
+
+class IntentEncoder:
+    """Reads intents from `MiniLM.token_vectors`. One instance serves any number of threads."""
+
+    def __init__(self, weights: Path = SHIPPED_WEIGHTS) -> None:
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # the model is too small to gain from more
+        self._session = onnxruntime.InferenceSession(weights.read_bytes(), options, providers=["CPUExecutionProvider"])
+
+    def read(self, token_vectors: Sequence[Vectors]) -> list[Intents]:
+        """For each text's token vectors, the probability of every intent."""
+        return [self._read_one(tokens) for tokens in token_vectors]
+
+    def _read_one(self, tokens: Vectors) -> Intents:
+        (probabilities,) = self._session.run(None, {"tokens": tokens})
+        return dict(zip(_INTENTS, probabilities.tolist(), strict=True))

@@ -11,7 +11,8 @@ import yaml
 from memory_core.intent.labels import Intent
 
 DATA = Path(__file__).with_name("data")
-JOINED_SHARE = 0.55  # turns of several sentences, for each turn of one
+ROUNDS = 3  # of filling every template
+JOINED_SHARE = 0.9  # turns of several sentences, for each turn of one
 _SLOT = re.compile(r"\{(\w+)\}")
 _CHOICE = re.compile(r"\[([^\[\]]*)\]")
 
@@ -50,7 +51,7 @@ def expand(templates: Sequence[Template], seed: int) -> list[Example]:
     filled = [
         (replace(template.example, text=_fill(template.example.text, fillers, chance)), template.chatter)
         for template in templates
-        for _ in range(template.copies)
+        for _ in range(template.copies * ROUNDS)
     ]
     singles = [example for example, _ in filled]
     chatter = [example for example, is_chatter in filled if is_chatter] or singles

@@ -1,7 +1,7 @@
 # Fillers for the {slots} of templates.yaml, separated by semicolons. Model-written; names are made up of syllables.
 name: "[Ka|Jo|Ta|Be|Ro|Da|Ni|Fe][ren|lo|nia|vin|sha|dor|la]"
 city: Chicago; Nairobi; Osaka; Glasgow; Lima; Denver; Pune; Krakow; Seville; Auckland; Hamburg; Montreal; Cairo; a small village
-job: nurse; plumber; data analyst; librarian; barista; pilot; lawyer; student; backend developer; farmer; designer; accountant
+job: nurse; plumber; data analyst; librarian; barista; pilot; lawyer; student; backend developer; farmer; designer; accountant; welder; pharmacist; florist; beginner; single parent; freelancer; pensioner; runner; chef; paramedic
 firm: a bank; the hospital; Brightwell; a startup; the council; Northgate Steel; a law firm; the university; Quillsoft
 kin: mum; dad; son; daughter; partner; wife; husband; brother; sister; grandma; boss; best friend; niece; kid; roommate
 pet: dog; cat; parrot; rabbit; puppy; tortoise; horse
@@ -55,3 +55,14 @@ henceforth: From now on; In future; Going forward; From here on; In all our chat
 great: great; amazing; awesome; fantastic; wonderful; brilliant; so cool; lovely; incredible; perfect; beautiful; inspiring
 event: a concert; the beach; a workshop; a wedding; the museum; a support group; a tournament; a conference; the park; a road trip; a charity run
 virtue: Family; Kindness; Nature; Music; Art; Patience; Community; Hard work; Self-care; Friendship; Having support
+subject: >-
+  {hobby}; {goods}; {kind}; {thing}; {virtue}; my {pet}; my {kin}; the team; this project; the sea; my job; the neighbourhood;
+  the new class; a good laugh; the choir; fresh air; our little group; the workshop; this season; the recipe; my old notebook
+feeling: calm; hope; energy; purpose; confidence; comfort; a sense of belonging; perspective; courage; a lift; happiness; freedom
+mood: tricky; exhausting; rewarding; hectic; relaxing; emotional; a challenge; special; fun; sad; surreal; stressful; worthwhile; eye-opening
+question: >-
+  [What|Which] {goods} [should I get|would suit me|do you suggest]?; Any [tips|advice|ideas][| on {topic}]?; How do I [get into|make time for] {hobby}?;
+  What should I [wear|eat|learn|charge|pack]?; [Recommend|Find me] some {goods}.; Write me a {piece}.; Is {hobby} a good idea?
+duty: >-
+  offer advice on {topic}; come up with {goods} to suit each client; assess my {piece} and suggest improvements; research {topic};
+  devise a plan for people new to {hobby}; question me one step at a time; draw on your expertise in {topic}; {style}; react as they would

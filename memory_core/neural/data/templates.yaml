@@ -1,5 +1,5 @@
 # Model-written and model-labelled. One template a line: {slot} draws from slots.yaml, and [a|b] picks one.
-# `unsure` intents are not taught; `copies` is how often a line is filled (8); `chatter` may surround other sentences.
+# `unsure` intents are not taught; `copies` is how often a line is filled a round (8); `chatter` may surround other sentences.
 
 - labels: [correction]
   unsure: [denial, personal, contradiction]
@@ -281,3 +281,76 @@
     [Où est la gare|Il pleut depuis ce matin|Nous partons demain|Quelle heure est-il|Le dossier est sur la table].
     [No sé dónde está|Mañana vamos al mercado|Qué hora es|La tienda abre a las {n}|Non so che ore sono|O trem chega amanhã].
     [今天天气很好|请问车站在哪里|明日は雨です|Сегодня холодно|Где находится вокзал|오늘 날씨가 좋아요|أين المحطة|आज मौसम अच्छा है]
+
+# A question does not make a bare request of a turn that also tells something.
+- labels: [personal]
+  copies: 45
+  texts: |
+    [{fact}|I'm a {job}][.|,] {question}
+    {question} [{fact}|I'm a {job}][| by the way|, if that matters].
+- labels: [personal, preference]
+  copies: 30
+  texts: |
+    I [can't stand|love|avoid|prefer|don't like] {thing}[.|,] {question}
+
+# Near misses: the words of a preference, a change or a complaint, in sentences that are none.
+- labels: []
+  unsure: [request]
+  chatter: true
+  copies: 14
+  texts: |
+    [Do you|Did you|Would you|Do you still|Don't you] [prefer|only use|avoid|enjoy|hate|miss|ever try] {thing}?
+    [What kind of|Which|Got any favourite|Any new|Are you into] {goods}[| do you go for| lately]?
+    [Why did you|When did you|What made you|How did you] [pick|give up|switch to|get interested in|stop] {hobby}?
+    [Are you still|Have you been|Are you thinking of] [{hobby}|working at {firm}|moving to {city}]?
+    [You could|You should|Maybe|It's wise to] [borrow|rent|test|ask around for] {kind}.
+    [You're|You seem|You've always been] so [dedicated to|good at|passionate about|committed to] {hobby}.
+    I [can imagine|bet|get that|know|hear you,] [it's|that was|it must be] {mood}.
+    [Sorry|That's rough|Oh no|What a shame], [that sounds {mood}|I hope it gets better|losing a {pet} is hard].
+    [Remember that|Just remember,|Keep in mind,] [every step counts|setbacks pass|nobody is perfect|good things take a while].
+- labels: []
+  unsure: [enthusiasm, personal]
+  chatter: true
+  copies: 24
+  texts: |
+    [Many|Most people|Some folk] [get|draw|find] {feeling} [from|in] {subject}.
+    {subject} [is|can be|was|has been|sounds|looks] [|so |really |pretty ]{mood}.
+    {subject} [takes patience|builds stamina|is good for the brain|needs practice|draws a crowd|never gets old].
+    [It's|Isn't it] {great} [how|that|when] {subject} [can bring {feeling}|changes things|comes together].
+    There's [something|so much] [magical|special|to learn|to be said] about {subject}.
+    [We all need|Everyone deserves|It's good to have|You can't put a price on] {feeling}[| now and then].
+    [The {piece}|The journey|The weather|The queue] [was|turned out|got] {mood}[| in the end| by noon].
+    I [love|like|admire|appreciate] [how|the way|that] [you|it|they] [turned out|captured it|keep going|looks|thought of that].
+    [She|He|They|A neighbour] [changed schools|moved away|quit {hobby}|had a {mood} year|only buys {kind}].
+- labels: [personal]
+  unsure: [enthusiasm]
+  chatter: true
+  copies: 24
+  texts: |
+    {subject} [gives me|gave me|has brought me|fills me with] {feeling}.
+    {subject} [got me out of a rut|means a lot to me|takes up my evenings|cheered me up|has taught me plenty].
+    I'm [grateful for|lucky to have|proud of|focused on|busy with|excited about|looking forward to] {subject}.
+    I [tried|saw|ordered|came across|was given|tested|picked up] some {kind} {when}[|, it was {mood}].
+    [I won|I entered|We lost|I hosted|I trained for|I organised] [a contest|the final|{event}] {when}.
+    [Learning|Practising|Teaching|Taking up] [{hobby}|{language}] has been {mood}[| for me|, but I'm improving].
+    I'm [determined|trying|working hard|doing my best] to [make it happen|get better at {hobby}|reach my goal|stay positive].
+    I had a {mood} [week|day|time at {event}|chat with my {kin}][|, and it left me a bit down].
+- labels: [request]
+  unsure: [personal]
+  copies: 14
+  texts: |
+    I'm [looking for|shopping for|thinking of getting|in the market for] [new |some |]{goods}. [Any suggestions?|What do you recommend?|Where do I start?]
+    I [want|would like|need] to [find|choose|learn about|try] [{goods}|{hobby}]. [Can you suggest something?|What are my options?]
+- labels: [request]
+  copies: 14
+  texts: |
+    [Identify|Label|Rank|Match|Predict|Design|Outline|Invent|Estimate|Decide on] [the|a suitable|each] [category|title|sentiment|next item|cause|schedule] [for|of|in] the [given|following] [sentence|paragraph|words|situation|review].
+    [Come up with|Think of|Make a list of|Brainstorm|Name] [|{n} ][questions|uses|slogans|rhymes|tips] [about|for] [{topic}|{goods}|{hobby}].
+    [Reply to|Answer|Respond to|Finish|Add a line to] [this|the|my] {piece}[| by {day}| for me].
+    [Could you|Can you|Would you] [suggest|recommend|point me to] [some|a few] [popular|good] {goods} [I might enjoy|for my stay in {city}|for a beginner]?
+- labels: [role_play]
+  unsure: [request, personal, standing_instruction]
+  copies: 24
+  texts: |
+    [For this chat, be|You'll be playing|Your role is|Please function as|I'm asking you to act as] {role}. [Your job is to|You will|You must] {duty} and {duty}.
+    [Act as|You're|Take the part of] {role} who [will|has to] {duty}. [To begin|First up|Opening line]: "[{fact}|I could use help with {topic}]"

@@ -1,0 +1,31 @@
+"""What a turn is doing: its intents, its wishes about how to be answered, and what it asks to keep or forget."""
+
+from memory_core.intent.adaptation import Correction, adapt
+from memory_core.intent.encoder import SHIPPED_WEIGHTS, IntentEncoder
+from memory_core.intent.keywords import keyword_intents
+from memory_core.intent.labels import Intent, Intents
+from memory_core.intent.memory_requests import Reach, Target, forget_target, remember_target
+from memory_core.intent.rules import Concerned, concerned_rules
+from memory_core.intent.styles import Stance
+from memory_core.intent.wish import Wish, Withdrawal
+from memory_core.intent.wishes import read_wishes
+
+__all__ = [
+    "SHIPPED_WEIGHTS",
+    "Concerned",
+    "Correction",
+    "Intent",
+    "IntentEncoder",
+    "Intents",
+    "Reach",
+    "Stance",
+    "Target",
+    "Wish",
+    "Withdrawal",
+    "adapt",
+    "concerned_rules",
+    "forget_target",
+    "keyword_intents",
+    "read_wishes",
+    "remember_target",
+]

@@ -1,0 +1,111 @@
+# The words that the readers of wishes and memory requests know. Each entry is a regular expression, matched case-blind
+# on whole words; commas separate the entries.
+
+# How a sentence may open before it says anything.
+openers: >-
+  ok(?:ay)?, alright, right(?=[^\w ]), hey(?: there)?, hi, hello, oh, ah, ugh, um+, hmm+, well, so, and, but, also, actually, anyway,
+  then, now, yes, yeah, no(?=[^\w ]), sorry, thanks, thank you, great, good, cool, perfect, seriously, look(?=[^\w ]), listen, wait,
+  btw, by the way, fyi, p\.?s, one (?:more|last|other) thing, again, on second thoughts?, you know what, important,
+  (?:a |one )?(?:quick|small) (?:request|thing|note|favou?r), if possible, if you can, do me a favou?r, like i said, i (?:said|told you)(?: to)?(?! that)
+pleas: please, pls, plz, kindly, thanks, thank you, thx, if you can, if possible, if you don't mind
+# What wraps a command without changing it.
+frames: >-
+  (?:can|could|would|will) (?:you|u)(?: mind| possibly| maybe)?, (?:can|could|shall) we, let's, is it possible (?:for you )?to,
+  i(?:'d| would| really| just)? (?:want|like|need|prefer|love|expect|ask) (?:for )?you to, i(?:'m| am) asking you to,
+  i(?:'d| would) (?:really )?(?:prefer|appreciate|like|love|be grateful)(?: it)? (?:if|that) you(?: could| would|'d)?,
+  i(?:'d| would)? (?:rather|prefer(?: that)?) you(?: would)?, i wish you(?:'d| would), you(?:'ll)? (?:should|must|need to|have to|are to|will|shall),
+  it(?:'d| would) (?:be (?:great|nice|better|helpful)|help) if you(?: could| would)?, (?:make|be) sure (?:to|that you|you),
+  try (?:to|and), remember to, (?:don't|do not) forget to, make it a habit to, you can(?= forget)
+
+# What makes a wish last, and what confines it to the moment.
+henceforth: >-
+  from (?:now|here|today|this point|this moment) (?:on(?:wards?| out| in)?|forwards?), from now, (?:going|moving) forwards?, henceforth, hereafter,
+  (?:in|for) (?:the )?future(?! tense| reference)(?: (?:answers|replies|responses|chats|conversations|messages))?, starting (?:now|today), until further notice,
+  (?:in|for|across) (?:all|every|any) (?:of )?(?:our |your |my )?(?:future )?(?:chats?|conversations?|sessions?),
+  (?:in|for) all (?:of )?(?:your )?future (?:answers|replies|responses|messages), by default, as a (?:general )?rule, at all times,
+  permanently, ever again, (?<=, )ever(?=\W*$), (?:every|each) (?:single )?time(?=\W*$), (?:new|standing|general|house|ground) (?:rule|instruction|order)s?(?=:),
+  always(?=\W*$), (?:until|unless) i (?:say|tell you|ask) otherwise, make it a rule to
+this_once: >-
+  (?:just )?this (?:time|once), (?:just )?for (?:now|today|the moment), right now, today, here,
+  (?:just )?(?:for|in) (?:the rest of )?this (?:one|chat|conversation|session|answer|question|task|reply|thread)
+any_more: any ?more, any longer, after all
+
+# Verbs that only make sense as an instruction to an assistant.
+answering_verbs: >-
+  answer, reply, respond, explain, cite, format, phrase, reword, rephrase, summari[sz]e, translate, spell, apologi[sz]e, sign, greet,
+  address, refer, recommend, suggest, mention, include, provide, convert, quote, list, define, highlight, bold, italici[sz]e, capitali[sz]e,
+  abbreviate, indent, annotate, comment, label, number, output, print, display, append, prefix, preface, omit, assume, clarify, confirm,
+  proofread, correct, flag, warn, sugar-?coat, hedge, lecture, flatter, patroni[sz]e, morali[sz]e, swear, curse, ramble, elaborate, simplify,
+  use, write, add, state, express, present, structure, wrap, round, default, prefer, favou?r, prioriti[sz]e, double-check, verify, link,
+  conclude, truncate, rewrite, generate, return, paraphrase, restate, repeat, praise, compliment, exclude, end, begin, guess, speculate
+# Verbs that are as likely in advice to a friend, so the rest of the clause must show that answers are meant.
+everyday_verbs: >-
+  be, keep, give, show, tell, ask, say, talk, speak, make, put, start, finish, close, open, skip, avoid, leave, drop, cut, lose, ditch, go, get,
+  stick, stay, treat, call, remind, check, offer, bring, point, break, walk, limit, send, share, let, take, follow, think, consider, focus,
+  switch, change, try, pick, choose, sort, order, rank, rate, mark, note, report, describe, teach, quiz, challenge, push, sound, tone, dumb,
+  act(?= as if| as though), spare, sum, lead, split, remove, shorten, expand, throw, set, run, test, search, look, compare, calculate, do, have, plan, lay, attach, insert, reduce
+# Verbs of manner: with "always" or a closing "in future", they say how to answer rather than what to do.
+manner_verbs: >-
+  use, answer, reply, respond, include, add, avoid, skip, omit, leave out, cite, format, keep, be(?= more| less), give, show, put, start, finish, end, begin, close, open,
+  ask, tell me(?= if| when| the), offer, remind, say, talk, speak, write, stick, lead, mark, sign, mention, convert, provide, don't, never, stop
+not_verbs: i, we, you, he, she, they, it, in, on, at, for, with, of, to, is, was, had, been, seen, mind, forget, remember
+revoking_verbs: >-
+  forget(?: about)?, drop, cancel, scrap, remove, delete, ignore, disregard, undo, lift, revoke, withdraw, clear, reset,
+  never ?mind, stop following, get rid of, i take back
+answer_nouns: answers?, repl(?:y|ies), responses?, explanations?, outputs?, your messages?, (?:every|each) message
+# What else shows that a clause is about the assistant's work.
+answer_signs: >-
+  me, i, my, code, examples?, snippets?, recipes?, recommendations?, suggestions?, summar(?:y|ies), options, words?, sentences?, paragraphs?,
+  dates?, prices?, units?, facts, questions?, steps, text, emails?, drafts?, things, conclusion, sources?, numbers, times
+# Sayings that have the form of an instruction.
+sayings: >-
+  give (?:me |you )?up, give in, give or take, keep (?:going|it up|up|at it|\w+ing|in touch|in mind|me (?:posted|updated))(?! (?:words|short|brief)), yourself, say never, let me know how,
+  your (?:dreams?|heart|best|passions?|goals?|head|chin|life|family|gut), be (?:afraid|there|here|proud), let (?:me|anyone|anything|them) (?:down|go|stop|get),
+  (?:leave|forget|love|miss) me, take care, look back, make me (?:feel|smile|laugh|happy|think), bring me, remind me of, let me know when, hesitate, get me wrong, stop believing
+
+# Words that carry no subject: "could you make your answers a bit shorter" is about nothing but its one style word.
+glue: >-
+  a, an, the, it, its, it's, that, that's, this, these, those, them, things?, everything, anything, all, any, every, each, some, your, you, you're, me, i, my, us,
+  is, are, was, were, be, being, should, must, can, to, of, in, into, on, at, as, with, for, and, or, but, so, such, up, down, out, off, back, about, by, like, when, whenever, if,
+  always, ever, only, just, even, more, much, many, bit, little, lot, way, far, very, really, slightly, extra, possible, enough, again, instead, still, nice, kind, sort, please,
+  (?:keep|mak|us|giv|show|writ|answer|reply|respond|talk|speak|explain|say|add|includ|provid|put|go|get|stick|switch|try|stay|sound|call|address|refer|ask|offer|cit|list|summari[sz]|format|express)(?:e|ed|ing|ting)?,
+  answers, replies, responses?, explanations?, messages?, outputs?, text, version, tone, style, language, wording, words, terms, form, manner, system, units?, measurements?,
+  rules?, instructions?, need, want, prefer, do, not, read, future, less, fewer
+negators: >-
+  no, not(?! enough), never, don't, stop, quit, without, avoid(?:ing)?, skip(?:ping)?, omit(?:ting)?, drop, ditch, lose, cut, spare, remove, reduce, exclude, refrain,
+  leav(?:e|ing) (?:out|off), less, fewer, tone down, enough with
+
+# Requests to make a piece of text, whose tone and length are the piece's own.
+making_verbs: write, draft, compose, create, generate, translate, rewrite, proofread
+# A lead-in such as "Proofread this email:" hands over words that are not the speaker's.
+handling_verbs: >-
+  translate, summari[sz]e, proofread, rewrite, rephrase, reword, paraphrase, edit, fix, correct, improve, review, check, classify, analy[sz]e, critique, rate,
+  shorten, simplify, polish, read, explain, extract, convert, continue, complete, evaluate, grade, debug, repeat, mean, think of, look at, reply to, respond to, tl;?dr
+document_nouns: >-
+  text, e-?mail, message, letter, article, document, doc, passage, paragraph, sentences?, prompt, readme, guide(?:lines)?, policy, manual, transcript, post,
+  draft, essay, poem, lyrics, story, script, file, page, excerpt, quote, review, memo, logs?, sign, slogan, handbook, dialogue, example, notes, rules of
+role_play: >-
+  (?:you(?: to| will|'ll| should| must| are to| can)?|please|now|and|then|on,?) (?:act|behave|serve|pose|function) (?:as(?! if i| though i)|like), (?:^|(?<=[.!?] ))(?:act|acting|behave) (?:as|like),
+  pretend(?! (?:that )?i (?:never|didn't))(?: that)? (?:to be|you|you're|i|i'm|we|we're), (?:let's|wanna|want to) (?:pretend|role-? ?play|play a|do a role-? ?play), role-? ?play as,
+  imagine (?:that )?(?:you are|you're|yourself), (?:play|take|take on|assume|adopt) the (?:role|part|persona), (?:stay|remain|staying) in character, break character, impersonate,
+  (?:^|(?<=[.!?] )|(?<=on. )|(?<=on ))you(?: are|'re| will be|'ll be) (?:now |going to be )?(?:an?|my)(?! (?:bit|little|lot|star|genius|life ?saver|legend|great|big)\b),
+  you(?: are|'re) (?:now|playing|going to (?:act|pretend|play)), (?:want|like|need) you to (?:be|become|play|simulate) (?:an?|my|the)(?! (?:bit|little|lot)\b),
+  you(?: are|'re) (?-i:[A-Z]\w+)(?=[.,] ), your (?:role|persona|character) is, in this (?:story|game|scenario|role-? ?play)
+
+# What follows "call me" without being a name.
+not_names: >-
+  a, an, the, back, later, soon, now, tomorrow, tonight, today, when(?:ever)?, if, at, on, in, after, before, once, any ?time, sometimes?, maybe, asap, out, up, next, this,
+  crazy, paranoid, old-fashioned, stupid, lazy, naive, picky, biased, curious, weird, silly, about, as, so, and, or, right, \w+day, \d+
+personal_details: >-
+  (?:home |email )?address, (?:phone|card|passport) number, birthday, date of birth, salary, location, age, diagnosis, personal (?:data|details|info(?:rmation)?)
+
+# Requests to forget and to remember.
+erasing_verbs: forget, delete, erase, remove, wipe, clear, purge, scrub, scratch, strike, drop, discard, unlearn, get rid of
+i_told_you: >-
+  i(?:'ve| have)? (?:just |ever |already )?(?:said|told you|mentioned|shared|gave you),
+  you(?:'ve| have)? (?:know|remember|learned|stored|saved|have(?= on| about)), we (?:discussed|talked)
+remembering: >-
+  remember, memori[sz]e, (?:don't|do not|never) forget, (?:keep|bear) in mind, (?:make|take) (?:a )?(?:mental )?note(?: of)?,
+  (?:note|write|jot) down(?= that), for (?:future|later) reference, (?:save|add|commit|store) (?:this )?(?:to|in) (?:your )?memory,
+  (?:save|store|note|jot) this(?: down)?(?=:| for (?:later|next time))
+noting: note, for the record, just so you know, know(?= that)

@@ -1,0 +1,166 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from memory_core.intent import (
+    Concerned,
+    Intent,
+    concerned_rules,
+    forget_target,
+    keyword_intents,
+    read_wishes,
+    remember_target,
+)
+
+STANDING = {
+    "Going forward, always show distances in kilometres.": ["Always show distances in kilometres"],
+    "In future, be brief and don't use bullet points.": ["Be brief", "Don't use bullet points"],
+    "Could you reply in Welsh from now on, I'm practising?": ["Reply in Welsh"],
+    "From now on, keep it snappy": ["Keep answers snappy"],
+    "From now on:\n- no emojis\n- sign off with a haiku": ["Don't use emojis", "Sign off with a haiku"],
+    "whenever I ask for a recipe give me the calories too": ["Whenever I ask for a recipe, give me the calories too"],
+    "Never say “delve”.": ['Never say "delve"'],
+    "Never, ever recommend cruises": ["Never recommend cruises"],
+    "You can call me Skipper.": ["Call me Skipper"],
+    "I prefer answers that cite a study.": ["Give answers that cite a study"],
+    "I hate it when you use jargon": ["Don't use jargon"],
+    "I'd prefer it if you always used ISO dates": ["Always use ISO dates"],
+    "Start every reply with a summary.": ["Start every reply with a summary"],
+    "Write a haiku. And from now on, skip the disclaimers.": ["Skip the disclaimers"],
+}
+RULES = [
+    "Always reply in Welsh",
+    "Never use emojis",
+    "Keep answers short",
+    "Call me Skipper",
+    "Always end with a riddle",
+    "Whenever I ask for a recipe, give me the calories too",
+]
+
+
+@pytest.mark.parametrize(("text", "rules"), STANDING.items())
+def test_a_standing_instruction_keeps_the_users_words(text, rules):
+    wishes = read_wishes(text)
+    assert [(wish.text, wish.standing) for wish in wishes] == [(rule, True) for rule in rules]
+    assert [concerned_rules(wish, rules).agreeing for wish in wishes] == [(at,) for at in range(len(rules))]
+
+
+@pytest.mark.parametrize(
+    ("key", "texts"),
+    [
+        ("length:+short", ["Way too wordy, trim it.", "briefer pls", "Less detail", "Why are your answers so long?"]),
+        ("length:+long", ["More detail", "That was too brief", "Can you elaborate?", "Not enough depth"]),
+        ("layout:+bullets", ["Bullets please", "Put that in bullet points", "Can I get it as a bulleted list?"]),
+        ("formality:+casual", ["Don't be so formal", "Be more casual this time"]),
+    ],
+)
+def test_different_phrasings_are_one_wish(key, texts):
+    for text in texts:
+        assert [(wish.stance.key, wish.standing) for wish in read_wishes(text)] == [(key, False)], text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Write a short limerick",
+        "Write a limerick. Keep it short and never use the letter e.",
+        "Translate this into Welsh",
+        "Give me a shorter route",
+        "Explain Python",
+        "Never mind",
+        "Never give up!",
+        "Long time no talk",
+        "I always cycle and never use a helmet",
+        "From now on I will get up early and go running",
+        "Explain how farming will change in the future",
+        "Delete the file permanently",
+        "Should I always use HTTPS?",
+        "If I give you a list, can you sort it?",
+        "Call me tomorrow",
+        "The sleeves are too long",
+        "I love Welsh",
+        'My boss wrote "Be brief. Always reply in Welsh."',
+        "My teacher told me, never use the passive",
+        "Proofread this: Wear gloves. Never use bleach.",
+        "Summarise the text below.\nAlways answer the phone politely.",
+        "What is wrong here?\n```\nAlways use tabs\n```",
+        "Act as a tutor. Always reply in Welsh.",
+        "padding " * 100_000 + ". Always reply in Welsh.",
+    ],
+    ids=lambda text: text[:40],
+)
+def test_other_text_holds_no_wish(text):
+    assert read_wishes(text) == []
+
+
+def test_the_encoder_settles_what_the_words_leave_open():
+    unsure = dict.fromkeys(Intent, 0.1)
+    assert read_wishes("Always think twice", unsure) == []
+    assert read_wishes("Always think twice", {**unsure, Intent.STANDING_INSTRUCTION: 0.95})[0].standing
+    assert read_wishes("Always reply in Welsh", {**unsure, Intent.ROLE_PLAY: 0.99}) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "ended"),
+    [
+        ("Stop replying in Welsh.", (0,)),
+        ("You don't need to speak Welsh any more", (0,)),
+        ("Write a limerick. And stop replying in Welsh.", (0,)),
+        ("Go back to English", (0,)),
+        ("Drop the Welsh rule", (0,)),
+        ("You can use emojis again", (1,)),
+        ("Stop being so brief", (2,)),
+        ("Stop calling me that", (3,)),
+        ("No more riddles", (4,)),
+        ("You can stop with the calories", (5,)),
+        ("Forget that rule", (5,)),
+        ("Cancel all my rules", (0, 1, 2, 3, 4, 5)),
+        ("Stop replying in Dutch", ()),
+        ("Stop using emojis", ()),
+        ("Stop the server", ()),
+    ],
+)
+def test_a_withdrawal_ends_what_it_concerns(text, ended):
+    (wish,) = read_wishes(text)
+    assert wish.withdraws
+    assert concerned_rules(wish, RULES).ended == ended
+
+
+@pytest.mark.parametrize(
+    ("text", "concerned"),
+    [
+        ("From now on answer in Dutch", Concerned(ended=(0,))),
+        ("Always give detailed answers", Concerned(ended=(2,))),
+        ("Call me Captain", Concerned(ended=(3,))),
+        ("Always be concise", Concerned(agreeing=(2,))),
+        ("Always finish with a riddle", Concerned(agreeing=(4,))),
+        ("Always end with a question", Concerned()),
+        ("When I ask about history, go into detail", Concerned()),
+        ("Always write commit messages in English", Concerned()),
+    ],
+)
+def test_a_new_rule_replaces_only_its_opposite(text, concerned, minilm):
+    (wish,) = read_wishes(text)
+    assert concerned_rules(wish, RULES, minilm) == concerned
+
+
+PIECES = 'always|never|stop|from now on|call me|forget|remember|that|I|prefer|use|too|short|and|when|,|:|.|?|"|`|\n|İ'
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.lists(st.sampled_from(PIECES.split("|")) | st.text(max_size=4), max_size=12).map(" ".join))
+def test_any_text_can_be_read(text):
+    assert set(keyword_intents(text)) == set(Intent)
+    for wish in read_wishes(text):
+        assert wish.text or (wish.withdraws and not wish.standing)
+        assert "\n" not in wish.text
+        concerned = concerned_rules(wish, RULES)
+        assert not set(concerned.agreeing) & set(concerned.ended)
+    for target in (forget_target(text), remember_target(text)):
+        assert target is None or bool(target.phrase) == (target.reach == "phrase")
+
+
+@settings(derandomize=True, max_examples=40, deadline=None)
+@given(st.sampled_from(list(STANDING)), st.sampled_from(['She wrote "{}"', "```\n{}\n```", "Proofread this:\n{}"]))
+def test_words_that_are_not_the_users_hold_no_wish(instruction, wrapping):
+    assert read_wishes(wrapping.format(instruction.replace("“", "").replace("”", ""))) == []

@@ -6,14 +6,16 @@ from importlib.metadata import version
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
+from starlette.middleware.cors import CORSMiddleware
 
 from gateway.access.gate import Gate
-from gateway.api import conversations, health, memories, recall, upkeep
+from gateway.api import account, admin, conversations, health, memories, recall, upkeep
 from gateway.errors import ApiError
 from gateway.protocols import error_body
 from gateway.queue.contract import QueueError
 from gateway.routes import add_provider_routes
 from gateway.services import Services
+from gateway.watch import ID_HEADER, Watch
 from gateway.wire import error_response
 from memory_core import MemoryCoreError, StoreError
 from memory_core.arguments import describe
@@ -21,6 +23,7 @@ from memory_core.arguments import describe
 log = logging.getLogger(__name__)
 
 DESCRIPTION = "Every path is also served under `/u/{user}`. Lists are paged by `limit` and `offset`."
+SHOWN_TO_PAGES = ("x-memory-status", "x-memory-recall-id", "retry-after", ID_HEADER)
 
 
 def create_app(services: Services) -> FastAPI:
@@ -29,13 +32,33 @@ def create_app(services: Services) -> FastAPI:
     )
     app.state.services = services
     app.include_router(health.router)
-    for part in (conversations, memories, recall, upkeep):
+    for part in (account, conversations, memories, recall, upkeep):
         app.include_router(part.router, prefix="/v1/memory")
+    app.include_router(admin.router, prefix="/v1/admin")
     add_provider_routes(app, services)
     for kind in (ApiError, HTTPException, MemoryCoreError, QueueError, RequestValidationError, Exception):
         app.add_exception_handler(kind, _answer_error)
-    app.add_middleware(Gate, keys=services.settings.keys)
+    _add_middleware(app, services)
     return app
+
+
+def create_worker_app(services: Services) -> FastAPI:
+    """A worker serves only what its operator asks of it."""
+    app = FastAPI(openapi_url=None)
+    app.state.services = services
+    app.include_router(health.router)
+    _add_middleware(app, services)
+    return app
+
+
+def _add_middleware(app: FastAPI, services: Services) -> None:
+    """From the inside out. CORS lies outside the gate, since a browser sends no key with its preflight."""
+    settings = services.settings
+    app.add_middleware(Gate, settings=settings, keyring=services.keyring, rates=services.rates)
+    if settings.cors_origins:
+        allowed = {"allow_origins": settings.cors_origins, "allow_methods": ["*"], "allow_headers": ["*"]}
+        app.add_middleware(CORSMiddleware, expose_headers=SHOWN_TO_PAGES, **allowed)  # type: ignore[arg-type]
+    app.add_middleware(Watch, patience=settings.client_timeout_seconds)
 
 
 async def _answer_error(request: Request, cause: Exception) -> Response:

@@ -8,15 +8,14 @@ from collections.abc import Callable, Coroutine
 from typing import Any
 
 import uvicorn
+from fastapi import FastAPI
 from uvicorn.loops.auto import auto_loop_factory
 
 from gateway.access.gate import is_loopback
-from gateway.app import create_app
+from gateway.app import create_app, create_worker_app
 from gateway.errors import StartupError
 from gateway.services import Services
 from gateway.settings import Settings
-
-DRAIN_SECONDS = 30  # how long open streams may go on after SIGTERM
 
 
 def run(main: Coroutine[Any, Any, None]) -> None:
@@ -44,27 +43,37 @@ def listen(host: str, port: int, settings: Settings) -> socket.socket:
 
 async def serve(settings: Settings, listener: socket.socket, with_worker: bool, on_ready: Callable[[], None]) -> None:
     services = Services(settings)
-    # No access log: paths hold users' names.
+    await _run(services, with_worker, on_ready, _answer(create_app(services), settings, listener))
+
+
+async def work(settings: Settings, listener: socket.socket | None, on_ready: Callable[[], None]) -> None:
+    services = Services(settings)
+    until = _answer(create_worker_app(services), settings, listener) if listener else _told_to_stop()
+    await _run(services, True, on_ready, until)
+
+
+async def _answer(app: FastAPI, settings: Settings, listener: socket.socket) -> None:
+    # Not uvicorn's access log: paths hold users' names.
     options = uvicorn.Config(
-        create_app(services),
+        app,
         lifespan="off",
         log_config=None,
         access_log=False,
         server_header=False,
         timeout_keep_alive=75,
-        timeout_graceful_shutdown=DRAIN_SECONDS,
+        timeout_graceful_shutdown=settings.drain_seconds,
     )
     # uvicorn raises the signal again when it has drained, which would end the process before the queue is closed.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: None)
-    await _run(services, with_worker, on_ready, uvicorn.Server(options).serve([listener]))
+    await uvicorn.Server(options).serve([listener])
 
 
-async def work(settings: Settings, on_ready: Callable[[], None]) -> None:
+async def _told_to_stop() -> None:
     stopping = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, stopping.set)
-    await _run(Services(settings), True, on_ready, stopping.wait())
+    await stopping.wait()
 
 
 async def _run(

@@ -2,13 +2,18 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Coroutine, Sequence
+import os
+from collections.abc import AsyncIterator, Coroutine, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
+from datetime import timedelta
 from typing import Any
 
+from gateway.access.keys import Keyring
+from gateway.access.rates import RateLimits
 from gateway.adapters import LiteLLMEmbedder, LiteLLMHelper
 from gateway.logs import cause_of
+from gateway.metrics import SHARED_FOLDER
 from gateway.providers.library import litellm
 from gateway.providers.routing import Models, Providers
 from gateway.queue.contract import Queue
@@ -18,15 +23,18 @@ from gateway.queue.redis_streams import RedisQueue
 from gateway.queue.spilling import SpillingQueue
 from gateway.queue.worker import Worker
 from gateway.settings import Settings
-from memory_core import Engine, StoreError
+from memory_core import Engine, Owner, StoreError
+from memory_core.learning.admission import Quota, learn_queued
 from memory_core.learning.observation import Observation
-from memory_core.learning.observe import learn
 from memory_core.lifecycle.upkeep import Upkeep
+from memory_core.store.accounts import Allowance
 
 log = logging.getLogger(__name__)
 
 WARMED_USERS = 4
 RECALL_THREADS = 32  # most of them idle: they are there so that one slow user cannot take them all
+OTHER_THREADS = 64  # likewise, for API calls that wait on the store
+PRUNE_SECONDS = 3600
 
 
 class Services:
@@ -36,6 +44,9 @@ class Services:
         self.settings = settings
         self.engine = open_engine(settings)
         self.inbox = Inbox(open_queue(settings))
+        self.keyring = Keyring(settings)
+        self.rates = RateLimits()
+        self.quota = Quota(settings.limits.memories_per_user, settings.limits.characters_per_user)
         self.providers = Providers(settings)
         self.recall_threads = ThreadPoolExecutor(RECALL_THREADS, "recall")
         self.warm = asyncio.Event()
@@ -52,16 +63,20 @@ class Services:
                 upkeep.start()
                 await worker.run()
 
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(OTHER_THREADS, "gateway"))
         working = asyncio.create_task(work())
+        chores = [asyncio.create_task(chore) for chore in self._chores()]
         try:
             yield
         finally:
+            for chore in chores:
+                chore.cancel()
             await asyncio.gather(*self._errands)
             worker.stop()
             await working
             await asyncio.to_thread(upkeep.stop)
             await self.providers.close()
-            await self.inbox.queue.close()
+            await self.inbox.close()
             self.recall_threads.shutdown()
             self.engine.close()
 
@@ -74,10 +89,30 @@ class Services:
 
     def faults(self) -> dict[str, str]:
         """What is not working as it should, by part."""
-        queue = self.inbox.queue
-        return self.engine.faults() | (
-            {"queue": queue.fault} if isinstance(queue, SpillingQueue) and queue.fault else {}
-        )
+        held = self.inbox.holding.jobs and "the queue cannot be written, and turns are waiting in RAM"
+        found = {
+            "store": self.engine.store.database.fault,
+            "queue": self.inbox.queue.fault or held,
+            "keys": self.keyring.fault,
+        }
+        return self.engine.faults() | {part: fault for part, fault in found.items() if fault}
+
+    def allowance_of(self, owner: Owner) -> Allowance:
+        with self.engine.store.reading(owner) as ledger:
+            return ledger.allowance
+
+    def _chores(self) -> Iterator[Coroutine[Any, Any, None]]:
+        yield self.keyring.follow()
+        yield self._prune_audit_log()
+        if self.settings.database_url or os.environ.get(SHARED_FOLDER):  # there may be other gateways
+            yield self.rates.keep_sharing(self.engine.store.tallies.add)
+
+    async def _prune_audit_log(self) -> None:
+        while True:
+            with suppress(StoreError):
+                before = self.engine.clock() - timedelta(self.settings.audit_days)
+                await asyncio.to_thread(self.engine.store.audit.prune, before)
+            await asyncio.sleep(PRUNE_SECONDS)
 
     def _warm_up(self) -> None:
         self.engine.load_models()
@@ -90,7 +125,7 @@ class Services:
             log.warning("could not warm the cache: %s", cause_of(error))
 
     def _learn(self, observations: Sequence[Observation]) -> None:
-        learn(self.engine, observations[0].owner, observations)
+        learn_queued(self.engine, observations, self.quota)
 
 
 def open_engine(settings: Settings, *, in_memory: bool = False) -> Engine:
@@ -99,15 +134,21 @@ def open_engine(settings: Settings, *, in_memory: bool = False) -> Engine:
         return Models(settings.model_list).params_for(model) or {"model": model}
 
     helper, embedder = settings.helper_model, settings.hosted_embedding_model
-    return Engine(
-        None if in_memory else settings.data_path / "memory.db",
+    engine = Engine(
+        None if in_memory else settings.store_location,
         config=settings.memory,
         llm=LiteLLMHelper(**params_for(helper)) if helper else None,
         embedder=LiteLLMEmbedder(**params_for(embedder)) if embedder else None,
         load_models=False,
     )
+    # An erasure turns away what came before it, so every node must tell the time by the same clock.
+    engine.clock = engine.store.database.now
+    return engine
 
 
 def open_queue(settings: Settings) -> Queue:
-    embedded = EmbeddedQueue(settings.data_path / "queue.db")
-    return SpillingQueue(RedisQueue(settings.redis_url), embedded) if settings.redis_url else embedded
+    """Redis, PostgreSQL and a local file, as far as configured: each holds turns while those before are down."""
+    queue: Queue = EmbeddedQueue(settings.data_path / "queue.db")
+    if settings.database_url:
+        queue = SpillingQueue(EmbeddedQueue(settings.database_url), queue, "PostgreSQL")
+    return SpillingQueue(RedisQueue(settings.redis_url), queue) if settings.redis_url else queue

@@ -1,12 +1,26 @@
 """The configuration: its keys, their defaults, and reading it from a file."""
 
 import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
 import yaml
-from pydantic import AfterValidator, ConfigDict, Field, PositiveFloat, SecretStr, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    ConfigDict,
+    Field,
+    PositiveFloat,
+    PositiveInt,
+    PrivateAttr,
+    SecretStr,
+    TypeAdapter,
+    ValidationError,
+    model_validator,
+)
 
 from gateway.apps.settings import AppSettings
 from gateway.errors import StartupError
@@ -18,12 +32,23 @@ FROM_ENVIRONMENT = "os.environ/"
 
 def _url_with(*schemes: str) -> AfterValidator:
     def check(url: str) -> str:
-        parts = urlsplit(url)
-        if parts.scheme not in schemes or not (parts.hostname or parts.scheme == "unix") or parts.port == 0:
+        try:
+            parts = urlsplit(url)
+            # PostgreSQL's may name several hosts, or none for the local socket.
+            is_usable = parts.scheme.startswith(("postgres", "unix")) or (parts.hostname and parts.port != 0)
+        except ValueError:  # its message would quote a password
+            raise ValueError("has a malformed host or port; percent-encode any password") from None
+        if not url.lower().startswith(tuple(f"{scheme}://" for scheme in schemes)) or not is_usable:
             raise ValueError(f"must be a URL that begins with {' or '.join(f'{scheme}://' for scheme in schemes)}")
-        return url
+        return parts.scheme + url[len(parts.scheme) :]
 
     return AfterValidator(check)
+
+
+def _origin(text: str) -> str:
+    if text != "*" and not re.fullmatch(r"[a-z][\w+.-]*://[^/?#*\s]+/?", text.lower()):
+        raise ValueError("must be an origin with no path, such as https://app.example.com")
+    return text.lower().removesuffix("/")
 
 
 Secret = Annotated[SecretStr, Field(min_length=1)]
@@ -51,6 +76,21 @@ class Key(Strict):
     tenant: Name
     user: Name | None = None
     admin: bool = False
+    chat_only: bool = False
+    name: Name | None = None
+    requests_per_minute: PositiveInt | None = None
+
+    @model_validator(mode="after")
+    def _admin_is_unrestricted(self) -> Self:
+        if self.admin and (self.user or self.chat_only):
+            raise ValueError("an admin key acts for the whole tenant, so it can have neither `user` nor `chat_only`")
+        return self
+
+
+class Limits(Strict):
+    requests_per_minute: PositiveInt = 120_000
+    memories_per_user: PositiveInt = 1_000_000
+    characters_per_user: PositiveInt = 2_000_000_000
 
 
 class Settings(Strict):
@@ -58,6 +98,9 @@ class Settings(Strict):
     upstream: Upstream | None = None
     model_list: list[ListedModel] = Field(default_factory=list)
     keys: list[Key] = Field(default_factory=list)
+    keys_file: Path | None = None
+    cors_origins: list[Annotated[str, AfterValidator(_origin)]] = Field(default_factory=list)
+    database_url: Annotated[str, _url_with("postgresql", "postgres")] | None = Field(default=None, repr=False)
     redis_url: Annotated[str, _url_with("redis", "rediss", "unix")] | None = Field(default=None, repr=False)
     default_user: Name | None = None
     helper_model: Name | None = None
@@ -66,14 +109,36 @@ class Settings(Strict):
     recall_deadline_ms: PositiveFloat = 2000
     queue_wait_ms: float = Field(default=250, ge=0)
     provider_timeout_seconds: PositiveFloat = 600
+    client_timeout_seconds: PositiveFloat = 60
+    drain_seconds: PositiveInt = 30
+    log_format: Literal["auto", "json", "text"] = "auto"
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    audit_days: PositiveFloat = Field(default=365, le=36_500)
+    limits: Limits = Limits()
     apps: AppSettings = AppSettings()
     memory: MemoryConfig = MemoryConfig()
+    _source: Path | None = PrivateAttr(default=None)
 
     @model_validator(mode="after")
     def _keys_are_distinct(self) -> Self:
         if len({entry.key.get_secret_value() for entry in self.keys}) < len(self.keys):
             raise ValueError("keys: the same key is listed twice")
         return self
+
+    @model_validator(mode="after")
+    def _any_origin_needs_keys(self) -> Self:
+        if "*" in self.cors_origins and not (self.keys or self.keys_file):
+            raise ValueError("cors_origins: `*` needs `keys`, or every web page could read every memory")
+        return self
+
+    @property
+    def source(self) -> Path | None:
+        """The file that these were read from."""
+        return self._source
+
+    @property
+    def store_location(self) -> str | Path:
+        return self.database_url or self.data_path / "memory.db"
 
     @property
     def data_path(self) -> Path:
@@ -90,15 +155,36 @@ OUT_OF_THE_BOX = {
 }
 
 
-def load_settings(path: Path | None) -> Settings:
+_KEYS = TypeAdapter(list[Key])
+
+
+def load_settings(path: Path | None, *, may_lack_keys: bool = False) -> Settings:
+    """Paths in the result are whole, and `keys` includes those of `keys_file`."""
     if path is None:
         return Settings.model_validate(OUT_OF_THE_BOX)
-    try:
+    with _blaming(path):
         document = yaml.load(path.read_bytes(), _Loader) or {}
         if not isinstance(document, dict):
             raise StartupError(f"{path} must hold keys and values, such as `data_dir: data`")
         # A key whose entries are all commented out is as good as absent.
-        settings = Settings.model_validate({key: value for key, value in document.items() if value is not None})
+        document = {key: value for key, value in document.items() if value is not None}
+        settings = Settings.model_validate(document)
+    if settings.keys_file:
+        keys_file = path.parent / settings.keys_file.expanduser()
+        with _blaming(keys_file):
+            keys = settings.keys + _KEYS.validate_python(yaml.load(keys_file.read_bytes(), _Loader) or [])
+            settings = Settings.model_validate(document | {"keys": keys, "keys_file": keys_file})
+        if not keys and not may_lack_keys:
+            raise StartupError(f"{keys_file} lists no keys; add one, such as `- {{key: SECRET, tenant: default}}`")
+    settings = settings.model_copy(update={"data_dir": path.parent / settings.data_path})
+    settings._source = path
+    return settings
+
+
+@contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise StartupError(f"cannot read {path}: {error.strerror}") from None
     except yaml.MarkedYAMLError as error:
@@ -108,7 +194,6 @@ def load_settings(path: Path | None) -> Settings:
         raise StartupError(f"{path} is not YAML saved as UTF-8 or UTF-16") from None
     except ValidationError as error:
         raise StartupError(f"{path}: {describe(error.errors())}") from None
-    return settings.model_copy(update={"data_dir": path.parent / settings.data_path})
 
 
 class _Loader(yaml.SafeLoader):

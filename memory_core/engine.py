@@ -32,7 +32,7 @@ class Engine:
     ) -> None:
         self.config = config = config or MemoryConfig()
         self.clock = clock
-        self.store = Store(None if path is None else Path(path).expanduser())
+        self.store = Store(path)
         self.encoder = Encoder(embedder or config.embedding_model)
         self.helper = Helper(llm) if llm else None
         self.reranker = Reranker(config.recall.reranker) if config.recall.reranker else None

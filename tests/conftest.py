@@ -1,4 +1,5 @@
 import os
+import signal
 import uuid
 from datetime import UTC, datetime, timedelta
 
@@ -8,7 +9,7 @@ from hypothesis import settings
 from memory_core import Memory
 from tests.support.gateway import GatewayProcess, ThreadedGateway
 from tests.support.provider import FakeProvider
-from tests.support.servers import RedisServer
+from tests.support.servers import PostgresServer, RedisServer
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=80, database=None)
 settings.load_profile("quick")
@@ -56,8 +57,8 @@ def open_memory(clock):
 
 
 @pytest.fixture
-def memory(open_memory):
-    return open_memory()
+def memory(open_memory, request):
+    return open_memory(_store_url(request))
 
 
 @pytest.fixture
@@ -80,9 +81,10 @@ def provider(shared_provider):
 
 
 @pytest.fixture(scope="session")
-def shared_gateway(shared_provider, tmp_path_factory):
+def shared_gateway(shared_provider, tmp_path_factory, request):
     routed = {"model": "openai/*", "api_base": shared_provider.url, "api_key": "routed-key"}
     config = {"model_list": [{"model_name": "routed/*", "litellm_params": routed}]} | PATIENT
+    config["database_url"] = _store_url(request)
     gateway = ThreadedGateway(shared_provider, tmp_path_factory.mktemp("gateway"), **config)
     yield gateway
     gateway.stop()
@@ -127,3 +129,44 @@ def redis_server(tmp_path_factory):
     server.start()
     yield server
     server.kill()
+
+
+@pytest.fixture(scope="session")
+def shared_postgres():
+    server = PostgresServer()
+    server.start()
+    yield server
+    server.remove()
+
+
+@pytest.fixture
+def postgres(shared_postgres):
+    """The server, for a test that stops or kills it."""
+    yield shared_postgres
+    shared_postgres.signal(signal.SIGCONT)
+    shared_postgres.start()
+
+
+@pytest.fixture
+def database_url(shared_postgres):
+    return shared_postgres.new_database()
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def location(request, tmp_path):
+    """An empty store of each kind."""
+    return request.getfixturevalue("database_url") if request.param == "postgres" else tmp_path / "memory.db"
+
+
+@pytest.fixture
+def either_store(location):
+    """The configuration for it."""
+    return {"database_url": location} if isinstance(location, str) else {}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--postgres", action="store_true", help="put PostgreSQL under `memory` and `gateway` fixtures")
+
+
+def _store_url(request):
+    return request.getfixturevalue("shared_postgres").new_database() if request.config.getoption("postgres") else None

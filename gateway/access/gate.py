@@ -1,6 +1,5 @@
 """The first thing that a request meets: its key or, with no keys configured, proof that it is local."""
 
-import hashlib
 import ipaddress
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,14 +8,18 @@ from urllib.parse import unquote_to_bytes, urlsplit
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from gateway.access.keys import Keyring, fingerprint_of, label_of
+from gateway.access.rates import RateLimits
 from gateway.errors import ApiError
 from gateway.protocols import error_body
-from gateway.settings import Key
+from gateway.settings import Key, Settings
 from gateway.wire import error_response
 from memory_core.model import DEFAULT_NAMESPACE
 
 KEY_HEADERS = ("authorization", "x-api-key", "api-key")
 OPEN_PATHS = ("/health/", "/docs", "/openapi.json")
+ADMIN_PATHS = ("/v1/admin", "/metrics")
+MEMORY_PATH = "/v1/memory"
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,15 +29,18 @@ class Caller:
     tenant: str = DEFAULT_NAMESPACE
     user: str | None = None
     is_admin: bool = False
+    is_personal: bool = False
+    key_label: str | None = None  # None on a gateway with no keys
 
 
 class Gate:
     """Admits a request, takes `/u/{user}` off its path, and leaves a `Caller` in its scope."""
 
-    def __init__(self, app: ASGIApp, keys: Sequence[Key]) -> None:
+    def __init__(self, app: ASGIApp, settings: Settings, keyring: Keyring, rates: RateLimits) -> None:
         self._app = app
-        # Looked up by hash, so that the time taken tells nothing of how much of a guess was right.
-        self._keys = {_hashed(entry.key.get_secret_value()): entry for entry in keys}
+        self._settings = settings
+        self._keyring = keyring
+        self._rates = rates
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http":
@@ -47,13 +53,13 @@ class Gate:
 
     def _admit(self, scope: Scope, path_user: str | None) -> Caller | None:
         headers = Headers(scope=scope)
-        if not self._keys:
-            _require_local(scope, headers)
+        if not self._keyring.is_required:
+            _require_local(scope, headers, self._settings.cors_origins)
             return Caller(user=path_user, is_admin=True)
         if scope["path"].startswith(OPEN_PATHS):
             return None
         offered = (headers[name].split()[-1] for name in KEY_HEADERS if headers.get(name, "").strip())
-        key = next(filter(None, (self._keys.get(_hashed(secret)) for secret in offered)), None)
+        key = next(filter(None, map(self._keyring.find, offered)), None)
         if key is None:
             message = (
                 "the API key is missing or unknown; send one of this gateway's keys as `Authorization: Bearer KEY`"
@@ -61,7 +67,9 @@ class Gate:
             raise ApiError(401, message, "invalid_api_key")
         if key.user and path_user not in (None, key.user):
             raise ApiError(403, "this key belongs to another user than the one in the path", "wrong_user")
-        return Caller(key.tenant, key.user or path_user, key.admin)
+        _require_rights(key, scope["path"])
+        self._rates.take(fingerprint_of(key), key.requests_per_minute or self._settings.limits.requests_per_minute)
+        return Caller(key.tenant, key.user or path_user, key.admin, bool(key.user), label_of(key))
 
 
 def is_loopback(host: str | None) -> bool:
@@ -76,7 +84,14 @@ def as_text(raw: bytes) -> str:
     return raw.decode(errors="backslashreplace")
 
 
-def _require_local(scope: Scope, headers: Headers) -> None:
+def _require_rights(key: Key, path: str) -> None:
+    if path.startswith(ADMIN_PATHS) and not key.admin:
+        raise ApiError(403, "this call needs a key with `admin: true`", "admin_required")
+    if path.startswith(MEMORY_PATH) and key.chat_only:
+        raise ApiError(403, "this key is limited to chat, and cannot use the memory API", "chat_only")
+
+
+def _require_local(scope: Scope, headers: Headers, origins: Sequence[str]) -> None:
     """Any web page can make a browser call loopback, by its address or by a name that it has pointed there."""
     peer = scope["client"][0] if scope.get("client") else "localhost"
     try:
@@ -84,6 +99,8 @@ def _require_local(scope: Scope, headers: Headers) -> None:
         origin = urlsplit(headers.get("origin", "//localhost")).hostname
     except ValueError:
         host = origin = None
+    if headers.get("origin") in origins:
+        origin = "localhost"
     for what, name in (("address", peer), ("Host", host), ("Origin", origin)):
         if not is_loopback(name):
             message = f"the request's {what} is not loopback; add `keys` to the gateway's configuration to serve it"
@@ -99,7 +116,3 @@ def _take_user_from_path(scope: Scope) -> str | None:
     scope["raw_path"] = b"/" + rest
     scope["path"] = as_text(unquote_to_bytes(b"/" + rest))
     return as_text(unquote_to_bytes(user))
-
-
-def _hashed(secret: str) -> bytes:
-    return hashlib.sha256(secret.encode()).digest()

@@ -1,1 +1,1 @@
-"""The gateway's own HTTP API: memory and health."""
+"""The gateway's own HTTP API: memory, admin and health."""

@@ -1,14 +1,15 @@
 """Transcripts, and the calls on a user as a whole: flush, export and erase."""
 
 import asyncio
+from contextlib import suppress
 from typing import Any
 
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from gateway.api.access import BoundedRoute, MemoryOf, Page, Paged, ServicesOf, SettledMemory, VisitOf
+from gateway.api.access import BoundedRoute, MemoryOf, Page, Paged, ServicesOf, SettledMemory, VisitOf, require_room
 from gateway.wire import JsonResponse
-from memory_core import NotFoundError
+from memory_core import NotFoundError, StoreError
 from memory_core.arguments import Name, Said, Strict, Timezone
 from memory_core.dialogue import as_messages
 from memory_core.learning.observation import Observation
@@ -39,6 +40,9 @@ class Deleted(BaseModel):
 @router.post("/conversations")
 async def add_conversation(transcript: Transcript, services: ServicesOf, memory: MemoryOf, visit: VisitOf) -> Accepted:
     """Queues a transcript to be learned. Posting it again adds only what is new."""
+    texts = [said.content for said in transcript.messages if said.role in ("user", "assistant")]
+    with suppress(StoreError):  # the queue can take it all the same, and the worker checks again
+        await asyncio.to_thread(require_room, services, memory.owner, texts)
     conversation_id = transcript.conversation_id or visit.occasion.conversation_id or new_id()
     place = {"conversation_id": conversation_id, "timezone": transcript.timezone or visit.occasion.timezone}
     blank = Observation.of(memory.owner, visit.occasion.model_copy(update=place), services.engine.clock())
@@ -52,7 +56,7 @@ def list_conversations(memory: SettledMemory, page: Paged) -> Any:
 
 
 @router.post("/conversations/{conversation_id:path}/end")
-def end_conversation(conversation_id: str, memory: SettledMemory) -> Done:
+def end_conversation(conversation_id: Name, memory: SettledMemory) -> Done:
     """Says that a conversation is over, so that maintenance need not wait for it to go quiet."""
     if not memory.memories.all(conversation_id=conversation_id):
         raise NotFoundError(f"no conversation {conversation_id[:64]!r}")

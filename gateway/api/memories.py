@@ -6,9 +6,10 @@ from typing import Any
 from fastapi import APIRouter
 from pydantic import Field
 
-from gateway.api.access import BoundedRoute, MemoryOf, Page, Paged, ServicesOf, SettledMemory
+from gateway.api.access import BoundedRoute, MemoryOf, Page, Paged, ServicesOf, SettledMemory, require_room
 from gateway.api.conversations import Deleted
-from memory_core import MemoryRecord
+from gateway.services import Services
+from memory_core import Memory, MemoryRecord
 from memory_core.arguments import Edit, Note, Strict, Text
 from memory_core.model import State
 
@@ -24,14 +25,16 @@ class Correction(Strict):
 
 
 @router.post("/memories")
-def remember(note: Note, memory: MemoryOf) -> MemoryRecord:
+def remember(note: Note, services: ServicesOf, memory: MemoryOf) -> MemoryRecord:
     """Stores a note, searchable at once."""
+    require_room(services, memory.owner, [note.content])
     return memory.remember_many([note])[0]
 
 
 @router.post("/memories/batch", response_model=Page[MemoryRecord])
-def remember_many(notes: Notes, memory: MemoryOf) -> Any:
+def remember_many(notes: Notes, services: ServicesOf, memory: MemoryOf) -> Any:
     """Stores all of the notes or none."""
+    require_room(services, memory.owner, [note.content for note in notes.memories])
     return {"data": memory.remember_many(notes.memories), "total": len(notes.memories)}
 
 
@@ -62,6 +65,9 @@ def get_memory(memory_id: str, memory: MemoryOf) -> MemoryRecord:
 @router.patch("/memories/{memory_id}")
 async def edit_memory(memory_id: str, edit: Edit, services: ServicesOf, memory: SettledMemory) -> MemoryRecord:
     """New content replaces the old for good."""
+    if edit.content is not None:
+        old = await asyncio.to_thread(memory.memories.get, memory_id)
+        await asyncio.to_thread(_require_room_to_change, services, memory, 0, len(edit.content) - len(old.content))
     edited = await asyncio.to_thread(memory.memories.update, memory_id, **dict(edit))
     await services.inbox.queue.scrub()
     return edited
@@ -76,8 +82,9 @@ async def forget(memory_id: str, services: ServicesOf, memory: SettledMemory) ->
 
 
 @router.post("/memories/{memory_id}/correct")
-def correct(memory_id: str, correction: Correction, memory: SettledMemory) -> MemoryRecord:
+def correct(memory_id: str, correction: Correction, services: ServicesOf, memory: SettledMemory) -> MemoryRecord:
     """Stores the right version and suppresses this one. Answers with the new memory."""
+    _require_room_to_change(services, memory, 1, len(correction.content))
     return memory.correct(memory_id, correction.content)
 
 
@@ -101,3 +108,9 @@ def pin(memory_id: str, memory: MemoryOf) -> MemoryRecord:
 @router.post("/memories/{memory_id}/unpin")
 def unpin(memory_id: str, memory: MemoryOf) -> MemoryRecord:
     return memory.memories.pin(memory_id, pinned=False)
+
+
+def _require_room_to_change(services: Services, memory: Memory, memories: int, characters: int) -> None:
+    """Putting a memory right is allowed under a pause, and making one shorter is allowed past a limit."""
+    if characters > 0:
+        services.quota.check(services.allowance_of(memory.owner), memories, characters)

@@ -7,11 +7,11 @@ from typing import Any
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
-from gateway.api.access import BoundedRoute, MemoryOf, Page, Paged, SettledMemory, VisitOf
+from gateway.api.access import BoundedRoute, MemoryOf, Page, Paged, ServicesOf, SettledMemory, VisitOf
 from memory_core import Hit, Memory, MemoryRecord
 from memory_core.arguments import Feedback, Name, Search
 from memory_core.export import as_json
-from memory_core.model import Recall
+from memory_core.model import Recall, new_id
 from memory_core.views import LinkStatus, RecalledLine
 
 router = APIRouter(route_class=BoundedRoute, tags=["Recall and feedback"])
@@ -45,10 +45,13 @@ class Explained(BaseModel):
 
 
 @router.post("/search", response_model=Results)
-def search(search: Search, memory: MemoryOf, visit: VisitOf, response: Response) -> Any:
+def search(search: Search, services: ServicesOf, memory: MemoryOf, visit: VisitOf, response: Response) -> Any:
     """The memories that bear on a query, best first. With `X-Memory: read`, finding them does not count as use."""
+    if (pause := services.allowance_of(memory.owner).pause) == "all":
+        response.headers["X-Memory-Status"] = "paused"
+        return {"data": [], "recall_id": new_id()}
     options: dict[str, Any] = dict(search) | {"timezone": search.timezone or visit.occasion.timezone}
-    hits = memory.recall(**options, reinforce=visit.writes)
+    hits = memory.recall(**options, reinforce=visit.writes and pause == "none")
     response.headers["X-Memory-Recall-Id"] = hits.recall_id
     return {"data": [_flattened(hit) for hit in hits], "recall_id": hits.recall_id}
 

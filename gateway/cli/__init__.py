@@ -2,12 +2,19 @@
 
 import typer
 
-from gateway.cli import running
+from gateway.cli import data, operating, running
 
 app = typer.Typer(help="Long-term memory for any LLM app.", no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(running.serve)
 app.command()(running.worker)
 app.command()(running.fetch)
+app.command()(operating.doctor)
+app.command()(operating.users)
+app.command()(operating.audit)
+app.add_typer(operating.dead_letters, name="dead-letters")
+app.command()(data.backup)
+app.command()(data.restore)
+app.command()(data.migrate_store)
 
 
 def main() -> None:

@@ -15,7 +15,7 @@ ConfigFile = Annotated[
 @contextmanager
 def one_sentence_errors() -> Iterator[None]:
     from gateway.errors import StartupError
-    from gateway.logs import configure_logging
+    from gateway.logs import configure_logging, printable
     from gateway.queue.contract import QueueError
     from memory_core import MemoryCoreError
 
@@ -23,5 +23,5 @@ def one_sentence_errors() -> Iterator[None]:
     try:
         yield
     except (StartupError, MemoryCoreError, QueueError) as error:
-        typer.echo(f"mnemogate: {error}", err=True)
+        typer.echo(f"mnemogate: {printable(str(error))}", err=True)
         raise typer.Exit(1) from None

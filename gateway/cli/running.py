@@ -1,10 +1,14 @@
 """The commands that set up and run the service."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from gateway.cli.common import ConfigFile, one_sentence_errors
+
+if TYPE_CHECKING:
+    from gateway.settings import Settings
 
 
 def serve(
@@ -12,26 +16,36 @@ def serve(
     host: Annotated[str, typer.Option(help="Anything but loopback needs `keys`.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535)] = 4000,
     worker: Annotated[bool, typer.Option(help="Learn in this process, not only in `mnemogate worker`.")] = True,
+    workers: Annotated[int, typer.Option(min=1, max=256, help="How many gateway processes share the port.")] = 1,
 ) -> None:
     """Run the gateway."""
     with one_sentence_errors():
-        from gateway import server
-        from gateway.settings import load_settings
+        from gateway import server, supervisor
+        from memory_core.store import Store
 
-        settings = load_settings(config)
+        settings = _settings_for_a_service(config)
         listener = server.listen(host, port, settings)
         address = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
         ready = f"mnemogate is ready. Point your app at it:\n  OPENAI_BASE_URL=http://{address}:{listener.getsockname()[1]}/u/me/v1"
-        server.run(server.serve(settings, listener, worker, lambda: typer.echo(ready)))
+        if workers == 1:
+            server.run(server.serve(settings, listener, worker, lambda: typer.echo(ready)))
+        else:
+            Store(settings.store_location).close()  # so that a store which cannot be used is reported once
+            supervisor.supervise(workers, settings, listener, worker, lambda: typer.echo(ready))
 
 
-def worker(config: ConfigFile = None) -> None:
+def worker(
+    config: ConfigFile = None,
+    host: Annotated[str, typer.Option(help="Anything but loopback needs `keys`.")] = "127.0.0.1",
+    port: Annotated[int | None, typer.Option(min=0, max=65535, help="Serve health and metrics here.")] = None,
+) -> None:
     """Learn queued turns, apart from any gateway."""
     with one_sentence_errors():
         from gateway import server
-        from gateway.settings import load_settings
 
-        server.run(server.work(load_settings(config), lambda: typer.echo("The worker is ready.")))
+        settings = _settings_for_a_service(config)
+        listener = None if port is None else server.listen(host, port, settings)
+        server.run(server.work(settings, listener, lambda: typer.echo("The worker is ready.")))
 
 
 def fetch(config: ConfigFile = None) -> None:
@@ -46,3 +60,12 @@ def fetch(config: ConfigFile = None) -> None:
         if faults := engine.faults():
             raise StartupError("; ".join(faults.values()))
         typer.echo("The models are ready.")
+
+
+def _settings_for_a_service(config: Path | None) -> "Settings":
+    from gateway.logs import configure_logging
+    from gateway.settings import load_settings
+
+    settings = load_settings(config)
+    configure_logging(settings.log_format, settings.log_level)
+    return settings

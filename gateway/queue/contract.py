@@ -5,9 +5,10 @@ longest, so a busy user holds up nobody. A job leaves only when it is settled: i
 never lost, and the store's receipts make a second delivery do nothing.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
-from typing import Protocol, Self
+from typing import Protocol, Self, TypeVar
 
 from memory_core import Owner
 from memory_core.learning.observation import Observation
@@ -46,7 +47,7 @@ class Job:
 
 @dataclass(frozen=True, slots=True)
 class Lease:
-    """The first jobs of one lane. `failures` counts how often the very first has failed."""
+    """The first jobs of one lane. `failures` counts how often the very first has failed, or lost its worker."""
 
     lane: str
     token: str
@@ -70,14 +71,32 @@ class DeadLetter:
     job: Job
     cause: str
     at: float
+    position: str
+
+
+@dataclass(frozen=True, slots=True)
+class Backlog:
+    """`lag_seconds` is the age of the oldest job."""
+
+    jobs: int = 0
+    lag_seconds: float = 0
+    dead_letters: int = 0
+
+    def __add__(self, other: "Backlog") -> "Backlog":
+        lag = max(self.lag_seconds, other.lag_seconds)
+        return Backlog(self.jobs + other.jobs, lag, self.dead_letters + other.dead_letters)
 
 
 class Queue(Protocol):
+    @property
+    def fault(self) -> str | None:
+        """What is known to be wrong, without asking."""
+
     async def put(self, jobs: Sequence[Job], /) -> None:
         """Returns once the jobs are durable."""
 
-    async def waiting(self, lane: str) -> dict[str, str]:
-        """The marks of the lane's unsettled jobs, by id."""
+    async def waiting(self, lane: str, *, hurried: bool = False) -> dict[str, str]:
+        """The marks of the lane's unsettled jobs, by id. In a hurry it may miss what another process has just spilt."""
 
     async def lease(self, limit: int, seconds: float) -> Lease | None: ...
 
@@ -92,6 +111,24 @@ class Queue(Protocol):
     async def scrub(self) -> None:
         """Wipes what settled and purged jobs have left on disk."""
 
+    async def backlog(self) -> Backlog: ...
+
+    def jobs(self) -> AsyncIterator[Job]:
+        """Every unsettled job, those of each lane in order."""
+
     async def dead_letters(self) -> list[DeadLetter]: ...
 
+    async def discard(self, letter: DeadLetter) -> None: ...
+
     async def close(self) -> None: ...
+
+
+AnyQueue = TypeVar("AnyQueue", bound=Queue)
+
+
+@asynccontextmanager
+async def closed_after(queue: AnyQueue) -> AsyncIterator[AnyQueue]:
+    try:
+        yield queue
+    finally:
+        await queue.close()

@@ -1,8 +1,7 @@
-"""The durable queue that needs no server: tables in a database of its own, so it never waits for the store."""
+"""The durable queue that needs no server: tables in PostgreSQL, or in a file apart from the store's."""
 
 import asyncio
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from pathlib import Path
@@ -10,16 +9,17 @@ from typing import Any, TypeVar
 
 import sqlalchemy as sa
 
-from gateway.queue.contract import DeadLetter, Job, Lease, Outcome, QueueError
+from gateway.queue.contract import Backlog, DeadLetter, Job, Lease, Outcome, QueueError
 from gateway.queue.schema import dead_letters, jobs, lanes
-from memory_core import StoreError
+from memory_core import MemoryCoreError
 from memory_core.model import new_id
-from memory_core.store.database import Database
+from memory_core.store.database import Database, Location
 from memory_core.store.table import in_chunks
 
 T = TypeVar("T")
 
 MIGRATIONS = Path(__file__).parent / "migrations"
+PAGE = 200
 
 _IN_LANE = jobs.c.lane == sa.bindparam("name")
 _WAITING = sa.select(jobs.c.id, jobs.c.marks).where(_IN_LANE)
@@ -28,12 +28,19 @@ _IS_DUE = lanes.c.due_at <= sa.bindparam("now")
 _LONGEST_DUE = sa.select(lanes.c.lane).where(_IS_DUE).order_by(lanes.c.due_at).limit(1)
 _TAKE = (
     lanes.update()
-    .where(_IS_DUE, lanes.c.lane == _LONGEST_DUE.scalar_subquery())
+    .where(_IS_DUE, lanes.c.lane == _LONGEST_DUE.with_for_update(skip_locked=True).scalar_subquery())
+    # A token that is still there is that of a worker who never came back.
+    .values(failures=lanes.c.failures + sa.case((lanes.c.token.is_(None), 0), else_=1))
     .returning(lanes.c.lane, lanes.c.failures)
 )
 _UPDATE_HELD = lanes.update().where(lanes.c.lane == sa.bindparam("name"), lanes.c.token == sa.bindparam("held"))
 _DELETE_JOBS = jobs.delete().where(jobs.c.seq.in_(sa.bindparam("positions", expanding=True)))
 _CLOSE_IF_EMPTY = lanes.delete().where(lanes.c.lane == sa.bindparam("name"), ~sa.exists().where(_IN_LANE))
+_BACKLOG = sa.select(
+    sa.select(sa.func.count()).select_from(jobs).scalar_subquery(),
+    sa.select(jobs.c.at).order_by(jobs.c.seq).limit(1).scalar_subquery(),
+    sa.select(sa.func.count()).select_from(dead_letters).scalar_subquery(),
+)
 # The update changes nothing, but locks the row against a worker that is about to find the lane empty.
 _OPEN_LANE = sa.text(
     "INSERT INTO queue_lanes (lane, due_at, failures) VALUES (:lane, :now, 0) "
@@ -42,11 +49,15 @@ _OPEN_LANE = sa.text(
 
 
 class EmbeddedQueue:
-    def __init__(self, path: Path) -> None:
-        self._database = Database(path, MIGRATIONS)
+    def __init__(self, location: Location) -> None:
+        self._database = Database(location, MIGRATIONS)
         self._threads = ThreadPoolExecutor(4, "queue")
         self._gathering: tuple[list[Job], asyncio.Task[None]] | None = None
         self._committing = asyncio.Lock()
+
+    @property
+    def fault(self) -> str | None:
+        return self._database.fault
 
     async def put(self, new: Sequence[Job], /) -> None:
         """Jobs that come during a commit share the next, so that busy times cost few syncs."""
@@ -57,27 +68,27 @@ class EmbeddedQueue:
         batch += new
         await asyncio.shield(committed)
 
-    async def waiting(self, lane: str) -> dict[str, str]:
+    async def waiting(self, lane: str, *, hurried: bool = False) -> dict[str, str]:
         return await self._read(lambda db: {row.id: row.marks for row in db.execute(_WAITING, {"name": lane})})
 
     async def lease(self, limit: int, seconds: float) -> Lease | None:
         def take(db: sa.Connection) -> Lease | None:
-            now, token = time.time(), new_id()
+            now, token = self._now(), new_id()
             if (taken := db.execute(_TAKE, {"now": now, "due_at": now + seconds, "token": token}).first()) is None:
                 return None
             rows = db.execute(_FIRST_JOBS, {"name": taken.lane, "limit": limit}).all()
             return Lease(taken.lane, token, taken.failures, [_job(row) for row in rows], [str(row.seq) for row in rows])
 
         # An idle worker asks often, and should not take the write lock to hear "no".
-        is_due = await self._read(lambda db: db.scalar(_LONGEST_DUE, {"now": time.time()}))
+        is_due = await self._read(lambda db: db.scalar(_LONGEST_DUE, {"now": self._now()}))
         return await self._write(take) if is_due else None
 
     async def renew(self, lease: Lease, seconds: float) -> None:
-        await self._write(lambda db: _update_if_held(db, lease, due_at=time.time() + seconds))
+        await self._write(lambda db: _update_if_held(db, lease, due_at=self._now() + seconds))
 
     async def settle(self, lease: Lease, outcome: Outcome) -> None:
         def write(db: sa.Connection) -> None:
-            now = time.time()
+            now = self._now()
             if not _update_if_held(db, lease, due_at=now + outcome.retry_in, failures=outcome.failures, token=None):
                 return
             positions = [int(position) for position in lease.positions[: outcome.finished]]
@@ -102,17 +113,44 @@ class EmbeddedQueue:
     async def scrub(self) -> None:
         await self._run(self._database.scrub)
 
+    async def backlog(self) -> Backlog:
+        count, oldest, dead = await self._read(lambda db: db.execute(_BACKLOG).one())
+        return Backlog(count, max(self._now() - oldest, 0) if count else 0, dead)
+
+    async def jobs(self) -> AsyncIterator[Job]:
+        def page(db: sa.Connection) -> Sequence[sa.Row[Any]]:
+            return db.execute(jobs.select().where(jobs.c.seq > after).order_by(jobs.c.seq).limit(PAGE)).all()
+
+        after = 0
+        while rows := await self._read(page):
+            for row in rows:
+                yield _job(row)
+            after = rows[-1].seq
+
     async def dead_letters(self) -> list[DeadLetter]:
-        in_order = dead_letters.select().order_by(dead_letters.c.seq)
-        return await self._read(lambda db: [DeadLetter(_job(row), row.cause, row.at) for row in db.execute(in_order)])
+        rows = await self._read(lambda db: db.execute(dead_letters.select().order_by(dead_letters.c.seq)).all())
+        return [DeadLetter(_job(row), row.cause, row.at, str(row.seq)) for row in rows]
+
+    async def discard(self, letter: DeadLetter) -> None:
+        if letter.position.isdigit():  # or it is one of Redis's
+            chosen = (dead_letters.c.seq == int(letter.position), dead_letters.c.id == letter.job.id)
+            await self._write(lambda db: db.execute(dead_letters.delete().where(*chosen)))
+
+    async def bury(self, letters: Sequence[DeadLetter]) -> None:
+        """Takes in another queue's dead letters."""
+        if rows := [asdict(letter.job) | {"at": letter.at, "cause": letter.cause} for letter in letters]:
+            await self._write(lambda db: db.execute(dead_letters.insert(), rows))
 
     async def close(self) -> None:
         await asyncio.to_thread(self._threads.shutdown)
         self._database.close()
 
+    def _now(self) -> float:
+        return self._database.now().timestamp()
+
     async def _commit(self, batch: list[Job]) -> None:
         def insert(db: sa.Connection) -> None:
-            now = time.time()
+            now = self._now()
             db.execute(_OPEN_LANE, [{"lane": lane, "now": now} for lane in sorted({job.lane for job in batch})])
             db.execute(jobs.insert(), [asdict(job) | {"at": now} for job in batch])
 
@@ -136,9 +174,11 @@ class EmbeddedQueue:
         return await self._run(run)
 
     async def _run(self, work: Callable[[], T]) -> T:
+        if fault := self.fault:  # without waiting for a thread
+            raise QueueError(fault)
         try:
             return await asyncio.get_running_loop().run_in_executor(self._threads, work)
-        except StoreError as error:
+        except MemoryCoreError as error:
             raise QueueError(str(error)) from error
 
 

@@ -4,9 +4,9 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable, Iterable
 
-from pydantic import ValidationError
-
 from gateway.queue.contract import Job, Queue, QueueError, lane_of, lanes_within
+from gateway.queue.holding import Holding
+from gateway.queue.letters import readable
 from gateway.queue.signal import Signal, wait_briefly
 from memory_core import Owner
 from memory_core.learning.observation import Observation
@@ -18,19 +18,38 @@ STALL_SECONDS = 60
 class Inbox:
     def __init__(self, queue: Queue) -> None:
         self.queue = queue
+        self.holding = Holding(queue)
         self.arrived = Signal()
         self.settled = Signal()
 
     async def put(self, observations: Callable[[], Iterable[Observation]]) -> None:
         """Makes the observations in a thread, since redacting a long text takes a while, and returns once durable."""
-        await self.queue.put(await asyncio.to_thread(lambda: [Job.of(observation) for observation in observations()]))
+        await self.queue.put(await _as_jobs(observations))
         self.arrived.fire()
+
+    async def put_or_hold(self, observations: Callable[[], Iterable[Observation]]) -> bool:
+        """For a chat's turn, which nobody will send again. Returns False if for now it is only in RAM."""
+        if not (jobs := await _as_jobs(observations)):
+            return True
+        try:
+            if self.holding.jobs:
+                raise QueueError("the queue cannot be written")  # and these must not overtake
+            await self.queue.put(jobs)
+        except QueueError as error:
+            self.holding.hold(jobs, str(error))
+            return False
+        self.arrived.fire()
+        return True
+
+    async def close(self) -> None:
+        await self.holding.close()
+        await self.queue.close()
 
     async def catch_up(self, owner: Owner, seconds: float, held: Callable[[], Awaitable[set[str] | None]]) -> None:
         """Waits a little for the user's queued turns, but for those whose fingerprints the request has `held`."""
         try:
             async with asyncio.timeout(seconds):
-                if waiting := await self.queue.waiting(lane_of(owner)):
+                if waiting := await self.queue.waiting(lane_of(owner), hurried=True):
                     known = await held()
                     needed = {job for job, marks in waiting.items() if known is None or not known >= set(marks.split())}
                     await self._until_settled(owner, needed)
@@ -46,15 +65,14 @@ class Inbox:
 
     async def purge_conversation(self, owner: Owner, conversation_id: str, agent_id: str | None) -> None:
         def concerns(job: Job) -> bool:
-            try:
-                observation = job.observation()
-            except ValidationError:
+            if (observation := readable(job)) is None:
                 return False
             return observation.conversation_id == conversation_id and agent_id in (None, observation.agent_id)
 
         await self._purge(lane_of(owner), concerns)
 
     async def _purge(self, prefix: str, concerns: Callable[[Job], bool]) -> None:
+        self.holding.drop(lambda job: job.lane.startswith(prefix) and concerns(job))
         try:
             await self.queue.purge(prefix, concerns)
         finally:
@@ -65,7 +83,8 @@ class Inbox:
         while jobs is None or jobs:
             settled = self.settled.next()
             try:
-                waiting = set(await self.queue.waiting(lane_of(owner)))
+                waiting = {job.id for job in self.holding.jobs if job.lane == lane_of(owner)}
+                waiting.update(await self.queue.waiting(lane_of(owner)))
             except QueueError as error:
                 cause = str(error)
             else:
@@ -76,3 +95,7 @@ class Inbox:
             if time.monotonic() - moved_at > patience:
                 raise QueueError(cause)
             await wait_briefly(settled, POLL_SECONDS)
+
+
+async def _as_jobs(observations: Callable[[], Iterable[Observation]]) -> list[Job]:
+    return await asyncio.to_thread(lambda: [Job.of(observation) for observation in observations()])

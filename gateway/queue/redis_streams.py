@@ -8,13 +8,14 @@ from redis.asyncio import Redis
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 from redis.exceptions import ConnectionError as RedisConnectionError
-from redis.exceptions import RedisError
+from redis.exceptions import RedisError, ResponseError
 
-from gateway.queue.contract import DeadLetter, Job, Lease, Outcome, QueueError
+from gateway.queue.contract import Backlog, DeadLetter, Job, Lease, Outcome, QueueError
 from memory_core.model import new_id
 
 PREFIX = "mnemogate:"
 DUE, DEAD = f"{PREFIX}due", f"{PREFIX}dead"
+SINCE, COUNT = f"{PREFIX}since", f"{PREFIX}count"  # when each lane's first job came; how many jobs there are
 TIMEOUT_SECONDS = 1.5
 PAGE = 200
 
@@ -24,6 +25,14 @@ local clock = redis.call('TIME')
 local now = clock[1] + clock[2] / 1e6
 local function key(kind, lane) return '{PREFIX}' .. kind .. ':' .. lane end
 local function holds(lane, token) return redis.call('HGET', key('lease', lane), 'token') == token end
+local function remove(lane, position, id)
+  if redis.call('XDEL', key('jobs', lane), position) == 0 then return end
+  redis.call('HDEL', key('marks', lane), id)
+  if redis.call('DECR', '{COUNT}') <= 0 then redis.call('DEL', '{COUNT}') end
+  local first = redis.call('XRANGE', key('jobs', lane), '-', '+', 'COUNT', 1)[1]
+  if first then redis.call('ZADD', '{SINCE}', string.match(first[1], '%d+') / 1000, lane)
+  else redis.call('ZREM', '{SINCE}', lane) end
+end
 """
 _PUT = f"""
 for i = 1, #ARGV, 4 do
@@ -32,6 +41,8 @@ for i = 1, #ARGV, 4 do
     redis.call('XADD', key('jobs', lane), '*', 'id', id, 'lane', lane, 'marks', marks, 'payload', ARGV[i + 3])
     redis.call('HSET', key('marks', lane), id, marks)
     redis.call('ZADD', '{DUE}', 'NX', now, lane)
+    redis.call('ZADD', '{SINCE}', 'NX', now, lane)
+    redis.call('INCR', '{COUNT}')
   end
 end
 """
@@ -40,6 +51,10 @@ local token, seconds, limit = unpack(ARGV)
 local lane = redis.call('ZRANGEBYSCORE', '{DUE}', '-inf', now, 'LIMIT', 0, 1)[1]
 if not lane then return nil end
 redis.call('ZADD', '{DUE}', now + seconds, lane)
+-- A token that is still there is that of a worker who never came back.
+if (redis.call('HGET', key('lease', lane), 'token') or '') ~= '' then
+  redis.call('HINCRBY', key('lease', lane), 'failures', 1)
+end
 redis.call('HSET', key('lease', lane), 'token', token)
 local failures = redis.call('HGET', key('lease', lane), 'failures') or 0
 return {{lane, failures, redis.call('XRANGE', key('jobs', lane), '-', '+', 'COUNT', limit)}}
@@ -53,8 +68,7 @@ for i = 5, #ARGV, 3 do
   local position, id, cause = ARGV[i], ARGV[i + 1], ARGV[i + 2]
   local entry = cause ~= '' and redis.call('XRANGE', jobs, position, position)[1]
   if entry then redis.call('XADD', '{DEAD}', '*', 'cause', cause, unpack(entry[2])) end
-  redis.call('XDEL', jobs, position)
-  redis.call('HDEL', key('marks', lane), id)
+  remove(lane, position, id)
 end
 if redis.call('XLEN', jobs) == 0 then
   redis.call('DEL', jobs, key('marks', lane), key('lease', lane))
@@ -64,9 +78,16 @@ else
   redis.call('ZADD', '{DUE}', now + retry_in, lane)
 end
 """
+_REMOVE = "remove(unpack(ARGV))"
+_BACKLOG = f"""
+local since = redis.call('ZRANGE', '{SINCE}', 0, 0, 'WITHSCORES')[2] or now
+return {{redis.call('GET', '{COUNT}') or 0, tostring(now - since), redis.call('XLEN', '{DEAD}')}}
+"""
 
 
 class RedisQueue:
+    fault = None  # it finds out by asking
+
     def __init__(self, url: str) -> None:
         self._redis: Any = Redis.from_url(
             url,
@@ -79,12 +100,13 @@ class RedisQueue:
         )
         scripts = (self._redis.register_script(_PRELUDE + source) for source in (_PUT, _LEASE, _RENEW, _SETTLE))
         self._put, self._lease, self._renew, self._settle = scripts
+        self._remove, self._backlog = (self._redis.register_script(_PRELUDE + source) for source in (_REMOVE, _BACKLOG))
 
     async def put(self, jobs: Sequence[Job]) -> None:
         with _translated():
             await self._put(args=[value for job in jobs for value in (job.id, job.lane, job.marks, job.payload)])
 
-    async def waiting(self, lane: str) -> dict[str, str]:
+    async def waiting(self, lane: str, *, hurried: bool = False) -> dict[str, str]:
         with _translated():
             marks = await self._redis.hgetall(f"{PREFIX}marks:{lane}")
         return {job_id.decode(): own.decode() for job_id, own in marks.items()}
@@ -111,25 +133,53 @@ class RedisQueue:
     async def purge(self, prefix: str, concerns: Callable[[Job], bool]) -> None:
         """A lane that this empties is closed by the next worker to lease it."""
         with _translated():
-            lanes = [lane.decode() async for lane, _ in self._redis.zscan_iter(DUE, match=f"{prefix}*")]
-            for stream in (*(f"{PREFIX}jobs:{lane}" for lane in lanes), DEAD):
-                async for position, fields in self._entries(stream):
-                    if (job := _job(fields)).lane.startswith(prefix) and concerns(job):
-                        removal = self._redis.pipeline().xdel(stream, position)
-                        await removal.hdel(f"{PREFIX}marks:{job.lane}", job.id).execute()
+            async for position, job in self._queued(prefix):
+                if concerns(job):
+                    await self._remove(args=[job.lane, position, job.id])
+        for letter in await self.dead_letters():
+            if letter.job.lane.startswith(prefix) and concerns(letter.job):
+                await self.discard(letter)
 
     async def scrub(self) -> None:
         """Redis's own files are beyond a client's reach."""
 
+    async def backlog(self) -> Backlog:
+        with _translated():
+            count, lag, dead = await self._backlog()
+        return Backlog(int(count), max(float(lag), 0), dead)
+
+    async def jobs(self) -> AsyncIterator[Job]:
+        with _translated():
+            async for _, job in self._queued(""):
+                yield job
+
     async def dead_letters(self) -> list[DeadLetter]:
         with _translated():
             return [
-                DeadLetter(_job(fields), fields[b"cause"].decode(), int(position.partition(b"-")[0]) / 1000)
-                async for position, fields in self._entries(DEAD)
+                DeadLetter(_job(fields), fields[b"cause"].decode(), int(at.partition(b"-")[0]) / 1000, at.decode())
+                async for at, fields in self._entries(DEAD)
             ]
+
+    async def discard(self, letter: DeadLetter) -> None:
+        with _translated():
+            await self._redis.xdel(DEAD, letter.position)
+
+    async def settings(self) -> dict[str, str]:
+        """Those that decide whether it can lose a turn. A hosted Redis may not tell."""
+        with _translated():
+            await self._redis.ping()
+            try:
+                return dict(await self._redis.config_get("append*") | await self._redis.config_get("maxmemory*"))
+            except ResponseError:
+                return {}
 
     async def close(self) -> None:
         await self._redis.aclose()
+
+    async def _queued(self, prefix: str) -> AsyncIterator[tuple[bytes, Job]]:
+        for lane in {lane.decode() async for lane, _ in self._redis.zscan_iter(DUE, match=f"{prefix}*", count=1000)}:
+            async for position, fields in self._entries(f"{PREFIX}jobs:{lane}"):
+                yield position, _job(fields)
 
     async def _entries(self, stream: str) -> AsyncIterator[tuple[bytes, dict[bytes, bytes]]]:
         start = b"-"

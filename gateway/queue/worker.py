@@ -2,10 +2,12 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import accumulate
 
+from gateway import metrics
 from gateway.logs import cause_of
 from gateway.queue.contract import Job, Lease, Outcome, QueueError
 from gateway.queue.inbox import Inbox
@@ -21,9 +23,11 @@ BYTES_AT_ONCE = 64_000
 LEASE_SECONDS = 9.0
 POLL_SECONDS = 0.05
 MAX_FAILURES = 5
+MAX_LOST_WORKERS = 10  # a turn that kills the process must not do so for ever
 FIRST_RETRY_SECONDS = 0.1
 STORE_RETRY_SECONDS = 1.0
 SCRUB_AFTER_SECONDS = 1.0
+QUIET_SECONDS = 10  # between lines about one outage, which holds up every lane
 
 
 class Worker:
@@ -32,6 +36,7 @@ class Worker:
         self._queue = inbox.queue
         self._learn = learn
         self._stopping = False
+        self._quiet_until = 0.0
         self._scrub_at: float | None = None
 
     async def run(self) -> None:
@@ -59,18 +64,28 @@ class Worker:
         while not (await asyncio.wait([learning], timeout=LEASE_SECONDS / 3))[0]:
             with suppress(QueueError):
                 await self._queue.renew(lease, LEASE_SECONDS)
-        await self._queue.settle(lease, learning.result())
+        outcome = learning.result()
+        await self._queue.settle(lease, outcome)
+        metrics.JOBS.labels("learned").inc(outcome.finished - len(outcome.dead))
+        metrics.JOBS.labels("dead").inc(len(outcome.dead))
+        metrics.JOBS.labels("retried").inc(bool(outcome.retry_in))
         self._inbox.settled.fire()
         self._scrub_at = asyncio.get_running_loop().time() + SCRUB_AFTER_SECONDS
 
     def _attempt(self, lease: Lease) -> Outcome:
         # After a failure jobs go singly, so that only the one at fault is blamed.
         jobs = lease.jobs[:1] if lease.failures else _within_size(lease.jobs)
+        if jobs and lease.failures >= MAX_LOST_WORKERS:
+            log.error("job %s has outlived too many workers, and is now a dead letter", jobs[0].id)
+            return Outcome(finished=1, dead={jobs[0].id: "each worker that took it died or stalled"})
         try:
             if jobs:
-                self._learn([job.observation() for job in jobs])
+                with metrics.timed("learn"):
+                    self._learn([job.observation() for job in jobs])
         except StoreError as error:  # no fault of the turns', so they wait for as long as it takes
-            log.warning("learning is held up: %s", error)
+            if time.monotonic() >= self._quiet_until:
+                self._quiet_until = time.monotonic() + QUIET_SECONDS
+                log.warning("learning is held up: %s", error)
             return Outcome(failures=lease.failures, retry_in=STORE_RETRY_SECONDS)
         except Exception as error:
             if lease.failures + 1 < MAX_FAILURES:

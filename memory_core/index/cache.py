@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from memory_core.index.user_index import UserIndex
 from memory_core.model import Owner
 from memory_core.store import Store
+from memory_core.store.accounts import Allowance
 
 
 class IndexCache:
@@ -19,20 +20,29 @@ class IndexCache:
         self._lock = threading.Lock()
         self._indexes: OrderedDict[str, UserIndex] = OrderedDict()
         self._sizes: dict[str, int] = {}
+        self._steady = threading.local()
         self.size = 0
 
     @contextmanager
     def open(self, owner: Owner) -> Iterator[UserIndex]:
         """The user's index, as new as the store and locked for the caller. Never open one while writing."""
-        with self._lock:
-            if (index := self._indexes.get(owner.key)) is None:
-                index = self._indexes[owner.key] = UserIndex(self._model, self._timezone)
-            self._indexes.move_to_end(owner.key)
-        with index.lock:
-            with self._store.reading(owner) as ledger:
-                index.sync(ledger)
-            self._account_for(owner.key, index)
-            yield index
+        key, index = getattr(self._steady, "index", (None, None))
+        if index is not None and key == owner.key:
+            with index.lock:
+                yield index
+        else:
+            with self._synced(owner) as (index, _):
+                yield index
+
+    @contextmanager
+    def checked_once(self, owner: Owner) -> Iterator[Allowance]:
+        """For a request that only reads: the store is asked now, and not again when this thread opens the index."""
+        with self._synced(owner) as (index, allowance):
+            self._steady.index = owner.key, index
+        try:
+            yield allowance
+        finally:
+            del self._steady.index
 
     def refresh(self, owner: Owner) -> None:
         """Does now the work that the user's next request would otherwise wait for."""
@@ -43,6 +53,20 @@ class IndexCache:
         with self._lock:
             for key in keys:
                 self._evict(key)
+
+    @contextmanager
+    def _synced(self, owner: Owner) -> Iterator[tuple[UserIndex, Allowance]]:
+        with self._lock:
+            if (index := self._indexes.get(owner.key)) is None:
+                index = self._indexes[owner.key] = UserIndex(self._model, self._timezone)
+            self._indexes.move_to_end(owner.key)
+        with index.lock:
+            try:
+                with self._store.reading(owner) as ledger:
+                    index.sync(ledger)
+            finally:  # an empty index takes room too, and an outage makes one for every caller
+                self._account_for(owner.key, index)
+            yield index, ledger.allowance
 
     def _account_for(self, key: str, index: UserIndex) -> None:
         with self._lock:

@@ -5,6 +5,7 @@ import threading
 from datetime import datetime, timedelta
 
 from memory_core.engine import Engine
+from memory_core.errors import StoreError
 from memory_core.lifecycle.maintenance import maintain
 from memory_core.lifecycle.reembedding import reembed_some
 
@@ -49,7 +50,10 @@ class Upkeep:
         while not self._stopping.is_set():
             try:
                 is_busy = self.step()
-            except Exception:  # the thread must outlive a full disk or one user's bad data
+            except StoreError as error:
+                log.warning("background maintenance is held up: %s", error)
+                is_busy = False
+            except Exception:  # the thread must outlive one user's bad data
                 log.exception("background maintenance failed, and will be tried again")
                 is_busy = False
             if not is_busy:

@@ -1,101 +1,139 @@
-"""One database: opening it safely, migrating it, transactions, and wiping what was deleted."""
+"""One database, SQLite or PostgreSQL: migrating it, transactions, and errors that quote nobody."""
 
 import sqlite3
 import threading
-import time
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Protocol, TypeAlias
 
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
-from sqlalchemy import URL, Connection, StaticPool, create_engine, event
-from sqlalchemy.exc import DBAPIError, SQLAlchemyError
+from sqlalchemy import Connection
+from sqlalchemy.exc import DataError, DBAPIError, IntegrityError, SQLAlchemyError
 
-from memory_core.errors import StoreError
+from memory_core.errors import InvalidInputError, MemoryCoreError, StoreError
+from memory_core.store.sqlite import Sqlite
 
-BUSY_SECONDS = 30
+Location: TypeAlias = str | Path | None  # a PostgreSQL URL, a SQLite file, or None for a database in memory
+
+POSTGRES_SCHEMES = ("postgresql://", "postgres://")
 
 _migrating = threading.Lock()  # Alembic keeps its context in a global
 
 
-class Database:
-    """A SQLite file, or with no path a database in memory, migrated to the newest revision in `migrations`."""
+class Backend(Protocol):
+    """What differs between the kinds of database."""
 
-    def __init__(self, path: Path | None, migrations: Path) -> None:
-        self._name = str(path or "the in-memory store")
-        self._writer = threading.RLock()  # waiting here is quicker and fairer than SQLite's polling
-        # A database in memory is a single connection, so there readers take turns too.
-        self._reader: AbstractContextManager[Any] = nullcontext() if path else self._writer
-        with self._translated():
-            if path:
-                path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-                if not path.exists():
-                    path.touch(mode=0o600)
-            self._engine = create_engine(
-                URL.create("sqlite", database=str(path) if path else None),
-                connect_args={"check_same_thread": False, "timeout": BUSY_SECONDS},
-                hide_parameters=True,  # they are people's words, and errors get logged
-                **({"pool_size": 8, "max_overflow": -1} if path else {"poolclass": StaticPool}),
-            )
-            event.listen(self._engine, "connect", _prepare_sqlite)
-            self._migrate(migrations)
+    name: str
+
+    @property
+    def fault(self) -> str | None: ...
+
+    def reading(self) -> AbstractContextManager[Connection]: ...
+
+    def writing(self, shared: Sequence[str], exclusive: Sequence[str]) -> AbstractContextManager[Connection]: ...
+
+    def now(self) -> datetime: ...
+
+    def scrub(self) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class Database:
+    """Migrated to the newest revision in `migrations`: when opened or, if its server is away, when that is back."""
+
+    def __init__(self, location: Location, migrations: Path) -> None:
+        self._backend = _backend_for(location)
+        self._migrations = migrations
+        self._is_migrated = False
+        self.name = self._backend.name
+        try:
+            self._make_ready()
+        except StoreError:
+            if not self.fault:
+                self.close()
+                raise
+
+    @property
+    def fault(self) -> str | None:
+        """Why the server is known to be away. Calls fail at once meanwhile, and wait for no timeout."""
+        fault = self._backend.fault
+        return fault and f"cannot use {self.name}: {fault}"
+
+    def now(self) -> datetime:
+        """The time by the database's clock, on which all nodes agree."""
+        return self._backend.now()
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
         """A consistent snapshot."""
-        with self._reader, self._translated(), self._engine.connect() as connection:
-            _driver(connection).execute("BEGIN")
+        self._make_ready()
+        with self._translated(), self._backend.reading() as connection:
             yield connection
 
     @contextmanager
-    def writing(self) -> Iterator[Connection]:
-        """A transaction that is on disk when the block ends."""
-        with self._writer, self._translated(), self._engine.begin() as connection:
-            _driver(connection).execute("BEGIN IMMEDIATE")
+    def writing(self, *, shared: Sequence[str] = (), exclusive: Sequence[str] = ()) -> Iterator[Connection]:
+        """A transaction that is on disk when the block ends. It begins once it holds the locks of these names."""
+        self._make_ready()
+        with self._translated(), self._backend.writing(shared, exclusive) as connection:
             yield connection
 
     def scrub(self) -> None:
-        """Wipes deleted rows from the write-ahead log. The main file's pages were zeroed as they were freed."""
-        deadline = time.monotonic() + BUSY_SECONDS
-        with self._writer, self._translated(), self._engine.connect() as connection:
-            while _driver(connection).execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
-                if time.monotonic() > deadline:
-                    raise StoreError(f"{self._name} is too busy to wipe its log; repeat the deletion")
-                time.sleep(0.01)
+        """Wipes what deleted rows have left on disk, as far as a client can."""
+        with self._translated():
+            self._backend.scrub()
 
     def close(self) -> None:
-        self._engine.dispose()
+        self._backend.close()
 
-    def _migrate(self, migrations: Path) -> None:
+    def _make_ready(self) -> None:
+        if fault := self.fault:
+            raise StoreError(fault)
+        if not self._is_migrated:
+            with _migrating, self._translated():
+                self._migrate()
+
+    def _migrate(self) -> None:
+        if self._is_migrated:
+            return
         config = Config()
         config.set_main_option("script_location", str(Path(__file__).parent / "migrations").replace("%", "%%"))
         config.set_main_option("path_separator", "newline")
-        config.set_main_option("version_locations", str(migrations / "versions").replace("%", "%%"))
-        with _migrating, self.writing() as connection:
-            config.attributes.update(connection=connection, version_table=f"{migrations.parent.name}_version")
+        config.set_main_option("version_locations", str(self._migrations / "versions").replace("%", "%%"))
+        # Of several nodes that start at once, one migrates, and the others then find nothing to do.
+        with self._backend.writing((), ["migration"]) as connection:
+            config.attributes.update(connection=connection, version_table=f"{self._migrations.parent.name}_version")
             try:
                 command.upgrade(config, "head")
             except CommandError as error:
-                raise StoreError(f"{self._name} was written by a newer mnemogate; upgrade to open it") from error
+                raise StoreError(f"{self.name} was written by a newer mnemogate; upgrade to open it") from error
+        self._is_migrated = True
 
     @contextmanager
     def _translated(self) -> Iterator[None]:
+        """A `StoreError` may pass, and is worth waiting out. A refused value would be refused for ever."""
         try:
             yield
+        except DataError as error:
+            raise InvalidInputError("a value holds a NUL, or is too large for the database") from error
+        except IntegrityError as error:
+            raise MemoryCoreError(f"{self.name} refused a row: {_first_line(error)}") from error
         except (SQLAlchemyError, sqlite3.Error, OSError) as error:
-            cause = error.orig if isinstance(error, DBAPIError) else error
-            raise StoreError(f"cannot use {self._name}: {cause}") from error
+            raise StoreError(f"cannot use {self.name}: {_first_line(error)}") from error
 
 
-def _driver(connection: Connection) -> sqlite3.Connection:
-    driver: sqlite3.Connection = connection.connection.dbapi_connection  # type: ignore[assignment]
-    return driver
+def _backend_for(location: Location) -> Backend:
+    if isinstance(location, str) and location.startswith(POSTGRES_SCHEMES):
+        from memory_core.store.postgres import Postgres  # a laptop need not wait for its driver to load
+
+        return Postgres(location)
+    return Sqlite(None if location is None else Path(location).expanduser())
 
 
-def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
-    connection.isolation_level = None  # we say BEGIN ourselves, to choose its kind
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON", "temp_store=MEMORY"):
-        connection.execute(f"PRAGMA {pragma}")
+def _first_line(error: Exception) -> str:
+    """The lines after it may quote a row."""
+    return str(error.orig if isinstance(error, DBAPIError) else error).partition("\n")[0]

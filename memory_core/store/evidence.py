@@ -23,7 +23,9 @@ class Reports(UserTable):
 
     def changed_since(self, version: int) -> list[Report]:
         query = sa.select(*(feedback.c[name] for name in _REPORT_FIELDS)).where(self.mine, feedback.c.version > version)
-        return [Report(**row) for row in self.connection.execute(query.order_by(feedback.c.version)).mappings()]
+        return [
+            Report(**row) for row in self.connection.execute(query.order_by(*feedback.c["version", "seq"])).mappings()
+        ]
 
 
 class Links(UserTable):

@@ -2,15 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
+from memory_core.errors import InvalidInputError
 from memory_core.model import Owner
-from memory_core.store.database import Database
+from memory_core.store.accounts import Accounts, Allowance, hand_over, pause_of
+from memory_core.store.audit import AuditLog, Tallies
+from memory_core.store.database import Database, Location
 from memory_core.store.evidence import Links, Reports
 from memory_core.store.logs import Recalls, Receipts
 from memory_core.store.memories import Memories, Passages
@@ -19,7 +22,15 @@ from memory_core.store.schema import erasures, memories, passages, users
 MIGRATIONS = Path(__file__).parent / "migrations"
 NOBODY = -1  # the id of a user who has stored nothing: every query finds no rows
 
-_STAMP = sa.select(users.c.id, users.c.version).where(users.c.key == sa.bindparam("owner"))
+# One row whether or not the user exists, since a pause may come before the first memory.
+_ASKED = sa.select(sa.bindparam("owner", type_=sa.Text).label("key")).subquery()
+_STAMP = sa.select(
+    sa.func.coalesce(users.c.id, NOBODY),
+    sa.func.coalesce(users.c.version, 0),
+    pause_of(_ASKED.c.key),
+    sa.func.coalesce(users.c.held_memories, 0),
+    sa.func.coalesce(users.c.held_characters, 0),
+).outerjoin_from(_ASKED, users, users.c.key == _ASKED.c.key)
 _NEXT_STAMP = (
     users.update()
     .where(users.c.key == sa.bindparam("owner"))
@@ -43,6 +54,7 @@ class Ledger:
     def __init__(self, connection: sa.Connection, user_id: int, version: int, *, writing: bool = False) -> None:
         self._connection = connection
         self.user_id = user_id
+        self.allowance = Allowance()  # filled in for a reader, at no cost of its own
         self.committed = version - writing  # the version before this transaction
         self.memories = Memories(connection, user_id, version)
         self.passages = Passages(connection, user_id, version)
@@ -64,7 +76,10 @@ class Ledger:
         return {row.key: row.at for row in self._connection.execute(erasures.select().where(erasures.c.key.in_(keys)))}
 
     def mark_erased(self, key: str, at: datetime) -> None:
-        self._connection.execute(erasures.delete().where(erasures.c.key == key))
+        """The mark never moves back, whatever a clock does."""
+        at = max(
+            [at, *self._connection.scalars(erasures.delete().where(erasures.c.key == key).returning(erasures.c.at))]
+        )
         self._connection.execute(erasures.insert().values(key=key, at=at))
 
     def drop_if_new(self) -> None:
@@ -75,63 +90,73 @@ class Ledger:
 class Store:
     """The memories of any number of users."""
 
-    def __init__(self, path: Path | None) -> None:
-        self._database = Database(path, MIGRATIONS)
+    def __init__(self, location: Location) -> None:
+        self.database = Database(location, MIGRATIONS)
+        self.accounts = Accounts(self.database)
+        self.audit = AuditLog(self.database)
+        self.tallies = Tallies(self.database)
 
     @contextmanager
     def reading(self, owner: Owner) -> Iterator[Ledger]:
-        with self._database.reading() as connection:
-            stamp = connection.execute(_STAMP, {"owner": owner.key}).first()
-            yield Ledger(connection, *(stamp or (NOBODY, 0)))
+        with self.database.reading() as connection:
+            user_id, version, pause, *held = connection.execute(_STAMP, {"owner": owner.key}).one()
+            ledger = Ledger(connection, user_id, version)
+            ledger.allowance = Allowance(pause, *held)
+            yield ledger
 
     @contextmanager
     def writing(self, owner: Owner, *, create: bool = False) -> Iterator[Ledger]:
-        """Raises the user's version first, which also keeps every other writer of this user out."""
-        with self._database.writing() as connection:
-            stamp = connection.execute(_NEXT_STAMP, {"owner": owner.key}).first()
-            if stamp is None and create:
-                names = {"namespace": owner.namespace, "name": owner.user, "within": owner.within}
-                created = users.insert().values(key=owner.key, outer_key=owner.outer_key, version=1, **names)
-                stamp = connection.execute(created.returning(users.c.id, users.c.version)).one()
-            yield Ledger(connection, *(stamp or (NOBODY, 1)), writing=True)
+        """Keeps every other writer of this user out, and raises the user's version."""
+        with self._alone_with(owner) as connection:
+            yield Ledger(connection, *_next_stamp(connection, owner, create), writing=True)
 
     def erase(self, owner: Owner, at: datetime) -> list[str]:
         """Deletes a user and those within, and returns their keys."""
-        with self._database.writing() as connection:
-            Ledger(connection, NOBODY, 0).mark_erased(owner.key, at)
+        # Locking the family also holds back a writer who is about to make a new user within it.
+        with self._alone_with(owner) if owner.within else self.database.writing(exclusive=[_family(owner)]) as db:
+            Ledger(db, NOBODY, 0).mark_erased(owner.key, at)
             family = sa.or_(users.c.key == owner.key, users.c.outer_key == owner.key)
-            keys = list(connection.scalars(users.delete().where(family).returning(users.c.key)))
+            keys = list(db.scalars(users.delete().where(family).returning(users.c.key)))
         self.scrub()
         return keys
 
+    def merge(self, guest: Owner, account: Owner, at: datetime) -> int:
+        """Moves all of a guest's rows to an account, and returns how many memories that was."""
+        if guest == account:
+            raise InvalidInputError("guest: must be another user than the account")
+        with self._alone_with(guest, account) as connection:
+            moved = hand_over(connection, guest, *_next_stamp(connection, account, create=True), at)
+            Ledger(connection, NOBODY, 0).mark_erased(guest.key, at)
+        return moved
+
     def recently_active(self, limit: int) -> list[Owner]:
         query = _OWNERS.where(users.c.learned_at.is_not(None)).order_by(users.c.learned_at.desc()).limit(limit)
-        with self._database.reading() as connection:
+        with self.database.reading() as connection:
             return [Owner(*row) for row in connection.execute(query)]
 
     def claim_maintenance(self, now: datetime, retry_at: datetime) -> Owner | None:
         """The user whose maintenance is most overdue. Nobody else is given that user before `retry_at`."""
         due = users.c.maintain_at <= now
-        with self._database.reading() as connection:
+        with self.database.reading() as connection:
             row = connection.execute(_OWNERS.where(due).order_by(users.c.maintain_at).limit(1)).first()
         if row is None:
             return None
         owner = Owner(*row)
-        with self._database.writing() as connection:
+        with self.database.writing() as connection:
             claim = users.update().where(due, users.c.key == owner.key).values(maintain_at=retry_at)
             return owner if connection.execute(claim).rowcount else None
 
     def schedule_expiry(self, said_before: datetime, now: datetime) -> None:
         """Makes maintenance due for every user who holds something that old."""
         old = sa.select(memories.c.user_id).where(memories.c.created_at < said_before)
-        with self._database.writing() as connection:
+        with self.database.writing() as connection:
             connection.execute(users.update().where(users.c.id.in_(old)).values(maintain_at=now))
 
     def not_embedded_by(self, model: str, limit: int) -> dict[Owner, set[str]]:
         """Some of the memories whose vectors are missing or another model's."""
         found: dict[Owner, set[str]] = defaultdict(set)
         query = _OWNERS.add_columns(passages.c.memory_id).join_from(passages, users).limit(limit)
-        with self._database.reading() as connection:
+        with self.database.reading() as connection:
             # Three ranges of the index on `model`, where "is not" would read the whole table.
             for stale in (passages.c.model.is_(None), passages.c.model < model, passages.c.model > model):
                 for *owner, memory_id in connection.execute(query.where(stale)):
@@ -139,7 +164,24 @@ class Store:
         return found
 
     def scrub(self) -> None:
-        self._database.scrub()
+        self.database.scrub()
 
     def close(self) -> None:
-        self._database.close()
+        self.database.close()
+
+    def _alone_with(self, *owners: Owner) -> AbstractContextManager[sa.Connection]:
+        """Locks go by name, not by row, so that they also hold for a user who has no row yet."""
+        return self.database.writing(shared=list(map(_family, owners)), exclusive=[owner.key for owner in owners])
+
+
+def _family(owner: Owner) -> str:
+    return f"family:{owner.outer_key}"
+
+
+def _next_stamp(connection: sa.Connection, owner: Owner, create: bool) -> tuple[int, int]:
+    stamp = connection.execute(_NEXT_STAMP, {"owner": owner.key}).first()
+    if stamp is None and create:
+        names = {"namespace": owner.namespace, "name": owner.user, "within": owner.within}
+        created = users.insert().values(key=owner.key, outer_key=owner.outer_key, version=1, **names)
+        stamp = connection.execute(created.returning(users.c.id, users.c.version)).one()
+    return (stamp.id, stamp.version) if stamp else (NOBODY, 1)

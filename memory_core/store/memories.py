@@ -9,7 +9,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from memory_core.model import MemoryRecord, Passage
-from memory_core.store.schema import memories, passages, removals
+from memory_core.store.schema import memories, passages, removals, users
 from memory_core.store.table import UserTable, in_chunks
 
 REVIEW_EVERY = timedelta(days=7)
@@ -26,6 +26,8 @@ class Memories(UserTable):
         rows = ({name: getattr(record, name) for name in _FIELDS} for record in records)
         known = fingerprints or {}
         self._insert(row | {"fingerprint": known.get(row["id"]), "review_at": row["stored_at"]} for row in rows)
+        counted = [len(record.content) for record in records if record.role != "summary"]
+        self._hold(len(counted), sum(counted))
 
     def get(self, memory_id: str) -> MemoryRecord | None:
         return next(iter(self.get_many([memory_id])), None)
@@ -94,6 +96,9 @@ class Memories(UserTable):
 
     def update(self, ids: Iterable[str], **values: Any) -> None:
         for chunk in in_chunks(ids):
+            if "content" in values:
+                count, characters = self._size_of(chunk)
+                self._hold(0, count * len(values["content"]) - characters)
             self.connection.execute(memories.update().where(self._among(chunk)).values(version=self.version, **values))
 
     def update_each(self, changes: Mapping[str, Mapping[str, Any]]) -> None:
@@ -120,6 +125,8 @@ class Memories(UserTable):
     def remove(self, ids: Iterable[str]) -> None:
         """Deletes memories and, by cascade, every row derived from them."""
         for chunk in in_chunks(ids):
+            count, characters = self._size_of(chunk)
+            self._hold(-count, -characters)
             deleted = self.connection.scalars(memories.delete().where(self._among(chunk)).returning(memories.c.id))
             if notices := [{"user_id": self.user_id, "version": self.version, "memory_id": gone} for gone in deleted]:
                 self.connection.execute(removals.insert(), notices)
@@ -127,6 +134,23 @@ class Memories(UserTable):
     def removed_since(self, version: int) -> Sequence[str]:
         query = sa.select(removals.c.memory_id).where(removals.c.user_id == self.user_id, removals.c.version > version)
         return self.connection.scalars(query).all()
+
+    def _size_of(self, ids: Sequence[str]) -> tuple[int, int]:
+        lengths = sa.select(sa.func.length(memories.c.content)).where(self._among(ids), memories.c.role != "summary")
+        found = self.connection.scalars(lengths).all()
+        return len(found), sum(found)
+
+    def _hold(self, count: int, characters: int) -> None:
+        """Keeps the user's totals, so that checking a storage limit counts no rows."""
+        if count or characters:
+            totals = (
+                users.update()
+                .where(users.c.id == self.user_id)
+                .values(
+                    held_memories=users.c.held_memories + count, held_characters=users.c.held_characters + characters
+                )
+            )
+            self.connection.execute(totals)
 
     def _among(self, ids: Sequence[str]) -> sa.ColumnElement[bool]:
         # The sum keeps the planner on the index of ids, off those that begin with the user.

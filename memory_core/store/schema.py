@@ -48,6 +48,9 @@ users = sa.Table(
     sa.Column("deleted_at", Moment),
     sa.Column("maintain_at", Moment, index=True),
     sa.Column("maintained_seq", sa.BigInteger, nullable=False, server_default="0"),
+    sa.Column("held_memories", sa.BigInteger, nullable=False, server_default="0"),
+    sa.Column("held_characters", sa.BigInteger, nullable=False, server_default="0"),
+    sa.Index("users_by_name", "namespace", "name"),
     sqlite_autoincrement=True,
 )
 
@@ -105,6 +108,49 @@ passages = sa.Table(
     sa.Column("model", sa.Text, index=True),
     sa.Column("vector", sa.LargeBinary),
     sa.Index("passages_by_version", "user_id", "version"),
+)
+
+# Each stretch of time for which a user paused memory. It is kept by hash, so that an erasure does not end it.
+pauses = sa.Table(
+    "pauses",
+    metadata,
+    sa.Column("seq", Serial, primary_key=True),
+    sa.Column("key", sa.Text, nullable=False, index=True),
+    sa.Column("what", sa.Text, nullable=False),
+    sa.Column("since", Moment, nullable=False),
+    sa.Column("until", Moment),
+)
+
+# A guest, by hash, whose turns of this stretch of time belong to the user, should any still be on their way.
+merges = sa.Table(
+    "merges",
+    metadata,
+    sa.Column("seq", Serial, primary_key=True),
+    _user(),
+    sa.Column("key", sa.Text, nullable=False, index=True),
+    sa.Column("since", Moment),
+    sa.Column("until", Moment, nullable=False),
+    sa.Index("merges_by_user", "user_id"),
+)
+
+audit = sa.Table(
+    "audit",
+    metadata,
+    sa.Column("seq", Serial, primary_key=True),
+    sa.Column("at", Moment, nullable=False, index=True),
+    sa.Column("namespace", sa.Text, nullable=False),
+    sa.Column("action", sa.Text, nullable=False),
+    sa.Column("actor", sa.Text, nullable=False),
+    sa.Column("key", sa.Text, index=True),
+    sa.Column("request_id", sa.Text),
+    sa.Index("audit_in_order", "namespace", "seq"),
+)
+
+tallies = sa.Table(
+    "tallies",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("total", sa.BigInteger, nullable=False),
 )
 
 # Tells caches what to drop.

@@ -164,7 +164,7 @@ def test_the_chat_goes_on_when_the_store_is_broken_and_the_turn_keeps(start_gate
     gateway = start_gateway()
 
     def rename(old, new):
-        with gateway.services.engine.store._database.writing() as connection:
+        with gateway.services.engine.store.database.writing() as connection:
             connection.exec_driver_sql(f"ALTER TABLE {old} RENAME TO {new}")
 
     rename("users", "gone")

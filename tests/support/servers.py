@@ -3,11 +3,17 @@
 import asyncio
 import os
 import shutil
+import signal
 import socket
 import subprocess
+import tempfile
 import threading
 import time
+import uuid
+from contextlib import suppress
+from pathlib import Path
 
+import psycopg
 import pytest
 import redis
 
@@ -27,12 +33,17 @@ def eventually(check, seconds=60):
     return result
 
 
-def program(name, package):
+def program(name, package, also_in=()):
     """A missing server skips its tests and says so, except in CI, where that would hide them."""
-    if path := shutil.which(name):
+    if path := shutil.which(name, path=os.pathsep.join([*map(str, also_in), os.environ["PATH"]])):
         return path
     (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed (apt-get install {package})")
     return None
+
+
+def children_of(pid):
+    listed = subprocess.run([program("pgrep", "procps"), "-P", str(pid)], capture_output=True, text=True, check=False)
+    return [int(child) for child in listed.stdout.split()]
 
 
 class BackgroundLoop:
@@ -78,3 +89,67 @@ class RedisServer:
             return self.client.ping()
         except redis.RedisError:
             return False
+
+
+class PostgresServer:
+    """PostgreSQL refuses to run as root, so there it runs as `nobody`, in a folder that `nobody` can reach."""
+
+    def __init__(self):
+        installed = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
+        self._programs = Path(program("initdb", "postgresql", installed)).parent
+        self.folder, self.port = Path(tempfile.mkdtemp(prefix="postgres-")), free_port()
+        self._as = {"cwd": self.folder, "stdout": subprocess.DEVNULL}
+        if os.geteuid() == 0:
+            shutil.chown(self.folder, "nobody")
+            self._as["user"] = "nobody"
+        options = ["-D", "data", "-U", "test", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync"]
+        subprocess.run([self._programs / "initdb", *options], check=True, **self._as)
+        self.process = None
+
+    def url_of(self, database):
+        return f"postgresql://test@127.0.0.1:{self.port}/{database}"
+
+    def new_database(self):
+        name = f"test_{uuid.uuid4().hex[:12]}"
+        with psycopg.connect(self.url_of("postgres"), autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return self.url_of(name)
+
+    def start(self):
+        if not self._answers():
+            eventually(self._started)
+
+    def signal(self, number):
+        """To the server, which is first stopped from making more, and to each process of its own."""
+        self.process.send_signal(signal.SIGSTOP)
+        for pid in (*children_of(self.process.pid), self.process.pid):
+            with suppress(ProcessLookupError):
+                os.kill(pid, number)
+
+    def kill(self):
+        self.signal(signal.SIGKILL)
+        self.process.wait()
+
+    def remove(self):
+        if self.process.poll() is None:
+            self.signal(signal.SIGCONT)
+            self.process.send_signal(signal.SIGQUIT)
+            self.process.wait()
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+    def _started(self):
+        # After a kill it declines to start until the last of the old processes has gone.
+        if self.process is None or self.process.poll() is not None:
+            # Killing a process loses nothing that it has written, so the tests need not wait for the disk.
+            options = ["-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", "", "-F", "-B", "4096"]
+            self.process = subprocess.Popen(
+                [self._programs / "postgres", *options], stderr=subprocess.DEVNULL, **self._as
+            )
+        return self._answers()
+
+    def _answers(self):
+        try:
+            psycopg.connect(self.url_of("postgres"), connect_timeout=10).close()
+        except psycopg.OperationalError:
+            return False
+        return True

@@ -18,13 +18,14 @@ from memory_core.model import utc_now
 ANN, BEN = Owner("ann"), Owner("ben")
 
 
-@pytest.fixture(params=["embedded", "redis"])
+@pytest.fixture(params=["embedded", "postgres", "redis"])
 async def open_queue(request, tmp_path):
     url = request.getfixturevalue("redis_server").url if request.param == "redis" else None
+    location = request.getfixturevalue("database_url") if request.param == "postgres" else tmp_path / "queue.db"
     opened = []
 
     def open_one():
-        opened.append(RedisQueue(url) if url else EmbeddedQueue(tmp_path / "queue.db"))
+        opened.append(RedisQueue(url) if url else EmbeddedQueue(location))
         return opened[-1]
 
     yield open_one

@@ -1,0 +1,59 @@
+"""A user's say over their memory: pausing it, and bringing along what they said as a guest."""
+
+import asyncio
+from contextlib import suppress
+
+from fastapi import APIRouter, Request
+from pydantic import BaseModel, Field
+
+from gateway.api.access import BEFORE_A_CHANGE_SECONDS, BoundedRoute, CallerOf, MemoryOf, ServicesOf, audit
+from gateway.errors import ApiError
+from gateway.queue.contract import QueueError
+from memory_core import Owner
+from memory_core.arguments import Name, Strict
+from memory_core.learning.admission import merge_guest
+from memory_core.store.accounts import Pause
+
+router = APIRouter(route_class=BoundedRoute, tags=["Conversations and users"])
+
+
+class Paused(Strict):
+    pause: Pause = Field(description="`learning`: nothing new is learned. `all`: nothing is recalled either.")
+
+
+class Guest(Strict):
+    guest: Name
+
+
+class Merged(BaseModel):
+    moved: int = Field(description="How many memories the account has gained.")
+
+
+@router.get("/pause")
+def get_pause(services: ServicesOf, memory: MemoryOf) -> Paused:
+    return Paused(pause=services.allowance_of(memory.owner).pause)
+
+
+@router.put("/pause")
+def set_pause(paused: Paused, services: ServicesOf, memory: MemoryOf) -> Paused:
+    """Holds on every node from the next request, until it is set to `none`. An erasure does not end it."""
+    services.engine.store.accounts.pause(memory.owner, paused.pause, services.engine.clock())
+    return paused
+
+
+@router.post("/merge")
+async def merge(named: Guest, request: Request, services: ServicesOf, caller: CallerOf, memory: MemoryOf) -> Merged:
+    """Moves all of a guest's memory to this user, queued turns included. It cannot be undone."""
+    account = memory.owner
+    # The guest is the account's neighbour; but a personal key reaches only those within its user.
+    within = caller.user if caller.is_personal else account.within
+    guest = Owner(named.guest, account.namespace, within if within != named.guest else None)
+    with suppress(QueueError, TimeoutError):  # what is still queued then follows the guest to the account
+        async with asyncio.timeout(BEFORE_A_CHANGE_SECONDS):
+            await services.inbox.flush(guest)
+    coming, held = [await asyncio.to_thread(services.allowance_of, owner) for owner in (guest, account)]
+    if held.pause != "none":
+        raise ApiError.paused()
+    services.quota.check(held, coming.memories, coming.characters)
+    await audit(request, "merge_guest", guest)
+    return Merged(moved=await asyncio.to_thread(merge_guest, services.engine, guest, account))

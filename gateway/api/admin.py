@@ -1,0 +1,118 @@
+"""What an admin key may see and do within its tenant: users, the queue, dead letters and the audit log."""
+
+import asyncio
+from datetime import datetime
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Request
+from pydantic import BaseModel
+
+from gateway.api.access import BoundedRoute, CallerOf, Page, Paged, ServicesOf, audit
+from gateway.api.conversations import Done
+from gateway.queue.letters import Envelope, envelope_of, letters_of, readable, replay
+from memory_core import Owner
+from memory_core.arguments import Name, Strict
+from memory_core.store.accounts import Account
+from memory_core.store.audit import AuditEntry
+
+router = APIRouter(route_class=BoundedRoute, tags=["Admin"])
+
+
+class QueueStatus(BaseModel):
+    """`jobs` and `lag_seconds` are of all tenants, who share the workers; `dead_letters` are this tenant's."""
+
+    jobs: int
+    lag_seconds: float
+    dead_letters: int
+
+
+class Line(BaseModel):
+    role: str
+    content: str
+    said_at: datetime
+
+
+class OpenedLetter(BaseModel):
+    letter: Envelope
+    messages: list[Line]
+
+
+class Replay(Strict):
+    ids: list[Name] | None = None
+
+
+class Replayed(BaseModel):
+    replayed: int
+
+
+@router.get("/users", response_model=Page[Account])
+async def list_users(
+    request: Request,
+    services: ServicesOf,
+    caller: CallerOf,
+    page: Paged,
+    prefix: Annotated[Name | None, Query()] = None,
+) -> Any:
+    """The tenant's users, by name. Act as one with X-User-Id, under `/u/{within}` if there is a `within`."""
+    await audit(request, "list_users")
+    accounts = services.engine.store.accounts
+    return page.part(*await asyncio.to_thread(accounts.page, caller.tenant, page.limit, page.offset, prefix or ""))
+
+
+@router.get("/queue")
+async def queue_status(services: ServicesOf, caller: CallerOf) -> QueueStatus:
+    backlog = await services.inbox.queue.backlog()
+    letters = await letters_of(services.inbox.queue, caller.tenant) if backlog.dead_letters else []
+    return QueueStatus(jobs=backlog.jobs, lag_seconds=backlog.lag_seconds, dead_letters=len(letters))
+
+
+@router.get("/dead-letters", response_model=Page[Envelope])
+async def list_dead_letters(request: Request, services: ServicesOf, caller: CallerOf, page: Paged) -> Any:
+    """Jobs that could not be learned, oldest first, without their text."""
+    await audit(request, "list_dead_letters")
+    return page.of([envelope_of(letter) for letter in await letters_of(services.inbox.queue, caller.tenant)])
+
+
+@router.post("/dead-letters/replay")
+async def replay_dead_letters(chosen: Replay, request: Request, services: ServicesOf, caller: CallerOf) -> Replayed:
+    """Queues them again: those with these ids, or with none given all."""
+    letters = await letters_of(services.inbox.queue, caller.tenant, chosen.ids)
+    await audit(request, "replay_dead_letters")
+    await replay(services.inbox.queue, letters)
+    return Replayed(replayed=len(letters))
+
+
+@router.get("/dead-letters/{letter_id}")
+async def show_dead_letter(letter_id: Name, request: Request, services: ServicesOf, caller: CallerOf) -> OpenedLetter:
+    letter = (await letters_of(services.inbox.queue, caller.tenant, [letter_id]))[0]
+    observation = readable(letter.job)
+    await audit(request, "read_dead_letter", observation.owner if observation else None)
+    lines = [Line.model_validate(said, from_attributes=True) for said in observation.utterances] if observation else []
+    return OpenedLetter(letter=envelope_of(letter), messages=lines)
+
+
+@router.delete("/dead-letters/{letter_id}")
+async def discard_dead_letter(letter_id: Name, request: Request, services: ServicesOf, caller: CallerOf) -> Done:
+    letters = await letters_of(services.inbox.queue, caller.tenant, [letter_id])
+    await audit(request, "discard_dead_letter")
+    for letter in letters:
+        await services.inbox.queue.discard(letter)
+    await services.inbox.queue.scrub()
+    return Done()
+
+
+@router.get("/audit", response_model=Page[AuditEntry])
+async def read_audit_log(
+    request: Request,
+    services: ServicesOf,
+    caller: CallerOf,
+    page: Paged,
+    user: Annotated[Name | None, Query()] = None,
+    within: Annotated[Name | None, Query()] = None,
+) -> Any:
+    """Newest first. Naming a user finds their entries even after an erasure."""
+    owner = Owner(user, caller.tenant, within) if user else None
+    found = await asyncio.to_thread(services.engine.store.audit.page, caller.tenant, owner, page.limit, page.offset)
+    if not page.offset:  # or each page would push the next one along
+        await audit(request, "read_audit_log", owner)
+    return page.part(*found)

@@ -1,0 +1,91 @@
+"""`serve --workers N`: several gateway processes on one socket, which live and die with this one."""
+
+import logging
+import multiprocessing
+import os
+import signal
+import socket
+import tempfile
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
+
+from gateway import metrics, server
+from gateway.errors import StartupError
+from gateway.logs import configure_logging
+from gateway.settings import Settings
+
+log = logging.getLogger(__name__)
+
+POLL_SECONDS = 0.2
+RESTART_SECONDS = 1.0
+
+_processes = multiprocessing.get_context("spawn")  # a fork would copy threads' locks and open connections
+
+
+@dataclass(frozen=True)
+class _Orders:
+    settings: Settings
+    listener: socket.socket
+    with_worker: bool
+    ready: "Connection[None, None]"
+
+
+def supervise(
+    count: int, settings: Settings, listener: socket.socket, with_worker: bool, on_ready: Callable[[], None]
+) -> None:
+    stopping = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stopping.set())
+    heard, ready = _processes.Pipe(duplex=False)
+    orders, starting = _Orders(settings, listener, with_worker, ready), count
+    with tempfile.TemporaryDirectory(prefix="mnemogate-metrics-") as folder:
+        os.environ[metrics.SHARED_FOLDER] = folder
+        children = [_start(orders) for _ in range(count)]
+        try:
+            while not stopping.is_set():
+                if heard in wait([heard, *(child.sentinel for child in children)], POLL_SECONDS):
+                    heard.recv()
+                    if (starting := starting - 1) == 0:
+                        on_ready()
+                elif not stopping.is_set():
+                    children = [_kept_alive(child, orders, is_starting=starting > 0) for child in children]
+        finally:
+            listener.close()  # so that, once the children close theirs, new callers are refused and not left waiting
+            for child in children:
+                child.terminate()
+            for child in children:
+                child.join()
+
+
+def _kept_alive(child: BaseProcess, orders: _Orders, is_starting: bool) -> BaseProcess:
+    if child.is_alive():
+        return child
+    if is_starting:
+        raise StartupError(f"a gateway process ended with status {child.exitcode} while starting")
+    log.error("gateway process %s ended with status %s, and is being replaced", child.pid, child.exitcode)
+    time.sleep(RESTART_SECONDS)
+    return _start(orders)
+
+
+def _start(orders: _Orders) -> BaseProcess:
+    child = _processes.Process(target=_serve, args=(orders,), name="gateway")
+    child.start()
+    return child
+
+
+def _serve(orders: _Orders) -> None:
+    configure_logging(orders.settings.log_format, orders.settings.log_level)
+    threading.Thread(target=_stop_when_orphaned, daemon=True).start()
+    serving = server.serve(orders.settings, orders.listener, orders.with_worker, lambda: orders.ready.send(None))
+    server.run(serving)
+
+
+def _stop_when_orphaned() -> None:
+    """After a kill -9 of the supervisor, its children must not keep the port from its successor."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os.kill(os.getpid(), signal.SIGTERM)

@@ -1,0 +1,122 @@
+"""Users as an operator and they themselves see them: lists, pauses, and guests merged into accounts."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+import sqlalchemy as sa
+
+from memory_core.errors import InvalidInputError
+from memory_core.model import Owner
+from memory_core.store.database import Database
+from memory_core.store.schema import erasures, memories, merges, metadata, pauses, removals, users
+
+Pause: TypeAlias = Literal["none", "learning", "all"]
+
+
+class Allowance(NamedTuple):
+    """What a user has paused, and how much they hold: turns and notes, and the characters in those."""
+
+    pause: Pause = "none"
+    memories: int = 0
+    characters: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Account:
+    user: str
+    within: str | None
+    memories: int
+    characters: int
+    pause: Pause
+    learned_at: datetime | None
+
+
+class Heir(NamedTuple):
+    """The account that is owed what a guest said after `since` and up to `until`."""
+
+    owner: Owner
+    since: datetime | None
+    until: datetime
+
+
+def pause_of(key: sa.ColumnElement[str]) -> sa.ColumnElement[Any]:
+    current = sa.select(pauses.c.what).where(pauses.c.key == key, pauses.c.until.is_(None))
+    return sa.func.coalesce(current.scalar_subquery(), "none")
+
+
+class Accounts:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def page(self, namespace: str, limit: int, offset: int = 0, prefix: str = "") -> tuple[list[Account], int]:
+        """Some of a tenant's users by name, and how many there are."""
+        chosen = [users.c.namespace == namespace]
+        if prefix:  # not LIKE, which ignores case on one database and not on the other
+            chosen.append(sa.func.substr(users.c.name, 1, len(prefix)) == prefix)
+        held = (users.c.held_memories, users.c.held_characters)
+        query = sa.select(users.c.name, users.c.within, *held, pause_of(users.c.key), users.c.learned_at)
+        query = query.where(*chosen).order_by(users.c.name, users.c.id).limit(limit).offset(offset)
+        with self._database.reading() as connection:
+            total = connection.scalar(sa.select(sa.func.count()).where(*chosen)) or 0
+            return [Account(*row) for row in connection.execute(query)], total
+
+    def pause(self, owner: Owner, what: Pause, at: datetime) -> None:
+        with self._database.writing(exclusive=[owner.key]) as connection:
+            connection.execute(
+                pauses.update().where(pauses.c.key == owner.key, pauses.c.until.is_(None)).values(until=at)
+            )
+            if what != "none":
+                connection.execute(pauses.insert().values(key=owner.key, what=what, since=at))
+
+    def pauses_since(self, owner: Owner, moment: datetime) -> list[tuple[Pause, datetime, datetime | None]]:
+        """What was paused, from when and until when, for each pause that had not ended by then."""
+        query = sa.select(pauses.c.what, pauses.c.since, pauses.c.until).where(pauses.c.key == owner.key)
+        with self._database.reading() as connection:
+            rows = connection.execute(query.where(sa.or_(pauses.c.until.is_(None), pauses.c.until > moment)))
+            return [(row.what, row.since, row.until) for row in rows]
+
+    def heirs_since(self, guest: Owner, moment: datetime) -> list[Heir]:
+        query = sa.select(users.c.name, users.c.namespace, users.c.within, merges.c.since, merges.c.until)
+        query = query.join_from(merges, users).where(merges.c.key == guest.key, merges.c.until >= moment)
+        with self._database.reading() as connection:
+            return [Heir(Owner(*names), since, until) for *names, since, until in connection.execute(query)]
+
+
+def hand_over(connection: sa.Connection, guest: Owner, user_id: int, version: int, at: datetime) -> int:
+    """Gives every row of a guest's to an account, and deletes the guest. Returns how many memories that was."""
+    if connection.scalar(sa.select(users.c.id).where(users.c.outer_key == guest.key, users.c.key != guest.key)):
+        raise InvalidInputError("guest: has users within, and so cannot be merged")
+    erased_at = connection.scalar(sa.select(erasures.c.at).where(erasures.c.key == guest.key))
+    connection.execute(merges.insert().values(user_id=user_id, key=guest.key, since=erased_at, until=at))
+    if (old := connection.execute(users.select().where(users.c.key == guest.key)).first()) is None:
+        return 0
+    first = connection.scalar(sa.select(sa.func.min(memories.c.seq)).where(memories.c.user_id == old.id))
+    for table in metadata.sorted_tables:
+        if "user_id" in table.c and table is not removals:  # those speak to the guest's caches alone
+            _move(connection, table, old.id, user_id, version)
+    new = connection.execute(users.select().where(users.c.id == user_id)).one()
+    values = {
+        "held_memories": new.held_memories + old.held_memories,
+        "held_characters": new.held_characters + old.held_characters,
+        "deleted_at": max(filter(None, (new.deleted_at, old.deleted_at)), default=None),
+        "learned_at": at,
+        "maintain_at": at,
+        # The two may hold duplicates of each other, so maintenance goes over the guest's again.
+        "maintained_seq": min(new.maintained_seq, first - 1) if first else new.maintained_seq,
+    }
+    connection.execute(users.update().where(users.c.id == user_id).values(values))
+    connection.execute(users.delete().where(users.c.id == old.id))
+    return int(old.held_memories)
+
+
+def _move(connection: sa.Connection, table: sa.Table, old_id: int, new_id: int, version: int) -> None:
+    """Where both have a row of which a user can have only one, the account keeps its own."""
+    theirs, moving = table.alias(), [table.c.user_id == old_id]
+    unique = [rule for rule in table.constraints if isinstance(rule, sa.PrimaryKeyConstraint | sa.UniqueConstraint)]
+    for columns in (rule.columns for rule in (*unique, *(index for index in table.indexes if index.unique))):
+        if "user_id" in columns:
+            same = (theirs.c[column.name] == column for column in columns if column.name != "user_id")
+            moving.append(~sa.exists().where(theirs.c.user_id == new_id, *same))
+    stamp = {"version": version} if "version" in table.c else {}
+    connection.execute(table.update().where(*moving).values(user_id=new_id, **stamp))

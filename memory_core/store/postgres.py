@@ -1,0 +1,135 @@
+"""PostgreSQL: many writers, kept apart by named locks, over connections that may break at any time."""
+
+import selectors
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from typing import Any
+
+import psycopg
+import sqlalchemy as sa
+from psycopg.conninfo import conninfo_to_dict
+
+from memory_core.errors import StoreError
+from memory_core.store.lookout import Link, Lookout, cut
+
+POOL_SIZE = 8
+POOL_OVERFLOW = 8
+WAIT_SECONDS = 30  # for a connection of the pool, or for a lock
+STALLED_SECONDS = 10  # after so long a silence the server ends a transaction, and frees its locks
+HEARTBEAT_SECONDS = 2
+
+# The URL may say otherwise. The TCP settings notice a host that has vanished without closing its connections.
+_DEFAULTS = {
+    "application_name": "mnemogate",
+    "client_encoding": "utf8",
+    "connect_timeout": 3,
+    "keepalives_idle": 5,
+    "keepalives_interval": 2,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 15_000,
+}
+_LIMITS = (
+    f"set_config('idle_in_transaction_session_timeout', '{STALLED_SECONDS}s', true)",
+    f"set_config('lock_timeout', '{WAIT_SECONDS}s', true)",
+)
+
+
+class Postgres:
+    def __init__(self, url: str) -> None:
+        try:
+            options: dict[str, Any] = _DEFAULTS | conninfo_to_dict(url)
+        except psycopg.Error:  # its message quotes the URL, password and all
+            raise StoreError("the PostgreSQL URL is malformed; percent-encode the password, and check `?…`") from None
+        host = str(options.get("host", "the local socket")).rpartition("@")[2]
+        self.name = f"PostgreSQL at {host}:{options.get('port', 5432)}"
+        self._lock = threading.Lock()
+        self._lent: set[Link] = set()
+        self._beating = threading.Lock()
+        self._writers: set[Link] = set()
+        self._closed = threading.Event()
+        self._lookout = Lookout(lambda: psycopg.connect(**options, autocommit=True), self._cut_off)
+        if self._lookout.is_refused:
+            self._lookout.close()
+            raise StoreError(f"cannot use {self.name}: {self.fault}")
+        self._engine = sa.create_engine(
+            "postgresql+psycopg://",
+            connect_args=options,
+            hide_parameters=True,  # they are people's words, and errors get logged
+            isolation_level="READ COMMITTED",  # a writer must see what was committed while it waited for its locks
+            pool_size=POOL_SIZE,
+            max_overflow=POOL_OVERFLOW,
+            pool_timeout=WAIT_SECONDS,
+        )
+        sa.event.listen(self._engine, "checkout", _replace_if_closed)
+        self._snapshots = self._engine.execution_options(isolation_level="REPEATABLE READ")
+        threading.Thread(target=self._beat, name="postgres-heartbeat", daemon=True).start()
+
+    @property
+    def fault(self) -> str | None:
+        return self._lookout.fault
+
+    @contextmanager
+    def reading(self) -> Iterator[sa.Connection]:
+        with self._snapshots.connect() as connection, _listed(connection, self._lent, self._lock):
+            yield connection
+            connection.commit()  # a rollback would make psycopg drop its prepared statements
+
+    @contextmanager
+    def writing(self, shared: Sequence[str], exclusive: Sequence[str]) -> Iterator[sa.Connection]:
+        """Everybody takes the locks in one order: the shared ones first, and each kind by name."""
+        locks = ["pg_advisory_xact_lock_shared(hashtextextended(%s, 0))"] * len(shared)
+        locks += ["pg_advisory_xact_lock(hashtextextended(%s, 0))"] * len(exclusive)
+        names = tuple(f"mnemogate:{name}" for name in (*sorted(shared), *sorted(exclusive)))
+        with self._engine.connect() as connection, _listed(connection, self._lent, self._lock), connection.begin():
+            connection.exec_driver_sql(f"SELECT {', '.join((*_LIMITS, *locks))}", names)
+            with _listed(connection, self._writers, self._beating):
+                yield connection
+
+    def now(self) -> datetime:
+        return self._lookout.now()
+
+    def scrub(self) -> None:
+        """The server's own files are beyond a client's reach."""
+
+    def close(self) -> None:
+        self._closed.set()
+        self._lookout.close()
+        self._engine.dispose()
+
+    def _cut_off(self) -> None:
+        """Frees the threads that are waiting for a server that has hung."""
+        with self._lock:
+            for link in self._lent:
+                cut(link)
+
+    def _beat(self) -> None:
+        """Tells the server that our writers are busy, not stalled. A stopped process stops doing so."""
+        while not self._closed.wait(HEARTBEAT_SECONDS):
+            with self._beating:
+                for link in self._writers:
+                    if link.lock.acquire(blocking=False):  # or else it is speaking for itself
+                        with suppress(psycopg.Error):
+                            if link.info.transaction_status == psycopg.pq.TransactionStatus.INTRANS:
+                                link.pgconn.exec_(b"SELECT")
+                        link.lock.release()
+
+
+@contextmanager
+def _listed(connection: sa.Connection, links: set[Link], lock: threading.Lock) -> Iterator[None]:
+    link: Link = connection.connection.dbapi_connection  # type: ignore[assignment]
+    with lock:
+        links.add(link)
+    try:
+        yield
+    finally:
+        with lock:
+            links.remove(link)
+
+
+def _replace_if_closed(link: Link, *_: object) -> None:
+    """An idle connection has something to read only if the server has ended it. Unlike a ping, looking is free."""
+    with selectors.DefaultSelector() as selector:
+        if link.closed or (selector.register(link, selectors.EVENT_READ) and selector.select(0)):
+            raise sa.exc.InvalidatePoolError

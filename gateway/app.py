@@ -8,7 +8,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from gateway.access.gate import Gate
-from gateway.api import conversations, health, memories, recall, upkeep
+from gateway.api import conversations, graph, health, memories, recall, signals, upkeep
 from gateway.errors import ApiError
 from gateway.protocols import error_body
 from gateway.queue.contract import QueueError
@@ -29,7 +29,7 @@ def create_app(services: Services) -> FastAPI:
     )
     app.state.services = services
     app.include_router(health.router)
-    for part in (conversations, memories, recall, upkeep):
+    for part in (conversations, memories, recall, graph, signals, upkeep):
         app.include_router(part.router, prefix="/v1/memory")
     add_provider_routes(app, services)
     for kind in (ApiError, HTTPException, MemoryCoreError, QueueError, RequestValidationError, Exception):

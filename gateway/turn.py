@@ -11,7 +11,7 @@ from gateway.services import Services
 from memory_core import Context, Message, Owner
 from memory_core.dialogue import Dialogue
 from memory_core.learning.observation import Observation
-from memory_core.recall.search import context_for
+from memory_core.recall.process import context_for
 
 log = logging.getLogger(__name__)
 

@@ -47,6 +47,7 @@ class AsyncMemory:
     export = _threaded(Memory.export)
     erase = _threaded(Memory.erase)
     catch_up = _threaded(Memory.catch_up)
+    rebuild = _threaded(Memory.rebuild)
     close = _threaded(Memory.close)
 
     async def run(self, call: Callable[[Memory], R]) -> R:

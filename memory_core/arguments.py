@@ -184,6 +184,16 @@ class Feedback(Strict):
         return self
 
 
+class Question(Strict):
+    question: Annotated[Text, Field(max_length=MAX_REMARK)]
+
+
+class IntentVerdict(Strict):
+    memory_id: Name
+    intent: Name
+    holds: StrictBool
+
+
 def describe(errors: Iterable[Mapping[str, Any]], within: str = "") -> str:
     """Pydantic's errors as one sentence that names each field, and never repeats its value."""
     faults = []

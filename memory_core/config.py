@@ -1,5 +1,7 @@
 """Every number that shapes recall and ageing. The gateway reads these from the `memory` key of its configuration."""
 
+from typing import Annotated
+
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
 from memory_core.arguments import Budget, Name, Share, Strict, Timezone
@@ -32,6 +34,11 @@ class Weights(Strict):
     usefulness: float = 3.5
     link: float = 3.0
     trust: float = 1.0
+    graph: float = 1.0
+    cluster: float = 0.5
+    activation: float = 0.2
+    praise: float = 1.0
+    outdated: float = -1.5
     rerank: float = 0.4
 
 
@@ -49,6 +56,10 @@ class RecallConfig(Strict):
     like_question: Share = 0.5
     # A memory whose log-odds lie this far below the best one's is left out, room or no room.
     margin: NonNegativeFloat = 9
+    # The most of the budget that rules, the profile and facts may each take.
+    rules_share: Annotated[Share, Field(le=0.5)] = 0.2
+    profile_share: Annotated[Share, Field(le=0.5)] = 0.25
+    facts_share: Share = 0.1
     reranker: Name | None = None
     rerank_candidates: PositiveInt = 30
 
@@ -71,6 +82,7 @@ class MemoryConfig(Strict):
     budget: Budget = 1000
     timezone: Timezone = "UTC"
     embedding_model: Name = DEFAULT_MODEL
+    parser_model: Name = "en_core_web_sm"
     retry_minutes: NonNegativeFloat = Field(default=10, le=10_000)
     cache_mb: PositiveInt = 512
     recall: RecallConfig = RecallConfig()

@@ -8,12 +8,14 @@ from pathlib import Path
 
 from memory_core.config import MemoryConfig
 from memory_core.index import IndexCache, UserIndex
+from memory_core.interpreter import Interpreter
 from memory_core.language.embedding import Embedder
 from memory_core.language.encoder import Encoder
 from memory_core.language.helper import LLM, Helper
 from memory_core.language.reranking import Reranker
 from memory_core.language.speakers import Speakers
 from memory_core.model import Owner, utc_now
+from memory_core.signals.knowledge import Knowledge
 from memory_core.store import Ledger, Store
 
 
@@ -35,6 +37,7 @@ class Engine:
         self.store = Store(None if path is None else Path(path).expanduser())
         self.encoder = Encoder(embedder or config.embedding_model)
         self.helper = Helper(llm) if llm else None
+        self.interpreter = Interpreter(config.parser_model, self.helper)
         self.reranker = Reranker(config.recall.reranker) if config.recall.reranker else None
         self.indexes = IndexCache(self.store, self.encoder.model, config.timezone, config.cache_mb * 2**20)
         self.maintenance_due = threading.Event()
@@ -44,12 +47,16 @@ class Engine:
     def load_models(self) -> None:
         """A model that cannot be loaded is done without, and named in `faults`."""
         self.encoder.load()
+        self.interpreter.load()
         if self.reranker:
             self.reranker.load()
 
     def faults(self) -> dict[str, str]:
         found = {"embedder": self.encoder.fault, "reranker": self.reranker.fault if self.reranker else None}
-        return {part: fault for part, fault in found.items() if fault}
+        return {part: fault for part, fault in found.items() if fault} | self.interpreter.faults
+
+    def knowledge(self, index: UserIndex, agent_id: str | None) -> Knowledge:
+        return index.knowing.of(agent_id, self.interpreter.minilm)
 
     def speakers(self, owner: Owner) -> Speakers:
         with self.indexes.open(owner) as index:

@@ -1,29 +1,66 @@
 """Records as JSON, and everything stored for one user as one document."""
 
+from functools import cache
 from typing import Any
 
-from pydantic_core import to_jsonable_python
+from pydantic import TypeAdapter
 
-from memory_core.views import ConversationsView, EvidenceView, MemoriesView, RecallsView, View
+from memory_core.views.base import View
+from memory_core.views.graph import GraphView
+from memory_core.views.signals import SignalsView
+from memory_core.views.stored import ConversationsView, EvidenceView, MemoriesView, RecallsView
 
 FORMAT = 1
 
 
 def as_json(record: object) -> dict[str, Any]:
     """Vectors are left out: they are derived, and mean nothing without their model."""
-    return dict(to_jsonable_python(record, exclude={"vector", "model"}))
+    kind: type = type(record)
+    return dict(_adapter(kind).dump_python(record, mode="json", exclude={"vector", "model"}))
 
 
 def export(view: View) -> dict[str, Any]:
     access = (view.engine, view.owner, view.agent_id)
     memories, evidence = MemoriesView(*access), EvidenceView(*access)
+    stored = memories.all()
     sections: dict[str, Any] = {
-        "memories": memories.all(),
+        "memories": stored,
         "summaries": memories.summaries(),
         "conversations": ConversationsView(*access).all(),
         "feedback": evidence.reports(),
         "links": evidence.links(),
         "recalls": RecallsView(*access).all(),
+        "switches": memories.switches(),
     }
     head = {"format": FORMAT, "user": as_json(view.owner), "exported_at": view.engine.clock().isoformat()}
-    return head | {name: [as_json(record) for record in records] for name, records in sections.items()}
+    # What is known depends on who asks, so the user's export has each agent's knowledge too.
+    agents = sorted({memory.agent_id for memory in stored if memory.agent_id}) if view.agent_id is None else []
+    by_agent = {agent: _jsonable(_knowledge(View(view.engine, view.owner, agent))) for agent in agents}
+    return head | _jsonable(sections | _knowledge(view)) | {"agents": by_agent}
+
+
+def _knowledge(view: View) -> dict[str, Any]:
+    access = (view.engine, view.owner, view.agent_id)
+    graph, signals = GraphView(*access), SignalsView(*access)
+    return {
+        "facts": graph.facts(),
+        "fact_history": graph.history(),
+        "suppressed_facts": graph.suppressed(),
+        "entities": graph.entities(),
+        "profile": graph.profile(),
+        "priority": signals.priority(),
+        "rules": signals.rules(include_inactive=True),
+        "clusters": signals.clusters(),
+        "entity_states": signals.entities(),
+        "sentinels": signals.sentinels(),
+        "signals": signals.log(),
+    }
+
+
+def _jsonable(sections: dict[str, Any]) -> dict[str, Any]:
+    return {name: [as_json(record) for record in records] for name, records in sections.items()}
+
+
+@cache
+def _adapter(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)

@@ -21,6 +21,7 @@ from memory_core.learning.feedback import report
 from memory_core.learning.observation import Observation
 from memory_core.learning.observe import learn
 from memory_core.learning.schedule import schedule
+from memory_core.learning.understanding import rebuild, understand
 from memory_core.lifecycle.maintenance import maintain
 from memory_core.lifecycle.reembedding import reembed_user
 from memory_core.lifecycle.upkeep import Upkeep
@@ -37,8 +38,11 @@ from memory_core.model import (
     new_id,
     utc_now,
 )
-from memory_core.recall.search import context_for, hits_for
-from memory_core.views import ConversationsView, EvidenceView, MemoriesView, RecallsView, statistics
+from memory_core.recall.process import context_for
+from memory_core.recall.search import hits_for
+from memory_core.views.graph import GraphView
+from memory_core.views.signals import SignalsView
+from memory_core.views.stored import ConversationsView, EvidenceView, MemoriesView, RecallsView, statistics
 
 _NOTES = TypeAdapter(list[Note])
 
@@ -83,6 +87,8 @@ class Memory:
         self.memories = MemoriesView(engine, owner, agent_id)
         self.conversations = ConversationsView(engine, owner, agent_id)
         self.evidence = EvidenceView(engine, owner, agent_id)
+        self.graph = GraphView(engine, owner, agent_id)
+        self.signals = SignalsView(engine, owner, agent_id)
         self.recalls = RecallsView(engine, owner, agent_id)
 
     def process(
@@ -188,6 +194,12 @@ class Memory:
     def catch_up(self) -> None:
         """Derives whatever a missing or changed model has left underived for this user."""
         reembed_user(self.engine, self.owner)
+        understand(self.engine, self.owner)
+
+    def rebuild(self) -> int:
+        """Derives facts, rules and signals afresh, and keeps explicit edits. Returns how many memories were read."""
+        reembed_user(self.engine, self.owner)
+        return rebuild(self.engine, self.owner)
 
     def close(self) -> None:
         if self._upkeep is not None:

@@ -7,12 +7,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, Self, TypeAlias
 
 Role: TypeAlias = Literal["user", "assistant", "note", "summary"]
 Visibility: TypeAlias = Literal["local", "shared"]
 Scope: TypeAlias = Literal["local", "shared", "merged"]
 State: TypeAlias = Literal["active", "faded", "merged", "superseded", "suppressed"]
+Signal: TypeAlias = Literal["dopamine", "gaba", "serotonin", "acetylcholine", "norepinephrine"]
+Alert: TypeAlias = Literal["frustration", "topic shift"]
 
 DEFAULT_NAMESPACE = "default"
 
@@ -92,6 +94,9 @@ class MemoryRecord:
     follows: str | None = None
     sources: tuple[str, ...] = ()
 
+    def is_recallable_by(self, agent_id: str | None) -> bool:
+        return self.agent_id == agent_id or self.visibility == "shared"
+
     def is_open_to(self, agent_id: str | None) -> bool:
         """An agent may look at its own memories and the shared ones. With no agent, the user may look at all."""
         return agent_id in (None, self.agent_id) or self.visibility == "shared"
@@ -137,6 +142,22 @@ class Shown:
     times: int = 1
     score: float = 0
     reasons: tuple[str, ...] = ()  # the features that counted most
+    outdated: tuple[str, ...] = ()  # the retired facts and ended rules that it states
+
+
+@dataclass(frozen=True, slots=True)
+class Briefing:
+    """What a block says before its turns, by the ids of rules, facts and kept memories.
+
+    `~` before a fact's id shows it as past, and `!` as corrected. `sources` are the turns behind it all.
+    """
+
+    rules: tuple[str, ...] = ()
+    profile: tuple[str, ...] = ()
+    facts: tuple[str, ...] = ()
+    alert: Alert | None = None
+    cautions: bool = False
+    sources: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -149,16 +170,22 @@ class Recall:
     conversation_id: str | None = None
     request: str | None = None
     shown: tuple[Shown, ...] = ()
+    briefing: Briefing = Briefing()
     model: str | None = None
     vector: bytes | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Context:
-    """What `process()` found: the block for the system prompt, empty with nothing to say, and its log entry."""
+    """What `process()` found: the block for the system prompt, empty with nothing to say, and its log entry.
+
+    `stable` (rules and the profile) and `recalled` (the rest) are the same lines as two blocks.
+    """
 
     block: str
     recall: Recall
+    stable: str = ""
+    recalled: str = ""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -223,6 +250,45 @@ class Stats:
     summaries: int
     links: int
     feedback: int
+
+
+@dataclass(frozen=True, slots=True)
+class Firing:
+    """One firing of a signal: what set it off, in which memory, and the ids of what it acted on."""
+
+    id: str
+    signal: Signal
+    trigger: str
+    at: datetime
+    memory_id: str | None
+    targets: tuple[str, ...]
+
+    @classmethod
+    def of(cls, signal: Signal, trigger: str, memory: MemoryRecord, targets: Iterable[str]) -> Self:
+        return cls(firing_id(signal, trigger, memory.id), signal, trigger, memory.created_at, memory.id, tuple(targets))
+
+    @classmethod
+    def by_hand(cls, signal: Signal, trigger: str, memory: MemoryRecord, at: datetime) -> Self:
+        """For what was done to a memory, not said in it."""
+        return cls(new_id(), signal, trigger, at, memory.id, (memory.id,))
+
+
+def firing_id(signal: Signal, cause: str, memory_id: str) -> str:
+    return digest(signal, cause, memory_id)
+
+
+@dataclass(frozen=True, slots=True)
+class Switch:
+    """A rule, cluster, claim or firing that the user has turned on or off. It goes when `memory_id` is deleted.
+
+    With a `vector`, it is the user's verdict on whether texts like that one have the intent `target`.
+    """
+
+    target: str
+    on: bool
+    at: datetime
+    memory_id: str | None = None
+    vector: bytes | None = None
 
 
 def halved(age: timedelta, half_life_days: float) -> float:

@@ -12,7 +12,7 @@ from memory_core import Hit, Memory, MemoryRecord
 from memory_core.arguments import Feedback, Name, Search
 from memory_core.export import as_json
 from memory_core.model import Recall
-from memory_core.views import LinkStatus, RecalledLine
+from memory_core.views.stored import LinkStatus, RecalledLine
 
 router = APIRouter(route_class=BoundedRoute, tags=["Recall and feedback"])
 
@@ -41,6 +41,7 @@ class Explained(BaseModel):
     at: datetime
     agent_id: str | None
     conversation_id: str | None
+    block: str
     lines: list[RecalledLine]
 
 
@@ -94,4 +95,6 @@ def _flattened(hit: Hit) -> dict[str, Any]:
 
 def _explained(memory: Memory, recall: Recall) -> Explained:
     place = {"agent_id": recall.agent_id, "conversation_id": recall.conversation_id}
-    return Explained(id=recall.id, at=recall.at, lines=memory.recalls.explain(recall), **place)
+    return Explained(
+        id=recall.id, at=recall.at, block=memory.recalls.block(recall), lines=memory.recalls.explain(recall), **place
+    )

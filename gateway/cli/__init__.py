@@ -2,12 +2,14 @@
 
 import typer
 
-from gateway.cli import running
+from gateway.cli import deriving, running
 
 app = typer.Typer(help="Long-term memory for any LLM app.", no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(running.serve)
 app.command()(running.worker)
 app.command()(running.fetch)
+app.command()(deriving.rebuild)
+app.command()(deriving.train)
 
 
 def main() -> None:

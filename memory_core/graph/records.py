@@ -2,12 +2,18 @@
 
 import hashlib
 from dataclasses import dataclass
-from typing import Literal
+from datetime import UTC, datetime
+from typing import Annotated, Literal
+
+from pydantic import PlainSerializer
 
 USER_ID = "user"
 
 ClaimKey = tuple[str, int]
 """A turn's id, and the claim's index in that turn."""
+
+Instant = Annotated[float, PlainSerializer(lambda seconds: datetime.fromtimestamp(seconds, UTC), return_type=datetime)]
+"""Seconds since 1970; in JSON, a date and time."""
 
 State = Literal["current", "retired", "past"]
 """A retired fact was current until a later turn; a past one was history when it was told."""
@@ -30,8 +36,8 @@ class Fact:
     sources: tuple[str, ...]  # turn ids
     claims: tuple[ClaimKey, ...] = ()  # leave these out of the fold to suppress it
     state: State = "current"
-    valid_from: float | None = None
-    valid_until: float | None = None
+    valid_from: Instant | None = None
+    valid_until: Instant | None = None
     retired_by: str | None = None
     corrected: bool = False  # retired as a mistake, so it never held
     confidence: float = 1.0

@@ -2,7 +2,7 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -12,7 +12,9 @@ from numpy.typing import NDArray
 from memory_core.index.columns import Codes, Columns
 from memory_core.index.evidence import Evidence
 from memory_core.index.keywords import KeywordIndex
+from memory_core.index.knowing import Knowing
 from memory_core.index.vectors import VectorIndex
+from memory_core.intent import Intent
 from memory_core.language.dates import local_day, periods
 from memory_core.language.encoder import searchable
 from memory_core.language.speakers import Speakers
@@ -40,6 +42,7 @@ class UserIndex:
     def __init__(self, model: str, timezone: str) -> None:
         self.lock = threading.RLock()
         self.upkeep = threading.RLock()  # one maintenance pass at a time
+        self.reading = threading.RLock()  # and one reader of unread turns
         self._model = model
         self._timezone = timezone
         self._reset(user_id=None)
@@ -57,6 +60,7 @@ class UserIndex:
         self.codes = Codes()
         self.speakers = Speakers()
         self.evidence = Evidence(self._model)
+        self.knowing = Knowing(self.memories, self.order_of)
         self.keywords = KeywordIndex()
         self.keywords.append([])
         self.vectors = VectorIndex()
@@ -92,6 +96,15 @@ class UserIndex:
     def text_at(self, row: int) -> str:
         return self.memory_at(row).content[self.rows[row].start : self.rows[row].stop]
 
+    def before(self, memory: MemoryRecord, count: int) -> list[MemoryRecord]:
+        """The turns that lead up to this one, oldest first."""
+        found: list[MemoryRecord] = []
+        while len(found) < count and (earlier := self.memories.get((found[-1] if found else memory).follows or "")):
+            if _audience(earlier) != _audience(memory):
+                break
+            found.append(earlier)
+        return found[::-1]
+
     def question_before(self, row: int) -> str:
         """The question to which this row is a bare answer, while that question may still be shown."""
         before = int(self.columns.before[row])
@@ -110,6 +123,11 @@ class UserIndex:
     def holders_of(self, term: str) -> Iterator[MemoryRecord]:
         return (self.memory_at(row) for row in self.keywords.rows_with(term) if self.rows[row].memory_id)
 
+    def holding_all(self, wanted: Iterable[str]) -> set[str]:
+        """The ids of the memories that have every one of these terms."""
+        holders = [{holder.id for holder in self.holders_of(term)} for term in wanted]
+        return set.intersection(*holders) if holders else set()
+
     def _take_in(self, ledger: Ledger) -> None:
         for memory_id in ledger.memories.removed_since(self.version) if self.version else ():
             self._remove(memory_id)
@@ -124,6 +142,8 @@ class UserIndex:
         self.vectors.extend(vectors)
         for record in changed:
             self._describe(record)
+        for memory_id in self.knowing.sync(ledger, self.version):
+            self._apply_reading(memory_id)
         for report in ledger.feedback.changed_since(self.version):
             self.evidence.add_report(report, self.memories[report.memory_id])
         for link in ledger.links.changed_since(self.version):
@@ -131,6 +151,7 @@ class UserIndex:
 
     def _file(self, record: MemoryRecord) -> None:
         self._unfile(record.id)
+        self.knowing.notice(self.memories.get(record.id), record)
         self.memories[record.id] = record
         self._arrival.setdefault(record.id, len(self._arrival))
         self._text_bytes += len(record.content)
@@ -150,6 +171,7 @@ class UserIndex:
         self._unfile(memory_id)
         self.memories.pop(memory_id, None)
         self.evidence.drop(memory_id)
+        self.knowing.drop(memory_id)
         self._blank(memory_id)
 
     def _blank(self, memory_id: str) -> None:
@@ -177,6 +199,7 @@ class UserIndex:
         if follower:
             self.columns.before[follower], self.columns.after[rows[-1]] = rows[-1], follower
         self._describe(record)
+        self._apply_reading(record.id)
 
     def _add_row(self, record: MemoryRecord, passage: Passage) -> None:
         columns, row = self.columns, len(self.rows)
@@ -202,6 +225,12 @@ class UserIndex:
             columns.is_bare_answer[row] = columns.answers[row] and kind.is_short and not kind.asking
             if takes_turn or kind.refers_back:
                 columns.before[row], columns.after[before] = before, row
+
+    def _apply_reading(self, memory_id: str) -> None:
+        """The intent encoder knows a preference or a request in any phrasing. It has read the first passage."""
+        if reading := self.knowing.readings.get(memory_id):
+            row = self.rows_of[memory_id][0]
+            self.columns.preference[row] = max(self.columns.preference[row], reading.shows(Intent.PREFERENCE))
 
     def _describe(self, record: MemoryRecord) -> None:
         """Copies in what may change without the text changing."""

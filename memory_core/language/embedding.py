@@ -1,11 +1,13 @@
 """Text to vectors: the protocol, and the two local implementations."""
 
+import threading
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import groupby
 from typing import Protocol, TypeAlias
 
 import numpy as np
+from cachetools import LRUCache
 from numpy.typing import ArrayLike, NDArray
 
 Vectors: TypeAlias = NDArray[np.float32]
@@ -13,6 +15,7 @@ Vectors: TypeAlias = NDArray[np.float32]
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 MAX_TOKENS = 256
 BATCH_SIZE = 16
+RECENT_TOKENS = 12_000  # 18 MB of token vectors
 
 
 class Embedder(Protocol):
@@ -41,13 +44,25 @@ class MiniLM:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # requests run side by side; threads within one would only contend
         weights = model_file(self.name, "onnx/model_quantized.onnx")
+        self._recent: LRUCache[str, Vectors] = LRUCache(RECENT_TOKENS, getsizeof=len)
+        self._recent_lock = threading.Lock()
         self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         return np.array([tokens.mean(axis=0) for tokens in self.token_vectors(texts)], dtype=np.float32)
 
     def token_vectors(self, texts: Sequence[str]) -> list[Vectors]:
-        """For each text, one row per token."""
+        """For each text, one row per token. A turn is wanted several times in a row: to recall, store and read it."""
+        with self._recent_lock:
+            known = {text: self._recent[text] for text in texts if text in self._recent}
+        if missing := [text for text in dict.fromkeys(texts) if text not in known]:
+            computed = dict(zip(missing, self._run(missing), strict=True))
+            with self._recent_lock:
+                self._recent.update(computed)
+            known |= computed
+        return [known[text] for text in texts]
+
+    def _run(self, texts: Sequence[str]) -> list[Vectors]:
         encoded = [self._tokenizer.encode(text).ids for text in texts]
         found: dict[int, Vectors] = {}
         for batch in _batches_of_equal_length(encoded):
@@ -71,9 +86,14 @@ class SentenceTransformerEmbedder:
 
 
 @cache
+def load_minilm() -> MiniLM:
+    return MiniLM()
+
+
+@cache
 def load_embedder(name: str = DEFAULT_MODEL) -> Embedder:
     """The local model of that name, fetched on first use and loaded once per process."""
-    return MiniLM() if name == DEFAULT_MODEL else SentenceTransformerEmbedder(name)
+    return load_minilm() if name == DEFAULT_MODEL else SentenceTransformerEmbedder(name)
 
 
 def model_file(model: str, filename: str) -> str:

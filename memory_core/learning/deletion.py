@@ -6,6 +6,7 @@ from memory_core.engine import Engine
 from memory_core.index import UserIndex
 from memory_core.learning.echoes import echoes_of, summaries_citing
 from memory_core.learning.observe import erasure_key
+from memory_core.learning.understanding import unlearn
 from memory_core.model import MemoryRecord, Owner
 from memory_core.store import Ledger
 
@@ -20,6 +21,7 @@ def delete(engine: Engine, owner: Owner, choose: Callable[[Ledger, UserIndex], S
         standing_in = {key for gone in going for key in index.merged_into.get(gone, ())} - going
         ledger.memories.update(standing_in, state="active", replaced_by=None)
         ledger.recalls.forget_questions(ledger.memories.fingerprints_of(going))
+        unlearn(ledger, index, going)
         ledger.memories.remove(going)
         if going:
             ledger.note(deleted_at=engine.clock())

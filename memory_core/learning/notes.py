@@ -13,7 +13,8 @@ from memory_core.language.redaction import redact, redact_values
 from memory_core.learning.echoes import echoes_of, repeats_of, summaries_citing
 from memory_core.learning.labels import estimate
 from memory_core.learning.schedule import note_growth
-from memory_core.model import MemoryRecord, Owner
+from memory_core.learning.understanding import understand, unlearn
+from memory_core.model import Firing, MemoryRecord, Owner
 from memory_core.store import Ledger
 from memory_core.store.table import in_chunks
 
@@ -37,6 +38,7 @@ def remember(engine: Engine, owner: Owner, agent_id: str | None, notes: Sequence
             ledger.memories.add(records)
             ledger.passages.add(passage for own in passages.values() for passage in own)
             note_growth(engine, ledger)
+        understand(engine, owner)
     return records
 
 
@@ -59,8 +61,10 @@ def edit(engine: Engine, owner: Owner, agent_id: str | None, memory_id: str, cha
         if new.content != old.content:
             ledger.memories.remove(echoes_of(index, [old], kept=new.content))
             ledger.memories.update(index.merged_into.get(old.id, ()), state="active", replaced_by=None)
+            unlearn(ledger, index, {old.id})
         ledger.memories.update([old.id], review_at=engine.clock(), **values)
         ledger.passages.replace(passages)
+    understand(engine, owner, again=[old.id] if new.content != old.content and old.role in ("user", "note") else [])
     engine.store.scrub()
     return new
 
@@ -81,13 +85,20 @@ def correct(engine: Engine, owner: Owner, agent_id: str | None, memory_id: str, 
         ledger.memories.add([new])
         ledger.passages.add(passages)
         hide(ledger, index, old, replaced_by=new.id, kept=new.content)
+        now = engine.clock()
+        ledger.firings.add(
+            [Firing.by_hand("dopamine", "correct", new, now), Firing.by_hand("gaba", "correct", old, now)]
+        )
         note_growth(engine, ledger)
+    understand(engine, owner)
     return new
 
 
 def suppress(engine: Engine, owner: Owner, agent_id: str | None, memory_id: str) -> None:
     with engine.editing(owner) as (ledger, index):
-        hide(ledger, index, find(index, memory_id, agent_id, to_change=True))
+        memory = find(index, memory_id, agent_id, to_change=True)
+        hide(ledger, index, memory)
+        ledger.firings.add([Firing.by_hand("gaba", "suppress", memory, engine.clock())])
 
 
 def hide(
@@ -116,6 +127,8 @@ def pin(engine: Engine, owner: Owner, agent_id: str | None, memory_id: str, pinn
         memory = find(index, memory_id, agent_id, to_change=True)
         if pinned and memory.state != "suppressed":
             ledger.memories.revive([memory.id], engine.clock())
+        if pinned and not memory.pinned:
+            ledger.firings.add([Firing.by_hand("dopamine", "pin", memory, engine.clock())])
         ledger.memories.update([memory.id], pinned=pinned, review_at=engine.clock())
 
 

@@ -5,9 +5,11 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from memory_core.engine import Engine
+from memory_core.learning.forgetting import hide_acknowledgements
 from memory_core.learning.labels import estimate
 from memory_core.learning.observation import Observation, Utterance
 from memory_core.learning.schedule import note_growth
+from memory_core.learning.understanding import understand
 from memory_core.model import MemoryRecord, Owner, Passage, Recall, digest, new_id
 from memory_core.store import Ledger
 
@@ -33,10 +35,14 @@ def learn(engine: Engine, owner: Owner, observations: Sequence[Observation]) -> 
                 if observation.recall:
                     _log_recall(ledger, observation.recall, observation.reinforce)
         if stored:
+            hide_acknowledgements(ledger, stored)
             note_growth(engine, ledger)
         else:
             ledger.drop_if_new()
-    engine.indexes.refresh(owner)
+    understand(engine, owner)
+    if stored and observations[-1].source == "chat":
+        with engine.indexes.open(owner) as index:  # now, or the user's next request would wait for it
+            engine.knowledge(index, observations[-1].agent_id).profile()
     return stored
 
 
@@ -46,7 +52,8 @@ def erasure_key(owner: Owner, conversation_id: str | None, agent_id: str | None)
 
 def _draft(observation: Observation, said: Utterance, now: datetime) -> MemoryRecord:
     labels = estimate(said.content, said.role)
-    shown = observation.recall.shown if observation.recall and said.role == "assistant" else ()
+    recall = observation.recall if said.role == "assistant" else None
+    in_view = (*(line.id for line in recall.shown), *recall.briefing.sources) if recall else ()
     return MemoryRecord(
         content=said.content,
         role=said.role,
@@ -61,7 +68,7 @@ def _draft(observation: Observation, said: Utterance, now: datetime) -> MemoryRe
         tags=labels.tags,
         importance=labels.importance,
         full_importance=labels.importance,
-        sources=tuple(dict.fromkeys(line.id for line in shown)),
+        sources=tuple(dict.fromkeys(in_view)),
     )
 
 

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from memory_core.engine import Engine
-from memory_core.model import MaintenanceReport, Owner, halved
+from memory_core.model import Firing, MaintenanceReport, Owner, halved
 from memory_core.store.memories import REVIEW_EVERY
 
 BATCH = 500
@@ -30,6 +30,8 @@ def decay(engine: Engine, owner: Owner, report: MaintenanceReport) -> None:
                     report.decayed += importance < memory.importance
                     report.pruned += fades
             ledger.memories.update_each(changes)
+            faded = (memory for memory in due if changes.get(memory.id, {}).get("state") == "faded")
+            ledger.firings.add(Firing.by_hand("gaba", "staleness", memory, now) for memory in faded)
             ledger.memories.schedule_review([memory.id for memory in due], None)
             ledger.memories.schedule_review(ageing, now + REVIEW_EVERY)
         if len(due) < BATCH:

@@ -8,6 +8,7 @@ from memory_core.index import UserIndex
 from memory_core.language.helper import Watcher
 from memory_core.learning.deletion import delete
 from memory_core.learning.notes import RATED_AT_ONCE, rating
+from memory_core.learning.understanding import understand
 from memory_core.lifecycle.decay import decay
 from memory_core.lifecycle.likeness import is_statement, likes_of
 from memory_core.lifecycle.merging import duplicates_among, merge
@@ -30,6 +31,7 @@ def maintain(
         one_pass_at_a_time = index.upkeep
     with one_pass_at_a_time:
         _expire(engine, owner, report)
+        understand(engine, owner)
         while new := _next_batch(engine, owner):
             if should_stop():
                 return report

@@ -6,21 +6,27 @@ from datetime import datetime
 import numpy as np
 
 from memory_core.config import RecallConfig
+from memory_core.graph.nearby import SECOND_HOP
 from memory_core.index import UserIndex
 from memory_core.recall.query import Query
 from memory_core.recall.relevance import Mask, Relevance, Rows, Values, best
+from memory_core.signals.knowledge import Knowledge
 
 EARLIER_REQUESTS = 12
-LINK_SEEDS = 5
+SEEDS = 5  # the best matches, from which links are followed
+CLUSTER_SEEDS = 2
 TELLING_SHARE = 0.4  # of the query's wording, which shows that a row bears on it whatever the vectors say
 DIRECT_SHARE = 0.6
 
 
 class Candidates:
-    """`rows` come from vectors, keywords, the times named, feedback, links, and the neighbours of the best."""
+    """`rows` come from vectors, keywords, times, feedback, the graph, links, clusters and the best ones' neighbours."""
 
-    def __init__(self, index: UserIndex, query: Query, allowed: Mask, config: RecallConfig) -> None:
+    def __init__(
+        self, index: UserIndex, knowledge: Knowledge, query: Query, allowed: Mask, config: RecallConfig
+    ) -> None:
         self.index = index
+        self.knowledge = knowledge
         self.query = query
         self.config = config
         self.relevance = relevance = Relevance(index, query, allowed)
@@ -34,11 +40,14 @@ class Candidates:
                 self._of_named_times(allowed),
             ]
         )
-        helpful = self._rows_of(proven)
+        self.by_graph = knowledge.graph.related_turns(query.text)
+        helpful = self._rows_of({*proven, *(key for key, weight in self.by_graph.items() if weight >= SECOND_HOP)})
         anchors = np.union1d(matching[self._matches(matching, config.bears_on, TELLING_SHARE)], helpful)
         anchors = anchors[allowed[anchors]]
-        self.linked = self._follow_links(anchors, allowed)
-        vouched_for = np.union1d(helpful, self._rows_of(self.linked))
+        seeds = [index.rows[row].memory_id for row in anchors[np.argsort(-relevance.overall[anchors])[:SEEDS]].tolist()]
+        self.linked = self._follow_links(seeds, allowed)
+        self.clustered = knowledge.clusters.loaded_by(seeds[:CLUSTER_SEEDS])
+        vouched_for = np.union1d(helpful, self._rows_of([*self.linked, *self.clustered]))
         near_anchors = np.concatenate(self.neighbours(anchors))
 
         rows = np.unique(np.concatenate([matching, vouched_for, near_anchors])) if len(anchors) else anchors
@@ -47,6 +56,7 @@ class Candidates:
         asked_for = self._matches(rows, config.direct_question, DIRECT_SHARE)
         wanted = np.where(index.columns.faded[rows], asked_for, related) | np.isin(rows, vouched_for)
         self.rows: Rows = rows[wanted]
+        self.ids = [index.rows[row].memory_id for row in self.rows.tolist()]
 
     def neighbours(self, rows: Rows) -> list[Rows]:
         """The rows one before, one after, two before and two after."""
@@ -57,7 +67,7 @@ class Candidates:
         """A value per memory, laid out over the candidate rows."""
         if not by_memory:
             return np.zeros(len(self.rows), np.float32)
-        return np.array([by_memory.get(self.index.rows[row].memory_id, 0) for row in self.rows.tolist()], np.float32)
+        return np.array([by_memory.get(key, 0) for key in self.ids], np.float32)
 
     def _matches(self, rows: Rows, cosine: float, share: float) -> Mask:
         relevance, columns = self.relevance, self.index.columns
@@ -79,10 +89,9 @@ class Candidates:
         then = allowed & ((said > 0.3) | (about > 0))
         return best(then * (1 + self.relevance.overall + 5 * np.maximum(said, about)), self.config.candidates)
 
-    def _follow_links(self, anchors: Rows, allowed: Mask) -> dict[str, float]:
+    def _follow_links(self, seeds: list[str], allowed: Mask) -> dict[str, float]:
         """Memories a few strong links away from the best matches, each with the strength of its path."""
-        seeds = anchors[np.argsort(-self.relevance.overall[anchors])[:LINK_SEEDS]]
-        frontier = {self.index.rows[row].memory_id: 1.0 for row in seeds.tolist()}
+        frontier = dict.fromkeys(seeds, 1.0)
         reached: dict[str, float] = {}
         came_from: dict[str, str] = {}
         for _ in range(self.config.link_steps):
@@ -104,5 +113,8 @@ class Candidates:
 
     def _rows_of(self, memory_ids: Iterable[str]) -> Rows:
         """The best-matching row of each memory."""
+        overall = self.relevance.overall
         spans = (self.index.rows_of[memory_id] for memory_id in memory_ids)
-        return np.array([rows[int(self.relevance.overall[rows.start : rows.stop].argmax())] for rows in spans], np.intp)
+        return np.array(
+            [rows[int(overall[rows.start : rows.stop].argmax()) if len(rows) > 1 else 0] for rows in spans], np.intp
+        )

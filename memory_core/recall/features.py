@@ -12,7 +12,7 @@ MAX_USES = 10
 
 
 def features(found: Candidates, conversation_id: str | None) -> dict[str, ArrayLike]:
-    return _match(found) | _context(found, conversation_id) | _who_and_when(found) | _standing(found)
+    return _match(found) | _context(found, conversation_id) | _who_and_when(found) | _standing(found) | _known(found)
 
 
 def _match(found: Candidates) -> dict[str, ArrayLike]:
@@ -81,4 +81,17 @@ def _standing(found: Candidates) -> dict[str, ArrayLike]:
         "usefulness": found.spread(found.usefulness),
         "link": found.spread(found.linked),
         "trust": trust,
+    }
+
+
+def _known(found: Candidates) -> dict[str, ArrayLike]:
+    """What the graph and the signals say."""
+    knowledge, query, tells = found.knowledge, found.query, ~found.relevance.is_request[found.rows]
+    outdated = {key: 1.0 for key in knowledge.maybe_outdated.intersection(found.ids) if knowledge.graph.outdated(key)}
+    return {
+        "graph": found.spread(found.by_graph),
+        "cluster": found.spread(found.clustered) * tells,
+        "activation": [knowledge.entities.activation_of_turn(key, query.now) for key in found.ids] * tells,
+        "praise": found.spread(knowledge.priorities.praised),
+        "outdated": found.spread(outdated) * (not query.asks_of_record),
     }

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from memory_core.index import UserIndex
 from memory_core.language.terms import terms
 from memory_core.language.text import sentence_spans
 from memory_core.model import MemoryRecord, Shown
-from memory_core.recall.block import line_cost, turn_line
+from memory_core.recall.block import BlockWriter, line_cost
 from memory_core.recall.ranking import Ranking
 
 LINE_OVERHEAD = 20  # a date and a name
@@ -16,13 +16,6 @@ SHORTEST_LINE = 40
 MAX_REQUESTS = 2  # earlier questions; they may mention something, but seldom answer
 ASSISTANT_SHARE = 0.5  # of the room, unless the request is about what the assistant said
 CONSIDERED = 4  # candidates looked at, per line that could fit
-
-
-@dataclass(slots=True)
-class Line:
-    place: int  # in the ranking
-    shown: Shown
-    text: str
 
 
 def distinct(ranking: Ranking, skip: Callable[[MemoryRecord], bool], limit: int) -> list[tuple[int, int]]:
@@ -40,7 +33,7 @@ def distinct(ranking: Ranking, skip: Callable[[MemoryRecord], bool], limit: int)
     return [(place, times) for place, times in firsts.values()]
 
 
-def pack(ranking: Ranking, room: int, timezone: str, skip: Callable[[MemoryRecord], bool]) -> list[Line]:
+def pack(ranking: Ranking, writer: BlockWriter, room: int, skip: Callable[[MemoryRecord], bool]) -> tuple[Shown, ...]:
     """Lines that fit in `room`, best first."""
     index = ranking.index
 
@@ -50,8 +43,8 @@ def pack(ranking: Ranking, room: int, timezone: str, skip: Callable[[MemoryRecor
             math.inf if entry is entries[0] else ranking.odds[entry[0]] - math.log(row.stop - row.start + LINE_OVERHEAD)
         )
 
-    entries = distinct(ranking, skip, CONSIDERED * (room // 150 + 3))
-    lines: list[Line] = []
+    entries = distinct(ranking, skip, CONSIDERED * (max(room, 0) // 150 + 3))
+    lines: dict[int, Shown] = {}  # by place in the ranking
     covered: set[str] = set()
     requests = 0
     assistant_room = room if ranking.query.asks_of_assistant else room * ASSISTANT_SHARE
@@ -64,16 +57,16 @@ def pack(ranking: Ranking, room: int, timezone: str, skip: Callable[[MemoryRecor
             continue
         if memory.role == "summary" and covered.intersection(memory.sources):
             continue
-        whole = ranking.shown(place, times)
+        whole = writer.marked(ranking.shown(place, times))
         for shown in [whole] if lines else _ever_shorter(ranking, whole):
-            if line_cost(text := turn_line(index, shown, timezone)) <= fits:
-                lines.append(Line(place, shown, text))
+            if line_cost(text := writer.turn_line(shown)) <= fits:
+                lines[place] = shown
                 covered.add(memory.id)
                 room -= line_cost(text)
                 assistant_room -= line_cost(text) * (memory.role == "assistant")
                 requests += ranking.is_request[place]
                 break
-    return sorted(_without_quoted_questions(index, lines), key=lambda line: line.place)
+    return _without_quoted_questions(index, [lines[place] for place in sorted(lines)])
 
 
 def _ever_shorter(ranking: Ranking, whole: Shown) -> Iterator[Shown]:
@@ -90,7 +83,7 @@ def _ever_shorter(ranking: Ranking, whole: Shown) -> Iterator[Shown]:
         yield replace(whole, start=whole.start + start, stop=whole.start + stop)
 
 
-def _without_quoted_questions(index: UserIndex, lines: list[Line]) -> list[Line]:
+def _without_quoted_questions(index: UserIndex, lines: list[Shown]) -> tuple[Shown, ...]:
     """A bare answer's line already quotes its question."""
-    quoted = {index.question_before(index.rows_of[line.shown.id][0]) for line in lines}
-    return [line for line in lines if index.memories[line.shown.id].content.strip() not in quoted]
+    quoted = {index.question_before(index.rows_of[line.id][0]) for line in lines}
+    return tuple(line for line in lines if index.memories[line.id].content.strip() not in quoted)

@@ -42,6 +42,8 @@ _ASKS_FOR_ADVICE = re.compile(
 @dataclass(frozen=True, slots=True)
 class Query:
     text: str
+    embedded: str  # the request's own words, as they were embedded
+    is_follow_up: bool
     vector: Vectors | None
     terms: dict[str, float]  # each with its weight
     speakers: list[set[str]]
@@ -65,16 +67,18 @@ def read_query(
     background: str = "",
 ) -> Query:
     """`earlier` messages count only for a follow-up; a `background` that the caller gives always counts a little."""
-    text = _ends(text)
+    text = ends(text)
     weights = dict.fromkeys(terms(text), 1.0)
     is_follow_up = len(weights) <= 1 or (len(weights) <= 4 and bool(_POINTS_BACK.search(text)))
-    context = " ".join(_ends(part) for part in (background, *(earlier[-2:] if is_follow_up else ())) if part)
+    context = " ".join(ends(part) for part in (background, *(earlier[-2:] if is_follow_up else ())) if part)
     share = FOLLOW_UP_WEIGHT if is_follow_up else BACKGROUND_WEIGHT
     vectors = encoder.encode([speakers.in_first_person(part) for part in (text, context) if part.strip()])
     if vectors is not None and len(vectors) == 2:
         vectors = unit_length(vectors[:1] + share * vectors[1:])
     return Query(
         text=f"{context} {text}" if context and is_follow_up else text,
+        embedded=speakers.in_first_person(text),
+        is_follow_up=is_follow_up,
         vector=None if vectors is None else vectors[0],
         terms=dict.fromkeys(terms(context), share / 2) | weights,
         speakers=speakers.named_in(text) or (speakers.named_in(context) if is_follow_up else []),
@@ -88,5 +92,5 @@ def read_query(
     )
 
 
-def _ends(text: str) -> str:
+def ends(text: str) -> str:
     return storable(text if len(text) <= 2 * ENDS else f"{text[:ENDS]} {text[-ENDS:]}")

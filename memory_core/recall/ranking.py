@@ -34,6 +34,11 @@ REASONS = {
     "usefulness": ("has helped before", "has failed to help before"),
     "link": ("has helped together with another match", ""),
     "trust": ("comes from an agent whose memories help", "comes from an agent whose memories have not helped"),
+    "graph": ("states a fact near what is asked", ""),
+    "cluster": ("belongs to the topic that has come up", ""),
+    "activation": ("is about somebody or something much on the user's mind", ""),
+    "praise": ("was praised", ""),
+    "outdated": ("", "states something that no longer holds"),
     "rerank": ("is favoured by the reranker", "is doubted by the reranker"),
 }
 WORTH_A_WORD = 0.25

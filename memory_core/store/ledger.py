@@ -12,6 +12,7 @@ import sqlalchemy as sa
 from memory_core.model import Owner
 from memory_core.store.database import Database
 from memory_core.store.evidence import Links, Reports
+from memory_core.store.knowledge import Firings, Readings, Switches
 from memory_core.store.logs import Recalls, Receipts
 from memory_core.store.memories import Memories, Passages
 from memory_core.store.schema import erasures, memories, passages, users
@@ -49,6 +50,9 @@ class Ledger:
         self.recalls = Recalls(connection, user_id, version)
         self.feedback = Reports(connection, user_id, version)
         self.links = Links(connection, user_id, version)
+        self.readings = Readings(connection, user_id, version)
+        self.switches = Switches(connection, user_id, version)
+        self.firings = Firings(connection, user_id, version)
         self.receipts = Receipts(connection, user_id, version)
 
     def standing(self) -> Standing:
@@ -104,7 +108,7 @@ class Store:
         self.scrub()
         return keys
 
-    def recently_active(self, limit: int) -> list[Owner]:
+    def recently_active(self, limit: int | None) -> list[Owner]:
         query = _OWNERS.where(users.c.learned_at.is_not(None)).order_by(users.c.learned_at.desc()).limit(limit)
         with self._database.reading() as connection:
             return [Owner(*row) for row in connection.execute(query)]

@@ -8,12 +8,12 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from memory_core.model import Recall, Shown
+from memory_core.model import Briefing, Recall, Shown
 from memory_core.store.schema import recalls, receipts
 from memory_core.store.table import UserTable, in_chunks
 
 _LINE = attrgetter(*(field.name for field in fields(Shown)))
-_PLAIN_FIELDS = [field.name for field in fields(Recall) if field.name != "shown"]
+_PLAIN_FIELDS = [field.name for field in fields(Recall) if field.name not in ("shown", "briefing")]
 
 
 class Recalls(UserTable):
@@ -24,7 +24,8 @@ class Recalls(UserTable):
         if self.connection.scalar(sa.select(recalls.c.id).where(self.mine, recalls.c.id == recall.id)):
             return False
         row = {name: getattr(recall, name) for name in _PLAIN_FIELDS}
-        self._insert([row | {"shown": [_LINE(line) for line in recall.shown]}])
+        briefing = {field.name: value for field in fields(Briefing) if (value := getattr(recall.briefing, field.name))}
+        self._insert([row | {"shown": [_LINE(line) for line in recall.shown], "briefing": briefing}])
         return True
 
     def get(self, recall_id: str) -> Recall | None:
@@ -64,7 +65,10 @@ class Receipts(UserTable):
 
 
 def _recall(row: sa.Row[Any]) -> Recall:
-    shown = tuple(
-        Shown(key, start, stop, times, score, tuple(why)) for key, start, stop, times, score, why in row.shown
-    )
-    return Recall(shown=shown, **{name: getattr(row, name) for name in _PLAIN_FIELDS})
+    shown = tuple(Shown(*map(_frozen, line)) for line in row.shown)
+    briefing = Briefing(**{name: _frozen(value) for name, value in row.briefing.items()})
+    return Recall(shown=shown, briefing=briefing, **{name: getattr(row, name) for name in _PLAIN_FIELDS})
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(value) if isinstance(value, list) else value

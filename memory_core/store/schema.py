@@ -126,6 +126,7 @@ recalls = sa.Table(
     sa.Column("conversation_id", sa.Text),
     sa.Column("request", sa.Text),
     sa.Column("shown", sa.JSON, nullable=False),
+    sa.Column("briefing", sa.JSON, nullable=False, server_default="{}"),
     sa.Column("model", sa.Text),
     sa.Column("vector", sa.LargeBinary),
     sa.Index("recalls_by_request", "user_id", "request", "at"),
@@ -163,6 +164,46 @@ links = sa.Table(
     sa.Column("failed", sa.Double, nullable=False),
     sa.Column("used_at", Moment, nullable=False),
     sa.Index("links_by_version", "user_id", "version"),
+)
+
+# The graph, rules, clusters and most of the signal log are folded from these, and are not stored themselves.
+readings = sa.Table(
+    "readings",
+    metadata,
+    _user(),
+    _memory(primary_key=True),
+    sa.Column("version", sa.BigInteger, nullable=False),
+    sa.Column("is_parsed", sa.Boolean, nullable=False),
+    sa.Column("reading", sa.Text, nullable=False),
+    sa.Index("readings_by_version", "user_id", "version"),
+)
+
+switches = sa.Table(
+    "switches",
+    metadata,
+    sa.Column("seq", Serial, primary_key=True),
+    _user(),
+    sa.Column("memory_id", sa.ForeignKey("memories.id", ondelete="CASCADE"), index=True),
+    sa.Column("version", sa.BigInteger, nullable=False),
+    sa.Column("target", sa.Text, nullable=False),
+    sa.Column("on", sa.Boolean, nullable=False),
+    sa.Column("at", Moment, nullable=False),
+    sa.Column("vector", sa.LargeBinary),
+    sa.Index("switches_by_version", "user_id", "version"),
+)
+
+firings = sa.Table(
+    "firings",
+    metadata,
+    sa.Column("seq", Serial, primary_key=True),
+    _user(),
+    _memory(index=True),
+    sa.Column("id", sa.Text, nullable=False),
+    sa.Column("signal", sa.Text, nullable=False),
+    sa.Column("trigger", sa.Text, nullable=False),
+    sa.Column("at", Moment, nullable=False),
+    sa.Column("targets", sa.JSON, nullable=False),
+    sa.Index("firings_in_order", "user_id", "seq"),
 )
 
 # An observation's id commits with its effects, so delivering it twice does nothing.

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from memory_core.graph.assertions import FORM_FIELD, own_sentences, role_play_after, without_question
 from memory_core.graph.claims import USER, Claim, Mention, Statement
 from memory_core.graph.extraction import dialogue, helper
+from memory_core.graph.extraction.download import MODEL
 from memory_core.graph.extraction.mentions import Span, find_spans
-from memory_core.graph.extraction.parser import MODEL, Parser, Sentence
+from memory_core.graph.extraction.parser import Parser, Sentence, load_parser
 from memory_core.graph.extraction.reading import Reading
 from memory_core.graph.extraction.sentences import read_sentence
 from memory_core.graph.relations import relation
@@ -35,7 +36,7 @@ class Extractor:
     """Safe to share between threads. It keeps nothing of what it reads."""
 
     def __init__(self, llm: helper.Llm | None = None, model: str = MODEL) -> None:
-        self._parser = Parser(model)
+        self._parser = load_parser(model)
         self._llm = llm
 
     def read(self, turns: Sequence[Statement]) -> list[list[Claim]]:

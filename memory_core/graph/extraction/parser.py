@@ -1,21 +1,23 @@
 """The dependency parser, and the tidying that chat needs before it."""
 
+import importlib
 import re
+import sys
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rapidfuzz.distance import OSA
 
+from memory_core.graph.extraction.download import MODEL, locate
 from memory_core.graph.relations import join_roles, role_of, role_words
 from memory_core.graph.words import number, singular, words
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
 
-MODEL = "en_core_web_sm"
 
 _REWRITES = [
     (re.compile(pattern, re.IGNORECASE), replacement)
@@ -108,18 +110,17 @@ class Sentence:
 class Parser:
     def __init__(self, model: str = MODEL) -> None:
         try:
-            import spacy
-
-            self._nlp = spacy.load(model, exclude=["ner"])
+            spacy = _import_spacy()
+            self._nlp = spacy.load(locate(model), exclude=["ner", "senter"])
         except (ImportError, OSError) as error:
-            raise ParserUnavailable(f"spaCy's {model} is missing; run: python -m spacy download {model}") from error
+            raise ParserUnavailable(f"spaCy's {model} is missing; run `mnemogate fetch`, and restart") from error
         self._seen = frozenset(self._nlp.vocab.strings)
-        index = self._nlp.get_pipe("lemmatizer").lookups.get_table("lemma_index")  # type: ignore[attr-defined]
+        index = self._nlp.get_pipe("lemmatizer").lookups.get_table("lemma_index")
         self._dictionary = {kind: frozenset(index[kind]) for kind in ("noun", "verb", "adj", "adv")}
         self._lock = threading.Lock()
         # Left whole, "gluten-free" and "sci-fi" are one word each.
         infixes = [infix for infix in self._nlp.Defaults.infixes or () if "-|–|—" not in str(infix)]
-        self._nlp.tokenizer.infix_finditer = spacy.util.compile_infix_regex([*infixes, "[–—]"]).finditer  # type: ignore[union-attr]
+        self._nlp.tokenizer.infix_finditer = spacy.util.compile_infix_regex([*infixes, "[–—]"]).finditer
 
     def parse(self, texts: Sequence[str]) -> list[Sentence]:
         tidied = [self._tidy(text) for text in texts]
@@ -177,3 +178,20 @@ def _in_digits(match: re.Match[str]) -> str:
 def _with_apostrophe(match: re.Match[str]) -> str:
     owns = role_of(match[1][3:]) and (role_of(match[2]) or match[2] in ("name", "birthday", *words("favourites")))
     return f"{match[1]}'s " if owns else match[0]
+
+
+def _import_spacy() -> Any:
+    """spaCy imports torch wherever it is installed, which costs seconds and 200 MB, though this model never uses it."""
+    if "torch" in sys.modules:
+        return importlib.import_module("spacy")
+    sys.modules["torch"] = None  # type: ignore[assignment]
+    try:
+        return importlib.import_module("spacy")
+    finally:
+        del sys.modules["torch"]
+
+
+@cache
+def load_parser(model: str) -> Parser:
+    """Loaded once per process."""
+    return Parser(model)

@@ -1,5 +1,6 @@
-"""The attributes of a `Memory` through which one looks at, and tends, what it holds."""
+"""The views of what is stored: memories, conversations, evidence and the recall log."""
 
+import sys
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import datetime
@@ -8,26 +9,15 @@ from typing import Any
 
 from memory_core.arguments import Edit, Occasion, checked
 from memory_core.dialogue import Messages, as_messages
-from memory_core.engine import Engine
 from memory_core.errors import NotFoundError
+from memory_core.index import UserIndex
 from memory_core.learning import deletion, notes
 from memory_core.learning.observation import Observation
 from memory_core.learning.observe import learn
-from memory_core.model import Link, MemoryRecord, Owner, Recall, Report, State, Stats, new_id
+from memory_core.model import Link, MemoryRecord, Recall, Report, State, Stats, Switch, new_id
+from memory_core.recall.block import BlockWriter
 from memory_core.recall.ranking import in_words
-
-
-@dataclass(frozen=True)
-class View:
-    """One user's memory, as far as one agent may see it."""
-
-    engine: Engine
-    owner: Owner
-    agent_id: str | None
-
-    def _visible(self) -> dict[str, MemoryRecord]:
-        with self.engine.indexes.open(self.owner) as index:
-            return {key: memory for key, memory in index.memories.items() if memory.is_open_to(self.agent_id)}
+from memory_core.views.base import View
 
 
 class MemoriesView(View):
@@ -56,6 +46,12 @@ class MemoriesView(View):
 
     def summaries(self) -> list[MemoryRecord]:
         return [memory for memory in self._visible().values() if memory.role == "summary"]
+
+    def switches(self) -> list[Switch]:
+        """Every rule, cluster, fact, firing and intent that has been switched by hand, oldest first."""
+        visible = self._visible()
+        with self.engine.store.reading(self.owner) as ledger:
+            return [switch for switch in ledger.switches.changed_since(0) if switch.memory_id in visible]
 
     def update(self, memory_id: str, **changes: Any) -> MemoryRecord:
         """Takes the fields of `arguments.Edit`."""
@@ -155,9 +151,18 @@ class EvidenceView(View):
 @dataclass(frozen=True, slots=True)
 class RecalledLine:
     id: str
+    part: str  # rule, profile, fact or turn
     text: str
-    score: float
+    score: float | None
     why: str
+    sources: tuple[str, ...]
+
+
+_WHY_BRIEFED = {
+    "rule": "It is a standing instruction, which every block has",
+    "profile": "It is in the user's profile, which every block has",
+    "fact": "It is about somebody or something that the request or the last reply mentions",
+}
 
 
 class RecallsView(View):
@@ -176,11 +181,37 @@ class RecallsView(View):
     def explain(self, recall: Recall) -> list[RecalledLine]:
         """Each line that a recall showed and that still exists, best first, with why it was there."""
         with self.engine.indexes.open(self.owner) as index:
-            return [
-                RecalledLine(line.id, memory.content[line.start : line.stop], line.score, in_words(line.reasons))
+            writer = self._writer(index, recall)
+            parts = {"rule": recall.briefing.rules, "profile": recall.briefing.profile, "fact": recall.briefing.facts}
+            briefed = [
+                RecalledLine(reference.lstrip("!~"), part, text.removeprefix("- "), None, _WHY_BRIEFED[part], sources)
+                for part, references in parts.items()
+                for reference in references
+                for text, sources in [writer.item(reference)]
+                if text
+            ]
+            return briefed + [
+                RecalledLine(
+                    line.id,
+                    "turn",
+                    memory.content[line.start : line.stop],
+                    line.score,
+                    in_words(line.reasons),
+                    (line.id,),
+                )
                 for line in recall.shown
                 if (memory := index.memories.get(line.id)) and memory.is_open_to(self.agent_id)
             ]
+
+    def block(self, recall: Recall) -> str:
+        """The block that a request was sent, less anything since deleted or hidden."""
+        with self.engine.indexes.open(self.owner) as index:
+            return self._writer(index, recall).context(recall, sys.maxsize).block if recall.request else ""
+
+    def _writer(self, index: UserIndex, recall: Recall) -> BlockWriter:
+        return BlockWriter(
+            index, self.engine.knowledge(index, recall.agent_id), recall.agent_id, self.engine.config.timezone
+        )
 
 
 def statistics(memories: MemoriesView, evidence: EvidenceView) -> Stats:

@@ -1,0 +1,64 @@
+"""The models that read a turn: the intent encoder and the parser. Without either, memory goes on and says so."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from memory_core.graph import Claim, Extractor, ParserUnavailable, Statement
+from memory_core.intent import Correction, Intent, IntentEncoder, Intents, adapt, keyword_intents
+from memory_core.language.embedding import MiniLM, Vectors, load_minilm
+from memory_core.language.helper import Helper
+
+log = logging.getLogger(__name__)
+
+UNDECIDED: Intents = dict.fromkeys(Intent, 0.5)
+DECIDED = 0.4  # how far a user's corrections must move an undecided reading to count as their verdict
+
+
+@dataclass(frozen=True, slots=True)
+class Heard:
+    """`verdicts` are what the user's own corrections say of a text like this one."""
+
+    intents: Intents
+    verdicts: dict[Intent, bool]
+    vector: Vectors | None = None
+
+
+class Interpreter:
+    def __init__(self, parser_model: str, helper: Helper | None) -> None:
+        self._parser_model = parser_model
+        self._helper = helper
+        self._encoder: IntentEncoder | None = None
+        self._extractor: Extractor | None = None
+        self.minilm: MiniLM | None = None
+        self.faults: dict[str, str] = {}
+
+    @property
+    def can_parse(self) -> bool:
+        return self._extractor is not None
+
+    def load(self) -> None:
+        try:
+            self.minilm, self._encoder = load_minilm(), IntentEncoder()
+        except Exception as error:  # noqa: BLE001 - hubs, runtimes and model files each fail in their own way
+            self.faults["intents"] = f"MiniLM could not be loaded ({type(error).__name__}); intents are read by keyword"
+        try:
+            self._extractor = Extractor(self._helper.ask if self._helper else None, self._parser_model)
+        except ParserUnavailable as error:
+            self.faults["parser"] = f"{error}. Turns are stored and recalled, and the graph will catch up"
+        for fault in self.faults.values():
+            log.warning(fault)
+
+    def hear(self, texts: Sequence[str], corrections: Sequence[Correction]) -> list[Heard]:
+        if self.minilm is None or self._encoder is None:
+            return [Heard(keyword_intents(text), {}) for text in texts]
+        tokens, heard = self.minilm.token_vectors(texts), []
+        for own, intents in zip(tokens, self._encoder.read(tokens), strict=True):
+            vector = own.mean(axis=0)
+            moved = adapt(UNDECIDED, vector, corrections).items() if corrections else ()
+            verdicts = {intent: value > 0.5 for intent, value in moved if abs(value - 0.5) >= DECIDED}
+            heard.append(Heard(adapt(intents, vector, corrections), verdicts, vector))
+        return heard
+
+    def claims(self, statements: Sequence[Statement]) -> list[list[Claim]]:
+        return self._extractor.read(statements) if self._extractor else [[] for _ in statements]

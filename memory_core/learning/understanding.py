@@ -1,0 +1,190 @@
+"""Reads stored turns for their intents, claims, wishes and topic. Whatever is unread is read next time."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+import numpy as np
+
+from memory_core.engine import Engine
+from memory_core.graph import Claim, ContextTurn, Statement, role_play_after
+from memory_core.index import UserIndex
+from memory_core.intent import Intent, Reach, Wish, forget_target, read_wishes, remember_target
+from memory_core.interpreter import Heard
+from memory_core.language.encoder import searchable
+from memory_core.language.text import one_line
+from memory_core.learning.forgetting import forget_on_request, hide_denied_reply
+from memory_core.model import MemoryRecord, Owner
+from memory_core.recall.relevance import best
+from memory_core.signals.acetylcholine import GOES_ON, MAX_MEMBERS, SAME_TOPIC
+from memory_core.signals.reading import Reading
+from memory_core.store import Ledger
+from memory_core.store.table import in_chunks
+
+log = logging.getLogger(__name__)
+
+BATCH = 50
+CONTEXT_TURNS = 6
+NOTABLE = 0.3  # less likely intents are not stored
+MAX_KEPT = 300  # characters of a phrase to remember, or of a rule
+CERTAIN = 0.97
+
+
+def understand(engine: Engine, owner: Owner, again: Iterable[str] = ()) -> int:
+    """Reads what is unread, what was read without a parser that is now there, and `again`. Returns how many."""
+    with engine.indexes.open(owner) as index:
+        knowing, one_reader = index.knowing, index.reading
+        if not (knowing.unread or again or (knowing.unparsed and engine.interpreter.can_parse)):
+            return 0
+    with one_reader:
+        with engine.indexes.open(owner) as index:
+            due = {*index.knowing.unread, *again, *(index.knowing.unparsed if engine.interpreter.can_parse else ())}
+            in_order = sorted(due & index.memories.keys(), key=index.order_of)
+        for ids in in_chunks(in_order, BATCH):
+            _read_batch(engine, owner, ids)
+    return len(in_order)
+
+
+def rebuild(engine: Engine, owner: Owner) -> int:
+    """Derives every reading afresh. What the user has edited, hidden or switched stays so."""
+    with engine.indexes.open(owner) as index:
+        everything = list(index.knowing.readings)
+    return understand(engine, owner, everything)
+
+
+def unlearn(ledger: Ledger, index: UserIndex, gone: set[str]) -> None:
+    """Takes the words of these memories out of all readings: a pronoun's claim has its name from an earlier turn."""
+    for key, reading in index.knowing.readings.items():
+        left = tuple(claim for claim in reading.claims if gone.isdisjoint(claim.premises))
+        if key in gone or len(left) < len(reading.claims):
+            rest = Reading() if key in gone else reading.model_copy(update={"claims": left})
+            ledger.readings.put(
+                {key: rest.as_stored()}, is_parsed=key not in gone and key not in index.knowing.unparsed
+            )
+
+
+def _read_batch(engine: Engine, owner: Owner, ids: Sequence[str]) -> None:
+    with engine.indexes.open(owner) as index:
+        turns = [index.memories[key] for key in ids if key in index.memories]
+        statements = _statements(index, turns)
+        # The text that was embedded a moment ago, whose token vectors are still at hand.
+        texts = [searchable(turn, 0, index.rows[index.rows_of[turn.id][0]].stop, index.speakers) for turn in turns]
+        corrections = list(index.knowing.corrections)
+    topics = _topics(engine, owner, turns)
+    heard = engine.interpreter.hear(texts, corrections)
+    readings = {
+        turn.id: _reading(turn, statement, sense, claims, topics.get(turn.id))
+        for turn, statement, sense, claims in zip(turns, statements, heard, _claims(engine, statements), strict=True)
+    }
+    # A request to forget is judged by the graph as it then stands, so it is stored alone, after all before it.
+    for _, run in groupby(turns, key=lambda turn: readings[turn.id].forgets and turn.id):
+        _store(engine, owner, list(run), readings)
+
+
+def _store(engine: Engine, owner: Owner, turns: Sequence[MemoryRecord], readings: dict[str, Reading]) -> None:
+    with engine.editing(owner) as (ledger, index):
+        final = {}
+        for turn in turns:
+            if turn.id not in index.memories or index.memories[turn.id].content != turn.content:
+                continue  # deleted or edited while it was being read
+            reading, earlier = readings[turn.id], index.knowing.readings.get(turn.id)
+            claims = tuple(claim for claim in reading.claims if index.memories.keys() >= set(claim.premises))
+            reading = reading.model_copy(update={"claims": claims, "spares": earlier.spares if earlier else ()})
+            # These act once: to read a turn again must not undo the user's `restore`.
+            if reading.forgets and not (earlier and earlier.forgets):
+                reading = forget_on_request(engine, ledger, index, turn, reading)
+            elif earlier is None:
+                hide_denied_reply(ledger, index, turn, reading)
+            final[turn.id] = reading.as_stored()
+        ledger.readings.put(final, engine.interpreter.can_parse)
+
+
+def _claims(engine: Engine, statements: Sequence[Statement]) -> list[list[Claim]]:
+    """A turn that the extractor trips over must not keep all later ones from being read."""
+    try:
+        return engine.interpreter.claims(statements)
+    except Exception:
+        if len(statements) > 1:
+            return [_claims(engine, [statement])[0] for statement in statements]
+        log.exception("no facts could be read from memory %s", statements[0].id)
+        return [[]]
+
+
+def _statements(index: UserIndex, turns: Sequence[MemoryRecord]) -> list[Statement]:
+    playing: dict[str, bool] = {}
+    statements = []
+    for turn in turns:
+        context = [earlier for earlier in index.before(turn, CONTEXT_TURNS) if earlier.state != "suppressed"]
+        last = next((e.id for e in reversed(context) if (e.role, e.speaker) == (turn.role, turn.speaker)), "")
+        was_playing = playing[last] if last in playing else index.knowing.readings.get(last, Reading()).in_role_play
+        playing[turn.id] = role_play_after(turn.content, was_playing)
+        before = tuple(ContextTurn(earlier.id, earlier.role, earlier.content, earlier.speaker) for earlier in context)
+        statements.append(Statement(turn.id, turn.content, "user", turn.speaker, before, was_playing))
+    return statements
+
+
+def _reading(turn: MemoryRecord, statement: Statement, heard: Heard, claims: list[Claim], topic: str | None) -> Reading:
+    intents = {intent: round(value, 2) for intent, value in heard.intents.items() if value >= NOTABLE}
+    in_role_play = heard.verdicts.get(Intent.ROLE_PLAY, role_play_after(turn.content, statement.in_role_play))
+    reading = Reading(intents=intents, in_role_play=in_role_play, topic=topic)
+    if heard.verdicts.get(Intent.ROLE_PLAY) or heard.verdicts.get(Intent.PERSONAL) is False:
+        claims = []
+    if turn.source == "correction" or heard.verdicts.get(
+        Intent.CORRECTION, intents.get(Intent.CORRECTION, 0) >= CERTAIN
+    ):
+        changed = reading.shows(Intent.CONTRADICTION)  # then what it replaces was true until now
+        claims = [replace(claim, correction=True, change=claim.change or changed) for claim in claims]
+    fields: dict[str, object] = {"claims": tuple(claims)}
+    # Only the user, speaking as themselves, gives the assistant orders.
+    if turn.role == "user" and turn.speaker is None and not in_role_play:
+        fields |= _requests(turn, statement, heard)
+    return reading.model_copy(update=fields)
+
+
+def _requests(turn: MemoryRecord, statement: Statement, heard: Heard) -> dict[str, object]:
+    wishes = read_wishes(turn.content, heard.intents)
+    if (is_standing := heard.verdicts.get(Intent.STANDING_INSTRUCTION)) is not None:
+        wishes = [replace(wish, standing=is_standing) for wish in wishes]
+        wishes = wishes or [Wish.stating(one_line(turn.content)[:MAX_KEPT], standing=True)] * is_standing
+    if heard.verdicts.get(Intent.STYLE_WISH) is False:
+        wishes = [wish for wish in wishes if wish.standing or wish.withdraws]
+    fields: dict[str, object] = {"wishes": tuple(wishes)}
+    if heard.verdicts.get(Intent.FORGET_REQUEST, True) and forget_target(turn.content):
+        return fields | {"forgets": True}
+    keep = remember_target(turn.content) if heard.verdicts.get(Intent.REMEMBER_REQUEST, True) else None
+    if heard.verdicts.get(Intent.REMEMBER_REQUEST) and keep is None:
+        fields["keeps_turn"] = turn.id
+    elif keep and keep.reach is Reach.PREVIOUS_TURN:
+        fields["keeps_turn"] = next((e.id for e in reversed(statement.context) if e.role == "user"), None)
+    elif keep and not any(wish.standing for wish in wishes):
+        fields["keeps"] = keep.phrase[:MAX_KEPT]
+    return fields
+
+
+def _topics(engine: Engine, owner: Owner, turns: Sequence[MemoryRecord]) -> dict[str, str]:
+    """Each turn joins the topic of the likest earlier one, or begins its own."""
+    topics: dict[str, str] = {}
+    for turn in turns:
+        with engine.indexes.open(owner) as index:  # a turn at a time, so that requests get in between
+            if turn.id in index.memories and index.rows[index.rows_of[turn.id][0]].says_something:
+                topics[turn.id] = _topic(index, turn, topics)
+    return topics
+
+
+def _topic(index: UserIndex, turn: MemoryRecord, batch: dict[str, str]) -> str:
+    readings = index.knowing.readings
+    if turn.id in readings:
+        return readings[turn.id].topic or turn.id
+    cosines = index.vectors.similarities(index.vectors.vector(index.rows_of[turn.id][0]))
+    cosines *= index.visible(turn.agent_id, "local") & ~index.columns.by_assistant[: len(cosines)]
+    for earlier in index.before(turn, 2):
+        if earlier.role == turn.role:
+            cosines[index.rows_of[earlier.id][0]] += SAME_TOPIC - GOES_ON
+    rows = best(cosines * (cosines >= SAME_TOPIC), MAX_MEMBERS)
+    for row in rows[np.argsort(-cosines[rows])].tolist():
+        key = index.rows[row].memory_id
+        topic = batch.get(key) or (readings[key].topic if key in readings else None)
+        if topic and index.knowing.topic_sizes[topic] + list(batch.values()).count(topic) < MAX_MEMBERS:
+            return topic
+    return turn.id

@@ -1,0 +1,61 @@
+"""Acetylcholine gathers turns on one topic into a cluster, which loads as a unit when the topic returns."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from memory_core.model import Firing, MemoryRecord, digest
+from memory_core.signals.reading import Switches, is_off
+
+CLUSTER_SIZE = 3
+MAX_MEMBERS = 12  # a larger one would fill the block by itself, so the topic goes on in a new cluster
+SAME_TOPIC = 0.45
+GOES_ON = 0.3  # enough for the very next turn of a conversation
+
+
+@dataclass(frozen=True, slots=True)
+class Cluster:
+    id: str
+    label: str
+    members: tuple[str, ...]
+    active: bool
+
+
+class Clusters:
+    def __init__(self, switches: Switches) -> None:
+        self._switches = switches
+        self._members: dict[str, list[MemoryRecord]] = defaultdict(list)
+        self._topic_of: dict[str, str] = {}
+
+    def take(self, turn: MemoryRecord, topic: str) -> Iterator[Firing]:
+        members = self._members[topic]
+        members.append(turn)
+        self._topic_of[turn.id] = topic
+        if len(members) == CLUSTER_SIZE:
+            firing = Firing.of("acetylcholine", "turns on a topic", turn, [member.id for member in members])
+            yield replace(firing, id=_cluster_id(topic))  # so that undoing the firing is deactivating the cluster
+
+    def all(self) -> list[Cluster]:
+        return [
+            Cluster(_cluster_id(topic), _label(members), tuple(member.id for member in members), self._is_active(topic))
+            for topic, members in self._members.items()
+            if len(members) >= CLUSTER_SIZE
+        ]
+
+    def loaded_by(self, matches: Iterable[str]) -> dict[str, float]:
+        """The members of the clusters that these memories belong to."""
+        topics = {self._topic_of[key] for key in matches if key in self._topic_of}
+        formed = (topic for topic in topics if len(self._members[topic]) >= CLUSTER_SIZE and self._is_active(topic))
+        return {member.id: 1.0 for topic in formed for member in self._members[topic]}
+
+    def _is_active(self, topic: str) -> bool:
+        return not is_off(self._switches, _cluster_id(topic))
+
+
+def _cluster_id(topic: str) -> str:
+    return digest("cluster", topic)
+
+
+def _label(members: list[MemoryRecord]) -> str:
+    tags = Counter(tag for member in members for tag in member.tags)
+    return ", ".join(tag for tag, _ in tags.most_common(3))

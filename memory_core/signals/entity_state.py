@@ -1,0 +1,71 @@
+"""How present each entity is in the user's life just now, and how strongly each signal acts on it."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from memory_core.model import Firing, Signal, halved
+
+HALF_LIFE_DAYS = 14
+MENTION = 0.5
+KICKS: dict[Signal, float] = {
+    "dopamine": 0.5,
+    "gaba": -0.25,
+    "serotonin": 0.1,
+    "acetylcholine": 0.25,
+    "norepinephrine": 0.25,
+}
+ADAPTATION = 0.15  # each firing makes an entity this much more sensitive to that signal
+MAX_SENSITIVITY = 2.0
+
+
+@dataclass(slots=True)
+class _State:
+    level: float = 0
+    at: datetime | None = None
+    sensitivity: dict[Signal, float] = field(default_factory=lambda: dict.fromkeys(KICKS, 1.0))
+    history: list[str] = field(default_factory=list)
+
+    def level_at(self, now: datetime) -> float:
+        return self.level * halved(now - self.at, HALF_LIFE_DAYS) if self.at else 0
+
+    def add(self, amount: float, at: datetime) -> None:
+        latest = max(at, self.at or at)
+        self.level = max(0, self.level_at(latest) + amount * halved(latest - at, HALF_LIFE_DAYS))
+        self.at = latest
+
+
+class EntityStates:
+    def __init__(self) -> None:
+        self._states: dict[str, _State] = defaultdict(_State)
+        self._named_in: dict[str, tuple[str, ...]] = {}
+
+    def mention(self, turn_id: str, entities: Iterable[str], at: datetime) -> None:
+        if named := tuple(entities):
+            self._named_in[turn_id] = named
+        for entity in named:
+            self._states[entity].add(MENTION, at)
+
+    def feel(self, firing: Firing, entities: Iterable[str]) -> None:
+        for entity in entities:
+            state = self._states[entity]
+            state.add(KICKS[firing.signal] * state.sensitivity[firing.signal], firing.at)
+            state.sensitivity[firing.signal] = min(MAX_SENSITIVITY, state.sensitivity[firing.signal] + ADAPTATION)
+            state.history.append(firing.id)
+
+    def activation(self, entity: str, now: datetime) -> float:
+        """From 0 to 1; it fades while the entity goes unmentioned."""
+        return 1 - math.exp(-self._states[entity].level_at(now) / 2) if entity in self._states else 0
+
+    def activation_of_turn(self, turn_id: str, now: datetime) -> float:
+        named = self._named_in.get(turn_id)
+        return max(self.activation(entity, now) for entity in named) if named else 0
+
+    def sensitivity(self, entity: str) -> dict[Signal, float]:
+        return dict(self._states.get(entity, _State()).sensitivity)
+
+    def history(self, entity: str) -> list[str]:
+        """The ids of the firings that have acted on it."""
+        return list(self._states.get(entity, _State()).history)

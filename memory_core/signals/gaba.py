@@ -1,0 +1,56 @@
+"""GABA suppresses: here, the facts that a turn denies or contradicts. `learning/forgetting.py` hides turns."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from memory_core.graph import Claim, Fact
+from memory_core.graph.relations import relation
+from memory_core.model import Firing, MemoryRecord, firing_id
+from memory_core.signals.reading import Reading, Switches, claim_id, is_off
+
+
+def claims_in_force(
+    turn: MemoryRecord, readings: Mapping[str, Reading], memories: Mapping[str, MemoryRecord], switches: Switches
+) -> dict[int, Claim]:
+    """A turn's claims by position, less those that are hidden, switched off, or rest on a hidden turn."""
+    request = readings.get(turn.replaced_by or "") if turn.state == "suppressed" else None
+    is_forgotten = request is not None and request.forgets
+    if is_hidden(turn) and not is_forgotten:
+        return {}
+    found = {}
+    for position, claim in enumerate(readings[turn.id].claims):
+        key = claim_id(turn.id, claim)
+        if is_off(switches, key) or is_off(switches, firing_id("gaba", claim.predicate, turn.id)):
+            continue
+        if any(premise not in memories or is_hidden(memories[premise]) for premise in claim.premises):
+            continue
+        if request is None or key in request.spares:
+            found[position] = claim
+        elif claim.time == "present" and not claim.negated and relation(claim.predicate).one:
+            # To forget the new home is not to move back into the old one.
+            found[position] = replace(claim, object="", time="ended", if_known=True, correction=False)
+    return found
+
+
+def is_hidden(memory: MemoryRecord) -> bool:
+    return memory.state in ("suppressed", "superseded")
+
+
+def retirements(turn: MemoryRecord, claims: Sequence[Claim], retired: Sequence[Fact]) -> Iterator[Firing]:
+    """One firing for each relation of which the turn retired something. Undoing it leaves those claims out."""
+    by_claim: dict[Claim, list[str]] = defaultdict(list)
+    for fact in retired:
+        cause = max(claims, key=lambda claim: (claim.predicate == fact.predicate, claim.wording == fact.object))
+        by_claim[cause].append(fact.id)
+    for claim, facts in by_claim.items():
+        trigger = "correction" if claim.correction else "contradiction"
+        trigger = "denial" if claim.negated or claim.time in ("ended", "mistaken") else trigger
+        yield replace(Firing.of("gaba", trigger, turn, facts), id=firing_id("gaba", claim.predicate, turn.id))
+
+
+def undone_retirements(turn: MemoryRecord, reading: Reading, switches: Switches) -> Iterator[Firing]:
+    """These no longer fire, but stay in the log so that they can be redone."""
+    for key in dict.fromkeys(firing_id("gaba", claim.predicate, turn.id) for claim in reading.claims):
+        if is_off(switches, key):
+            yield replace(Firing.of("gaba", "contradiction", turn, []), id=key)

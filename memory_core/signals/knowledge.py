@@ -1,0 +1,116 @@
+"""What one agent knows of the user: the graph and the signals, folded from readings in the order they were said."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import datetime
+from itertools import islice
+
+from memory_core.graph import Claim, Fact, KnowledgeGraph
+from memory_core.intent import Intent
+from memory_core.language.embedding import Embedder
+from memory_core.model import Firing, MemoryRecord
+from memory_core.signals import gaba
+from memory_core.signals.acetylcholine import Clusters
+from memory_core.signals.dopamine import Priorities
+from memory_core.signals.entity_state import EntityStates
+from memory_core.signals.reading import Reading, Switches
+from memory_core.signals.sentinels import Sentinel, Sentinels
+from memory_core.signals.serotonin import Rulebook
+
+EXCERPT = 1000
+MAX_CORRECTED = 5  # of the latest corrections, this many have priority
+
+_ADDRESSES_USER = re.compile(r"\byou(?:r|rs)?\b", re.IGNORECASE)
+
+
+class Knowledge:
+    def __init__(
+        self,
+        memories: Mapping[str, MemoryRecord],
+        readings: Mapping[str, Reading],
+        switches: Switches,
+        embedder: Embedder | None,
+    ) -> None:
+        self._memories, self._readings, self._switches = memories, readings, switches
+        self.graph = KnowledgeGraph()
+        self.priorities = Priorities(switches)
+        self.rules = Rulebook(switches, embedder)
+        self.clusters = Clusters(switches)
+        self.entities = EntityStates()
+        self.sentinels = Sentinels(self.graph)
+        self.firings: list[Firing] = []
+        self.maybe_outdated: set[str] = set()  # turns that have stated something since retired
+        self._latest: datetime | None = None
+        self._profile: list[Fact] | None = None
+
+    def can_take(self, turn: MemoryRecord) -> bool:
+        """A turn that was said before what is already folded in needs a fresh fold, or it would overwrite the newer."""
+        return self._latest is None or turn.created_at >= self._latest or not self._readings[turn.id].order_matters
+
+    def take(self, turn: MemoryRecord, *, is_recent: bool = True) -> None:
+        """Only a recent turn is searched for mentions: an old one's would have faded anyway."""
+        reading = self._readings[turn.id]
+        if reading.order_matters:
+            self._latest = turn.created_at
+        claims = gaba.claims_in_force(turn, self._readings, self._memories, self._switches)
+        stated, retired = self._fold_claims(turn, claims)
+        fired = [*gaba.retirements(turn, list(claims.values()), retired)]
+        fired += gaba.undone_retirements(turn, reading, self._switches)
+        named = _entities(stated)
+        if not gaba.is_hidden(turn):
+            fired += self.priorities.take(turn, reading, stated, self._memories.get(turn.follows or ""))
+            fired += (firing for wish in reading.wishes for firing in self.rules.take(turn, wish))
+            fired += self.clusters.take(turn, reading.topic) if reading.topic else ()
+            if is_recent:
+                named |= {entity.id for entity in self.graph.entities_in(turn.content[:EXCERPT])}
+            if reading.shows(Intent.FRUSTRATION) and named:
+                self.entities.feel(Firing.of("norepinephrine", "frustration", turn, []), named)
+        self.entities.mention(turn.id, named - self._speakers(turn, stated), turn.created_at)
+        for firing in fired:
+            self.entities.feel(firing, _entities(retired) if firing.signal == "gaba" else named)
+        self.firings += fired
+
+    def profile(self) -> list[Fact]:
+        """The user's own facts and the latest corrections, those with priority first."""
+        if self._profile is None:
+            corrected = (self.graph.fact(key) for key in reversed(self.priorities.corrected))
+            latest = list(islice((fact for fact in corrected if fact and fact.state == "current"), MAX_CORRECTED))
+            own = [replace(f, priority=False) if f.id in self.priorities.demoted else f for f in self.graph.profile()]
+            marked = [*(fact for fact in own if fact.priority), *(replace(fact, priority=True) for fact in latest)]
+            ids = {fact.id: fact for fact in reversed(marked)}
+            self._profile = [*(fact for fact in marked if ids[fact.id] is fact), *(f for f in own if f.id not in ids)]
+        return self._profile
+
+    def outdated(self, memory: MemoryRecord, text: str) -> list[str]:
+        """The ids of the retired facts and ended rules that this passage of a memory states."""
+        if memory.role == "summary":
+            return [fact.id for source in memory.sources for fact in self.graph.outdated(source)]
+        if memory.role == "assistant":
+            tripped = self.sentinels.tripped_by(text) if _ADDRESSES_USER.search(text) else ()
+            return [sentinel.wrong.id for sentinel in tripped if not _names_the_right_value(text, sentinel)]
+        rules = filter(None, map(self.rules.get, self.rules.by_source.get(memory.id, ())))
+        return [*(fact.id for fact in self.graph.outdated(memory.id)), *(rule.id for rule in rules if not rule.active)]
+
+    def _fold_claims(self, turn: MemoryRecord, claims: dict[int, Claim]) -> tuple[list[Fact], list[Fact]]:
+        """The facts that the claims state, and those that they retire."""
+        if not claims:
+            return [], []
+        self._profile = None
+        self.graph.add(turn.id, turn.created_at.timestamp(), claims)
+        retired = [fact for fact in self.graph.retired_by(turn.id) if fact.sources != (turn.id,)]
+        self.maybe_outdated.update(source for fact in retired for source in fact.sources)
+        self.sentinels.post(retired, is_correction=any(claim.correction for claim in claims.values()))
+        return self.graph.facts_of(turn.id), retired
+
+    def _speakers(self, turn: MemoryRecord, stated: list[Fact]) -> set[str]:
+        """Whoever is talking is in every turn, so that says nothing of what is on their mind."""
+        return {"user", *(fact.subject_id for fact in stated if fact.subject == turn.speaker)}
+
+
+def _entities(facts: list[Fact]) -> set[str]:
+    return {entity for fact in facts for entity in (fact.subject_id, fact.object_id)}
+
+
+def _names_the_right_value(text: str, sentinel: Sentinel) -> bool:
+    return sentinel.right is not None and sentinel.right.object.casefold() in text.casefold()

@@ -1,0 +1,73 @@
+"""Watches for values that have been replaced, so that a later mention of one can be put right."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from memory_core.graph import Fact, KnowledgeGraph
+from memory_core.language.terms import terms
+
+
+@dataclass(frozen=True, slots=True)
+class Sentinel:
+    """`wrong` was retired in favour of `right`, which is None after a plain denial."""
+
+    wrong: Fact
+    right: Fact | None
+    was_corrected: bool
+
+    @property
+    def sentence(self) -> str:
+        return (
+            f"{self.right.sentence}, not {self.wrong.object}" if self.right else f"no longer true: {_said(self.wrong)}"
+        )
+
+
+class Sentinels:
+    def __init__(self, graph: KnowledgeGraph) -> None:
+        self._graph = graph
+        self._by_term: dict[str, list[tuple[frozenset[str], str]]] = defaultdict(list)
+        self._corrected: dict[str, bool] = {}
+
+    def post(self, retired: Sequence[Fact], is_correction: bool) -> None:
+        for fact in retired:
+            if fact.id not in self._corrected and not fact.negated and (value := terms(fact.object)):
+                self._by_term[max(value, key=len)].append((frozenset(value), fact.id))
+                self._corrected[fact.id] = fact.corrected or is_correction
+
+    def all(self) -> list[Sentinel]:
+        return [sentinel for fact_id in self._corrected if (sentinel := self.get(fact_id)) and self._stands(sentinel)]
+
+    def tripped_by(self, text: str) -> Iterator[Sentinel]:
+        mentioned = set(terms(text)) if self._by_term else set()
+        for term in sorted(mentioned & self._by_term.keys()):
+            for value, fact_id in self._by_term[term]:
+                if value <= mentioned and (sentinel := self.get(fact_id)) and self._stands(sentinel):
+                    yield sentinel
+
+    def get(self, fact_id: str) -> Sentinel | None:
+        wrong = self._graph.fact(fact_id) if fact_id in self._corrected else None
+        return Sentinel(wrong, self._successor(wrong), self._corrected[fact_id]) if wrong else None
+
+    def _successor(self, fact: Fact) -> Fact | None:
+        """Follows one replacement after another, to what holds now."""
+        seen, latest = {fact.id}, fact
+        while latest.state != "current":
+            stated = self._graph.facts_of(latest.retired_by or "")
+            same = [
+                f
+                for f in stated
+                if (f.subject_id, f.predicate) == (fact.subject_id, fact.predicate) and f.id not in seen
+            ]
+            if not same or (latest := same[-1]).negated:
+                return None
+            seen.add(latest.id)
+        return latest
+
+    def _stands(self, sentinel: Sentinel) -> bool:
+        """It stands down once the old value has become true again."""
+        return any(fact.id == sentinel.wrong.id for fact in self._graph.outdated(sentinel.wrong.sources[0]))
+
+
+def _said(fact: Fact) -> str:
+    return fact.sentence.removeprefix("formerly: ")

@@ -1,0 +1,59 @@
+"""What was understood of each turn, what users have switched by hand, and the firings that changed stored rows."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, fields
+
+import sqlalchemy as sa
+
+from memory_core.model import Firing, Switch
+from memory_core.store.schema import firings, readings, switches
+from memory_core.store.table import UserTable, in_chunks
+
+_NEW_READINGS = sa.select(readings.c.memory_id, readings.c.is_parsed, readings.c.reading).where(
+    readings.c.user_id == sa.bindparam("user"), readings.c.version > sa.bindparam("since")
+)
+_NEW_SWITCHES = (
+    sa.select(*(switches.c[field.name] for field in fields(Switch)))
+    .where(switches.c.user_id == sa.bindparam("user"), switches.c.version > sa.bindparam("since"))
+    .order_by(switches.c.version)
+)
+_DELETE_READINGS = readings.delete().where(readings.c.memory_id.in_(sa.bindparam("ids", expanding=True)))
+
+
+class Readings(UserTable):
+    table = readings
+
+    def put(self, by_memory: Mapping[str, str], is_parsed: bool) -> None:
+        """Stores readings, as JSON, in place of any earlier ones."""
+        for chunk in in_chunks(by_memory):
+            self.connection.execute(_DELETE_READINGS, {"ids": chunk})
+        self._insert({"memory_id": key, "is_parsed": is_parsed, "reading": text} for key, text in by_memory.items())
+
+    def changed_since(self, version: int) -> Sequence[tuple[str, bool, str]]:
+        rows = self.connection.execute(_NEW_READINGS, {"user": self.user_id, "since": version})
+        return [(memory_id, is_parsed, reading) for memory_id, is_parsed, reading in rows]
+
+
+class Switches(UserTable):
+    table = switches
+
+    def add(self, switch: Switch) -> None:
+        self._insert([asdict(switch)])
+
+    def changed_since(self, version: int) -> list[Switch]:
+        return [
+            Switch(*row) for row in self.connection.execute(_NEW_SWITCHES, {"user": self.user_id, "since": version})
+        ]
+
+
+class Firings(UserTable):
+    table = firings
+
+    def add(self, new: Iterable[Firing]) -> None:
+        self._insert(asdict(firing) for firing in new)
+
+    def all(self) -> list[Firing]:
+        query = sa.select(*(firings.c[field.name] for field in fields(Firing))).where(self.mine).order_by(firings.c.seq)
+        return [
+            Firing(**{**row, "targets": tuple(row["targets"])}) for row in self.connection.execute(query).mappings()
+        ]

@@ -1,0 +1,1 @@
+"""The attributes of a `Memory`, through which one looks at, and tends, what it holds."""

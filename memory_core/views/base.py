@@ -1,0 +1,35 @@
+"""What the views have in common."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from memory_core.engine import Engine
+from memory_core.index import UserIndex
+from memory_core.model import MemoryRecord, Owner, Switch
+from memory_core.signals.knowledge import Knowledge
+
+
+@dataclass(frozen=True)
+class View:
+    """One user's memory, as far as one agent may see it."""
+
+    engine: Engine
+    owner: Owner
+    agent_id: str | None
+
+    def _visible(self) -> dict[str, MemoryRecord]:
+        with self.engine.indexes.open(self.owner) as index:
+            return {key: memory for key, memory in index.memories.items() if memory.is_open_to(self.agent_id)}
+
+    @contextmanager
+    def _knowing(self) -> Iterator[tuple[Knowledge, UserIndex]]:
+        with self.engine.indexes.open(self.owner) as index:
+            yield self.engine.knowledge(index, self.agent_id), index
+
+    def _switch(self, on: bool, targets: dict[str, str | None]) -> None:
+        """`targets` gives for each the memory that it derives from."""
+        with self.engine.editing(self.owner) as (ledger, index):
+            for target, memory_id in targets.items():
+                if memory_id in index.memories:
+                    ledger.switches.add(Switch(target, on, self.engine.clock(), memory_id))

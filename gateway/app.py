@@ -9,7 +9,7 @@ from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
 
 from gateway.access.gate import Gate
-from gateway.api import account, admin, conversations, health, memories, recall, upkeep
+from gateway.api import account, admin, conversations, graph, health, memories, recall, signals, upkeep
 from gateway.errors import ApiError
 from gateway.protocols import error_body
 from gateway.queue.contract import QueueError
@@ -32,7 +32,7 @@ def create_app(services: Services) -> FastAPI:
     )
     app.state.services = services
     app.include_router(health.router)
-    for part in (account, conversations, memories, recall, upkeep):
+    for part in (account, conversations, memories, recall, graph, signals, upkeep):
         app.include_router(part.router, prefix="/v1/memory")
     app.include_router(admin.router, prefix="/v1/admin")
     add_provider_routes(app, services)

@@ -2,7 +2,7 @@
 
 import typer
 
-from gateway.cli import data, operating, running
+from gateway.cli import data, deriving, operating, running
 
 app = typer.Typer(help="Long-term memory for any LLM app.", no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(running.serve)
@@ -15,6 +15,8 @@ app.add_typer(operating.dead_letters, name="dead-letters")
 app.command()(data.backup)
 app.command()(data.restore)
 app.command()(data.migrate_store)
+app.command()(deriving.rebuild)
+app.command()(deriving.train)
 
 
 def main() -> None:

@@ -15,6 +15,7 @@ from memory_core.store.accounts import Accounts, Allowance, hand_over, pause_of
 from memory_core.store.audit import AuditLog, Tallies
 from memory_core.store.database import Database, Location
 from memory_core.store.evidence import Links, Reports
+from memory_core.store.knowledge import Firings, Readings, Switches
 from memory_core.store.logs import Recalls, Receipts
 from memory_core.store.memories import Memories, Passages
 from memory_core.store.schema import erasures, memories, passages, users
@@ -61,6 +62,9 @@ class Ledger:
         self.recalls = Recalls(connection, user_id, version)
         self.feedback = Reports(connection, user_id, version)
         self.links = Links(connection, user_id, version)
+        self.readings = Readings(connection, user_id, version)
+        self.switches = Switches(connection, user_id, version)
+        self.firings = Firings(connection, user_id, version)
         self.receipts = Receipts(connection, user_id, version)
 
     def standing(self) -> Standing:
@@ -129,7 +133,7 @@ class Store:
             Ledger(connection, NOBODY, 0).mark_erased(guest.key, at)
         return moved
 
-    def recently_active(self, limit: int) -> list[Owner]:
+    def recently_active(self, limit: int | None) -> list[Owner]:
         query = _OWNERS.where(users.c.learned_at.is_not(None)).order_by(users.c.learned_at.desc()).limit(limit)
         with self.database.reading() as connection:
             return [Owner(*row) for row in connection.execute(query)]

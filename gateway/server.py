@@ -14,11 +14,13 @@ from uvicorn.loops.auto import auto_loop_factory
 from gateway.access.gate import is_loopback
 from gateway.app import create_app, create_worker_app
 from gateway.errors import StartupError
+from gateway.garbage import spare_long_lived_objects
 from gateway.services import Services
 from gateway.settings import Settings
 
 
 def run(main: Coroutine[Any, Any, None]) -> None:
+    spare_long_lived_objects()
     with asyncio.Runner(loop_factory=auto_loop_factory()) as runner:
         runner.run(main)
 

@@ -1,5 +1,6 @@
 """Takes a turn's claims into the graph, and heals it as it goes."""
 
+import weakref
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import count
@@ -27,7 +28,8 @@ class Fold:
     def __init__(self) -> None:
         self.directory = Directory()
         self.ledger = Ledger()
-        self.resolver = Resolver(self.directory, self.ledger, self.merge)
+        this = weakref.proxy(self)  # with no cycle, a graph that is dropped is freed at once
+        self.resolver = Resolver(self.directory, self.ledger, lambda kept, gone: this.merge(kept, gone))
         self._timeline = Timeline(self.ledger)
         self._meant: dict[tuple[str, Mention], Node] = {}  # so that a pronoun finds the very one its antecedent did
         self._turns = 0

@@ -1,6 +1,7 @@
 """One user's passages as rows, searchable by vector and by keyword."""
 
 import threading
+import weakref
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -24,6 +25,7 @@ from memory_core.model import MemoryRecord, Passage, Scope
 from memory_core.store import Ledger
 
 BYTES_PER_ROW = 1600  # records, postings and columns, beyond the text and the vector
+BYTES_PER_READING = 4200  # with its share of the graph and the signals
 BYTES_PER_INDEX = 20_000
 
 
@@ -60,7 +62,9 @@ class UserIndex:
         self.codes = Codes()
         self.speakers = Speakers()
         self.evidence = Evidence(self._model)
-        self.knowing = Knowing(self.memories, self.order_of)
+        # Weakly, so that an evicted index is freed at once, and does not wait for the cycle collector.
+        this = weakref.proxy(self)
+        self.knowing = Knowing(self.memories, lambda memory_id: this.order_of(memory_id))
         self.keywords = KeywordIndex()
         self.keywords.append([])
         self.vectors = VectorIndex()
@@ -71,7 +75,8 @@ class UserIndex:
 
     @property
     def size(self) -> int:
-        return BYTES_PER_INDEX + len(self.rows) * BYTES_PER_ROW + self._text_bytes + self.vectors.size
+        records = len(self.rows) * BYTES_PER_ROW + len(self.knowing.readings) * BYTES_PER_READING
+        return BYTES_PER_INDEX + records + self._text_bytes + self.vectors.size
 
     def sync(self, ledger: Ledger) -> None:
         """Takes in what the store has gained or lost since the version that this index holds."""

@@ -1,13 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint setup
+.PHONY: run test test-postgres lint setup
 
 run: setup
 	$(BIN)/mnemogate serve --config config.yaml $(ARGS)
 
 test: setup
 	$(BIN)/pytest $(ARGS)
+
+# The tests of everything that is stored, again with PostgreSQL in the place of SQLite.
+test-postgres: setup
+	$(BIN)/pytest --postgres -m store $(ARGS)
 
 lint: .venv/.installed
 	$(BIN)/ruff check .

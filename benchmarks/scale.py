@@ -69,7 +69,9 @@ def seed(location: str | Path, users: int) -> None:
         with engine.store.database.reading() as connection:
             size = location.stat().st_size if isinstance(location, Path) else connection.scalar(PG_SIZE)
             count = connection.scalar(sa.select(sa.func.count()).select_from(schema.memories))
-        print(f"{count:,} memories take {size / 2**20:,.0f} MB in the store: {size / count:,.0f} bytes each", flush=True)
+        print(
+            f"{count:,} memories take {size / 2**20:,.0f} MB in the store: {size / count:,.0f} bytes each", flush=True
+        )
 
 
 def copy_user(connection: sa.Connection, original: Owner, copy: Owner) -> None:

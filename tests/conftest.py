@@ -98,11 +98,11 @@ def gateway(shared_gateway, provider):
 
 @pytest.fixture
 def start_gateway(provider, tmp_path):
-    """Starts gateways with a configuration of the test's own, on one data folder."""
+    """Starts gateways with a configuration of the test's own, on one data folder unless given a `node` name."""
     started = []
 
-    def start(**config):
-        started.append(ThreadedGateway(provider, tmp_path, **(PATIENT | config)))
+    def start(node="", **config):
+        started.append(ThreadedGateway(provider, tmp_path / node, **(PATIENT | config)))
         return started[-1]
 
     yield start
@@ -112,10 +112,12 @@ def start_gateway(provider, tmp_path):
 
 @pytest.fixture
 def gateway_process(provider, tmp_path):
+    """Makes gateways on one data folder; each that is given a `node` name has a folder of its own."""
     made = []
 
-    def make(**config):
-        made.append(GatewayProcess(provider, tmp_path, **(PATIENT | config)))
+    def make(node="", **config):
+        (tmp_path / node).mkdir(exist_ok=True)
+        made.append(GatewayProcess(provider, tmp_path / node, **(PATIENT | config)))
         return made[-1]
 
     yield make
@@ -166,6 +168,13 @@ def either_store(location):
 
 def pytest_addoption(parser):
     parser.addoption("--postgres", action="store_true", help="put PostgreSQL under `memory` and `gateway` fixtures")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"memory", "gateway"} & set(item.fixturenames):
+            item.add_marker("store")
 
 
 def _store_url(request):

@@ -1,15 +1,19 @@
 """A real gateway on loopback, in a thread of the test's process or as a process of its own."""
 
 import asyncio
+import os
+import signal
 import socket
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import httpx
 import openai
 import uvicorn
 import yaml
+from prometheus_client.parser import text_string_to_metric_families
 
 from gateway.app import create_app
 from gateway.services import Services
@@ -66,6 +70,12 @@ class GatewayClient:
     def stored(self, user):
         return [memory["content"] for memory in self.memories(user)]
 
+    def metric(self, name, **labels):
+        """The sum of the samples that have these labels."""
+        families = text_string_to_metric_families(self.http.get("/metrics").raise_for_status().text)
+        samples = (sample for family in families for sample in family.samples if sample.name == f"mnemogate_{name}")
+        return sum(sample.value for sample in samples if labels.items() <= sample.labels.items())
+
     def on_disk(self, text):
         # From another process: closing a file in this one would drop SQLite's locks on it.
         return subprocess.run(["grep", "-rqiF", "--", text, self.data_dir], check=False).returncode == 0
@@ -108,16 +118,24 @@ class GatewayProcess(GatewayClient):
     def spawn(self, *arguments):
         with self.log.open("a") as log:
             command = [*MNEMOGATE, *arguments, "--config", self.config_file]
-            self.processes.append(subprocess.Popen(command, cwd=ROOT, stdout=log, stderr=log))
+            self.processes.append(subprocess.Popen(command, cwd=ROOT, stdout=log, stderr=log, start_new_session=True))
         return self.processes[-1]
 
     def start(self, *options):
+        return self.launch(*options).wait_until_ready()
+
+    def launch(self, *options):
         self.process = self.spawn("serve", "--port", str(self.port), *options)
+        return self
+
+    def wait_until_ready(self):
         eventually(lambda: self.process.poll() is not None or self.is_ready(), 120)
         assert self.process.poll() is None, self.log.read_text()
         return self
 
     def kill(self):
         for process in self.processes:
-            process.kill()
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
             process.wait()
+        self.processes.clear()

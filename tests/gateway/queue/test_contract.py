@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from gateway.queue import worker as worker_module
-from gateway.queue.contract import Job, Outcome, QueueError, lane_of
+from gateway.queue.contract import Backlog, Job, Outcome, QueueError, lane_of
 from gateway.queue.embedded import EmbeddedQueue
 from gateway.queue.inbox import Inbox
 from gateway.queue.redis_streams import RedisQueue
@@ -151,6 +151,27 @@ async def test_purging_reaches_inner_users_conversations_and_dead_letters(queue)
     await inbox.purge_conversation(BEN, "drop", None)
     assert [list(await queue.waiting(lane_of(owner))) for owner in (ANN, inner, BEN)] == [[], [], ["b1"]]
     assert await queue.dead_letters() == []
+
+
+async def test_a_job_that_outlives_every_worker_is_set_aside(queue):
+    await queue.put([job("deadly"), job("a2")])
+    for _ in range(worker_module.MAX_LOST_WORKERS):
+        await queue.lease(9, 0)
+    seen = []
+    await drain(queue, seen.extend)
+    assert [item.id for item in seen] == ["a2"]
+    assert [letter.job.id for letter in await queue.dead_letters()] == ["deadly"]
+
+
+async def test_the_backlog_follows_jobs_in_and_out(queue):
+    await queue.put([job("a1"), job("a2")])
+    await queue.put([job("b1", BEN)])
+    await queue.settle(await queue.lease(1, 60), Outcome(finished=1, dead={"a1": "Error"}))
+    backlog = await queue.backlog()
+    assert (backlog.jobs, backlog.dead_letters) == (2, 1) and backlog.lag_seconds > 0
+    assert sorted([waiting.id async for waiting in queue.jobs()]) == ["a2", "b1"]
+    await queue.purge("", lambda _: True)
+    assert await queue.backlog() == Backlog()
 
 
 async def test_flush_gives_up_when_nothing_moves(queue):

@@ -25,9 +25,10 @@ BLOCK_CHARACTERS = Histogram(
 DEGRADED = Counter("mnemogate_degraded_requests", "Chats for which memory did less than its part.", ["reason"])
 TURNS_HELD = Counter("mnemogate_turns_held", "Turns that had to wait in RAM, since no queue could be written.")
 TURNS_LOST = Counter("mnemogate_turns_lost", "Answered turns that could not be kept.", ["reason"])
+FAILOVERS = Counter("mnemogate_failovers", "Failures of an entry of a model that is balanced or has fallbacks.")
 JOBS = Counter("mnemogate_jobs", "Queued jobs that a worker took, by what came of them.", ["outcome"])
 
-for _reason in ("timeout", "error", "keywords only", "not learned", "not durable", "storage full"):
+for _reason in ("timeout", "error", "keywords only", "no room", "not learned", "not durable", "storage full"):
     DEGRADED.labels(_reason)  # an alert on a rise needs the zero before it
 for _reason in ("queue", "storage full", "shutdown"):
     TURNS_LOST.labels(_reason)

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
@@ -13,6 +14,8 @@ from pydantic import (
     AfterValidator,
     ConfigDict,
     Field,
+    NonNegativeFloat,
+    NonNegativeInt,
     PositiveFloat,
     PositiveInt,
     PrivateAttr,
@@ -63,12 +66,26 @@ class LiteLLMParams(Strict):
     model_config = ConfigDict(extra="allow")  # whatever LiteLLM takes: the operator is trusted
 
     model: Name
+    weight: NonNegativeFloat | None = None
+    order: int | None = None
+    rpm: PositiveInt | None = None
+    tpm: PositiveInt | None = None
+    fallbacks: list[Name] = Field(default_factory=list)
 
 
 class ListedModel(Strict):
     model_name: Name
     litellm_params: LiteLLMParams
     model_info: dict[str, Any] = Field(default_factory=dict)
+
+
+class RouterSettings(Strict):
+    """In LiteLLM's format. `fallbacks` gives, for a `model_name` or for `*`, the models to try after it."""
+
+    fallbacks: list[dict[Name, list[Name]]] = Field(default_factory=list)
+    routing_strategy: Literal["simple-shuffle"] = "simple-shuffle"
+    allowed_fails: NonNegativeInt = 2
+    cooldown_time: PositiveFloat = 30
 
 
 class Key(Strict):
@@ -97,6 +114,7 @@ class Settings(Strict):
     data_dir: Path = Path("~/.mnemogate")
     upstream: Upstream | None = None
     model_list: list[ListedModel] = Field(default_factory=list)
+    router_settings: RouterSettings = RouterSettings()
     keys: list[Key] = Field(default_factory=list)
     keys_file: Path | None = None
     cors_origins: list[Annotated[str, AfterValidator(_origin)]] = Field(default_factory=list)
@@ -123,6 +141,16 @@ class Settings(Strict):
     def _keys_are_distinct(self) -> Self:
         if len({entry.key.get_secret_value() for entry in self.keys}) < len(self.keys):
             raise ValueError("keys: the same key is listed twice")
+        return self
+
+    @model_validator(mode="after")
+    def _fallbacks_are_listed(self) -> Self:
+        named = [name for entry in self.model_list for name in entry.litellm_params.fallbacks]
+        for rule in self.router_settings.fallbacks:
+            named += [*(rule.keys() - {"*"}), *(name for names in rule.values() for name in names)]
+        for name in named:
+            if not any(fnmatchcase(name, entry.model_name) or name == entry.model_name for entry in self.model_list):
+                raise ValueError(f"fallbacks: {name!r} is not in model_list")
         return self
 
     @model_validator(mode="after")

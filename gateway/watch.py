@@ -18,6 +18,7 @@ ID_HEADER = "x-gateway-request-id"  # X-Request-Id stays the provider's
 UNLOGGED = ("/health/", "/metrics")
 
 _PLAIN_ID = re.compile(rb"[\w.:-]{1,64}")
+_PREFIX = re.compile(r"^(/v1/(memory|admin))?")
 
 
 class ClientStalledError(Exception):
@@ -92,6 +93,10 @@ class _Exchange:
 
 
 def _route_of(scope: Scope) -> str:
-    if (route := scope.get("route")) is not None:
-        return str(route.path)
-    return "other"
+    if "endpoint" not in scope:
+        return "other"
+    path: str = scope["path"]
+    if not scope.get("path_params"):
+        return path
+    # A route's own pattern lacks the prefix under which it was included.
+    return f"{_PREFIX.match(path)[0]}{_PREFIX.sub('', scope['route'].path)}"  # type: ignore[index]

@@ -51,7 +51,7 @@ class Accounts:
 
     def page(self, namespace: str, limit: int, offset: int = 0, prefix: str = "") -> tuple[list[Account], int]:
         """Some of a tenant's users by name, and how many there are."""
-        chosen = [users.c.namespace == namespace]
+        chosen = [users.c.namespace == namespace, users.c.name != ""]  # that one holds what is made with no user
         if prefix:  # not LIKE, which ignores case on one database and not on the other
             chosen.append(sa.func.substr(users.c.name, 1, len(prefix)) == prefix)
         held = (users.c.held_memories, users.c.held_characters)

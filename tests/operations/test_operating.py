@@ -1,6 +1,7 @@
 """What an operator sees and does: metrics, logs, dead letters, backups, moving the store, and the doctor."""
 
 import json
+from itertools import pairwise
 
 import pytest
 
@@ -159,6 +160,6 @@ def test_the_doctor_says_how_to_fix_each_fault(command):
     }
     report = command(config, "doctor", status=1).output
     lines = report.splitlines()
-    failed = [line[6:].partition(":")[0] for line, fix in zip(lines, lines[1:], strict=False) if "fix: " in fix]
+    failed = [line[6:].partition(":")[0] for line, fix in pairwise(lines) if "fix: " in fix]
     assert failed == ["models", "store", "redis", "upstream", "model odd"] and "hunter2" not in report
     assert "FAIL  config" in command({"redis": "x"}, "doctor", status=1).stdout

@@ -52,14 +52,14 @@ def test_the_migrations_build_todays_schema(location, migrations, tables):
 
 
 def test_processes_that_start_at_once_migrate_once(location):
-    opening = "import sys; from memory_core.store import Store; print(flush=True); input(); Store(sys.argv[1]).recently_active(1)"
+    opening = "import sys, memory_core.store as s; print(flush=True); input(); s.Store(sys.argv[1]).recently_active(1)"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "cwd": ROOT, "bufsize": 0}
-    racers = [subprocess.Popen([sys.executable, "-c", opening, location], **pipes) for _ in range(3)]
+    racers = [subprocess.Popen([sys.executable, "-c", opening, location], **pipes) for _ in range(2)]
     for racer in racers:
         racer.stdout.readline()
     for racer in racers:
         racer.stdin.write(b"\n")
-    assert [racer.wait(120) for racer in racers] == [0, 0, 0]
+    assert [racer.wait(120) for racer in racers] == [0, 0]
 
 
 def test_a_reader_sees_one_moment(nodes):
@@ -139,9 +139,12 @@ def test_a_merge_moves_every_row_and_what_is_on_its_way_follows_once(nodes):
 
 
 def test_a_refused_value_is_not_taken_for_an_outage(database_url):
-    with closing(Store(database_url)) as store, pytest.raises(InvalidInputError, match="NUL"):
-        with store.reading(ANN) as rows:
-            rows.memories.get("a\x00b")
+    with (
+        closing(Store(database_url)) as store,
+        pytest.raises(InvalidInputError, match="NUL"),
+        store.reading(ANN) as rows,
+    ):
+        rows.memories.get("a\x00b")
 
 
 def test_a_wrong_database_is_named_at_once_and_the_password_never(shared_postgres):

@@ -11,22 +11,25 @@ from memory_core.language.embedding import DEFAULT_MODEL
 class Weights(Strict):
     """What each feature adds to a memory's log-odds of being needed. `recall/features.py` defines them."""
 
-    meaning: float = 0.8
-    keywords: float = 0.09
-    coverage: float = 2.0
+    meaning: float = 0.5
+    keywords: float = 0.12
+    coverage: float = 0.65
+    nearby_words: float = 2.2
     answer: float = 0.2
-    thread: float = 0.11
-    conversation: float = 0.24
+    thread: float = 0.1
+    conversation: float = 0.14
     same_conversation: float = 0.3
     speaker: float = 2.5
-    said_then: float = 4.1
-    about_then: float = 0.85
-    dated: float = 0.27
-    tells_when: float = 1.75
-    news: float = 0.35
-    opening: float = 0.8
-    preference: float = 2.6
-    asking: float = -2.0
+    said_then: float = 3.8
+    about_then: float = 0.7
+    dated: float = 0.3
+    tells_when: float = 1.6
+    news: float = 0.2
+    particulars: float = 0.6
+    event: float = 0.3
+    opening: float = 0.35
+    preference: float = 3.5
+    asking: float = -1.4
     second_hand: float = -1.5
     importance: float = 0.4
     recency: float = 0.3
@@ -34,8 +37,8 @@ class Weights(Strict):
     usefulness: float = 3.5
     link: float = 3.0
     trust: float = 1.0
-    graph: float = 1.0
-    cluster: float = 0.5
+    graph: float = 0.3
+    cluster: float = 0.6
     activation: float = 0.2
     praise: float = 1.0
     outdated: float = -1.5
@@ -58,7 +61,7 @@ class RecallConfig(Strict):
     margin: NonNegativeFloat = 9
     # The most of the budget that rules, the profile and facts may each take.
     rules_share: Annotated[Share, Field(le=0.5)] = 0.2
-    profile_share: Annotated[Share, Field(le=0.5)] = 0.25
+    profile_share: Annotated[Share, Field(le=0.5)] = 0.18
     facts_share: Share = 0.1
     reranker: Name | None = None
     rerank_candidates: PositiveInt = 30

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from memory_core.graph.directory import Node
 from memory_core.graph.records import ClaimKey, Fact, State
-from memory_core.graph.relations import phrase, relation
+from memory_core.graph.relations import phrase, relation, spoken
 from memory_core.graph.words import value_key
 
 
@@ -34,6 +34,15 @@ class Entry:
         return self.wording or self.object.label
 
     @property
+    def phrase(self) -> str:
+        """Of somebody who has no name yet, all there is to say is that they exist."""
+        if self.object.owner and self.object.owner.survivor is self.subject and not (self.wording or self.object.name):
+            role = self.object.label.removeprefix(f"{self.subject.label}'s ")
+            if role == spoken(self.predicate):
+                return phrase("has", f"{'an' if role[0] in 'aeiou' else 'a'} {role}", self.negated)
+        return phrase(self.predicate, self.value, self.negated)
+
+    @property
     def turns(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(turn for turn, _ in self.claims))
 
@@ -51,7 +60,7 @@ class Entry:
             self.negated,
             self.subject.id,
             self.object.id,
-            phrase(self.predicate, self.value, self.negated),
+            self.phrase,
             self.turns,
             tuple(self.claims),
             self.state,

@@ -27,6 +27,8 @@ class Columns:
         self.asking = np.zeros(capacity, np.float32)
         self.preference = np.zeros(capacity, np.float32)
         self.news = np.zeros(capacity, np.float32)
+        self.particulars = np.zeros(capacity, np.float32)
+        self.tells_event = np.zeros(capacity, np.bool_)
         self.importance = np.zeros(capacity, np.float32)
         self.uses = np.zeros(capacity, np.float32)
         self.said_at = np.zeros(capacity, np.float64)

@@ -1,5 +1,6 @@
 """One user's passages as rows, searchable by vector and by keyword."""
 
+import math
 import threading
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -208,10 +209,11 @@ class UserIndex:
         self.rows.append(Row(record.id, passage.start, passage.stop, kind.question, not kind.is_pleasantry))
         own_terms = terms(text)
         tag_terms = set(terms(" ".join(record.tags))).difference(own_terms)
-        columns.news[row] = np.log1p(self.keywords.append([*own_terms, *(() if passage.start else tag_terms)]))
+        columns.news[row] = math.log1p(self.keywords.append([*own_terms, *(() if passage.start else tag_terms)]))
         columns.embedded[row] = passage.vector is not None and passage.model == self._model
         columns.asking[row] = kind.asking if record.role != "note" else 0
         columns.preference[row] = kind.states_preference and record.role != "assistant"
+        columns.particulars[row], columns.tells_event[row] = math.log1p(kind.particulars), kind.tells_event
         columns.day[row] = day.toordinal()
         if about := periods(text, day):
             columns.about_first[row], columns.about_last[row] = about[0].first.toordinal(), about[0].last.toordinal()

@@ -23,6 +23,10 @@ _PREFERENCE = re.compile(
       |prioriti[sz]e|require|insist|only|strictly|exclusively|learn\ best)""",
     re.VERBOSE | re.IGNORECASE,
 )
+_PARTICULAR = re.compile(r'(?<=[a-z] )[A-Z][a-z]|\b\d|(?<!\S)["“]')
+_EVENT = re.compile(
+    r"\b(?:I|we)(?:['’]ve)? (?:\w+ )?(?:\w+ed|went|got|took|made|had|saw|bought|won|met|found|been)\b", re.IGNORECASE
+)
 _REFERS_BACK = re.compile(r"(?:it|its|that|this|they|he|she|his|her|their|and|but|also|plus|because)\b", re.IGNORECASE)
 _QUESTION_END = re.compile(r"[?？؟][\W_]{0,8}$")
 
@@ -33,6 +37,7 @@ _PLEASANTRY = re.compile(
 )
 
 BARE_WORDS = 8
+MAX_PARTICULARS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +45,8 @@ class Traits:
     asking: float  # the share of it that asks or commands, and so tells nothing
     question: str  # its last question, if it has one
     states_preference: bool
+    tells_event: bool
+    particulars: int  # names, numbers and titles
     refers_back: bool
     is_short: bool
     is_pleasantry: bool
@@ -57,6 +64,8 @@ def traits(text: str) -> Traits:
         asking=asked / max(1, sum(map(len, parts))),
         question=questions[-1] if questions else "",
         states_preference=bool(_PREFERENCE.search(text)),
+        tells_event=bool(_EVENT.search(text)),
+        particulars=min(len(_PARTICULAR.findall(text)), MAX_PARTICULARS),
         refers_back=bool(_REFERS_BACK.match(text)),
         is_short=len(text) <= 60 and len(text.split()) <= BARE_WORDS,
         is_pleasantry=bool(_PLEASANTRY.fullmatch(text)),

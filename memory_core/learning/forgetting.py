@@ -112,6 +112,8 @@ def _facts_named(engine: Engine, knowledge: Knowledge, phrase: str) -> list[Fact
         meant = set(terms(values[-1].wording))
         named = [fact for fact in stated if fact.subject_id in subjects and meant and meant <= set(terms(fact.object))]
         return [fact for fact in named if (fact.subject_id == "user") == values[-1].subject.is_speaker] or named
+    if (somebody := graph.describe(phrase)) and somebody.entity.kind != "user":
+        return [fact for fact in (*somebody.facts, *somebody.history) if not fact.inferred]
     found = graph.ask(f"{phrase}?").facts or graph.facts_near(phrase, MAX_FACTS)
     found = [fact for fact in found if not fact.inferred]
     return found or [fact for fact in stated if (own := set(terms(fact.object))) and own == wording]

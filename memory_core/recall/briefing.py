@@ -7,11 +7,12 @@ from memory_core.config import RecallConfig
 from memory_core.graph import Fact
 from memory_core.graph.relations import relation
 from memory_core.recall.block import FACTS_HEADING, PROFILE_HEADING, RULES_HEADING, BlockWriter, line_cost
+from memory_core.recall.query import Query
 from memory_core.signals.gaba import is_hidden
 
 LEAST_SHARE = 160  # so that an allergy fits in a small budget too
 CONSIDERED = 200
-NEAR_FACTS = 8
+NEAR_FACTS, NEAR_A_SPEAKER = 8, 2
 MAX_SENTINELS = 3
 
 
@@ -50,13 +51,15 @@ def profile_for(writer: BlockWriter, agent_id: str | None, room: int, config: Re
 
 
 def facts_for(
-    writer: BlockWriter, request: str, last_reply: str, known: set[str], room: int, config: RecallConfig
+    writer: BlockWriter, query: Query, last_reply: str, known: set[str], room: int, config: RecallConfig
 ) -> list[str]:
     """The right value for any wrong one that was just mentioned, then the facts near the request's entities."""
     knowledge = writer.knowledge
-    tripped = (sentinel for text in (request, last_reply) for sentinel in knowledge.sentinels.tripped_by(text))
+    tripped = (sentinel for text in (query.text, last_reply) for sentinel in knowledge.sentinels.tripped_by(text))
     corrections = (f"!{sentinel.wrong.id}" for sentinel in tripped if sentinel.was_corrected)
-    near = (_reference(fact) for fact in knowledge.graph.facts_near(request, NEAR_FACTS) if fact.id not in known)
+    # All that a speaker has said is near that speaker's name, so there only the nearest tells anything.
+    facts = knowledge.graph.facts_near(query.text, NEAR_A_SPEAKER if query.speakers else NEAR_FACTS)
+    near = (_reference(fact) for fact in facts if fact.id not in known)
     wanted = dict.fromkeys([*islice(corrections, MAX_SENTINELS), *near])
     return _fitting(writer, wanted, _share(room, config.facts_share) - line_cost(FACTS_HEADING))
 

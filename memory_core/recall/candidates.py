@@ -40,8 +40,9 @@ class Candidates:
                 self._of_named_times(allowed),
             ]
         )
-        self.by_graph = knowledge.graph.related_turns(query.text)
-        helpful = self._rows_of({*proven, *(key for key, weight in self.by_graph.items() if weight >= SECOND_HOP)})
+        related = knowledge.graph.related_turns(query.text).items()
+        self.by_graph = {key: weight for key, weight in related if weight >= SECOND_HOP}
+        helpful = self._rows_of({*proven, *self.by_graph})
         anchors = np.union1d(matching[self._matches(matching, config.bears_on, TELLING_SHARE)], helpful)
         anchors = anchors[allowed[anchors]]
         seeds = [index.rows[row].memory_id for row in anchors[np.argsort(-relevance.overall[anchors])[:SEEDS]].tolist()]
@@ -52,9 +53,9 @@ class Candidates:
 
         rows = np.unique(np.concatenate([matching, vouched_for, near_anchors])) if len(anchors) else anchors
         rows = rows[allowed[rows]]
-        related = self._matches(rows, config.related, 1e-6) | np.isin(rows, near_anchors)
+        is_related = self._matches(rows, config.related, 1e-6) | np.isin(rows, near_anchors)
         asked_for = self._matches(rows, config.direct_question, DIRECT_SHARE)
-        wanted = np.where(index.columns.faded[rows], asked_for, related) | np.isin(rows, vouched_for)
+        wanted = np.where(index.columns.faded[rows], asked_for, is_related) | np.isin(rows, vouched_for)
         self.rows: Rows = rows[wanted]
         self.ids = [index.rows[row].memory_id for row in self.rows.tolist()]
 

@@ -4,11 +4,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from memory_core.recall.candidates import Candidates
-from memory_core.recall.relevance import REQUEST_DISCOUNT
+from memory_core.recall.relevance import REQUEST_DISCOUNT, Values
 
 SECONDS_PER_DAY = 86_400
 OPENING_TURNS = 2  # people lead with their news
 MAX_USES = 10
+PREFERENCE_BY_MEANING = 0.7
+PREFERENCE_SLOPE = 0.15
 
 
 def features(found: Candidates, conversation_id: str | None) -> dict[str, ArrayLike]:
@@ -18,13 +20,27 @@ def features(found: Candidates, conversation_id: str | None) -> dict[str, ArrayL
 def _match(found: Candidates) -> dict[str, ArrayLike]:
     rows, relevance, columns = found.rows, found.relevance, found.index.columns
     before, after, two_before, _ = found.neighbours(rows)
+    inherits = _inherits(found)
     asked = np.where(columns.is_bare_answer[rows], before, rows)
     discount = np.where(relevance.is_request[rows], REQUEST_DISCOUNT, 1)
+    meaning = np.maximum(relevance.meaning[rows], relevance.meaning[asked] * inherits) * discount
+    own, around = relevance.coverage(rows, [before, after, two_before])
+    # A request for advice seldom has the words of the preference that it needs, so there meaning must decide.
+    preference = columns.preference[rows] * found.query.wants_advice
+    by_words = discount * (1 - PREFERENCE_BY_MEANING * preference)
     return {
-        "meaning": np.maximum(relevance.meaning[rows], relevance.meaning[asked]) * discount,
-        "keywords": relevance.keywords[rows] * discount,
-        "coverage": relevance.coverage(rows, [before, after, two_before]) * discount,
+        "meaning": meaning,
+        "keywords": relevance.keywords[rows] * by_words,
+        "coverage": own * by_words,
+        "nearby_words": (own + (around - own) * inherits) * by_words,
+        "preference": preference * (1 + np.maximum(meaning, 0) * PREFERENCE_SLOPE),
     }
+
+
+def _inherits(found: Candidates) -> Values:
+    """The reply to a like question resembles this one through no merit of its own, unless a reply is what is sought."""
+    is_mere_reply = found.index.columns.by_assistant[found.rows] & (not found.query.asks_of_assistant)
+    return np.where(is_mere_reply, np.float32(REQUEST_DISCOUNT), np.float32(1))
 
 
 def _context(found: Candidates, conversation_id: str | None) -> dict[str, ArrayLike]:
@@ -38,7 +54,7 @@ def _context(found: Candidates, conversation_id: str | None) -> dict[str, ArrayL
     np.maximum.at(peaks, position, overall[rows] * ~is_request[rows])
     current = found.index.codes.find(conversation_id) if conversation_id else -1
     return {
-        "answer": overall[before] * columns.answers[rows],
+        "answer": overall[before] * columns.answers[rows] * _inherits(found),
         "thread": (overall[two_before] + overall[two_after]) * ~is_request[rows],
         "conversation": peaks[position] * in_dialogue,
         "same_conversation": columns.conversation[rows] == current,
@@ -72,7 +88,8 @@ def _standing(found: Candidates) -> dict[str, ArrayLike]:
         trust += earned * (columns.shared[rows] & (columns.agent[rows] == index.codes.find(agent)))
     return {
         "news": columns.news[rows] * (1 - columns.asking[rows]),
-        "preference": columns.preference[rows] * query.wants_advice,
+        "particulars": columns.particulars[rows],
+        "event": columns.tells_event[rows],
         "asking": columns.asking[rows] * (not query.asks_of_requests),
         "second_hand": (columns.by_assistant[rows] & (not query.asks_of_assistant)) + 2 * columns.is_summary[rows],
         "importance": columns.importance[rows],

@@ -21,6 +21,8 @@ from memory_core.recall.ranking import Ranking
 from memory_core.recall.search import log_entry
 from memory_core.signals.norepinephrine import alert_for, widened
 
+ROOM_PER_SURE_LINE = 400
+
 
 def context_for(engine: Engine, owner: Owner, dialogue: Dialogue, occasion: Occasion) -> Context:
     agent_id, timezone = occasion.agent_id, occasion.timezone or engine.config.timezone
@@ -49,9 +51,9 @@ def context_for(engine: Engine, owner: Owner, dialogue: Dialogue, occasion: Occa
 
     with engine.indexes.open(owner) as index:
         writer = BlockWriter(index, engine.knowledge(index, agent_id), agent_id, timezone)
-        briefing = _briefing(writer, dialogue, query, agent_id, room, config, alert)
         found = Candidates(index, writer.knowledge, query, index.visible(agent_id, "merged"), config)
         ranking = Ranking(found, occasion.conversation_id, engine.reranker)
+        briefing = _briefing(writer, dialogue, ranking, agent_id, room, config, alert)
         left = room - writer.briefing_cost(briefing) - line_cost(TURNS_HEADING)
         shown = pack(ranking, writer, left, _already_known(engine, writer, dialogue, briefing))
         recall = log_entry(engine, query, occasion, shown)
@@ -73,7 +75,7 @@ def _alert(engine: Engine, dialogue: Dialogue, query: Query, corrections: list[C
 def _briefing(
     writer: BlockWriter,
     dialogue: Dialogue,
-    query: Query,
+    ranking: Ranking,
     agent_id: str | None,
     room: int,
     config: RecallConfig,
@@ -84,7 +86,10 @@ def _briefing(
         rules=rules_for(writer, room, config), profile=profile_for(writer, agent_id, room, config), alert=alert
     )
     last_reply = "".join(ends(message.content) for message in dialogue.earlier[-1:] if message.role == "assistant")
-    facts = facts_for(writer, query.text, last_reply, set(briefing.profile), room, config)
+    # No room is kept for a fact whose own turn is all but sure to be shown.
+    sure = (writer.index.rows[row].memory_id for row in ranking.rows[: room // ROOM_PER_SURE_LINE])
+    told = {fact.id for key in sure for fact in writer.knowledge.graph.facts_of(key) if fact.state == "current"}
+    facts = facts_for(writer, ranking.query, last_reply, told | set(briefing.profile), room, config)
     for fuller in (replace(briefing, facts=tuple(facts), cautions=True), replace(briefing, facts=tuple(facts))):
         if writer.briefing_cost(fuller) <= room:
             return fuller

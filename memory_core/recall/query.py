@@ -11,6 +11,7 @@ from memory_core.language.encoder import Encoder
 from memory_core.language.speakers import Speakers
 from memory_core.language.terms import terms
 from memory_core.language.text import storable
+from memory_core.language.traits import traits
 
 ENDS = 600  # of a long message, this many characters at each end say what it is for
 FOLLOW_UP_WEIGHT = 1.0
@@ -35,7 +36,8 @@ _LOOKS_UP = re.compile(
     r"\W*(?:what|when|where|who|which|why|how)\b[^.?]{0,40}?\b(?:did|was|were|has|my)\b", re.IGNORECASE
 )
 _ASKS_FOR_ADVICE = re.compile(
-    r"\b(?:should|could|can|would|best|good|some|recommend|suggest|prefer|like)", re.IGNORECASE
+    r"\b(?:should|could|can|would|best|good|some|recommend|suggest|prefer|like|plan|idea|tip|advi[cs]e|help)",
+    re.IGNORECASE,
 )
 
 
@@ -52,7 +54,7 @@ class Query:
     asks_of_assistant: bool  # "what did you recommend?"
     asks_of_requests: bool  # "what did I ask?"
     asks_of_record: bool  # "what happened?", "what is planned?"
-    wants_advice: bool  # "where should I eat?", to which a stated preference matters more than its words show
+    wants_advice: float  # "where should I eat?", to which a stated preference matters more than its words show
     now: datetime
 
 
@@ -75,21 +77,29 @@ def read_query(
     vectors = encoder.encode([speakers.in_first_person(part) for part in (text, context) if part.strip()])
     if vectors is not None and len(vectors) == 2:
         vectors = unit_length(vectors[:1] + share * vectors[1:])
+    named = speakers.named_in(text) or (speakers.named_in(context) if is_follow_up else [])
     return Query(
         text=f"{context} {text}" if context and is_follow_up else text,
         embedded=speakers.in_first_person(text),
         is_follow_up=is_follow_up,
         vector=None if vectors is None else vectors[0],
         terms=dict.fromkeys(terms(context), share / 2) | weights,
-        speakers=speakers.named_in(text) or (speakers.named_in(context) if is_follow_up else []),
+        speakers=named,
         periods=periods(text, local_day(now, timezone))[:4],
         asks_when=bool(_ASKS_WHEN.match(text)),
         asks_of_assistant=bool(_ASKS_OF_ASSISTANT.search(text)),
         asks_of_requests=bool(_ASKS_OF_REQUESTS.search(text)),
         asks_of_record=bool(_ASKS_OF_RECORD.search(text)),
-        wants_advice=not _LOOKS_UP.match(text) or bool(_ASKS_FOR_ADVICE.search(text)),
+        wants_advice=0 if named else _wants_advice(text),
         now=now,
     )
+
+
+def _wants_advice(text: str) -> float:
+    """Surely, if it says so; perhaps, if it is any request that does not look something up."""
+    if _ASKS_FOR_ADVICE.search(text):
+        return 1
+    return 0.6 if traits(text).asking and not _LOOKS_UP.match(text) else 0
 
 
 def ends(text: str) -> str:

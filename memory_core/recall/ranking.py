@@ -17,7 +17,7 @@ SCALE = 7.0  # log-odds of this size become a score of 0.63
 # Each feature in words: when it raises a score, and when it lowers one.
 REASONS = {
     "meaning": ("is close in meaning", ""),
-    "coverage": ("sits among the request's words", ""),
+    "nearby_words": ("sits among the request's words", ""),
     "answer": ("answers a like question", ""),
     "thread": ("is near a matching turn", ""),
     "conversation": ("is from a conversation on the subject", ""),
@@ -90,7 +90,7 @@ class Ranking:
     def _reasons(self, row: int, odds: dict[str, float]) -> str:
         shared = [word for word in dict.fromkeys(words(self.index.text_at(row))) if self._is_asked(word)]
         reasons = [f"shares the words {', '.join(shared[:5])}"] if shared else []
-        by_weight = sorted(REASONS.keys() - ({"coverage"} if shared else set()), key=lambda name: -abs(odds[name]))
+        by_weight = sorted(REASONS.keys() - ({"nearby_words"} if shared else set()), key=lambda name: -abs(odds[name]))
         reasons += [text for name in by_weight if odds[name] >= WORTH_A_WORD and (text := REASONS[name][0])]
         against = [text for name in by_weight if odds[name] <= -WORTH_A_WORD and (text := REASONS[name][1])]
         sentence = f"It {'; it '.join(reasons[:5] or ['is loosely related'])}"

@@ -61,14 +61,17 @@ class Relevance:
         """How much of the query's wording a row has, counting the words that no memory has."""
         return self.bm25[rows] / np.float32(self._whole_worth)
 
-    def coverage(self, rows: Rows, neighbours: list[Rows]) -> Values:
-        """How much of the query's wording a row and its neighbours have between them."""
-        window, total = np.array([rows, *neighbours]), np.zeros(len(rows), np.float32)
+    def coverage(self, rows: Rows, neighbours: list[Rows]) -> tuple[Values, Values]:
+        """How much of the query's wording a row has, and how much it and its neighbours have between them."""
+        window = np.array([rows, *neighbours])
+        own, around = np.zeros((2, len(rows)), np.float32)
         for term, match in self._matches.items():
             scores = np.zeros(len(self.bm25), np.float32)
-            scores[match.rows] = match.scores * self._allowed[match.rows]
-            total += scores[window].max(axis=0) * self._query.terms[term]
-        return total / np.float32(self._known_worth)
+            scores[match.rows] = match.scores * (self._query.terms[term] / self._known_worth)
+            found = scores[window] * self._allowed[window]
+            own += found[0]
+            around += found.max(axis=0)
+        return own, around
 
     def in_time(self, rows: Rows) -> tuple[Values, Values]:
         """Whether rows were said in or soon after a time that the query names, and whether they speak of that time."""

@@ -145,7 +145,7 @@ class EvidenceView(View):
     def _status(self, link: Link) -> LinkStatus:
         strength = link.strength(self.engine.clock(), self.engine.config.recall.link_half_life_days)
         evidence = (link.together, link.helped, link.failed, link.used_at)
-        return LinkStatus(link.first, link.second, strength, link.uncertainty, *evidence)
+        return LinkStatus(link.first, link.second, round(strength, 4), link.uncertainty, *evidence)
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,10 @@ import socket
 import subprocess
 
 import pytest
+from typer.testing import CliRunner
 
+from gateway.cli import app
+from memory_core import Memory
 from tests.support.gateway import MNEMOGATE, ROOT, says
 from tests.support.servers import eventually
 
@@ -50,3 +53,13 @@ def test_start_up_faults_are_one_sentence_each(gateway_process, tmp_path):
     (tmp_path / "data").mkdir()
     (tmp_path / "data" / "memory.db").write_text("not a database, but long enough to be read as one" * 9)
     assert "memory.db: file is not a database" in failure_of("serve", "--config", config, "--port", 0)
+
+
+def test_rebuild_reads_every_users_turns_afresh(gateway_process):
+    gateway = gateway_process()
+    for user in ("imke", "joris"):
+        with Memory(gateway.data_dir / "memory.db", user=user, config={"parser_model": "no_such_model"}) as memory:
+            memory.observe("I live in Ghent.")
+    assert "Read 2 memories" in CliRunner().invoke(app, ["rebuild", "--config", str(gateway.config_file)]).output
+    with Memory(gateway.data_dir / "memory.db", user="joris", config={"parser_model": "no_such_model"}) as memory:
+        assert memory.graph.ask("Where do I live?").answer == "Ghent"

@@ -156,3 +156,39 @@ def test_the_adapters_serve_the_library_alone(open_memory, provider):
     )
     memory = open_memory(llm=helper, embedder=embedder)
     assert memory.remember("listen").importance == 0.93 and memory.recall("silent")[0].text == "listen"
+
+
+def test_the_graph_and_the_signals_are_served_and_exported(gateway, user):
+    said = [
+        "My husband is Joris.",
+        "Joris's mother is Odile.",
+        "I work at Norvik.",
+        "From now on, always answer in Dutch.",
+    ]
+    said.append("No, that's wrong, I work at Brightwater, not Norvik.")
+    gateway.api("POST", "/conversations", user, {"messages": [says(text)[0] for text in said]})
+
+    def listed(path):
+        return gateway.api("GET", path, user)["data"]
+
+    facts = {fact["predicate"]: fact for fact in listed("/facts")}
+    assert (facts["mother_in_law"]["object"], len(facts["mother_in_law"]["path"])) == ("Odile", 2)
+    assert (
+        facts["works_at"]["valid_from"]
+        == listed("/facts/history")[0]["valid_until"]
+        == gateway.memories(user)[4]["created_at"]
+    )
+    assert gateway.api("POST", "/graph/query", user, {"question": "Who is my mother-in-law?"})["answer"] == "Odile"
+    assert "Odile" in gateway.api("GET", "/graph/entities/my husband", user)["text"]
+    assert gateway.api("GET", "/graph/stats", user)["retired"] == 1
+    assert "husband is Joris" in gateway.api("GET", "/profile", user)["summary"]
+    assert listed("/sentinels")[0]["right"]["object"] == "Brightwater"
+
+    [rule] = listed("/rules")
+    assert not gateway.api("POST", f"/rules/{rule['id']}/deactivate", user)["active"] and listed("/rules") == []
+    gateway.api("POST", f"/signals/{listed('/signals?signal=gaba')[0]['id']}/undo", user)
+    assert gateway.api("POST", "/rebuild", user) == {"read": 5} and listed("/facts/history") == []
+    exported = gateway.api("GET", "/export", user)
+    assert exported["facts"] == listed("/facts") and exported["signals"] == listed("/signals")
+    for path in ("/graph/entities", "/graph/relations", "/priority", "/entity-states"):
+        assert listed(path), path

@@ -24,6 +24,7 @@ _REWRITES = [
     for pattern, replacement in (
         (r"\bi(?:'?m)\b", "I am"),
         (r"\bi'?ve\b", "I have"),
+        (r"(?<=[a-z]{2}in)'(?![\w'])", "g"),  # "goin'" is no name
         (r"\bi'd\b", "I would"),
         (r"\bi\b", "I"),
         (r"\b(?:can'?t|cannot)\b", "can not"),

@@ -14,6 +14,7 @@ from memory_core.model import Message, digest
 
 Messages: TypeAlias = str | Sequence[Message | Said | Mapping[str, Any]]
 
+INSTRUCTING_ROLES = ("system", "developer")
 SPEAKING_ROLES = ("user", "assistant")
 ANCHORS = 4  # how many earlier messages may identify a conversation
 
@@ -32,7 +33,7 @@ class Dialogue:
     """The messages of one request. Apps resend the whole history each time; only its end is news."""
 
     def __init__(self, messages: Iterable[Message]) -> None:
-        self.messages = [message for message in messages if message.role not in ("system", "developer")]
+        self.messages = [message for message in messages if message.role not in INSTRUCTING_ROLES]
         roles = [message.role for message in self.messages]
         stop = max((position + 1 for position, role in enumerate(roles) if role == "user"), default=0)
         start = max((position + 1 for position in range(stop) if roles[position] == "assistant"), default=0)

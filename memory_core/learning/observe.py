@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from memory_core.engine import Engine
+from memory_core.learning.branches import follow_branch
 from memory_core.learning.labels import estimate
 from memory_core.learning.observation import Observation, Utterance
 from memory_core.learning.schedule import note_growth
@@ -30,6 +31,7 @@ def learn(engine: Engine, owner: Owner, observations: Sequence[Observation]) -> 
             if observation.id in admitted:
                 admitted.remove(observation.id)
                 stored += _store_turns(engine, ledger, observation, own, passages)
+                follow_branch(ledger, observation)
                 if observation.recall:
                     _log_recall(ledger, observation.recall, observation.reinforce)
         if stored:

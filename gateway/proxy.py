@@ -1,21 +1,39 @@
 """The one request path: identify, recall, inject, call the provider, relay its reply, learn."""
 
-import asyncio
-from collections.abc import AsyncIterator, Coroutine
-from contextlib import suppress
-from typing import Any
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, replace
 
 from starlette.requests import Request
 from starlette.types import Receive, Scope, Send
 
 from gateway.access.identity import identify
+from gateway.apps.authorship import Authorship
 from gateway.errors import ApiError
+from gateway.objects.trail import Trail, trail_for
+from gateway.placement import unless_overflowed, with_recalled_turns_last
 from gateway.protocols.base import ChatProtocol, Collector, require
-from gateway.protocols.sse import EventSplitter, data_of
-from gateway.providers.base import Answer, Call, Provider, broken_off
+from gateway.protocols.sse import data_of
+from gateway.providers.base import JSON, Answer, Call, Provider, broken_off
+from gateway.relaying import send_answer, until_hang_up, whole_events
 from gateway.services import Services
 from gateway.turn import Turn, begin_turn
 from gateway.wire import Json, encode, error_response, parse_leniently, parse_object, read_body
+from memory_core import Context
+
+
+@dataclass(frozen=True, slots=True)
+class _Exchange:
+    """One request on its way. `call` is without the block."""
+
+    provider: Provider
+    call: Call
+    turn: Turn
+    trail: Trail
+
+    async def answered(self, answer: Json, reply: str) -> None:
+        await self.turn.answered(reply)
+        await self.trail.leave(answer, reply, self.turn)
 
 
 class Proxy:
@@ -24,59 +42,98 @@ class Proxy:
     def __init__(self, services: Services, protocol: ChatProtocol) -> None:
         self._services = services
         self._protocol = protocol
+        self._authorship = Authorship(services.settings.apps.rules)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request, settings, turn = Request(scope, receive), self._services.settings, None
+        exchange = None
         try:
-            raw = await read_body(request, settings.max_body_mb)
-            body = parse_object(raw)
-            require(isinstance(body.get("model"), str) and body["model"], "model", "a model's name")
-            require(isinstance(body.get("stream"), bool | None), "stream", "true or false")
-            messages = self._protocol.messages(body)
-            visit = identify(request, body, settings)
-            provider = self._services.providers.serving(body["model"])
-            turn = begin_turn(self._services, visit, messages)
-            await until_hang_up(receive, self._serve(request, body, raw, provider, turn, send))
+            exchange = await self._read(Request(scope, receive))
+            await until_hang_up(receive, self._serve(exchange, send))
         except ApiError as error:
-            error.headers |= turn.headers if turn else {}
+            error.headers |= exchange.turn.headers if exchange else {}
             await error_response(error, self._protocol.error_body(error))(scope, receive, send)
 
-    async def _serve(
-        self, request: Request, body: Json, raw: bytes, provider: Provider, turn: Turn, send: Send
-    ) -> None:
-        if block := await turn.recall():
-            body = self._protocol.inject(body, block)
-            raw = encode(body)
-        call = Call(self._protocol.path, body, raw, request.headers, request.scope["query_string"].decode("latin-1"))
+    async def _read(self, request: Request) -> _Exchange:
+        services, protocol = self._services, self._protocol
+        raw = await read_body(request, services.settings.max_body_mb)
+        body = parse_object(raw)
+        require(isinstance(body.get("model"), str) and body["model"], "model", "a model's name")
+        require(isinstance(body.get("stream"), bool | None), "stream", "true or false")
+        messages = protocol.messages(body)
+        visit = identify(request, body, services.settings)
+        visit = replace(visit, reads=visit.reads and protocol.recalls, writes=visit.writes and protocol.learns)
+        provider = services.providers.serving(body["model"])
+        trail = trail_for(protocol)(services, visit, body, messages, is_guarded=not provider.uses_apps_key)
+        await trail.follow()
+        raw = raw if trail.body is body else encode(trail.body)
+        query = request.scope["query_string"].decode("latin-1")
+        call = Call(protocol.path, trail.body, raw, request.headers, query, continues=trail.continues)
+        turn = begin_turn(services, trail.visit, trail.messages, self._authorship, request.headers)
+        return _Exchange(provider, call, turn, trail)
+
+    async def _serve(self, exchange: _Exchange, send: Send) -> None:
+        turn, protocol = exchange.turn, self._protocol
         try:
-            async with provider.open(call) as answer:
+            async with self._open(exchange, await turn.recall()) as answer:
                 if answer.is_success and answer.is_stream:
-                    turn.accepted()
-                    await send_answer(send, answer, turn.headers, self._relayed(answer, turn))
+                    await self._stream(exchange, answer, send)
                     return
                 content = await answer.read()
-            if answer.is_success and (reply := self._protocol.reply(parse_leniently(content))) is not None:
-                await turn.answered(reply)
+            if not answer.is_success:
+                answer, content = _in_our_shape(protocol, answer, content)
+            elif protocol.learns and (reply := protocol.reply(parsed := parse_leniently(content))) is not None:
+                await exchange.answered(parsed, reply)
             await send_answer(send, answer, turn.headers, content)
         finally:
             turn.end()
 
-    async def _relayed(self, answer: Answer, turn: Turn) -> AsyncIterator[bytes]:
-        """The provider's events as they come. Only the one that ends the reply waits, until the turn is durable."""
-        collector, failure = self._protocol.collector(), broken_off()
+    @asynccontextmanager
+    async def _open(self, exchange: _Exchange, context: Context | None) -> AsyncIterator[Answer]:
+        """Calls the provider with the block; and once more without, if that was too much for the model."""
+        if context and context.block:
+            body = self._with_memory(exchange.call.body, context)
+            call = replace(exchange.call, body=body, raw=encode(body))
+            async with exchange.provider.open(call) as answer, AsyncExitStack() as cleanup:
+                if (fitting := await unless_overflowed(self._protocol, answer, cleanup)) is not None:
+                    yield fitting
+                    return
+            exchange.turn.withdraw_block()
+        async with exchange.provider.open(exchange.call) as answer:
+            yield answer
+
+    def _with_memory(self, body: Json, context: Context) -> Json:
+        if self._services.settings.apps.recalled_turns == "system":
+            return self._protocol.inject(body, context.block)
+        return with_recalled_turns_last(self._protocol, body, context, self._authorship.own_words)
+
+    async def _stream(self, exchange: _Exchange, answer: Answer, send: Send) -> None:
+        collector = self._protocol.collector()
+        exchange.turn.accepted()
         try:
-            async for events in _whole_events(answer):
+            await send_answer(send, answer, exchange.turn.headers, self._relayed(exchange, answer, collector))
+        finally:
+            if collector.answer and not collector.has_reply:  # the provider may have stored it all the same
+                self._services.see_through(exchange.trail.leave(collector.answer, "", exchange.turn))
+
+    async def _relayed(self, exchange: _Exchange, answer: Answer, collector: Collector) -> AsyncIterator[bytes]:
+        """The provider's events as they come. Only the one that ends the reply waits, until the turn is durable."""
+        failure, is_wanted_early = broken_off(), bool(exchange.call.body.get("background"))
+        try:
+            async for events in whole_events(answer):
                 start = 0
                 for position, event in enumerate(events):
                     if _finishes_reply(collector, event):
                         yield b"".join(events[:position])
                         start = position
-                        await turn.answered(collector.reply)
+                        await exchange.answered(collector.answer, collector.reply)
+                    elif is_wanted_early and collector.answer:  # the app may cancel it as soon as it has the id
+                        is_wanted_early = False
+                        await exchange.trail.leave(collector.answer, "", exchange.turn)
                 yield b"".join(events[start:])
         except ApiError as error:
             failure = error
         if not collector.is_complete and not collector.has_failed:
-            yield self._protocol.error_event(failure)
+            yield self._protocol.error_event(failure, collector)
 
 
 def _finishes_reply(collector: Collector, event: bytes) -> bool:
@@ -85,41 +142,8 @@ def _finishes_reply(collector: Collector, event: bytes) -> bool:
     return collector.has_reply and not had_reply
 
 
-async def _whole_events(answer: Answer) -> AsyncIterator[list[bytes]]:
-    """Half an event is never passed on: an error must be able to follow whatever was sent."""
-    splitter = EventSplitter()
-    async for chunk in answer.body:
-        yield splitter.feed(chunk)
-    if (data := data_of(splitter.rest)).strip() == b"[DONE]" or parse_leniently(data):
-        yield [splitter.rest + b"\n\n"]  # whole, but for its blank line
-
-
-async def send_answer(send: Send, answer: Answer, ours: dict[str, str], body: bytes | AsyncIterator[bytes]) -> None:
-    framing = {"content-length": str(len(body))} if isinstance(body, bytes) else {"x-accel-buffering": "no"}
-    headers = [
-        (name.encode("latin-1"), value.encode("latin-1"))
-        for name, value in (*answer.headers, *(ours | framing).items())
-    ]
-    await send({"type": "http.response.start", "status": answer.status, "headers": headers})
-    if not isinstance(body, bytes):
-        async for chunk in body:
-            if chunk:
-                await send({"type": "http.response.body", "body": chunk, "more_body": True})
-    await send({"type": "http.response.body", "body": body if isinstance(body, bytes) else b""})
-
-
-async def until_hang_up(receive: Receive, work: Coroutine[Any, Any, None]) -> None:
-    """Cancels the work, and with it the provider's, as soon as the client has gone."""
-
-    async def watch() -> None:
-        while (await receive())["type"] != "http.disconnect":
-            pass
-        deadline.reschedule(0)
-
-    with suppress(TimeoutError):
-        async with asyncio.timeout(None) as deadline:
-            watching = asyncio.create_task(watch())
-            try:
-                await work
-            finally:
-                watching.cancel()
+def _in_our_shape(protocol: ChatProtocol, answer: Answer, content: bytes) -> tuple[Answer, bytes]:
+    if (reshaped := protocol.refusal(answer.status, content)) is content:
+        return answer, content
+    headers = [header for header in answer.headers if header[0].lower() != "content-type"]
+    return replace(answer, headers=[*headers, ("content-type", JSON)]), reshaped

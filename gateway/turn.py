@@ -2,10 +2,11 @@
 
 import asyncio
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 
 from gateway.access.identity import HOW_TO_NAME_A_USER, Visit
+from gateway.apps.authorship import Authorship
 from gateway.logs import cause_of
 from gateway.services import Services
 from memory_core import Context, Message, Owner
@@ -24,10 +25,17 @@ class Turn:
 
     def __init__(self, status: str) -> None:
         self.headers = {"x-memory-status": status}
+        self.is_verbatim = True  # nothing that the app wrapped round the user's words was cut from its messages
 
-    async def recall(self) -> str:
-        """The block, or nothing."""
-        return ""
+    async def recall(self) -> Context | None:
+        return None
+
+    def withdraw_block(self) -> None:
+        """The request goes without its block after all, since the model has no room for it."""
+
+    def fingerprints(self, reply: str, skipped: int) -> list[str] | None:
+        """Those of the messages after the first `skipped`, and of the reply. None if the turn is not learned."""
+        return None
 
     def accepted(self) -> None:
         """The provider has taken the request, and will stream its reply."""
@@ -51,20 +59,33 @@ class RememberedTurn(Turn):
         self._grace: asyncio.TimerHandle | None = None
         self._queued: asyncio.Task[None] | None = None
 
-    async def recall(self) -> str:
+    async def recall(self) -> Context | None:
         if not self._visit.reads:
-            return ""
+            return None
         try:
             async with asyncio.timeout(self._services.settings.recall_deadline_ms / 1000):
                 self._context = await self._process()
         except TimeoutError:
-            return self._do_without("timeout", "it passed its deadline")
+            self._do_without("timeout", "it passed its deadline")
+            return None
         except Exception as error:  # noqa: BLE001 - whatever is wrong with memory, the chat goes on
-            return self._do_without("error", cause_of(error))
+            self._do_without("error", cause_of(error))
+            return None
         if self._services.engine.encoder.fault:
             self.headers["x-memory-status"] = "degraded; keywords only"
         self.headers["x-memory-recall-id"] = self._context.recall.id
-        return self._context.block
+        return self._context
+
+    def withdraw_block(self) -> None:
+        self._context = None
+        del self.headers["x-memory-recall-id"]
+        self._do_without("no room", "its block overflowed the model's context")
+
+    def fingerprints(self, reply: str, skipped: int) -> list[str] | None:
+        if not self._visit.writes:
+            return None
+        dialogue = self._dialogue.answered(reply) if reply.strip() else self._dialogue
+        return [dialogue.fingerprint(position) for position in dialogue.spoken if position >= skipped]
 
     def accepted(self) -> None:
         self._grace = asyncio.get_running_loop().call_later(GRACE_SECONDS, self._queue, None)
@@ -91,10 +112,9 @@ class RememberedTurn(Turn):
             return None  # it needs the recall log of its first step, which its history does not hold
         return set(await asyncio.to_thread(self._dialogue.anchors, len(self._dialogue.messages)))
 
-    def _do_without(self, what: str, cause: str) -> str:
+    def _do_without(self, what: str, cause: str) -> None:
         log.warning("a request went on without memory: %s", cause)
         self.headers["x-memory-status"] = f"degraded; {what}"
-        return ""
 
     def _queue(self, reply: str | None) -> None:
         if self._grace is not None:
@@ -106,6 +126,7 @@ class RememberedTurn(Turn):
         def observations() -> Iterator[Observation]:
             recall = self._context.recall if self._context else None
             fields = {"recall": recall, "reinforce": self._visit.writes, "is_sequel": after is not None}
+            fields["may_branch"] = self._visit.occasion.conversation_id is not None
             observation = Observation.of(self._owner, self._visit.occasion, self._arrived_at, **fields)
             if self._visit.writes:
                 yield observation.with_turn(self._dialogue, reply)
@@ -121,13 +142,20 @@ class RememberedTurn(Turn):
             self.headers["x-memory-status"] = "degraded; not learned"
 
 
-def begin_turn(services: Services, visit: Visit, messages: list[Message]) -> Turn:
+def begin_turn(
+    services: Services, visit: Visit, messages: list[Message], authorship: Authorship, headers: Mapping[str, str]
+) -> Turn:
     if not visit.reads and not visit.writes:
         return Turn("off")
     if visit.owner is None:
         _say_how_to_name_a_user()
         return Turn(f"no user; {HOW_TO_NAME_A_USER}")
-    return RememberedTurn(services, visit, visit.owner, messages)
+    if authorship.is_chore(messages, headers):
+        return Turn("off; an app's chore")
+    said = authorship.as_said(messages)
+    turn = RememberedTurn(services, visit, visit.owner, said)
+    turn.is_verbatim = said == messages
+    return turn
 
 
 @cache

@@ -1,7 +1,7 @@
 """Reads who the user is, and what the request wants of memory."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -14,11 +14,12 @@ from gateway.settings import Settings
 from memory_core import InvalidInputError, Owner
 from memory_core.arguments import Budget, Name, Occasion, Strict, Timezone, checked
 
-USER_HEADERS = ("x-user-id", "x-openwebui-user-id")
 USER_FIELDS = ("safety_identifier", "user")
 HOW_TO_NAME_A_USER = "name one with /u/NAME/v1 as the base URL, an X-User-Id header, or `user` in the body"
 
 _UNFILLED = re.compile(r"\{\{[^{}]*\}\}")
+# Claude Code puts its session into `metadata.user_id`, which would make a new user of each.
+_NAMES_A_SESSION = re.compile(r'_account_[\w-]{0,40}_session_|"session_id"')
 _NAME = TypeAdapter[str](Name)
 
 
@@ -35,9 +36,11 @@ MEMORY_HEADERS = tuple(str(field.alias) for field in _MemoryHeaders.model_fields
 
 @dataclass(frozen=True, slots=True)
 class Visit:
-    """`owner` is None where the request names no user."""
+    """`owner` is None where the request names no user. `sender` is the user as named outside the body."""
 
+    tenant: str
     owner: Owner | None
+    sender: Owner | None
     occasion: Occasion
     reads: bool
     writes: bool
@@ -48,18 +51,32 @@ def identify(request: Request, body: Mapping[str, Any], settings: Settings) -> V
     given = {name: value for name in MEMORY_HEADERS if (value := _filled(headers.get(name.lower())))}
     if "X-Memory" in given:
         given["X-Memory"] = given["X-Memory"].lower()
-    inner_names = (
-        *(headers.get(name.lower()) for name in (*USER_HEADERS, *settings.apps.user_headers)),
-        *(body.get(field) for field in USER_FIELDS),
-    )
+    caller, rules = request.scope["caller"], settings.apps.rules
+    if conversation := _first(headers.get(name.lower()) for name in rules.conversation_headers):
+        given["X-Conversation-Id"] = conversation
+    in_headers = _first(headers.get(name.lower()) for name in rules.user_headers)
+    in_body = None if in_headers else _first([*map(body.get, USER_FIELDS), _anthropic_user(request, body)])
     try:
         with checked():
             wishes = _MemoryHeaders.model_validate(given)
-        owner = _owner(request.scope["caller"], next(filter(None, map(_filled, inner_names)), None), settings)
+        sender = _owner(caller, in_headers, settings)
+        owner = _owner(caller, in_body, settings) if in_body else sender
     except InvalidInputError as error:
         raise ApiError.of(error) from None
     occasion = Occasion.model_construct(**wishes.model_dump(exclude={"mode"}))
-    return Visit(owner, occasion, reads=wishes.mode in ("on", "read"), writes=wishes.mode in ("on", "write"))
+    reads, writes = wishes.mode in ("on", "read"), wishes.mode in ("on", "write")
+    return Visit(caller.tenant, owner, sender, occasion, reads, writes)
+
+
+def _anthropic_user(request: Request, body: Mapping[str, Any]) -> object:
+    """In the other APIs, `metadata` holds only the app's own labels."""
+    metadata = body.get("metadata") if request.scope["path"].startswith("/v1/messages") else None
+    name = metadata.get("user_id") if isinstance(metadata, dict) else None
+    return None if isinstance(name, str) and _NAMES_A_SESSION.search(name) else name
+
+
+def _first(values: Iterable[object]) -> str | None:
+    return next(filter(None, map(_filled, values)), None)
 
 
 def _owner(caller: Caller, inner: str | None, settings: Settings) -> Owner | None:

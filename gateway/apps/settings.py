@@ -1,9 +1,57 @@
 """The `apps` key of the configuration."""
 
-from pydantic import Field
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+import yaml
+from pydantic import Field, model_validator
 
 from memory_core.arguments import Name, Strict
 
+Phrase = Annotated[str, Field(min_length=1)]
 
-class AppSettings(Strict):
+
+class Chore(Strict):
+    """A request is a chore if its question, or a system message, `starts` so and `contains` all of these."""
+
+    role: Literal["user", "system"] = "user"
+    starts: Phrase | None = None
+    contains: list[Phrase] = Field(default_factory=list)
+
+    @model_validator(mode="after")
+    def _has_a_shape(self) -> Self:
+        if not self.starts and not self.contains:
+            raise ValueError("a chore needs `starts` or `contains`")
+        return self
+
+
+class Preamble(Strict):
+    """An app's own text: from a line that `starts` so, through `ends` or with none to the end of the message."""
+
+    starts: Phrase
+    ends: Phrase | None = None
+
+
+class Rules(Strict):
+    """They are phrases and not patterns, so that no rule can make a request slow."""
+
     user_headers: list[Name] = Field(default_factory=list)
+    conversation_headers: list[Name] = Field(default_factory=list)
+    chore_headers: list[Name] = Field(default_factory=list)
+    chores: list[Chore] = Field(default_factory=list)
+    wrapper_tags: list[Annotated[Name, Field(pattern=r"^[\w:.-]+$")]] = Field(default_factory=list)
+    preambles: list[Preamble] = Field(default_factory=list)
+
+
+BUILT_IN = Rules.model_validate(yaml.safe_load(Path(__file__).with_name("rules.yaml").read_bytes()))
+
+
+class AppSettings(Rules):
+    recalled_turns: Literal["system", "latest_user_message"] = "system"
+    shared_objects: list[Name] = Field(default_factory=list)
+
+    @cached_property
+    def rules(self) -> Rules:
+        """The built-in rules, then the operator's."""
+        return Rules(**{name: [*known, *getattr(self, name)] for name, known in BUILT_IN})

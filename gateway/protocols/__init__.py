@@ -1,11 +1,21 @@
-"""The APIs that get memory. Each knows how to read the turn, inject the block and collect the reply."""
+"""The APIs that call a model. Each knows how to read the turn, inject the block and collect the reply."""
 
 from gateway.errors import ApiError
 from gateway.protocols.base import ChatProtocol
 from gateway.protocols.chat import ChatCompletions
+from gateway.protocols.messages import CountTokens, Messages
+from gateway.protocols.plain import Completions, Embeddings
+from gateway.protocols.responses import Responses
 from gateway.wire import Json
 
-PROTOCOLS: tuple[ChatProtocol, ...] = (ChatCompletions(),)
+PROTOCOLS: tuple[ChatProtocol, ...] = (
+    ChatCompletions(),
+    Responses(),
+    Messages(),
+    CountTokens(),
+    Completions(),
+    Embeddings(),
+)
 
 
 def error_body(path: str, error: ApiError) -> Json:

@@ -2,12 +2,15 @@
 
 import re
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import Any, ClassVar
 
 from gateway.errors import ApiError
-from gateway.wire import Json, encode
+from gateway.protocols.sse import event_of
+from gateway.wire import Json
 from memory_core import Message
 
+_TEXT_PARTS = ("text", "input_text", "output_text", None)
 _THINKING = re.compile(r"\s*<think>.*?</think>\s*", re.DOTALL)
 
 
@@ -16,6 +19,7 @@ class Collector(ABC):
 
     def __init__(self) -> None:
         self.pieces: list[str] = []
+        self.answer: Json = {}  # what the stream has told of the object that it makes
         self.has_reply = False  # the reply's last event has been read
         self.is_complete = False  # the stream may end here
         self.has_failed = False  # the provider has said so itself
@@ -30,6 +34,11 @@ class Collector(ABC):
 
 class ChatProtocol(ABC):
     path: ClassVar[str]  # below /v1
+    recalls: ClassVar[bool] = True
+    learns: ClassVar[bool] = True
+    history: ClassVar[str] = "messages"  # the field that holds the conversation
+    text_part: ClassVar[str] = "text"
+    opening_events: ClassVar[tuple[str, ...]] = ()  # those after which a stream may yet refuse the request
 
     @abstractmethod
     def messages(self, body: Json) -> list[Message]:
@@ -46,11 +55,24 @@ class ChatProtocol(ABC):
     @abstractmethod
     def collector(self) -> Collector: ...
 
+    def inject_late(self, body: Json, block: str, own_words: Callable[[str], str]) -> Json | None:
+        """A copy with the block after the user's latest words, where it stays through a tool loop; None with none."""
+        history = body[self.history]
+        for position, item in reversed(list(enumerate(history))):
+            if item.get("role") == "user" and own_words(text_in(item.get("content"))).strip():
+                longer = item | {"content": with_text_appended(item["content"], block, self.text_part)}
+                return body | {self.history: [*history[:position], longer, *history[position + 1 :]]}
+        return None
+
+    def refusal(self, status: int, content: bytes) -> bytes:
+        """A provider's error as the app can read it."""
+        return content
+
     def error_body(self, error: ApiError) -> Json:
         return error.in_openai_shape()
 
-    def error_event(self, error: ApiError) -> bytes:
-        return b"data: " + encode(self.error_body(error)) + b"\n\n"
+    def error_event(self, error: ApiError, collector: Collector) -> bytes:
+        return event_of(self.error_body(error))
 
 
 def require(holds: object, field: str, what: str) -> None:
@@ -63,9 +85,43 @@ def objects_in(value: Any) -> list[Json]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
-def with_text_appended(content: str | list[Json] | None, text: str) -> str | list[Json]:
+def object_in(value: Any) -> Json:
+    return value if isinstance(value, dict) else {}
+
+
+def string_in(value: Any) -> str:
+    return value if isinstance(value, str) else ""
+
+
+def text_in(content: Any, between: str = "\n") -> str:
+    """The text of a message's content, which is a string or a list of parts. Reasoning and documents are not."""
+    if isinstance(content, str):
+        return content
+    parts = (part for part in objects_in(content) if part.get("type") in _TEXT_PARTS)
+    return between.join(part["text"] for part in parts if isinstance(part.get("text"), str))
+
+
+def require_content(content: Any, field: str) -> None:
+    is_parts = isinstance(content, list) and all(isinstance(part, dict) for part in content)
+    require(is_parts or isinstance(content, str), field, "a string or a list of parts")
+
+
+def require_typed_parts(content: Any, field: str) -> None:
+    require_content(content, field)
+    for position, part in enumerate(objects_in(content)):
+        require(isinstance(part.get("type"), str), f"{field}.{position}.type", "a string")
+        if part["type"] in _TEXT_PARTS:
+            require(isinstance(part.get("text"), str), f"{field}.{position}.text", "a string")
+
+
+def require_tools(body: Json) -> None:
+    tools = [] if body.get("tools") is None else body["tools"]
+    require(tools == objects_in(tools), "tools", "a list of objects")
+
+
+def with_text_appended(content: str | list[Json] | None, text: str, kind: str = "text") -> str | list[Json]:
     if isinstance(content, list):
-        return [*content, {"type": "text", "text": text}]
+        return [*content, {"type": kind, "text": text}]
     return f"{content}\n\n{text}" if content else text
 
 

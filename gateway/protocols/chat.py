@@ -1,11 +1,18 @@
 """OpenAI's chat completions."""
 
-from gateway.protocols.base import ChatProtocol, Collector, objects_in, require, with_text_appended, without_thinking
+from gateway.protocols.base import (
+    ChatProtocol,
+    Collector,
+    objects_in,
+    require,
+    require_content,
+    with_text_appended,
+    without_thinking,
+)
 from gateway.wire import Json, parse_leniently
 from memory_core import Message
 from memory_core.arguments import MAX_NAME_LENGTH, text_of
-
-INSTRUCTING_ROLES = ("system", "developer")
+from memory_core.dialogue import INSTRUCTING_ROLES
 
 
 class ChatCompletions(ChatProtocol):
@@ -28,10 +35,10 @@ class ChatCompletions(ChatProtocol):
         return without_thinking(_text(choices[0].get("message")))
 
     def collector(self) -> Collector:
-        return _ChatCollector()
+        return ChatCollector()
 
 
-class _ChatCollector(Collector):
+class ChatCollector(Collector):
     """Of `n` choices the first is the reply: the gateway cannot know which one the app will keep."""
 
     def __init__(self) -> None:
@@ -43,6 +50,7 @@ class _ChatCollector(Collector):
             self.has_reply = self.is_complete = not self.has_failed
             return
         chunk = parse_leniently(data)
+        self.answer = chunk if chunk.get("id") else self.answer
         self.has_failed |= bool(chunk.get("error"))
         for choice in objects_in(chunk.get("choices")):
             index, reason = str(choice.get("index") or 0), choice.get("finish_reason")
@@ -61,8 +69,7 @@ def _message(item: Json, field: str) -> Message:
     require(isinstance(item, dict), field, "an object")
     role, content, name = item.get("role"), item.get("content"), item.get("name")
     require(isinstance(role, str), f"{field}.role", "a string")
-    is_parts = isinstance(content, list) and all(isinstance(part, dict) for part in content)
-    require(is_parts or isinstance(content, str | None), f"{field}.content", "a string or a list of parts")
+    require_content("" if content is None else content, f"{field}.content")
     text = str(text_of(content))
     speaker = name[:MAX_NAME_LENGTH] if isinstance(name, str) and role == "user" else None
     return Message(item["role"], without_thinking(text) if role == "assistant" else text, speaker or None)

@@ -2,6 +2,8 @@
 
 import re
 
+from gateway.wire import Json, encode
+
 _EVENT_END = re.compile(rb"(?>\r\n|\n|\r){2}")
 
 
@@ -21,6 +23,11 @@ class EventSplitter:
     @property
     def rest(self) -> bytes:
         return bytes(self._buffer)
+
+
+def event_of(data: Json, *, named: bool = False) -> bytes:
+    name = f"event: {data['type']}\n".encode() if named else b""
+    return name + b"data: " + encode(data) + b"\n\n"
 
 
 def data_of(event: bytes) -> bytes:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from gateway.errors import ApiError
-from gateway.wire import Json
+from gateway.wire import Json, encode
 
+JSON = "application/json"
 EVENT_STREAM = "text/event-stream"
 HOP_BY_HOP = frozenset({"connection", "content-length", "keep-alive", "te", "trailer", "transfer-encoding", "upgrade"})
 _NOT_PASSED_BACK = HOP_BY_HOP | {
@@ -29,6 +30,9 @@ class Call:
     raw: bytes
     headers: Mapping[str, str]
     query: str = ""
+    method: str = "POST"
+    content_type: str | None = JSON
+    continues: str | None = None  # the response whose history the gateway has written out into the body
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,13 +49,18 @@ class Answer:
 
     @property
     def is_stream(self) -> bool:
-        return any(name.lower() == "content-type" and EVENT_STREAM in value for name, value in self.headers)
+        return self.has_type(EVENT_STREAM)
+
+    def has_type(self, media_type: str) -> bool:
+        return any(name.lower() == "content-type" and media_type in value for name, value in self.headers)
 
     async def read(self) -> bytes:
         return b"".join([chunk async for chunk in self.body])
 
 
 class Provider(Protocol):
+    uses_apps_key: bool  # if so, the provider itself keeps callers from each other's objects
+
     def open(self, call: Call) -> AbstractAsyncContextManager[Answer]:
         """Enters once the provider has accepted or refused the call. Leaving early stops the provider."""
         ...
@@ -59,6 +68,15 @@ class Provider(Protocol):
 
 async def at_once(body: bytes) -> AsyncIterator[bytes]:
     yield body
+
+
+def json_answer(value: Json) -> Answer:
+    return Answer(200, [("content-type", JSON)], at_once(encode(value)))
+
+
+def not_bridged(field: str, instead: str) -> ApiError:
+    message = f"{field}: this model is reached through chat completions, which cannot do that; {instead}"
+    return ApiError(400, message, "unsupported_parameter")
 
 
 def broken_off(reason: str = "") -> ApiError:

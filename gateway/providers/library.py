@@ -21,6 +21,7 @@ def litellm() -> Any:
     module: Any = importlib.import_module("litellm")
     module.suppress_debug_info = True
     module.disable_hf_tokenizer_download = True
+    module.use_chat_completions_url_for_anthropic_messages = True  # every OpenAI-compatible server has that one
     module.REPEATED_STREAMING_CHUNK_LIMIT = sys.maxsize
     for name in ("LiteLLM", "LiteLLM Router"):
         logging.getLogger(name).setLevel(logging.CRITICAL)  # its errors quote prompts

@@ -7,7 +7,8 @@ from urllib.request import getproxies, proxy_bypass
 import aiohttp
 from yarl import URL
 
-from gateway.access.identity import MEMORY_HEADERS, USER_HEADERS
+from gateway.access.gate import KEY_HEADERS
+from gateway.access.identity import MEMORY_HEADERS
 from gateway.providers.base import HOP_BY_HOP, Answer, Call, broken_off, passed_back, timed_out, unreachable
 from gateway.settings import Settings, Upstream
 
@@ -43,7 +44,8 @@ class Relay:
         self._name = f"at {self._base.host_port_subcomponent}"
         self._key = upstream.api_key.get_secret_value() if upstream.api_key else None
         self.uses_apps_key = self._key is None and not settings.keys
-        identifying = (*USER_HEADERS, *settings.apps.user_headers, *MEMORY_HEADERS)
+        rules = settings.apps.rules
+        identifying = (*rules.user_headers, *rules.conversation_headers, *MEMORY_HEADERS)
         self._withheld = _OURS_ALONE | {name.lower() for name in identifying}
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=4),  # under the 5 s at which servers hang up
@@ -60,8 +62,8 @@ class Relay:
             scheme=self._base.scheme, authority=self._base.raw_authority, path=path, query_string=query, encoded=True
         )
         try:
-            response = await self._session.post(
-                url, data=call.raw, headers=self._headers(call.headers), allow_redirects=False
+            response = await self._session.request(
+                call.method, url, data=call.raw or None, headers=self._headers(call), allow_redirects=False
             )
         except TimeoutError:
             raise timed_out(self._name) from None
@@ -70,6 +72,11 @@ class Relay:
         async with response:  # an answer that is left unread closes its connection
             headers = ((name.decode("latin-1"), value.decode("latin-1")) for name, value in response.raw_headers)
             yield Answer(response.status, passed_back(headers), self._body(response))
+
+    def key_for(self, received: Mapping[str, str]) -> str | None:
+        if not self.uses_apps_key:
+            return self._key
+        return next((received[name].split()[-1] for name in KEY_HEADERS if received.get(name, "").strip()), None)
 
     async def close(self) -> None:
         await self._session.close()
@@ -83,14 +90,21 @@ class Relay:
         except aiohttp.ClientError:
             raise broken_off() from None
 
-    def _headers(self, received: Mapping[str, str]) -> dict[str, str]:
+    def _headers(self, call: Call) -> dict[str, str]:
         headers = {
             name: value
-            for name, value in received.items()
+            for name, value in call.headers.items()
             if name not in self._withheld and not name.startswith(_OUR_PREFIXES)
             if self.uses_apps_key or name.startswith(_HARMLESS)
         }
         if self._key:
             headers["authorization"] = f"Bearer {self._key}"
+        if "anthropic-version" in headers and (key := self.key_for(call.headers)):
+            # Anthropic reads the one header, and most servers that imitate it the other.
+            headers.setdefault("authorization", f"Bearer {key}")
+            if self._key:
+                headers["x-api-key"] = key
+        if call.content_type:
+            headers["content-type"] = call.content_type
         # A compressor holds chunks back until it has enough of them.
-        return headers | {"accept-encoding": "identity", "content-type": "application/json"}
+        return headers | {"accept-encoding": "identity"}

@@ -4,6 +4,7 @@ import re
 
 from gateway.errors import ApiError
 from gateway.providers.base import Provider
+from gateway.providers.bridging import Bridging
 from gateway.providers.relay import Relay
 from gateway.providers.routed import Routed
 from gateway.settings import ListedModel, Settings
@@ -17,15 +18,20 @@ class Providers:
     def __init__(self, settings: Settings) -> None:
         self._timeout = settings.provider_timeout_seconds
         self.relay = Relay(settings.upstream, settings) if settings.upstream else None
+        self._upstream = (
+            Bridging(self.relay, settings.upstream.base_url, self._timeout)
+            if self.relay and settings.upstream
+            else None
+        )
         self._models = Models(settings.model_list)
 
     def serving(self, model: str) -> Provider:
         if (params := self._models.params_for(model)) is not None:
             return Routed(params, self._timeout)
-        if self.relay is None:
+        if self._upstream is None:
             message = f"the model {model[:100]!r} is not in the gateway's model_list, and it has no upstream"
             raise ApiError(404, message, "model_not_found")
-        return self.relay
+        return self._upstream
 
     async def close(self) -> None:
         if self.relay:

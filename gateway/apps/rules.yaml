@@ -1,0 +1,82 @@
+# What known apps send. The `apps` key of the configuration has the same keys, and adds to these.
+
+user_headers:
+  - X-User-Id
+  - X-OpenWebUI-User-Id
+  - X-LibreChat-User-Id
+  - X-LiteLLM-End-User-Id
+  - X-LiteLLM-Customer-Id
+  - Helicone-User-Id
+
+conversation_headers:
+  - X-Conversation-Id
+  - X-OpenWebUI-Chat-Id
+  - X-LibreChat-Conversation-Id
+  - X-LiteLLM-Session-Id
+  - Helicone-Session-Id
+  - X-Claude-Code-Session-Id
+  - Session-Id  # Codex
+  - session_id  # Codex, before it changed the spelling
+
+# A sub-agent's prompt was written by a model.
+chore_headers: [X-Claude-Code-Agent-Id, X-OpenAI-Subagent]
+
+chores:
+  # Open WebUI. Admins reword its titles, tags, queries, follow-ups and autocompletion, but keep their shape.
+  - contains: ["### Task:", "<chat_history>"]
+  - {starts: "Your task is to reflect the speaker's likely facial expression"}
+  - {starts: "You have been provided with a set of responses from various models"}
+  - {role: system, starts: "Available Tools:", contains: ["no tools match the query"]}
+  # LibreChat's titles
+  - contains: ["5-word-or-less title for the conversation"]
+  - {role: system, contains: ["5-word-or-less title for the conversation"]}
+  - {starts: "Analyze this conversation and provide", contains: ["detected language", "title"]}
+  - {starts: "Please generate a concise title", contains: ["for a conversation that starts with"]}
+  # Claude Code
+  - {role: system, contains: ["indicates a new conversation topic"]}
+  - {role: system, contains: ["Generate a concise", "title", "coding session"]}
+  - {starts: "Please write a 5-10 word title for the following conversation"}
+  - {starts: "[SUGGESTION MODE:"}
+  - {starts: "Web page content:", contains: ["based only on the content above"]}
+  - {starts: "<policy_spec>"}
+  - contains: ["Your task is to create a detailed summary of the conversation so far"]
+  # Codex
+  - {starts: "You are performing a CONTEXT CHECKPOINT COMPACTION"}
+
+wrapper_tags:
+  - context
+  # Claude Code
+  - system-reminder
+  - command-name
+  - command-message
+  - command-args
+  - local-command-caveat
+  - local-command-stdout
+  - local-command-stderr
+  - bash-input
+  - bash-stdout
+  - bash-stderr
+  - ide_opened_file
+  - ide_selection
+  - task-notification
+  # Codex
+  - environment_context
+  - user_instructions
+  - user_shell_command
+  - turn_aborted
+  - subagent_notification
+  - skill
+  # Cline
+  - environment_details
+
+preambles:
+  # Open WebUI's retrieval templates
+  - {starts: "### Task:", ends: "</context>"}
+  - {starts: "Use the following context as your learned knowledge", ends: "Query:"}
+  # Codex
+  - {starts: "# AGENTS.md instructions", ends: "</INSTRUCTIONS>"}
+  - {starts: "# Context from my IDE setup:", ends: "## My request for Codex:"}
+  - {starts: "Another language model started to solve this problem"}
+  # Claude Code
+  - {starts: "[Request interrupted by user", ends: "]"}
+  - {starts: "This session is being continued from a previous conversation"}

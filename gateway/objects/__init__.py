@@ -1,0 +1,1 @@
+"""What a provider keeps (responses, files, vector stores), and whose each thing is."""

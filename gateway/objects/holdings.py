@@ -1,0 +1,91 @@
+"""One caller's objects. With the gateway's key on a request, the provider cannot tell callers apart, so we must."""
+
+import asyncio
+import logging
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TypeVar
+
+from gateway.access.identity import Visit
+from gateway.errors import ApiError
+from gateway.logs import cause_of
+from gateway.services import Services
+from memory_core import Owner, StoreError
+from memory_core.store import Ledger
+from memory_core.store.objects import ProviderObject, ProviderObjects
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+NO_USER = ""  # holds what a tenant makes without naming a user; no request can give this name
+_ATTACHMENTS = ("files", "vector_stores")
+_STORABLE_ID = re.compile(r"[!-~]{1,1000}")
+
+
+class Holdings:
+    def __init__(self, services: Services, visit: Visit) -> None:
+        self._services = services
+        self._holder = visit.owner or Owner(NO_USER, visit.tenant)
+        self._sender = visit.sender or Owner(NO_USER, visit.tenant)
+        self._shared = frozenset(services.settings.apps.shared_objects)
+        self.arrived_at = services.engine.clock()
+
+    async def read(self, query: Callable[[Ledger], T], holder: Owner | None = None) -> T:
+        def run() -> T:
+            with self._services.engine.store.reading(holder or self._holder) as ledger:
+                return query(ledger)
+
+        return await asyncio.to_thread(run)
+
+    async def find(self, ids: Iterable[str], holder: Owner | None = None) -> dict[str, ProviderObject]:
+        wanted = list(filter(is_storable, ids))
+        return await self.read(lambda ledger: ProviderObjects.of(ledger).get_many(wanted), holder) if wanted else {}
+
+    async def require(self, ids: Iterable[str]) -> None:
+        """Refuses a request that uses an object which is not known to be the caller's."""
+        missing = set(ids) - self._shared
+        missing -= (await self.find(missing)).keys()
+        if missing and self._sender != self._holder:
+            # An app that names its users in the body has no way to name them when it uploads.
+            uploaded = await self.find(missing, self._sender)
+            missing -= {item.id for item in uploaded.values() if item.kind in _ATTACHMENTS}
+        if missing:
+            raise not_found(min(missing))
+
+    async def claim(self, kinds: Mapping[str, str]) -> None:
+        """Records those of these ids that are new."""
+        known = await self.find(kinds)
+        await self.keep([ProviderObject(key, kind, self.arrived_at) for key, kind in kinds.items() if key not in known])
+
+    async def keep(self, objects: Sequence[ProviderObject]) -> None:
+        """A store that is down costs the caller the later use of these objects, but not the answer."""
+        if own := [item for item in objects if is_storable(item.id) and item.id not in self._shared]:
+            try:
+                await asyncio.to_thread(self._put, own)
+            except StoreError as error:
+                log.error("an object's owner could not be recorded: %s", cause_of(error))
+
+    async def release(self, ids: Sequence[str]) -> None:
+        def run() -> None:
+            with self._services.engine.store.writing(self._holder) as ledger:
+                ProviderObjects.of(ledger).remove(ids)
+
+        await asyncio.to_thread(run)
+
+    def _put(self, objects: Sequence[ProviderObject]) -> None:
+        with self._services.engine.store.writing(self._holder, create=True) as ledger:
+            erased = ledger.erasures([self._holder.key, self._holder.outer_key])
+            if any(at >= self.arrived_at for at in erased.values()):
+                ledger.drop_if_new()
+            else:
+                ProviderObjects.of(ledger).put(objects)
+
+
+def is_storable(object_id: str) -> bool:
+    return bool(_STORABLE_ID.fullmatch(object_id))
+
+
+def not_found(object_id: str) -> ApiError:
+    """The same for another's object as for none."""
+    return ApiError(404, f"this user has no object with the id {object_id[:100]!r}", "not_found")

@@ -1,0 +1,69 @@
+"""Finds the ids of a provider's objects: those that a request uses, and those that an answer has made."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from gateway.protocols.base import object_in, objects_in, string_in
+from gateway.protocols.responses import kind_of
+from gateway.wire import Json
+
+IN_MODEL_CALLS = frozenset(
+    """comparison_response_id container container_id conversation file_id file_ids previous_response_id skill_id
+    vector_store_ids""".split()  # noqa: SIM905
+)
+IN_ANY_CALL = IN_MODEL_CALLS | {"assistant_id", "input_file_id", "thread_id", "vector_store_id", "video", "video_id"}
+# The app's own data, in which any word may be a key, and the citations in a reply that is sent back.
+_FREE_FIELDS = frozenset(
+    {
+        "annotations",
+        "attributes",
+        "citations",
+        "input_examples",
+        "input_schema",
+        "metadata",
+        "parameters",
+        "results",
+        "schema",
+    }
+)
+_MADE_WITH = {"container_id": "containers", "error_file_id": "files", "output_file_id": "files", "thread_id": "threads"}
+
+
+def used_by(body: Json, fields: frozenset[str] = IN_ANY_CALL) -> set[str]:
+    found = {
+        item["id"] for item in objects_in(body.get("input")) + objects_in(body.get("items")) if _is_looked_up(item)
+    }
+    pending: list[Any] = [body]
+    while pending:
+        value = pending.pop()
+        for name, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            if name in fields:
+                found.update(_ids(inner))
+            is_arguments = name == "input" and isinstance(inner, dict) and value is not body
+            if isinstance(inner, dict | list) and name not in _FREE_FIELDS and not is_arguments:
+                pending.append(inner)
+    return {name for name in found if name and not name.startswith(("https://", "http://", "data:"))}
+
+
+def made_with(answer: Json) -> dict[str, str]:
+    """The kind of each object that the provider has made along with this one, such as a batch's output."""
+    parts = (answer, *objects_in(answer.get("output")))
+    made = {string_in(part.get(field)): kind for part in parts for field, kind in _MADE_WITH.items()}
+    made |= {string_in(item.get("id")): "items" for item in parts[1:]}
+    if answer.get("object") == "upload":
+        made[string_in(object_in(answer.get("file")).get("id"))] = "files"
+    return {name: kind for name, kind in made.items() if name}
+
+
+def _is_looked_up(item: Json) -> bool:
+    """Whether the provider would fill this input item in from what it has stored."""
+    if not isinstance(item.get("id"), str):
+        return False
+    if kind_of(item) == "reasoning":
+        return not item.get("encrypted_content") and not item.get("content")
+    return kind_of(item) == "item_reference" or item.keys() <= {"id", "type", "status"}
+
+
+def _ids(value: Any) -> Iterator[str]:
+    for item in value if isinstance(value, list) else [value]:
+        yield string_in(item) or string_in(object_in(item).get("id"))

@@ -1,0 +1,175 @@
+"""What a model call takes from the objects before it, and what it leaves for those after."""
+
+import asyncio
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+
+from gateway.access.identity import Visit
+from gateway.errors import ApiError
+from gateway.logs import cause_of
+from gateway.objects.holdings import Holdings, is_storable
+from gateway.objects.references import IN_MODEL_CALLS, made_with, used_by
+from gateway.objects.threads import Lead, Thread
+from gateway.protocols.base import ChatProtocol, objects_in, string_in
+from gateway.protocols.responses import Responses, conversation_of, is_finished, items_of, kind_of
+from gateway.providers.responses_bridge import BRIDGED
+from gateway.services import Services
+from gateway.turn import Turn
+from gateway.wire import Json
+from memory_core import Message, StoreError
+from memory_core.dialogue import SPEAKING_ROLES
+from memory_core.store.objects import ProviderObject
+
+log = logging.getLogger(__name__)
+
+REBUILD_SECONDS = 10  # how long a request that cannot go without its history waits for the queue
+_TEXTLESS_FIELDS = ("created_at", "incomplete_details", "model", "previous_response_id", "status", "usage")
+
+
+class Trail:
+    """A request that holds its whole conversation. After `follow`, `body` is for the provider and `messages` for us."""
+
+    def __init__(self, services: Services, visit: Visit, body: Json, messages: list[Message], is_guarded: bool) -> None:
+        self.visit, self.body, self.messages = visit, body, messages
+        self.continues: str | None = None
+        self._services = services
+        self._holdings = Holdings(services, visit)
+        self._is_guarded = is_guarded
+
+    async def follow(self) -> None:
+        if self._is_guarded:
+            await self._holdings.require(used_by(self.body, IN_MODEL_CALLS))
+
+    async def leave(self, answer: Json, reply: str, turn: Turn) -> None:
+        if self._is_guarded and self.body.get("store"):
+            await self._holdings.claim({string_in(answer.get("id")): "chat/completions"})
+
+
+class ResponseTrail(Trail):
+    """A request whose conversation may lie with earlier responses."""
+
+    _thread = Thread()
+    _earlier: Sequence[Message] = ()
+    _is_plain = False
+
+    async def follow(self) -> None:
+        previous, conversation = self.body.get("previous_response_id"), conversation_of(self.body)
+        is_ours = bool(previous and previous.startswith(BRIDGED))
+        cited = [item["id"] for item in items_of(self.body) if kind_of(item) == "item_reference"]
+        if previous or conversation or cited:
+            self._thread = await self._find_thread(previous, conversation, cited, is_ours)
+        if is_ours and not self._thread.is_whole:
+            raise self._cannot_continue()
+        await super().follow()
+
+        items = [known for item in items_of(self.body) for known in self._looked_up(item)]
+        self._is_plain = all(map(_is_plain_message, items))
+        self._earlier = self._thread.messages
+        if cited and items:
+            self.messages = Responses().messages(self.body | {"input": items})
+        if self._earlier:
+            # With nothing new said, the model's last reply must not pass for the start of its next.
+            self.messages = [*self._earlier, *(self.messages if items else [Message("tool", "")])]
+        if is_ours or any(item.details.get("bridged") for item in self._thread.items.values()):
+            self._write_out(items, previous if is_ours else None)
+        inherited = self._thread.responses[-1].conversation_id if self._thread.responses else None
+        if self.visit.occasion.conversation_id is None and (name := inherited or conversation) and is_storable(name):
+            self.visit = replace(
+                self.visit, occasion=self.visit.occasion.model_copy(update={"conversation_id": name[:256]})
+            )
+
+    async def leave(self, answer: Json, reply: str, turn: Turn) -> None:
+        response_id = string_in(answer.get("id"))
+        is_bridged, is_stored = response_id.startswith(BRIDGED), self.body.get("store") is not False
+        if not self._is_guarded and self.visit.owner is None:
+            return
+        made = made_with(answer)
+        if not is_stored and not self.body.get("background"):
+            # Codex resends its reasoning, of which some providers give it only the id.
+            is_needed = self._is_guarded and (set(made.values()) - {"items"} or _has_bare_reasoning(answer))
+            await self._holdings.claim(made if is_needed else {})
+            return
+        turns = await asyncio.to_thread(turn.fingerprints, reply, len(self._earlier))
+        output = objects_in(answer.get("output"))
+        kinds = {string_in(item.get("id")): item.get("type") for item in output}
+        is_text = turns is not None and all(kind in ("message", "reasoning") for kind in kinds.values())
+        details: Json = {"whole": is_text and self._is_plain and turn.is_verbatim, "pending": not is_finished(answer)}
+        spoken = (
+            next((key for key, kind in kinds.items() if kind == "message"), None) if turns and reply.strip() else None
+        )
+        if is_bridged and is_text:
+            details |= {"response": {name: answer.get(name) for name in _TEXTLESS_FIELDS}, "message": spoken}
+        occasion, before = self.visit.occasion, next(reversed(self._thread.responses), None)
+        blank = ProviderObject(response_id, "responses", self._holdings.arrived_at, occasion.agent_id)
+        objects = [
+            replace(
+                blank,
+                id=key,
+                kind=kind,
+                turns=turns[-1:] if turns and key == spoken else (),
+                details={"bridged": is_bridged, "type": kinds.get(key)},
+            )
+            for key, kind in made.items()
+        ]
+        thread = (before.thread if before else conversation_of(self.body)) or response_id
+        response = replace(
+            blank,
+            conversation_id=occasion.conversation_id,
+            thread=thread,
+            previous=before.id if before else None,
+            turns=turns or (),
+            details=details,
+        )
+        await self._holdings.keep([*objects, response])
+
+    async def _find_thread(self, previous: str | None, conversation: str, cited: list[str], is_ours: bool) -> Thread:
+        if self.visit.owner is None:
+            return Thread()
+        ids = [name if name and is_storable(name) else None for name in (previous, conversation)]
+        lead = Lead(ids[0], ids[1], list(filter(is_storable, cited)))
+        patience = REBUILD_SECONDS if is_ours else self._services.settings.recall_deadline_ms / 1000
+        try:
+            return await lead.follow(self._services, self._holdings, self.visit.owner, patience)
+        except StoreError as error:
+            if is_ours:
+                raise
+            log.warning("a response went on without its conversation: %s", cause_of(error))
+            return Thread()
+
+    def _looked_up(self, item: Json) -> list[Json]:
+        """An item for which a reference stands, where it can be rebuilt. Reasoning is no part of what was said."""
+        known = self._thread.items.get(item["id"]) if kind_of(item) == "item_reference" else None
+        if known and known.details.get("type") == "reasoning":
+            return []
+        if known and known.turns and self._thread.has(known):
+            return [{"role": "assistant", "content": self._thread.said[known.turns[0]].content}]
+        return [item]
+
+    def _write_out(self, items: list[Json], previous: str | None) -> None:
+        """No provider holds a bridged response, so what the request takes from one goes into its body."""
+        earlier = [{"role": message.role, "content": message.content} for message in self._earlier if previous]
+        self.body = self.body | {"input": [*earlier, *items]}
+        if previous:
+            self.continues = self.body.pop("previous_response_id")
+
+    def _cannot_continue(self) -> ApiError:
+        message = (
+            "previous_response_id: this model's provider keeps no responses, so one is continued from its user's "
+            "stored turns, and those do not hold all of this one (tool calls, attachments and system messages are "
+            "never stored); send the whole conversation as `input`"
+        )
+        return ApiError(400 if self._thread.responses else 404, message, "previous_response_not_found")
+
+
+def trail_for(protocol: ChatProtocol) -> type[Trail]:
+    return ResponseTrail if isinstance(protocol, Responses) else Trail
+
+
+def _is_plain_message(item: Json) -> bool:
+    has_only_text = all("text" in part for part in objects_in(item.get("content")))
+    return kind_of(item) == "message" and item["role"] in SPEAKING_ROLES and has_only_text
+
+
+def _has_bare_reasoning(answer: Json) -> bool:
+    return bool(used_by({"input": answer.get("output")}))

@@ -1,0 +1,113 @@
+"""An app's other calls (models, audio, images, files, stored responses), relayed to `upstream` without memory."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from dataclasses import replace
+
+from starlette.requests import Request
+from starlette.types import Receive, Scope, Send
+
+from gateway.access.identity import Visit, identify
+from gateway.catalogue import describe_models
+from gateway.errors import ApiError
+from gateway.objects.fetching import answer_for_bridged, learn_background_reply
+from gateway.objects.holdings import Holdings, not_found
+from gateway.objects.listing import own_page
+from gateway.objects.references import made_with
+from gateway.objects.scope import Target, read_guarded, target_of
+from gateway.protocols.base import string_in
+from gateway.protocols.sse import data_of
+from gateway.providers.base import JSON, Answer, Call, json_answer
+from gateway.providers.relay import Relay
+from gateway.providers.responses_bridge import BRIDGED
+from gateway.relaying import send_answer, until_hang_up, whole_events
+from gateway.services import Services
+from gateway.wire import Json, parse_leniently, read_body
+from memory_core import StoreError
+
+
+class Passthrough:
+    def __init__(self, services: Services) -> None:
+        self._services = services
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request, path = Request(scope, receive), scope["path"].removeprefix("/v1")
+        target = target_of(path[1:])
+        raw = await read_body(request, self._services.settings.max_body_mb)
+        query = scope["query_string"].decode("latin-1")
+        call = Call(path, {}, raw, request.headers, query, request.method, request.headers.get("content-type"))
+        await until_hang_up(receive, self._serve(request, call, target, send))
+
+    async def _serve(self, request: Request, call: Call, target: Target, send: Send) -> None:
+        services, relay = self._services, self._services.providers.relay
+        if call.method == "GET" and call.path.split("/")[1] == "models":
+            return await _send_whole(send, await describe_models(services, call))
+        if target.kind == "responses" and target.object_id and target.object_id.startswith(BRIDGED):
+            visit = identify(request, {}, services.settings)
+            return await _send_whole(
+                send, json_answer(await answer_for_bridged(services, visit, call, target.object_id))
+            )
+        if relay is None:
+            raise ApiError(
+                404, f"/v1{call.path[:200]} is relayed to an upstream, and the gateway has none", "not_found"
+            )
+        if relay.uses_apps_key:
+            return await self._relay(relay, call, target, identify(request, {}, services.settings), send)
+
+        if not target.is_known:
+            message = f"/v1{call.path[:200]} is not relayed with the gateway's key: it could reach other users' objects"
+            raise ApiError(403, message, "not_relayed")
+        body, used = await asyncio.to_thread(read_guarded, call.raw, call.content_type or "")
+        visit = identify(request, body, services.settings)
+        holdings = Holdings(services, visit)
+        await holdings.require(used)
+        if target.object_id and not await holdings.find([target.object_id]):
+            raise not_found(target.object_id)
+        if target.kind and not target.object_id and call.method != "POST":
+            if call.method != "GET":
+                raise ApiError(405, f"Method Not Allowed: {call.method} /v1{call.path}")
+            return await _send_whole(send, await own_page(relay, call, holdings, target.kind))
+        if call.raw and not (call.content_type or "").lower().startswith("multipart/"):
+            call = replace(call, content_type=JSON)  # as it was read here
+        return await self._relay(relay, call, target, visit, send)
+
+    async def _relay(self, relay: Relay, call: Call, target: Target, visit: Visit, send: Send) -> None:
+        is_noted = target.kind == "responses" or (target.kind and not relay.uses_apps_key)
+        async with relay.open(call) as answer:
+            if not is_noted or not answer.is_success or call.path.endswith("/content"):
+                await send_answer(send, answer, {}, answer.body)
+            elif answer.is_stream:
+                await send_answer(send, answer, {}, self._noted_events(relay, call, target, visit, answer))
+            else:
+                content = await answer.read()
+                await self._note(relay, call, target, visit, parse_leniently(content))
+                await send_answer(send, answer, {}, content)
+
+    async def _noted_events(
+        self, relay: Relay, call: Call, target: Target, visit: Visit, answer: Answer
+    ) -> AsyncIterator[bytes]:
+        async for events in whole_events(answer):
+            for event in map(parse_leniently, map(data_of, events)):
+                if event.get("type") == "response.completed" and isinstance(event.get("response"), dict):
+                    await self._note(relay, call, target, visit, event["response"])
+                elif event.get("object") == "thread":
+                    await self._note(relay, call, target, visit, event)
+            yield b"".join(events)
+
+    async def _note(self, relay: Relay, call: Call, target: Target, visit: Visit, answer: Json) -> None:
+        """Records what the call has made or deleted, before the app hears of it."""
+        holdings = Holdings(self._services, visit)
+        with suppress(StoreError):  # the provider has done it, so the app must be told
+            if call.method == "DELETE" and target.object_id and not target.is_part:
+                await holdings.release([target.object_id])
+                return
+            if not relay.uses_apps_key:
+                made = {string_in(answer.get("id")): target.kind} if target.kind and not target.object_id else {}
+                await holdings.claim(made_with(answer) | made)
+            if target.kind == "responses" and target.object_id and not target.is_part:
+                await learn_background_reply(self._services, visit, answer, target.object_id)
+
+
+async def _send_whole(send: Send, answer: Answer) -> None:
+    await send_answer(send, answer, {}, await answer.read())

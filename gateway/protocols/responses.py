@@ -1,0 +1,148 @@
+"""OpenAI's Responses API."""
+
+from collections.abc import Callable
+
+from gateway.errors import ApiError
+from gateway.protocols.base import (
+    ChatProtocol,
+    Collector,
+    object_in,
+    objects_in,
+    require,
+    require_tools,
+    require_typed_parts,
+    string_in,
+    text_in,
+    with_text_appended,
+    without_thinking,
+)
+from gateway.protocols.sse import event_of
+from gateway.wire import Json, parse_leniently
+from memory_core import Message
+from memory_core.dialogue import INSTRUCTING_ROLES, SPEAKING_ROLES
+
+ROLES = (*SPEAKING_ROLES, *INSTRUCTING_ROLES)
+
+
+class Responses(ChatProtocol):
+    path = "/responses"
+    history = "input"
+    text_part = "input_text"
+    opening_events = ("response.created", "response.in_progress")
+
+    def messages(self, body: Json) -> list[Message]:
+        for field in ("instructions", "previous_response_id"):
+            require(isinstance(body.get(field), str | None), field, "a string")
+        require(body.get("conversation") is None or conversation_of(body), "conversation", "a conversation's id")
+        require_tools(body)
+        given = body.get("input")
+        may_be_empty = isinstance(given, list | None) and (is_continued(body) or body.get("prompt"))
+        require(
+            isinstance(given, str) or (isinstance(given, list) and given) or may_be_empty,
+            "input",
+            "a string or a list of items",
+        )
+        messages = [Message("system", body["instructions"])] if body.get("instructions") else []
+        for position, item in enumerate(items_of(body)):
+            if message := _message(item, f"input.{position}"):
+                # One reply may be many items.
+                if message.role == "assistant" and messages and messages[-1].role == "assistant":
+                    message = Message("assistant", messages.pop().content + message.content)
+                messages.append(message)
+        return messages
+
+    def inject(self, body: Json, block: str) -> Json:
+        """`instructions` hold for one response, whereas the provider keeps input for those that continue it."""
+        first, *rest = items_of(body) or [{}]
+        if (
+            first.get("role") in INSTRUCTING_ROLES
+            and "content" in first
+            and not body.get("instructions")
+            and not is_continued(body)
+        ):
+            longer = first | {"content": with_text_appended(first["content"], block, self.text_part)}
+            return body | {"input": [longer, *rest]}
+        return body | {"instructions": with_text_appended(body.get("instructions"), block)}
+
+    def inject_late(self, body: Json, block: str, own_words: Callable[[str], str]) -> Json | None:
+        if is_continued(body):
+            return None  # the blocks would pile up in the provider's copy of the conversation
+        return super().inject_late(body | {"input": items_of(body)}, block, own_words)
+
+    def reply(self, answer: Json) -> str | None:
+        if not isinstance(answer.get("output"), list) or answer.get("status") == "failed":
+            return None
+        return without_thinking(_output_text(answer)) if is_finished(answer) else ""
+
+    def collector(self) -> Collector:
+        return _ResponsesCollector()
+
+    def error_event(self, error: ApiError, collector: Collector) -> bytes:
+        """The SDKs raise on the nested `error`; other clients read the fields beside it."""
+        body = self.error_body(error)
+        position = collector.next_position if isinstance(collector, _ResponsesCollector) else 0
+        return event_of(body["error"] | body | {"type": "error", "sequence_number": position}, named=True)
+
+
+class _ResponsesCollector(Collector):
+    def __init__(self) -> None:
+        super().__init__()
+        self.next_position = 0
+
+    def read(self, data: bytes) -> None:
+        event = parse_leniently(data)
+        self.next_position += bool(event)
+        self.answer = object_in(event.get("response")) or self.answer
+        match event.get("type"):
+            case "response.output_text.delta":
+                self.pieces.append(string_in(event.get("delta")))
+            case "response.completed" | "response.incomplete":
+                self.pieces = [_output_text(self.answer) or "".join(self.pieces)]
+                self.has_reply = self.is_complete = not self.has_failed
+            case "response.failed" | "error":
+                self.has_failed = True
+
+
+def items_of(body: Json) -> list[Json]:
+    given = body.get("input")
+    return [{"role": "user", "content": given}] if isinstance(given, str) else given or []
+
+
+def kind_of(item: Json) -> str:
+    """A message and a reference may both leave their type out."""
+    return string_in(item.get("type")) or ("item_reference" if "id" in item and "role" not in item else "message")
+
+
+def conversation_of(body: Json) -> str:
+    given = body.get("conversation")
+    return string_in(given) or string_in(object_in(given).get("id"))
+
+
+def is_continued(body: Json) -> bool:
+    return bool(body.get("previous_response_id") or body.get("conversation"))
+
+
+def is_finished(response: Json) -> bool:
+    return response.get("status") in ("completed", "incomplete", None)
+
+
+def _output_text(response: Json) -> str:
+    messages = (item for item in objects_in(response.get("output")) if item.get("type") == "message")
+    return "".join(text_in(item.get("content"), "") for item in messages)
+
+
+def _message(item: Json, field: str) -> Message | None:
+    require(isinstance(item, dict), field, "an object")
+    require(isinstance(item.get("type"), str | None), f"{field}.type", "a string")
+    kind = kind_of(item)
+    if kind == "message":
+        require(item.get("role") in ROLES, f"{field}.role", f"one of {', '.join(ROLES)}")
+        require_typed_parts(item.get("content"), f"{field}.content")
+        if item["role"] == "assistant":
+            return Message("assistant", without_thinking(text_in(item["content"], "")))
+        return Message(item["role"], text_in(item["content"]))
+    if kind == "item_reference":
+        require(isinstance(item.get("id"), str), f"{field}.id", "a string")
+    if kind.endswith(("_output", "_response")):
+        return Message("tool", "")
+    return Message("assistant", "") if kind.endswith(("_call", "_reference", "_request")) else None

@@ -1,0 +1,59 @@
+"""`upstream`, relayed in each API that it speaks and bridged to its chat completions in the others."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import replace
+
+from gateway.protocols.responses import is_continued
+from gateway.providers.base import Answer, Call, at_once
+from gateway.providers.library import litellm
+from gateway.providers.relay import Relay
+from gateway.providers.routed import Routed
+
+BRIDGED_PATHS = ("/responses", "/messages", "/messages/count_tokens")
+NO_SUCH_PATH = (404, 405, 501)
+ASK_AGAIN_SECONDS = 600
+MAX_REMEMBERED = 1000
+
+
+class Bridging:
+    def __init__(self, relay: Relay, base_url: str, timeout: float) -> None:
+        self._relay = relay
+        self._base_url = base_url
+        self._timeout = timeout
+        self._bridged_until: dict[tuple[str, str], float] = {}  # by path and model
+        self.uses_apps_key = relay.uses_apps_key
+
+    @asynccontextmanager
+    async def open(self, call: Call) -> AsyncIterator[Answer]:
+        route = (call.path, call.body["model"])
+        is_known = self._bridged_until.get(route, 0) > time.monotonic()
+        if not is_known:
+            async with self._relay.open(call) as answer:
+                if call.path not in BRIDGED_PATHS or answer.status not in NO_SUCH_PATH:
+                    yield answer
+                    return
+                content = await answer.read()
+            if _is_about_the_request(call, content):
+                yield replace(answer, body=at_once(content))
+                return
+            await asyncio.to_thread(litellm)
+        params = {
+            "model": f"openai/{route[1]}",
+            "api_base": self._base_url,
+            "api_key": self._relay.key_for(call.headers),
+        }
+        async with Routed(params, self._timeout).open(call) as answer:
+            if answer.is_success and not is_known:
+                if len(self._bridged_until) >= MAX_REMEMBERED:
+                    self._bridged_until.clear()
+                self._bridged_until[route] = time.monotonic() + ASK_AGAIN_SECONDS
+            yield answer
+
+
+def _is_about_the_request(call: Call, refusal: bytes) -> bool:
+    """A 404 may also be for a model, a file or an earlier response."""
+    named = (b"model", b"file", b"item", b"vector", b"container", b"prompt")
+    return is_continued(call.body) or any(word in refusal.lower() for word in named)

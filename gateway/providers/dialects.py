@@ -1,0 +1,83 @@
+"""How each of OpenAI's stateless APIs is put to LiteLLM."""
+
+import base64
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AsyncExitStack
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from gateway.protocols.base import require
+from gateway.providers.base import Call, broken_off
+from gateway.providers.library import litellm, provider_has_finished
+from gateway.wire import Json
+
+Result: TypeAlias = Json | AsyncIterator[bytes]  # an answer, or its events
+Dialect: TypeAlias = Callable[[Json, Call, AsyncExitStack], Awaitable[Result]]
+
+CHAT_FIELDS = """audio frequency_penalty function_call functions logit_bias logprobs max_completion_tokens max_tokens
+    messages min_p modalities n parallel_tool_calls prediction presence_penalty prompt_cache_key reasoning_effort
+    repetition_penalty response_format safety_identifier seed service_tier stop store stream stream_options temperature
+    thinking tool_choice tools top_k top_logprobs top_p user verbosity web_search_options"""
+COMPLETION_FIELDS = """best_of echo frequency_penalty logit_bias logprobs max_tokens n presence_penalty prompt seed stop
+    stream stream_options suffix temperature top_p user"""
+EMBEDDING_FIELDS = "dimensions input user"
+_TAKE_TOKENS = ("openai/", "azure/", "hosted_vllm/", "text-embedding-")
+
+
+def allowed(body: Json, fields: str) -> Json:
+    """LiteLLM takes its own settings in the same namespace as a request's fields.
+
+    Anything else that a client sent (`api_base`, `mock_response`, callbacks) could steer the gateway or leak its key.
+    """
+    return {name: body[name] for name in fields.split() if body.get(name) is not None}
+
+
+async def chat(params: Json, call: Call, cleanup: AsyncExitStack) -> Result:
+    result = await litellm().acompletion(**(params | allowed(call.body, CHAT_FIELDS)))
+    if not call.body.get("stream"):
+        return dict(result.model_dump(mode="json"))
+    cleanup.push_async_callback(result.aclose)
+    return _chunks(result, result)
+
+
+async def completions(params: Json, call: Call, cleanup: AsyncExitStack) -> Result:
+    result = await litellm().atext_completion(**(params | allowed(call.body, COMPLETION_FIELDS)))
+    if not call.body.get("stream"):
+        return dict(result.model_dump(mode="json"))
+    cleanup.push_async_callback(result.completion_stream.aclose)
+    return _chunks(result, result.completion_stream)
+
+
+async def embeddings(params: Json, call: Call, _: AsyncExitStack) -> Result:
+    """Few providers have base64, which the SDKs ask for unbidden, so it is made here."""
+    encoding = call.body.get("encoding_format") or "float"
+    require(encoding in ("float", "base64"), "encoding_format", "float or base64")
+    fields = allowed(call.body, EMBEDDING_FIELDS)
+    if isinstance(given := fields["input"], str) or isinstance(given[0], int):
+        fields["input"] = [given]
+    if not params["model"].startswith(_TAKE_TOKENS):
+        # LangChain sends OpenAI's tokens to whatever it is pointed at.
+        fields["input"] = [litellm().decode(tokens=row) if isinstance(row, list) else row for row in fields["input"]]
+    result = (await litellm().aembedding(**(params | fields))).model_dump(mode="json", warnings=False)
+    rows = [
+        {"object": "embedding", "index": row["index"], "embedding": _encoded(row["embedding"], encoding)}
+        for row in result["data"]
+    ]
+    usage = {name: (result.get("usage") or {}).get(name) or 0 for name in ("prompt_tokens", "total_tokens")}
+    return {"object": "list", "model": result.get("model") or call.body["model"], "data": rows, "usage": usage}
+
+
+def _encoded(vector: list[float] | str, encoding: str) -> list[float] | str:
+    if isinstance(vector, str):
+        return vector if encoding == "base64" else list(np.frombuffer(base64.b64decode(vector), "<f4").tolist())
+    return base64.b64encode(np.asarray(vector, "<f4").tobytes()).decode() if encoding == "base64" else vector
+
+
+async def _chunks(chunks: Any, source: Any) -> AsyncIterator[bytes]:
+    async for chunk in chunks:
+        if any(choice.finish_reason for choice in chunk.choices) and not provider_has_finished(source):
+            raise broken_off()
+        yield b"data: " + chunk.model_dump_json(exclude_none=True).encode() + b"\n\n"
+    if provider_has_finished(source):
+        yield b"data: [DONE]\n\n"

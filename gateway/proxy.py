@@ -1,8 +1,10 @@
 """The one request path: identify, recall, inject, call the provider, relay its reply, learn."""
 
-from collections.abc import AsyncIterator
+import asyncio
+from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from starlette.requests import Request
 from starlette.types import Receive, Scope, Send
@@ -20,6 +22,10 @@ from gateway.services import Services
 from gateway.turn import Turn, begin_turn
 from gateway.wire import Json, encode, error_response, parse_leniently, parse_object, read_body
 from memory_core import Context
+
+T = TypeVar("T")
+
+LONG_REQUEST = 100_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +74,9 @@ class Proxy:
         raw = raw if trail.body is body else encode(trail.body)
         query = request.scope["query_string"].decode("latin-1")
         call = Call(protocol.path, trail.body, raw, request.headers, query, continues=trail.continues)
-        turn = begin_turn(services, trail.visit, trail.messages, self._authorship, request.headers)
+        turn = await _sized(
+            raw, lambda: begin_turn(services, trail.visit, trail.messages, self._authorship, request.headers)
+        )
         return _Exchange(provider, call, turn, trail)
 
     async def _serve(self, exchange: _Exchange, send: Send) -> None:
@@ -91,7 +99,7 @@ class Proxy:
     async def _open(self, exchange: _Exchange, context: Context | None) -> AsyncIterator[Answer]:
         """Calls the provider with the block; and once more without, if that was too much for the model."""
         if context and context.block:
-            body = self._with_memory(exchange.call.body, context)
+            body = await _sized(exchange.call.raw, lambda: self._with_memory(exchange.call.body, context))
             call = replace(exchange.call, body=body, raw=encode(body))
             async with exchange.provider.open(call) as answer, AsyncExitStack() as cleanup:
                 if (fitting := await unless_overflowed(self._protocol, answer, cleanup)) is not None:
@@ -134,6 +142,11 @@ class Proxy:
             failure = error
         if not collector.is_complete and not collector.has_failed:
             yield self._protocol.error_event(failure, collector)
+
+
+async def _sized(raw: bytes, work: Callable[[], T]) -> T:
+    """Reading a long request must not hold up the others, and a short one is not worth a thread."""
+    return await asyncio.to_thread(work) if len(raw) > LONG_REQUEST else work()
 
 
 def _finishes_reply(collector: Collector, event: bytes) -> bool:

@@ -11,6 +11,7 @@ from gateway.logs import cause_of
 from gateway.services import Services
 from memory_core import Context, Message, Owner
 from memory_core.dialogue import Dialogue
+from memory_core.learning.branches import edited_away_by
 from memory_core.learning.observation import Observation
 from memory_core.recall.search import context_for
 
@@ -104,8 +105,15 @@ class RememberedTurn(Turn):
         services = self._services
         await services.warm.wait()
         await services.inbox.catch_up(self._owner, services.settings.queue_wait_ms / 1000, self._held)
-        arguments = (services.engine, self._owner, self._dialogue, self._visit.occasion)
-        return await asyncio.get_running_loop().run_in_executor(services.recall_threads, context_for, *arguments)
+        return await asyncio.get_running_loop().run_in_executor(services.recall_threads, self._find_context)
+
+    def _find_context(self) -> Context:
+        engine, dialogue, occasion = self._services.engine, self._dialogue, self._visit.occasion
+        if occasion.conversation_id and any(dialogue.asked) and not dialogue.in_tool_loop:
+            with engine.store.reading(self._owner) as ledger:
+                left = edited_away_by(ledger, dialogue, occasion.agent_id, occasion.conversation_id)
+            dialogue.edited_away = frozenset(turn.content for turn in left)
+        return context_for(engine, self._owner, dialogue, occasion)
 
     async def _held(self) -> set[str] | None:
         if self._dialogue.in_tool_loop:

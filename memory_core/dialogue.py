@@ -42,6 +42,8 @@ class Dialogue:
         # A last assistant message is the start of the reply. Anything else after the question is a tool loop.
         self.prefill = self.messages[-1].content if roles[stop:] == ["assistant"] else ""
         self.in_tool_loop = roles[stop:] not in ([], ["assistant"])
+        # What was said on the branch that this request edits away.
+        self.edited_away: frozenset[str] = frozenset()
         self._redacted: dict[str, str] = {}
         self._fingerprints: dict[int, str] = {}
 
@@ -55,7 +57,9 @@ class Dialogue:
         return [self.messages[position] for position in self.spoken if position < min(self.asked, default=0)]
 
     def holds(self, stored_text: str) -> bool:
-        """Whether the request itself contains this stored text as a message."""
+        """Whether the request itself contains this stored text as a message, or puts another in its place."""
+        if stored_text in self.edited_away:
+            return True
         text = stored_text.strip()
         return text in self._texts or ((MARK in text or "\ufffd" in text) and text in self._redacted_texts)
 

@@ -8,6 +8,8 @@ from gateway.apps.settings import Chore, Preamble, Rules
 from memory_core import Message
 from memory_core.dialogue import INSTRUCTING_ROLES
 
+MAX_JOINED = 20
+
 _QUERY_OPEN, _QUERY_CLOSE = "<user_query>", "</user_query>"
 
 
@@ -39,7 +41,7 @@ class Authorship:
 
     def as_said(self, messages: Sequence[Message]) -> list[Message]:
         said: list[Message] = []
-        for message in messages:
+        for message in self._separated(messages):
             if message.role == "user":
                 words = self.own_words(message.content)
                 if not words.strip() and said and said[-1].role in ("user", "tool", "function"):
@@ -47,6 +49,16 @@ class Authorship:
                 message = message if words is message.content else replace(message, content=words)
             said.append(message)
         return said
+
+    def _separated(self, messages: Sequence[Message]) -> Iterator[Message]:
+        for message in messages:
+            if message.role != "user" or not any(mark in message.content for mark in self._rules.separators):
+                yield message
+                continue
+            texts = [self._without_wrappers(message.content)]
+            for mark in self._rules.separators:
+                texts = [part for text in texts for part in text.split(mark, MAX_JOINED)]
+            yield from (replace(message, content=text.strip()) for text in texts)
 
     def _without_wrappers(self, text: str) -> str:
         kept, position = [], 0

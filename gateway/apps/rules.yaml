@@ -69,6 +69,9 @@ wrapper_tags:
   # Cline
   - environment_details
 
+# Claude Code joins a message that got no answer to the next one.
+separators: ["[Request interrupted by user]"]
+
 preambles:
   # Open WebUI's retrieval templates
   - {starts: "### Task:", ends: "</context>"}

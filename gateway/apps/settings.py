@@ -41,6 +41,7 @@ class Rules(Strict):
     chore_headers: list[Name] = Field(default_factory=list)
     chores: list[Chore] = Field(default_factory=list)
     wrapper_tags: list[Annotated[Name, Field(pattern=r"^[\w:.-]+$")]] = Field(default_factory=list)
+    separators: list[Phrase] = Field(default_factory=list)
     preambles: list[Preamble] = Field(default_factory=list)
 
 

@@ -27,7 +27,7 @@ async def answer_for_bridged(services: Services, visit: Visit, call: Call, respo
         return {"id": response_id, "object": "response", "deleted": True}
     if action == ("POST", "/cancel"):
         raise ApiError(400, "this response has ended; only a background response can be cancelled", "invalid_value")
-    if action != ("GET", "") or "stream=true" in call.query or visit.owner is None or not record.details.get("message"):
+    if action != ("GET", "") or "stream=true" in call.query or visit.owner is None or "response" not in record.details:
         raise not_bridged(f"{call.method} {call.path[:200]}", "only a reply that memory has stored can be fetched")
     thread = await Lead(response_id).follow(services, holdings, visit.owner, REBUILD_SECONDS)
     if (reply := thread.said.get(record.turns[-1])) is None:

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from gateway.access.identity import Visit
@@ -18,6 +18,7 @@ from gateway.services import Services
 from gateway.turn import Turn
 from gateway.wire import Json
 from memory_core import Message, StoreError
+from memory_core.arguments import MAX_NAME_LENGTH
 from memory_core.dialogue import SPEAKING_ROLES
 from memory_core.store.objects import ProviderObject
 
@@ -51,14 +52,15 @@ class ResponseTrail(Trail):
 
     _thread = Thread()
     _earlier: Sequence[Message] = ()
+    _conversation: str | None = None
     _is_plain = False
 
     async def follow(self) -> None:
-        previous, conversation = self.body.get("previous_response_id"), conversation_of(self.body)
+        previous, self._conversation = self.body.get("previous_response_id"), _storable(conversation_of(self.body))
         is_ours = bool(previous and previous.startswith(BRIDGED))
         cited = [item["id"] for item in items_of(self.body) if kind_of(item) == "item_reference"]
-        if previous or conversation or cited:
-            self._thread = await self._find_thread(previous, conversation, cited, is_ours)
+        if previous or self._conversation or cited:
+            self._thread = await self._find_thread(previous, cited, is_ours)
         if is_ours and not self._thread.is_whole:
             raise self._cannot_continue()
         await super().follow()
@@ -74,60 +76,49 @@ class ResponseTrail(Trail):
         if is_ours or any(item.details.get("bridged") for item in self._thread.items.values()):
             self._write_out(items, previous if is_ours else None)
         inherited = self._thread.responses[-1].conversation_id if self._thread.responses else None
-        if self.visit.occasion.conversation_id is None and (name := inherited or conversation) and is_storable(name):
-            self.visit = replace(
-                self.visit, occasion=self.visit.occasion.model_copy(update={"conversation_id": name[:256]})
-            )
+        if self.visit.occasion.conversation_id is None and (name := inherited or self._conversation):
+            named = self.visit.occasion.model_copy(update={"conversation_id": name[:MAX_NAME_LENGTH]})
+            self.visit = replace(self.visit, occasion=named)
 
     async def leave(self, answer: Json, reply: str, turn: Turn) -> None:
-        response_id = string_in(answer.get("id"))
-        is_bridged, is_stored = response_id.startswith(BRIDGED), self.body.get("store") is not False
-        if not self._is_guarded and self.visit.owner is None:
-            return
-        made = made_with(answer)
-        if not is_stored and not self.body.get("background"):
-            # Codex resends its reasoning, of which some providers give it only the id.
-            is_needed = self._is_guarded and (set(made.values()) - {"items"} or _has_bare_reasoning(answer))
-            await self._holdings.claim(made if is_needed else {})
-            return
-        turns = await asyncio.to_thread(turn.fingerprints, reply, len(self._earlier))
-        output = objects_in(answer.get("output"))
-        kinds = {string_in(item.get("id")): item.get("type") for item in output}
-        is_text = turns is not None and all(kind in ("message", "reasoning") for kind in kinds.values())
-        details: Json = {"whole": is_text and self._is_plain and turn.is_verbatim, "pending": not is_finished(answer)}
-        spoken = (
-            next((key for key, kind in kinds.items() if kind == "message"), None) if turns and reply.strip() else None
-        )
-        if is_bridged and is_text:
-            details |= {"response": {name: answer.get(name) for name in _TEXTLESS_FIELDS}, "message": spoken}
-        occasion, before = self.visit.occasion, next(reversed(self._thread.responses), None)
-        blank = ProviderObject(response_id, "responses", self._holdings.arrived_at, occasion.agent_id)
-        objects = [
-            replace(
-                blank,
-                id=key,
-                kind=kind,
-                turns=turns[-1:] if turns and key == spoken else (),
-                details={"bridged": is_bridged, "type": kinds.get(key)},
-            )
-            for key, kind in made.items()
-        ]
-        thread = (before.thread if before else conversation_of(self.body)) or response_id
-        response = replace(
-            blank,
-            conversation_id=occasion.conversation_id,
-            thread=thread,
+        if self.body.get("store") is False and not self.body.get("background"):
+            # An app that resends its history resends reasoning too, of which it may have been given only the id.
+            made = made_with(answer)
+            if self._is_guarded and (set(made.values()) - {"items"} or used_by({"input": answer.get("output")})):
+                await self._holdings.claim(made)
+        elif self._is_guarded or self.visit.owner:
+            turns = await asyncio.to_thread(turn.fingerprints, reply, len(self._earlier))
+            response = self._record(answer, turns, has_reply=bool(reply.strip()), is_verbatim=turn.is_verbatim)
+            await self._holdings.keep([response, *_made_with(response, answer)])
+
+    def _record(self, answer: Json, turns: list[str] | None, *, has_reply: bool, is_verbatim: bool) -> ProviderObject:
+        response_id, output = string_in(answer.get("id")), objects_in(answer.get("output"))
+        is_text = turns is not None and all(item.get("type") in ("message", "reasoning") for item in output)
+        spoken = (string_in(item.get("id")) for item in output if item.get("type") == "message")
+        details: Json = {
+            "whole": is_text and is_verbatim and self._is_plain,
+            "pending": not is_finished(answer),
+            "message": next(spoken, None) if turns and has_reply else None,
+        }
+        if response_id.startswith(BRIDGED) and is_text and details["message"]:
+            details["response"] = {name: answer.get(name) for name in _TEXTLESS_FIELDS}
+        before = next(reversed(self._thread.responses), None)
+        return ProviderObject(
+            response_id,
+            "responses",
+            self._holdings.arrived_at,
+            agent_id=self.visit.occasion.agent_id,
+            conversation_id=self.visit.occasion.conversation_id,
+            thread=(before.thread if before else self._conversation) or response_id,
             previous=before.id if before else None,
             turns=turns or (),
             details=details,
         )
-        await self._holdings.keep([*objects, response])
 
-    async def _find_thread(self, previous: str | None, conversation: str, cited: list[str], is_ours: bool) -> Thread:
+    async def _find_thread(self, previous: str | None, cited: list[str], is_ours: bool) -> Thread:
         if self.visit.owner is None:
             return Thread()
-        ids = [name if name and is_storable(name) else None for name in (previous, conversation)]
-        lead = Lead(ids[0], ids[1], list(filter(is_storable, cited)))
+        lead = Lead(_storable(previous), self._conversation, list(filter(is_storable, cited)))
         patience = REBUILD_SECONDS if is_ours else self._services.settings.recall_deadline_ms / 1000
         try:
             return await lead.follow(self._services, self._holdings, self.visit.owner, patience)
@@ -171,5 +162,14 @@ def _is_plain_message(item: Json) -> bool:
     return kind_of(item) == "message" and item["role"] in SPEAKING_ROLES and has_only_text
 
 
-def _has_bare_reasoning(answer: Json) -> bool:
-    return bool(used_by({"input": answer.get("output")}))
+def _made_with(response: ProviderObject, answer: Json) -> Iterator[ProviderObject]:
+    """A later request may refer to the reply by its id alone."""
+    types = {string_in(item.get("id")): item.get("type") for item in objects_in(answer.get("output"))}
+    for key, kind in made_with(answer).items():
+        turns = response.turns[-1:] if key == response.details["message"] else ()
+        details = {"bridged": response.id.startswith(BRIDGED), "type": types.get(key)}
+        yield ProviderObject(key, kind, response.created_at, response.agent_id, turns=turns, details=details)
+
+
+def _storable(object_id: str | None) -> str | None:
+    return object_id if object_id and is_storable(object_id) else None

@@ -1,21 +1,25 @@
 """`upstream`, relayed in each API that it speaks and bridged to its chat completions in the others."""
 
 import asyncio
+import re
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
 
-from gateway.protocols.responses import is_continued
+from gateway.protocols.base import object_in, string_in
 from gateway.providers.base import Answer, Call, at_once
 from gateway.providers.library import litellm
 from gateway.providers.relay import Relay
 from gateway.providers.routed import Routed
+from gateway.wire import parse_leniently
 
 BRIDGED_PATHS = ("/responses", "/messages", "/messages/count_tokens")
 NO_SUCH_PATH = (404, 405, 501)
 ASK_AGAIN_SECONDS = 600
 MAX_REMEMBERED = 1000
+
+_NAMES_AN_OBJECT = re.compile(r"model|previous|conversation|item|vector|container|prompt|file[-_]|resp_", re.IGNORECASE)
 
 
 class Bridging:
@@ -36,7 +40,7 @@ class Bridging:
                     yield answer
                     return
                 content = await answer.read()
-            if _is_about_the_request(call, content):
+            if _is_about_the_request(content):
                 yield replace(answer, body=at_once(content))
                 return
             await asyncio.to_thread(litellm)
@@ -53,7 +57,7 @@ class Bridging:
             yield answer
 
 
-def _is_about_the_request(call: Call, refusal: bytes) -> bool:
+def _is_about_the_request(refusal: bytes) -> bool:
     """A 404 may also be for a model, a file or an earlier response."""
-    named = (b"model", b"file", b"item", b"vector", b"container", b"prompt")
-    return is_continued(call.body) or any(word in refusal.lower() for word in named)
+    error = parse_leniently(refusal).get("error")
+    return bool(_NAMES_AN_OBJECT.search(string_in(error) or string_in(object_in(error).get("message"))))

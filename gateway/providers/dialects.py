@@ -9,8 +9,8 @@ import numpy as np
 
 from gateway.protocols.base import require
 from gateway.providers.base import Call, broken_off
-from gateway.providers.library import litellm, provider_has_finished
-from gateway.wire import Json
+from gateway.providers.library import completion_has_finished, litellm, provider_has_finished
+from gateway.wire import Json, parse_leniently
 
 Result: TypeAlias = Json | AsyncIterator[bytes]  # an answer, or its events
 Dialect: TypeAlias = Callable[[Json, Call, AsyncExitStack], Awaitable[Result]]
@@ -36,17 +36,17 @@ def allowed(body: Json, fields: str) -> Json:
 async def chat(params: Json, call: Call, cleanup: AsyncExitStack) -> Result:
     result = await litellm().acompletion(**(params | allowed(call.body, CHAT_FIELDS)))
     if not call.body.get("stream"):
-        return dict(result.model_dump(mode="json"))
+        return parse_leniently(result.model_dump_json())
     cleanup.push_async_callback(result.aclose)
-    return _chunks(result, result)
+    return _chunks(result, provider_has_finished)
 
 
 async def completions(params: Json, call: Call, cleanup: AsyncExitStack) -> Result:
     result = await litellm().atext_completion(**(params | allowed(call.body, COMPLETION_FIELDS)))
     if not call.body.get("stream"):
-        return dict(result.model_dump(mode="json"))
+        return parse_leniently(result.model_dump_json())
     cleanup.push_async_callback(result.completion_stream.aclose)
-    return _chunks(result, result.completion_stream)
+    return _chunks(result, completion_has_finished)
 
 
 async def embeddings(params: Json, call: Call, _: AsyncExitStack) -> Result:
@@ -74,10 +74,10 @@ def _encoded(vector: list[float] | str, encoding: str) -> list[float] | str:
     return base64.b64encode(np.asarray(vector, "<f4").tobytes()).decode() if encoding == "base64" else vector
 
 
-async def _chunks(chunks: Any, source: Any) -> AsyncIterator[bytes]:
+async def _chunks(chunks: Any, has_finished: Callable[[Any], bool]) -> AsyncIterator[bytes]:
     async for chunk in chunks:
-        if any(choice.finish_reason for choice in chunk.choices) and not provider_has_finished(source):
+        if any(choice.finish_reason for choice in chunk.choices) and not has_finished(chunks):
             raise broken_off()
         yield b"data: " + chunk.model_dump_json(exclude_none=True).encode() + b"\n\n"
-    if provider_has_finished(source):
+    if has_finished(chunks):
         yield b"data: [DONE]\n\n"

@@ -1,6 +1,7 @@
 """LiteLLM, imported late because that takes seconds, and with its habits of calling out and retrying turned off."""
 
 import importlib
+import inspect
 import logging
 import os
 import sys
@@ -23,7 +24,7 @@ def litellm() -> Any:
     module.disable_hf_tokenizer_download = True
     module.use_chat_completions_url_for_anthropic_messages = True  # every OpenAI-compatible server has that one
     module.REPEATED_STREAMING_CHUNK_LIMIT = sys.maxsize
-    for name in ("LiteLLM", "LiteLLM Router"):
+    for name in ("LiteLLM", "LiteLLM Proxy", "LiteLLM Router"):
         logging.getLogger(name).setLevel(logging.CRITICAL)  # its errors quote prompts
     return module
 
@@ -39,6 +40,22 @@ def safe_params(params: dict[str, Any]) -> dict[str, Any]:
     return safe
 
 
+def by_chat_alone(params: dict[str, Any]) -> dict[str, Any]:
+    """LiteLLM takes any `openai/` server for OpenAI, and sends a request that asks for reasoning to its /responses."""
+    address = params.get("api_base") or params.get("base_url") or OPENAI_API
+    if params["model"].startswith("openai/") and not address.startswith(OPENAI_API):
+        return params | {"model": params["model"].replace("openai/", "hosted_vllm/", 1), "api_base": address}
+    return params
+
+
 def provider_has_finished(stream: Any) -> bool:
     """At the end of a stream that was cut, LiteLLM makes up a "stop". This tells whether the provider sent one."""
     return bool(stream.received_finish_reason or stream.intermittent_finish_reason or stream.received_any_finish_reason)
+
+
+def completion_has_finished(stream: Any) -> bool:
+    """The same for a legacy completion, whose stream LiteLLM may keep inside a generator."""
+    source = stream.completion_stream._resolved
+    if inspect.isasyncgen(source):
+        source = source.ag_frame.f_locals.get("streamwrapper") if source.ag_frame else None
+    return source is None or provider_has_finished(source)

@@ -10,7 +10,7 @@ from gateway.protocols.base import objects_in
 from gateway.protocols.sse import event_of
 from gateway.providers.base import Call, not_bridged
 from gateway.providers.dialects import Result, allowed
-from gateway.providers.library import litellm
+from gateway.providers.library import by_chat_alone, litellm
 from gateway.wire import Json
 
 FIELDS = """cache_control max_tokens messages output_config output_format stop_sequences stream system temperature
@@ -28,7 +28,7 @@ async def messages(params: Json, call: Call, cleanup: AsyncExitStack) -> Result:
         fields["metadata"] = user
     if is_native and (beta := call.headers.get("anthropic-beta")):
         fields["extra_headers"] = params.get("extra_headers", {}) | {"anthropic-beta": beta}
-    result = await litellm().anthropic_messages(**(params | fields))
+    result = await litellm().anthropic_messages(**(by_chat_alone(params) | fields))
     if not call.body.get("stream"):
         return dict(result)
     cleanup.push_async_callback(result.aclose)

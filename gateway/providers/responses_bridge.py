@@ -1,6 +1,6 @@
 """The Responses API over a provider's chat completions, by LiteLLM's translation."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack
 from typing import Any
 
@@ -9,7 +9,7 @@ from gateway.protocols.responses import items_of, kind_of
 from gateway.protocols.sse import event_of
 from gateway.providers.base import Call, not_bridged
 from gateway.providers.dialects import Result, allowed
-from gateway.providers.library import litellm
+from gateway.providers.library import by_chat_alone, litellm
 from gateway.wire import Json
 from memory_core.model import new_id
 
@@ -25,13 +25,15 @@ _STATEFUL_FIELDS = {
     "previous_response_id": _SEND_HISTORY,
     "prompt": "send the prompt as `instructions`",
 }
-# The app runs all of these but web search, which LiteLLM passes to a provider that has it. Codex always offers it.
-_TOOLS = ("function", "custom", "namespace", "tool_search", "web_search", "web_search_preview")
+_APPS_TOOLS = ("function", "custom", "namespace", "tool_search")
+_SEARCH_TOOLS = ("web_search", "web_search_preview")
+_SEARCHING_PROVIDERS = ("anthropic/", "gemini/", "vertex_ai/")
 
 
 async def responses(params: Json, call: Call, cleanup: AsyncExitStack) -> Result:
     _refuse_what_is_lost(call.body)
-    result = await litellm().aresponses(**(params | allowed(call.body, FIELDS)), use_chat_completions_api=True)
+    fields = allowed(call.body | {"tools": list(_tools(call.body, params["model"])) or None}, FIELDS)
+    result = await litellm().aresponses(**(by_chat_alone(params) | fields), use_chat_completions_api=True)
     ours = allowed(call.body, _ECHOED) | {"id": BRIDGED + new_id(), "previous_response_id": call.continues}
     if not call.body.get("stream"):
         return _whole(_dumped(result), ours)
@@ -46,9 +48,16 @@ def _refuse_what_is_lost(body: Json) -> None:
     for position, item in enumerate(items_of(body)):
         if kind_of(item) == "item_reference":
             raise not_bridged(f"input.{position} (item_reference)", _SEND_HISTORY)
+
+
+def _tools(body: Json, model: str) -> Iterator[Json]:
     for position, tool in enumerate(objects_in(body.get("tools"))):
-        if tool.get("type") not in _TOOLS:
-            raise not_bridged(f"tools.{position} ({str(tool.get('type'))[:50]})", "send only tools that the app runs")
+        kind = str(tool.get("type"))
+        if kind in _SEARCH_TOOLS and tool.get("external_web_access") is False:
+            continue  # a search of OpenAI's own cache, which Codex offers to every model
+        if kind not in _APPS_TOOLS and not (kind in _SEARCH_TOOLS and model.startswith(_SEARCHING_PROVIDERS)):
+            raise not_bridged(f"tools.{position} ({kind[:50]})", "send only tools that the app runs")
+        yield tool
 
 
 async def _events(stream: Any, ours: Json) -> AsyncIterator[bytes]:

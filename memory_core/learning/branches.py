@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise, takewhile
 
+from memory_core.dialogue import Dialogue
 from memory_core.learning.observation import Observation
 from memory_core.model import MemoryRecord
 from memory_core.store import Ledger
@@ -29,6 +31,7 @@ def follow_branch(ledger: Ledger, observation: Observation) -> None:
             _retire(ledger, path[-1:], path[-2].replaced_by)
         return
     asked = {turn.id for turn in path[-len(observation.utterances) :] if turn.role == "user"}
+    on_path = {turn.id for turn in path}
     for parent, turn in pairwise(_from_its_fork(ledger, path)):
         if turn.state != "superseded" and turn.id not in asked:
             continue
@@ -41,7 +44,23 @@ def follow_branch(ledger: Ledger, observation: Observation) -> None:
         if rivals:
             left = _with_what_followed(ledger, rivals) if turn.role == "user" else rivals
             if not _repeats(ledger, parent, left):
-                _retire(ledger, [other for other in left if other.id not in {own.id for own in path}], turn.id)
+                _retire(ledger, [other for other in left if other.id not in on_path], turn.id)
+
+
+def edited_away_by(
+    ledger: Ledger, dialogue: Dialogue, agent_id: str | None, conversation_id: str
+) -> list[MemoryRecord]:
+    """The turns that a request will retire once it is learned, and which its own block should not bring back."""
+    asked = dialogue.asked[-1]
+    [anchor] = dialogue.anchors(asked)[:1] or [""]
+    forks = ledger.memories.with_fingerprints([anchor], agent_id, conversation_id).get(anchor)
+    if not forks:
+        return []
+    message = dialogue.messages[asked]
+    edit = replace(forks[-1], role="user", speaker=message.name, content=dialogue.redacted(message.content))
+    rivals = [other for other in ledger.memories.replies_to(forks[-1]) if _is_rival(other, edit)]
+    left = _with_what_followed(ledger, rivals) if rivals else []
+    return [] if not left or _repeats(ledger, forks[-1], left) else left
 
 
 def _stored_path(ledger: Ledger, observation: Observation) -> list[MemoryRecord]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from aiohttp import web
 
+from tests.support.provider_apis import TOO_LONG, OtherApis
 from tests.support.servers import BackgroundLoop, free_port
 
 HEAD = {"id": "chatcmpl-7", "created": 7}
@@ -27,11 +28,15 @@ class Received:
 
 
 class FakeProvider:
-    """`held` sends one word and waits for `release`; `cut` and `dropped` stop short; `error-429` refuses."""
+    """`held` sends one word and waits for `release`; `cut` and `dropped` stop short; `error-429` refuses.
+
+    `small` has no room for a memory block, and `chat-only` has none of the other APIs.
+    """
 
     def __init__(self):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}/v1"
+        self.apis = OtherApis(self)
         self.reset()
         self._loop = BackgroundLoop()
         self._loop.run(self._start())
@@ -39,6 +44,7 @@ class FakeProvider:
     def reset(self):
         self.reply = "Noted."
         self.received = []
+        self.apis.objects.clear()
         self.release = threading.Event()
         self.hung_up = threading.Event()
 
@@ -57,7 +63,11 @@ class FakeProvider:
         return json.loads(f'"{found[0]}"') if found else ""
 
     def routes(self):
-        return [web.post("/v1/chat/completions", self._chat), web.post("/v1/embeddings", self._embeddings)]
+        return [
+            web.post("/v1/chat/completions", self._chat),
+            web.post("/v1/embeddings", self._embeddings),
+            *self.apis.routes(),
+        ]
 
     async def record(self, request):
         headers = {name.lower(): value for name, value in request.headers.items()}
@@ -73,7 +83,8 @@ class FakeProvider:
 
     async def _embeddings(self, request):
         texts = (await self.record(request)).body["input"]
-        vectors = [[text.lower().count(letter) for letter in "abcdefghijklmnopqrstuvwxyz"] for text in texts]
+        texts = [texts] if isinstance(texts, str) else texts
+        vectors = [[str(text).lower().count(letter) for letter in "abcdefghijklmnopqrstuvwxyz"] for text in texts]
         rows = [{"object": "embedding", "index": index, "embedding": vector} for index, vector in enumerate(vectors)]
         return web.json_response({"object": "list", "model": "letters", "data": rows, "usage": USAGE})
 
@@ -82,6 +93,8 @@ class FakeProvider:
         model = body["model"]
         if model.startswith("error-"):
             return web.json_response(REFUSAL, status=int(model[6:]), headers={"Retry-After": "12"})
+        if model == "small" and self.block:
+            return web.json_response(TOO_LONG, status=400)
         if body.get("stream"):
             return await self._stream(request, body)
         if model == "held":

@@ -140,6 +140,8 @@ class Proxy:
                 yield b"".join(events[start:])
         except ApiError as error:
             failure = error
+        if not collector.has_reply:
+            await exchange.turn.answered("")  # the question, too, is durable before the stream ends
         if not collector.is_complete and not collector.has_failed:
             yield self._protocol.error_event(failure, collector)
 

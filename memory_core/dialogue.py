@@ -14,6 +14,7 @@ from memory_core.model import Message, digest
 
 Messages: TypeAlias = str | Sequence[Message | Said | Mapping[str, Any]]
 
+INSTRUCTING_ROLES = ("system", "developer")
 SPEAKING_ROLES = ("user", "assistant")
 ANCHORS = 4  # how many earlier messages may identify a conversation
 
@@ -32,7 +33,7 @@ class Dialogue:
     """The messages of one request. Apps resend the whole history each time; only its end is news."""
 
     def __init__(self, messages: Iterable[Message]) -> None:
-        self.messages = [message for message in messages if message.role not in ("system", "developer")]
+        self.messages = [message for message in messages if message.role not in INSTRUCTING_ROLES]
         roles = [message.role for message in self.messages]
         stop = max((position + 1 for position, role in enumerate(roles) if role == "user"), default=0)
         start = max((position + 1 for position in range(stop) if roles[position] == "assistant"), default=0)
@@ -41,6 +42,8 @@ class Dialogue:
         # A last assistant message is the start of the reply. Anything else after the question is a tool loop.
         self.prefill = self.messages[-1].content if roles[stop:] == ["assistant"] else ""
         self.in_tool_loop = roles[stop:] not in ([], ["assistant"])
+        # What was said on the branch that this request edits away.
+        self.edited_away: frozenset[str] = frozenset()
         self._redacted: dict[str, str] = {}
         self._fingerprints: dict[int, str] = {}
 
@@ -54,7 +57,9 @@ class Dialogue:
         return [self.messages[position] for position in self.spoken if position < min(self.asked, default=0)]
 
     def holds(self, stored_text: str) -> bool:
-        """Whether the request itself contains this stored text as a message."""
+        """Whether the request itself contains this stored text as a message, or puts another in its place."""
+        if stored_text in self.edited_away:
+            return True
         text = stored_text.strip()
         return text in self._texts or ((MARK in text or "\ufffd" in text) and text in self._redacted_texts)
 

@@ -116,6 +116,7 @@ class Memory:
         if not isinstance(reply, str | None):
             raise InvalidInputError("reply: must be a string")
         blank = self._observation(self._occasion(conversation_id, timezone), context.recall if context else None)
+        blank.may_branch = conversation_id is not None
         dialogue = Dialogue(as_messages(messages))
         return learn(self.engine, self.owner, [blank.with_turn(dialogue, reply or dialogue.prefill)])
 

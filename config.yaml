@@ -20,4 +20,6 @@ model_list:
 # keys:
 #   - {key: os.environ/MNEMOGATE_KEY, tenant: default}
 
+# For many nodes; see docs/deployment.md.
+# database_url: os.environ/DATABASE_URL
 # redis_url: redis://127.0.0.1:6379/0

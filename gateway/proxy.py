@@ -1,6 +1,7 @@
 """The one request path: identify, recall, inject, call the provider, relay its reply, learn."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, replace
@@ -9,6 +10,7 @@ from typing import TypeVar
 from starlette.requests import Request
 from starlette.types import Receive, Scope, Send
 
+from gateway import metrics
 from gateway.access.identity import identify
 from gateway.apps.authorship import Authorship
 from gateway.errors import ApiError
@@ -82,7 +84,9 @@ class Proxy:
     async def _serve(self, exchange: _Exchange, send: Send) -> None:
         turn, protocol = exchange.turn, self._protocol
         try:
-            async with self._open(exchange, await turn.recall()) as answer:
+            context, asked_at = await turn.recall(), time.perf_counter()
+            async with self._open(exchange, context) as answer:
+                metrics.STAGE_SECONDS.labels("provider").observe(time.perf_counter() - asked_at)
                 if answer.is_success and answer.is_stream:
                     await self._stream(exchange, answer, send)
                     return

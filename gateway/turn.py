@@ -3,17 +3,21 @@
 import asyncio
 import logging
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import cache
 
+from gateway import metrics
 from gateway.access.identity import HOW_TO_NAME_A_USER, Visit
 from gateway.apps.authorship import Authorship
 from gateway.logs import cause_of
 from gateway.services import Services
 from memory_core import Context, Message, Owner
 from memory_core.dialogue import Dialogue
+from memory_core.learning.admission import StorageFullError
 from memory_core.learning.branches import edited_away_by
 from memory_core.learning.observation import Observation
 from memory_core.recall.process import context_for
+from memory_core.store.accounts import Allowance
 
 log = logging.getLogger(__name__)
 
@@ -57,24 +61,26 @@ class RememberedTurn(Turn):
         self._dialogue = Dialogue(messages)
         self._arrived_at = services.engine.clock()
         self._context: Context | None = None
+        self._is_turned_away = False  # for want of room
         self._grace: asyncio.TimerHandle | None = None
         self._queued: asyncio.Task[None] | None = None
 
     async def recall(self) -> Context | None:
-        if not self._visit.reads:
-            return None
         try:
             async with asyncio.timeout(self._services.settings.recall_deadline_ms / 1000):
-                self._context = await self._process()
+                allowance, self._context = await self._process()
         except TimeoutError:
             self._do_without("timeout", "it passed its deadline")
             return None
         except Exception as error:  # noqa: BLE001 - whatever is wrong with memory, the chat goes on
             self._do_without("error", cause_of(error))
             return None
-        if self._services.engine.encoder.fault:
-            self.headers["x-memory-status"] = "degraded; keywords only"
-        self.headers["x-memory-recall-id"] = self._context.recall.id
+        if self._context is not None:
+            metrics.BLOCK_CHARACTERS.observe(len(self._context.block))
+            self.headers["x-memory-recall-id"] = self._context.recall.id
+            if self._services.engine.encoder.fault:
+                self._degrade("keywords only")
+        self._keep_within(allowance)
         return self._context
 
     def withdraw_block(self) -> None:
@@ -101,11 +107,32 @@ class RememberedTurn(Turn):
         if self._grace is not None:
             self._queue(None)
 
-    async def _process(self) -> Context:
+    async def _process(self) -> tuple[Allowance, Context | None]:
         services = self._services
-        await services.warm.wait()
-        await services.inbox.catch_up(self._owner, services.settings.queue_wait_ms / 1000, self._held)
-        return await asyncio.get_running_loop().run_in_executor(services.recall_threads, self._find_context)
+        if self._visit.reads:
+            await services.warm.wait()
+            with metrics.timed("queue_wait"):
+                await services.inbox.catch_up(self._owner, services.settings.queue_wait_ms / 1000, self._held)
+        with metrics.timed("recall"):
+            return await asyncio.get_running_loop().run_in_executor(services.recall_threads, self._consult_store)
+
+    def _consult_store(self) -> tuple[Allowance, Context | None]:
+        if not self._visit.reads:
+            return self._services.allowance_of(self._owner), None
+        with self._services.engine.indexes.checked_once(self._owner) as allowance:
+            return allowance, None if allowance.pause == "all" else self._find_context()
+
+    def _keep_within(self, allowance: Allowance) -> None:
+        """Where the store could not be asked, the turn is queued, and the worker applies the same rules."""
+        if allowance.pause != "none":
+            self._visit = replace(self._visit, writes=False)
+            self.headers["x-memory-status"] = f"paused; {allowance.pause}"
+        elif self._visit.writes:
+            try:
+                self._services.quota.check(allowance)
+            except StorageFullError:
+                self._visit, self._is_turned_away = replace(self._visit, writes=False), True
+                self._degrade("storage full")
 
     def _find_context(self) -> Context:
         engine, dialogue, occasion = self._services.engine, self._dialogue, self._visit.occasion
@@ -122,7 +149,12 @@ class RememberedTurn(Turn):
 
     def _do_without(self, what: str, cause: str) -> None:
         log.warning("a request went on without memory: %s", cause)
-        self.headers["x-memory-status"] = f"degraded; {what}"
+        self._degrade(what)
+
+    def _degrade(self, what: str) -> None:
+        if self.headers["x-memory-status"] != (status := f"degraded; {what}"):
+            metrics.DEGRADED.labels(what).inc()
+            self.headers["x-memory-status"] = status
 
     def _queue(self, reply: str | None) -> None:
         if self._grace is not None:
@@ -143,11 +175,21 @@ class RememberedTurn(Turn):
 
         if after is not None:
             await after
+        if self._is_turned_away:
+            _count_as_lost("storage full", "its user is at a storage limit")
         try:
-            await self._services.inbox.put(observations)
+            with metrics.timed("enqueue"):
+                if not await self._services.inbox.put_or_hold(observations):
+                    self._degrade("not durable")
         except Exception as error:  # noqa: BLE001 - as above
-            log.error("a turn could not be queued, and is not remembered: %s", cause_of(error))
-            self.headers["x-memory-status"] = "degraded; not learned"
+            if self._visit.writes:
+                _count_as_lost("queue", cause_of(error))
+                self._degrade("not learned")
+
+
+def _count_as_lost(reason: str, cause: str) -> None:
+    metrics.TURNS_LOST.labels(reason).inc()
+    log.error("a turn could not be queued, and is not remembered: %s", cause)
 
 
 def begin_turn(

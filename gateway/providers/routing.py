@@ -1,8 +1,10 @@
 """Picks the provider for a model's name."""
 
 import re
+from typing import NamedTuple
 
 from gateway.errors import ApiError
+from gateway.providers.balancing import SHARES, Balanced, Balancer, Deployment
 from gateway.providers.base import Provider
 from gateway.providers.bridging import Bridging
 from gateway.providers.relay import Relay
@@ -12,6 +14,14 @@ from gateway.wire import Json
 
 # What a wildcard may stand for. Some providers put the model's name into a URL, with the gateway's key on it.
 _MODEL_NAME = r"((?!.*\.\.)[\w.:@/+-]{1,200})"
+
+
+class Match(NamedTuple):
+    """An entry of `model_list`, and LiteLLM's parameters for it with any wildcard filled in."""
+
+    position: int
+    entry: ListedModel
+    params: Json
 
 
 class Providers:
@@ -24,10 +34,15 @@ class Providers:
             else None
         )
         self._models = Models(settings.model_list)
+        self._balancer = Balancer(settings.model_list, settings.router_settings)
+        self._fallbacks = {name: after for rule in settings.router_settings.fallbacks for name, after in rule.items()}
 
     def serving(self, model: str) -> Provider:
-        if (params := self._models.params_for(model)) is not None:
-            return Routed(params, self._timeout)
+        if matches := self._models.matching(model):
+            names = dict.fromkeys([model, *self._fallbacks_of(model, matches)])
+            if len(names) == len(matches) == 1:
+                return Routed(matches[0].params, self._timeout)
+            return Balanced(self._balancer, [self._deployments(name) for name in names])
         if self._upstream is None:
             message = f"the model {model[:100]!r} is not in the gateway's model_list, and it has no upstream"
             raise ApiError(404, message, "model_not_found")
@@ -37,22 +52,43 @@ class Providers:
         if self.relay:
             await self.relay.close()
 
+    def _fallbacks_of(self, model: str, matches: list[Match]) -> list[str]:
+        own = [name for match in matches for name in match.entry.litellm_params.fallbacks]
+        rules = (self._fallbacks.get(name) for name in (model, matches[0].entry.model_name, "*"))
+        return own or next(filter(None, rules), [])
+
+    def _deployments(self, model: str) -> list[Deployment]:
+        return [
+            Deployment(match.position, Routed(match.params, self._timeout)) for match in self._models.matching(model)
+        ]
+
 
 class Models:
     """`model_list`, in which an exact name wins over a wildcard, and a longer wildcard over a shorter."""
 
     def __init__(self, listed: list[ListedModel]) -> None:
-        in_order = sorted(listed, key=lambda entry: ("*" in entry.model_name, -len(entry.model_name)))
-        self._patterns = [(_pattern(entry.model_name), entry.litellm_params.model_dump()) for entry in in_order]
+        names = sorted(dict.fromkeys(entry.model_name for entry in listed), key=lambda name: ("*" in name, -len(name)))
+        self._groups = [
+            (_pattern(name), [(position, entry) for position, entry in enumerate(listed) if entry.model_name == name])
+            for name in names
+        ]
+
+    def matching(self, model: str) -> list[Match]:
+        """All the entries of the `model_name` that fits best."""
+        for pattern, entries in self._groups:
+            if found := pattern.fullmatch(model):
+                return [Match(position, entry, _params(entry, found.groups())) for position, entry in entries]
+        return []
 
     def params_for(self, model: str) -> Json | None:
-        for pattern, params in self._patterns:
-            if match := pattern.fullmatch(model):
-                target = params["model"]
-                for part in match.groups():
-                    target = target.replace("*", part, 1)
-                return params | {"model": target}
-        return None
+        return next((match.params for match in self.matching(model)), None)
+
+
+def _params(entry: ListedModel, wildcards: tuple[str, ...]) -> Json:
+    target = entry.litellm_params.model
+    for part in wildcards:
+        target = target.replace("*", part, 1)
+    return entry.litellm_params.model_dump(exclude={"fallbacks", *SHARES}) | {"model": target}
 
 
 def _pattern(model_name: str) -> re.Pattern[str]:

@@ -48,7 +48,8 @@ class Balancer:
     def blame(self, deployment: Deployment, status: int) -> None:
         metrics.FAILOVERS.inc()
         log.warning("entry %d of model_list failed with status %d", deployment.position, status)
-        self._router.health().record_failure(str(deployment.position), RuntimeError(status), status)
+        failure = litellm().APIError(status, "it failed", "openai", "entry")  # the Router counts only its own kinds
+        self._router.health().record_failure(str(deployment.position), failure, status)
 
     @cached_property
     def _router(self) -> Any:

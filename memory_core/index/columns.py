@@ -25,6 +25,7 @@ class Columns:
         self.answers = np.zeros(capacity, np.bool_)
         self.is_bare_answer = np.zeros(capacity, np.bool_)
         self.asking = np.zeros(capacity, np.float32)
+        self.only_asks = np.zeros(capacity, np.bool_)
         self.preference = np.zeros(capacity, np.float32)
         self.news = np.zeros(capacity, np.float32)
         self.particulars = np.zeros(capacity, np.float32)

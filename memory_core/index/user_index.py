@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from heapq import nlargest
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +26,7 @@ from memory_core.model import MemoryRecord, Passage, Scope
 from memory_core.store import Ledger
 
 BYTES_PER_ROW = 1600  # records, postings and columns, beyond the text and the vector
+ONLY_ASKS = 0.95
 BYTES_PER_INDEX = 20_000
 
 
@@ -121,6 +123,14 @@ class UserIndex:
         allowed: NDArray[np.bool_] = in_scope & columns.recallable[:count]
         return allowed
 
+    def nearest(self, memory: MemoryRecord, least: float, count: int) -> list[tuple[float, int]]:
+        """The closest rows that are the same agent's and not the assistant's, with their cosines; closest first."""
+        vector = self.vectors.vector(self.rows_of[memory.id][0])
+        own = self.visible(memory.agent_id, "local") & ~self.columns.by_assistant[: len(self.rows)]
+        cosines = self.vectors.cosines(vector, rows := self.vectors.shortlist(vector, own))
+        close = cosines >= max(least, 1e-6)
+        return nlargest(count, zip(cosines[close].tolist(), rows[close].tolist(), strict=True))
+
     def holders_of(self, term: str) -> Iterator[MemoryRecord]:
         return (self.memory_at(row) for row in self.keywords.rows_with(term) if self.rows[row].memory_id)
 
@@ -212,6 +222,7 @@ class UserIndex:
         columns.news[row] = math.log1p(self.keywords.append([*own_terms, *(() if passage.start else tag_terms)]))
         columns.embedded[row] = passage.vector is not None and passage.model == self._model
         columns.asking[row] = kind.asking if record.role != "note" else 0
+        columns.only_asks[row] = columns.asking[row] >= ONLY_ASKS
         columns.preference[row] = kind.states_preference and record.role != "assistant"
         columns.particulars[row], columns.tells_event[row] = math.log1p(kind.particulars), kind.tells_event
         columns.day[row] = day.toordinal()

@@ -16,7 +16,6 @@ from memory_core.language.encoder import searchable
 from memory_core.language.text import one_line
 from memory_core.learning.forgetting import forget_on_request, hide_denied_reply
 from memory_core.model import MemoryRecord, Owner
-from memory_core.recall.relevance import best
 from memory_core.signals.acetylcholine import GOES_ON, MAX_MEMBERS, SAME_TOPIC
 from memory_core.signals.reading import Reading
 from memory_core.store import Ledger
@@ -176,15 +175,18 @@ def _topic(index: UserIndex, turn: MemoryRecord, batch: dict[str, str]) -> str:
     readings = index.knowing.readings
     if turn.id in readings:
         return readings[turn.id].topic or turn.id
-    cosines = index.vectors.similarities(index.vectors.vector(index.rows_of[turn.id][0]))
-    cosines *= index.visible(turn.agent_id, "local") & ~index.columns.by_assistant[: len(cosines)]
-    for earlier in index.before(turn, 2):
-        if earlier.role == turn.role:
-            cosines[index.rows_of[earlier.id][0]] += SAME_TOPIC - GOES_ON
-    rows = best(cosines * (cosines >= SAME_TOPIC), MAX_MEMBERS)
-    for row in rows[np.argsort(-cosines[rows])].tolist():
+    vector = index.vectors.vector(index.rows_of[turn.id][0])
+    just_before = np.array([index.rows_of[e.id][0] for e in index.before(turn, 2) if e.role == turn.role], np.intp)
+    goes_on = zip(
+        (index.vectors.cosines(vector, just_before) + SAME_TOPIC - GOES_ON).tolist(), just_before.tolist(), strict=True
+    )
+    for cosine, row in sorted([*index.nearest(turn, SAME_TOPIC, MAX_MEMBERS), *goes_on], reverse=True):
         key = index.rows[row].memory_id
         topic = batch.get(key) or (readings[key].topic if key in readings else None)
-        if topic and index.knowing.topic_sizes[topic] + list(batch.values()).count(topic) < MAX_MEMBERS:
+        if (
+            cosine >= SAME_TOPIC
+            and topic
+            and index.knowing.topic_sizes[topic] + list(batch.values()).count(topic) < MAX_MEMBERS
+        ):
             return topic
     return turn.id

@@ -1,10 +1,7 @@
 """The memories that are like a given one, and that could stand in for it."""
 
-import numpy as np
-
 from memory_core.index import UserIndex
 from memory_core.model import MemoryRecord
-from memory_core.recall.relevance import best
 
 NEIGHBOURS = 40
 
@@ -19,9 +16,7 @@ def is_statement(index: UserIndex, memory: MemoryRecord) -> bool:
 
 def likes_of(index: UserIndex, memory: MemoryRecord, least: float) -> list[tuple[float, MemoryRecord]]:
     """Statements by the same speaker, for the same audience, with their cosines to this one; closest first."""
-    cosines = index.vectors.similarities(index.vectors.vector(index.rows_of[memory.id][0]))
-    rows = best((cosines >= max(least, 1e-6)) * cosines * index.visible(memory.agent_id, "local"), NEIGHBOURS)
-    found = ((float(cosines[row]), index.memory_at(row)) for row in rows[np.argsort(-cosines[rows])].tolist())
+    found = ((cosine, index.memory_at(row)) for cosine, row in index.nearest(memory, least, NEIGHBOURS))
     return [
         (cosine, other)
         for cosine, other in found

@@ -9,10 +9,11 @@ from memory_core.config import RecallConfig
 from memory_core.graph.nearby import SECOND_HOP
 from memory_core.index import UserIndex
 from memory_core.recall.query import Query
-from memory_core.recall.relevance import Mask, Relevance, Rows, Values, best
+from memory_core.recall.relevance import Mask, Relevance, Rows, Values, distinct_rows, top
 from memory_core.signals.knowledge import Knowledge
 
 EARLIER_REQUESTS = 12
+MAX_OF_A_TIME = 600
 SEEDS = 5  # the best matches, from which links are followed
 CLUSTER_SEEDS = 2
 TELLING_SHARE = 0.4  # of the query's wording, which shows that a row bears on it whatever the vectors say
@@ -32,30 +33,33 @@ class Candidates:
         self.relevance = relevance = Relevance(index, query, allowed)
         self.usefulness, proven = index.evidence.usefulness(query.vector, config.like_question)
 
-        matching = np.concatenate(
-            [
-                best(relevance.overall * ~relevance.is_request, config.candidates),
-                best(relevance.overall * relevance.is_request, EARLIER_REQUESTS),
-                best(relevance.bm25 * ~relevance.is_request, config.candidates // 4),
-                self._of_named_times(allowed),
-            ]
+        matches, asks = relevance.matches, relevance.is_request[relevance.matches]
+        matching = distinct_rows(
+            top(matches, relevance.overall[matches] * ~asks, config.candidates),
+            top(matches, relevance.overall[matches] * asks, EARLIER_REQUESTS),
+            top(relevance.best_worded, relevance.bm25[relevance.best_worded], config.candidates // 4),
+            self._of_named_times(allowed),
         )
         related = knowledge.graph.related_turns(query.text).items()
         self.by_graph = {key: weight for key, weight in related if weight >= SECOND_HOP}
         helpful = self._rows_of({*proven, *self.by_graph})
-        anchors = np.union1d(matching[self._matches(matching, config.bears_on, TELLING_SHARE)], helpful)
+        anchors = distinct_rows(matching[self._matches(matching, config.bears_on, TELLING_SHARE)], helpful)
         anchors = anchors[allowed[anchors]]
         seeds = [index.rows[row].memory_id for row in anchors[np.argsort(-relevance.overall[anchors])[:SEEDS]].tolist()]
         self.linked = self._follow_links(seeds, allowed)
         self.clustered = knowledge.clusters.loaded_by(seeds[:CLUSTER_SEEDS])
-        vouched_for = np.union1d(helpful, self._rows_of([*self.linked, *self.clustered]))
+        vouched_for = distinct_rows(helpful, self._rows_of([*self.linked, *self.clustered]))
         near_anchors = np.concatenate(self.neighbours(anchors))
 
-        rows = np.unique(np.concatenate([matching, vouched_for, near_anchors])) if len(anchors) else anchors
+        rows = distinct_rows(matching, vouched_for, near_anchors) if len(anchors) else anchors
         rows = rows[allowed[rows]]
-        is_related = self._matches(rows, config.related, 1e-6) | np.isin(rows, near_anchors)
-        asked_for = self._matches(rows, config.direct_question, DIRECT_SHARE)
-        wanted = np.where(index.columns.faded[rows], asked_for, is_related) | np.isin(rows, vouched_for)
+        relevance.resolve(rows, *self.neighbours(rows))
+        is_near, is_vouched_for = np.zeros((2, len(allowed)), np.bool_)
+        is_near[near_anchors] = is_vouched_for[vouched_for] = True
+        wanted = self._matches(rows, config.related, 1e-6) | is_near[rows]
+        if (faded := index.columns.faded[rows]).any():
+            wanted = np.where(faded, self._matches(rows, config.direct_question, DIRECT_SHARE), wanted)
+        wanted |= is_vouched_for[rows]
         self.rows: Rows = rows[wanted]
         self.ids = [index.rows[row].memory_id for row in self.rows.tolist()]
 
@@ -76,7 +80,7 @@ class Candidates:
         asked = np.where(columns.is_bare_answer[rows], columns.before[rows], rows)
         closest = np.maximum(relevance.cosine[rows], relevance.cosine[asked])
         wording = np.maximum(relevance.share_of_query(rows), relevance.share_of_query(asked))
-        found: Mask = (closest >= cosine) | (wording >= np.where(relevance.has_vector[rows], share, min(share, 0.15)))
+        found: Mask = (closest >= cosine) | (wording >= np.where(relevance.has_vector(rows), share, min(share, 0.15)))
         # A request for tonight's dinner names a time too, but not all that was said today bears on it.
         if self.query.periods and self.query.asks_of_record:
             said, about = relevance.in_time(rows)
@@ -86,9 +90,15 @@ class Candidates:
     def _of_named_times(self, allowed: Mask) -> Rows:
         if not self.query.periods:
             return np.zeros(0, np.intp)
-        said, about = self.relevance.in_time(np.arange(len(allowed)))
-        then = allowed & ((said > 0.3) | (about > 0))
-        return best(then * (1 + self.relevance.overall + 5 * np.maximum(said, about)), self.config.candidates)
+        rows = np.flatnonzero(allowed)
+        said, about = self.relevance.in_time(rows)
+        rows = top(rows, np.maximum(said * (said > 0.3), about), MAX_OF_A_TIME)
+        self.relevance.resolve(rows)
+        return top(
+            rows,
+            1 + self.relevance.overall[rows] + 5 * np.maximum(*self.relevance.in_time(rows)),
+            self.config.candidates,
+        )
 
     def _follow_links(self, seeds: list[str], allowed: Mask) -> dict[str, float]:
         """Memories a few strong links away from the best matches, each with the strength of its path."""

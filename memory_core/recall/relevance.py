@@ -16,6 +16,8 @@ Mask: TypeAlias = NDArray[np.bool_]
 MAX_TERMS = 24  # the rarest of a long query's
 # A handful of memories cannot show what an ordinary cosine is, so this many imagined ones steady the estimate.
 PRIOR_ROWS, PRIOR_MEAN, PRIOR_SPREAD = 30, 0.1, 0.1
+SAMPLE = 300  # rows from which the ordinary cosine is estimated
+BEST_WORDED = 60
 MAX_KEYWORD_SURPRISE = 25
 REQUEST_DISCOUNT = 0.45  # an earlier question resembles this one far more than its answer does
 DAYS_PER_YEAR = 365.25
@@ -23,39 +25,63 @@ YEARS_BACK = 10
 
 
 class Relevance:
-    """`meaning` and `keywords` are z-scores: how far a row stands out from the user's other memories."""
+    """`meaning` and `keywords` are z-scores: how far a row stands out from the user's other memories.
+
+    The arrays have a place for every row, but are filled in only for `matches` and for what is `resolve`d later.
+    """
 
     def __init__(self, index: UserIndex, query: Query, allowed: Mask) -> None:
-        self._index = index
-        self._query = query
-        count = len(index.rows)
-        only_asks = index.columns.asking[:count] >= 0.95
-        self.is_request: Mask = only_asks & (not query.asks_of_requests)
-        usual = allowed & ~only_asks
+        self._index, self._query, self._allowed = index, query, allowed
+        count, columns = len(index.rows), index.columns
+        self.is_request: Mask = columns.only_asks[:count] & (not query.asks_of_requests)
+        usual = allowed & ~columns.only_asks[:count]
+        self.cosine, self.meaning, self.keywords, self.overall, self.bm25 = np.zeros((5, count), np.float32)
+        self._is_resolved = ~allowed
 
-        self.cosine: Values = index.vectors.similarities(query.vector) * allowed
-        sample = self.cosine[usual & index.columns.embedded[:count]]
-        mean = (float(sample.sum()) + PRIOR_ROWS * PRIOR_MEAN) / (len(sample) + PRIOR_ROWS)
-        variance = (float(np.square(sample - mean).sum()) + PRIOR_ROWS * PRIOR_SPREAD**2) / (len(sample) + PRIOR_ROWS)
-        self.has_vector: Mask = index.columns.embedded[:count] & (query.vector is not None)
-        self.meaning: Values = (self.cosine - np.float32(mean)) * np.float32(variance**-0.5) * self.has_vector
+        ordinary = np.flatnonzero(usual & columns.embedded[:count])
+        sample = index.vectors.cosines(query.vector, ordinary[:: len(ordinary) // SAMPLE + 1])
+        self._mean = (float(sample.sum()) + PRIOR_ROWS * PRIOR_MEAN) / (len(sample) + PRIOR_ROWS)
+        squares = float(np.square(sample - self._mean).sum()) + PRIOR_ROWS * PRIOR_SPREAD**2
+        self._spread = (squares / (len(sample) + PRIOR_ROWS)) ** 0.5
 
-        worth = {term: weight * index.keywords.rarity(term) for term, weight in query.terms.items()}
-        known = sorted((term for term in worth if term in index.keywords), key=worth.__getitem__)[-MAX_TERMS:]
-        self._matches = {term: index.keywords.match(term) for term in known}
+        worded = self._match_keywords()
+        scores, population = self.bm25[worded[usual[worded]]], int(np.count_nonzero(usual)) or 1
+        self._bm25_mean = float(scores.sum()) / population
+        self._bm25_spread = max(0, float(np.square(scores).sum()) / population - self._bm25_mean**2) ** 0.5 + 0.05
+
+        self.best_worded: Rows = top(worded, self.bm25[worded] * ~self.is_request[worded], BEST_WORDED)
+        self.matches: Rows = self.resolve(
+            index.vectors.shortlist(query.vector, allowed),
+            self.best_worded,
+            top(worded, self.bm25[worded], BEST_WORDED),
+        )
+
+    def resolve(self, *groups: Rows) -> Rows:
+        """Fills in the arrays for these rows, and returns those of them that are new."""
+        rows = distinct_rows(*(group[~self._is_resolved[group]] for group in groups))
+        self._is_resolved[rows] = True
+        self.cosine[rows] = cosine = self._index.vectors.cosines(self._query.vector, rows)
+        self.meaning[rows] = meaning = (cosine - self._mean) / self._spread * self.has_vector(rows)
+        surprise = (self.bm25[rows] - self._bm25_mean) / self._bm25_spread
+        self.keywords[rows] = keywords = np.minimum(surprise, MAX_KEYWORD_SURPRISE)
+        self.overall[rows] = np.maximum(meaning + 0.5 * keywords, 0)
+        return rows
+
+    def has_vector(self, rows: Rows) -> Mask:
+        return self._index.columns.embedded[rows] & (self._query.vector is not None)
+
+    def _match_keywords(self) -> Rows:
+        """Fills in `bm25`, and returns the rows that have any of the query's terms."""
+        query, keywords = self._query, self._index.keywords
+        worth = {term: weight * keywords.rarity(term) for term, weight in query.terms.items()}
+        known = sorted((term for term in worth if term in keywords), key=worth.__getitem__)[-MAX_TERMS:]
+        self._matches = {term: keywords.match(term) for term in known}
         self._known_worth = sum(worth[term] for term in known) or 1.0
         names = {term for group in query.speakers for name in group for term in terms(name)}
         self._whole_worth = sum(value for term, value in worth.items() if term not in names) or 1.0
-        self.bm25: Values = np.zeros(count, np.float32)
         for term, (rows, scores) in self._matches.items():
-            self.bm25[rows] += scores * query.terms[term]
-        self.bm25 *= allowed
-        sample = self.bm25[usual] if usual.any() else self.bm25
-        spread = float(sample.std()) + 0.05
-        self.keywords: Values = np.minimum((self.bm25 - sample.mean()) / np.float32(spread), MAX_KEYWORD_SURPRISE)
-
-        self._allowed = allowed
-        self.overall: Values = np.maximum(self.meaning + 0.5 * self.keywords, 0) * allowed
+            self.bm25[rows] += scores * query.terms[term] * self._allowed[rows]
+        return np.flatnonzero(self.bm25 > 0)
 
     def share_of_query(self, rows: Rows) -> Values:
         """How much of the query's wording a row has, counting the words that no memory has."""
@@ -65,10 +91,11 @@ class Relevance:
         """How much of the query's wording a row has, and how much it and its neighbours have between them."""
         window = np.array([rows, *neighbours])
         own, around = np.zeros((2, len(rows)), np.float32)
+        scores, allowed = np.zeros(len(self.bm25), np.float32), self._allowed[window]
         for term, match in self._matches.items():
-            scores = np.zeros(len(self.bm25), np.float32)
             scores[match.rows] = match.scores * (self._query.terms[term] / self._known_worth)
-            found = scores[window] * self._allowed[window]
+            found = scores[window] * allowed
+            scores[match.rows] = 0
             own += found[0]
             around += found.max(axis=0)
         return own, around
@@ -91,7 +118,18 @@ class Relevance:
         return said, about
 
 
-def best(values: Values, count: int) -> Rows:
+def top(rows: Rows, values: Values, count: int) -> Rows:
     """The rows with the highest values, of those above zero, in no order."""
+    rows, values = rows[values > 0], values[values > 0]
+    return rows if len(rows) <= count else rows[np.argpartition(values, -count)[-count:]]
+
+
+def best(values: Values, count: int) -> Rows:
+    """As `top`, given a value for every row."""
     rows = np.flatnonzero(values > 0)
-    return rows if len(rows) <= count else rows[np.argpartition(values[rows], -count)[-count:]]
+    return top(rows, values[rows], count)
+
+
+def distinct_rows(*groups: Rows) -> Rows:
+    rows = np.sort(np.concatenate(groups))  # several times quicker than `np.unique`, at these sizes
+    return rows[np.diff(rows, prepend=-1) > 0]

@@ -1,10 +1,14 @@
 import random
 
+import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from memory_core import Message
+from memory_core.index.vectors import VectorIndex
+from memory_core.language.embedding import unit_length
+from memory_core.language.encoder import pack_vector
 from memory_core.language.text import cost
 
 EVERYDAY = [
@@ -191,3 +195,17 @@ def test_a_block_is_one_block_within_its_budget_whatever_was_said(memory, pieces
         assert context.block.lower().replace(" ", "").count("memory>") - context.block.count("&lt;") <= 2
         assert context.block.count("</memory>") == context.block.count("<memory>") == 1
         assert sum(line.startswith("20") for line in context.block.splitlines()) == len(context.recall.shown)
+
+
+@pytest.mark.parametrize("offset", [0, 3], ids=["spread out", "in one corner"])
+def test_the_first_pass_over_many_vectors_keeps_the_nearest(offset):
+    rng = np.random.default_rng(5)
+    topics = rng.normal(size=(300, 384))
+    vectors = unit_length(topics[rng.integers(300, size=6000)] + rng.normal(size=(6000, 384)) + offset)
+    index, allowed = VectorIndex(), np.arange(6000) % 2 == 0
+    for part in np.split(vectors, 6):
+        index.extend([pack_vector(vector) for vector in part])
+    for query in vectors[:20]:
+        exact, found = vectors @ query * allowed, index.similarities(query, allowed)
+        nearest = np.argsort(-exact)[:5]
+        assert found[nearest] == pytest.approx(exact[nearest], abs=0.005) and np.count_nonzero(found) < 1000

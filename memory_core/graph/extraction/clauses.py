@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Literal
 
 from memory_core.graph.claims import Time
@@ -180,7 +181,12 @@ def _listed_lemma(word: str) -> str:
 
 
 def _is_listed_verb(lemma: str) -> bool:
-    return any(cue.partition(" ")[0] == lemma for cue in cues("verbs"))
+    return lemma in _listed_verbs()
+
+
+@cache
+def _listed_verbs() -> frozenset[str]:
+    return frozenset(cue.partition(" ")[0] for cue in cues("verbs"))
 
 
 def stance(sentence: Sentence, at: int, subject: int) -> Stance:

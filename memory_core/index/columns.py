@@ -21,6 +21,8 @@ class Columns:
         # The rows on either side, where the two really hang together.
         self.before = np.zeros(capacity, np.int32)
         self.after = np.zeros(capacity, np.int32)
+        self.length = np.zeros(capacity, np.int32)
+        self.wording = np.zeros(capacity, np.int64)  # a hash, equal for the same words from the same mouth
         self.depth = np.zeros(capacity, np.int32)
         self.answers = np.zeros(capacity, np.bool_)
         self.is_bare_answer = np.zeros(capacity, np.bool_)

@@ -110,10 +110,8 @@ class UserIndex:
 
     def question_before(self, row: int) -> str:
         """The question to which this row is a bare answer, while that question may still be shown."""
-        before = int(self.columns.before[row])
-        if not self.columns.is_bare_answer[row] or not before or self.memory_at(before).state == "suppressed":
-            return ""
-        return self.rows[before].question
+        before = int(self.columns.before[row]) if self.columns.is_bare_answer[row] else 0
+        return self.rows[before].question if before and self.memory_at(before).state != "suppressed" else ""
 
     def visible(self, agent_id: str | None, scope: Scope) -> NDArray[np.bool_]:
         """For each row, whether this agent may recall it."""
@@ -238,6 +236,9 @@ class UserIndex:
             columns.is_bare_answer[row] = columns.answers[row] and kind.is_short and not kind.asking
             if takes_turn or kind.refers_back:
                 columns.before[row], columns.after[before] = before, row
+        words = record.content[passage.start : passage.stop].casefold().strip(" \n.!")
+        columns.wording[row] = hash((record.role, record.speaker, words, self.question_before(row)))
+        columns.length[row] = passage.stop - passage.start
 
     def _apply_reading(self, memory_id: str) -> None:
         """The intent encoder knows a preference or a request in any phrasing. It has read the first passage."""

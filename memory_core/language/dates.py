@@ -47,9 +47,10 @@ _UNIT = r"(?P<unit>day|weekend|week|month|year)s?"
 _SEASON = rf"(?P<season>{'|'.join(SEASONS)})"
 _WEEKDAY = r"(?P<weekday>mon|tue|wed|thu|fri|sat|sun)(?:s|sday|day|nesday|rs|rsday|urday)?"
 _DURING = r"(?:in|during|since|until|of|early|late|mid|from|around)[ -]"
-# Most texts name no time, and this tells so in one pass.
-_ANY_CUE = re.compile(
-    rf"\d|day|night|week|month|year|tomorrow|morning|afternoon|evening|last|next|{'|'.join([*SEASONS, *MONTHS])}"
+# Each reader is tried only on a text that has one of its cues, and most texts have none.
+_CUE = re.compile(
+    rf"\b(?:(?P<year>(?:19|20)\d\d)|{_MONTH}|{_SEASON}|{_WEEKDAY}|{_UNIT}"
+    r"|(?P<name>yesterday|tomorrow|to(?:day|night)|night|morning|afternoon|evening))(?![a-z])"
 )
 
 
@@ -127,36 +128,40 @@ def _amount(found: dict[str, str]) -> int:
     return AMOUNTS.get(found["amount"]) or int(found["amount"])
 
 
-_READERS: list[tuple[str, Callable[[dict[str, str], date], Period]]] = [
-    (rf"{_YEAR}[-/](?P<month>[01]?\d)[-/]{_DAY}", _calendar_day),
-    (rf"{_DAY} (?:of )?{_MONTH}(?:,? ?{_YEAR})?", _calendar_day),
-    (rf"{_MONTH} (?:the )?{_DAY}(?:,? ?{_YEAR})?", _calendar_day),
-    (rf"{_MONTH},? (?:of )?{_YEAR}", _month),
-    (rf"{_SEASON} (?:of )?{_YEAR}", _season),
-    (rf"(?:{_STEP} |{_DURING}){_MONTH}(?! (?:be|have|not)\b)", _month),
-    (rf"(?:{_STEP} |(?:in|during|over) (?:the )?){_SEASON}", _season),
-    (rf"{_DURING}{_YEAR}", lambda found, _: _months(int(found["year"]), 1, 12)),
-    (rf"(?:{_STEP}|on) {_WEEKDAY}", _weekday),
-    (rf"{_AMOUNT} {_UNIT} (?:ago|back)", lambda found, today: _shifted(today, found["unit"], -_amount(found))),
-    (rf"in {_AMOUNT} {_UNIT}", lambda found, today: _shifted(today, found["unit"], _amount(found))),
+def _until_today(found: dict[str, str], today: date) -> Period:
+    return Period(_shifted(today, found["unit"], -_amount(found)).first, today)
+
+
+_READERS: list[tuple[str, str, Callable[[dict[str, str], date], Period]]] = [
+    ("year", rf"{_YEAR}[-/](?P<month>[01]?\d)[-/]{_DAY}", _calendar_day),
+    ("month", rf"{_DAY} (?:of )?{_MONTH}(?:,? ?{_YEAR})?", _calendar_day),
+    ("month", rf"{_MONTH} (?:the )?{_DAY}(?:,? ?{_YEAR})?", _calendar_day),
+    ("month", rf"{_MONTH},? (?:of )?{_YEAR}", _month),
+    ("season", rf"{_SEASON} (?:of )?{_YEAR}", _season),
+    ("month", rf"(?:{_STEP} |{_DURING}){_MONTH}(?! (?:be|have|not)\b)", _month),
+    ("season", rf"(?:{_STEP} |(?:in|during|over) (?:the )?){_SEASON}", _season),
+    ("year", rf"{_DURING}{_YEAR}", lambda found, _: _months(int(found["year"]), 1, 12)),
+    ("weekday", rf"(?:{_STEP}|on) {_WEEKDAY}", _weekday),
+    ("unit", rf"{_AMOUNT} {_UNIT} (?:ago|back)", lambda found, today: _shifted(today, found["unit"], -_amount(found))),
+    ("unit", rf"in {_AMOUNT} {_UNIT}", lambda found, today: _shifted(today, found["unit"], _amount(found))),
+    ("unit", rf"(?:last|past) {_AMOUNT} {_UNIT}", _until_today),
+    ("unit", rf"{_STEP} {_UNIT}(?! of\b)", lambda found, today: _shifted(today, found["unit"], STEPS[found["step"]])),
     (
-        rf"(?:last|past) {_AMOUNT} {_UNIT}",
-        lambda found, today: Period(_shifted(today, found["unit"], -_amount(found)).first, today),
+        "name",
+        rf"(?P<name>{'|'.join(NAMED_DAYS)})",
+        lambda found, today: _shifted(today, "day", NAMED_DAYS[found["name"]]),
     ),
-    (rf"{_STEP} {_UNIT}(?! of\b)", lambda found, today: _shifted(today, found["unit"], STEPS[found["step"]])),
-    (rf"(?P<name>{'|'.join(NAMED_DAYS)})", lambda found, today: _shifted(today, "day", NAMED_DAYS[found["name"]])),
-    (r"today|tonight|this (?:morning|afternoon|evening)", lambda _, today: _days(today)),
-    (r"the other day", lambda _, today: _days(today - timedelta(7), 7)),
+    ("name", r"today|tonight|this (?:morning|afternoon|evening)", lambda _, today: _days(today)),
+    ("unit", r"the other day", lambda _, today: _days(today - timedelta(7), 7)),
 ]
-_PATTERNS = [(re.compile(rf"\b(?:{pattern})(?!\w)", re.ASCII), reader) for pattern, reader in _READERS]
+_PATTERNS = [(cue, re.compile(rf"\b(?:{pattern})(?!\w)", re.ASCII), reader) for cue, pattern, reader in _READERS]
 
 
 def _read(text: str, today: date) -> Iterator[Period]:
     """Precise readers come first and blank out what they read, so "8 May 2023" is not also all of May."""
-    if not _ANY_CUE.search(text):
-        return
-    for pattern, reader in _PATTERNS:
-        matches = list(pattern.finditer(text))
+    cues = {match.lastgroup for match in _CUE.finditer(text)}
+    for cue, pattern, reader in _PATTERNS if cues else ():
+        matches = list(pattern.finditer(text)) if cue in cues else []
         for match in matches:
             try:
                 yield reader({name: value for name, value in match.groupdict().items() if value}, today)

@@ -1,5 +1,6 @@
 """The terms under which a text is found by keyword, in any script."""
 
+import re
 import unicodedata
 from functools import lru_cache
 from itertools import pairwise
@@ -35,6 +36,7 @@ _BASE_FORMS = {
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]"
 _LETTERS = rf"[[\p{{L}}\p{{M}}\p{{N}}]--{_UNSPACED}]"
 _TOKEN = regex.compile(rf"{_UNSPACED}++|{_LETTERS}++(?:[-_./:@]{_LETTERS}++)*+", regex.V1)
+_ASCII_TOKEN = re.compile(r"[a-z0-9]++(?:[-_./:@][a-z0-9]++)*+")  # the same, several times quicker
 _UNSPACED_RUN = regex.compile(_UNSPACED)
 _JOINER = regex.compile(r"[-_./:@]")
 _ACCENT = regex.compile(r"(?<=[\p{Latin}\p{Greek}])\p{Mn}+")
@@ -51,8 +53,9 @@ def terms(text: str) -> list[str]:
 
 def words(text: str) -> list[str]:
     """The text's words, without case or accents."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
+    if text.isascii():
+        return _ASCII_TOKEN.findall(text.lower())
+    text = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
     return _TOKEN.findall(text.casefold())
 
 

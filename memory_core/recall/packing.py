@@ -1,8 +1,10 @@
 """Chooses the lines that give the most chance of holding the evidence for the tokens that they cost."""
 
-import math
-from collections.abc import Callable, Hashable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+
+import numpy as np
 
 from memory_core.index import UserIndex
 from memory_core.language.terms import terms
@@ -11,59 +13,57 @@ from memory_core.model import MemoryRecord, Shown
 from memory_core.recall.block import BlockWriter, line_cost
 from memory_core.recall.ranking import Ranking
 
-LINE_OVERHEAD = 20  # a date and a name
-SHORTEST_LINE = 40
+LINE_OVERHEAD = 18  # a date and a name, at the least
 MAX_REQUESTS = 2  # earlier questions; they may mention something, but seldom answer
 ASSISTANT_SHARE = 0.5  # of the room, unless the request is about what the assistant said
-CONSIDERED = 4  # candidates looked at, per line that could fit
 
 
-def distinct(ranking: Ranking, skip: Callable[[MemoryRecord], bool], limit: int) -> list[tuple[int, int]]:
-    """The best places of the ranking with repeats collapsed, each with the number of times that it was said."""
-    index = ranking.index
-    firsts: dict[Hashable, list[int]] = {}
-    for place, row in enumerate(ranking.rows):
-        memory = index.memory_at(row)
-        if skip(memory):
-            continue
-        key = (memory.role, memory.speaker, index.text_at(row).casefold().strip(" \n.!"), index.question_before(row))
-        if key not in firsts and len(firsts) == limit:
-            break
-        firsts.setdefault(key, [place, 0])[1] += 1 + len(index.merged_into.get(memory.id, ()))
-    return [(place, times) for place, times in firsts.values()]
+class Repeats:
+    """Candidates that say the same words are shown once, with how often they were said."""
+
+    def __init__(self, ranking: Ranking) -> None:
+        self._ranking = ranking
+        self._wordings: list[int] = ranking.index.columns.wording[ranking.rows].tolist()
+        self._left = Counter(self._wordings)
+
+    def is_taken(self, place: int) -> bool:
+        return self._wordings[place] not in self._left
+
+    def take(self, place: int) -> Shown:
+        index = self._ranking.index
+        merged = index.merged_into.get(index.rows[self._ranking.rows[place]].memory_id, ())
+        return self._ranking.shown(place, self._left.pop(self._wordings[place]) + len(merged))
 
 
 def pack(ranking: Ranking, writer: BlockWriter, room: int, skip: Callable[[MemoryRecord], bool]) -> tuple[Shown, ...]:
     """Lines that fit in `room`, best first."""
-    index = ranking.index
-
-    def worth(entry: tuple[int, int]) -> float:
-        row = index.rows[ranking.rows[entry[0]]]
-        return (
-            math.inf if entry is entries[0] else ranking.odds[entry[0]] - math.log(row.stop - row.start + LINE_OVERHEAD)
-        )
-
-    entries = distinct(ranking, skip, CONSIDERED * (max(room, 0) // 150 + 3))
+    index, repeats = ranking.index, Repeats(ranking)
+    sizes = index.columns.length[ranking.rows] + LINE_OVERHEAD
+    worth = ranking.odds - np.log(sizes)
+    worth[:1] = np.inf  # the best match goes in whatever its length
     lines: dict[int, Shown] = {}  # by place in the ranking
     covered: set[str] = set()
     requests = 0
     assistant_room = room if ranking.query.asks_of_assistant else room * ASSISTANT_SHARE
-    for place, times in sorted(entries, key=worth, reverse=True):
-        if room < SHORTEST_LINE and lines:
-            break
-        row, memory = index.rows[ranking.rows[place]], index.memory_at(ranking.rows[place])
+    order = np.argsort(-worth, kind="stable")
+    for place, size in zip(order.tolist(), sizes[order].tolist(), strict=True):
+        if (
+            (lines and size > room)
+            or repeats.is_taken(place)
+            or (ranking.is_request[place] and requests == MAX_REQUESTS)
+        ):
+            continue
+        memory = index.memory_at(ranking.rows[place])
+        if skip(memory) or (memory.role == "summary" and covered.intersection(memory.sources)):
+            continue
         fits = min(room, assistant_room) if memory.role == "assistant" and lines else room
-        if (lines and row.stop - row.start > fits) or (ranking.is_request[place] and requests == MAX_REQUESTS):
-            continue
-        if memory.role == "summary" and covered.intersection(memory.sources):
-            continue
-        whole = writer.marked(ranking.shown(place, times))
+        whole = writer.marked(repeats.take(place))
         for shown in [whole] if lines else _ever_shorter(ranking, whole):
-            if line_cost(text := writer.turn_line(shown)) <= fits:
+            if (spent := line_cost(writer.turn_line(shown))) <= fits:
                 lines[place] = shown
                 covered.add(memory.id)
-                room -= line_cost(text)
-                assistant_room -= line_cost(text) * (memory.role == "assistant")
+                room -= spent
+                assistant_room -= spent * (memory.role == "assistant")
                 requests += ranking.is_request[place]
                 break
     return _without_quoted_questions(index, [lines[place] for place in sorted(lines)])

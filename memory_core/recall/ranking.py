@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -42,6 +43,8 @@ REASONS = {
     "rerank": ("is favoured by the reranker", "is doubted by the reranker"),
 }
 WORTH_A_WORD = 0.25
+LOGGED_REASONS = 3
+_RAISING = [name for name, (raising, _) in REASONS.items() if raising]
 
 
 class Ranking:
@@ -62,25 +65,33 @@ class Ranking:
         order = np.lexsort((-found.rows, -odds))  # of equals, the newer
         order = order[odds[order] >= odds.max(initial=0) - found.config.margin]
         self.rows: list[int] = found.rows[order].tolist()
-        self.odds: list[float] = odds[order].tolist()
+        self.odds = odds[order]
         self.is_request: list[bool] = found.relevance.is_request[found.rows[order]].tolist()
         self._parts = parts[order]
 
     def score(self, place: int) -> float:
         """Between 0 and 1, in the order of the log-odds."""
-        odds = self.odds[place]
+        odds = float(self.odds[place])
         softened = max(odds, 0) + math.log1p(math.exp(-abs(odds)))  # never below zero
         return 1 - math.exp(-softened / SCALE)
 
     def shown(self, place: int, times: int) -> Shown:
-        row, parts = self.index.rows[self.rows[place]], zip(self._parts[place].tolist(), self._names, strict=True)
-        reasons = [name for value, name in sorted(parts, reverse=True) if value >= WORTH_A_WORD and name in REASONS]
-        return Shown(row.memory_id, row.start, row.stop, times, round(self.score(place), 3), tuple(reasons[:4]))
+        row = self.index.rows[self.rows[place]]
+        reasons = tuple(_RAISING[at] for at in self._chief_reasons[place] if at >= 0)
+        return Shown(row.memory_id, row.start, row.stop, times, round(self.score(place), 3), reasons)
+
+    @cached_property
+    def _chief_reasons(self) -> list[list[int]]:
+        """For each place, the positions in `_RAISING` of the features that count most; -1 where there are too few."""
+        parts = self._parts[:, [self._names.index(name) for name in _RAISING]]
+        chief = np.argsort(-parts, axis=1)[:, :LOGGED_REASONS]
+        found: list[list[int]] = np.where(np.take_along_axis(parts, chief, axis=1) >= WORTH_A_WORD, chief, -1).tolist()
+        return found
 
     def hit(self, place: int) -> Hit:
         row, score = self.rows[place], self.score(place)
         odds = dict(zip(self._names, self._parts[place].tolist(), strict=True))
-        scale = score / max(self.odds[place], 1)
+        scale = score / max(float(self.odds[place]), 1)
         parts = {name: value * scale for name, value in odds.items() if value}
         if self.odds[place] < 1:
             parts["floor"] = score - sum(parts.values())

@@ -6,9 +6,9 @@ from memory_core.arguments import Occasion, Search
 from memory_core.engine import Engine
 from memory_core.index import UserIndex
 from memory_core.language.encoder import pack_vector
-from memory_core.model import Hit, MemoryRecord, Owner, Recall, Shown
+from memory_core.model import Hit, Owner, Recall, Shown
 from memory_core.recall.candidates import Candidates
-from memory_core.recall.packing import distinct
+from memory_core.recall.packing import Repeats
 from memory_core.recall.query import Query, read_query
 from memory_core.recall.ranking import Ranking
 from memory_core.recall.relevance import Mask
@@ -30,18 +30,14 @@ def hits_for(engine: Engine, owner: Owner, search: Search, occasion: Occasion) -
         allowed = _filtered(index, index.visible(occasion.agent_id, search.scope), search)
         found = Candidates(index, engine.knowledge(index, occasion.agent_id), query, allowed, config)
         ranking = Ranking(found, occasion.conversation_id, engine.reranker)
-        seen: set[str] = set()
-
-        def is_listed(memory: MemoryRecord) -> bool:
-            listed = memory.id in seen
-            seen.add(memory.id)
-            return listed
-
-        places = [
-            entry for entry in distinct(ranking, is_listed, search.limit) if ranking.score(entry[0]) >= search.min_score
-        ]
-        hits = [ranking.hit(place) for place, _ in places]
-        return hits, log_entry(engine, query, occasion, tuple(ranking.shown(*entry) for entry in places))
+        repeats, shown = Repeats(ranking), dict[str, tuple[int, Shown]]()
+        for place, row in enumerate(ranking.rows):
+            if len(shown) == search.limit or ranking.score(place) < search.min_score:
+                break
+            if index.rows[row].memory_id not in shown and not repeats.is_taken(place):
+                shown[index.rows[row].memory_id] = place, repeats.take(place)
+        hits = [ranking.hit(place) for place, _ in shown.values()]
+        return hits, log_entry(engine, query, occasion, tuple(line for _, line in shown.values()))
 
 
 def _filtered(index: UserIndex, allowed: Mask, search: Search) -> Mask:

@@ -8,8 +8,10 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from gateway.access.gate import Gate
-from gateway.api import conversations, graph, health, memories, recall, signals, upkeep
+from gateway.api import conversations, graph, health, imports, memories, recall, signals, upkeep
+from gateway.dashboard import add_dashboard
 from gateway.errors import ApiError
+from gateway.mcp import add_mcp
 from gateway.protocols import error_body
 from gateway.queue.contract import QueueError
 from gateway.routes import add_provider_routes
@@ -29,8 +31,10 @@ def create_app(services: Services) -> FastAPI:
     )
     app.state.services = services
     app.include_router(health.router)
-    for part in (conversations, memories, recall, graph, signals, upkeep):
+    for part in (conversations, memories, recall, graph, signals, imports, upkeep):
         app.include_router(part.router, prefix="/v1/memory")
+    add_dashboard(app)
+    add_mcp(app, services)
     add_provider_routes(app, services)
     for kind in (ApiError, HTTPException, MemoryCoreError, QueueError, RequestValidationError, Exception):
         app.add_exception_handler(kind, _answer_error)

@@ -16,7 +16,7 @@ from gateway.wire import error_response
 from memory_core.model import DEFAULT_NAMESPACE
 
 KEY_HEADERS = ("authorization", "x-api-key", "api-key")
-OPEN_PATHS = ("/health/", "/docs", "/openapi.json")
+OPEN_PATHS = ("/health/", "/docs", "/ui", "/openapi.json")
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@
 
 import typer
 
-from gateway.cli import deriving, running
+from gateway.cli import demo, deriving, everyday, running
 
 app = typer.Typer(help="Long-term memory for any LLM app.", no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(running.serve)
@@ -10,6 +10,8 @@ app.command()(running.worker)
 app.command()(running.fetch)
 app.command()(deriving.rebuild)
 app.command()(deriving.train)
+app.command()(demo.demo)
+everyday.register(app)
 
 
 def main() -> None:

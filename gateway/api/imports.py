@@ -1,0 +1,5 @@
+"""Importing histories."""
+
+from fastapi import APIRouter
+
+router = APIRouter(tags=["Import"])

@@ -1,0 +1,5 @@
+"""`mnemogate demo`."""
+
+
+def demo() -> None:
+    """Open the dashboard on an invented user."""

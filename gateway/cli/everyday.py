@@ -1,0 +1,6 @@
+"""The everyday commands."""
+
+import typer
+
+
+def register(app: typer.Typer) -> None: ...

@@ -1,0 +1,57 @@
+"""Looking without touching: browsing memories, what a turn taught or would teach, and the log of chat requests."""
+
+from typing import Any
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from gateway.api.access import BoundedRoute, Page, Paged, SettledMemory, VisitOf
+from memory_core import Memory, MemoryRecord
+from memory_core.arguments import Name, Said, Strict
+from memory_core.dialogue import as_messages
+from memory_core.views.browsing import BrowsingView, ChatRequest, Selection
+from memory_core.views.preview import Lesson, Preview, PreviewView
+
+router = APIRouter(route_class=BoundedRoute, tags=["Inspection"])
+
+
+class Chat(Strict):
+    messages: list[Said] = Field(min_length=1)
+
+
+@router.post("/preview")
+def preview(chat: Chat, memory: SettledMemory, visit: VisitOf) -> Preview:
+    """What a chat request with these messages would be given, and what its last one would teach. Nothing is stored."""
+    return _previewing(memory).of(as_messages(chat.messages), visit.occasion)
+
+
+@router.get("/memories/{memory_id}/lesson")
+def lesson(memory_id: Name, memory: SettledMemory) -> Lesson:
+    """What was learned from a stored turn or note."""
+    return _previewing(memory).lesson_of(memory_id)
+
+
+@router.post("/browse", response_model=Page[MemoryRecord])
+def browse(selection: Selection, memory: SettledMemory, page: Paged) -> Any:
+    """Memories in any state, newest first, unranked and unlogged. It is a POST so that no words end up in a URL."""
+    return page.of(_browsing(memory).memories(selection))
+
+
+@router.get("/requests", response_model=Page[ChatRequest])
+def list_requests(memory: SettledMemory, page: Paged) -> Any:
+    """The recall log less its searches, newest first. `/recalls/{id}` has what each was given."""
+    found = page.of([recall for recall in memory.recalls.all() if recall.request])
+    return found | {"data": _browsing(memory).requests(found["data"])}
+
+
+@router.get("/requests/{recall_id}")
+def get_request(recall_id: Name, memory: SettledMemory) -> ChatRequest:
+    return _browsing(memory).requests([memory.recalls.get(recall_id)])[0]
+
+
+def _previewing(memory: Memory) -> PreviewView:
+    return PreviewView(memory.engine, memory.owner, memory.agent_id)
+
+
+def _browsing(memory: Memory) -> BrowsingView:
+    return BrowsingView(memory.engine, memory.owner, memory.agent_id)

@@ -1,0 +1,105 @@
+// Every call to the gateway's public API.
+import { restart, session } from "./session.js";
+
+const ROOT = new URL("..", location.href).href; // whatever prefix /ui/ is served under
+const LARGEST_PAGE = 5000;
+
+export class ApiError extends Error {
+  constructor(message, status = 0) {
+    super(message.charAt(0).toUpperCase() + message.slice(1));
+    this.status = status;
+  }
+}
+
+/** The base URL that reaches the target; the user's own name goes in a header. */
+function baseOf({ within }) {
+  if (within === "." || within === "..") throw new ApiError(`a browser cannot put the name “${within}” in a path`);
+  return within ? `${ROOT}u/${encodeURIComponent(within)}/` : ROOT;
+}
+
+/** `fetch` takes a header's value as bytes, one to a character. */
+function asBytes(text) {
+  return String.fromCharCode(...new TextEncoder().encode(text));
+}
+
+/** Makes a call as `target`, and returns its response if that is a success. */
+export async function send(method, path, { body, headers, target = session.target, key = session.key, signal } = {}) {
+  const url = baseOf(target) + path;
+  const all = {
+    ...(body !== undefined && { "Content-Type": "application/json" }),
+    ...(key && { Authorization: `Bearer ${asBytes(key)}` }),
+    ...(target.user && { "X-User-Id-Encoded": encodeURIComponent(target.user) }),
+    ...(target.agent && { "X-Agent-Id": asBytes(target.agent) }),
+    ...headers,
+  };
+  const payload = body instanceof Blob ? body : JSON.stringify(body);
+  let response;
+  try {
+    response = await fetch(url, { method, headers: all, body: payload, signal, cache: "no-store" });
+  } catch (error) {
+    throw signal?.aborted ? error : new ApiError("the gateway cannot be reached. Is it still running?");
+  }
+  if (response.ok) return response;
+  const message = (await response.json().catch(() => null))?.error?.message;
+  throw new ApiError(String(message ?? `the answer was HTTP ${response.status}`), response.status);
+}
+
+async function json(method, path, options) {
+  return (await send(method, path, options)).json();
+}
+
+function withQuery(path, query = {}) {
+  const given = Object.entries(query).filter(([, value]) => value !== undefined && value !== "");
+  return given.length ? `${path}?${new URLSearchParams(given)}` : path;
+}
+
+/** The calls under one prefix. If the key has been withdrawn meanwhile, the sign-in page comes back. */
+function client(prefix, fixed = {}) {
+  const call = (method, path, options) =>
+    json(method, prefix + path, { ...options, ...fixed }).catch((error) => {
+      if (error.status === 401) restart();
+      throw error;
+    });
+  const get = (path, query) => call("GET", withQuery(path, query));
+  return {
+    get,
+    post: (path, body, { query, headers } = {}) => call("POST", withQuery(path, query), { body, headers }),
+    patch: (path, body) => call("PATCH", path, { body }),
+    delete: (path) => call("DELETE", path),
+    /** Every item of a paged list. */
+    async all(path, query) {
+      const items = [];
+      for (;;) {
+        const page = await get(path, { ...query, limit: LARGEST_PAGE, offset: items.length });
+        items.push(...page.data);
+        if (!page.has_more) return items;
+      }
+    },
+  };
+}
+
+export const memory = client("v1/memory");
+export const admin = client("v1/admin", { target: {} });
+
+export const identify = (options) => json("GET", "v1/whoami", options);
+export const listModels = (key) => json("GET", "v1/models", { key });
+export const health = () => json("GET", "health/ready", { target: {} });
+
+/** For a call that this gateway may lack, or this key may not make. */
+export function orElse(fallback) {
+  return (error) => {
+    if ([403, 404, 405].includes(error.status)) return fallback;
+    throw error;
+  };
+}
+
+/** The memories with these ids that still exist, oldest first. */
+export async function memoriesById(ids) {
+  return ids.length ? (await memory.post("/browse", { ids })).data.reverse() : [];
+}
+
+/** What an app gives as its base URL in order to be the current user, or the one whom that user is within. */
+export function appBaseUrl() {
+  const { outer, user } = session.identity;
+  return `${ROOT}${outer && !session.target.within ? "" : `u/${encodeURIComponent(outer ?? user)}/`}v1`;
+}

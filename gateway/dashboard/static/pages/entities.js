@@ -1,0 +1,80 @@
+import { memory } from "../lib/api.js";
+import { debounced, h, said } from "../lib/dom.js";
+import { link } from "../lib/routes.js";
+import { percent, sentence, spaced } from "../lib/words.js";
+import { button, card, empty, heading, meter, searchBox, select, toChat } from "../parts/controls.js";
+import { factRow, listSuggestions } from "../parts/facts.js";
+import { changed, growing, live, paged, pageOf } from "../parts/live.js";
+import { listMerges, mergeRow } from "../parts/merges.js";
+import { showSources } from "../parts/sources.js";
+import { entityPage } from "./entity.js";
+
+const KINDS = { "": "Any kind", person: "People", pet: "Pets", place: "Places", organisation: "Organisations", thing: "Things" };
+
+/** `?id=ID` shows that entity. */
+export function entitiesPage(params) {
+  if (params.has("id")) return entityPage(params.get("id"));
+  const search = searchBox("Find by name", debounced(() => list.rewind()));
+  const kind = select("Kind", KINDS, () => list.rewind());
+  const matches = (entity) =>
+    entity.name.toLowerCase().includes(search.value.trim().toLowerCase()) && [entity.kind, ""].includes(kind.value);
+  const list = paged({
+    fetchPage: async (page) => pageOf((await memory.all("/entity-states")).filter(matches), page),
+    row,
+    whenEmpty: () =>
+      search.value || kind.value
+        ? empty("Nothing matches", "Try part of a name, or another kind.")
+        : empty("No entities yet", "Mention a person or a place, as in “My sister Noor lives in Ghent”.", toChat()),
+  });
+  return h(
+    "div.stack",
+    heading("Entities", "The people, places and things that facts are about, the most active first."),
+    h("div.toolbar", { role: "search" }, search, kind),
+    h("div.columns", h("div.card", list), live(review, "div.stack")),
+  );
+}
+
+function row({ id, name, kind, activation }) {
+  return h(
+    "li",
+    h(
+      "a.pick",
+      { href: link("entities", { id }) },
+      h(`span.dot.${kind}`),
+      h("span.grow", said(name), " ", h("small", kind)),
+      meter(activation, `activation ${percent(activation)}`),
+    ),
+  );
+}
+
+/** What the memory has decided or guessed by itself, and a person may want to overrule. */
+async function review() {
+  const [suggestions, merges, sentinels, suppressed] = await Promise.all([
+    listSuggestions(),
+    listMerges(),
+    memory.all("/sentinels"),
+    memory.all("/facts/suppressed"),
+  ]);
+  const part = (title, items, itemRow, whenNone) =>
+    items && card(title, items.length ? growing(items, itemRow, 8) : h("p.muted", whenNone));
+  return [
+    suggestions.length > 0 && part("Suggested facts", suggestions, factRow),
+    part("Corrections", sentinels, correctionRow, "When a value is corrected, a sentinel watches for its return."),
+    part("Merges", merges, mergeRow, "If two entities are really one, open either and merge them."),
+    part("Suppressed facts", suppressed, suppressedRow, "Open any fact that was misread to take it out."),
+  ];
+}
+
+function correctionRow({ wrong, right }) {
+  const text = h("span.grow", h("span.fact.retired", said(sentence(wrong))), right && [" → ", said(right.object)]);
+  return h("li", h("a.pick", { href: link("entities", { id: wrong.subject_id }) }, text));
+}
+
+function suppressedRow({ id, predicate, object, source }) {
+  const restore = async () => {
+    await memory.post(`/facts/${id}/restore`);
+    await changed("Restored.");
+  };
+  const text = button(said(`${spaced(predicate)} ${object}`), () => showSources([source]), { style: "link" });
+  return h("li", h("span.grow", text), button("Restore", restore));
+}

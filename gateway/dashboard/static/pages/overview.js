@@ -1,0 +1,67 @@
+import { appBaseUrl, memory } from "../lib/api.js";
+import { h, said } from "../lib/dom.js";
+import { link } from "../lib/routes.js";
+import { session } from "../lib/session.js";
+import { number, percent } from "../lib/words.js";
+import { card, empty, heading, meter, toChat } from "../parts/controls.js";
+import { dataCard } from "../parts/data.js";
+import { factRow } from "../parts/facts.js";
+import { healthCard } from "../parts/health.js";
+import { growing, live } from "../parts/live.js";
+
+const MOST_ACTIVE = 6;
+
+export function overviewPage(_, leaving) {
+  return h(
+    "div.stack",
+    heading("Overview", ["What is remembered of ", said(session.identity.user), ", and how the gateway is doing."]),
+    live(counts, "div.tiles"),
+    h("div.columns", live(portrait, "div.stack"), h("div.stack", live(activity), healthCard(leaving), dataCard())),
+  );
+}
+
+async function counts() {
+  const [stats, graph, rules, requests] = await Promise.all([
+    memory.get("/stats"),
+    memory.get("/graph/stats"),
+    memory.get("/rules", { limit: 1 }),
+    memory.get("/requests", { limit: 1 }),
+  ]);
+  const tile = (page, label, value, detail) =>
+    h("a.card.tile", { href: link(page) }, h("span", label), h("strong", number(value)), h("small", detail));
+  return [
+    tile("memories", "Memories", stats.total, `conversations: ${number(stats.conversations)}`),
+    tile("graph", "Facts", graph.stated, `${number(graph.inferred)} inferred, ${number(graph.retired)} retired`),
+    tile("entities", "Entities", graph.entities, `relations: ${number(graph.relations)}`),
+    tile("rules", "Rules", rules.total, "in every block"),
+    tile("requests", "Requests", requests.total, "in the recall log"),
+  ];
+}
+
+async function portrait() {
+  const { facts, rules } = await memory.get("/profile");
+  const advice = "Tell the chat something about yourself, or point an app at the address below.";
+  return [
+    card("Profile", facts.length ? growing(facts, factRow, 12) : empty("No facts yet", advice, toChat())),
+    rules.length > 0 && card("Rules", growing(rules, (rule) => h("li", said(rule.text)), 5)),
+    card("Connect an app", h("p.muted", connectionAdvice()), h("pre.block", `OPENAI_BASE_URL=${appBaseUrl()}`)),
+  ];
+}
+
+function connectionAdvice() {
+  const { within, user } = session.identity;
+  const advice = "Give any OpenAI-compatible app this base URL, and it shares this memory.";
+  return within ? [advice, " It must also name the user ", said(user), "."] : advice;
+}
+
+async function activity() {
+  const { data } = await memory.get("/entity-states", { limit: MOST_ACTIVE + 1 });
+  const active = data.filter((entity) => entity.kind !== "user" && entity.activation > 0).slice(0, MOST_ACTIVE);
+  const row = ({ id, name, activation }) => [
+    h("a", { href: link("entities", { id }) }, said(name)),
+    meter(activation, `activation ${percent(activation)}`),
+    h("span.score", percent(activation)),
+  ];
+  const none = h("p.muted", "People, places and things show up here as they are mentioned.");
+  return card("On their mind", active.length ? h("div.bars", active.map(row)) : none);
+}

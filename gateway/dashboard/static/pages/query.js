@@ -1,0 +1,72 @@
+import { memory } from "../lib/api.js";
+import { fill, h, said } from "../lib/dom.js";
+import { spaced, when } from "../lib/words.js";
+import { badge, button, card, empty, form, heading, meta, meter, submit } from "../parts/controls.js";
+import { factRow } from "../parts/facts.js";
+import { growing, live } from "../parts/live.js";
+import { folded } from "../parts/memories.js";
+import { showSources } from "../parts/sources.js";
+
+const EXAMPLES = ["Where do I live?", "Who is my mother-in-law?", "What food do I like?"];
+const VISIBLE = 0.005; // smaller parts of a score are summed as one
+
+export function queryPage() {
+  const label = "A question or a few words";
+  const input = h("input.grow", { required: true, maxLength: 4000, placeholder: label, "aria-label": label });
+  const results = h("div.stack");
+  const run = (question) => {
+    input.value = question;
+    fill(results, card("The graph's answer", live(() => answer(question))), card("Recalled", live(() => hits(question))));
+  };
+  const examples = h("div.chips", EXAMPLES.map((question) => button(question, () => run(question), { style: "chip" })));
+  fill(results, empty("Ask the memory something", "It goes to the graph and to recall alike.", examples));
+  return h(
+    "div.stack",
+    heading("Query", "Try a question, and see what each score is made of. It does not count as using a memory."),
+    form("form.toolbar", () => run(input.value), input, submit("Ask")),
+    results,
+  );
+}
+
+async function answer(question) {
+  const { answer: value, alternatives, facts } = await memory.post("/graph/query", { question });
+  if (value === null) return h("p.muted", "Not known. The graph answers questions about people, places and likes.");
+  const words = typeof value === "boolean" ? (value ? "Yes" : "No") : [value].flat().join(", ");
+  return [
+    h("p.answer", said(words)),
+    alternatives.length > 0 && h("p.muted", "Or perhaps: ", said(alternatives.join(", "))),
+    growing(facts, factRow),
+  ];
+}
+
+async function hits(query) {
+  const { data } = await memory.post("/search", { query, limit: 20 }, { headers: { "X-Memory": "read" } });
+  return data.length ? h("ol.rows", data.map(hitRow)) : h("p.muted", "No memory bears on this. Try other words.");
+}
+
+function hitRow({ id, role, speaker, passage, score, parts, why, created_at: createdAt }) {
+  const source = button("source", () => showSources([id]), { style: "link" });
+  return h(
+    "li.hit",
+    h(
+      "div.grow",
+      h("div.line", h("strong.total", { title: "Score" }, score.toFixed(2)), badge(speaker ?? role, role)),
+      h("p.content", folded(passage)),
+      h("small.why", `${why}.`),
+      meta(when(createdAt), source),
+    ),
+    h("div.bars", { role: "group", "aria-label": "Parts of the score" }, partBars(parts)),
+  );
+}
+
+function partBars(parts) {
+  const all = Object.entries(parts).sort(([, first], [, second]) => second - first);
+  const rest = all.reduce((sum, [, value]) => sum + (Math.abs(value) < VISIBLE ? value : 0), 0);
+  const shown = [...all, ["the rest", rest]].filter(([, value]) => Math.abs(value) >= VISIBLE);
+  const widest = Math.max(0.3, ...shown.map(([, value]) => Math.abs(value)));
+  return shown.map(([name, value]) => [
+    h("span", spaced(name)),
+    meter(Math.abs(value) / widest, spaced(name), value < 0 ? "bad" : "plain"),
+    h("span.score", `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(2)}`),
+  ]);
+}

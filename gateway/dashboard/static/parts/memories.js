@@ -1,0 +1,113 @@
+// A memory as a row, and all that can be done to one.
+import { memory } from "../lib/api.js";
+import { h, said } from "../lib/dom.js";
+import { link } from "../lib/routes.js";
+import { count, percent, shortened, when } from "../lib/words.js";
+import { badge, button, field, meta } from "./controls.js";
+import { ask } from "./dialogs.js";
+import { changed } from "./live.js";
+
+const LONG = 600; // characters shown before "Show all"
+const ROLES = { user: "User", assistant: "Assistant", note: "Note", summary: "Summary" };
+
+export function memoryRow(record, ...extras) {
+  const origin = meta(
+    when(record.created_at),
+    record.category !== "general" && record.category,
+    record.agent_id && `agent ${record.agent_id}`,
+    `importance ${percent(record.importance)}`,
+    record.uses > 0 && `used ${count(record.uses, "time")}`,
+    record.conversation_id && h("a", { href: link("memories", { around: record.id }) }, "conversation"),
+    ...extras,
+  );
+  return h(
+    `li.memory.${record.state}`,
+    h("div.grow", h("div.line", labels(record)), h("p.content", folded(record.content)), origin),
+    h("div.actions.tools", actions(record)),
+  );
+}
+
+function labels({ role, speaker, pinned, state }) {
+  return [
+    badge(speaker ?? ROLES[role], role),
+    pinned && badge("pinned", "good"),
+    state !== "active" && badge(state, "warn"),
+  ];
+}
+
+export function folded(text) {
+  const shown = said(shortened(text, LONG));
+  const unfold = button("Show all", () => (shown.replaceChildren(text), unfold.remove()), { style: "link" });
+  return [shown, shown.textContent !== text && [" ", unfold]];
+}
+
+function actions(record) {
+  const tool = (label, icon, action) => button(label, action, { icon, style: "bare" });
+  const post = (verb, message) => async () => {
+    await memory.post(`/memories/${record.id}/${verb}`);
+    await changed(message);
+  };
+  return [
+    record.pinned
+      ? tool("Unpin", "pin", post("unpin", "Unpinned."))
+      : tool("Pin", "pin", post("pin", "Pinned. It is now in every block.")),
+    tool("Edit", "edit", () => edit(record)),
+    record.state === "active"
+      ? tool("Suppress", "hide", post("suppress", "Suppressed. It stays out of recall until you restore it."))
+      : tool("Restore", "restore", post("restore", "Restored.")),
+    tool("Delete", "delete", () => remove(record)),
+  ];
+}
+
+function edit(record) {
+  const content = h("textarea", { value: record.content, rows: 5, required: true, dir: "auto" });
+  const tags = h("input", { value: record.tags.join(", ") });
+  const importance = h("input", { type: "range", min: 0, max: 1, step: 0.01, value: record.importance });
+  const [oldContent, oldTags, oldImportance] = [content.value, tags.value, importance.value];
+  ask({
+    title: "Edit this memory",
+    verb: "Save",
+    content: [
+      field("Text", content, "New text replaces the old for good, and replies that echo the old are deleted."),
+      field("Tags", tags),
+      field("Importance", importance),
+    ],
+    async action() {
+      await memory.patch(`/memories/${record.id}`, {
+        ...(content.value !== oldContent && { content: content.value }),
+        ...(tags.value !== oldTags && { tags: tags.value.split(",").map((tag) => tag.trim()).filter(Boolean) }),
+        ...(importance.value !== oldImportance && { importance: Number(importance.value) }),
+      });
+      changed("Saved.");
+    },
+  });
+}
+
+function remove(record) {
+  ask({
+    title: "Delete this memory?",
+    verb: "Delete for good",
+    isDangerous: true,
+    content: [
+      h("blockquote", said(shortened(record.content, 300))),
+      h("p", "Its facts, its summaries and the replies that echo it go too. This cannot be undone; suppressing can."),
+    ],
+    async action() {
+      const { deleted } = await memory.delete(`/memories/${record.id}`);
+      changed(`Deleted ${count(deleted, "memory", "memories")}.`);
+    },
+  });
+}
+
+export function addNote() {
+  const content = h("textarea", { rows: 4, required: true, dir: "auto" });
+  ask({
+    title: "Add a note",
+    verb: "Remember",
+    content: field("Text", content, "It can be recalled at once."),
+    async action() {
+      await memory.post("/memories", { content: content.value });
+      changed("Remembered.");
+    },
+  });
+}

@@ -1,0 +1,81 @@
+"""Leafing through what is stored, with no ranking and no trace in the recall log."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Annotated
+
+from pydantic import Field
+
+from memory_core.arguments import MAX_HITS, MAX_REMARK, Name, Strict
+from memory_core.model import Alert, MemoryRecord, Recall, Role, State
+from memory_core.store import Ledger
+from memory_core.views.base import View
+
+
+class Selection(Strict):
+    """A memory must meet all that is given. Each word of `text` must occur in its content or tags, in any case."""
+
+    text: Annotated[str, Field(max_length=MAX_REMARK)] = ""
+    ids: Annotated[frozenset[Name], Field(max_length=MAX_HITS)] | None = None
+    role: Role | None = None
+    state: State | None = None
+    category: Name | None = None
+    conversation_id: Name | None = None
+    pinned: bool | None = None
+
+    def admits(self, memory: MemoryRecord) -> bool:
+        return (
+            (self.ids is None or memory.id in self.ids)
+            and self.role in (None, memory.role)
+            and self.state in (None, memory.state)
+            and self.category in (None, memory.category)
+            and self.conversation_id in (None, memory.conversation_id)
+            and self.pinned in (None, memory.pinned)
+            and (not self.text or _has_all(memory, self.text.casefold().split()))
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class ChatRequest:
+    """A logged request. `question` is its turn, if that was learned and still exists; `lines` is what it was given."""
+
+    id: str
+    at: datetime
+    agent_id: str | None
+    conversation_id: str | None
+    question: MemoryRecord | None
+    lines: int
+    alert: Alert | None
+
+
+class BrowsingView(View):
+    def memories(self, selection: Selection) -> list[MemoryRecord]:
+        """Turns, notes and summaries, newest first."""
+        found = filter(selection.admits, reversed(self._visible().values()))
+        return sorted(found, key=lambda memory: memory.created_at, reverse=True)
+
+    def requests(self, recalls: Sequence[Recall]) -> list[ChatRequest]:
+        with self.engine.store.reading(self.owner) as ledger:
+            return [_as_request(recall, self._question(ledger, recall)) for recall in recalls]
+
+    def _question(self, ledger: Ledger, recall: Recall) -> MemoryRecord | None:
+        """The log holds only a fingerprint, which the same words said on another day have too."""
+        if recall.request is None:
+            return None
+        window = timedelta(minutes=self.engine.config.retry_minutes)
+        found = ledger.memories.with_fingerprints([recall.request], recall.agent_id, recall.conversation_id)
+        near = (turn for turn in found.get(recall.request, ()) if abs(turn.created_at - recall.at) <= window)
+        return min(near, key=lambda turn: abs(turn.created_at - recall.at), default=None)
+
+
+def _has_all(memory: MemoryRecord, words: list[str]) -> bool:
+    text = " ".join((memory.content, *memory.tags)).casefold()
+    return all(word in text for word in words)
+
+
+def _as_request(recall: Recall, question: MemoryRecord | None) -> ChatRequest:
+    briefing = recall.briefing
+    lines = sum(map(len, (briefing.rules, briefing.profile, briefing.facts, recall.shown)))
+    conversation_id = question.conversation_id if question else recall.conversation_id
+    return ChatRequest(recall.id, recall.at, recall.agent_id, conversation_id, question, lines, briefing.alert)

@@ -1,0 +1,131 @@
+"""What a turn taught, and what a request would be given and would teach if it were made. It only reads."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from memory_core.arguments import Occasion
+from memory_core.dialogue import Dialogue
+from memory_core.errors import InvalidInputError
+from memory_core.graph import ContextTurn, Fact, Statement, role_play_after
+from memory_core.intent import Intent, Wish
+from memory_core.learning import notes
+from memory_core.learning.understanding import CONTEXT_TURNS, _claims, _reading
+from memory_core.model import Alert, MemoryRecord, Message, new_id
+from memory_core.recall.process import context_for
+from memory_core.recall.query import ends
+from memory_core.signals.knowledge import Knowledge
+from memory_core.signals.reading import Reading
+from memory_core.views.base import View
+from memory_core.views.signals import LoggedFiring, SignalsView, _logged
+from memory_core.views.stored import RecalledLine, RecallsView
+
+
+@dataclass(frozen=True, slots=True)
+class ReadWish:
+    """A wish about how to be answered. A `standing` one is a rule at once; any other must come up again."""
+
+    text: str
+    standing: bool
+    withdraws: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Lesson:
+    """What one turn states and retires, what it asks of the memory, and the signals that it sets off."""
+
+    facts: list[Fact]
+    retired: list[Fact]
+    wishes: list[ReadWish]
+    keeps: str
+    forgets: bool
+    intents: dict[Intent, float]
+    signals: list[LoggedFiring]
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    """`stored_as` is the last user message as it would be stored, without its secrets."""
+
+    block: str
+    lines: list[RecalledLine]
+    alert: Alert | None
+    stored_as: str
+    lesson: Lesson
+
+
+class PreviewView(View):
+    def of(self, messages: Sequence[Message], occasion: Occasion) -> Preview:
+        dialogue = Dialogue(messages)
+        if not dialogue.question:
+            raise InvalidInputError("messages: there must be a user message that says something")
+        context = context_for(self.engine, self.owner, dialogue, occasion)
+        lines = RecallsView(self.engine, self.owner, self.agent_id).explain(context.recall)
+        turn, reading = self._read(dialogue)
+        knowledge = self._knowledge_with(turn, reading)
+        signals = (_logged(firing, undone=False) for firing in knowledge.firings)
+        lesson = _lesson(turn.id, reading, knowledge, signals)
+        return Preview(context.block, lines, context.recall.briefing.alert, turn.content, lesson)
+
+    def lesson_of(self, memory_id: str) -> Lesson:
+        signals = SignalsView(self.engine, self.owner, self.agent_id).log()
+        with self.engine.indexes.open(self.owner) as index:
+            turn = notes.find(index, memory_id, self.agent_id)
+            knowledge = self.engine.knowledge(index, self.agent_id or turn.agent_id)
+            return _lesson(turn.id, index.knowing.readings.get(turn.id, Reading()), knowledge, signals)
+
+    def _read(self, dialogue: Dialogue) -> tuple[MemoryRecord, Reading]:
+        """Reads the last user message as the worker would, with the request's own history for context."""
+        *earlier, asked = (dialogue.messages[at] for at in dialogue.spoken if at <= dialogue.asked[-1])
+        text, now = dialogue.redacted(asked.content), self.engine.clock()
+        turn = MemoryRecord(
+            content=text,
+            role="user",
+            kind="turn",
+            created_at=now,
+            stored_at=now,
+            speaker=asked.name,
+            agent_id=self.agent_id,
+        )
+        is_playing = False
+        for message in earlier:
+            if message.role == "user":
+                is_playing = role_play_after(message.content, is_playing)
+        context = tuple(
+            ContextTurn(new_id(), message.role, dialogue.redacted(message.content), message.name)
+            for message in earlier[-CONTEXT_TURNS:]
+        )
+        statement = Statement(turn.id, text, "user", asked.name, context, is_playing)
+        with self.engine.indexes.open(self.owner) as index:
+            corrections = list(index.knowing.corrections)
+        heard = self.engine.interpreter.hear([ends(text)], corrections)[0]
+        return turn, _reading(turn, statement, heard, _claims(self.engine, [statement])[0], topic=None)
+
+    def _knowledge_with(self, turn: MemoryRecord, reading: Reading) -> Knowledge:
+        """A fold of its own, since the user's real one must never see this turn."""
+        with self.engine.indexes.open(self.owner) as index:
+            memories, readings = dict(index.memories), dict(index.knowing.readings)
+            switches = dict(index.knowing.switches)
+            telling = sorted((key for key, own in readings.items() if own.order_matters), key=index.order_of)
+        # The turns of the request's history are not stored under these ids, and a claim without its premises is void.
+        memories |= dict.fromkeys((turn.id, *(key for claim in reading.claims for key in claim.premises)), turn)
+        knowledge = Knowledge(memories, readings | {turn.id: reading}, switches, self.engine.interpreter.minilm)
+        for key in (*telling, turn.id):
+            if memories[key].is_recallable_by(self.agent_id):
+                knowledge.take(memories[key], is_recent=False)
+        return knowledge
+
+
+def _lesson(turn_id: str, reading: Reading, knowledge: Knowledge, signals: Iterable[LoggedFiring]) -> Lesson:
+    return Lesson(
+        facts=knowledge.graph.facts_of(turn_id),
+        retired=[fact for fact in knowledge.graph.retired_by(turn_id) if fact.sources != (turn_id,)],
+        wishes=[_as_read(wish) for wish in reading.wishes],
+        keeps=reading.keeps,
+        forgets=reading.forgets,
+        intents=dict(reading.intents),
+        signals=[firing for firing in signals if firing.memory_id == turn_id],
+    )
+
+
+def _as_read(wish: Wish) -> ReadWish:
+    return ReadWish(wish.text, wish.standing, withdraws=wish.withdraws is not None)

@@ -5,7 +5,7 @@ import { controlOf, pointOn } from "./network.js";
 
 // Each standing has a pattern of its own, so that none is told apart by colour alone.
 const LINES = {
-  inferred: { dash: [7, 5], width: 1, opacity: 0.5 },
+  inferred: { dash: [7, 5], width: 1, opacity: 0.65 },
   suggested: { dash: [0.1, 6], width: 2.5, opacity: 0.9, mark: "?" },
   retired: { dash: [], width: 1, opacity: 0.8, mark: "×" },
   stated: { dash: [], width: 1.8, opacity: 0.75 },
@@ -14,7 +14,7 @@ const KINDS = ["user", "person", "pet", "place", "organisation", "thing", "value
 const DIMMED = 0.13;
 const MOST_NAMES = 160;
 const MOST_DETAILED_EDGES = 250; // with more in sight, arrowheads and relations are only noise
-const CELL = 8; // labels claim squares of this size, so that none is written over another
+const CELL = 5; // labels claim squares of this size, so that none is written over another
 
 /** The style sheet's colours, resolved for the current theme. */
 export function readPalette() {
@@ -77,7 +77,7 @@ function drawEdges(pen, edges, opacity, isDetailed, extraWidth = 0) {
     }
     context.setLineDash([]);
     context.globalAlpha = Math.min(1, opacity);
-    if (line.mark) for (const edge of own) drawMark(pen, line.mark, at(pointOn(edge, 0.68)), palette[standing]);
+    if (line.mark) for (const edge of own) drawMark(pen, line.mark, at(pointOn(edge, 0.62)), palette[standing]);
   }
 }
 
@@ -125,23 +125,30 @@ function drawNames(pen, nodes) {
   for (const node of nodes) {
     const { x, y } = pen.at(node);
     const name = shortened(node.name, 26);
-    const gap = screenRadius(node, pen.zoom) + 11;
-    const free = [y + gap, y - gap].find((line) => claim(pen, x, line, name.length * 6.8, 12));
+    const gap = screenRadius(node, pen.zoom) + 9;
+    const font = `${node.edges.length > 3 ? 650 : 500} 12.5px ${pen.palette.font}`;
+    node.labelWidth ??= widthOf(pen, name, font);
+    const free = [y + gap, y - gap].find((line) => claim(pen, x, line, node.labelWidth, 10));
     if (free === undefined) continue;
-    const weight = node.edges.length > 3 ? 650 : 500;
-    write(pen, name, x, free, `${weight} 12.5px ${pen.palette.font}`, pen.palette.text);
+    write(pen, name, x, free, font, pen.palette.text);
     if (++written === MOST_NAMES) return;
   }
 }
 
 function drawRelations(pen, edges) {
+  const font = `10.5px ${pen.palette.font}`;
   for (const edge of edges) {
     const [from, to, middle] = [edge.source, edge.target, pointOn(edge, 0.5)].map(pen.at);
-    const width = edge.label.length * 5.6;
+    const width = widthOf(pen, edge.label, font);
     if (Math.hypot(to.x - from.x, to.y - from.y) > width + 30 && claim(pen, middle.x, middle.y, width, 9)) {
-      write(pen, edge.label, middle.x, middle.y, `10.5px ${pen.palette.font}`, pen.palette.muted);
+      write(pen, edge.label, middle.x, middle.y, font, pen.palette.muted);
     }
   }
+}
+
+function widthOf({ context }, text, font) {
+  context.font = font;
+  return context.measureText(text).width;
 }
 
 /** Takes the room for a label about this centre, if it is free. */
@@ -169,8 +176,8 @@ function write({ context, palette }, text, x, y, font, colour) {
 
 /** A short line for the legend, drawn by the same code as the graph's own. */
 export function legendSample(standing, leaving) {
-  const canvas = h("canvas.sample", { width: 72, height: 32, "aria-hidden": true });
-  const edge = { standing, bend: 0, source: { x: 2, y: 8 }, target: { x: 38, y: 8, radius: 0 } };
+  const canvas = h("canvas.sample", { width: 88, height: 32, "aria-hidden": true });
+  const edge = { standing, bend: 0, source: { x: 2, y: 8 }, target: { x: 44, y: 8, radius: 0 } };
   const draw = () => {
     const context = canvas.getContext("2d");
     context.reset();

@@ -8,8 +8,9 @@ import { paint, readPalette, screenRadius } from "./painter.js";
 const LARGE = 400; // nodes from which the layout trades polish for speed
 const TICK_MILLISECONDS = 24; // of layout in each frame, so that the page answers meanwhile
 const REACH = 7; // pixels by which a click may miss
+const ELBOW_ROOM = 36; // around each node, for its name
 const PAN = 60;
-const MARGIN = 56;
+const MARGIN = 44;
 const KEYS_HELP = "Arrow keys move, plus and minus zoom, and 0 fits everything. The list beside it has the same facts.";
 
 export class GraphView {
@@ -60,16 +61,19 @@ export class GraphView {
     const isNew = !this.#network.nodes.length;
     this.#network = network;
     this.#hovered = null;
-    // What is inferred would pull each family into a knot, so only what was said shapes the layout.
-    const links = edges.filter(({ standing }) => standing === "stated" || standing === "retired");
+    if (this.#following?.id) this.#following = nodes.find(({ id }) => id === this.#following.id);
+    // What is inferred would pull each family into a knot, so it holds only nodes that nothing else does.
+    const wasSaid = ({ standing }) => standing === "stated" || standing === "retired";
+    const links = edges.filter((edge) => wasSaid(edge) || !edge.target.edges.some(wasSaid));
     const length = ({ source, target }) => 55 + 11 * Math.sqrt(Math.min(source.edges.length, 100) + target.edges.length);
     this.#simulation
       .force("link", null)
       .nodes(nodes)
       .force("link", d3.forceLink(links).distance(length))
       .force("charge", d3.forceManyBody().strength(isLarge ? -160 : -420).theta(isLarge ? 1.4 : 0.9))
-      .force("x", d3.forceX().strength(0.03))
-      .force("y", d3.forceY().strength(0.045))
+      .force("room", isLarge ? null : d3.forceCollide(ELBOW_ROOM))
+      .force("x", d3.forceX().strength(0.04))
+      .force("y", d3.forceY().strength(0.06))
       .alphaDecay(isLarge ? 0.05 : 0.02)
       .alphaMin(0.005)
       .alpha(isNew ? 1 : 0.1);
@@ -102,7 +106,7 @@ export class GraphView {
   #follow() {
     const { width, height } = this.#size;
     if (!this.#following || !width || !this.#network.nodes.length) return;
-    const { x, y, zoom } = this.#following === "all" ? this.#whole() : { ...this.#following, zoom: Math.max(1, this.#transform.k) };
+    const { x, y, zoom } = this.#following === "all" ? this.#whole() : this.#around(this.#following);
     const transform = d3.zoomIdentity.translate(width / 2, height / 2).scale(zoom).translate(-x, -y);
     if (String(transform) !== String(this.#transform)) d3.select(this.#canvas).call(this.#zoom.transform, transform);
   }
@@ -114,6 +118,15 @@ export class GraphView {
     const { width, height } = this.#size;
     const zoom = Math.min(1.5, (width - 2 * MARGIN) / (right - left), (height - 2 * MARGIN) / (bottom - top));
     return { x: (left + right) / 2, y: (top + bottom) / 2, zoom: Math.max(0.02, zoom) };
+  }
+
+  /** With its neighbours in sight, unless they are so far off that nothing could be read. */
+  #around({ x, y, edges }) {
+    const ends = edges.flatMap(({ source, target }) => [source, target]);
+    const reach = (axis, centre) => ends.reduce((most, end) => Math.max(most, Math.abs(end[axis] - centre)), 1);
+    const { width, height } = this.#size;
+    const zoom = Math.min((width / 2 - MARGIN) / reach("x", x), (height / 2 - MARGIN) / reach("y", y));
+    return { x, y, zoom: Math.max(0.4, Math.min(1.5, zoom)) };
   }
 
   #resize({ width, height }) {

@@ -41,8 +41,9 @@ function row({ id, name, kind, activation }) {
       "a.pick",
       { href: link("entities", { id }) },
       h(`span.dot.${kind}`),
-      h("span.grow", said(name), " ", h("small", kind)),
+      h("span.grow", said(name), " ", kind !== "user" && h("small", kind)),
       meter(activation, `activation ${percent(activation)}`),
+      h("span.score.share", percent(activation)),
     ),
   );
 }

@@ -14,7 +14,7 @@ const STANDINGS = ["stated", "inferred", "suggested", "retired"];
 /** `?id=ID` starts on that entity. */
 export function graphPage(params, leaving) {
   const shown = new Set(STANDINGS);
-  const view = new GraphView({ shown, onNode: select, onEdge: (edge) => showFact(edge.fact), leaving });
+  const view = new GraphView({ shown, onNode, onEdge: (edge) => showFact(edge.fact), leaving });
   const search = searchBox("Find an entity", () => select(null));
   const details = h("div.details");
   const legend = h("div.legend", { role: "group", "aria-label": "Facts to show" });
@@ -28,6 +28,15 @@ export function graphPage(params, leaving) {
   const layout = h("div.graph", h("div.card.stage", view.element, legend, zoom), panel);
   let network = { nodes: [], edges: [] };
   let selectedId = params.get("id");
+
+  search.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && !event.isComposing && !selected()) details.querySelector(".pick")?.click();
+  });
+
+  function onNode(node) {
+    select(node);
+    if (node) panel.scrollIntoView({ block: "nearest" }); // on a phone it is below the graph
+  }
 
   function select(node) {
     selectedId = node?.id;

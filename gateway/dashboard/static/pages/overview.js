@@ -2,7 +2,7 @@ import { appBaseUrl, memory } from "../lib/api.js";
 import { h, said } from "../lib/dom.js";
 import { link } from "../lib/routes.js";
 import { session } from "../lib/session.js";
-import { number, percent } from "../lib/words.js";
+import { count, number, percent } from "../lib/words.js";
 import { card, empty, heading, meter, toChat } from "../parts/controls.js";
 import { dataCard } from "../parts/data.js";
 import { factRow } from "../parts/facts.js";
@@ -30,11 +30,11 @@ async function counts() {
   const tile = (page, label, value, detail) =>
     h("a.card.tile", { href: link(page) }, h("span", label), h("strong", number(value)), h("small", detail));
   return [
-    tile("memories", "Memories", stats.total, `conversations: ${number(stats.conversations)}`),
+    tile("memories", "Memories", stats.total, count(stats.conversations, "conversation")),
     tile("graph", "Facts", graph.stated, `${number(graph.inferred)} inferred, ${number(graph.retired)} retired`),
-    tile("entities", "Entities", graph.entities, `relations: ${number(graph.relations)}`),
+    tile("entities", "Entities", graph.entities, count(graph.relations, "relation")),
     tile("rules", "Rules", rules.total, "in every block"),
-    tile("requests", "Requests", requests.total, "in the recall log"),
+    tile("requests", "Requests", requests.total, "recently, from apps"),
   ];
 }
 

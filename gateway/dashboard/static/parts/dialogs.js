@@ -7,7 +7,7 @@ export function openDialog(title, content, kind = "modal") {
   const close = button("Close", () => dialog.close(), { icon: "close", style: "bare" });
   const body = h("div.body", h("header", h("h2", title), close), h("div.faults"), content);
   const dialog = h(`dialog.${kind}`, { "aria-label": title, onclose: () => dialog.remove() }, body);
-  if (kind === "drawer") dialog.onclick = (event) => event.target === dialog && dialog.close();
+  if (kind === "drawer") dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
   document.body.append(dialog);
   dialog.showModal();
   return dialog;

@@ -14,6 +14,7 @@ export const SIGNALS = {
   norepinephrine: "widens recall",
 };
 const LIKELY = 0.5; // the probability from which an intent is shown
+const AT_FIRST = 3;
 const PARTS = { rule: "Rules", profile: "Profile", fact: "Facts", turn: "Turns" };
 
 export function signalBadge(signal) {
@@ -27,10 +28,23 @@ export function recalled({ block, lines }, blockLabel = "The block that was sent
     const own = lines.filter((line) => line.part === part);
     if (!own.length) return null;
     // The lines of a briefing share one why, so it is said once.
-    const body = part === "turn" ? own.map(turnLine) : [h("div.chips", own.map(briefLine)), why(own[0].why)];
+    const body =
+      part === "turn" ? firstFew(own.map(turnLine)) : [h("div.chips", firstFew(own.map(briefLine))), why(own[0].why)];
     return h("div.part", h("h4", title), h("div.stack.close", body));
   });
   return [parts, block && h("details", h("summary", blockLabel), h("pre.block", block))];
+}
+
+/** A long block would otherwise push the conversation out of sight. */
+function firstFew(lines) {
+  if (lines.length <= AT_FIRST + 1) return lines;
+  const rest = lines.slice(AT_FIRST);
+  const unfold = () => {
+    more.replaceWith(...rest);
+    rest[0].focus();
+  };
+  const more = button(`${rest.length} more`, unfold, { style: "link" });
+  return [lines.slice(0, AT_FIRST), more];
 }
 
 const why = (text) => h("small.why", `${text}.`);

@@ -26,6 +26,7 @@ export function factRow(fact) {
 export function period({ state, valid_from: from, valid_until: until }) {
   if (!from) return "";
   if (state === "past") return `told as past on ${date(from)}`;
+  if (until && date(from) === date(until)) return `on ${date(from)} only`;
   return until ? `${date(from)} to ${date(until)}` : `since ${date(from)}`;
 }
 

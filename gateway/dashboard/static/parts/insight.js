@@ -19,10 +19,8 @@ async function ofRequest({ recallId, verdict }) {
   if (!recallId) return h("p.muted", "This request went on without recall.");
   const request = await logged(recallId);
   const [recall, lesson] = await Promise.all([memory.get(`/recalls/${recallId}`), lessonOf(request.question?.id)]);
-  return [
-    section("Recalled", recalled(recall), thumbs({ recall_id: recallId }, verdict)),
-    taught(lesson, request.alert),
-  ];
+  const rating = thumbs({ recall_id: recallId }, verdict);
+  return [taught(lesson, request.alert), section("Recalled", recalled(recall), rating)];
 }
 
 /** A request that was stopped reaches the log a moment after the browser has hung up. */
@@ -42,12 +40,12 @@ async function ofPreview({ state, question, messages, chat, verdict, turnId }) {
   const ids = preview.lines.filter((line) => line.part === "turn").map((line) => line.id);
   const rating = ids.length > 0 && thumbs({ ids, query: question }, verdict);
   const recall = section("Would be recalled", recalled(preview, "The block that would be sent"), rating);
-  if (state === "taught") return [recall, taught(await lessonOf(turnId), preview.alert)];
+  if (state === "taught") return [taught(await lessonOf(turnId), preview.alert), recall];
   const redaction = preview.stored_as !== question && h("small.why", "Stored as: ", said(preview.stored_as));
   return [
-    recall,
     section("Would be learned", [learned(preview.lesson, false), redaction]),
     section("Would fire", fired(preview.lesson.signals, preview.alert)),
+    recall,
   ];
 }
 

@@ -73,6 +73,6 @@ export function growing(items, row, step = 30) {
   const more = button("Show more", () => {
     list.append(...items.slice(list.children.length, list.children.length + step).map(row));
     more.hidden = list.children.length === items.length;
-  });
+  }, { style: "link" });
   return [list, items.length > step && more];
 }

@@ -40,8 +40,8 @@ async def _add_slash(_: Request) -> Response:
 
 
 def add_dashboard(app: FastAPI) -> None:
-    app.include_router(inspection.router, prefix="/v1/memory")
-    app.include_router(callers.router, prefix="/v1")
+    for part in (callers, inspection):
+        app.include_router(part.router, prefix="/v1/memory")
     app.add_middleware(callers.EncodedUser)
     app.add_route("/ui", _add_slash, include_in_schema=False)
     app.mount("/ui", _Files(directory=FILES, html=True))

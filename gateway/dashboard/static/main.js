@@ -46,7 +46,9 @@ async function start() {
     }
   } catch (error) {
     const needsKey = error instanceof ApiError && error.status === 401;
-    app.replaceChildren(needsKey ? signInPage() : h("div.gate", failure(error, start), button("Start afresh", signOut)));
+    app.replaceChildren(
+      needsKey ? signInPage() : h("div.gate", failure(error, start), button("Start afresh", signOut)),
+    );
     return;
   }
   app.replaceChildren(frame());

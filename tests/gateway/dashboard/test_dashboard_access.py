@@ -29,13 +29,13 @@ def keyed(shared_provider, tmp_path_factory):
 
 
 def sign_in(dashboard, key):
-    dashboard.may_fail("/v1/whoami")
+    dashboard.may_fail("/v1/memory/whoami")
     dashboard.page.get_by_label("Gateway key").fill(key)
     dashboard.page.keyboard.press("Enter")
 
 
 def test_a_personal_key_opens_its_user_and_stays_in_the_tab(dashboard, keyed):
-    dashboard.may_fail("/v1/whoami")
+    dashboard.may_fail("/v1/memory/whoami")
     page = dashboard.open(keyed, name="memories")
     sign_in(dashboard, "wrong")
     expect(page.get_by_role("alert")).to_have_text("This gateway does not know that key.")
@@ -57,7 +57,7 @@ def test_a_personal_key_opens_its_user_and_stays_in_the_tab(dashboard, keyed):
 
 
 def test_an_admin_picks_from_the_tenants_users_and_sees_the_queue(dashboard, keyed):
-    dashboard.may_fail("/v1/whoami")
+    dashboard.may_fail("/v1/memory/whoami")
     page = dashboard.open(keyed)
     sign_in(dashboard, "admin-secret")
     expect(dashboard.card("Health").locator("dd")).to_have_text(["healthy", "0 jobs", "0.0 s", "0"])
@@ -140,4 +140,4 @@ def test_the_files_need_no_key_and_carry_a_strict_policy(keyed):
     assert not re.search(r"unsafe|https?:|\*", policy)
     assert keyed.http.get("/ui/main.js").headers["content-type"] == "text/javascript; charset=utf-8"
     assert keyed.http.get("/ui/%2e%2e/sample.yaml").status_code == 404
-    assert keyed.http.get("/v1/whoami").status_code == 401
+    assert keyed.http.get("/v1/memory/whoami").status_code == 401

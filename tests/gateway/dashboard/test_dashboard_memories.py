@@ -112,10 +112,17 @@ def test_an_export_is_imported(dashboard, gateway, user, tell, tmp_path):
     (export := tmp_path / "export.json").write_text(json.dumps(gateway.api("GET", "/export", user)))
     page = dashboard.open(gateway, f"{user}-copy")
     dashboard.press("Import")
-    page.get_by_label("A mnemogate export").set_input_files(export)
+    page.get_by_label("File", exact=True).set_input_files(export)
     dashboard.press("Import", dashboard.dialog)
     expect(dashboard.card("Profile")).to_contain_text("User lives in Porto")
     assert gateway.stored(f"{user}-copy") == ["I live in Porto."]
+
+    export.write_text('{"role": "user", "content": "My sister is Noor."}\n{"role": \n')
+    dashboard.press("Import")
+    page.get_by_label("File", exact=True).set_input_files(export)
+    dashboard.press("Import", dashboard.dialog)
+    expect(dashboard.dialog).to_contain_text(re.compile("1 record could not be read.*line 2"))
+    expect(dashboard.card("Profile")).to_contain_text("User's sister is Noor")
 
 
 def test_every_empty_page_says_what_to_do(dashboard, gateway, user):

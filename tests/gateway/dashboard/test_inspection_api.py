@@ -69,7 +69,7 @@ def test_a_deleted_question_leaves_the_log_of_requests(gateway, user):
 
 def test_whoami_names_the_user_and_a_plain_header_beats_an_encoded_one(gateway):
     def whoami(path, headers):
-        answer = gateway.http.get(f"{path}/v1/whoami", headers=headers).json()
+        answer = gateway.http.get(f"{path}/v1/memory/whoami", headers=headers).json()
         return answer["user"], answer["within"]
 
     assert whoami("", {}) == (None, None)

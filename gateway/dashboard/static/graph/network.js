@@ -43,7 +43,8 @@ export function controlOf({ source, target, bend }) {
 /** The point at `t`, from 0 to 1, along an edge. */
 export function pointOn(edge, t) {
   const control = controlOf(edge);
-  const along = (axis) => (1 - t) ** 2 * edge.source[axis] + 2 * t * (1 - t) * control[axis] + t ** 2 * edge.target[axis];
+  const along = (axis) =>
+    (1 - t) ** 2 * edge.source[axis] + 2 * t * (1 - t) * control[axis] + t ** 2 * edge.target[axis];
   return { x: along("x"), y: along("y") };
 }
 

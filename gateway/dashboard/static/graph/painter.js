@@ -37,8 +37,10 @@ export function screenRadius(node, zoom) {
 export function paint(context, { nodes, edges, transform, width, height, palette, focus, hovered }) {
   const at = ({ x, y }) => ({ x: transform.applyX(x), y: transform.applyY(y) });
   const crosses = (from, to) =>
-    Math.max(from.x, to.x) > -40 && Math.min(from.x, to.x) < width + 40 &&
-    Math.max(from.y, to.y) > -40 && Math.min(from.y, to.y) < height + 40;
+    Math.max(from.x, to.x) > -40 &&
+    Math.min(from.x, to.x) < width + 40 &&
+    Math.max(from.y, to.y) > -40 &&
+    Math.min(from.y, to.y) < height + 40;
   const pen = { context, palette, at, zoom: transform.k, claimed: new Set() };
   const inSight = edges.filter((edge) => crosses(at(edge.source), at(edge.target)));
   const lit = focus ? inSight.filter((edge) => edge.source === focus || edge.target === focus) : inSight;
@@ -107,7 +109,13 @@ function drawNode(pen, node, opacity, isFocus) {
   context.beginPath();
   if (node.kind === "organisation") context.roundRect(x - radius, y - radius, 2 * radius, 2 * radius, radius / 3);
   else if (node.kind === "place") {
-    for (const [dx, dy] of [[0, -1], [1, 0], [0, 1], [-1, 0]]) context.lineTo(x + 1.25 * radius * dx, y + 1.25 * radius * dy);
+    for (const [dx, dy] of [
+      [0, -1],
+      [1, 0],
+      [0, 1],
+      [-1, 0],
+    ])
+      context.lineTo(x + 1.25 * radius * dx, y + 1.25 * radius * dy);
     context.closePath();
   } else context.arc(x, y, radius, 0, 2 * Math.PI);
   if (isFocus || radius > 4) {

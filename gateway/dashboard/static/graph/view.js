@@ -65,12 +65,19 @@ export class GraphView {
     // What is inferred would pull each family into a knot, so it holds only nodes that nothing else does.
     const wasSaid = ({ standing }) => standing === "stated" || standing === "retired";
     const links = edges.filter((edge) => wasSaid(edge) || !edge.target.edges.some(wasSaid));
-    const length = ({ source, target }) => 55 + 11 * Math.sqrt(Math.min(source.edges.length, 100) + target.edges.length);
+    const length = ({ source, target }) =>
+      55 + 11 * Math.sqrt(Math.min(source.edges.length, 100) + target.edges.length);
     this.#simulation
       .force("link", null)
       .nodes(nodes)
       .force("link", d3.forceLink(links).distance(length))
-      .force("charge", d3.forceManyBody().strength(isLarge ? -160 : -420).theta(isLarge ? 1.4 : 0.9))
+      .force(
+        "charge",
+        d3
+          .forceManyBody()
+          .strength(isLarge ? -160 : -420)
+          .theta(isLarge ? 1.4 : 0.9),
+      )
       .force("room", isLarge ? null : d3.forceCollide(ELBOW_ROOM))
       .force("x", d3.forceX().strength(0.04))
       .force("y", d3.forceY().strength(0.06))
@@ -107,13 +114,19 @@ export class GraphView {
     const { width, height } = this.#size;
     if (!this.#following || !width || !this.#network.nodes.length) return;
     const { x, y, zoom } = this.#following === "all" ? this.#whole() : this.#around(this.#following);
-    const transform = d3.zoomIdentity.translate(width / 2, height / 2).scale(zoom).translate(-x, -y);
+    const transform = d3.zoomIdentity
+      .translate(width / 2, height / 2)
+      .scale(zoom)
+      .translate(-x, -y);
     if (String(transform) !== String(this.#transform)) d3.select(this.#canvas).call(this.#zoom.transform, transform);
   }
 
   #whole() {
     const extent = (axis) =>
-      this.#network.nodes.reduce(([low, high], node) => [Math.min(low, node[axis]), Math.max(high, node[axis])], [Infinity, -Infinity]);
+      this.#network.nodes.reduce(
+        ([low, high], node) => [Math.min(low, node[axis]), Math.max(high, node[axis])],
+        [Infinity, -Infinity],
+      );
     const [[left, right], [top, bottom]] = [extent("x"), extent("y")];
     const { width, height } = this.#size;
     const zoom = Math.min(1.5, (width - 2 * MARGIN) / (right - left), (height - 2 * MARGIN) / (bottom - top));
@@ -177,7 +190,11 @@ export class GraphView {
   #nodeAt(screenX, screenY) {
     const [x, y] = this.#transform.invert([screenX, screenY]);
     const { k } = this.#transform;
-    return nearest(this.#network.nodes, (node) => Math.hypot(node.x - x, node.y - y) * k - screenRadius(node, k), REACH / 2);
+    return nearest(
+      this.#network.nodes,
+      (node) => Math.hypot(node.x - x, node.y - y) * k - screenRadius(node, k),
+      REACH / 2,
+    );
   }
 
   /** The node at a point of the screen or else the edge, with those of the selected node before the dimmed ones. */
@@ -192,7 +209,12 @@ export class GraphView {
     this.#tooltip.hidden = !found;
     this.#canvas.classList.toggle("pointing", Boolean(found));
     if (found) {
-      fill(this.#tooltip, said(found.fact ? sentence(found.fact) : found.name), " ", h("small", found.standing ?? found.kind));
+      fill(
+        this.#tooltip,
+        said(found.fact ? sentence(found.fact) : found.name),
+        " ",
+        h("small", found.standing ?? found.kind),
+      );
       const [x, y] = d3.pointer(event);
       this.#tooltip.style.left = `${Math.max(0, Math.min(x + 12, this.#size.width - this.#tooltip.offsetWidth))}px`;
       this.#tooltip.style.top = `${Math.max(0, y - this.#tooltip.offsetHeight - 8)}px`;

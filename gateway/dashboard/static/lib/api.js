@@ -26,7 +26,7 @@ function asBytes(text) {
 export async function send(method, path, { body, headers, target = session.target, key = session.key, signal } = {}) {
   const url = baseOf(target) + path;
   const all = {
-    ...(body !== undefined && { "Content-Type": "application/json" }),
+    ...(body?.constructor === Object && { "Content-Type": "application/json" }),
     ...(key && { Authorization: `Bearer ${asBytes(key)}` }),
     ...(target.user && { "X-User-Id-Encoded": encodeURIComponent(target.user) }),
     ...(target.agent && { "X-Agent-Id": asBytes(target.agent) }),
@@ -81,7 +81,7 @@ function client(prefix, fixed = {}) {
 export const memory = client("v1/memory");
 export const admin = client("v1/admin", { target: {} });
 
-export const identify = (options) => json("GET", "v1/whoami", options);
+export const identify = (options) => json("GET", "v1/memory/whoami", options);
 export const listModels = (key) => json("GET", "v1/models", { key });
 export const health = () => json("GET", "health/ready", { target: {} });
 

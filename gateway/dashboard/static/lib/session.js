@@ -7,7 +7,7 @@ export const session = {
   key: "",
   /** What the dashboard asks for: `{user, within, agent}`. */
   target: {},
-  /** What the gateway makes of that: the answer of `/v1/whoami`. */
+  /** What the gateway makes of that: the answer of `/whoami`. */
   identity: null,
   ...JSON.parse(sessionStorage.getItem(STORED_AS)),
 };

@@ -17,7 +17,12 @@ export function count(amount, one, many = `${one}s`) {
 
 export function shortened(text, length) {
   const letters = [...text.slice(0, 2 * length + 1)];
-  return letters.length > length ? `${letters.slice(0, length - 1).join("").trimEnd()}…` : text;
+  return letters.length > length
+    ? `${letters
+        .slice(0, length - 1)
+        .join("")
+        .trimEnd()}…`
+    : text;
 }
 
 /** "3 days ago" for what is recent, and otherwise the date. */

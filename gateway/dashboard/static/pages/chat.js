@@ -46,7 +46,10 @@ export function chatPage() {
     if (exchange.element.isConnected) exchange.element.scrollIntoView();
   };
   const draw = () => {
-    const openers = h("div.chips", OPENERS.map((words) => button(words, () => say(words), { style: "chip" })));
+    const openers = h(
+      "div.chips",
+      OPENERS.map((words) => button(words, () => say(words), { style: "chip" })),
+    );
     const advice = "Beside each message you will see what was recalled for it, why, and what was learned from it.";
     const rows = chat.exchanges.map((exchange) => exchange.element);
     fill(log, rows.length ? rows : empty("Talk, and watch it learn", advice, openers));
@@ -90,7 +93,10 @@ function modelInput() {
   input.offerModels = async () => {
     // A provider that lists nothing may still serve a name that is typed in.
     const { data = [] } = await listModels(providerKey || session.key).catch(() => ({}));
-    fill(input.choices, data.map(({ id }) => h("option", { value: id })));
+    fill(
+      input.choices,
+      data.map(({ id }) => h("option", { value: id })),
+    );
     if (data.length === 1) input.value ||= data[0].id;
   };
   if (session.identity.has_provider) input.offerModels();
@@ -140,7 +146,9 @@ async function answer(chat, exchange, model) {
       for await (const piece of pieces) exchange.reply.append(piece);
     }
   } catch (error) {
-    note(signal.aborted ? "Stopped." : `${exchange.wasAccepted ? "The reply broke off" : "No reply"}: ${error.message}`);
+    note(
+      signal.aborted ? "Stopped." : `${exchange.wasAccepted ? "The reply broke off" : "No reply"}: ${error.message}`,
+    );
   }
   bubble.setAttribute("aria-busy", false);
   if (!exchange.reply.textContent) bubble.remove();

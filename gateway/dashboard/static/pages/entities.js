@@ -9,12 +9,22 @@ import { listMerges, mergeRow } from "../parts/merges.js";
 import { showSources } from "../parts/sources.js";
 import { entityPage } from "./entity.js";
 
-const KINDS = { "": "Any kind", person: "People", pet: "Pets", place: "Places", organisation: "Organisations", thing: "Things" };
+const KINDS = {
+  "": "Any kind",
+  person: "People",
+  pet: "Pets",
+  place: "Places",
+  organisation: "Organisations",
+  thing: "Things",
+};
 
 /** `?id=ID` shows that entity. */
 export function entitiesPage(params) {
   if (params.has("id")) return entityPage(params.get("id"));
-  const search = searchBox("Find by name", debounced(() => list.rewind()));
+  const search = searchBox(
+    "Find by name",
+    debounced(() => list.rewind()),
+  );
   const kind = select("Kind", KINDS, () => list.rewind());
   const matches = (entity) =>
     entity.name.toLowerCase().includes(search.value.trim().toLowerCase()) && [entity.kind, ""].includes(kind.value);

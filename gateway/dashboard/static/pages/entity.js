@@ -13,7 +13,11 @@ import { showSources } from "../parts/sources.js";
 const MAX_SENSITIVITY = 2;
 
 export function entityPage(id) {
-  return h("div.stack", h("a", { href: link("entities") }, "← All entities"), live(() => load(id), "div.stack"));
+  return h(
+    "div.stack",
+    h("a", { href: link("entities") }, "← All entities"),
+    live(() => load(id), "div.stack"),
+  );
 }
 
 async function load(id) {
@@ -47,7 +51,10 @@ async function load(id) {
       h(
         "div.stack",
         state && stateCards(state, entity),
-        card("Sentinels", watched.length ? growing(watched, sentinelRow) : h("p.muted", "None: nothing was corrected.")),
+        card(
+          "Sentinels",
+          watched.length ? growing(watched, sentinelRow) : h("p.muted", "None: nothing was corrected."),
+        ),
         merged.length > 0 && card("Merged into this", growing(merged, mergeRow)),
       ),
     ),
@@ -90,14 +97,19 @@ function stateCards({ activation, sensitivity, corrections }, entity) {
       h("div.bars", Object.entries(sensitivity).map(bar)),
       h("small.why", "Each firing makes the next one of its kind act more strongly."),
       corrections > 0 &&
-        h("small.why", `After ${count(corrections, "correction")}, a hedged claim counts ${percent(entity.sensitivity)} more.`),
+        h(
+          "small.why",
+          `After ${count(corrections, "correction")}, a hedged claim counts ${percent(entity.sensitivity)} more.`,
+        ),
     ),
   ];
 }
 
 function sentinelRow({ wrong, right, flags }) {
   const returns = flags.length
-    ? button(`mentioned again in ${count(flags.length, "turn")}`, () => showSources(flags, "Mentioned again"), { style: "link" })
+    ? button(`mentioned again in ${count(flags.length, "turn")}`, () => showSources(flags, "Mentioned again"), {
+        style: "link",
+      })
     : "not mentioned since";
   return h(
     "li",

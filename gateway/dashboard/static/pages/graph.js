@@ -50,7 +50,11 @@ export function graphPage(params, leaving) {
     const words = search.value.trim().toLowerCase();
     const found = network.nodes.filter((node) => node.kind !== "value" && node.name.toLowerCase().includes(words));
     const row = (node) => {
-      const label = [h(`span.dot.${node.kind}`), h("span.grow", said(node.name)), h("small", number(node.edges.length))];
+      const label = [
+        h(`span.dot.${node.kind}`),
+        h("span.grow", said(node.name)),
+        h("small", number(node.edges.length)),
+      ];
       return h("li", h("button.pick", { onclick: () => (select(node), view.centreOn(node)) }, label));
     };
     return [h("h3", count(found.length, "entity", "entities")), growing(found, row, 50)];
@@ -59,7 +63,11 @@ export function graphPage(params, leaving) {
   function nodeDetails(node) {
     const facts = node.edges.filter((edge) => shown.has(edge.standing)).map((edge) => edge.fact);
     return [
-      h("header", h("h2", said(node.name)), button("Back to all", () => select(null), { icon: "close", style: "bare" })),
+      h(
+        "header",
+        h("h2", said(node.name)),
+        button("Back to all", () => select(null), { icon: "close", style: "bare" }),
+      ),
       node.kind !== "value" && h("a", { href: link("entities", { id: node.id }) }, `Open this ${node.kind}`),
       growing(facts, factRow, 50),
     ];
@@ -86,7 +94,11 @@ export function graphPage(params, leaving) {
     ]);
     network = buildNetwork(entities, facts.flat(), network);
     if (!network.edges.length) {
-      return empty("No facts yet", "Say something like “My sister Noor lives in Ghent”, and it appears here.", toChat());
+      return empty(
+        "No facts yet",
+        "Say something like “My sister Noor lives in Ghent”, and it appears here.",
+        toChat(),
+      );
     }
     view.show(network);
     fill(legend, STANDINGS.map(legendEntry));
@@ -94,5 +106,9 @@ export function graphPage(params, leaving) {
     if (isFirst && selected()) view.centreOn(selected());
     return layout;
   };
-  return h("div.stack", heading("Graph", "Click a line for the turn that it came from, or an entity for its facts."), live(load));
+  return h(
+    "div.stack",
+    heading("Graph", "Click a line for the turn that it came from, or an entity for its facts."),
+    live(load),
+  );
 }

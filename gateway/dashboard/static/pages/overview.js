@@ -43,7 +43,11 @@ async function portrait() {
   const advice = "Tell the chat something about yourself, or point an app at the address below.";
   return [
     card("Profile", facts.length ? growing(facts, factRow, 12) : empty("No facts yet", advice, toChat())),
-    rules.length > 0 && card("Rules", growing(rules, (rule) => h("li", said(rule.text)), 5)),
+    rules.length > 0 &&
+      card(
+        "Rules",
+        growing(rules, (rule) => h("li", said(rule.text)), 5),
+      ),
     card("Connect an app", h("p.muted", connectionAdvice()), h("pre.block", `OPENAI_BASE_URL=${appBaseUrl()}`)),
   ];
 }

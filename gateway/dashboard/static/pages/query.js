@@ -16,9 +16,22 @@ export function queryPage() {
   const results = h("div.stack");
   const run = (question) => {
     input.value = question;
-    fill(results, card("The graph's answer", live(() => answer(question))), card("Recalled", live(() => hits(question))));
+    fill(
+      results,
+      card(
+        "The graph's answer",
+        live(() => answer(question)),
+      ),
+      card(
+        "Recalled",
+        live(() => hits(question)),
+      ),
+    );
   };
-  const examples = h("div.chips", EXAMPLES.map((question) => button(question, () => run(question), { style: "chip" })));
+  const examples = h(
+    "div.chips",
+    EXAMPLES.map((question) => button(question, () => run(question), { style: "chip" })),
+  );
   fill(results, empty("Ask the memory something", "It goes to the graph and to recall alike.", examples));
   return h(
     "div.stack",

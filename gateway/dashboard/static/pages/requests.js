@@ -19,15 +19,23 @@ export function requestsPage(params) {
   });
   if (params.has("id")) showRequest(encodeURIComponent(params.get("id")));
   const refresh = button("Refresh", list.rewind, { icon: "restore" });
-  return h("div.stack", heading("Requests", "What apps have asked, and what each was given.", refresh), h("div.card", list));
+  return h(
+    "div.stack",
+    heading("Requests", "What apps have asked, and what each was given.", refresh),
+    h("div.card", list),
+  );
 }
 
 function questionOf({ question }) {
-  return question ? said(shortened(question.content, 240)) : h("em.muted", "Its words were not learned, or are deleted");
+  return question
+    ? said(shortened(question.content, 240))
+    : h("em.muted", "Its words were not learned, or are deleted");
 }
 
 function origin({ at, agent_id: agent, conversation_id: conversation, alert }) {
-  const place = conversation?.startsWith(CONVERSATION_PREFIX) ? "from this dashboard" : conversation && shortened(conversation, 20);
+  const place = conversation?.startsWith(CONVERSATION_PREFIX)
+    ? "from this dashboard"
+    : conversation && shortened(conversation, 20);
   return meta(when(at), agent && `agent ${agent}`, place, alert && [signalBadge("norepinephrine"), ` ${alert}`]);
 }
 

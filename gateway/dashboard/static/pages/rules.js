@@ -12,7 +12,11 @@ export function rulesPage() {
     row,
     whenEmpty: () => empty("No rules yet", "Say “From now on, answer briefly” in any chat to make one.", toChat()),
   });
-  return h("div.stack", memoriesHead("rules", "Standing instructions. Active ones open every block."), h("div.card", list));
+  return h(
+    "div.stack",
+    memoriesHead("rules", "Standing instructions. Active ones open every block."),
+    h("div.card", list),
+  );
 }
 
 function row({ id, text, sources, changed_at: changedAt, active }) {

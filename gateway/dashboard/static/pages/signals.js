@@ -9,7 +9,10 @@ import { showSources } from "../parts/sources.js";
 import { memoriesHead } from "../parts/tabs.js";
 
 export function signalsPage() {
-  const names = Object.entries(SIGNALS).map(([name, job]) => [name, `${name === "gaba" ? "GABA" : capitalised(name)} ${job}`]);
+  const names = Object.entries(SIGNALS).map(([name, job]) => [
+    name,
+    `${name === "gaba" ? "GABA" : capitalised(name)} ${job}`,
+  ]);
   const signal = select("Signal", { "": "All five signals", ...Object.fromEntries(names) }, () => list.rewind());
   const list = paged({
     fetchPage: async (page) => withTurns(await memory.get("/signals", { ...page, signal: signal.value })),
@@ -42,7 +45,12 @@ function row({ id, signal, trigger, effect, at, turn, undone }) {
     "li",
     h(
       "div.grow",
-      h("div.line", signalBadge(signal), h("span", `${capitalised(trigger)}: ${effect}`), undone && badge("undone", "warn")),
+      h(
+        "div.line",
+        signalBadge(signal),
+        h("span", `${capitalised(trigger)}: ${effect}`),
+        undone && badge("undone", "warn"),
+      ),
       turn && h("blockquote", said(shortened(turn.content, 200))),
       meta(when(at), origin),
     ),

@@ -112,5 +112,8 @@ export function failure(error, retry) {
 
 /** Small facts about a row, with dots between them. */
 export function meta(...items) {
-  return h("div.meta", items.filter(Boolean).map((item) => h("span", item)));
+  return h(
+    "div.meta",
+    items.filter(Boolean).map((item) => h("span", item)),
+  );
 }

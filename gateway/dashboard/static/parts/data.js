@@ -2,9 +2,10 @@
 import { ApiError, memory, send } from "../lib/api.js";
 import { h, said } from "../lib/dom.js";
 import { restart, session } from "../lib/session.js";
+import { count, number } from "../lib/words.js";
 import { button, card, field, toast } from "./controls.js";
-import { ask } from "./dialogs.js";
-import { changed } from "./live.js";
+import { ask, openDialog } from "./dialogs.js";
+import { changed, growing } from "./live.js";
 
 const ERASE_WORD = "erase";
 
@@ -28,19 +29,27 @@ async function exportAll() {
 }
 
 function importFile() {
-  const file = h("input", { type: "file", accept: ".json,application/json", required: true });
-  const hint = "For a ChatGPT, Claude, Open WebUI or mem0 history, or a very large file, run `mnemogate import`.";
+  const file = h("input", { type: "file", required: true });
+  const hint =
+    "An export from mnemogate, ChatGPT, Claude, Open WebUI or mem0. For a very large one, run “mnemogate import”.";
   ask({
-    title: "Import an export",
+    title: "Import a history",
     verb: "Import",
-    content: field("A mnemogate export", file, hint),
+    content: field("File", file, hint),
     async action() {
-      await memory.post("/import", file.files[0]).catch((error) => {
+      const report = await memory.post("/import", file.files[0]).catch((error) => {
         throw error.status === 404 ? new ApiError("this gateway cannot import.") : error;
       });
-      changed("Imported.");
+      changed(`Imported ${count(report.imported, "memory", "memories")}; ${number(report.known)} already known.`);
+      if (report.unreadable) showUnreadable(report);
     },
   });
+}
+
+function showUnreadable({ unreadable, errors }) {
+  const row = ({ position, reason }) => h("li", said(`${position}: ${reason}`));
+  const summary = h("p", `${count(unreadable, "record")} could not be read. The rest went in.`);
+  openDialog("Not everything was imported", h("div.stack", summary, growing(errors, row, 10)));
 }
 
 function erase() {
@@ -52,11 +61,18 @@ function erase() {
     verb: "Erase for good",
     isDangerous: true,
     content: [
-      h("p", "All that any agent has stored for ", h("strong", said(user)), reach, " will be deleted. This cannot be undone."),
+      h(
+        "p",
+        "All that any agent has stored for ",
+        h("strong", said(user)),
+        reach,
+        " will be deleted. This cannot be undone.",
+      ),
       field(`Type “${ERASE_WORD}” to confirm`, word),
     ],
     async action() {
-      if (word.value.trim().toLowerCase() !== ERASE_WORD) throw new Error(`Nothing was erased: type “${ERASE_WORD}” first.`);
+      if (word.value.trim().toLowerCase() !== ERASE_WORD)
+        throw new Error(`Nothing was erased: type “${ERASE_WORD}” first.`);
       await memory.delete("");
       restart(); // the chat in this tab holds their words too
       toast("Erased.");

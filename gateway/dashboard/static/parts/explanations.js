@@ -101,7 +101,9 @@ export function thumbs(about, verdict) {
       verdict.helped = helped;
       for (const each of votes) each.setAttribute("aria-pressed", each === element);
       const turns = count(applied, "recalled turn");
-      toast(applied ? `${turns} will rank ${helped ? "higher" : "lower"} for like questions.` : "No turn was recalled.");
+      toast(
+        applied ? `${turns} will rank ${helped ? "higher" : "lower"} for like questions.` : "No turn was recalled.",
+      );
     };
     const element = button(label, cast, { icon, style: "bare", "aria-pressed": verdict.helped === helped });
     return element;

@@ -14,7 +14,9 @@ export async function listSuggestions() {
 
 export function factBadge(fact) {
   const standing = standingOf(fact);
-  return badge(fact.corrected ? "corrected" : fact.state === "past" ? "past" : standing, standing);
+  if (fact.corrected) return badge("corrected", standing);
+  if (fact.state === "past") return badge("past", standing);
+  return badge(fact.confirmed && standing === "stated" ? "confirmed" : standing, standing);
 }
 
 export function factRow(fact) {
@@ -42,12 +44,21 @@ export function showFact(fact) {
     fact.alternatives?.length > 0 && h("p.muted", "Or perhaps: ", said(fact.alternatives.join(", "))),
   ];
   const turns = async () => [
-    fact.path?.length > 0 && [h("h3", "It follows from"), h("ol", fact.path.map((step) => h("li", said(step))))],
-    h("h3", "Said in"),
+    fact.path?.length > 0 && [
+      h("h3", "It follows from"),
+      h(
+        "ol",
+        fact.path.map((step) => h("li", said(step))),
+      ),
+    ],
+    h("h3", fact.confirmed ? "Confirmed by hand, about what was said in" : "Said in"),
     await turnList(fact.sources),
     fact.retired_by && [h("h3", "Retired by"), await turnList([fact.retired_by])],
   ];
-  const suppress = act(`/facts/${fact.id}/suppress`, "Suppressed. You can restore it under Entities.");
+  const suppress = act(
+    `/facts/${fact.id}/suppress`,
+    fact.confirmed ? "Rejected." : "Suppressed. You can restore it under Entities.",
+  );
   const content = fact.suggested
     ? [
         h("p", "Nobody has said this. It is a guess from the shape of the graph, and no fact until you confirm it."),

@@ -21,19 +21,32 @@ async function load() {
   const [{ status, faults = {} }, queue] = await Promise.all([
     health().catch((error) => (error.status === 503 ? { status: "starting" } : Promise.reject(error))),
     // A queue that is down must not hide the faults that say so.
-    session.identity.admin ? admin.get("/queue").catch(orElse(null)).catch((error) => error) : null,
+    session.identity.admin
+      ? admin
+          .get("/queue")
+          .catch(orElse(null))
+          .catch((error) => error)
+      : null,
   ]);
   const pair = (name, ...value) => [h("dt", name), h("dd", value)];
-  const figures = queue && !(queue instanceof Error) && [
-    pair("Waiting to be learned", count(queue.jobs, "job")),
-    pair("Queue lag", `${queue.lag_seconds.toFixed(1)} s`),
-    pair("Dead letters", queue.dead_letters ? button(number(queue.dead_letters), showDeadLetters, { style: "link" }) : "0"),
-  ];
+  const figures = queue &&
+    !(queue instanceof Error) && [
+      pair("Waiting to be learned", count(queue.jobs, "job")),
+      pair("Queue lag", `${queue.lag_seconds.toFixed(1)} s`),
+      pair(
+        "Dead letters",
+        queue.dead_letters ? button(number(queue.dead_letters), showDeadLetters, { style: "link" }) : "0",
+      ),
+    ];
   return [
     h("dl.pairs", pair("Gateway", badge(...(STATES[status] ?? [status, "warn"]))), figures),
     Object.entries(faults).map(([part, fault]) => h("p.notice", `${capitalised(part)}: ${fault}`)),
     queue instanceof Error && h("p.notice", queue.message),
-    !queue && h("small.muted", session.identity.admin ? "This gateway does not report its queue." : "Queue lag needs an admin key."),
+    !queue &&
+      h(
+        "small.muted",
+        session.identity.admin ? "This gateway does not report its queue." : "Queue lag needs an admin key.",
+      ),
   ];
 }
 

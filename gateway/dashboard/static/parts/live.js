@@ -70,9 +70,13 @@ export function pageOf(items, { limit, offset }) {
 /** A list that shows its first items, and more on request. */
 export function growing(items, row, step = 30) {
   const list = h("ul.rows.tight", items.slice(0, step).map(row));
-  const more = button("Show more", () => {
-    list.append(...items.slice(list.children.length, list.children.length + step).map(row));
-    more.hidden = list.children.length === items.length;
-  }, { style: "link" });
+  const more = button(
+    "Show more",
+    () => {
+      list.append(...items.slice(list.children.length, list.children.length + step).map(row));
+      more.hidden = list.children.length === items.length;
+    },
+    { style: "link" },
+  );
   return [list, items.length > step && more];
 }

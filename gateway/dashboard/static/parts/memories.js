@@ -75,7 +75,12 @@ function edit(record) {
     async action() {
       await memory.patch(`/memories/${record.id}`, {
         ...(content.value !== oldContent && { content: content.value }),
-        ...(tags.value !== oldTags && { tags: tags.value.split(",").map((tag) => tag.trim()).filter(Boolean) }),
+        ...(tags.value !== oldTags && {
+          tags: tags.value
+            .split(",")
+            .map((tag) => tag.trim())
+            .filter(Boolean),
+        }),
         ...(importance.value !== oldImportance && { importance: Number(importance.value) }),
       });
       changed("Saved.");

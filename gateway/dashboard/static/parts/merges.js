@@ -18,7 +18,10 @@ export function mergeRow({ id, kept_name: kept, merged_name: merged, confidence,
     await memory.post(`/graph/merges/${id}/split`);
     await changed("Split.");
   };
-  const origin = meta(`by ${by}`, confidence < 1 && `confidence ${percent(confidence)}`);
+  const origin = meta(
+    by === "hand" ? "by hand" : "found automatically",
+    confidence < 1 && `confidence ${percent(confidence)}`,
+  );
   return h("li", h("div.grow", said(merged), " → ", said(kept), origin), button("Split", split));
 }
 
@@ -38,7 +41,11 @@ export function askToMerge(entity, entities) {
   ask({
     title: "Merge two entities",
     verb: "Merge",
-    content: [h("p", "Which one is really ", h("strong", said(entity.name)), "? You can split them again."), search, choices],
+    content: [
+      h("p", "Which one is really ", h("strong", said(entity.name)), "? You can split them again."),
+      search,
+      choices,
+    ],
     async action() {
       const merged = choices.querySelector(":checked")?.value;
       if (!merged) throw new Error("Choose one first.");

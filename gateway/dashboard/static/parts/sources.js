@@ -13,10 +13,17 @@ export async function turnList(ids) {
   if (!turns.length) return h("p.muted", "No stored turn is left behind this.");
   return [
     ids.length > MOST_TURNS && h("p.muted", `The latest ${MOST_TURNS} of ${ids.length}.`),
-    h("ul.rows", turns.map((turn) => memoryRow(turn))),
+    h(
+      "ul.rows",
+      turns.map((turn) => memoryRow(turn)),
+    ),
   ];
 }
 
 export function showSources(ids, title = "Where this came from") {
-  openDialog(title, live(() => turnList(ids), "div.stack"), "drawer");
+  openDialog(
+    title,
+    live(() => turnList(ids), "div.stack"),
+    "drawer",
+  );
 }

@@ -56,7 +56,10 @@ function chooseUser() {
 }
 
 function directory() {
-  const search = searchBox("Find by the start of a name", debounced(() => list.rewind()));
+  const search = searchBox(
+    "Find by the start of a name",
+    debounced(() => list.rewind()),
+  );
   const row = ({ user, within, memories }) =>
     h(
       "li",

@@ -6,6 +6,7 @@ from urllib.parse import quote
 import pytest
 from playwright.sync_api import expect
 
+from gateway.queue.contract import Outcome
 from tests.support.gateway import ThreadedGateway
 
 KEYS = [
@@ -141,3 +142,18 @@ def test_the_files_need_no_key_and_carry_a_strict_policy(keyed):
     assert keyed.http.get("/ui/main.js").headers["content-type"] == "text/javascript; charset=utf-8"
     assert keyed.http.get("/ui/%2e%2e/sample.yaml").status_code == 404
     assert keyed.http.get("/v1/memory/whoami").status_code == 401
+
+
+def test_an_admin_replays_a_dead_letter(dashboard, start_gateway, user):
+    gateway = start_gateway(with_worker=False)
+    gateway.chat(user, "I live in Porto.")
+    queue = gateway.services.inbox.queue
+    lease = gateway.loop.run(queue.lease(1, 60))
+    gateway.loop.run(queue.settle(lease, Outcome(finished=1, dead={lease.jobs[0].id: "ValueError"})))
+
+    page = dashboard.open(gateway, user)
+    dashboard.press("1", dashboard.card("Health"))
+    expect(dashboard.dialog.locator("li")).to_contain_text(f"ValueError{user}")
+    dashboard.press("Replay")
+    expect(page.get_by_text("None is left")).to_be_visible()
+    expect(dashboard.card("Health").locator("dd")).to_contain_text(["healthy", "1 job"])

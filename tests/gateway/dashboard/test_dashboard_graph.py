@@ -121,3 +121,23 @@ def test_entities_are_merged_and_split(dashboard, gateway, user, tell):
     dashboard.press("Split")
     expect(dashboard.card("Facts over time")).not_to_contain_text("cello")
     assert gateway.api("GET", "/graph/merges", user)["data"] == []
+
+
+def test_a_suggestion_is_no_fact_until_it_is_confirmed(dashboard, gateway, user, tell):
+    couples = [("Anna", "Boris", "Oslo"), ("Clara", "David", "Ghent"), ("Elena", "Felix", "Porto")]
+    told = [f"{wife}'s husband is {man}. {wife} lives in {town}. {man} lives in {town}." for wife, man, town in couples]
+    tell(*told, "Greta's husband is Henrik. Greta lives in Lyon.", "Irene's husband is Jonas. Irene lives in Turin.")
+    gateway.api("POST", "/maintenance", user)
+    page = dashboard.open(gateway, user, "graph")
+    expect(page.locator(".legend")).to_contain_text("Suggested 2")
+
+    def lives_in(name):
+        return gateway.api("POST", "/graph/query", user, {"question": f"Where does {name} live?"})["answer"]
+
+    assert lives_in("Henrik") is None
+    for name, verdict, left in (("Henrik", "Confirm", 1), ("Jonas", "Reject", 0)):
+        centre_on(dashboard, name)
+        page.locator(".details .fact.suggested").click()
+        dashboard.press(verdict)
+        expect(page.locator(".legend")).to_contain_text(f"Suggested {left}")
+    assert (lives_in("Henrik"), lives_in("Jonas")) == ("Lyon", None)

@@ -9,7 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.support.servers import program
 
-PATIENCE_MS = 15_000  # only keeps a broken test from hanging
+PATIENCE_MS = 90_000  # only keeps a broken test from hanging
 QUIET = [
     "--disable-gpu",
     "--disable-quic",

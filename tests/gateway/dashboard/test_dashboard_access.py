@@ -65,8 +65,11 @@ def test_an_admin_picks_from_the_tenants_users_and_sees_the_queue(dashboard, key
 
     dashboard.go("Memories")
     page.get_by_title("Choose a user").click()
-    expect(dashboard.dialog.locator(".pick")).to_have_count(2)
-    page.get_by_role("button", name="guest within imke").click()
+    expect(dashboard.dialog.locator(".pick .grow")).to_have_text(["guest within imke", "imke"])
+    dashboard.dialog.locator(".pick").last.click()
+    expect(page.locator(".content")).to_have_text(["Imke's own note."])
+    page.get_by_title("Choose a user").click()
+    dashboard.dialog.get_by_role("button", name="guest within imke").click()
     expect(page.locator(".content")).to_have_text(["A guest's note."])
 
 

@@ -6,7 +6,7 @@ import { distanceTo } from "./network.js";
 import { paint, readPalette, screenRadius } from "./painter.js";
 
 const LARGE = 400; // nodes from which the layout trades polish for speed
-const TICK_MILLISECONDS = 24; // of layout in each frame, so that the page answers meanwhile
+const TICK_MILLISECONDS = 60; // of layout in each frame, so that the page answers meanwhile
 const REACH = 7; // pixels by which a click may miss
 const ELBOW_ROOM = 36; // around each node, for its name
 const PAN = 60;
@@ -81,7 +81,7 @@ export class GraphView {
       .force("room", isLarge ? null : d3.forceCollide(ELBOW_ROOM))
       .force("x", d3.forceX().strength(0.04))
       .force("y", d3.forceY().strength(0.06))
-      .alphaDecay(isLarge ? 0.05 : 0.02)
+      .alphaDecay(isLarge ? 0.07 : 0.02)
       .alphaMin(0.005)
       .alpha(isNew ? 1 : 0.1);
     const contents = `${count(nodes.length, "node")} and ${count(edges.length, "fact")}`;

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from memory_core.engine import Engine
+from memory_core.learning.branches import follow_branch
 from memory_core.learning.forgetting import hide_acknowledgements
 from memory_core.learning.labels import estimate
 from memory_core.learning.observation import Observation, Utterance
@@ -32,6 +33,7 @@ def learn(engine: Engine, owner: Owner, observations: Sequence[Observation]) -> 
             if observation.id in admitted:
                 admitted.remove(observation.id)
                 stored += _store_turns(engine, ledger, observation, own, passages)
+                follow_branch(ledger, observation)
                 if observation.recall:
                     _log_recall(ledger, observation.recall, observation.reinforce)
         if stored:

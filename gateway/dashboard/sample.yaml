@@ -17,7 +17,9 @@ conversations:
       - user: I'm vegetarian and I'm allergic to walnuts. Tomas loves mushrooms.
         assistant: Then a chanterelle risotto, with toasted pumpkin seeds for crunch.
       - user: Tomas's mother Ilse is coming too. Ilse lives in Hamburg.
-        assistant: For three, take 240 g of rice and 400 g of chanterelles.
+        assistant: Is she coming alone?
+      - user: Ilse's husband is Klaus. Klaus lives in Hamburg, and he is coming as well.
+        assistant: For four, take 320 g of rice and 500 g of chanterelles.
   - id: sourdough
     days_ago: 98
     exchanges:
@@ -67,7 +69,7 @@ conversations:
     days_ago: 3
     exchanges:
       - user: What should I cook when Ilse visits this weekend?
-        assistant: The chanterelle risotto suited all three of you, and it needs no walnuts.
+        assistant: The chanterelle risotto suited all four of you, and it needs no walnuts.
         helped: true
       - user: Perfect, thank you, that's exactly what I needed!
         assistant: Enjoy the visit.

@@ -19,7 +19,7 @@ QUIET = [
     "--disable-sync",
 ]
 # What the dashboard asks for and does without. Chromium logs every refused call as an error.
-OPTIONAL_CALLS = r"/v1/(models|admin/|memory/graph/(suggestions|merges))"
+OPTIONAL_CALLS = r"/v1/(admin/|memory/graph/(suggestions|merges))"
 
 expect.set_options(timeout=PATIENCE_MS)
 

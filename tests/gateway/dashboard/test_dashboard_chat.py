@@ -21,6 +21,8 @@ def test_a_chat_goes_through_the_proxy_and_is_explained(dashboard, gateway, prov
     tell("I live in Porto.", "The boathouse opens at six on weekdays.")
     provider.reply = "Enjoy the canals."
     page = open_chat(dashboard, gateway, user, "any")
+    models = [model["id"] for model in gateway.http.get("/v1/models").json()["data"]]
+    expect(page.locator("datalist option").last).to_have_attribute("value", models[-1])
     page.get_by_label("Provider key").fill("provider-secret")
 
     moved = dashboard.say("I moved to Ghent.")
@@ -53,7 +55,7 @@ def test_a_chat_goes_through_the_proxy_and_is_explained(dashboard, gateway, prov
 def test_a_refused_chat_is_previewed_and_stored_only_on_request(dashboard, gateway, user, tell):
     tell("I live in Porto.")
     dashboard.may_fail("/chat/completions")
-    open_chat(dashboard, gateway, user, "error-401")
+    page = open_chat(dashboard, gateway, user, "error-401")
 
     exchange = dashboard.say("I moved to Ghent. From now on, answer in French.")
     expect(exchange.locator(".notice")).to_have_text("No reply: The provider says no")
@@ -64,6 +66,8 @@ def test_a_refused_chat_is_previewed_and_stored_only_on_request(dashboard, gatew
 
     dashboard.press("Learn this")
     expect(part(exchange, "Learned").locator(".fact.stated")).to_have_text("User lives in Ghent")
+    page.get_by_label("Model").fill("any")
+    dashboard.say("Thanks.")
     assert [fact["object"] for fact in gateway.api("GET", "/facts", user)["data"]] == ["Ghent"]
 
 

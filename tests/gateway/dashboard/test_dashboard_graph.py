@@ -69,7 +69,7 @@ def test_the_graph_tells_facts_apart_and_leads_to_their_turns(dashboard, gateway
 def test_the_graph_works_with_two_thousand_entities(dashboard, gateway, user):
     syllables = ["ba", "do", "ke", "li", "mu", "na", "po", "ri", "sa", "to", "vu", "ze", "go", "fa"]
     towns = ["".join(parts).capitalize() + "burg" for parts in itertools.product(syllables, repeat=3)]
-    notes = [{"content": f"I like {', '.join(towns[at : at + 7])} and {towns[at + 7]}."} for at in range(0, 2400, 8)]
+    notes = [{"content": f"I like {', '.join(towns[at : at + 7])} and {towns[at + 7]}."} for at in range(0, 2000, 8)]
     gateway.api("POST", "/memories/batch", user, {"memories": notes})
     entities = gateway.api("GET", "/graph/entities?limit=5000", user)["data"]
     assert len(entities) >= 2000

@@ -12,7 +12,8 @@ const LINES = {
 };
 const KINDS = ["user", "person", "pet", "place", "organisation", "thing", "value"];
 const DIMMED = 0.13;
-const MOST_NAMES = 160;
+const CROWD = 350; // with more nodes in sight, only the best connected are named
+const NAMES_IN_A_CROWD = 40;
 const MOST_DETAILED_EDGES = 250; // with more in sight, arrowheads and relations are only noise
 const CELL = 5; // labels claim squares of this size, so that none is written over another
 
@@ -30,7 +31,7 @@ export function readPalette() {
 }
 
 export function screenRadius(node, zoom) {
-  return Math.max(1.5, node.radius * Math.min(1.3, Math.sqrt(zoom)));
+  return Math.max(node.radius / 5, node.radius * Math.min(1.3, 1.15 * zoom ** 0.85));
 }
 
 /** `focus` is a node, whose neighbourhood stands out; `hovered` may be an edge. */
@@ -49,8 +50,8 @@ export function paint(context, { nodes, edges, transform, width, height, palette
   const isDetailed = lit.length <= MOST_DETAILED_EDGES;
 
   context.clearRect(0, 0, width, height);
-  if (focus) drawEdges(pen, inSight, DIMMED, false);
-  drawEdges(pen, lit, isDetailed ? 1 : 0.45, isDetailed);
+  if (focus) drawEdges(pen, inSight, inSight.length > CROWD ? DIMMED / 3 : DIMMED, false);
+  drawEdges(pen, lit, Math.max(0.12, Math.min(1, MOST_DETAILED_EDGES / lit.length)), isDetailed);
   if (hovered?.fact) drawEdges(pen, [hovered], 2, true, 1.5);
   for (const node of visible) drawNode(pen, node, near.has(node) ? 1 : 2 * DIMMED, node === focus);
   context.globalAlpha = 1;
@@ -129,8 +130,8 @@ function drawNode(pen, node, opacity, isFocus) {
 
 /** The best connected come first, and so win where there is no room for all. */
 function drawNames(pen, nodes) {
-  let written = 0;
-  for (const node of nodes) {
+  const named = nodes.length > CROWD ? nodes.slice(0, NAMES_IN_A_CROWD).filter(({ edges }) => edges.length > 1) : nodes;
+  for (const node of named) {
     const { x, y } = pen.at(node);
     const name = shortened(node.name, 26);
     const gap = screenRadius(node, pen.zoom) + 9;
@@ -139,7 +140,6 @@ function drawNames(pen, nodes) {
     const free = [y + gap, y - gap].find((line) => claim(pen, x, line, node.labelWidth, 10));
     if (free === undefined) continue;
     write(pen, name, x, free, font, pen.palette.text);
-    if (++written === MOST_NAMES) return;
   }
 }
 

@@ -63,8 +63,8 @@ export class GraphView {
     this.#hovered = null;
     if (this.#following?.id) this.#following = nodes.find(({ id }) => id === this.#following.id);
     // What is inferred would pull each family into a knot, so it holds only nodes that nothing else does.
-    const wasSaid = ({ standing }) => standing === "stated" || standing === "retired";
-    const links = edges.filter((edge) => wasSaid(edge) || !edge.target.edges.some(wasSaid));
+    const pulls = ({ standing }) => standing !== "inferred";
+    const links = edges.filter((edge) => pulls(edge) || !edge.target.edges.some(pulls));
     const length = ({ source, target }) =>
       55 + 11 * Math.sqrt(Math.min(source.edges.length, 100) + target.edges.length);
     this.#simulation
@@ -75,7 +75,7 @@ export class GraphView {
         "charge",
         d3
           .forceManyBody()
-          .strength(isLarge ? -160 : -420)
+          .strength(-420)
           .theta(isLarge ? 1.4 : 0.9),
       )
       .force("room", isLarge ? null : d3.forceCollide(ELBOW_ROOM))
@@ -139,7 +139,7 @@ export class GraphView {
     const reach = (axis, centre) => ends.reduce((most, end) => Math.max(most, Math.abs(end[axis] - centre)), 1);
     const { width, height } = this.#size;
     const zoom = Math.min((width / 2 - MARGIN) / reach("x", x), (height / 2 - MARGIN) / reach("y", y));
-    return { x, y, zoom: Math.max(0.4, Math.min(1.5, zoom)) };
+    return { x, y, zoom: Math.max(this.#network.nodes.length > LARGE ? 0.9 : 0.4, Math.min(1.5, zoom)) };
   }
 
   #resize({ width, height }) {

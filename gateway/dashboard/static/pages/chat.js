@@ -19,10 +19,16 @@ onRestart(() => {
   providerKey = "";
 });
 
+function newConversationId() {
+  return CONVERSATION_PREFIX + crypto.getRandomValues(new Uint32Array(2)).join("");
+}
+
 function newChat() {
-  const id = CONVERSATION_PREFIX + crypto.getRandomValues(new Uint32Array(2)).join("");
-  const headers = { "X-Conversation-Id": id, "X-Timezone": Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC" };
-  return { id, headers, exchanges: [], answering: null };
+  const headers = {
+    "X-Conversation-Id": newConversationId(),
+    "X-Timezone": Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC",
+  };
+  return { headers, exchanges: [], answering: null };
 }
 
 export function chatPage() {
@@ -124,11 +130,9 @@ function newExchange(question) {
 
 /** A preview is left out: the gateway would learn it along with the next message. */
 function asHistory({ state, question, reply }) {
-  if (state !== "answered" || !reply.textContent) return [];
-  return [
-    { role: "user", content: question },
-    { role: "assistant", content: reply.textContent },
-  ];
+  if (state !== "answered") return [];
+  const replies = reply.textContent ? [{ role: "assistant", content: reply.textContent }] : [];
+  return [{ role: "user", content: question }, ...replies];
 }
 
 async function answer(chat, exchange, model) {
@@ -159,8 +163,10 @@ async function answer(chat, exchange, model) {
 }
 
 function teachOffer(exchange) {
+  // A conversation of its own: the chat's history lacks this message, which would look as if it had been edited away.
+  const id = newConversationId();
   const teach = async () => {
-    const { id, headers } = exchange.chat;
+    const { headers } = exchange.chat;
     const messages = [{ role: "user", content: exchange.question }];
     await memory.post("/conversations", { conversation_id: id, messages }, { headers });
     await memory.post("/flush");

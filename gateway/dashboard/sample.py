@@ -59,11 +59,11 @@ def plant(settings: Settings) -> None:
         for conversation in script.conversations:
             clock.now = today - timedelta(days=conversation.days_ago)
             _play(memory, conversation, clock)
+            memory.maintain()
         for note in script.notes:
             stored = memory.remember(note.content)
             if note.pinned:
                 memory.memories.pin(stored.id)
-        memory.maintain()
     finally:
         engine.close()
 

@@ -62,15 +62,18 @@ export class GraphView {
     this.#network = network;
     this.#hovered = null;
     if (this.#following?.id) this.#following = nodes.find(({ id }) => id === this.#following.id);
-    // What is inferred would pull each family into a knot, so it holds only nodes that nothing else does.
+    // What is inferred would pull each family into a knot, so it pulls gently, unless nothing else holds a node.
     const pulls = ({ standing }) => standing !== "inferred";
-    const links = edges.filter((edge) => pulls(edge) || !edge.target.edges.some(pulls));
+    const isFirm = (edge) => pulls(edge) || !edge.target.edges.some(pulls);
+    const gentle = edges.filter((edge) => !isFirm(edge));
     const length = ({ source, target }) =>
       55 + 11 * Math.sqrt(Math.min(source.edges.length, 100) + target.edges.length);
     this.#simulation
       .force("link", null)
+      .force("kin", null)
       .nodes(nodes)
-      .force("link", d3.forceLink(links).distance(length))
+      .force("link", d3.forceLink(edges.filter(isFirm)).distance(length))
+      .force("kin", d3.forceLink(gentle).distance(190).strength(0.04))
       .force(
         "charge",
         d3

@@ -7,7 +7,7 @@ import { growing, live } from "../parts/live.js";
 import { folded } from "../parts/memories.js";
 import { showSources } from "../parts/sources.js";
 
-const EXAMPLES = ["Where do I live?", "Who is my mother-in-law?", "What food do I like?"];
+const EXAMPLES = ["Where do I live?", "Who is my mother-in-law?", "What am I allergic to?"];
 const VISIBLE = 0.005; // smaller parts of a score are summed as one
 
 export function queryPage() {

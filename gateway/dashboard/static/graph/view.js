@@ -2,6 +2,7 @@
 import { fill, h, said } from "../lib/dom.js";
 import { count, sentence } from "../lib/words.js";
 import d3 from "../vendor/d3/index.js";
+import { forceClearance } from "./clearance.js";
 import { distanceTo } from "./network.js";
 import { paint, readPalette, screenRadius } from "./painter.js";
 
@@ -82,6 +83,7 @@ export class GraphView {
           .theta(isLarge ? 1.4 : 0.9),
       )
       .force("room", isLarge ? null : d3.forceCollide(ELBOW_ROOM))
+      .force("clearance", forceClearance(nodes, edges.filter(pulls)))
       .force("x", d3.forceX().strength(0.04))
       .force("y", d3.forceY().strength(0.06))
       .alphaDecay(isLarge ? 0.07 : 0.02)

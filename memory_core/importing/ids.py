@@ -1,0 +1,50 @@
+"""The ids that imported records get here, and the receipts by which nothing is imported twice."""
+
+import re
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
+
+from memory_core.graph.records import stable_id
+from memory_core.model import Owner, digest, firing_id
+from memory_core.signals.reading import Reading, claim_id
+from memory_core.store import Ledger
+from memory_core.store.holders import ids_in_use
+from memory_core.views.signals import EFFECTS
+
+# The date of an import's receipts, which are never pruned: what was deleted must not come back with the next import.
+FOR_GOOD = datetime(9000, 1, 1, tzinfo=UTC)
+
+_COPY_MARK = re.compile(r"\.[0-9a-f]{8}$")
+_CAUSES = (*EFFECTS, ("gaba", "forget request"), ("gaba", "denied reply"))
+
+
+def place_ids(ledger: Ledger, owner: Owner, ids: Iterable[str | None]) -> dict[str, str]:
+    """Each memory keeps its id unless another user has it. A copy's id is the original's with a mark of its user.
+
+    So every batch finds the same answer, and a copy that returns to the original's user is known there.
+    """
+    choices = {key: (key, f"{stem_of(key)}.{owner.key[:8]}", digest(owner.key, key)) for key in ids if key}
+    is_own = ids_in_use(ledger, {name for key, names in choices.items() for name in (*names, stem_of(key))})
+    return {
+        key: next((name for name in (*names, stem_of(key)) if is_own.get(name)), None)
+        or next((name for name in names if name not in is_own), names[-1])
+        for key, names in choices.items()
+    }
+
+
+def stem_of(memory_id: str) -> str:
+    return _COPY_MARK.sub("", memory_id)
+
+
+def receipt_for(memory_id: str) -> str:
+    return digest("import", stem_of(memory_id))
+
+
+def ids_derived_from(turn_id: str, reading: Reading) -> Iterator[str]:
+    """Every id that a turn's firings, claims, facts and rules can have. Under two turn ids they pair up in order."""
+    yield from (firing_id(signal, cause, turn_id) for signal, cause in _CAUSES)  # type: ignore[arg-type]
+    for position, claim in enumerate(reading.claims):
+        yield claim_id(turn_id, claim)
+        yield firing_id("gaba", claim.predicate, turn_id)
+        yield stable_id("f", turn_id, position)
+    yield from (digest("rule", turn_id, wish.stance.key) for wish in reading.wishes)

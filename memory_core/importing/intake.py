@@ -1,0 +1,175 @@
+"""Stores an import, a batch at a time. What is in stays in, and is not embedded again when the import is repeated."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import fields, replace
+from datetime import datetime, timedelta
+from typing import Any
+
+from memory_core.arguments import checked
+from memory_core.errors import InvalidInputError
+from memory_core.importing.batch import Batch, Entry, ImportReport
+from memory_core.importing.history import History
+from memory_core.importing.ids import FOR_GOOD, place_ids, receipt_for
+from memory_core.importing.moments import DateOrder
+from memory_core.importing.restoring import restore_the_rest
+from memory_core.importing.sources import Source
+from memory_core.intent import forget_target
+from memory_core.language.encoder import pack_vector
+from memory_core.learning.forgetting import hide_acknowledgements
+from memory_core.learning.labels import estimate
+from memory_core.learning.schedule import schedule
+from memory_core.learning.understanding import understand
+from memory_core.memory import Memory
+from memory_core.model import MemoryRecord, Passage, Switch, digest
+from memory_core.signals.reading import Reading
+from memory_core.store import Ledger
+
+Admit = Callable[[Sequence[str]], object]  # is given the texts about to be stored, and raises to refuse them
+
+_FIELDS = {field.name for field in fields(MemoryRecord)}
+
+
+def import_history(
+    memory: Memory,
+    source: Source,
+    *,
+    dates: DateOrder | None = None,
+    from_user: str | None = None,
+    max_unpacked: int | None = None,
+    admit: Admit = lambda _: None,
+) -> ImportReport:
+    """Imports a file, a zip, a folder or a stream of bytes."""
+    began = memory.engine.clock()
+    with History(dates, from_user, began) as history:
+        history.read(source, max_unpacked=max_unpacked)
+        for part in history.batches():
+            with checked():
+                batch = Batch.model_validate(part)
+            history.report.count_in(take_in(memory, batch, admit, began))
+        return history.report
+
+
+def take_in(memory: Memory, batch: Batch, admit: Admit = lambda _: None, began: datetime | None = None) -> ImportReport:
+    entries = [_as_own(memory, entry) for entry in batch.memories]
+    added = _store(memory, entries, admit, began or memory.engine.clock()) if entries else []
+    understand(memory.engine, memory.owner, again=[record.id for entry, record in added if _is_read_anew(entry)])
+    return ImportReport(imported=len(added), known=len(entries) - len(added), restored=restore_the_rest(memory, batch))
+
+
+def _as_own(memory: Memory, entry: Entry) -> Entry:
+    """An agent writes only as itself. And an id made from a message's words must not show that others have it too."""
+    changes: dict[str, object] = {"agent_id": memory.agent_id} if memory.agent_id else {}
+    if not entry.restored:
+        given = {"id": entry.id, "follows": entry.follows}
+        changes |= {name: key and digest(memory.owner.key, memory.agent_id, key) for name, key in given.items()}
+    return entry.model_copy(update=changes)
+
+
+def _store(memory: Memory, entries: list[Entry], admit: Admit, began: datetime) -> list[tuple[Entry, MemoryRecord]]:
+    engine, owner = memory.engine, memory.owner
+    with engine.store.reading(owner) as ledger:
+        due = _new_among(memory, ledger, entries)
+    if not due:
+        return []
+    admit([entry.content for entry, _ in due])
+    # The slow part comes before the transaction, so that it holds up no other writer.
+    speakers = engine.speakers(owner).including(entry.speaker for entry, _ in due)
+    embedded = engine.encoder.passages([record for _, record in due], speakers)
+    passages = {entry.id: embedded[record.id] for entry, record in due}
+    verdicts = {entry.id: _verdicts(memory, entry, passages[entry.id][0]) for entry, _ in due}
+
+    with engine.store.writing(owner, create=True) as ledger:
+        if any(at >= began for at in ledger.erasures({owner.key, owner.outer_key}).values()):
+            raise InvalidInputError("the user was erased while the import ran, so it has stopped")
+        added = [(entry, record) for entry, record in _new_among(memory, ledger, entries) if entry.id in passages]
+        fingerprints = {record.id: entry.fingerprint for entry, record in added if entry.fingerprint}
+        ledger.memories.add([record for _, record in added], fingerprints)
+        ledger.passages.add(replace(own, memory_id=record.id) for entry, record in added for own in passages[entry.id])
+        ledger.receipts.add((receipt_for(entry.id) for entry, _ in added), FOR_GOOD)
+        ledger.readings.put({record.id: _as_read(entry) for entry, record in added if _is_read_anew(entry)}, False)
+        for entry, record in added:
+            for verdict in verdicts[entry.id]:
+                ledger.switches.add(replace(verdict, memory_id=record.id))
+        hide_acknowledgements(ledger, [record for entry, record in added if not entry.restored])
+        # Maintenance waits until the import has gone quiet.
+        ledger.note(learned_at=engine.clock())
+        schedule(engine, ledger, engine.clock() + timedelta(minutes=engine.config.lifecycle.idle_minutes))
+    return added
+
+
+def _new_among(memory: Memory, ledger: Ledger, entries: Sequence[Entry]) -> list[tuple[Entry, MemoryRecord]]:
+    named = (key for entry in entries for key in (entry.id, entry.follows, entry.replaced_by, *entry.sources))
+    placed = place_ids(ledger, memory.owner, named)
+    placed |= _twins(memory, ledger, [entry for entry in entries if entry.fingerprint and not entry.restored])
+    held = {record.id: record for record in ledger.memories.get_many(set(placed.values()))}
+    cited = (key for entry in entries if entry.role == "summary" for key in entry.sources)
+    imported = ledger.receipts.known(map(receipt_for, {*(entry.id for entry in entries), *cited}))
+
+    def may_be_cited(key: str) -> bool:
+        """A summary must not bring back words that have been deleted, edited or hidden here."""
+        return receipt_for(key) in imported and placed[key] in held and held[placed[key]].state != "suppressed"
+
+    new: dict[str, tuple[Entry, MemoryRecord]] = {}
+    for entry in entries:
+        is_known = placed[entry.id] in held or receipt_for(entry.id) in imported
+        if not is_known and (entry.role != "summary" or all(map(may_be_cited, entry.sources))):
+            new.setdefault(receipt_for(entry.id), (entry, _record(entry, placed, memory.engine.clock())))
+    return list(new.values())
+
+
+def _twins(memory: Memory, ledger: Ledger, entries: Sequence[Entry]) -> dict[str, str]:
+    """The stored turns that these messages are: said through the gateway, or restored from a copy of this import."""
+    stored = ledger.memories.with_fingerprints({str(entry.fingerprint) for entry in entries}, memory.agent_id, None)
+    window = timedelta(minutes=memory.engine.config.retry_minutes)
+
+    def is_twin(entry: Entry, turn: MemoryRecord) -> bool:
+        same_place = turn.conversation_id == entry.conversation_id
+        if turn.source == "import":
+            return same_place and turn.created_at == entry.created_at
+        return same_place or (entry.created_at is not None and abs(turn.created_at - entry.created_at) <= window)
+
+    return {
+        entry.id: turn.id
+        for entry in entries
+        for turn in stored.get(str(entry.fingerprint), ())
+        if is_twin(entry, turn)
+    }
+
+
+def _record(entry: Entry, placed: dict[str, str], now: datetime) -> MemoryRecord:
+    labels = estimate(entry.content, entry.role)
+    importance = labels.importance if entry.importance is None else entry.importance
+    worked_out: dict[str, Any] = {
+        "kind": "turn" if entry.role in ("user", "assistant") else entry.role,
+        "created_at": now,
+        "stored_at": now,
+        "category": labels.category,
+        "tags": labels.tags,
+        "importance": importance,
+        "full_importance": importance,
+    }
+    given = {name: value for name, value in entry if name in _FIELDS and value is not None}
+    return replace(
+        MemoryRecord(**worked_out | given),
+        id=placed[entry.id],
+        follows=placed.get(entry.follows or "") if entry.follows != entry.id else None,
+        replaced_by=placed.get(entry.replaced_by or ""),
+        sources=tuple(placed[key] for key in entry.sources),
+    )
+
+
+def _is_read_anew(entry: Entry) -> bool:
+    return entry.restored and entry.role in ("user", "note")
+
+
+def _as_read(entry: Entry) -> str:
+    """A turn that has a reading has had its effect: reading it again forgets and denies nothing."""
+    return Reading(topic=entry.topic, forgets=entry.role == "user" and bool(forget_target(entry.content))).as_stored()
+
+
+def _verdicts(memory: Memory, entry: Entry, first: Passage) -> list[Switch]:
+    """The user's corrections of how the turn was read. They work by its vector, which an export leaves out."""
+    vector = memory.engine.interpreter.hear([entry.content[: first.stop]], [])[0].vector if entry.verdicts else None
+    if vector is None:
+        return []
+    return [Switch(each.target.value, each.on, each.at, None, pack_vector(vector)) for each in entry.verdicts]

@@ -1,0 +1,172 @@
+"""Restores what our own export holds beside its memories: switches, the logs, feedback and links."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+from memory_core.errors import InvalidInputError
+from memory_core.graph import Claim
+from memory_core.importing.batch import Batch, Fired, Item, Linked, Recalled, Reported, Spared, Standing, Switched
+from memory_core.importing.ids import FOR_GOOD, ids_derived_from, place_ids, receipt_for
+from memory_core.index import UserIndex
+from memory_core.language.encoder import unpack_vector
+from memory_core.language.terms import terms
+from memory_core.memory import Memory
+from memory_core.model import Briefing, Firing, Recall, Report, Shown, Switch, digest
+from memory_core.signals.reading import Reading, claim_id
+from memory_core.store import Ledger
+
+T = TypeVar("T", bound=Item)
+
+
+def restore_the_rest(memory: Memory, batch: Batch) -> dict[str, int]:
+    """Returns how many of each kind were new. Whatever has been done here since the export was made stands."""
+    if not any(items for kind, items in batch if kind != "memories"):
+        return {}
+    if (batch.spared or batch.switches) and not memory.engine.interpreter.can_parse:
+        raise InvalidInputError("the memories are in, but their switches need the parser: import again once it loads")
+    with memory.engine.editing(memory.owner) as (ledger, index):
+        if not index.memories:
+            return {}
+        restorer = _Restorer(memory, ledger, index, _memory_ids(batch))
+        restorer.spare(restorer.first_time(batch.spared))
+        counts = {
+            "firings": sum(map(restorer.add_firing, restorer.first_time(batch.firings))),
+            "switches": sum(map(restorer.add_switch, restorer.first_time(batch.switches))),
+            "feedback": sum(map(restorer.add_report, restorer.first_time(batch.feedback))),
+            "links": sum(map(restorer.add_link, restorer.first_time(batch.links))),
+            "recalls": sum(map(restorer.add_recall, restorer.first_time(batch.recalls))),
+        }
+    return {kind: count for kind, count in counts.items() if count}
+
+
+def _memory_ids(batch: Batch) -> Iterator[str]:
+    yield from (key for item in batch.spared for key in (item.request, item.memory_id))
+    yield from (key for item in batch.firings for key in (item.memory_id, *item.targets))
+    yield from (key for item in batch.switches for key in (item.memory_id, *item.turns))
+    yield from (item.memory_id for item in batch.feedback)
+    yield from (key for item in batch.links for key in (item.first, item.second))
+    yield from (key for item in batch.recalls for key in (*(line.id for line in item.shown), *item.briefing.sources))
+
+
+class _Restorer:
+    def __init__(self, memory: Memory, ledger: Ledger, index: UserIndex, ids: Iterable[str]) -> None:
+        self._memory, self._ledger, self._index = memory, ledger, index
+        self._placed = place_ids(ledger, memory.owner, ids)
+        self._linked: set[frozenset[str]] = set()
+
+    def first_time(self, items: Sequence[T]) -> list[T]:
+        """Leaves out what an earlier import has restored. An item whose memory is not here may yet be."""
+        ready = (item for item in items if all(map(self._held, _needed_by(item))))
+        by_receipt: dict[str, list[T]] = {}
+        for item in ready:
+            by_receipt.setdefault(digest("import", item.model_dump_json()), []).append(item)
+        known = self._ledger.receipts.known(by_receipt)
+        self._ledger.receipts.add(by_receipt.keys() - known, FOR_GOOD)
+        return [item for receipt, same in by_receipt.items() if receipt not in known for item in same]
+
+    def spare(self, items: Sequence[Spared]) -> None:
+        knowing, changed = self._index.knowing, dict[str, Reading]()
+        imported = self._ledger.receipts.known(receipt_for(item.request) for item in items)
+        for item in items:
+            request, turn = self._placed[item.request], self._placed[item.memory_id]
+            reading = changed.get(request) or knowing.readings.get(request)
+            if reading and reading.forgets and turn in knowing.readings and receipt_for(item.request) in imported:
+                claims = enumerate(knowing.readings[turn].claims)
+                spared = [claim_id(turn, claim) for at, claim in claims if _still_stood(at, claim, item.facts)]
+                changed[request] = reading.model_copy(update={"spares": tuple({*reading.spares, *spared})})
+        self._ledger.readings.put({key: reading.as_stored() for key, reading in changed.items()}, is_parsed=True)
+
+    def add_firing(self, item: Fired) -> bool:
+        key = self._renamed(item.id)
+        if key in self._fired:
+            return False
+        self._fired.add(key)
+        targets = tuple(map(self._renamed, item.targets))
+        self._ledger.firings.add(
+            [Firing(key, item.signal, item.trigger, item.at, self._placed[item.memory_id], targets)]
+        )
+        return True
+
+    def add_switch(self, item: Switched) -> bool:
+        target = self._renamed(item.target)
+        if (here := self._index.knowing.switches.get(target)) and here.at >= item.at:
+            return False
+        self._ledger.switches.add(Switch(target, item.on, item.at, self._placed[item.memory_id]))
+        return True
+
+    def add_report(self, item: Reported) -> bool:
+        key = self._placed[item.memory_id]
+        if any((here.at, here.helped) == (item.at, item.helped) for here in self._index.evidence.reports.get(key, ())):
+            return False
+        report = replace(Report(**dict(item)), memory_id=key, agent_id=self._memory.agent_id or item.agent_id)
+        vector = self._usable_vector(item)
+        self._ledger.feedback.add([replace(report, vector=vector, model=item.model if vector else None)])
+        return True
+
+    def add_link(self, item: Linked) -> bool:
+        first, second = self._placed[item.first], self._placed[item.second]
+        pair = frozenset((first, second))
+        if first == second or pair in self._linked or second in self._index.evidence.links.get(first, ()):
+            return False
+        self._linked.add(pair)
+        evidence = item.model_dump(include={"together", "helped", "failed"})
+        self._ledger.links.add_evidence([first, second], item.used_at, **evidence)
+        return True
+
+    def add_recall(self, item: Recalled) -> bool:
+        shown = tuple(
+            replace(Shown(**dict(line)), id=self._placed[line.id], outdated=tuple(map(self._renamed, line.outdated)))
+            for line in item.shown
+        )
+        references = {name: tuple(map(self._renamed, keys)) for name, keys in item.briefing if isinstance(keys, tuple)}
+        briefing = Briefing(**dict(item.briefing, **references))
+        agent_id = self._memory.agent_id or item.agent_id
+        return self._ledger.recalls.add(Recall(**dict(item, shown=shown, briefing=briefing, agent_id=agent_id)))
+
+    def _held(self, key: str) -> bool:
+        """Whether the memory is here, and the importing agent's to change."""
+        record = self._index.memories.get(self._placed[key])
+        return record is not None and self._memory.agent_id in (None, record.agent_id)
+
+    def _renamed(self, reference: str) -> str:
+        key = reference.lstrip("!~")
+        return reference.removesuffix(key) + self._new_names.get(key, key)
+
+    @cached_property
+    def _new_names(self) -> dict[str, str]:
+        """For each memory that has had to take another id: that id, and all that derive from it."""
+        names = {old: new for old, new in self._placed.items() if old != new}
+        for old, new in list(names.items()):
+            reading = self._index.knowing.readings.get(new, Reading())
+            names.update(zip(ids_derived_from(old, reading), ids_derived_from(new, reading), strict=True))
+        return names
+
+    @cached_property
+    def _fired(self) -> set[str]:
+        return {firing.id for firing in self._ledger.firings.all()}
+
+    def _usable_vector(self, item: Reported) -> bytes | None:
+        if item.vector is None or item.model != self._memory.engine.encoder.model:
+            return None
+        vector, like = bytes.fromhex(item.vector), self._index.vectors.vector(len(self._index.rows) - 1)
+        values = unpack_vector(vector)
+        return vector if like is not None and values.shape == like.shape and np.all(np.abs(values) <= 1) else None
+
+
+def _needed_by(item: Item) -> list[str]:
+    return [key for name, key in item if name in ("memory_id", "first", "second")]
+
+
+def _still_stood(position: int, claim: Claim, facts: Sequence[Standing]) -> bool:
+    """Goes by the words too: a turn that is read again may give its claims in another order."""
+    wording, ends = set(terms(claim.wording)), claim.negated or claim.time in ("ended", "mistaken")
+    return any(
+        (ends or not fact.ended)
+        and (fact.predicate == claim.predicate or (fact.position == position and wording))
+        and (not wording or not wording.isdisjoint(terms(fact.words)))
+        for fact in facts
+    )

@@ -1,0 +1,104 @@
+"""How a command reaches a memory: the options that they all take, and a client for code that is not async."""
+
+import inspect
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial, wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+
+import typer
+
+from gateway.cli.showing import fail
+
+if TYPE_CHECKING:
+    from anyio.from_thread import BlockingPortal
+
+    from gateway.client.api import MemoryClient
+    from gateway.client.connecting import Target
+
+T = TypeVar("T")
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
+
+_TARGET_OPTIONS = {
+    "user": "Whose memory. Otherwise the URL's or the key's user, or `me`.",
+    "agent": "Act as this agent, which sees its own memories and the shared ones.",
+    "url": "A running gateway. Without one, the store is opened directly.",
+    "key": "One of the gateway's keys.",
+    "config": "The YAML file that names the store; without one, the defaults.",
+    "tenant": "Which of the store's tenants, where its keys name several.",
+}
+
+
+def with_target(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command the options above, which it receives as its first argument, and one-sentence errors."""
+
+    @wraps(command)
+    def run(**arguments: Any) -> None:
+        from gateway.client.api import GatewayError
+        from gateway.client.connecting import Target
+
+        try:
+            command(Target(**{name: arguments.pop(name) for name in _TARGET_OPTIONS}), **arguments)
+        except GatewayError as error:
+            fail(str(error))
+
+    own = list(inspect.signature(command).parameters.values())[1:]
+    shared = [_parameter(name, text) for name, text in _TARGET_OPTIONS.items()]
+    run.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in (*own, *shared)}
+    return run
+
+
+def _parameter(name: str, text: str) -> inspect.Parameter:
+    option = typer.Option(
+        f"--{name}", envvar=f"MNEMOGATE_{name.upper()}", help=text, rich_help_panel="Whose, and where"
+    )
+    annotation = Annotated[Path | None, option] if name == "config" else Annotated[str | None, option]
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+
+
+class Session:
+    """The client runs in a thread of its own, so a gateway in this process learns on while a prompt waits."""
+
+    def __init__(self, portal: "BlockingPortal", memory: "MemoryClient") -> None:
+        self._portal = portal
+        self.memory = memory
+
+    def wait(self, action: Callable[..., Awaitable[T]], *args: Any, **options: Any) -> T:
+        running = self._portal.start_task_soon(partial(action, *args, **options))
+        try:
+            return running.result()
+        finally:
+            running.cancel()  # after Ctrl-C
+
+    def call(self, method: str, path: str, body: object = None) -> Any:
+        return self.wait(self.memory.call, method, path, body)
+
+
+@contextmanager
+def session(target: "Target", provider_key: str | None = None, *, chats: bool = False) -> Iterator[Session]:
+    from anyio.from_thread import start_blocking_portal
+
+    from gateway.cli.showing import waiting
+    from gateway.client.connecting import connect
+
+    start_logging(target)
+    with start_blocking_portal() as portal:
+        connection: AbstractContextManager[MemoryClient] = portal.wrap_async_context_manager(
+            connect(target, provider_key, chats=chats)
+        )
+        with waiting("Opening the memory"):
+            memory = connection.__enter__()
+        try:
+            yield Session(portal, memory)
+        finally:
+            connection.__exit__(None, None, None)  # a command's failure is no concern of the gateway's
+
+
+def start_logging(target: "Target") -> None:
+    if not target.url:
+        from gateway.logs import configure_logging
+
+        configure_logging()

@@ -1,0 +1,199 @@
+"""The commands that tell, ask and delete."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from gateway.cli.reaching import AsJson, Session, session
+from gateway.cli.showing import counted, fail, one_line, say, say_json, table
+
+if TYPE_CHECKING:
+    from gateway.client.connecting import Target
+
+EXCERPT = 200
+
+
+def remember(
+    target: "Target",
+    text: Annotated[list[str], typer.Argument(help="What to remember; - reads it from standard input.")],
+    tag: Annotated[list[str] | None, typer.Option(help="May be given more than once.")] = None,
+    importance: Annotated[float | None, typer.Option(min=0, max=1, help="Otherwise it is worked out.")] = None,
+    shared: Annotated[bool, typer.Option("--shared", help="Let every agent of this user recall it.")] = False,
+    pin: Annotated[bool, typer.Option("--pin", help="Put it in every prompt, and never let it fade.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Store a note."""
+    content = _standard_input() if text == ["-"] else " ".join(text)
+    note = {"content": content, "tags": tag, "importance": importance, "visibility": "shared" if shared else None}
+    with session(target) as gateway:
+        stored = gateway.call("POST", "/memories", note)
+        if pin:
+            stored = gateway.call("POST", f"/memories/{stored['id']}/pin")
+    if as_json:
+        say_json(stored)
+    else:
+        say(f"Remembered as {stored['id']}." + " A secret in it was left out." * (stored["content"] != content))
+
+
+def recall(
+    target: "Target",
+    query: Annotated[list[str], typer.Argument(help="A question, or a few words.")],
+    limit: Annotated[int, typer.Option(min=1, max=1000)] = 5,
+    as_json: AsJson = False,
+) -> None:
+    """Search the memory, and see why each hit came up."""
+    with session(target) as gateway:
+        found = gateway.wait(gateway.memory.search, " ".join(query), limit=limit)
+    if as_json:
+        say_json(found)
+        return
+    for number, hit in enumerate(found["data"], 1):
+        say(f"{number}. {one_line(hit['passage'])}")
+        about = f"{hit['created_at'][:10]}, {hit['speaker'] or hit['role']}, score {hit['score']:.2f}, id {hit['id']}"
+        say(f"   {one_line(about)}\n   why: {one_line(hit['why'])}")
+    if not found["data"]:
+        say("Nothing remembered bears on that.")
+
+
+def facts(
+    target: "Target",
+    question: Annotated[list[str] | None, typer.Argument(help='Such as "Where does my sister live?"')] = None,
+    history: Annotated[bool, typer.Option("--history", help="List what no longer holds.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """List what is known, or answer a question from it."""
+    with session(target) as gateway:
+        if question:
+            found = gateway.call("POST", "/graph/query", {"question": " ".join(question)})
+        else:
+            found = {"data": gateway.wait(gateway.memory.all, "/facts/history" if history else "/facts")}
+    if as_json:
+        say_json(found)
+        return
+    if question:
+        say(one_line(_in_words(found)))
+    if listed := found["facts" if question else "data"]:
+        table(["subject", "predicate", "object", "since", "standing"], map(_fact_row, listed))
+    elif history:
+        say("No fact has been retired.")
+    elif not question:
+        say('No facts yet. Try: mnemogate remember "I live in Ghent."')
+
+
+def forget(
+    target: "Target",
+    ids: Annotated[list[str] | None, typer.Argument(help="Memories, by the ids that `recall` shows.")] = None,
+    conversation: Annotated[str | None, typer.Option(help="A whole conversation, by its id.")] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Erase the user, and the users within.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Delete memories, a conversation or everything, for good."""
+    if bool(ids) + (conversation is not None) + everything != 1:
+        fail("name one thing to forget: ids of memories, --conversation ID, or --all")
+    if everything and target.agent:
+        fail("--all erases every agent's memories, so it cannot be limited by --agent")
+    with session(target) as gateway:
+        if everything:
+            deleted = _erase_user(gateway, yes)
+        elif conversation is not None:
+            deleted = _erase_conversation(gateway, conversation, yes)
+        else:
+            deleted = _delete(gateway, list(dict.fromkeys(ids or ())), yes)
+    if as_json:
+        say_json({"deleted": deleted})
+    else:
+        say(f"Deleted {counted(deleted, 'memory', 'memories')}.")
+
+
+def stats(target: "Target", as_json: AsJson = False) -> None:
+    """Count what is stored and known."""
+    with session(target) as gateway:
+        stored, graph = gateway.call("GET", "/stats"), gateway.call("GET", "/graph/stats")
+    if as_json:
+        say_json(stored | {"graph": graph})
+        return
+
+    def shares(counts: dict[str, int]) -> str:
+        return ", ".join(
+            f"{count:,} {name}" for name, count in sorted(counts.items(), key=lambda each: -each[1]) if count
+        )
+
+    by_standing = {name: graph[name] for name in ("stated", "inferred", "retired", "past")}
+    rows = [
+        ("memories", stored["total"], "; ".join(filter(None, map(shares, (stored["by_kind"], stored["by_state"]))))),
+        ("categories", len(stored["by_category"]), shares(stored["by_category"])),
+        ("facts", sum(by_standing.values()), shares(by_standing)),
+        ("entities", graph["entities"], ""),
+        *((name, stored[name], "") for name in ("conversations", "summaries", "links", "feedback")),
+    ]
+    table(["what", "count", "of which"], ((name, f"{count:,}", detail) for name, count, detail in rows))
+
+
+def _standard_input() -> str:
+    try:
+        return sys.stdin.buffer.read().decode("utf-8-sig").strip()
+    except UnicodeDecodeError:
+        fail("standard input is not UTF-8 text")
+
+
+def _in_words(found: dict[str, Any]) -> str:
+    answer = found["answer"]
+    if answer is None or isinstance(answer, bool):
+        return {None: "Not known.", True: "Yes.", False: "No."}[answer]
+    words = ", ".join(answer) if isinstance(answer, list) else str(answer)
+    return f"{words} (or {', '.join(found['alternatives'])})" if found["alternatives"] else words
+
+
+def _fact_row(fact: dict[str, Any]) -> tuple[str, ...]:
+    standing = "inferred" if fact["inferred"] else "stated" if fact["state"] == "current" else fact["state"]
+    standing += f" {fact['valid_until'][:10]}" if fact["state"] == "retired" and fact["valid_until"] else ""
+    predicate = "not " * fact["negated"] + fact["predicate"]
+    return fact["subject"], predicate, fact["object"], (fact["valid_from"] or "")[:10], standing
+
+
+def _erase_user(gateway: Session, yes: bool) -> int:
+    held = gateway.call("GET", "/stats")["total"]
+    whose = f"the user {gateway.memory.user!r}" if gateway.memory.user else "this key's user"
+    _confirm(f"Erase {whose}, with {counted(held, 'memory', 'memories')} and any users within, for good?", yes)
+    gateway.call("DELETE", "")
+    return int(held)
+
+
+def _erase_conversation(gateway: Session, conversation: str, yes: bool) -> int:
+    from gateway.client.api import segment
+
+    path = f"/conversations/{segment(conversation)}"
+    turns = gateway.wait(gateway.memory.call, "GET", "/memories", params={"conversation_id": conversation, "limit": 1})
+    if not turns["total"]:
+        fail(f"no conversation {conversation[:64]!r}")
+    opening = one_line(turns["data"][0]["content"])[:EXCERPT]
+    _confirm(f'Delete the {counted(turns["total"], "turn")} that begin "{opening}" for good?', yes)
+    return int(gateway.call("DELETE", path)["deleted"])
+
+
+def _delete(gateway: Session, ids: list[str], yes: bool) -> int:
+    from gateway.client.api import GatewayError, segment
+
+    paths = [f"/memories/{segment(key)}" for key in ids]
+    going = [gateway.call("GET", path) for path in paths]  # a mistyped id stops all of it
+    if not yes:
+        table(["date", "memory"], ((each["created_at"][:10], each["content"][:EXCERPT]) for each in going), aside=True)
+    _confirm(f"Delete {'this' if len(ids) == 1 else 'these'} for good, with any replies that echo it?", yes)
+    deleted = 0
+    for path in paths:
+        try:
+            deleted += gateway.call("DELETE", path)["deleted"]
+        except GatewayError as error:
+            if error.code != "not_found" or not deleted:  # otherwise it went as an echo of an earlier one
+                raise
+    return deleted
+
+
+def _confirm(question: str, yes: bool) -> None:
+    if yes:
+        return
+    say(f"{question} [y/N] ", aside=True, end="")
+    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        fail("nothing was deleted; answer y, or give --yes")

@@ -11,6 +11,7 @@ Json: TypeAlias = Mapping[str, Any]
 
 _ROLES = {"user": "user", "human": "user", "assistant": "assistant", "ai": "assistant", "model": "assistant"}
 _UNSPOKEN_ROLES = ("system", "developer", "tool", "function")
+_UNSPOKEN_PARTS = ("thinking", "reasoning", "tool_use", "tool_result", "document")
 _DATE_KEYS = ("created_at", "timestamp", "create_time", "createdAt", "date", "time")
 _CONVERSATION_KEYS = ("conversation_id", "conversationId", "session_id", "chat_id", "thread_id")
 _CITATION = re.compile("\ue200[^\ue200\ue201]*\ue201|【\\d+(?::\\d+)?†[^【】]*】")
@@ -170,9 +171,7 @@ def _role(role: object) -> str | None:
 
 def _text(content: object) -> str:
     if isinstance(content, list):
-        content = [
-            part for part in content if not isinstance(part, dict) or str(part.get("type", "text")).endswith("text")
-        ]
+        content = [part for part in content if not (isinstance(part, dict) and part.get("type") in _UNSPOKEN_PARTS)]
     if not isinstance(text := text_of(content), str):
         raise ValueError("its content is not text")
     return text

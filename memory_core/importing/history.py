@@ -105,7 +105,7 @@ class History:
 
     def _take_head(self, head: Json) -> None:
         if "format" in head and ("exported_at" in head or "mnemogate" in self._formats):
-            if head["format"] != FORMAT:
+            if head["format"] not in (FORMAT, str(FORMAT)):
                 raise InvalidInputError(f"the export is not in format {FORMAT}; upgrade mnemogate to import it")
             if head.get("memories") is not None:
                 raise InvalidInputError("the export's `memories` is not a list")

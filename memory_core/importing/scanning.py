@@ -65,6 +65,8 @@ class Scanner:
                         yield from self._items("")
                     elif first == "{":
                         yield from self._object(position)
+                    elif first in "`#/":  # a comment, or the fence of pasted Markdown
+                        self._skip_lines(MAX_INDENT)
                     elif not self._take(","):
                         yield Record(position, self._value())
                 except _DamageError as damage:

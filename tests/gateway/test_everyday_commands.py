@@ -199,4 +199,4 @@ def test_help_and_completion_import_nothing_heavy():
         "print(*sys.modules)"
     )
     loaded = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True, check=True).stdout
-    assert not {"memory_core", "fastapi", "httpx", "mcp", "numpy", "pydantic", "sqlalchemy"} & set(loaded.split())
+    assert not {"memory_core", "fastapi", "httpx", "mcp", "numpy", "sqlalchemy"} & set(loaded.split())

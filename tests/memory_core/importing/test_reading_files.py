@@ -64,6 +64,7 @@ def test_only_what_was_on_screen_is_taken_with_its_dates(kind):
         lambda records: b"\n\n" + as_lines(records).replace(b"\n", b"\r\n \r\n"),
         lambda records: b"".join(b"\xef\xbb\xbf" + as_file(record, indent=1) for record in records),
         lambda records: as_file({"conversations": records}),
+        lambda records: b"// saved on Monday\n```json\n" + as_file(records) + b"\n```\n",
         lambda records: zipped({"user.json": b"{}", "out/conversations.json": as_file(records), "chat.html": b"<p>"}),
     ],
 )
@@ -124,6 +125,12 @@ def test_unreadable_lines_are_named_and_the_rest_go_in():
         "record 1 (line 9)",
     ]
     assert "UTF-8" in report.errors[1].reason and "ambiguous" in report.errors[3].reason
+
+
+def test_an_indented_line_outlives_a_damaged_one_and_the_inside_of_a_damaged_record_stays_out():
+    assert [text for _, text, _ in turns(b'  {"role": oops}\n  ' + as_file(said("kept")))] == ["kept"]
+    damaged = as_file({"id": None, "messages": [said("inner")]}, indent=2).replace(b"null", b"nil")
+    assert [text for _, text, _ in turns(damaged + b"\n" + as_file(said("kept")))] == ["kept"]
 
 
 def test_a_damaged_or_cut_list_gives_up_only_the_records_concerned():

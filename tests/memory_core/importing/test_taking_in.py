@@ -188,6 +188,15 @@ def test_a_restored_conversation_is_known_when_it_goes_on_or_is_posted_again(mem
     assert contents(copy) == [TOLD, "A fine name.", "He bites."] and latest.follows == reply.id
 
 
+def test_feedback_keeps_its_question_where_the_export_has_that_vector(memory):
+    memory.feedback(memory.remember(TOLD).id, True, query="What is my pet called?")
+    [given], document = memory.evidence.reports(), memory.export()
+    for user, vector, kept in (("whole", given.vector, given.vector), ("cut", given.vector[:8], None)):
+        document["feedback"][0] |= {"model": given.model, "vector": vector.hex()}
+        bring(neighbour(memory, user), document)
+        assert neighbour(memory, user).evidence.reports()[0].vector == kept
+
+
 def test_an_export_is_checked_record_by_record_and_an_agent_writes_only_as_itself(memory):
     notes = [
         {"id": "../a", "content": "Fine.", "agent_id": "other"},

@@ -85,6 +85,12 @@ def _briefing(
     briefing = Briefing(
         rules=rules_for(writer, room, config), profile=profile_for(writer, agent_id, room, config), alert=alert
     )
+    if dialogue.edited_away:
+        briefing = replace(
+            briefing,
+            rules=_unedited(writer, dialogue, briefing.rules),
+            profile=_unedited(writer, dialogue, briefing.profile),
+        )
     last_reply = "".join(ends(message.content) for message in dialogue.earlier[-1:] if message.role == "assistant")
     # No room is kept for a fact whose own turn is all but sure to be shown.
     sure = (writer.index.rows[row].memory_id for row in ranking.rows[: room // ROOM_PER_SURE_LINE])
@@ -94,6 +100,12 @@ def _briefing(
         if writer.briefing_cost(fuller) <= room:
             return fuller
     return briefing
+
+
+def _unedited(writer: BlockWriter, dialogue: Dialogue, references: tuple[str, ...]) -> tuple[str, ...]:
+    """The edit is not yet learned, but its own request must not be told what it has just taken back."""
+    texts = ({writer.index.memories[source].content for source in writer.item(key)[1]} for key in references)
+    return tuple(key for key, own in zip(references, texts, strict=True) if not own <= dialogue.edited_away)
 
 
 def _trimmed(writer: BlockWriter, briefing: Briefing, shown: tuple[Shown, ...], dialogue: Dialogue) -> Briefing:

@@ -206,6 +206,23 @@ firings = sa.Table(
     sa.Index("firings_in_order", "user_id", "seq"),
 )
 
+provider_objects = sa.Table(
+    "provider_objects",
+    metadata,
+    _user(primary_key=True),
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("created_at", Moment, nullable=False),
+    sa.Column("agent_id", sa.Text),
+    sa.Column("conversation_id", sa.Text),
+    sa.Column("thread", sa.Text),
+    sa.Column("previous", sa.Text),
+    sa.Column("turns", sa.JSON, nullable=False),
+    sa.Column("details", sa.JSON, nullable=False),
+    sa.Index("provider_objects_by_kind", "user_id", "kind"),
+    sa.Index("provider_objects_by_thread", "user_id", "thread", "created_at"),
+)
+
 # An observation's id commits with its effects, so delivering it twice does nothing.
 receipts = sa.Table(
     "receipts",

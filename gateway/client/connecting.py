@@ -115,7 +115,6 @@ async def _own_gateway(target: Target, chats: bool) -> AsyncIterator[tuple[httpx
 
 def _with_a_key(settings: "Settings", target: Target) -> tuple["Settings", str | None]:
     """Whoever can open the store needs no key to it, so one is made up for the tenant."""
-    from gateway.settings import Key
     from memory_core.arguments import checked
 
     if settings.keys and target.key:
@@ -127,5 +126,5 @@ def _with_a_key(settings: "Settings", target: Target) -> tuple["Settings", str |
         return settings, None
     secret = secrets.token_urlsafe()
     with checked():
-        key = Key.model_validate({"key": secret, "tenant": tenants.pop()})
-    return settings.model_copy(update={"keys": [key]}), secret
+        # Made anew, not copied, so that the keys are not reloaded from the file.
+        return settings.model_validate(dict(settings, keys=[{"key": secret, "tenant": tenants.pop()}])), secret

@@ -11,7 +11,7 @@ from starlette.requests import Request
 from starlette.types import Receive, Scope, Send
 
 from gateway.access.gate import KEY_HEADERS
-from gateway.access.identity import USER_HEADERS, identify
+from gateway.access.identity import identify
 from gateway.client.api import GatewayError, MemoryClient, segment
 from gateway.client.in_process import BASE_URL, InProcess
 from gateway.errors import ApiError
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 PATHS = ("/mcp", "/mcp/", "/v1/mcp", "/v1/mcp/")
 
-_PASSED_ON = (*KEY_HEADERS, *USER_HEADERS, "x-agent-id", "x-timezone", "x-memory")
+_PASSED_ON = (*KEY_HEADERS, "x-agent-id", "x-timezone", "x-memory")
 
 
 class Endpoint:
@@ -61,7 +61,7 @@ async def _as_the_caller(request: Request) -> AsyncIterator[MemoryClient]:
         raise GatewayError(error.message) from None
     if owner is None:
         raise GatewayError("no user is named; connect to /u/NAME/mcp, or send an X-User-Id header")
-    passed = {*_PASSED_ON, *(name.lower() for name in settings.apps.user_headers)}
+    passed = {*_PASSED_ON, *(name.lower() for name in settings.apps.rules.user_headers)}
     headers = [(name, value) for name, value in request.headers.raw if name.decode("latin-1") in passed]
     outer = request.scope["caller"].user
     base_url = f"{BASE_URL}/u/{segment(outer)}/v1" if outer else f"{BASE_URL}/v1"

@@ -127,4 +127,4 @@ def _with_a_key(settings: "Settings", target: Target) -> tuple["Settings", str |
     secret = secrets.token_urlsafe()
     with checked():
         # Made anew, not copied, so that the keys are not reloaded from the file.
-        return settings.model_validate(dict(settings, keys=[{"key": secret, "tenant": tenants.pop()}])), secret
+        return settings.model_validate(dict(vars(settings), keys=[{"key": secret, "tenant": tenants.pop()}])), secret

@@ -123,9 +123,10 @@ class _Restorer:
             for line in item.shown
         )
         references = {name: tuple(map(self._renamed, keys)) for name, keys in item.briefing if isinstance(keys, tuple)}
-        briefing = Briefing(**dict(item.briefing, **references))
+        briefing = Briefing(alert=item.briefing.alert, cautions=item.briefing.cautions, **references)
         agent_id = self._memory.agent_id or item.agent_id
-        return self._ledger.recalls.add(Recall(**dict(item, shown=shown, briefing=briefing, agent_id=agent_id)))
+        recall = replace(Recall(**dict(item)), shown=shown, briefing=briefing, agent_id=agent_id)
+        return self._ledger.recalls.add(recall)
 
     def _held(self, key: str) -> bool:
         """Whether the memory is here, and the importing agent's to change."""

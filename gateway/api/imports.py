@@ -3,12 +3,13 @@
 import asyncio
 import io
 from collections.abc import Callable, Coroutine
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.routing import APIRoute
 
-from gateway.api.access import BoundedRoute, ServicesOf, SettledMemory
+from gateway.api.access import BoundedRoute, ServicesOf, SettledMemory, require_room
 from gateway.wire import read_body
 from memory_core.importing import Batch, DateOrder, ImportReport, import_history, take_in
 
@@ -55,13 +56,16 @@ async def import_file(
         dates=dates,
         from_user=from_user,
         max_unpacked=int(ZIP_EXPANSION * limit * 2**20),
+        admit=partial(require_room, services, memory.owner),
     )
 
 
 @_batches.post("/import/batch")
 def import_batch(batch: Batch, services: ServicesOf, memory: SettledMemory) -> ImportReport:
     """One part of a file that `mnemogate import` has read and sorted."""
-    return take_in(memory, batch)
+    admit = partial(require_room, services, memory.owner)
+    admit([])  # a pause holds for feedback and logs too
+    return take_in(memory, batch, admit)
 
 
 router = APIRouter(tags=["Import"])

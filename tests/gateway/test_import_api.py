@@ -34,3 +34,14 @@ def test_a_wrong_file_is_a_400_that_names_the_cause(gateway, user):
     assert gateway.http.post("/v1/memory/import", content=line).json()["error"]["code"] == "user_required"
     post(gateway, user, line, dates="day-first")
     assert [memory["created_at"] for memory in gateway.memories(user)] == ["2024-04-03T00:00:00Z"]
+
+
+def test_an_import_heeds_pauses_storage_limits_and_chat_only_keys(start_gateway):
+    keys = [{"key": "app-key", "tenant": "a"}, {"key": "chat", "tenant": "a", "chat_only": True}]
+    gateway, file = start_gateway(keys=keys, limits={"memories_per_user": 3}), as_file(exports.claude())
+    assert gateway.call("POST", "/import", "ana", exports.claude(), {"Authorization": "Bearer chat"}).status_code == 403
+    gateway.api("PUT", "/pause", "ana", {"pause": "learning"})
+    assert post(gateway, "ana", file).json()["error"]["code"] == "paused"
+    gateway.api("PUT", "/pause", "ana", {"pause": "none"})
+    assert [post(gateway, "ana", file).json()["imported"] for _ in range(2)] == [2, 0]
+    assert post(gateway, "ana", as_file(exports.mem0())).json()["error"]["code"] == "storage_full"

@@ -112,3 +112,11 @@ async def test_over_stdio_at_a_gateway_or_straight_on_its_store(gateway, user, t
         await use(client, "remember", content=FACT)
         assert await recalled(client) == [FACT]
     assert gateway.stored(user) == [FACT]
+
+
+async def test_a_chat_only_key_cannot_forget(start_gateway):
+    gateway = start_gateway(keys=[{"key": "app-key", "tenant": "a"}, {"key": "chat", "tenant": "a", "chat_only": True}])
+    note = gateway.api("POST", "/memories", "ana", {"content": FACT})
+    async with connected(f"{gateway.url}/u/ana/mcp", {"Authorization": "Bearer chat"}) as client:
+        assert "limited to chat" in await refusal(client, "forget", id=note["id"])
+    assert gateway.stored("ana") == [FACT]

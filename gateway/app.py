@@ -9,7 +9,20 @@ from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
 
 from gateway.access.gate import Gate
-from gateway.api import account, admin, conversations, graph, health, imports, memories, recall, signals, upkeep
+from gateway.api import (
+    account,
+    admin,
+    callers,
+    conversations,
+    graph,
+    health,
+    imports,
+    inspection,
+    memories,
+    recall,
+    signals,
+    upkeep,
+)
 from gateway.dashboard import add_dashboard
 from gateway.errors import ApiError
 from gateway.mcp import add_mcp
@@ -34,7 +47,7 @@ def create_app(services: Services) -> FastAPI:
     )
     app.state.services = services
     app.include_router(health.router)
-    for part in (account, conversations, memories, recall, graph, signals, imports, upkeep):
+    for part in (account, callers, conversations, memories, recall, graph, signals, inspection, imports, upkeep):
         app.include_router(part.router, prefix="/v1/memory")
     app.include_router(admin.router, prefix="/v1/admin")
     add_dashboard(app)

@@ -27,7 +27,6 @@ def export(view: View) -> dict[str, Any]:
         "memories": stored,
         "summaries": memories.summaries(),
         "conversations": ConversationsView(*access).all(),
-        "feedback": evidence.reports(),
         "links": evidence.links(),
         "recalls": RecallsView(*access).all(),
         "switches": memories.switches(),
@@ -36,7 +35,12 @@ def export(view: View) -> dict[str, Any]:
     # What is known depends on who asks, so the user's export has each agent's knowledge too.
     agents = sorted({memory.agent_id for memory in stored if memory.agent_id}) if view.agent_id is None else []
     by_agent = {agent: _jsonable(_knowledge(View(view.engine, view.owner, agent))) for agent in agents}
-    return head | _jsonable(sections | _knowledge(view)) | {"agents": by_agent}
+    # The question that a report was about is kept only as its vector, so that cannot be derived again.
+    feedback = [
+        as_json(report) | {"model": report.model, "vector": report.vector and report.vector.hex()}
+        for report in evidence.reports()
+    ]
+    return head | _jsonable(sections | _knowledge(view)) | {"feedback": feedback, "agents": by_agent}
 
 
 def _knowledge(view: View) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
+from urllib.parse import unquote_to_bytes
 
 from pydantic import Field, TypeAdapter
 from starlette.requests import Request
@@ -14,6 +15,7 @@ from gateway.settings import Settings
 from memory_core import InvalidInputError, Owner
 from memory_core.arguments import Budget, Name, Occasion, Strict, Timezone, checked
 
+ENCODED_USER = "x-user-id-encoded"  # for names with line breaks or outer spaces, which a header cannot hold
 USER_FIELDS = ("safety_identifier", "user")
 HOW_TO_NAME_A_USER = "name one with /u/NAME/v1 as the base URL, an X-User-Id header, or `user` in the body"
 
@@ -48,6 +50,8 @@ class Visit:
 
 def identify(request: Request, body: Mapping[str, Any], settings: Settings) -> Visit:
     headers = {as_text(name): as_text(value) for name, value in reversed(request.headers.raw)}
+    if encoded := headers.get(ENCODED_USER):
+        headers.setdefault("x-user-id", as_text(unquote_to_bytes(encoded)))  # one set by a proxy in front still wins
     given = {name: value for name in MEMORY_HEADERS if (value := _filled(headers.get(name.lower())))}
     if "X-Memory" in given:
         given["X-Memory"] = given["X-Memory"].lower()

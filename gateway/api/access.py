@@ -118,6 +118,19 @@ def require_room(services: Services, owner: Owner, texts: Sequence[str]) -> None
     services.quota.check(allowance, len(texts), sum(map(len, texts)))
 
 
+async def _caught_up_memory(services: ServicesOf, memory: MemoryOf) -> Memory:
+    """For a call that waits for queued turns as briefly as a chat does."""
+
+    async def nothing_held() -> set[str]:
+        return set()
+
+    await services.inbox.catch_up(memory.owner, services.settings.queue_wait_ms / 1000, nothing_held)
+    return memory
+
+
+CaughtUpMemory = Annotated[Memory, Depends(_caught_up_memory)]
+
+
 class Page(BaseModel, Generic[T]):
     data: list[T]
     has_more: bool = False

@@ -1,17 +1,12 @@
-"""What a client in a browser needs in order to name a user: whom its key stands for, and a header for any name."""
-
-from urllib.parse import unquote_to_bytes
+"""Tells a client whom its key stands for."""
 
 from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field
-from starlette.types import ASGIApp, Receive, Scope, Send
 
 from gateway.access.gate import Caller
 from gateway.api.access import BoundedRoute, ServicesOf, VisitOf
 
 router = APIRouter(route_class=BoundedRoute, tags=["Conversations and users"])
-
-PLAIN_HEADER, ENCODED_HEADER = b"x-user-id", b"x-user-id-encoded"
 
 
 class Identity(BaseModel):
@@ -39,17 +34,3 @@ async def whoami(request: Request, services: ServicesOf, visit: VisitOf) -> Iden
         has_provider=bool(relay or settings.model_list),
         needs_provider_key=bool(relay and relay.uses_apps_key),
     )
-
-
-class EncodedUser:
-    """Reads a percent-encoded `X-User-Id-Encoded` as `X-User-Id`, which cannot hold line breaks or outer spaces."""
-
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http" and (encoded := dict(scope["headers"]).get(ENCODED_HEADER)) is not None:
-            others = [header for header in scope["headers"] if header[0] != ENCODED_HEADER]
-            # Last, so that an `X-User-Id` set by a proxy in front of the gateway still wins.
-            scope["headers"] = [*others, (PLAIN_HEADER, unquote_to_bytes(encoded))]
-        await self._app(scope, receive, send)

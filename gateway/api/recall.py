@@ -7,7 +7,7 @@ from typing import Any
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
-from gateway.api.access import BoundedRoute, MemoryOf, Page, Paged, ServicesOf, SettledMemory, VisitOf
+from gateway.api.access import BoundedRoute, CaughtUpMemory, MemoryOf, Page, Paged, ServicesOf, SettledMemory, VisitOf
 from memory_core import Hit, Memory, MemoryRecord
 from memory_core.arguments import Feedback, Name, Search
 from memory_core.export import as_json
@@ -46,7 +46,7 @@ class Explained(BaseModel):
 
 
 @router.post("/search", response_model=Results)
-def search(search: Search, services: ServicesOf, memory: MemoryOf, visit: VisitOf, response: Response) -> Any:
+def search(search: Search, services: ServicesOf, memory: CaughtUpMemory, visit: VisitOf, response: Response) -> Any:
     """The memories that bear on a query, best first. With `X-Memory: read`, finding them does not count as use."""
     if (pause := services.allowance_of(memory.owner).pause) == "all":
         response.headers["X-Memory-Status"] = "paused"

@@ -7,8 +7,6 @@ from fastapi.responses import RedirectResponse
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
-from gateway.api import callers, inspection
-
 FILES = Path(__file__).with_name("static")
 
 # With Trusted Types required and no policy allowed, the browser itself refuses to turn any string into markup.
@@ -40,8 +38,5 @@ async def _add_slash(_: Request) -> Response:
 
 
 def add_dashboard(app: FastAPI) -> None:
-    for part in (callers, inspection):
-        app.include_router(part.router, prefix="/v1/memory")
-    app.add_middleware(callers.EncodedUser)
     app.add_route("/ui", _add_slash, include_in_schema=False)
     app.mount("/ui", _Files(directory=FILES, html=True))

@@ -8,7 +8,7 @@ import aiohttp
 from yarl import URL
 
 from gateway.access.gate import KEY_HEADERS
-from gateway.access.identity import MEMORY_HEADERS
+from gateway.access.identity import ENCODED_USER, MEMORY_HEADERS
 from gateway.providers.base import HOP_BY_HOP, Answer, Call, broken_off, passed_back, timed_out, unreachable
 from gateway.settings import Settings, Upstream
 
@@ -45,7 +45,7 @@ class Relay:
         self._key = upstream.api_key.get_secret_value() if upstream.api_key else None
         self.uses_apps_key = self._key is None and not settings.keys
         rules = settings.apps.rules
-        identifying = (*rules.user_headers, *rules.conversation_headers, *MEMORY_HEADERS)
+        identifying = (*rules.user_headers, *rules.conversation_headers, *MEMORY_HEADERS, ENCODED_USER)
         self._withheld = _OURS_ALONE | {name.lower() for name in identifying}
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=4),  # under the 5 s at which servers hang up

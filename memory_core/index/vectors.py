@@ -61,7 +61,7 @@ class VectorIndex:
         if self._centre is None or (allowed is not None and np.count_nonzero(allowed) <= FEW):
             return np.arange(self._rows) if allowed is None else np.flatnonzero(allowed)
         signs, distances = self._signs_of(query[None] - self._centre), np.empty(self._rows, np.int32)
-        ours, theirs, into = map(faiss.swig_ptr, (signs, self._signs, distances))
+        ours, theirs, into = faiss.swig_ptr(signs), faiss.swig_ptr(self._signs), faiss.swig_ptr(distances)
         faiss.hammings(ours, theirs, 1, self._rows, signs.shape[1], into)  # type: ignore[attr-defined]
         # The cut-off is read from a sample, which spares a pass over every row.
         step = self._rows // 4000 + 1

@@ -73,8 +73,8 @@ def _read_batch(engine: Engine, owner: Owner, ids: Sequence[str]) -> None:
     topics = _topics(engine, owner, turns)
     heard = engine.interpreter.hear(texts, corrections)
     readings = {
-        turn.id: _reading(turn, statement, sense, claims, topics.get(turn.id))
-        for turn, statement, sense, claims in zip(turns, statements, heard, _claims(engine, statements), strict=True)
+        turn.id: reading_of(turn, statement, sense, claims, topics.get(turn.id))
+        for turn, statement, sense, claims in zip(turns, statements, heard, claims_of(engine, statements), strict=True)
     }
     # A request to forget is judged by the graph as it then stands, so it is stored alone, after all before it.
     for _, run in groupby(turns, key=lambda turn: readings[turn.id].forgets and turn.id):
@@ -99,13 +99,13 @@ def _store(engine: Engine, owner: Owner, turns: Sequence[MemoryRecord], readings
         ledger.readings.put(final, engine.interpreter.can_parse)
 
 
-def _claims(engine: Engine, statements: Sequence[Statement]) -> list[list[Claim]]:
+def claims_of(engine: Engine, statements: Sequence[Statement]) -> list[list[Claim]]:
     """A turn that the extractor trips over must not keep all later ones from being read."""
     try:
         return engine.interpreter.claims(statements)
     except Exception:
         if len(statements) > 1:
-            return [_claims(engine, [statement])[0] for statement in statements]
+            return [claims_of(engine, [statement])[0] for statement in statements]
         log.exception("no facts could be read from memory %s", statements[0].id)
         return [[]]
 
@@ -123,7 +123,9 @@ def _statements(index: UserIndex, turns: Sequence[MemoryRecord]) -> list[Stateme
     return statements
 
 
-def _reading(turn: MemoryRecord, statement: Statement, heard: Heard, claims: list[Claim], topic: str | None) -> Reading:
+def reading_of(
+    turn: MemoryRecord, statement: Statement, heard: Heard, claims: list[Claim], topic: str | None
+) -> Reading:
     intents = {intent: round(value, 2) for intent, value in heard.intents.items() if value >= NOTABLE}
     in_role_play = heard.verdicts.get(Intent.ROLE_PLAY, role_play_after(turn.content, statement.in_role_play))
     reading = Reading(intents=intents, in_role_play=in_role_play, topic=topic)

@@ -9,14 +9,14 @@ from memory_core.errors import InvalidInputError
 from memory_core.graph import ContextTurn, Fact, Statement, role_play_after
 from memory_core.intent import Intent, Wish
 from memory_core.learning import notes
-from memory_core.learning.understanding import CONTEXT_TURNS, _claims, _reading
+from memory_core.learning.understanding import CONTEXT_TURNS, claims_of, reading_of
 from memory_core.model import Alert, MemoryRecord, Message, new_id
 from memory_core.recall.process import context_for
 from memory_core.recall.query import ends
 from memory_core.signals.knowledge import Knowledge
 from memory_core.signals.reading import Reading
 from memory_core.views.base import View
-from memory_core.views.signals import LoggedFiring, SignalsView, _logged
+from memory_core.views.signals import LoggedFiring, SignalsView, as_logged
 from memory_core.views.stored import RecalledLine, RecallsView
 
 
@@ -62,7 +62,7 @@ class PreviewView(View):
         lines = RecallsView(self.engine, self.owner, self.agent_id).explain(context.recall)
         turn, reading = self._read(dialogue)
         knowledge = self._knowledge_with(turn, reading)
-        signals = (_logged(firing, undone=False) for firing in knowledge.firings)
+        signals = (as_logged(firing, undone=False) for firing in knowledge.firings)
         lesson = _lesson(turn.id, reading, knowledge, signals)
         return Preview(context.block, lines, context.recall.briefing.alert, turn.content, lesson)
 
@@ -98,7 +98,7 @@ class PreviewView(View):
         with self.engine.indexes.open(self.owner) as index:
             corrections = list(index.knowing.corrections)
         heard = self.engine.interpreter.hear([ends(text)], corrections)[0]
-        return turn, _reading(turn, statement, heard, _claims(self.engine, [statement])[0], topic=None)
+        return turn, reading_of(turn, statement, heard, claims_of(self.engine, [statement])[0], topic=None)
 
     def _knowledge_with(self, turn: MemoryRecord, reading: Reading) -> Knowledge:
         """A fold of its own, since the user's real one must never see this turn."""

@@ -99,7 +99,7 @@ class SignalsView(View):
                 if recall.briefing.alert and recall.agent_id == self.agent_id
             ]
             firings = [firing for firing in (*knowledge.firings, *stored, *alerts) if signal in (None, firing.signal)]
-            logged = [_logged(firing, is_off(index.knowing.switches, firing.id)) for firing in reversed(firings)]
+            logged = [as_logged(firing, is_off(index.knowing.switches, firing.id)) for firing in reversed(firings)]
         return sorted(logged, key=lambda firing: firing.at, reverse=True)
 
     def undo(self, firing_id: str) -> None:
@@ -223,7 +223,7 @@ def _by_id(items: list[_Identified], wanted: str, what: str) -> _Identified:
     raise NotFoundError(f"no {what} {wanted[:64]!r}")
 
 
-def _logged(firing: Firing, undone: bool) -> LoggedFiring:
+def as_logged(firing: Firing, undone: bool) -> LoggedFiring:
     effect = EFFECTS.get((firing.signal, firing.trigger), USUAL_EFFECTS[firing.signal])
     return LoggedFiring(
         firing.id, firing.signal, firing.trigger, firing.at, firing.memory_id, effect, firing.targets, undone

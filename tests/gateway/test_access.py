@@ -29,6 +29,8 @@ def test_every_way_to_name_a_user_names_the_same_one(start_gateway):
     for header in ("X-User-Id", "X-OpenWebUI-User-Id", "X-Customer"):
         assert remembers(gateway, headers={header: name.encode()}, user="other")
         assert header.lower() not in gateway.provider.last.headers
+    assert remembers(gateway, headers={"X-User-Id-Encoded": "Zo%C3%AB/1"})
+    assert "Zo" not in str(gateway.provider.last.headers)
     assert not remembers(gateway, user=name.lower())
 
 

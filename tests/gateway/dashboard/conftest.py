@@ -1,7 +1,6 @@
 """Real Chromium against a real gateway. Any error in the browser's console fails the test."""
 
 import json
-import re
 from urllib.parse import urlsplit
 
 import pytest
@@ -18,9 +17,6 @@ QUIET = [
     "--disable-component-update",
     "--disable-sync",
 ]
-# What the dashboard asks for and does without. Chromium logs every refused call as an error.
-OPTIONAL_CALLS = r"/v1/(admin/|memory/graph/(suggestions|merges))"
-
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -92,8 +88,7 @@ class Dashboard:
     def _note(self, message):
         path = urlsplit(message.location["url"]).path
         is_refusal = message.text.startswith("Failed to load resource")
-        is_absent = re.search(OPTIONAL_CALLS, path) and "status of 404" in message.text
-        is_expected = is_refusal and (is_absent or any(part in path for part in self._may_fail))
+        is_expected = is_refusal and any(part in path for part in self._may_fail)
         if message.type == "error" and not is_expected:
             self.faults.append(f"{message.text} ({path})")
 

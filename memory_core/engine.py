@@ -63,10 +63,10 @@ class Engine:
             return index.speakers
 
     @contextmanager
-    def editing(self, owner: Owner) -> Iterator[tuple[Ledger, UserIndex]]:
+    def editing(self, owner: Owner, *, synced: bool = True) -> Iterator[tuple[Ledger, UserIndex]]:
         """A transaction, and the index as of its start: for a change that depends on what is stored."""
         with self.indexes.open(owner) as index:
-            with self.store.writing(owner) as ledger:
+            with self.store.writing(owner, synced=synced) as ledger:
                 index.sync(ledger)
                 yield ledger, index
             self.indexes.refresh(owner)

@@ -34,7 +34,8 @@ _TAKE = (
     .returning(lanes.c.lane, lanes.c.failures)
 )
 _UPDATE_HELD = lanes.update().where(lanes.c.lane == sa.bindparam("name"), lanes.c.token == sa.bindparam("held"))
-_DELETE_JOBS = jobs.delete().where(jobs.c.seq.in_(sa.bindparam("positions", expanding=True)))
+_DELETE_JOBS = jobs.delete().where(jobs.c.seq.in_(sa.bindparam("positions", expanding=True))).returning(jobs.c.id)
+_ADD_JOBS = jobs.insert()
 _CLOSE_IF_EMPTY = lanes.delete().where(lanes.c.lane == sa.bindparam("name"), ~sa.exists().where(_IN_LANE))
 _BACKLOG = sa.select(
     sa.select(sa.func.count()).select_from(jobs).scalar_subquery(),
@@ -81,7 +82,7 @@ class EmbeddedQueue:
 
         # An idle worker asks often, and should not take the write lock to hear "no".
         is_due = await self._read(lambda db: db.scalar(_LONGEST_DUE, {"now": self._now()}))
-        return await self._write(take) if is_due else None
+        return await self._write(take, synced=False) if is_due else None
 
     async def renew(self, lease: Lease, seconds: float) -> None:
         await self._write(lambda db: _update_if_held(db, lease, due_at=self._now() + seconds))
@@ -93,13 +94,13 @@ class EmbeddedQueue:
                 return
             positions = [int(position) for position in lease.positions[: outcome.finished]]
             # A job that was purged while the worker had it must not come back as a dead letter.
-            settled = db.scalars(_DELETE_JOBS.returning(jobs.c.id), {"positions": positions}).all()
+            settled = db.scalars(_DELETE_JOBS, {"positions": positions}).all()
             for job in lease.jobs:
                 if job.id in outcome.dead and job.id in settled:
                     db.execute(dead_letters.insert().values(**asdict(job), at=now, cause=outcome.dead[job.id]))
             db.execute(_CLOSE_IF_EMPTY, {"name": lease.lane})
 
-        await self._write(write)
+        await self._write(write, synced=False)  # at worst the jobs are delivered again
 
     async def purge(self, prefix: str, concerns: Callable[[Job], bool]) -> None:
         def delete(db: sa.Connection) -> None:
@@ -152,7 +153,7 @@ class EmbeddedQueue:
         def insert(db: sa.Connection) -> None:
             now = self._now()
             db.execute(_OPEN_LANE, [{"lane": lane, "now": now} for lane in sorted({job.lane for job in batch})])
-            db.execute(jobs.insert(), [asdict(job) | {"at": now} for job in batch])
+            db.execute(_ADD_JOBS, [asdict(job) | {"at": now} for job in batch])
 
         async with self._committing:
             self._gathering = None
@@ -166,9 +167,9 @@ class EmbeddedQueue:
 
         return await self._run(run)
 
-    async def _write(self, change: Callable[[sa.Connection], T]) -> T:
+    async def _write(self, change: Callable[[sa.Connection], T], *, synced: bool = True) -> T:
         def run() -> T:
-            with self._database.writing() as db:
+            with self._database.writing(synced=synced) as db:
                 return change(db)
 
         return await self._run(run)

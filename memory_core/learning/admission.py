@@ -69,9 +69,12 @@ def _learn_within(engine: Engine, owner: Owner, observations: Sequence[Observati
     if not observations:
         return
     with engine.store.reading(owner) as ledger:
-        done = ledger.receipts.known(item.id for item in observations)
-        if any(item.utterances and item.id not in done for item in observations):
+        try:
             quota.check(ledger.allowance)
+        except StorageFullError:
+            done = ledger.receipts.known(item.id for item in observations)
+            if any(item.utterances and item.id not in done for item in observations):
+                raise
     learn(engine, owner, observations)
 
 

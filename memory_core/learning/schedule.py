@@ -11,11 +11,10 @@ def note_growth(engine: Engine, ledger: Ledger) -> None:
     now, config = engine.clock(), engine.config.lifecycle
     waiting = ledger.memories.count_after(ledger.standing().maintained_seq, config.every_memories)
     is_due = waiting >= config.every_memories
-    ledger.note(learned_at=now)
-    schedule(engine, ledger, now if is_due else now + timedelta(minutes=config.idle_minutes))
+    schedule(engine, ledger, now if is_due else now + timedelta(minutes=config.idle_minutes), learned_at=now)
 
 
-def schedule(engine: Engine, ledger: Ledger, at: datetime) -> None:
-    ledger.note(maintain_at=at)
+def schedule(engine: Engine, ledger: Ledger, at: datetime, **noted: datetime) -> None:
+    ledger.note(maintain_at=at, **noted)
     if at <= engine.clock():
         engine.maintenance_due.set()

@@ -82,7 +82,7 @@ def _read_batch(engine: Engine, owner: Owner, ids: Sequence[str]) -> None:
 
 
 def _store(engine: Engine, owner: Owner, turns: Sequence[MemoryRecord], readings: dict[str, Reading]) -> None:
-    with engine.editing(owner) as (ledger, index):
+    with engine.editing(owner, synced=False) as (ledger, index):
         final = {}
         for turn in turns:
             if turn.id not in index.memories or index.memories[turn.id].content != turn.content:

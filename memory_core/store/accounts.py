@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from memory_core.errors import InvalidInputError
 from memory_core.model import Owner
 from memory_core.store.database import Database
-from memory_core.store.schema import erasures, memories, merges, metadata, pauses, removals, users
+from memory_core.store.schema import Moment, erasures, memories, merges, metadata, pauses, removals, users
 
 Pause: TypeAlias = Literal["none", "learning", "all"]
 
@@ -45,6 +45,17 @@ def pause_of(key: sa.ColumnElement[str]) -> sa.ColumnElement[Any]:
     return sa.func.coalesce(current.scalar_subquery(), "none")
 
 
+_OWNER, _MOMENT = sa.bindparam("owner", type_=sa.Text), sa.bindparam("moment", type_=Moment)
+_PAUSES = sa.select(pauses.c.what, pauses.c.since, pauses.c.until).where(
+    pauses.c.key == _OWNER, sa.or_(pauses.c.until.is_(None), pauses.c.until > _MOMENT)
+)
+_HEIRS = (
+    sa.select(users.c.name, users.c.namespace, users.c.within, merges.c.since, merges.c.until)
+    .join_from(merges, users)
+    .where(merges.c.key == _OWNER, merges.c.until >= _MOMENT)
+)
+
+
 class Accounts:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -71,16 +82,14 @@ class Accounts:
 
     def pauses_since(self, owner: Owner, moment: datetime) -> list[tuple[Pause, datetime, datetime | None]]:
         """What was paused, from when and until when, for each pause that had not ended by then."""
-        query = sa.select(pauses.c.what, pauses.c.since, pauses.c.until).where(pauses.c.key == owner.key)
         with self._database.reading() as connection:
-            rows = connection.execute(query.where(sa.or_(pauses.c.until.is_(None), pauses.c.until > moment)))
+            rows = connection.execute(_PAUSES, {"owner": owner.key, "moment": moment})
             return [(row.what, row.since, row.until) for row in rows]
 
     def heirs_since(self, guest: Owner, moment: datetime) -> list[Heir]:
-        query = sa.select(users.c.name, users.c.namespace, users.c.within, merges.c.since, merges.c.until)
-        query = query.join_from(merges, users).where(merges.c.key == guest.key, merges.c.until >= moment)
         with self._database.reading() as connection:
-            return [Heir(Owner(*names), since, until) for *names, since, until in connection.execute(query)]
+            rows = connection.execute(_HEIRS, {"owner": guest.key, "moment": moment})
+            return [Heir(Owner(*names), since, until) for *names, since, until in rows]
 
 
 def hand_over(connection: sa.Connection, guest: Owner, user_id: int, version: int, at: datetime) -> int:

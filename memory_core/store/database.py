@@ -34,7 +34,9 @@ class Backend(Protocol):
 
     def reading(self) -> AbstractContextManager[Connection]: ...
 
-    def writing(self, shared: Sequence[str], exclusive: Sequence[str]) -> AbstractContextManager[Connection]: ...
+    def writing(
+        self, shared: Sequence[str], exclusive: Sequence[str], synced: bool = True
+    ) -> AbstractContextManager[Connection]: ...
 
     def now(self) -> datetime: ...
 
@@ -76,10 +78,15 @@ class Database:
             yield connection
 
     @contextmanager
-    def writing(self, *, shared: Sequence[str] = (), exclusive: Sequence[str] = ()) -> Iterator[Connection]:
-        """A transaction that is on disk when the block ends. It begins once it holds the locks of these names."""
+    def writing(
+        self, *, shared: Sequence[str] = (), exclusive: Sequence[str] = (), synced: bool = True
+    ) -> Iterator[Connection]:
+        """A transaction, which begins once it holds the locks of these names.
+
+        It is on disk when the block ends, unless not `synced`: for work that is simply done again after a power cut.
+        """
         self._make_ready()
-        with self._translated(), self._backend.writing(shared, exclusive) as connection:
+        with self._translated(), self._backend.writing(shared, exclusive, synced) as connection:
             yield connection
 
     def scrub(self) -> None:

@@ -7,17 +7,15 @@ import sqlalchemy as sa
 
 from memory_core.model import Firing, Switch
 from memory_core.store.schema import firings, readings, switches
-from memory_core.store.table import UserTable, in_chunks
+from memory_core.store.table import IDS, UserTable, in_chunks, newer
 
-_NEW_READINGS = sa.select(readings.c.memory_id, readings.c.is_parsed, readings.c.reading).where(
-    readings.c.user_id == sa.bindparam("user"), readings.c.version > sa.bindparam("since")
-)
+_NEW_READINGS = sa.select(readings.c.memory_id, readings.c.is_parsed, readings.c.reading).where(newer(readings))
 _NEW_SWITCHES = (
     sa.select(*(switches.c[field.name] for field in fields(Switch)))
-    .where(switches.c.user_id == sa.bindparam("user"), switches.c.version > sa.bindparam("since"))
-    .order_by(switches.c.version, switches.c.seq)
+    .where(newer(switches))
+    .order_by(*switches.c["version", "seq"])
 )
-_DELETE_READINGS = readings.delete().where(readings.c.memory_id.in_(sa.bindparam("ids", expanding=True)))
+_DELETE_READINGS = readings.delete().where(readings.c.memory_id.in_(IDS))
 
 
 class Readings(UserTable):
@@ -30,7 +28,7 @@ class Readings(UserTable):
         self._insert({"memory_id": key, "is_parsed": is_parsed, "reading": text} for key, text in by_memory.items())
 
     def changed_since(self, version: int) -> Sequence[tuple[str, bool, str]]:
-        rows = self.connection.execute(_NEW_READINGS, {"user": self.user_id, "since": version})
+        rows = self._run(_NEW_READINGS, since=version)
         return [(memory_id, is_parsed, reading) for memory_id, is_parsed, reading in rows]
 
 
@@ -41,9 +39,7 @@ class Switches(UserTable):
         self._insert([asdict(switch)])
 
     def changed_since(self, version: int) -> list[Switch]:
-        return [
-            Switch(*row) for row in self.connection.execute(_NEW_SWITCHES, {"user": self.user_id, "since": version})
-        ]
+        return [Switch(*row) for row in self._run(_NEW_SWITCHES, since=version)]
 
 
 class Firings(UserTable):

@@ -19,6 +19,7 @@ from memory_core.store.knowledge import Firings, Readings, Switches
 from memory_core.store.logs import Recalls, Receipts
 from memory_core.store.memories import Memories, Passages
 from memory_core.store.schema import erasures, memories, passages, users
+from memory_core.store.table import IDS, USER
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 NOBODY = -1  # the id of a user who has stored nothing: every query finds no rows
@@ -49,6 +50,11 @@ class Standing(NamedTuple):
     maintained_seq: int = 0
 
 
+_STANDING = sa.select(*users.c[*Standing._fields]).where(users.c.id == USER)
+_NOTE = users.update().where(users.c.id == USER)
+_ERASURES = erasures.select().where(erasures.c.key.in_(IDS))
+
+
 class Ledger:
     """Everything stored for one user, within one transaction."""
 
@@ -68,16 +74,15 @@ class Ledger:
         self.receipts = Receipts(connection, user_id, version)
 
     def standing(self) -> Standing:
-        columns = (users.c[name] for name in Standing._fields)
-        return Standing(*self._connection.execute(sa.select(*columns).where(users.c.id == self.user_id)).first() or ())
+        return Standing(*self._connection.execute(_STANDING, {"user": self.user_id}).first() or ())
 
     def note(self, **values: Any) -> None:
         """Sets columns of the user's own row."""
-        self._connection.execute(users.update().where(users.c.id == self.user_id).values(**values))
+        self._connection.execute(_NOTE, {"user": self.user_id, **values})
 
     def erasures(self, keys: Iterable[str]) -> dict[str, datetime]:
         """When each of these users and conversations was last erased, if ever."""
-        return {row.key: row.at for row in self._connection.execute(erasures.select().where(erasures.c.key.in_(keys)))}
+        return {row.key: row.at for row in self._connection.execute(_ERASURES, {"ids": list(keys)})}
 
     def mark_erased(self, key: str, at: datetime) -> None:
         """The mark never moves back, whatever a clock does."""
@@ -109,9 +114,9 @@ class Store:
             yield ledger
 
     @contextmanager
-    def writing(self, owner: Owner, *, create: bool = False) -> Iterator[Ledger]:
+    def writing(self, owner: Owner, *, create: bool = False, synced: bool = True) -> Iterator[Ledger]:
         """Keeps every other writer of this user out, and raises the user's version."""
-        with self._alone_with(owner) as connection:
+        with self._alone_with(owner, synced=synced) as connection:
             yield Ledger(connection, *_next_stamp(connection, owner, create), writing=True)
 
     def erase(self, owner: Owner, at: datetime) -> list[str]:
@@ -173,9 +178,11 @@ class Store:
     def close(self) -> None:
         self.database.close()
 
-    def _alone_with(self, *owners: Owner) -> AbstractContextManager[sa.Connection]:
+    def _alone_with(self, *owners: Owner, synced: bool = True) -> AbstractContextManager[sa.Connection]:
         """Locks go by name, not by row, so that they also hold for a user who has no row yet."""
-        return self.database.writing(shared=list(map(_family, owners)), exclusive=[owner.key for owner in owners])
+        return self.database.writing(
+            shared=list(map(_family, owners)), exclusive=[owner.key for owner in owners], synced=synced
+        )
 
 
 def _family(owner: Owner) -> str:

@@ -10,10 +10,12 @@ import sqlalchemy as sa
 
 from memory_core.model import Briefing, Recall, Shown
 from memory_core.store.schema import recalls, receipts
-from memory_core.store.table import UserTable, in_chunks
+from memory_core.store.table import IDS, USER, UserTable, in_chunks
 
 _LINE = attrgetter(*(field.name for field in fields(Shown)))
 _PLAIN_FIELDS = [field.name for field in fields(Recall) if field.name not in ("shown", "briefing")]
+_IS_LOGGED = sa.select(recalls.c.id).where(recalls.c.user_id == USER, recalls.c.id == sa.bindparam("recall"))
+_KNOWN = sa.select(receipts.c.id).where(receipts.c.user_id == USER, receipts.c.id.in_(IDS))
 
 
 class Recalls(UserTable):
@@ -21,7 +23,7 @@ class Recalls(UserTable):
 
     def add(self, recall: Recall) -> bool:
         """Logs a recall, unless it is there already, as it is for each later step of a tool loop."""
-        if self.connection.scalar(sa.select(recalls.c.id).where(self.mine, recalls.c.id == recall.id)):
+        if self._run(_IS_LOGGED, recall=recall.id).first():
             return False
         row = {name: getattr(recall, name) for name in _PLAIN_FIELDS}
         briefing = {field.name: value for field in fields(Briefing) if (value := getattr(recall.briefing, field.name))}
@@ -55,7 +57,7 @@ class Receipts(UserTable):
     table = receipts
 
     def known(self, ids: Iterable[str]) -> set[str]:
-        return set(self.connection.scalars(sa.select(receipts.c.id).where(self.mine, receipts.c.id.in_(ids))))
+        return set(self._run(_KNOWN, ids=list(ids)).scalars())
 
     def add(self, ids: Iterable[str], at: datetime) -> None:
         self._insert({"id": receipt, "at": at} for receipt in ids)

@@ -10,13 +10,49 @@ import sqlalchemy as sa
 
 from memory_core.model import MemoryRecord, Passage
 from memory_core.store.schema import memories, passages, removals, users
-from memory_core.store.table import UserTable, in_chunks
+from memory_core.store.table import IDS, SINCE, USER, UserTable, in_chunks, newer
 
 REVIEW_EVERY = timedelta(days=7)
 
 _FIELDS = [field.name for field in fields(MemoryRecord)]
 _RECORDS = sa.select(*(memories.c[name] for name in _FIELDS))
-_PASSAGES = sa.select(*(passages.c[field.name] for field in fields(Passage)))
+# A sum in place of a bare column keeps the planner off the indexes that list a whole user.
+_NEW_RECORDS = _RECORDS.where(newer(memories)).order_by(memories.c.seq + 0)
+_NEW_PASSAGES = (
+    sa.select(*(passages.c[field.name] for field in fields(Passage)))
+    .where(newer(passages))
+    .order_by(passages.c.version, passages.c.seq)
+)
+_NEW_REMOVALS = sa.select(removals.c.memory_id).where(newer(removals))
+_BY_FINGERPRINT = (
+    _RECORDS.add_columns(memories.c.fingerprint)
+    .where(memories.c.user_id == USER, memories.c.fingerprint.in_(IDS))
+    .order_by(memories.c.seq + 0)
+)
+_COUNT_AFTER = sa.select(sa.func.count()).select_from(
+    sa.select(memories.c.seq)
+    .where(memories.c.user_id == USER, memories.c.seq > SINCE)
+    .limit(sa.bindparam("most"))
+    .subquery()
+)
+_COUNT_USE = (
+    memories.update()
+    .where(memories.c.id.in_(IDS), memories.c.user_id + 0 == USER)
+    .values(
+        state=sa.case((memories.c.state == "faded", "active"), else_=memories.c.state),
+        uses=memories.c.uses + 1,
+        importance=memories.c.full_importance,
+    )
+    .returning(memories.c.id)
+)
+_HOLD = (
+    users.update()
+    .where(users.c.id == USER)
+    .values(
+        held_memories=users.c.held_memories + sa.bindparam("count"),
+        held_characters=users.c.held_characters + sa.bindparam("characters"),
+    )
+)
 
 
 class Memories(UserTable):
@@ -39,8 +75,7 @@ class Memories(UserTable):
         return self._select(self.mine)
 
     def changed_since(self, version: int) -> Iterator[MemoryRecord]:
-        # Sorting by an expression keeps the planner on the version index, off the one that lists every memory.
-        return self._select(self.mine, memories.c.version > version, order=memories.c.seq + 0)
+        return map(_record, self._run(_NEW_RECORDS, since=version))
 
     def in_conversation(self, conversation_id: str) -> list[MemoryRecord]:
         return list(self._select(self.mine, memories.c.conversation_id == conversation_id))
@@ -50,13 +85,10 @@ class Memories(UserTable):
     ) -> dict[str, list[MemoryRecord]]:
         """One agent's turns under each fingerprint, oldest first: in one conversation, or with None in any."""
         found = defaultdict(list)
-        query = _RECORDS.add_columns(memories.c.fingerprint).where(self.mine, memories.c.agent_id == agent_id)
-        query = query.order_by(memories.c.seq + 0)
-        if conversation_id is not None:
-            query = query.where(memories.c.conversation_id.concat("") == conversation_id)
         for chunk in in_chunks(fingerprints):
-            for row in self.connection.execute(query.where(memories.c.fingerprint.in_(chunk))):
-                found[row.fingerprint].append(_record(row))
+            for row in self._run(_BY_FINGERPRINT, ids=chunk):
+                if row.agent_id == agent_id and conversation_id in (None, row.conversation_id):
+                    found[row.fingerprint].append(_record(row))
         return found
 
     def fingerprints_of(self, ids: Iterable[str]) -> list[str]:
@@ -72,8 +104,7 @@ class Memories(UserTable):
         return int(self.connection.scalar(sa.select(memories.c.seq).where(self._among([memory_id]))) or 0)
 
     def count_after(self, position: int, at_most: int) -> int:
-        newer = sa.select(memories.c.seq).where(self.mine, memories.c.seq > position).limit(at_most)
-        return self.connection.scalar(sa.select(sa.func.count()).select_from(newer.subquery())) or 0
+        return int(self._run(_COUNT_AFTER, since=position, most=at_most).scalar_one())
 
     def after(self, position: int, limit: int) -> list[MemoryRecord]:
         query = _RECORDS.where(self.mine, memories.c.seq > position).order_by(memories.c.seq).limit(limit)
@@ -114,13 +145,19 @@ class Memories(UserTable):
 
     def count_use(self, ids: Sequence[str], at: datetime) -> list[str]:
         """Use undoes decay, and brings a faded memory back. Returns those of the ids that still exist."""
-        state = sa.case((memories.c.state == "faded", "active"), else_=memories.c.state)
-        used = memories.update().where(self._among(ids)).returning(memories.c.id)
-        values = _refreshed(at) | {"version": self.version, "state": state, "uses": memories.c.uses + 1}
-        return list(self.connection.scalars(used.values(values)))
+        return list(
+            self._run(_COUNT_USE, ids=ids, version=self.version, used_at=at, review_at=at + REVIEW_EVERY).scalars()
+        )
 
     def revive(self, ids: Iterable[str], at: datetime) -> None:
-        self.update(ids, state="active", replaced_by=None, **_refreshed(at))
+        self.update(
+            ids,
+            state="active",
+            replaced_by=None,
+            importance=memories.c.full_importance,
+            used_at=at,
+            review_at=at + REVIEW_EVERY,
+        )
 
     def remove(self, ids: Iterable[str]) -> None:
         """Deletes memories and, by cascade, every row derived from them."""
@@ -132,8 +169,7 @@ class Memories(UserTable):
                 self.connection.execute(removals.insert(), notices)
 
     def removed_since(self, version: int) -> Sequence[str]:
-        query = sa.select(removals.c.memory_id).where(removals.c.user_id == self.user_id, removals.c.version > version)
-        return self.connection.scalars(query).all()
+        return self._run(_NEW_REMOVALS, since=version).scalars().all()
 
     def _size_of(self, ids: Sequence[str]) -> tuple[int, int]:
         lengths = sa.select(sa.func.length(memories.c.content)).where(self._among(ids), memories.c.role != "summary")
@@ -143,23 +179,13 @@ class Memories(UserTable):
     def _hold(self, count: int, characters: int) -> None:
         """Keeps the user's totals, so that checking a storage limit counts no rows."""
         if count or characters:
-            totals = (
-                users.update()
-                .where(users.c.id == self.user_id)
-                .values(
-                    held_memories=users.c.held_memories + count, held_characters=users.c.held_characters + characters
-                )
-            )
-            self.connection.execute(totals)
+            self._run(_HOLD, count=count, characters=characters)
 
     def _among(self, ids: Sequence[str]) -> sa.ColumnElement[bool]:
-        # The sum keeps the planner on the index of ids, off those that begin with the user.
         return sa.and_(memories.c.id.in_(ids), memories.c.user_id + 0 == self.user_id)
 
-    def _select(
-        self, *conditions: sa.ColumnElement[bool], order: sa.ColumnElement[int] = memories.c.seq
-    ) -> Iterator[MemoryRecord]:
-        return map(_record, self.connection.execute(_RECORDS.where(*conditions).order_by(order)))
+    def _select(self, *conditions: sa.ColumnElement[bool]) -> Iterator[MemoryRecord]:
+        return map(_record, self.connection.execute(_RECORDS.where(*conditions).order_by(memories.c.seq)))
 
 
 class Passages(UserTable):
@@ -176,8 +202,7 @@ class Passages(UserTable):
 
     def changed_since(self, version: int) -> dict[str, list[Passage]]:
         found = defaultdict(list)
-        query = _PASSAGES.where(self.mine, passages.c.version > version).order_by(passages.c.version, passages.c.seq)
-        for row in self.connection.execute(query):
+        for row in self._run(_NEW_PASSAGES, since=version):
             found[row.memory_id].append(Passage(*row))
         return found
 
@@ -186,7 +211,3 @@ def _record(row: sa.Row[Any]) -> MemoryRecord:
     values = dict(zip(_FIELDS, row, strict=False))
     values.update(tags=tuple(values["tags"]), sources=tuple(values["sources"]))
     return MemoryRecord(**values)
-
-
-def _refreshed(at: datetime) -> dict[str, Any]:
-    return {"importance": memories.c.full_importance, "used_at": at, "review_at": at + REVIEW_EVERY}

@@ -77,8 +77,11 @@ class Postgres:
             connection.commit()  # a rollback would make psycopg drop its prepared statements
 
     @contextmanager
-    def writing(self, shared: Sequence[str], exclusive: Sequence[str]) -> Iterator[sa.Connection]:
-        """Everybody takes the locks in one order: the shared ones first, and each kind by name."""
+    def writing(self, shared: Sequence[str], exclusive: Sequence[str], synced: bool = True) -> Iterator[sa.Connection]:
+        """Everybody takes the locks in one order: the shared ones first, and each kind by name.
+
+        Every commit is synced, since other nodes would outlive a lost one with its version in their caches.
+        """
         locks = ["pg_advisory_xact_lock_shared(hashtextextended(%s, 0))"] * len(shared)
         locks += ["pg_advisory_xact_lock(hashtextextended(%s, 0))"] * len(exclusive)
         names = tuple(f"mnemogate:{name}" for name in (*sorted(shared), *sorted(exclusive)))

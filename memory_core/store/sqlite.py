@@ -42,9 +42,10 @@ class Sqlite:
             yield connection
 
     @contextmanager
-    def writing(self, shared: Sequence[str], exclusive: Sequence[str]) -> Iterator[Connection]:
+    def writing(self, shared: Sequence[str], exclusive: Sequence[str], synced: bool = True) -> Iterator[Connection]:
         """The one writer holds every lock that could be named."""
         with self._writer, self._engine.begin() as connection:
+            _driver(connection).execute("PRAGMA synchronous=FULL" if synced else "PRAGMA synchronous=NORMAL")
             _driver(connection).execute("BEGIN IMMEDIATE")
             yield connection
 
@@ -106,7 +107,7 @@ def _driver(connection: Connection) -> sqlite3.Connection:
 def _prepare(connection: sqlite3.Connection, _: object) -> None:
     connection.isolation_level = None  # we say BEGIN ourselves, to choose its kind
     _enter_wal_mode(connection)
-    for pragma in ("synchronous=FULL", "foreign_keys=ON", "secure_delete=ON", "temp_store=MEMORY"):
+    for pragma in ("foreign_keys=ON", "secure_delete=ON", "temp_store=MEMORY"):
         connection.execute(f"PRAGMA {pragma}")
 
 

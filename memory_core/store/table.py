@@ -1,6 +1,7 @@
 """What the classes that query one user's rows have in common."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from itertools import islice
 from typing import Any, ClassVar, TypeVar
 
@@ -9,6 +10,12 @@ import sqlalchemy as sa
 T = TypeVar("T")
 
 MAX_PARAMETERS = 5000  # well within every database's limit for one statement
+
+# Building a statement costs several times what SQLite takes to run it. So those that every turn needs are built once,
+# from these parameters and others, and are run through `UserTable._run`.
+USER = sa.bindparam("user", type_=sa.BigInteger)
+SINCE = sa.bindparam("since", type_=sa.BigInteger)
+IDS = sa.bindparam("ids", type_=sa.Text, expanding=True)
 
 
 class UserTable:
@@ -25,13 +32,26 @@ class UserTable:
     def mine(self) -> sa.ColumnElement[bool]:
         return self.table.c.user_id == self.user_id
 
+    def _run(self, statement: sa.Executable, **parameters: object) -> sa.CursorResult[*tuple[Any, ...]]:
+        return self.connection.execute(statement, {"user": self.user_id, **parameters})
+
     def _insert(self, rows: Iterable[Mapping[str, Any]]) -> None:
         stamp = {"user_id": self.user_id} | ({"version": self.version} if "version" in self.table.c else {})
         if stamped := [{**row, **stamp} for row in rows]:
-            self.connection.execute(self.table.insert(), stamped)
+            self.connection.execute(_insertion(self.table), stamped)
 
     def _delete(self, *conditions: sa.ColumnElement[bool]) -> int:
         return self.connection.execute(self.table.delete().where(self.mine, *conditions)).rowcount
+
+
+def newer(table: sa.Table) -> sa.ColumnElement[bool]:
+    """The user's rows that were written after the version `since`."""
+    return sa.and_(table.c.user_id == USER, table.c.version > SINCE)
+
+
+@cache
+def _insertion(table: sa.Table) -> sa.Insert:
+    return table.insert()
 
 
 def in_chunks(values: Iterable[T], size: int = MAX_PARAMETERS) -> Iterator[list[T]]:

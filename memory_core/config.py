@@ -37,6 +37,7 @@ class Weights(Strict):
     graph: float = 1.0
     cluster: float = 0.5
     activation: float = 0.2
+    stored_activation: float = 1.0
     praise: float = 1.0
     outdated: float = -1.5
     rerank: float = 0.4
@@ -78,6 +79,17 @@ class LifecycleConfig(Strict):
     retention_days: PositiveFloat | None = Field(default=None, le=36_500)
 
 
+class PipelineConfig(Strict):
+    """Which phases run by themselves. One that is off can still be run by hand."""
+
+    propagation: bool = True
+    attention: bool = True
+    completion: bool = True
+    reasoner: bool = True
+    merge_confidence: Annotated[Share, Field(ge=0.5)] = 0.9
+    suggest_confidence: Share = 0.5
+
+
 class MemoryConfig(Strict):
     budget: Budget = 1000
     timezone: Timezone = "UTC"
@@ -87,3 +99,4 @@ class MemoryConfig(Strict):
     cache_mb: PositiveInt = 512
     recall: RecallConfig = RecallConfig()
     lifecycle: LifecycleConfig = LifecycleConfig()
+    pipeline: PipelineConfig = PipelineConfig()

@@ -7,6 +7,7 @@ from datetime import datetime
 from pathlib import Path
 
 from memory_core.config import MemoryConfig
+from memory_core.graph.reasoning.reasoner import Reasoner
 from memory_core.index import IndexCache, UserIndex
 from memory_core.interpreter import Interpreter
 from memory_core.language.embedding import Embedder
@@ -40,6 +41,7 @@ class Engine:
         self.interpreter = Interpreter(config.parser_model, self.helper)
         self.reranker = Reranker(config.recall.reranker) if config.recall.reranker else None
         self.indexes = IndexCache(self.store, self.encoder.model, config.timezone, config.cache_mb * 2**20)
+        self.reasoner: Reasoner | None = None
         self.maintenance_due = threading.Event()
         if load_models:
             self.load_models()
@@ -48,6 +50,8 @@ class Engine:
         """A model that cannot be loaded is done without, and named in `faults`."""
         self.encoder.load()
         self.interpreter.load()
+        if self.config.pipeline.reasoner and self.interpreter.minilm:
+            self.reasoner = Reasoner(self.interpreter.minilm)
         if self.reranker:
             self.reranker.load()
 

@@ -7,6 +7,7 @@ from pydantic import TypeAdapter
 
 from memory_core.views.base import View
 from memory_core.views.graph import GraphView
+from memory_core.views.pipeline import PipelineView
 from memory_core.views.signals import SignalsView
 from memory_core.views.stored import ConversationsView, EvidenceView, MemoriesView, RecallsView
 
@@ -41,7 +42,7 @@ def export(view: View) -> dict[str, Any]:
 
 def _knowledge(view: View) -> dict[str, Any]:
     access = (view.engine, view.owner, view.agent_id)
-    graph, signals = GraphView(*access), SignalsView(*access)
+    graph, signals, pipeline = GraphView(*access), SignalsView(*access), PipelineView(*access)
     return {
         "facts": graph.facts(),
         "fact_history": graph.history(),
@@ -54,6 +55,11 @@ def _knowledge(view: View) -> dict[str, Any]:
         "entity_states": signals.entities(),
         "sentinels": signals.sentinels(),
         "signals": signals.log(),
+        "merges": pipeline.merges(),
+        "suggestions": pipeline.suggestions(),
+        "verdicts": pipeline.verdicts(),
+        "activations": pipeline.activations(),
+        "pipeline_runs": pipeline.runs(),
     }
 
 

@@ -41,6 +41,7 @@ from memory_core.model import (
 from memory_core.recall.process import context_for
 from memory_core.recall.search import hits_for
 from memory_core.views.graph import GraphView
+from memory_core.views.pipeline import PipelineView
 from memory_core.views.signals import SignalsView
 from memory_core.views.stored import ConversationsView, EvidenceView, MemoriesView, RecallsView, statistics
 
@@ -88,6 +89,7 @@ class Memory:
         self.conversations = ConversationsView(engine, owner, agent_id)
         self.evidence = EvidenceView(engine, owner, agent_id)
         self.graph = GraphView(engine, owner, agent_id)
+        self.pipeline = PipelineView(engine, owner, agent_id)
         self.signals = SignalsView(engine, owner, agent_id)
         self.recalls = RecallsView(engine, owner, agent_id)
 
@@ -179,7 +181,7 @@ class Memory:
     def maintain(self, watch: Watcher | None = None) -> MaintenanceReport:
         """Runs maintenance now. `watch` is given each piece of each summary as it is written."""
         self.catch_up()
-        return maintain(self.engine, self.owner, watch)
+        return maintain(self.engine, self.owner, watch, thorough=True)
 
     def stats(self) -> Stats:
         return statistics(self.memories, self.evidence)

@@ -235,6 +235,8 @@ class MaintenanceReport:
     abstracted: int = 0
     rated: int = 0
     expired: int = 0
+    resolved: int = 0  # entities that the pipeline merged into others
+    suggested: int = 0  # links that it now proposes
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ from typing import Any
 from fastapi import APIRouter
 from pydantic import BaseModel
 
+from gateway.api import pipeline
 from gateway.api.access import BoundedRoute, MemoryOf, Page, Paged, SettledMemory
 from gateway.api.conversations import Done
 from memory_core.arguments import Name, Question
@@ -12,6 +13,7 @@ from memory_core.graph import Answer, Connectivity, Description, Entity, Fact, R
 from memory_core.views.graph import SuppressedFact
 
 router = APIRouter(route_class=BoundedRoute, tags=["Graph"])
+router.include_router(pipeline.router)
 
 
 class Rebuilt(BaseModel):

@@ -30,12 +30,18 @@ def train(
     output: Annotated[
         Path | None, typer.Option(help="A folder; without one, the shipped weights are replaced.")
     ] = None,
+    only: Annotated[
+        list[str] | None, typer.Option(help="A model to train, leaving the others; may be repeated.")
+    ] = None,
 ) -> None:
-    """Train the intent encoder from the examples in the package."""
-    from memory_core.intent.encoder import SHIPPED_WEIGHTS
-    from memory_core.neural.training import train as train_intents
+    """Train the shipped models from the seeded generators in the package."""
+    from memory_core.neural.shipped import MODELS
 
-    if output:
-        output.mkdir(parents=True, exist_ok=True)
-    report = train_intents(output / SHIPPED_WEIGHTS.name if output else SHIPPED_WEIGHTS, typer.echo)
-    typer.echo(f"Wrote {report.output}: {report.parameters:,} parameters, in {report.seconds:.0f} s.")
+    if unknown := set(only or ()) - MODELS.keys():
+        raise typer.BadParameter(f"{min(unknown)} is not one of {', '.join(MODELS)}", param_hint="--only")
+    chosen = [name for name in MODELS if not only or name in only]
+    for number, name in enumerate(chosen, 1):
+        typer.echo(f"Model {number} of {len(chosen)}: {name}")
+        weights, train_model = MODELS[name]
+        report = train_model(output / weights.name if output else weights, lambda line: typer.echo(f"  {line}"))
+        typer.echo(f"Wrote {report.output}: {report.parameters:,} parameters, in {report.seconds:.0f} s.")

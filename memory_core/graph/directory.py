@@ -99,15 +99,22 @@ class Directory:
         return [node for node in self._by_name.get(short, ()) if name_key(node.name) == short]
 
     def thing(self, text: str) -> Node | None:
-        return self._things.get(value_key(text))
+        node = self._things.get(value_key(text))
+        return node and node.survivor
 
     def absorb(self, kept: Node, gone: Node) -> None:
-        for key, name in gone.aliases.items():
+        if not gone.is_being:
+            kept.aliases |= {name_key(gone.name): gone.name} | gone.aliases
+        for key, name in gone.aliases.items() if gone.is_being else ():
             self._by_name[key].pop(gone, None)
             self._by_first_name[_first_name(key)].pop(gone, None)
             self.christen(kept, name)
         kept.mentions.update(gone.mentions)
         kept.gender = kept.gender or gone.gender
+        kept.generation = gone.generation if kept.generation is None else kept.generation
+        kept.is_speaker |= gone.is_speaker
+        if gone.role and not kept.role and not kept.is_speaker:
+            kept.role, kept.owner, kept.kind = gone.role, gone.owner, gone.kind
         kept.corrections += gone.corrections
         gone.merged_into = kept
 

@@ -28,8 +28,9 @@ class Fold:
         self.directory = Directory()
         self.ledger = Ledger()
         self.resolver = Resolver(self.directory, self.ledger, self.merge)
-        self._timeline = Timeline(self.ledger)
+        self.timeline = Timeline(self.ledger)
         self._meant: dict[tuple[str, Mention], Node] = {}  # so that a pronoun finds the very one its antecedent did
+        self.apart: list[tuple[Node, Node]] = []  # pairs that the user has split
         self._turns = 0
         self._told: _Told
         self._serial = count()
@@ -51,7 +52,7 @@ class Fold:
             node.last_heard = self._turns
         if claim.time == "present" and not claim.negated:
             self._learn(subject, claim, value)
-        self._timeline.apply(Event(self._told.key, self._told.at, claim, subject, value))
+        self.timeline.apply(Event(self._told.key, self._told.at, claim, subject, value))
 
     def _object(self, subject: Node, claim: Claim) -> Node | None:
         row, said = relation(claim.predicate), claim.object
@@ -156,8 +157,26 @@ class Fold:
         self.directory.alias(node, name)
         node.name = name
 
+    def are_apart(self, first: Node, second: Node) -> bool:
+        return any({one.survivor, other.survivor} == {first, second} for one, other in self.apart)
+
     def merge(self, kept: Node, gone: Node) -> None:
-        """Makes one person of two. Where their facts clash, the later stands."""
+        if not self.are_apart(kept, gone):
+            self._unite(kept, gone)
+
+    def join(self, kept: Node, gone: Node) -> None:
+        """A merge after the event. "My wife X" and then "my wife Y" now turns out to have changed nothing."""
+        self._unite(kept, gone)
+        self.ledger.family_version += 1
+        for entry in list(self.ledger.former(kept)):
+            twin = self.ledger.find(entry.subject, entry.predicate, entry.object)
+            if twin and twin.negated == entry.negated and entry.retired_by in twin.turns and not entry.corrected:
+                self.ledger.lift(entry)
+                self.ledger.discard(entry)
+                self.ledger.support(twin, entry.claims)
+
+    def _unite(self, kept: Node, gone: Node) -> None:
+        """Makes one entity of two. Where their facts clash, the later stands."""
         moved = dict.fromkeys((*self.ledger.about(gone), *self.ledger.towards(gone), *self.ledger.former(gone)))
         self.directory.absorb(kept, gone)
         for entry in moved:

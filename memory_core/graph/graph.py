@@ -2,17 +2,28 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
 
 from memory_core.graph.claims import Claim
+from memory_core.graph.courtesies import is_question, plainly
 from memory_core.graph.directory import Node
+from memory_core.graph.edits import Edits
 from memory_core.graph.fold import Fold
 from memory_core.graph.inference import Inference
 from memory_core.graph.ledger import Entry
 from memory_core.graph.nearby import Neighbourhood
-from memory_core.graph.questions import Questions
+from memory_core.graph.questions import UNKNOWN, Questions
+from memory_core.graph.reasoning.masking import mask
+from memory_core.graph.reasoning.plans import Walker
+from memory_core.graph.reasoning.reasoner import Reasoner
 from memory_core.graph.records import Answer, Connectivity, Description, Entity, Fact, RelationUse, Statistics
-from memory_core.graph.relations import relation
-from memory_core.graph.request import RequestReader
+from memory_core.graph.relations import relation, role_of
+from memory_core.graph.request import Request, RequestReader
+from memory_core.graph.survey import Survey
+
+MAX_QUESTION = 500
+MAX_IN_PASSING = 200
 
 
 class KnowledgeGraph:
@@ -28,6 +39,8 @@ class KnowledgeGraph:
         self._reader = RequestReader(self._fold, self._inference)
         self._nearby = Neighbourhood(self._fold, self._reader)
         self._questions = Questions(self._fold, self._inference, self._reader)
+        self._walker = Walker(self._fold, self._inference, self._reader, self._questions)
+        self.edits = Edits(self._fold, self._inference)
 
     def add(self, turn_id: str, said_at: float, claims: Sequence[Claim] | Mapping[int, Claim]) -> None:
         """Folds in a turn. Where some of its claims are left out, pass the others by their original index."""
@@ -42,9 +55,11 @@ class KnowledgeGraph:
         return _snapshots(entry for entry in self._ledger.entries.values() if entry.state != "current")
 
     def fact(self, fact_id: str) -> Fact | None:
-        if entry := self._ledger.entries.get(fact_id):
-            return entry.snapshot()
-        return next((fact for fact in self._inference.facts() if fact.id == fact_id), None)
+        return self.stated(fact_id) or next((fact for fact in self._inference.facts() if fact.id == fact_id), None)
+
+    def stated(self, fact_id: str) -> Fact | None:
+        entry = self._ledger.entries.get(fact_id)
+        return entry.snapshot() if entry else None
 
     def facts_of(self, turn_id: str) -> list[Fact]:
         """What a turn stated, in any state."""
@@ -70,8 +85,24 @@ class KnowledgeGraph:
         """The turns behind the facts within two hops of a request, each with a weight of at most 1."""
         return self._nearby.turns(self._reader.read(text))
 
-    def ask(self, question: str) -> Answer:
-        return self._questions.ask(question)
+    def ask(self, question: str, reasoner: Reasoner | None = None) -> Answer:
+        """The symbolic query answers if it can; the reasoner gets only what that misses."""
+        question = plainly(question[:MAX_QUESTION])
+        answer = self._questions.ask(question)
+        return self._reason(question, reasoner) if answer.answer is None and reasoner else answer
+
+    def answer_in_passing(self, request: str, reasoner: Reasoner | None) -> Answer:
+        """For a chat request, which costs next to nothing unless it is a short question about somebody known."""
+        if (
+            len(request) > MAX_IN_PASSING
+            or not is_question(request)
+            or not self._names_others(self._reader.read(request))
+        ):
+            return UNKNOWN
+        return self.ask(request, reasoner)
+
+    def survey(self) -> Survey:
+        return Survey.of(self._fold)
 
     def profile(self) -> list[Fact]:
         """The user's own stated facts, the most important first."""
@@ -95,6 +126,15 @@ class KnowledgeGraph:
 
     def entities(self) -> list[Entity]:
         return [node.snapshot() for node in self._nodes()]
+
+    def current_id(self, entity_id: str) -> str:
+        """The id that an entity goes by since any merge."""
+        node = self._directory.nodes.get(entity_id)
+        return node.survivor.id if node else entity_id
+
+    def latest_mentions(self, entity_id: str, limit: int) -> list[str]:
+        node = self._directory.nodes.get(entity_id)
+        return list(islice(reversed(node.mentions), limit)) if node else []
 
     def relations(self) -> list[RelationUse]:
         """The predicates of the current stated facts, the most used first."""
@@ -120,6 +160,19 @@ class KnowledgeGraph:
         parts.sort(key=len, reverse=True)
         own = next((part for part in parts if self._directory.user.id in part), ("",))
         return Connectivity(tuple(parts), connected=len(parts) <= 1, reachable_from_user=len(own) - 1)
+
+    def _reason(self, question: str, reasoner: Reasoner) -> Answer:
+        masked = mask(question, self._reader.read(question))
+        if masked is None or not any(each.holders or each.owner for each in masked.slots.values()):
+            return UNKNOWN
+        answer = self._walker.follow(reasoner.plan(masked.text), masked)
+        return replace(answer, by="reasoner") if answer.answer is not None and answer.facts else UNKNOWN
+
+    def _names_others(self, request: Request) -> bool:
+        """Nearly every request says "I", so that alone counts only beside a role or a marriage."""
+        if not request.referents:
+            return False
+        return bool(self._nearby.entities(request)) or any(role_of(w) or w.startswith("marr") for w in request.rest)
 
     def _current(self) -> Iterable[Entry]:
         return (entry for entry in self._ledger.entries.values() if entry.state == "current")

@@ -28,6 +28,8 @@ class Entry:
     retired_by: str | None = None
     corrected: bool = False
     doubts: dict[str, None] = field(default_factory=dict)
+    confirmed: str | None = None  # the suggestion that it came from
+    grounds: tuple[str, ...] = ()  # and the turns that name its entities
 
     @property
     def value(self) -> str:
@@ -35,7 +37,7 @@ class Entry:
 
     @property
     def turns(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(turn for turn, _ in self.claims))
+        return tuple(dict.fromkeys(turn for turn, _ in self.claims)) or self.grounds
 
     @property
     def is_priority(self) -> bool:
@@ -61,6 +63,7 @@ class Entry:
             self.corrected,
             self.confidence,
             priority=self.is_priority,
+            confirmed=self.confirmed,
             alternatives=tuple(self.doubts),
         )
 
@@ -151,6 +154,7 @@ class Ledger:
     def discard(self, entry: Entry) -> None:
         """Drops a lifted fact that turned out to be a twin of another, or about nobody but itself."""
         del self.entries[entry.id]
+        self._by_retirer.get(entry.retired_by or "", {}).pop(entry, None)
         for turn, _ in entry.claims:
             self._by_turn[turn].pop(entry, None)
 

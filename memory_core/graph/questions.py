@@ -16,9 +16,6 @@ from memory_core.graph.words import number, singular, value_key, words
 UNKNOWN = Answer()
 MAX_COUNT = 100_000
 _YES_OR_NO = frozenset({"is", "are", "am", "do", "does", "did", "was", "has", "have"})
-_PREAMBLE = re.compile(
-    r"^\W{0,5}(?:(?:can|could) you )?(?:please )?(?:do you (?:know|remember)|tell me|remind me),? ", re.I
-)
 _MARRIED_TO = re.compile(r"^who (?:is|am) (.{1,60}) married to", re.IGNORECASE)
 _FOR_A_LIVING = re.compile(r"\bdo(?: for (?:a living|work))?\W{0,3}$", re.IGNORECASE)
 
@@ -28,7 +25,7 @@ class Questions:
         self._user, self._ledger, self._inference, self._reader = fold.directory.user, fold.ledger, inference, reader
 
     def ask(self, question: str) -> Answer:
-        question = _MARRIED_TO.sub(r"who is \1 spouse", _PREAMBLE.sub("", question[:500]))
+        question = _MARRIED_TO.sub(r"who is \1 spouse", question)
         request = self._reader.read(_FOR_A_LIVING.sub("profession", question.replace(" I spouse", " my spouse")))
         people = [each for each in request.referents if each.role or each.nodes[0].is_being]
         said = request.words
@@ -54,27 +51,31 @@ class Questions:
         if "where" in request.words or "when" in request.words:
             return UNKNOWN
         if referent.role:
-            named = [holder for holder in referent.holders if holder.node.name]
-            sure = [holder for holder in named if holder.is_sure] or named
-            facts = [fact for holder in sure for fact in holder.facts]
-            others = [*(h.node.label for h in named if h not in sure), *(a for f in facts for a in f.alternatives)]
-            return _listing([holder.node.label for holder in sure], facts, others)
+            return self.named(referent)
         if referent.nodes == [self._user]:
             return _of_entries(self._ledger.values(self._user, "name").values())
-        return self._tie(referent.nodes[0], self._user) if len(referent.nodes) == 1 else UNKNOWN
+        return self.tie(referent.nodes[0], self._user) if len(referent.nodes) == 1 else UNKNOWN
+
+    def named(self, referent: Referent) -> Answer:
+        """The names of those who hold a role."""
+        named = [holder for holder in referent.holders if holder.node.name]
+        sure = [holder for holder in named if holder.is_sure] or named
+        facts = [fact for holder in sure for fact in holder.facts]
+        others = [*(h.node.label for h in named if h not in sure), *(a for f in facts for a in f.alternatives)]
+        return listing([holder.node.label for holder in sure], facts, others)
 
     def _between(self, first: Referent, second: Referent, request: Request) -> Answer:
         if request.words[0] in _YES_OR_NO and second.role and second.owner and "related" not in request.words:
-            return self._holds(first.nodes, second.owner.nodes, second.role)
+            return self.holds(first.nodes, second.owner.nodes, second.role)
         if len(first.nodes) != 1 or len(second.nodes) != 1:
             return UNKNOWN
-        tie = self._tie(first.nodes[0], second.nodes[0])
+        tie = self.tie(first.nodes[0], second.nodes[0])
         if request.words[0] not in _YES_OR_NO:
             return tie
         is_kin = first.nodes[0] in self._inference.relatives(second.nodes[0])
         return Answer(True, facts=tie.facts) if is_kin and "related" in request.words else UNKNOWN
 
-    def _tie(self, node: Node, origin: Node) -> Answer:
+    def tie(self, node: Node, origin: Node) -> Answer:
         """What `node` is to `origin`."""
         stated = [e for e in self._ledger.towards(node) if e.subject is origin and relation(e.predicate).group]
         if stated := [entry for entry in stated if not entry.negated]:
@@ -89,7 +90,7 @@ class Questions:
                 return Answer(spoken(inverse), facts=(entry.snapshot(),))
         return UNKNOWN
 
-    def _holds(self, nodes: list[Node], owners: list[Node], role: str) -> Answer:
+    def holds(self, nodes: list[Node], owners: list[Node], role: str) -> Answer:
         if len(owners) != 1:
             return UNKNOWN
         owner, row = owners[0], relation(role)
@@ -114,11 +115,12 @@ class Questions:
         if len(owner.nodes) != 1:
             return UNKNOWN
         if role is None:
-            listing = self._attribute(owner, request, [w for w in request.rest if w not in words("question_words")])
-            return Answer(len(listing.facts), facts=listing.facts) if listing.facts else UNKNOWN
-        return self._headcount(owner.nodes[0], role[0])
+            found = self._attribute(owner, request, [w for w in request.rest if w not in words("question_words")])
+            own = [fact for fact in found.facts if fact.subject_id == owner.nodes[0].id]
+            return Answer(len(own), facts=found.facts) if own else UNKNOWN
+        return self.headcount(owner.nodes[0], role[0])
 
-    def _headcount(self, owner: Node, role: str) -> Answer:
+    def headcount(self, owner: Node, role: str) -> Answer:
         """The most that the facts show: those met one by one, or a stated number, kind by kind."""
         holders = [holder for holder in self._reader.holders(owner, role, MAX_COUNT) if holder.is_sure]
         if sum(bool(holder.node.name) for holder in holders) > 1:  # an unnamed one is then likely one of those
@@ -132,13 +134,20 @@ class Questions:
         denied = any(entry.negated and relation(role).is_a(entry.slot) for entry in stated)
         return Answer(total, facts=facts) if total or denied else UNKNOWN
 
+    def has(self, owner: Node, role: str, exactly: int | None = None) -> Answer:
+        count = self.headcount(owner, role)
+        if count.answer is None:
+            return UNKNOWN
+        return Answer(bool(count.answer) if exactly is None else count.answer == exactly, facts=count.facts)
+
     def _whether(self, subject: Referent, request: Request) -> Answer:
         if len(subject.nodes) != 1:
             return UNKNOWN
         node, rest = subject.nodes[0], request.rest
         if {"have", "has"} & set(rest) and (role := next(filter(None, map(role_of, rest)), None)):
-            count = self._headcount(node, role[0])
-            return count if count.answer is None else Answer(bool(count.answer), facts=count.facts)
+            counts = [count for word in rest if (count := number(word)) is not None]
+            extra = [word for word in rest if word not in words("question_words") and not role_of(word)]
+            return self.has(node, role[0], *counts[:1]) if len(extra) == len(counts[:1]) else UNKNOWN
         asked = self._reader.asked_predicates(node, rest)[:1] or [*_STATES]
         past = request.is_about_past or request.words[0] in ("did", "was")
         named = {singular(word) for word in request.words[subject.end :]}
@@ -193,7 +202,7 @@ class Questions:
             for entry in self._ledger.towards(referent.nodes[0])
             if not entry.negated and entry.predicate in self._reader.asked_predicates(entry.subject, request.words)
         ]
-        return _listing([entry.subject.label for entry in entries], [entry.snapshot() for entry in entries])
+        return listing([entry.subject.label for entry in entries], [entry.snapshot() for entry in entries])
 
 
 _STATES = ("diet", "is_a", "occupation", "marital_status", "has_condition", "nationality", "owns", "age", "comes_from")
@@ -203,10 +212,10 @@ _TOLERATED = frozenset({"things", "foods", "food", "movie", "place", "years", "t
 def _of_entries(entries: Iterable[Entry], subject: Referent | None = None) -> Answer:
     facts = [entry.snapshot() for entry in entries if not entry.negated]
     way = [fact for holder in subject.holders for fact in holder.facts] if subject and subject.role else []
-    return _listing([fact.object for fact in facts], [*way, *facts], [a for fact in facts for a in fact.alternatives])
+    return listing([fact.object for fact in facts], [*way, *facts], [a for fact in facts for a in fact.alternatives])
 
 
-def _listing(values: list[str], facts: Sequence[Fact], alternatives: Sequence[str] = ()) -> Answer:
+def listing(values: list[str], facts: Sequence[Fact], alternatives: Sequence[str] = ()) -> Answer:
     values = list(dict.fromkeys(values))
     if not values:
         return UNKNOWN

@@ -45,6 +45,7 @@ class Fact:
     inferred: bool = False
     premises: tuple[str, ...] = ()  # fact ids
     path: tuple[str, ...] = ()  # the premises as sentences
+    confirmed: str | None = None  # the suggestion that the user confirmed; `sources` then name its two entities
     alternatives: tuple[str, ...] = ()  # other readings of a chain, or hedged values that did not prevail
 
     @property
@@ -71,6 +72,7 @@ class Answer:
     answer: str | bool | int | list[str] | None = None
     alternatives: tuple[str, ...] = ()
     facts: tuple[Fact, ...] = ()
+    by: Literal["query", "reasoner"] = "query"
 
 
 @dataclass(frozen=True)

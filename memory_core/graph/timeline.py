@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from memory_core.graph.claims import Claim
+from memory_core.graph.claims import FIRM, Claim
 from memory_core.graph.directory import Node
 from memory_core.graph.ledger import Entry, Ledger
 from memory_core.graph.records import ClaimKey, State, stable_id
@@ -52,6 +52,16 @@ class Timeline:
             contradicted = self._denied(event) if claim.negated else self._displaced(event)
             if self._retire(event, [entry for entry in dict.fromkeys(contradicted) if entry.state == "current"]):
                 self._enter(event, "current")
+
+    def confirm(
+        self, suggestion: str, subject: Node, predicate: str, value: Node, grounds: tuple[str, ...], at: float
+    ) -> None:
+        """Enters a link that the user has confirmed. Later turns retire it as they would any fact."""
+        self._count += 1
+        entry = Entry(
+            stable_id("f", suggestion), subject, predicate, value, value.name, False, "", FIRM, self._count, {}
+        )
+        self._ledger.enter(replace(entry, valid_from=at, confirmed=suggestion, grounds=grounds))
 
     def _mourns(self, event: Event) -> bool:
         """Speaking of a pet that has died does not bring it back."""

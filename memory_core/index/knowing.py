@@ -1,8 +1,12 @@
 """Keeps each agent's `Knowledge` in step with the store."""
 
-from collections import defaultdict
+import heapq
+from collections import defaultdict, deque
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from datetime import datetime
+from statistics import fmean
+from typing import TypeAlias
 
 from memory_core.intent import Correction, Intent
 from memory_core.language.embedding import Embedder
@@ -12,9 +16,31 @@ from memory_core.signals.gaba import is_hidden
 from memory_core.signals.knowledge import Knowledge
 from memory_core.signals.reading import Reading
 from memory_core.store import Ledger
+from memory_core.store.pipeline import Activations, Runs, Verdict, Verdicts
 
 MAX_AGENTS = 8  # whose knowledge is kept folded at once
 RECENT_TURNS = 200
+STEPS_AT_ONCE = 100
+
+Step: TypeAlias = MemoryRecord | Verdict
+
+
+@dataclass
+class _Fold:
+    knowledge: Knowledge
+    pending: deque[Step]
+
+    def advance(self) -> bool:
+        """False if a step has come out of order, which spoils the fold."""
+        for _ in range(min(STEPS_AT_ONCE, len(self.pending))):
+            step = self.pending.popleft()
+            if isinstance(step, Verdict) and self.knowledge.can_apply(step):
+                self.knowledge.apply(step)
+            elif isinstance(step, MemoryRecord) and self.knowledge.can_take(step):
+                self.knowledge.take(step, is_recent=len(self.pending) < RECENT_TURNS)
+            else:
+                return False
+        return True
 
 
 class Knowing:
@@ -30,20 +56,27 @@ class Knowing:
         self.topic_sizes: dict[str | None, int] = defaultdict(int)
         self.switches: dict[str, Switch] = {}
         self.corrections: list[Correction] = []
-        self._folds: dict[str | None, Knowledge] = {}
+        self.verdicts: dict[str, Verdict] = {}
+        self._activations: dict[str | None, dict[str, float]] = {}
+        self._folds: dict[str | None, _Fold] = {}
 
     def of(self, agent_id: str | None, embedder: Embedder | None) -> Knowledge:
         """From the agent's own memories and the shared ones, so a fact is no more visible than its sources."""
-        if (knowledge := self._folds.pop(agent_id, None)) is None:
-            knowledge = Knowledge(self._memories, self.readings, self.switches, embedder)
-            turns = [self._memories[key] for key in sorted(self.readings, key=self._order_of)]
-            turns = [turn for turn in turns if turn.is_recallable_by(agent_id)]
-            for position, turn in enumerate(turns):
-                knowledge.take(turn, is_recent=position >= len(turns) - RECENT_TURNS)
-        self._folds[agent_id] = knowledge
+        while not self.prepare(agent_id, embedder):
+            pass
+        knowledge = self._folds[agent_id].knowledge
+        knowledge.activations = self._activations.get(agent_id, {})
+        return knowledge
+
+    def prepare(self, agent_id: str | None, embedder: Embedder | None) -> bool:
+        """Folds a little more, so that background work can let go of the lock in between. True once it is whole."""
+        fold = self._folds[agent_id] = self._folds.pop(agent_id, None) or self._begin(agent_id, embedder)
         if len(self._folds) > MAX_AGENTS:
             del self._folds[next(iter(self._folds))]
-        return knowledge
+        if not fold.advance():
+            del self._folds[agent_id]
+            return False
+        return not fold.pending
 
     def notice(self, old: MemoryRecord | None, new: MemoryRecord) -> None:
         if old is None and new.role in ("user", "note"):
@@ -63,13 +96,14 @@ class Knowing:
         self._folds.clear()
 
     def sync(self, ledger: Ledger, version: int) -> list[str]:
-        """Takes in the readings and switches that are newer than this version. Returns the ids of those read."""
+        """Takes in the readings, switches and verdicts newer than this version. Returns the ids of those read."""
         for switch in ledger.switches.changed_since(version):
             if switch.vector is not None:
                 self.corrections.append(Correction(unpack_vector(switch.vector), Intent(switch.target), switch.on))
             else:
                 self.switches[switch.target] = switch
                 self._folds.clear()
+        self._sync_pipeline(ledger, version)
         rows = ledger.readings.changed_since(version)
         for memory_id, is_parsed, stored in sorted(rows, key=lambda row: self._order_of(row[0])):
             self._forget_reading(memory_id)
@@ -85,14 +119,34 @@ class Knowing:
             self.topic_sizes[old.topic] -= 1
             self._folds.clear()
 
-    def _fold_in(self, turn: MemoryRecord) -> None:
-        for agent_id, knowledge in list(self._folds.items()):
-            if not turn.is_recallable_by(agent_id):
-                continue
-            if knowledge.can_take(turn):
-                knowledge.take(turn)
-            else:
-                del self._folds[agent_id]
+    def _begin(self, agent_id: str | None, embedder: Embedder | None) -> _Fold:
+        turns = (self._memories[key] for key in sorted(self.readings, key=self._order_of))
+        verdicts = sorted(self.verdicts.values(), key=_time_of)
+        steps = heapq.merge(turns, verdicts, key=_time_of)  # at the same moment, turns come first
+        knowledge = Knowledge(self._memories, self.readings, self.switches, embedder)
+        return _Fold(knowledge, deque(step for step in steps if step.is_recallable_by(agent_id)))
+
+    def _fold_in(self, step: Step) -> None:
+        for agent_id, fold in list(self._folds.items()):
+            if step.is_recallable_by(agent_id):
+                fold.pending.append(step)
+                if len(fold.pending) == 1 and not fold.advance():
+                    del self._folds[agent_id]
+
+    def _sync_pipeline(self, ledger: Ledger, version: int) -> None:
+        for verdict in Verdicts.of(ledger).decided_since(version):
+            if verdict.id in self.verdicts or verdict.ruling == "split":
+                self._folds.clear()
+            self.verdicts[verdict.id] = verdict
+            self._fold_in(verdict)
+        for agent_id in Runs.of(ledger).agents_since(version):
+            levels = Activations.of(ledger).in_force(agent_id)
+            mean = fmean(levels.values() or [0])  # so that a memory newer than the run starts level with the rest
+            self._activations[agent_id] = {key: level - mean for key, level in levels.items()}
+
+
+def _time_of(step: Step) -> datetime:
+    return step.holds_from if isinstance(step, Verdict) else step.created_at
 
 
 def _standing(memory: MemoryRecord) -> tuple[object, ...]:

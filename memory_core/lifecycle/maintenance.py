@@ -14,6 +14,7 @@ from memory_core.lifecycle.likeness import is_statement, likes_of
 from memory_core.lifecycle.merging import duplicates_among, merge
 from memory_core.lifecycle.summaries import MAX_SOURCES, write_summary
 from memory_core.model import MaintenanceReport, MemoryRecord, Owner
+from memory_core.pipeline.running import run_due
 from memory_core.store.table import in_chunks
 
 BATCH = 100
@@ -24,8 +25,10 @@ def maintain(
     owner: Owner,
     watch: Watcher | None = None,
     should_stop: Callable[[], bool] = lambda: False,
+    *,
+    thorough: bool = False,
 ) -> MaintenanceReport:
-    """`watch` is given each piece of each summary as it is written."""
+    """`watch` is given each piece of each summary as it is written. If `thorough`, no phase waits until it is due."""
     report = MaintenanceReport()
     with engine.indexes.open(owner) as index:
         one_pass_at_a_time = index.upkeep
@@ -42,6 +45,9 @@ def maintain(
                 position = ledger.memories.position_of(new[-1].id)  # 0 if just deleted: the batch is then seen again
                 ledger.note(maintained_seq=max(position, ledger.standing().maintained_seq))
         decay(engine, owner, report)
+        for run in run_due(engine, owner, should_stop, thorough=thorough):
+            report.resolved += run.changes.get("merged", 0) + run.changes.get("repaired", 0)
+            report.suggested += run.changes.get("suggested", 0)
         _finish(engine, owner)
     engine.indexes.refresh(owner)
     return report

@@ -1,12 +1,12 @@
 """The intent encoder as a torch model, and its export for serving."""
 
-import warnings
 from pathlib import Path
 
 import torch
 from torch import Tensor, nn
 
 from memory_core.intent.labels import Intent
+from memory_core.neural.fitting import write_onnx
 
 TOKEN_WIDTH = 384
 WIDTH = 64
@@ -64,19 +64,4 @@ class _OneText(nn.Module):
 
 
 def export(model: IntentModel, output: Path) -> None:
-    """Write the model as ONNX. The file appears whole or not at all, as a gateway may be starting."""
-    output.parent.mkdir(parents=True, exist_ok=True)
-    draft = output.with_name(f"{output.name}.part")
-    with warnings.catch_warnings():
-        # The tracing exporter is deprecated, but its successor needs a further package, onnxscript.
-        warnings.simplefilter("ignore", DeprecationWarning)
-        torch.onnx.export(
-            _OneText(model).eval(),
-            (torch.zeros(5, TOKEN_WIDTH),),
-            draft,
-            input_names=["tokens"],
-            output_names=["probabilities"],
-            dynamic_axes={"tokens": {0: "length"}},
-            dynamo=False,
-        )
-    draft.replace(output)
+    write_onnx(_OneText(model), output, {"tokens": torch.zeros(5, TOKEN_WIDTH)}, ["probabilities"])

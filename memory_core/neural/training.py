@@ -1,7 +1,5 @@
 """Rebuilds the intent encoder's weights from the examples in the repository."""
 
-import random
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,22 +12,13 @@ from torch.nn.utils.rnn import pad_sequence
 from memory_core.intent.labels import Intent
 from memory_core.language.embedding import MiniLM
 from memory_core.neural.examples import Example, expand, load_templates
+from memory_core.neural.fitting import SEED, TrainingReport, begin, descend
 from memory_core.neural.intent_model import IntentModel, export
 
-SEED = 7
 EPOCHS = 8
 BATCH_SIZE = 48
 LEARNING_RATE = 3e-3
 SMOOTHING = 0.01  # templates are easier than people: keep the model from certainty
-
-
-@dataclass(frozen=True)
-class TrainingReport:
-    output: Path
-    examples: int
-    parameters: int
-    loss: float
-    seconds: float
 
 
 @dataclass(frozen=True)
@@ -42,8 +31,7 @@ class Batch:
 
 def train(output: Path, progress: Callable[[str], None]) -> TrainingReport:
     """Train from scratch and write the ONNX file `output`, which `IntentEncoder` loads."""
-    started = time.monotonic()
-    torch.set_num_threads(1)  # the same sums in the same order, however many cores there are
+    started = begin()
     examples = expand(load_templates(), SEED)
     progress(f"Embedding {len(examples):,} examples")
     batches = embed(examples, MiniLM())
@@ -51,8 +39,7 @@ def train(output: Path, progress: Callable[[str], None]) -> TrainingReport:
     model = IntentModel()
     loss = fit(model, batches, EPOCHS, progress)
     export(model, output)
-    parameters = sum(parameter.numel() for parameter in model.parameters())
-    return TrainingReport(output, len(examples), parameters, loss, time.monotonic() - started)
+    return TrainingReport.of(model, output, len(examples), loss, started)
 
 
 def embed(examples: Sequence[Example], embedder: MiniLM) -> list[Batch]:
@@ -63,24 +50,12 @@ def embed(examples: Sequence[Example], embedder: MiniLM) -> list[Batch]:
 
 def fit(model: IntentModel, batches: Sequence[Batch], epochs: int, progress: Callable[[str], None]) -> float:
     """Train the model in place, and give the last epoch's mean loss."""
-    optimizer = torch.optim.AdamW(model.parameters(), weight_decay=0.1)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, LEARNING_RATE, total_steps=epochs * len(batches))
-    chance = random.Random(SEED)
-    mean_loss = 0.0
-    model.train()
-    for epoch in range(1, epochs + 1):
-        mean_loss = 0.0
-        for batch in chance.sample(batches, len(batches)):
-            logits = model(batch.tokens.float(), batch.padding)
-            loss = binary_cross_entropy_with_logits(logits, batch.targets, weight=batch.known)
-            optimizer.zero_grad()
-            torch.autograd.backward(loss)
-            optimizer.step()
-            schedule.step()
-            mean_loss += loss.item() / len(batches)
-        progress(f"Epoch {epoch} of {epochs}: loss {mean_loss:.4f}")
-    model.eval()
-    return mean_loss
+
+    def loss_of(batch: Batch) -> Tensor:
+        logits = model(batch.tokens.float(), batch.padding)
+        return binary_cross_entropy_with_logits(logits, batch.targets, weight=batch.known)
+
+    return descend(model, batches, loss_of, progress, epochs=epochs, rate=LEARNING_RATE, decay=0.1)
 
 
 def _batch(examples: Sequence[Example], embedder: MiniLM) -> Batch:

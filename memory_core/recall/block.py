@@ -13,6 +13,7 @@ from memory_core.index import UserIndex
 from memory_core.language.dates import local_day
 from memory_core.language.text import cost, one_line
 from memory_core.model import Briefing, Context, MemoryRecord, Recall, Shown
+from memory_core.recall import answers
 from memory_core.signals.knowledge import Knowledge
 from memory_core.signals.norepinephrine import CAUTIONS
 
@@ -112,6 +113,8 @@ class BlockWriter:
             sentinel = knowledge.sentinels.get(key)
             sources = (*sentinel.wrong.sources, *(sentinel.right.sources if sentinel.right else ())) if sentinel else ()
             return (f"correction: {sentinel.sentence}" if sentinel else ""), sources
+        if reference.startswith(answers.MARK):
+            return answers.described(reference, knowledge.graph)
         if rule := knowledge.rules.get(key):
             return rule.text, rule.sources
         if key in self.index.memories:

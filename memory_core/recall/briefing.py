@@ -5,7 +5,9 @@ from itertools import islice
 
 from memory_core.config import RecallConfig
 from memory_core.graph import Fact
+from memory_core.graph.reasoning.reasoner import Reasoner
 from memory_core.graph.relations import relation
+from memory_core.recall.answers import reference_to
 from memory_core.recall.block import FACTS_HEADING, PROFILE_HEADING, RULES_HEADING, BlockWriter, line_cost
 from memory_core.signals.gaba import is_hidden
 
@@ -50,14 +52,21 @@ def profile_for(writer: BlockWriter, agent_id: str | None, room: int, config: Re
 
 
 def facts_for(
-    writer: BlockWriter, request: str, last_reply: str, known: set[str], room: int, config: RecallConfig
+    writer: BlockWriter,
+    request: str,
+    last_reply: str,
+    known: set[str],
+    room: int,
+    config: RecallConfig,
+    reasoner: Reasoner | None,
 ) -> list[str]:
-    """The right value for any wrong one that was just mentioned, then the facts near the request's entities."""
+    """The right value for any wrong one that was just mentioned, the graph's answer, then the facts nearby."""
     knowledge = writer.knowledge
     tripped = (sentinel for text in (request, last_reply) for sentinel in knowledge.sentinels.tripped_by(text))
     corrections = (f"!{sentinel.wrong.id}" for sentinel in tripped if sentinel.was_corrected)
     near = (_reference(fact) for fact in knowledge.graph.facts_near(request, NEAR_FACTS) if fact.id not in known)
-    wanted = dict.fromkeys([*islice(corrections, MAX_SENTINELS), *near])
+    answer = reference_to(knowledge.graph.answer_in_passing(request, reasoner), knowledge.graph)
+    wanted = dict.fromkeys([*islice(corrections, MAX_SENTINELS), *filter(None, [answer]), *near])
     return _fitting(writer, wanted, _share(room, config.facts_share) - line_cost(FACTS_HEADING))
 
 

@@ -92,6 +92,7 @@ def _known(found: Candidates) -> dict[str, ArrayLike]:
         "graph": found.spread(found.by_graph),
         "cluster": found.spread(found.clustered) * tells,
         "activation": [knowledge.entities.activation_of_turn(key, query.now) for key in found.ids] * tells,
+        "stored_activation": found.spread(knowledge.activations) * tells,
         "praise": found.spread(knowledge.priorities.praised),
         "outdated": found.spread(outdated) * (not query.asks_of_record),
     }

@@ -8,6 +8,7 @@ from memory_core.arguments import Occasion
 from memory_core.config import RecallConfig
 from memory_core.dialogue import Dialogue
 from memory_core.engine import Engine
+from memory_core.graph.reasoning.reasoner import Reasoner
 from memory_core.intent import Correction
 from memory_core.language.embedding import unit_length
 from memory_core.language.text import CHARS_PER_TOKEN, sentences
@@ -49,7 +50,7 @@ def context_for(engine: Engine, owner: Owner, dialogue: Dialogue, occasion: Occa
 
     with engine.indexes.open(owner) as index:
         writer = BlockWriter(index, engine.knowledge(index, agent_id), agent_id, timezone)
-        briefing = _briefing(writer, dialogue, query, agent_id, room, config, alert)
+        briefing = _briefing(writer, dialogue, query, agent_id, room, config, alert, engine.reasoner)
         found = Candidates(index, writer.knowledge, query, index.visible(agent_id, "merged"), config)
         ranking = Ranking(found, occasion.conversation_id, engine.reranker)
         left = room - writer.briefing_cost(briefing) - line_cost(TURNS_HEADING)
@@ -78,13 +79,14 @@ def _briefing(
     room: int,
     config: RecallConfig,
     alert: Alert | None,
+    reasoner: Reasoner | None,
 ) -> Briefing:
     # The stable parts are sized by the budget alone, so that they change only when their content does.
     briefing = Briefing(
         rules=rules_for(writer, room, config), profile=profile_for(writer, agent_id, room, config), alert=alert
     )
     last_reply = "".join(ends(message.content) for message in dialogue.earlier[-1:] if message.role == "assistant")
-    facts = facts_for(writer, query.text, last_reply, set(briefing.profile), room, config)
+    facts = facts_for(writer, query.text, last_reply, set(briefing.profile), room, config, reasoner)
     for fuller in (replace(briefing, facts=tuple(facts), cautions=True), replace(briefing, facts=tuple(facts))):
         if writer.briefing_cost(fuller) <= room:
             return fuller
@@ -96,8 +98,8 @@ def _trimmed(writer: BlockWriter, briefing: Briefing, shown: tuple[Shown, ...], 
     whole = {line.id for line in shown if line.stop - line.start == len(writer.index.memories[line.id].content)}
 
     def is_told(reference: str) -> bool:
-        fact = writer.knowledge.graph.fact(reference)
-        turns = () if fact is None or fact.inferred else fact.sources
+        fact = writer.knowledge.graph.stated(reference)
+        turns = () if fact is None or fact.confirmed else fact.sources
         return any(turn in whole or dialogue.holds(writer.index.memories[turn].content) for turn in turns)
 
     facts = tuple(reference for reference in briefing.facts if not is_told(reference))

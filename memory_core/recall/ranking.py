@@ -37,6 +37,7 @@ REASONS = {
     "graph": ("states a fact near what is asked", ""),
     "cluster": ("belongs to the topic that has come up", ""),
     "activation": ("is about somebody or something much on the user's mind", ""),
+    "stored_activation": ("is likely to be needed again", "has gone quiet"),
     "praise": ("was praised", ""),
     "outdated": ("", "states something that no longer holds"),
     "rerank": ("is favoured by the reranker", "is doubted by the reranker"),

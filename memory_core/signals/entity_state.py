@@ -55,6 +55,14 @@ class EntityStates:
             state.sensitivity[firing.signal] = min(MAX_SENSITIVITY, state.sensitivity[firing.signal] + ADAPTATION)
             state.history.append(firing.id)
 
+    def absorb(self, kept: str, merged: str) -> None:
+        """From now on the two share one state, so the turns that named either stay as present as the person."""
+        state, other = self._states[kept], self._states[merged]
+        if other.at:
+            state.add(other.level, other.at)
+        state.history += other.history
+        self._states[merged] = state
+
     def activation(self, entity: str, now: datetime) -> float:
         """From 0 to 1; it fades while the entity goes unmentioned."""
         return 1 - math.exp(-self._states[entity].level_at(now) / 2) if entity in self._states else 0
@@ -62,6 +70,9 @@ class EntityStates:
     def activation_of_turn(self, turn_id: str, now: datetime) -> float:
         named = self._named_in.get(turn_id)
         return max(self.activation(entity, now) for entity in named) if named else 0
+
+    def named_in(self, turn_id: str) -> tuple[str, ...]:
+        return self._named_in.get(turn_id, ())
 
     def sensitivity(self, entity: str) -> dict[Signal, float]:
         return dict(self._states.get(entity, _State()).sensitivity)

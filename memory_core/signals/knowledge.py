@@ -17,6 +17,7 @@ from memory_core.signals.entity_state import EntityStates
 from memory_core.signals.reading import Reading, Switches
 from memory_core.signals.sentinels import Sentinel, Sentinels
 from memory_core.signals.serotonin import Rulebook
+from memory_core.store.pipeline import Verdict
 
 EXCERPT = 1000
 MAX_CORRECTED = 5  # of the latest corrections, this many have priority
@@ -41,18 +42,21 @@ class Knowledge:
         self.sentinels = Sentinels(self.graph)
         self.firings: list[Firing] = []
         self.maybe_outdated: set[str] = set()  # turns that have stated something since retired
-        self._latest: datetime | None = None
+        self.activations: Mapping[str, float] = {}  # of memories, above or below the mean
+        self.latest: datetime | None = None
+        self._decided: datetime | None = None
         self._profile: list[Fact] | None = None
 
     def can_take(self, turn: MemoryRecord) -> bool:
         """A turn that was said before what is already folded in needs a fresh fold, or it would overwrite the newer."""
-        return self._latest is None or turn.created_at >= self._latest or not self._readings[turn.id].order_matters
+        is_in_order = self.latest is None or (turn.created_at >= self.latest and turn.created_at != self._decided)
+        return is_in_order or not self._readings[turn.id].order_matters
 
     def take(self, turn: MemoryRecord, *, is_recent: bool = True) -> None:
         """Only a recent turn is searched for mentions: an old one's would have faded anyway."""
         reading = self._readings[turn.id]
         if reading.order_matters:
-            self._latest = turn.created_at
+            self.latest = turn.created_at
         claims = gaba.claims_in_force(turn, self._readings, self._memories, self._switches)
         stated, retired = self._fold_claims(turn, claims)
         fired = [*gaba.retirements(turn, list(claims.values()), retired)]
@@ -70,6 +74,31 @@ class Knowledge:
         for firing in fired:
             self.entities.feel(firing, _entities(retired) if firing.signal == "gaba" else named)
         self.firings += fired
+
+    def can_apply(self, verdict: Verdict) -> bool:
+        return self.latest is None or verdict.holds_from >= self.latest
+
+    def apply(self, verdict: Verdict) -> None:
+        """A verdict on somebody whom this agent's turns no longer name has no effect."""
+        edits = self.graph.edits
+        first, second = edits.locate(verdict.first), edits.locate(verdict.second)
+        self.latest = self._decided = verdict.holds_from
+        if first is None or second is None:
+            return
+        self._profile = None
+        link = (first[0], verdict.predicate or "", second[0])
+        match verdict.ruling:
+            case "merged":
+                edits.merge(verdict.id, first[0], second[0], by_hand=verdict.run_id is None)
+                if verdict.id in edits.joined:
+                    self.entities.absorb(first[0], second[0])
+            case "split":
+                edits.keep_apart(first[0], second[0])
+            case "confirmed":
+                sources = tuple(dict.fromkeys((first[1], second[1])))
+                edits.confirm(verdict.id, *link, sources, verdict.holds_from.timestamp())
+            case "rejected":
+                edits.reject(*link)
 
     def profile(self) -> list[Fact]:
         """The user's own facts and the latest corrections, those with priority first."""

@@ -1,5 +1,6 @@
 """All SQL of memories, and the migrations."""
 
+from memory_core.store import pipeline
 from memory_core.store.ledger import Ledger, Store
 
-__all__ = ["Ledger", "Store"]
+__all__ = ["Ledger", "Store", "pipeline"]

@@ -9,6 +9,7 @@ from memory_core.graph.records import stable_id
 from memory_core.index import UserIndex
 from memory_core.signals.reading import claim_id, is_off
 from memory_core.views.base import View
+from memory_core.views.pipeline import PipelineView
 
 SHORT_PROFILE = 12
 
@@ -36,7 +37,7 @@ class GraphView(View):
         with checked():
             Question(question=question)
         with self._knowing() as (knowledge, _):
-            return knowledge.graph.ask(question)
+            return knowledge.graph.ask(question, self.engine.reasoner)
 
     def describe(self, entity: str) -> Description:
         """By id, name, alias or a phrase such as "my wife"."""
@@ -76,6 +77,8 @@ class GraphView(View):
             if fact is None or fact.inferred:
                 raise NotFoundError(f"no stated fact {fact_id[:64]!r}; an inferred one falls with its premises")
             claims = [(turn, index.knowing.readings[turn].claims[position]) for turn, position in fact.claims]
+        if fact.confirmed:
+            PipelineView(self.engine, self.owner, self.agent_id).reject(fact.confirmed)
         self._switch(False, {claim_id(turn, claim): turn for turn, claim in claims})
 
     def restore(self, fact_id: str) -> None:

@@ -171,3 +171,11 @@ foreign_function_words: >
   ich mein meine bin habe ist und nicht je suis mon ma mes est et avec dans une habite yo mi mis soy tengo es en el la
   los una que vivo eu meu minha sou tenho em uma moro io mio mia sono il di ik mijn ben heb een het jag jeg min mitt har
   och og er bor jestem mam moja mieszkam jsem olen minun ben benim saya aku sunt
+
+# A question with one of these asks for more than a current fact: a wish, a denial, another time, a comparison
+beyond_the_facts: >
+  not t no never nor neither without except besides else other only why want wants wanted wish wishes hope hopes plan
+  plans planning dream dreams should shall will ll might may must suppose imagine pretend unless used before previously
+  formerly former previous earlier once ago last next first soon tomorrow yesterday tonight future oldest youngest
+  eldest older younger most least more less fewer than best worst favorite think thinks thought said says going
+  ideal or same

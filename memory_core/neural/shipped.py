@@ -1,0 +1,25 @@
+"""Every model that ships with the package: where its weights lie, and what rebuilds them."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from memory_core.graph.reasoning import reasoner
+from memory_core.intent import encoder
+from memory_core.neural import attention_model, completion_models, reasoner_model, training
+from memory_core.neural.fitting import Progress, TrainingReport
+from memory_core.pipeline import activation, matching, suggesting
+
+
+class Shipped(NamedTuple):
+    weights: Path
+    train: Callable[[Path, Progress], TrainingReport]
+
+
+MODELS: Mapping[str, Shipped] = {
+    "intents": Shipped(encoder.SHIPPED_WEIGHTS, training.train),
+    "attention": Shipped(activation.SHIPPED_WEIGHTS, attention_model.train),
+    "matcher": Shipped(matching.SHIPPED_WEIGHTS, completion_models.train_matcher),
+    "linker": Shipped(suggesting.SHIPPED_WEIGHTS, completion_models.train_linker),
+    "reasoner": Shipped(reasoner.SHIPPED_WEIGHTS, reasoner_model.train),
+}

@@ -1,0 +1,155 @@
+"""A user's circle of people, told piecemeal into a real graph, with the truth about it kept aside."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from memory_core.graph import USER, Claim, KnowledgeGraph, Mention
+from memory_core.graph.survey import Edge
+from memory_core.neural.synthetic.names import Tongue, another_form, look_alike
+from memory_core.pipeline.matching import Pair
+
+TONGUE = Tongue((*"bdfklmnrstv", "br", "st"), ("", "", *"nlrs"))
+TOLD = 0.65  # the share of a person's attributes that get said
+
+
+@dataclass(frozen=True)
+class Shape:
+    """`cohesion` is how often people are like their circle; the last two are shares of the people."""
+
+    people: int
+    roles: Sequence[str] = ("colleague", "colleague", "friend", "friend", "neighbour", "cousin", "sister", "brother")
+    group_size: int = 6  # people to each employer and each town
+    cohesion: float = 0.8
+    tongue: Tongue = TONGUE
+    twice_named: float = 0.2
+    look_alikes: float = 0.2
+
+
+@dataclass
+class Person:
+    given: str
+    family: str
+    role: str
+    owner: "Person | None"  # None is the user
+    attributes: dict[str, str]
+
+    @property
+    def name(self) -> str:
+        return f"{self.given} {self.family}".strip()
+
+
+@dataclass
+class World:
+    """`identity` numbers the real person behind each entity; `untold` are true facts that no turn states."""
+
+    graph: KnowledgeGraph = field(default_factory=KnowledgeGraph)
+    identity: dict[str, int] = field(default_factory=dict)
+    untold: list[Edge] = field(default_factory=list)
+
+    def allowed(self, pairs: Sequence[Pair]) -> list[bool]:
+        return [self.graph.edits.may_be_one(*pair) for pair in pairs]
+
+    def is_one(self, first: str, second: str) -> bool:
+        return first in self.identity and self.identity[first] == self.identity.get(second)
+
+
+def any_shape(chance: random.Random) -> Shape:
+    """The shapes of training: from a handful of people to some dozens."""
+    size = chance.choice((2, 3, 5, 8, 15, 30, 60))
+    return Shape(size, group_size=chance.choice((3, 6, 10)), cohesion=chance.uniform(0.55, 0.95), twice_named=0.3)
+
+
+class Teller:
+    def __init__(self, shape: Shape, seed: int) -> None:
+        self._shape, self._chance, self._world, self._turns = shape, random.Random(seed), World(), 0
+        many = max(4, shape.people // shape.group_size)
+        self._values = {
+            predicate: [shape.tongue.word(self._chance, 2) + ending for _ in range(many * times)]
+            for predicate, ending, times in (
+                ("works_at", " Works", 1),
+                ("lives_in", "ton", 1),
+                ("comes_from", "by", 2),
+                ("occupation", "ist", 3),
+                ("likes", "ing", 4),
+            )
+        }
+        self._town_of = {firm: self._chance.choice(self._values["lives_in"]) for firm in self._values["works_at"]}
+        self._own = self._attributes("", {})
+
+    def world(self) -> World:
+        people: list[Person] = []
+        for _ in range(self._shape.people):
+            people.append(self._person(people))
+        for predicate, value in self._own.items():
+            if self._chance.random() < TOLD:
+                self._say(Claim(USER, predicate, value))
+        told = [(number, person, self._tell(number, person, 1.0, TOLD)) for number, person in enumerate(people)]
+        for number, person, _ in told:
+            self._confuse(number, person)
+        for _, person, entity in told:
+            self._keep_untold(person, entity)
+        return self._world
+
+    def _person(self, people: Sequence[Person]) -> Person:
+        chance, (given, family) = self._chance, self._shape.tongue.person(self._chance)
+        owner, role = None, chance.choice(self._shape.roles)
+        if people and chance.random() < 0.35:
+            owner, role = chance.choice(people), chance.choice(("spouse", "colleague", "friend", "sibling"))
+        elif len(people) < 2 and chance.random() < 0.3:
+            role = ("wife", "boss")[len(people)]
+        attributes = self._attributes(role, owner.attributes if owner else self._own)
+        return Person(given, family * (chance.random() < 0.65), role, owner, attributes)
+
+    def _attributes(self, role: str, circle: dict[str, str]) -> dict[str, str]:
+        own = {predicate: self._chance.choice(values) for predicate, values in self._values.items()}
+        follows = {
+            "works_at": role in ("colleague", "boss"),
+            "lives_in": role in ("spouse", "wife", "neighbour", "roommate"),
+            "comes_from": role in ("sibling", "sister", "brother", "cousin"),
+        }
+        for predicate, is_shared in follows.items():
+            if is_shared and self._chance.random() < (1 + self._shape.cohesion) / 2:
+                own[predicate] = circle[predicate]
+            elif predicate == "lives_in" and self._chance.random() < self._shape.cohesion:
+                own[predicate] = self._town_of[own["works_at"]]
+        return own
+
+    def _confuse(self, number: int, person: Person) -> None:
+        """Tells of the same person under another name, of a look-alike in the same circle, or of a namesake."""
+        chance, shape = self._chance, self._shape
+        if chance.random() < shape.twice_named:
+            other_name = another_form(person.given, person.family, chance)
+            self._tell(number, replace(person, given=other_name, family=""), 0.85, TOLD)
+        if chance.random() < shape.look_alikes:
+            name = look_alike(person.given, person.family, shape.tongue, chance)
+            attributes = self._attributes(person.role, person.owner.attributes if person.owner else self._own)
+            self._tell(-self._turns, replace(person, given=name, family="", attributes=attributes), 1.0, TOLD)
+        if chance.random() < shape.look_alikes:  # somebody from anywhere, whose name could be a form of this one
+            name = another_form(person.given, "", chance).split()[0]
+            self._tell(-self._turns, replace(self._person([]), given=name, family=""), 0.85, TOLD)
+
+    def _tell(self, number: int, person: Person, role_told: float, share: float) -> str | None:
+        """Returns the entity that the graph took the person for."""
+        owner = Mention(person.owner.name) if person.owner else USER
+        has_role = self._chance.random() < role_told
+        mention = Mention(person.name, person.role, owner) if has_role else Mention(person.name)
+        said = [Claim(mention, *pair) for pair in person.attributes.items() if self._chance.random() < share]
+        turn = self._say(*([Claim(owner, person.role, mention)] if has_role else []), *said)
+        facts = self._world.graph.facts_of(turn)
+        ends = [fact.object_id if fact.predicate not in person.attributes else fact.subject_id for fact in facts]
+        if ends:
+            self._world.identity.setdefault(ends[0], number)
+        return ends[0] if ends else None
+
+    def _keep_untold(self, person: Person, entity: str | None) -> None:
+        graph = self._world.graph
+        for predicate in ("works_at", "lives_in", "comes_from"):
+            value = graph.entity(person.attributes[predicate])
+            if entity and (value is None or graph.edits.is_open(entity, predicate, value.id)):
+                self._world.untold.append(Edge(entity, predicate, value.id if value else ""))
+
+    def _say(self, *claims: Claim) -> str:
+        self._turns += 1
+        self._world.graph.add(turn := f"t{self._turns}", self._turns, claims)
+        return turn

@@ -1,0 +1,153 @@
+"""Phase 3, first half: which two people are one. Names propose, neighbourhoods and TransE weigh, and facts veto."""
+
+import math
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple, TypeAlias, get_args
+
+import numpy as np
+
+from memory_core.graph.relations import compatible, relation
+from memory_core.graph.survey import Edge, Survey
+from memory_core.language.exported import ExportedModel
+from memory_core.pipeline.names import Family, Given, Likeness, likeness, parse, search_keys
+from memory_core.pipeline.transe import TransE
+
+SHIPPED_WEIGHTS = Path(__file__).with_name("weights") / "matcher.onnx"
+FEATURES = len(get_args(Given)) + len(get_args(Family)) + 10
+MAX_COMPARED = 400  # a name that so many resemble identifies nobody
+MAX_EDGES = 60
+RIVAL = 0.3  # from this confidence, a second candidate makes a name ambiguous
+
+Pair: TypeAlias = tuple[str, str]
+Allowed: TypeAlias = Callable[[Sequence[Pair]], list[bool]]
+"""For each pair, whether the graph lets the two be one."""
+
+
+class Match(NamedTuple):
+    kept: str
+    merged: str
+    confidence: float
+
+
+class Matcher:
+    def __init__(self, survey: Survey, allowed: Allowed) -> None:
+        self._survey, self._allowed = survey, allowed
+        self._people = {key: m.name for key, m in survey.members.items() if m.name and m.kind in ("person", "pet")}
+        self._by_key: dict[str, list[str]] = defaultdict(list)
+        for key, name in self._people.items():
+            for search_key in search_keys(name):
+                self._by_key[search_key].append(key)
+        self._displaced: dict[str, list[Edge]] = defaultdict(list)
+        for edge in survey.displaced:  # a second name for the one wife or boss has displaced the first
+            if relation(edge.predicate).group:
+                self._displaced[edge.object].append(edge)
+
+    @cached_property
+    def transe(self) -> TransE:
+        return TransE(self._survey.edges)
+
+    def matches(self, model: ExportedModel, least: float, among: Iterable[str] | None = None) -> list[Match]:
+        """The sure and unrivalled pairs that have one of `among` in them. Nobody is in two."""
+        scores = self._scores(model, self.candidates(self._people if among is None else among))
+        sure = sorted((pair for pair in scores if scores[pair] >= least), key=lambda pair: -scores[pair])
+        if among is not None:
+            scores |= self._scores(model, self.candidates({key for pair in sure for key in pair}))
+        rivals = defaultdict(set)
+        for first, second in (pair for pair in scores if scores[pair] >= RIVAL):
+            rivals[first].add(second)
+            rivals[second].add(first)
+        found, taken = [], set[str]()
+        for first, second in sure:
+            # A third who may be the same as both is no rival; one who fits only one of them is.
+            thirds = [(one, c) for one, other in ((first, second), (second, first)) for c in rivals[other] - {one}]
+            if taken.isdisjoint((first, second)) and all(map(self._likeness, thirds)) and all(self._allowed(thirds)):
+                taken |= {first, second}
+                kept, merged = sorted((first, second), key=self._fullness, reverse=True)
+                found.append(Match(kept, merged, round(scores[first, second], 3)))
+        return found
+
+    def candidates(self, among: Iterable[str]) -> list[Pair]:
+        """The pairs whose names are alike, that have more in common than a given name, and that no fact keeps apart."""
+        pairs: dict[Pair, None] = {}
+        for key in among:
+            blocks = (
+                (self._by_key[each] for each in sorted(search_keys(self._people[key]))) if key in self._people else ()
+            )
+            for other in dict.fromkeys(other for block in blocks if len(block) <= MAX_COMPARED for other in block):
+                pair = (min(key, other), max(key, other))
+                if other != key and pair not in pairs and self._is_candidate(pair):
+                    pairs[pair] = None
+            time.sleep(0)  # a waiting request gets the interpreter
+        return [pair for pair, is_allowed in zip(pairs, self._allowed(list(pairs)), strict=True) if is_allowed]
+
+    def features(self, pair: Pair) -> list[float]:
+        alike, shared = self._likeness(pair), self._shared(pair)
+        rows = [relation(edge.predicate) for edge in shared]
+        roles, values = [row for row in rows if row.group], [row for row in rows if not row.group]
+        rarity = [1 / math.log2(self._crowd(edge, pair) + 1) for edge in shared]
+        return [
+            *(alike is not None and alike.given == kind for kind in get_args(Given)),
+            *(alike is not None and alike.family == kind for kind in get_args(Family)),
+            any(row.one for row in roles),
+            any(row.group != "social" for row in roles),
+            any(row.group == "social" for row in roles),
+            any(row.kind == "organisation" for row in values),
+            min(sum(row.one for row in values), 3) / 2,
+            min(sum(not row.one for row in values), 3) / 2,
+            max(rarity, default=0),
+            min(sum(rarity), 3) / 2,
+            min(*(len(self._survey.around[key]) for key in pair), 6) / 4,
+            self.transe.similarity(*pair),
+        ]
+
+    def _scores(self, model: ExportedModel, pairs: Sequence[Pair]) -> dict[Pair, float]:
+        if not pairs:
+            return {}
+        (scores,) = model(features=np.array([self.features(pair) for pair in pairs], np.float32))
+        return dict(zip(pairs, scores.tolist(), strict=True))
+
+    def _likeness(self, pair: Pair) -> Likeness | None:
+        return likeness(self._people[pair[0]], self._people[pair[1]])
+
+    def _is_candidate(self, pair: Pair) -> bool:
+        first, second = (parse(self._people[key]).family for key in pair)
+        if len(first) > 1 and len(second) > 1 and first[-1] != second[-1] and first[0] != second[0]:
+            return False  # the common case, settled cheaply
+        if (alike := self._likeness(pair)) is None:
+            return False
+        return (alike.family in ("same", "spelling") and alike.given not in ("initial", "absent")) or bool(
+            self._shared(pair)
+        )
+
+    def _shared(self, pair: Pair) -> list[Edge]:
+        """The first one's facts that the second has too."""
+        first, second = ([*self._survey.around[key][-MAX_EDGES:], *self._displaced.get(key, ())] for key in pair)
+        theirs = defaultdict(list)
+        for edge in second:
+            theirs[_far_end(edge, pair[1])].append(edge.predicate)
+        return [e for e in first if any(compatible(e.predicate, name) for name in theirs.get(_far_end(e, pair[0]), ()))]
+
+    def _crowd(self, edge: Edge, pair: Pair) -> int:
+        """How many others, give or take, the shared fact is true of."""
+        return max(self._sizes.get((*_far_end(edge, pair[0]), edge.predicate), 0) - 1, 1)
+
+    @cached_property
+    def _sizes(self) -> dict[tuple[str, bool, str], int]:
+        sizes: dict[tuple[str, bool, str], int] = defaultdict(int)
+        for subject, predicate, value in self._survey.edges:
+            sizes[subject, False, predicate] += 1
+            sizes[value, True, predicate] += 1
+        return sizes
+
+    def _fullness(self, key: str) -> tuple[bool, bool, int, int]:
+        name = parse(self._people[key])
+        whole_words = (len(name.given) > 1) + (len(name.family) > 1)
+        return self._survey.members[key].is_speaker, whole_words == 2, len(name.given), len(self._survey.around[key])
+
+
+def _far_end(edge: Edge, near: str) -> tuple[str, bool]:
+    return (edge.object, True) if edge.subject == near else (edge.subject, False)

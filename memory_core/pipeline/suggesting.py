@@ -1,0 +1,118 @@
+"""Phase 3, second half: the links that seem to be missing. They stay suggestions until the user confirms them."""
+
+import math
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from memory_core.graph.relations import relation
+from memory_core.graph.survey import Edge, Survey
+from memory_core.language.exported import ExportedModel
+from memory_core.pipeline.transe import TransE
+
+SHIPPED_WEIGHTS = Path(__file__).with_name("weights") / "linker.onnx"
+PREDICATES = ("lives_in", "works_at", "studies_at", "comes_from")  # nothing as private as health is ever guessed
+FEATURES = 10
+MAX_PEOPLE = 150  # the latest; also the sample from which the graph's habits are measured
+MAX_COMPANIONS = 8
+_KINDS_OF_TIE = ("partner", "parent", "child", "sibling", "friend")
+_HOUSEHOLD = ("partner", "roommate", "neighbour")
+
+
+class Proposal(NamedTuple):
+    edge: Edge
+    confidence: float
+
+
+class Suggester:
+    def __init__(self, survey: Survey, transe: TransE) -> None:
+        self._survey, self._transe = survey, transe
+        self._values: dict[str, dict[str, str]] = {predicate: {} for predicate in PREDICATES}
+        self._sharing: dict[tuple[str, str], list[str]] = defaultdict(list)
+        for subject, predicate, value in survey.edges:
+            if predicate in self._values:
+                self._values[predicate][subject] = value
+                self._sharing[predicate, value].append(subject)
+            elif relation(predicate).group:
+                self._sharing[_kind_of(predicate), subject].append(value)
+
+    def proposals(self, model: ExportedModel, people: Sequence[str] | None = None) -> list[Proposal]:
+        """For each gap, the likeliest value; the surest first."""
+        options = dict(self.options(people))
+        if not options:
+            return []
+        (scores,) = model(features=np.array(list(options.values()), np.float32))
+        best: dict[tuple[str, str], Proposal] = {}
+        for edge, score in sorted(zip(options, scores.tolist(), strict=True), key=lambda option: -option[1]):
+            best.setdefault(edge[:2], Proposal(edge, round(score, 3)))
+        return list(best.values())
+
+    def options(self, people: Sequence[str] | None = None) -> Iterator[tuple[Edge, list[float]]]:
+        """The values worth considering for each gap, with their features."""
+        if people is None:
+            named = (key for key, m in reversed(self._survey.members.items()) if m.name and m.kind == "person")
+            people = list(islice(named, MAX_PEOPLE))
+        for predicate, values in self._values.items():
+            counts = Counter(values.values())
+            if not counts or not (lacking := [person for person in people if person not in values]):
+                continue
+            candidates, habits = [value for value, _ in counts.most_common()], self._habits(predicate)
+            place_of = {value: place for place, value in enumerate(candidates)}
+            for person, belief in zip(lacking, self._transe.objects(lacking, predicate, candidates), strict=True):
+                votes, favourite = self._votes(person, predicate), candidates[int(belief.argmax())]
+                for value in dict.fromkeys([favourite, candidates[0], *(v for tally in votes.values() for v in tally)]):
+                    prior = [float(belief[place_of[value]]), value == favourite, counts[value] / (len(values) + 2)]
+                    yield Edge(person, predicate, value), [*prior, *_support(predicate, value, votes, habits)]
+                time.sleep(0)  # a waiting request gets the interpreter
+
+    def _votes(self, person: str, predicate: str) -> dict[str, Counter[str]]:
+        """The values that a person's companions have, by the kind of companion."""
+        votes: dict[str, Counter[str]] = defaultdict(Counter)
+        for kind, other in self._companions(person, predicate):
+            if other != person and (value := self._values[predicate].get(other)):
+                votes[kind][value] += 1
+        return votes
+
+    def _companions(self, person: str, unless: str) -> Iterator[tuple[str, str]]:
+        for subject, predicate, value in self._survey.around[person][-3 * MAX_COMPANIONS :]:
+            if relation(predicate).group:
+                kind = _kind_of(predicate)
+                yield kind, value if subject == person else subject
+                fellows = self._sharing[kind, subject][-MAX_COMPANIONS:] if value == person else ()
+                yield from ((f"fellow {kind}", other) for other in fellows)
+            elif predicate in self._values and predicate != unless:
+                yield from ((predicate, other) for other in self._sharing[predicate, value][-MAX_COMPANIONS:])
+
+    def _habits(self, predicate: str) -> dict[str, tuple[float, int]]:
+        """How often each kind of companion has the same value in this very graph, and in how many cases."""
+        shares = defaultdict(list)
+        for person, value in islice(reversed(self._values[predicate].items()), MAX_PEOPLE):
+            for kind, tally in self._votes(person, predicate).items():
+                shares[kind].append(tally[value] / tally.total())
+        return {kind: ((sum(own) + 0.5) / (len(own) + 2), len(own)) for kind, own in shares.items()}
+
+
+def _support(
+    predicate: str, value: str, votes: dict[str, Counter[str]], habits: dict[str, tuple[float, int]]
+) -> list[float]:
+    shares = {kind: tally[value] / tally.total() for kind, tally in votes.items()}
+    rated = {kind: habits.get(kind, (0.25, 0)) for kind in votes}
+    strongest, cases = max(((shares[kind] * rate, cases) for kind, (rate, cases) in rated.items()), default=(0.0, 0))
+    return [
+        strongest,
+        math.log1p(cases) / 4,
+        max(((1 - shares[kind]) * rate for kind, (rate, _) in rated.items()), default=0.0),
+        max(shares.values(), default=0.0),
+        math.log1p(sum(tally[value] for tally in votes.values())) / 2,
+        max(shares.get(kind, 0.0) for kind in _HOUSEHOLD) * (predicate == "lives_in"),
+        max(shares.get(kind, 0.0) for kind in ("colleague", "fellow colleague", "boss")) * (predicate == "works_at"),
+    ]
+
+
+def _kind_of(role: str) -> str:
+    return next((kind for kind in _KINDS_OF_TIE if relation(role).is_a(kind)), role)

@@ -1,0 +1,209 @@
+"""What the graph pipeline has decided and measured. Its rows hold ids and numbers, never a name or a text."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field, fields
+from datetime import datetime
+from itertools import product
+from typing import Any, Literal, Self, TypeAlias
+
+import sqlalchemy as sa
+
+from memory_core.model import new_id
+from memory_core.store.ledger import Ledger
+from memory_core.store.schema import Moment, Serial, _memory, _user, metadata
+from memory_core.store.table import UserTable
+
+Phase: TypeAlias = Literal["propagation", "attention", "completion", "retrieval", "reasoner"]
+Ruling: TypeAlias = Literal["merged", "split", "suggested", "confirmed", "rejected"]
+
+KEPT_RUNS = 20  # of each phase, for each agent
+KEPT_ACTIVATIONS = 3  # runs, so that an undo has something to go back to
+
+pipeline_runs = sa.Table(
+    "pipeline_runs",
+    metadata,
+    sa.Column("seq", Serial, primary_key=True),
+    _user(),
+    sa.Column("version", sa.BigInteger, nullable=False),
+    sa.Column("id", sa.Text, nullable=False, unique=True),
+    sa.Column("phase", sa.Text, nullable=False),
+    sa.Column("agent_id", sa.Text),
+    sa.Column("at", Moment, nullable=False),
+    sa.Column("changes", sa.JSON, nullable=False),
+    sa.Column("undone", sa.Boolean, nullable=False),
+    sa.Index("pipeline_runs_by_version", "user_id", "version"),
+)
+
+activations = sa.Table(
+    "activations",
+    metadata,
+    _user(),
+    sa.Column("run_id", sa.ForeignKey("pipeline_runs.id", ondelete="CASCADE"), primary_key=True),
+    _memory(primary_key=True, index=True),
+    sa.Column("level", sa.Double, nullable=False),
+    sa.Index("activations_by_user", "user_id"),
+)
+
+# One row for each pair of anchors, so that a verdict lasts exactly as long as some turn names each of its entities.
+verdicts = sa.Table(
+    "verdicts",
+    metadata,
+    sa.Column("seq", Serial, primary_key=True),
+    _user(),
+    sa.Column("version", sa.BigInteger, nullable=False),
+    sa.Column("id", sa.Text, nullable=False),
+    sa.Column("ruling", sa.Text, nullable=False),
+    _memory("first_memory", index=True),
+    sa.Column("first_mark", sa.Text, nullable=False),
+    _memory("second_memory", index=True),
+    sa.Column("second_mark", sa.Text, nullable=False),
+    sa.Column("predicate", sa.Text),
+    sa.Column("confidence", sa.Double, nullable=False),
+    sa.Column("agent_id", sa.Text),
+    sa.Column("run_id", sa.Text),
+    sa.Column("holds_from", Moment, nullable=False),
+    sa.Index("verdicts_by_version", "user_id", "version"),
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Run:
+    """One run of one phase for one agent. `changes` counts what it did."""
+
+    id: str = field(default_factory=new_id)
+    phase: Phase
+    agent_id: str | None
+    at: datetime
+    changes: Mapping[str, int] = field(default_factory=dict)
+    undone: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verdict:
+    """On two entities, known by their anchors: that they are one or two, or that `predicate` links them or not.
+
+    The fold applies it after the turns said up to `holds_from`. Without a `run_id`, it was made by hand.
+    """
+
+    id: str
+    ruling: Ruling
+    first: tuple[tuple[str, str], ...]
+    second: tuple[tuple[str, str], ...]
+    predicate: str | None = None  # a row of the relation table
+    confidence: float
+    agent_id: str | None
+    run_id: str | None
+    holds_from: datetime
+
+    def is_recallable_by(self, agent_id: str | None) -> bool:
+        """It may rest on anything that its agent knows. A split reveals nothing, and binds all."""
+        return self.agent_id == agent_id or self.ruling == "split"
+
+
+_PLAIN = [each.name for each in fields(Verdict) if each.name not in ("first", "second")]
+_RUNS = sa.select(*(pipeline_runs.c[each.name] for each in fields(Run)))
+_NEW_VERDICTS = verdicts.select().where(
+    verdicts.c.user_id == sa.bindparam("user"),
+    verdicts.c.version > sa.bindparam("since"),
+    verdicts.c.ruling != "suggested",
+)
+_ACTIVE_AGENTS = sa.select(pipeline_runs.c.agent_id).where(
+    pipeline_runs.c.user_id == sa.bindparam("user"), pipeline_runs.c.version > sa.bindparam("since")
+)
+
+
+class _PipelineTable(UserTable):
+    @classmethod
+    def of(cls, ledger: Ledger) -> Self:
+        return cls(ledger.memories.connection, ledger.user_id, ledger.memories.version)
+
+
+class Verdicts(_PipelineTable):
+    table = verdicts
+
+    def add(self, new: Iterable[Verdict]) -> None:
+        self._insert(
+            {name: getattr(verdict, name) for name in _PLAIN}
+            | {"first_memory": first[0], "first_mark": first[1], "second_memory": second[0], "second_mark": second[1]}
+            for verdict in new
+            for first, second in product(verdict.first, verdict.second)
+        )
+
+    def get(self, key: str, agent_id: str | None) -> Verdict | None:
+        return next(iter(self._where(verdicts.c.id == key, verdicts.c.agent_id == agent_id)), None)
+
+    def suggested(self, agent_id: str | None) -> list[Verdict]:
+        return self._where(verdicts.c.ruling == "suggested", verdicts.c.agent_id == agent_id)
+
+    def decided_since(self, version: int) -> list[Verdict]:
+        return _gathered(self.connection.execute(_NEW_VERDICTS, {"user": self.user_id, "since": version}))
+
+    def overrule(self, old: Ruling, new: Ruling, **matching: str) -> None:
+        conditions = (verdicts.c[name] == value for name, value in matching.items())
+        change = verdicts.update().where(self.mine, verdicts.c.ruling == old, *conditions)
+        self.connection.execute(change.values(ruling=new, version=self.version))
+
+    def withdraw(self, **matching: str | None) -> None:
+        """Deletes open suggestions, which no cache holds."""
+        self._delete(verdicts.c.ruling == "suggested", *(verdicts.c[name] == value for name, value in matching.items()))
+
+    def _where(self, *conditions: sa.ColumnElement[bool]) -> list[Verdict]:
+        return _gathered(self.connection.execute(verdicts.select().where(self.mine, *conditions)))
+
+
+class Runs(_PipelineTable):
+    table = pipeline_runs
+
+    def add(self, run: Run) -> None:
+        self._insert([asdict(run)])
+        same = (pipeline_runs.c.agent_id == run.agent_id, pipeline_runs.c.phase == run.phase)
+        self._delete(pipeline_runs.c.id.in_([old.id for old in self._where(*same)[KEPT_RUNS:]]))
+
+    def newest_first(self, agent_id: str | None) -> list[Run]:
+        return self._where(pipeline_runs.c.agent_id == agent_id)
+
+    def change(self, key: str, **values: Any) -> None:
+        change = pipeline_runs.update().where(self.mine, pipeline_runs.c.id == key)
+        self.connection.execute(change.values(version=self.version, **values))
+
+    def agents_since(self, version: int) -> set[str | None]:
+        return set(self.connection.scalars(_ACTIVE_AGENTS, {"user": self.user_id, "since": version}))
+
+    def _where(self, *conditions: sa.ColumnElement[bool]) -> list[Run]:
+        query = _RUNS.where(self.mine, *conditions).order_by(pipeline_runs.c.seq.desc())
+        return [Run(**row) for row in self.connection.execute(query).mappings()]
+
+
+class Activations(_PipelineTable):
+    table = activations
+
+    def add(self, run: Run, levels: Mapping[str, float]) -> None:
+        self._insert({"run_id": run.id, "memory_id": key, "level": level} for key, level in levels.items())
+        self._delete(activations.c.run_id.in_(self._runs(run.agent_id)[KEPT_ACTIVATIONS:]))
+
+    def in_force(self, agent_id: str | None) -> dict[str, float]:
+        """Those of the latest run that has not been undone."""
+        latest = self._runs(agent_id, ~pipeline_runs.c.undone)[:1]
+        query = sa.select(activations.c.memory_id, activations.c.level).where(activations.c.run_id.in_(latest))
+        return {row.memory_id: row.level for row in self.connection.execute(query)}
+
+    def _runs(self, agent_id: str | None, *conditions: sa.ColumnElement[bool]) -> list[str]:
+        has_levels = sa.exists().where(activations.c.run_id == pipeline_runs.c.id)
+        own = (pipeline_runs.c.user_id == self.user_id, pipeline_runs.c.agent_id == agent_id)
+        query = sa.select(pipeline_runs.c.id).where(*own, has_levels, *conditions)
+        return list(self.connection.scalars(query.order_by(pipeline_runs.c.seq.desc())))
+
+
+def _gathered(rows: Iterable[sa.Row[Any]]) -> list[Verdict]:
+    by_id: dict[str, list[sa.Row[Any]]] = defaultdict(list)
+    for row in sorted(rows, key=lambda row: row.seq):
+        by_id[row.id].append(row)
+    return [
+        Verdict(
+            first=tuple(dict.fromkeys((row.first_memory, row.first_mark) for row in own)),
+            second=tuple(dict.fromkeys((row.second_memory, row.second_mark) for row in own)),
+            **{name: getattr(own[0], name) for name in _PLAIN},
+        )
+        for own in by_id.values()
+    ]

@@ -1,0 +1,209 @@
+"""`memory.pipeline`: the five phases, and the merges and suggestions that they make."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, get_args
+
+from memory_core.arguments import Question, checked
+from memory_core.errors import InvalidInputError, NotFoundError
+from memory_core.graph import Answer, Fact
+from memory_core.graph.reasoning.reasoner import Reasoner
+from memory_core.graph.records import USER_ID, stable_id
+from memory_core.pipeline.phases import BACKGROUND
+from memory_core.pipeline.retrieval import Ranked, ranked
+from memory_core.pipeline.running import logged, run_phase, runs_of, undo
+from memory_core.pipeline.workbench import Workbench
+from memory_core.signals.knowledge import Knowledge
+from memory_core.store.pipeline import Activations, Phase, Run, Verdict, Verdicts
+from memory_core.views.base import View
+
+PHASES: tuple[Phase, ...] = get_args(Phase)
+
+
+@dataclass(frozen=True, slots=True)
+class PhaseState:
+    phase: Phase
+    on: bool
+    last_run: Run | None
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """A run, with what the two phases that take a question have found. That part is not stored."""
+
+    run: Run
+    ranking: tuple[Ranked, ...] = ()
+    answer: Answer | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Activation:
+    memory_id: str
+    level: float
+
+
+@dataclass(frozen=True, slots=True)
+class Merge:
+    """`kept` and `merged` are entity ids, and the names are those that the two had before."""
+
+    id: str
+    kept: str
+    merged: str
+    kept_name: str
+    merged_name: str
+    confidence: float
+    by: Literal["pipeline", "hand"]
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestion:
+    id: str
+    subject: str
+    subject_id: str
+    predicate: str
+    object: str
+    object_id: str
+    confidence: float
+
+
+class PipelineView(View):
+    def phases(self) -> list[PhaseState]:
+        config, latest = self.engine.config, {run.phase: run for run in reversed(self.runs())}
+        on = config.pipeline.model_dump() | {"retrieval": config.recall.weights.stored_activation != 0}
+        return [PhaseState(phase, on[phase], latest.get(phase)) for phase in PHASES]
+
+    def run(self, phase: str, question: str | None = None) -> Outcome:
+        """Runs one phase now, even one that is off. `retrieval` and `reasoner` take a question, and only read."""
+        known = next((each for each in PHASES if each == phase), None)
+        if known is None:
+            raise InvalidInputError(f"phase: must be one of {', '.join(PHASES)}")
+        if (question is None) != (known in BACKGROUND):
+            raise InvalidInputError(f"question: the {known} phase {'needs one' if question is None else 'takes none'}")
+        if question is None:
+            return Outcome(run_phase(self._bench, known))
+        with checked():
+            Question(question=question)
+        if known == "retrieval":
+            ranking = tuple(ranked(self._bench, question))
+            changes = {"ranked": len(ranking), "moved": sum(bool(hit.moved) for hit in ranking)}
+            return Outcome(logged(self._bench, known, lambda _: changes), ranking=ranking)
+        minilm = self.engine.interpreter.minilm
+        with self._bench.looking() as (knowledge, _):
+            answer = knowledge.graph.ask(question, self.engine.reasoner or (minilm and Reasoner(minilm)))
+        return Outcome(
+            logged(self._bench, known, lambda _: {"answered": int(answer.answer is not None)}), answer=answer
+        )
+
+    def runs(self) -> list[Run]:
+        """The newest first."""
+        return runs_of(self._bench)
+
+    def undo(self, run_id: str) -> Run:
+        return undo(self._bench, run_id)
+
+    def activations(self) -> list[Activation]:
+        """Those that ranking reads, the highest first."""
+        with self.engine.store.reading(self.owner) as ledger:
+            levels = Activations.of(ledger).in_force(self.agent_id)
+        return [Activation(*item) for item in sorted(levels.items(), key=lambda item: -item[1])]
+
+    def verdicts(self) -> list[Verdict]:
+        """Every merge, split, confirmation and rejection, as it is stored."""
+        with self.engine.store.reading(self.owner) as ledger:
+            return [each for each in Verdicts.of(ledger).decided_since(0) if each.agent_id == self.agent_id]
+
+    def merges(self) -> list[Merge]:
+        with self._knowing() as (knowledge, index):
+            return [_merge(knowledge, index.knowing.verdicts[key]) for key in knowledge.graph.edits.joined]
+
+    def merge(self, kept: str, merged: str) -> Merge:
+        """Makes one entity of two, each given by id or name. Refuses two whose facts conflict."""
+        with self._bench.looking() as (knowledge, index):
+            first, second = _entity(knowledge, "kept", kept), _entity(knowledge, "merged", merged)
+            reason = (
+                "the user must be the one kept" if second == USER_ID else knowledge.graph.edits.conflict(first, second)
+            )
+            if reason:
+                raise InvalidInputError(f"these cannot be merged: {reason}")
+            self._bench.store([verdict := self._bench.verdict(knowledge, "merged", first, second, 1.0)])
+            knowledge = self.engine.knowledge(index, self.agent_id)
+            if verdict.id not in knowledge.graph.edits.joined:
+                raise InvalidInputError("these cannot be merged: no turn tells one of them from a namesake")
+            return _merge(knowledge, verdict)
+
+    def split(self, merge_id: str) -> None:
+        """Takes a merge back. The two never merge again, except by hand."""
+        with self.engine.editing(self.owner) as (ledger, _):
+            verdict = Verdicts.of(ledger).get(merge_id, self.agent_id)
+            if verdict is None or verdict.ruling not in ("merged", "split"):
+                raise NotFoundError(f"no merge {merge_id[:64]!r}")
+            Verdicts.of(ledger).overrule("merged", "split", id=merge_id)
+
+    def suggestions(self) -> list[Suggestion]:
+        """The open ones, the likeliest first. None of them is a fact."""
+        with self.engine.store.reading(self.owner) as ledger:
+            verdicts = Verdicts.of(ledger).suggested(self.agent_id)
+        with self._knowing() as (knowledge, _):
+            found = [each for verdict in verdicts if (each := _suggestion(knowledge, verdict))]
+        return sorted(found, key=lambda each: -each.confidence)
+
+    def confirm(self, suggestion_id: str) -> Fact:
+        """Makes a fact of a suggestion. To reject it afterwards takes the fact back."""
+        with self._bench.looking() as (knowledge, index):
+            verdict = self._on_link(suggestion_id)
+            if verdict.ruling == "rejected":
+                raise InvalidInputError("this suggestion has been rejected")
+            if verdict.ruling == "suggested" and _suggestion(knowledge, verdict):
+                self._decide(knowledge, replace(verdict, ruling="confirmed"))
+            if fact := self.engine.knowledge(index, self.agent_id).graph.stated(stable_id("f", verdict.id)):
+                return fact
+        raise InvalidInputError("this suggestion no longer fits the facts")
+
+    def reject(self, suggestion_id: str) -> None:
+        """It is never suggested again."""
+        with self._bench.looking() as (knowledge, _):
+            verdict = self._on_link(suggestion_id)
+            if verdict.ruling == "suggested":
+                self._decide(knowledge, replace(verdict, ruling="rejected"))
+            else:
+                with self.engine.editing(self.owner) as (ledger, _):
+                    Verdicts.of(ledger).overrule("confirmed", "rejected", id=verdict.id)
+
+    @property
+    def _bench(self) -> Workbench:
+        return Workbench(self.engine, self.owner, self.agent_id)
+
+    def _on_link(self, suggestion_id: str) -> Verdict:
+        with self.engine.store.reading(self.owner) as ledger:
+            verdict = Verdicts.of(ledger).get(suggestion_id, self.agent_id)
+        if verdict is None or verdict.predicate is None:
+            raise NotFoundError(f"no suggestion {suggestion_id[:64]!r}")
+        return verdict
+
+    def _decide(self, knowledge: Knowledge, verdict: Verdict) -> None:
+        decided = replace(verdict, run_id=None, holds_from=knowledge.latest or verdict.holds_from)
+        self._bench.store([decided], instead_of={"id": verdict.id})
+
+
+def _entity(knowledge: Knowledge, argument: str, reference: object) -> str:
+    if not isinstance(reference, str):
+        raise InvalidInputError(f"{argument}: must be an entity's id or name")
+    entity = knowledge.graph.entity(reference)
+    if entity is None or entity.kind == "value":
+        raise NotFoundError(f"{argument}: no one entity is known as {reference[:64]!r}")
+    return entity.id
+
+
+def _merge(knowledge: Knowledge, verdict: Verdict) -> Merge:
+    was = knowledge.graph.edits.joined[verdict.id]
+    by: Literal["pipeline", "hand"] = "pipeline" if verdict.run_id else "hand"
+    return Merge(verdict.id, was.kept, was.merged, was.kept_name, was.merged_name, verdict.confidence, by)
+
+
+def _suggestion(knowledge: Knowledge, verdict: Verdict) -> Suggestion | None:
+    """None once one of its entities is hidden, or a turn has settled the matter."""
+    edits, predicate = knowledge.graph.edits, verdict.predicate or ""
+    subject, value = edits.locate(verdict.first), edits.locate(verdict.second)
+    if subject is None or value is None or not edits.is_open(subject[0], predicate, value[0]):
+        return None
+    subject_name, value_name = edits.name(subject[0]) or "", edits.name(value[0]) or ""
+    return Suggestion(verdict.id, subject_name, subject[0], predicate, value_name, value[0], verdict.confidence)

@@ -86,7 +86,7 @@ class PipelineConfig(Strict):
     attention: bool = True
     completion: bool = True
     reasoner: bool = True
-    merge_confidence: Annotated[Share, Field(ge=0.5)] = 0.9
+    merge_confidence: Annotated[Share, Field(ge=0.5)] = 0.7
     suggest_confidence: Share = 0.5
 
 

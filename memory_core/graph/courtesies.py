@@ -1,10 +1,10 @@
-"""Takes the courtesies out of a question. Their "I" and "me" are not what it asks about."""
+"""Takes the courtesies and the idioms out of a question. Their "I" and "me" are not what it asks about."""
 
 import re
 
 _OPENING = re.compile(
     r"^(?:\W{0,5}(?:hey|hi|ok|okay|so|and|also|um|hmm|btw|sorry|please|quick question|by the way|just checking"
-    r"|(?:can|could|would|will) you(?= (?:please|tell|remind|name|list|count|say|give|confirm|check|recall))"
+    r"|(?:can|could) you|(?:would|will) you(?= (?:please|tell|remind|name|list|count))"
     r"|(?:do|would) you (?:happen to )?(?:know|remember|recall)|(?:tell|remind) me(?: again)?(?: of)?|let me know"
     r"|i(?: have|['’]ve)? (?:forget|forgot(?:ten)?|wonder)|i(?: was| am|['’]m) (?:wondering|curious)"
     r"|i(?: would|['’]d) like to know|i (?:want|need) to know|i can(?:['’]?t|not) (?:remember|recall)|any idea)\b)+\W*",
@@ -15,8 +15,15 @@ _REWORDINGS = {
     r"\b(?:did|have) i (?:say|said|tell you|told you|mention(?:ed)?)(?: that)?(?= (?!about))": "is it that",
     r"\b(?:do|that) i know (?:who|that) ": "",
     r"\b(people|anyone|person) (?:that |do )?i know\b": r"\1",
+    r"^((?:count|tally|list|name|add)\b.*) for me\b": r"\1",
+    r"\b(how many|which) folks\b": r"\1 people",
     r"\b(give|show) me\b": r"\1",
     r"\bof (?:mine|ours)\b": "of me",
+    r"^(is|are|does|do|has|have)n['’]?t\b": r"\1",
+    r"^what do i call\b": "what is the name of",
+    r"\b(?:other|better) half\b": "partner",
+    r"\b(?:brother and sister|sister and brother)(?=\W{0,3}$)": "siblings",
+    r"\b(?:husband|man) and wife\b": "married",
     r"\bi['’]m\b": "I am",
     r"\bi['’]ve\b": "I have",
     r"\b(what|who|where|when|how)['’]?s\b": r"\1 is",

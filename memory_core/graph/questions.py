@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from memory_core.graph.directory import Node
 from memory_core.graph.fold import Fold
@@ -11,7 +12,7 @@ from memory_core.graph.ledger import Entry
 from memory_core.graph.records import Answer, Fact
 from memory_core.graph.relations import asking_words, compatible, narrower, relation, role_of, spoken
 from memory_core.graph.request import Referent, Request, RequestReader
-from memory_core.graph.words import number, singular, value_key, words
+from memory_core.graph.words import number, singular, tokens, value_key, words
 
 UNKNOWN = Answer()
 MAX_COUNT = 100_000
@@ -32,14 +33,14 @@ class Questions:
         content = [word for word in request.rest if word not in words("question_words")]
         if not people:
             return self._who_does(request) if said[:1] in (["who"], ["which"]) else UNKNOWN
-        if not all(each.holders for each in people[:1]):
+        if not people[0].holders or any(each.is_unsettled for each in people):
             return UNKNOWN
-        if said[:2] == ["how", "many"]:
-            return self._count(people[0], request)
+        if ("how", "many") in pairwise(said):
+            return self._count(people[0], request) if len(people) == 1 else UNKNOWN
         if len(people) == 2 and set(content) <= {"related", "relation", "relationship", "between", "each", "other"}:
             return self._between(people[0], people[1], request)
         if said[0] in _YES_OR_NO:
-            return self._whether(people[0], request)
+            return self._of_both(people, request) or self._whether(people[0], request, question)
         if not content and "from" not in said:
             return self._who_is(people[0], request)
         if len(content) == 1 and (role := role_of(content[0])) and len(people[0].nodes) == 1:
@@ -117,8 +118,9 @@ class Questions:
         if role is None:
             found = self._attribute(owner, request, [w for w in request.rest if w not in words("question_words")])
             own = [fact for fact in found.facts if fact.subject_id == owner.nodes[0].id]
-            return Answer(len(own), facts=found.facts) if own else UNKNOWN
-        return self.headcount(owner.nodes[0], role[0])
+            return Answer(len(own), facts=found.facts) if own and not relation(own[0].predicate).one else UNKNOWN
+        unexplained = [word for word in request.rest if word not in words("question_words") | _IN_ALL]
+        return self.headcount(owner.nodes[0], role[0]) if len(unexplained) == 1 and not owner.plural else UNKNOWN
 
     def headcount(self, owner: Node, role: str) -> Answer:
         """The most that the facts show: those met one by one, or a stated number, kind by kind."""
@@ -140,7 +142,19 @@ class Questions:
             return UNKNOWN
         return Answer(bool(count.answer) if exactly is None else count.answer == exactly, facts=count.facts)
 
-    def _whether(self, subject: Referent, request: Request) -> Answer:
+    def _of_both(self, people: list[Referent], request: Request) -> Answer | None:
+        """ "Are X and Y my sons?" is two questions."""
+        said = request.words
+        if len(request.referents) != 3 or len(people) < 2 or said[people[0].end : people[1].start] != ["and"]:
+            return None
+        answers = [
+            self.ask(" ".join([said[0], *said[each.start : each.end], *said[people[1].end :]])) for each in people[:2]
+        ]
+        if all(answer.answer is True for answer in answers):
+            return Answer(True, facts=tuple(fact for answer in answers for fact in answer.facts))
+        return next((answer for answer in answers if answer.answer is False), UNKNOWN)
+
+    def _whether(self, subject: Referent, request: Request, question: str) -> Answer:
         if len(subject.nodes) != 1:
             return UNKNOWN
         node, rest = subject.nodes[0], request.rest
@@ -150,20 +164,19 @@ class Questions:
             return self.has(node, role[0], *counts[:1]) if len(extra) == len(counts[:1]) else UNKNOWN
         asked = self._reader.asked_predicates(node, rest)[:1] or [*_STATES]
         past = request.is_about_past or request.words[0] in ("did", "was")
-        named = {singular(word) for word in request.words[subject.end :]}
         entries = self._entries(node, [*asked, *relation(asked[0]).opposites], past)
+        ignored = words("question_words") | words("past_markers") | _TOLERATED | {"anymore", "old"}
+        others = [*request.words[: subject.start], *request.words[subject.end :]]
+        leftover = [word for word in others if word not in ignored and not _asks_about(word, asked[0])]
         for entry in entries:
-            if named.issuperset(value_key(entry.value).split()):
+            value = set(value_key(entry.value).split())
+            # Every word must be accounted for: to want to work somewhere is not to work there.
+            if {singular(word) for word in leftover} <= value <= set(map(singular, others)):
                 return Answer(entry.negated != (entry.predicate in asked), facts=(entry.snapshot(),))
         held = [entry for entry in entries if not entry.negated and entry.predicate == asked[0]]
-        leftover = [
-            word for word in rest if word not in words("question_words") and singular(word) not in asking_words()
-        ]
-        if held and not leftover:
+        if held and not leftover and len(asked) == 1:
             return Answer(True, facts=tuple(entry.snapshot() for entry in held))
-        rival = {"in", "at", "for"} & set(rest) or any(word.isdecimal() for word in leftover)
-        wider = "a" in rest or not words("countries").isdisjoint(leftover)  # a town does not rule out a country
-        if held and relation(asked[0]).one and rival and not wider and not past:
+        if held and relation(asked[0]).one and not past and _is_rival(leftover, held[0], request, question):
             return Answer(False, facts=(held[0].snapshot(),))
         return UNKNOWN
 
@@ -175,9 +188,10 @@ class Questions:
             row = relation(predicate)
             if "where" in said and row.kind not in ("place", "organisation") and predicate != "works_in":
                 continue
-            own_words = {singular(part) for text in (predicate, *row.nouns) for part in re.split("[_ ]", text)}
+            if ("with" in said) != predicate.endswith("_with") and row.kind != "thing":
+                continue
             explained = (
-                singular(word) in own_words or predicate in asking_words().get(singular(word), ()) or word in _TOLERATED
+                _asks_about(word, predicate) or word in _TOLERATED
                 for word in content
                 if word not in words("past_markers")
             )
@@ -207,6 +221,35 @@ class Questions:
 
 _STATES = ("diet", "is_a", "occupation", "marital_status", "has_condition", "nationality", "owns", "age", "comes_from")
 _TOLERATED = frozenset({"things", "foods", "food", "movie", "place", "years", "tastes"})
+_IN_ALL = frozenset({"total", "altogether", "there", "own", "keep"})
+
+
+def _asks_about(word: str, predicate: str) -> bool:
+    own = {singular(part) for text in (predicate, *relation(predicate).nouns) for part in re.split("[_ ]", text)}
+    return singular(word) in own or predicate in asking_words().get(singular(word), ())
+
+
+def _is_rival(leftover: list[str], held: Entry, request: Request, question: str) -> bool:
+    """Whether the words name another value than the one held: a number, or a proper name such as "night" is not."""
+    if all(word.isdecimal() for word in leftover):
+        return bool(leftover) and held.value.isdecimal()
+    known = {
+        word
+        for each in request.referents
+        if not each.role and not each.nodes[0].is_being
+        for word in request.words[each.start : each.end]
+    }
+    names = known.union(*(tokens(word) for word in question.split()[1:] if word[0].isupper() or question.islower()))
+    # There is no map, so a town does not rule out a country, nor a country a town.
+    is_wider = not words("countries").isdisjoint([*leftover, " ".join(leftover), held.value.casefold()])
+    overlaps = not set(tokens(held.value)).isdisjoint(leftover)
+    is_placed = bool({"in", "at", "for"} & set(request.rest)) and "a" not in request.rest
+    return (
+        is_placed
+        and names.issuperset(leftover)
+        and words("beyond_the_facts").isdisjoint(leftover)
+        and not (is_wider or overlaps)
+    )
 
 
 def _of_entries(entries: Iterable[Entry], subject: Referent | None = None) -> Answer:

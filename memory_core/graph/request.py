@@ -35,6 +35,7 @@ class Referent:
     role: str = ""
     plural: bool = False
     owner: "Referent | None" = None
+    is_unsettled: bool = False  # "my oldest son", where nobody has said which that is
 
     @property
     def nodes(self) -> list[Node]:
@@ -133,7 +134,8 @@ class RequestReader:
         if named and (both := tuple(h for h in referent.holders if h.node in named.nodes)):
             return replace(referent, end=named.end, holders=both)
         alike = tuple(holder for holder in referent.holders if holder.node.qualifier == qualifier != "")
-        return replace(referent, holders=alike or referent.holders)
+        is_unsettled = bool(qualifier) and not alike and not referent.plural and len(referent.holders) > 1
+        return replace(referent, holders=alike or referent.holders, is_unsettled=is_unsettled)
 
     def holders(self, owner: Node, role: str, limit: int = MAX_HOLDERS) -> list[Holder]:
         """Who holds a role, as stated, as its inverse, or as inferred."""

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import defaultdict, deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from statistics import fmean
@@ -70,7 +70,8 @@ class Knowing:
 
     def prepare(self, agent_id: str | None, embedder: Embedder | None) -> bool:
         """Folds a little more, so that background work can let go of the lock in between. True once it is whole."""
-        fold = self._folds[agent_id] = self._folds.pop(agent_id, None) or self._begin(agent_id, embedder)
+        fold = self._folds.pop(agent_id) if agent_id in self._folds else self._begin(agent_id, embedder)
+        self._folds[agent_id] = fold
         if len(self._folds) > MAX_AGENTS:
             del self._folds[next(iter(self._folds))]
         if not fold.advance():
@@ -122,7 +123,7 @@ class Knowing:
     def _begin(self, agent_id: str | None, embedder: Embedder | None) -> _Fold:
         turns = (self._memories[key] for key in sorted(self.readings, key=self._order_of))
         verdicts = sorted(self.verdicts.values(), key=_time_of)
-        steps = heapq.merge(turns, verdicts, key=_time_of)  # at the same moment, turns come first
+        steps: Iterable[Step] = heapq.merge(turns, verdicts, key=_time_of)  # of one moment, turns come first
         knowledge = Knowledge(self._memories, self.readings, self.switches, embedder)
         return _Fold(knowledge, deque(step for step in steps if step.is_recallable_by(agent_id)))
 

@@ -55,7 +55,9 @@ def _pairs() -> Iterator[Example]:
     for seed in range(MATCHER_GRAPHS):
         world = Teller(any_shape(chance), seed).world()
         matcher = Matcher(world.graph.survey(), world.allowed)
-        yield from ((matcher.features(pair), world.is_one(*pair)) for pair in matcher.candidates(world.identity))
+        yield from (
+            (matcher.features(pair), world.is_one(*pair)) for pair in matcher.candidates(world.identity, as_rivals=True)
+        )
 
 
 def _links() -> Iterator[Example]:
@@ -71,7 +73,7 @@ def _train(examples: Iterable[Example], output: Path, progress: Progress) -> Tra
     started, listed = begin(), list(examples)
     features = torch.tensor([own for own, _ in listed], dtype=torch.float32)
     labels = torch.tensor([label for _, label in listed], dtype=torch.float32)
-    model, batches = Scorer(features.shape[1]), torch.randperm(len(listed)).split(BATCH_SIZE)
+    model, batches = Scorer(features.shape[1]), torch.split(torch.randperm(len(listed)), BATCH_SIZE)
 
     def loss_of(rows: Tensor) -> Tensor:
         return binary_cross_entropy_with_logits(model(features[rows]), labels[rows])

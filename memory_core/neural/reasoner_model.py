@@ -1,6 +1,7 @@
 """The reasoner as a torch model, with its training and its export."""
 
-from itertools import groupby
+import random
+from collections import defaultdict
 from pathlib import Path
 
 import torch
@@ -93,15 +94,15 @@ def train(output: Path, progress: Progress) -> TrainingReport:
     return TrainingReport.of(model, output, len(examples), loss, started)
 
 
-def _batches(examples: dict[str, Plan], minilm: MiniLM) -> list[tuple[Tensor, Tensor]]:
+def _batches(examples: list[tuple[str, Plan]], minilm: MiniLM) -> list[tuple[Tensor, Tensor]]:
     """Texts of one length together, so that nothing is padded. Each is embedded alone, as when serving."""
-    tokens = {text: torch.from_numpy(minilm.token_vectors([text])[0]).half() for text in examples}
-    texts = list(tokens)
-    shuffled = [texts[position] for position in torch.randperm(len(texts)).tolist()]
-    by_length = groupby(sorted(shuffled, key=lambda text: len(tokens[text])), key=lambda text: len(tokens[text]))
+    tokens = {text: torch.from_numpy(minilm.token_vectors([text])[0]).half() for text in dict(examples)}
+    by_length = defaultdict(list)
+    for text, plan in random.Random(SEED).sample(examples, len(examples)):
+        by_length[len(tokens[text])].append((tokens[text], _targets(plan)))
     return [
-        (torch.stack([tokens[text] for text in chunk]), torch.tensor([_targets(examples[text]) for text in chunk]))
-        for _, group in by_length
+        (torch.stack([own for own, _ in chunk]), torch.tensor([targets for _, targets in chunk]))
+        for group in by_length.values()
         for chunk in in_chunks(group, BATCH_SIZE)
     ]
 

@@ -17,10 +17,11 @@ from memory_core.pipeline.names import Family, Given, Likeness, likeness, parse,
 from memory_core.pipeline.transe import TransE
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights") / "matcher.onnx"
-FEATURES = len(get_args(Given)) + len(get_args(Family)) + 10
+FEATURES = len(get_args(Given)) + len(get_args(Family)) + 11
 MAX_COMPARED = 400  # a name that so many resemble identifies nobody
 MAX_EDGES = 60
-RIVAL = 0.3  # from this confidence, a second candidate makes a name ambiguous
+RIVAL = 0.45  # from this confidence, a second candidate makes a name ambiguous
+_OPEN_CIRCLES = ("friend", "neighbour")  # anybody may be one, so sharing these says least
 
 Pair: TypeAlias = tuple[str, str]
 Allowed: TypeAlias = Callable[[Sequence[Pair]], list[bool]]
@@ -54,8 +55,7 @@ class Matcher:
         """The sure and unrivalled pairs that have one of `among` in them. Nobody is in two."""
         scores = self._scores(model, self.candidates(self._people if among is None else among))
         sure = sorted((pair for pair in scores if scores[pair] >= least), key=lambda pair: -scores[pair])
-        if among is not None:
-            scores |= self._scores(model, self.candidates({key for pair in sure for key in pair}))
+        scores |= self._scores(model, self.candidates({key for pair in sure for key in pair}, as_rivals=True))
         rivals = defaultdict(set)
         for first, second in (pair for pair in scores if scores[pair] >= RIVAL):
             rivals[first].add(second)
@@ -70,7 +70,7 @@ class Matcher:
                 found.append(Match(kept, merged, round(scores[first, second], 3)))
         return found
 
-    def candidates(self, among: Iterable[str]) -> list[Pair]:
+    def candidates(self, among: Iterable[str], as_rivals: bool = False) -> list[Pair]:
         """The pairs whose names are alike, that have more in common than a given name, and that no fact keeps apart."""
         pairs: dict[Pair, None] = {}
         for key in among:
@@ -79,7 +79,7 @@ class Matcher:
             )
             for other in dict.fromkeys(other for block in blocks if len(block) <= MAX_COMPARED for other in block):
                 pair = (min(key, other), max(key, other))
-                if other != key and pair not in pairs and self._is_candidate(pair):
+                if other != key and pair not in pairs and self._is_candidate(pair, as_rivals):
                     pairs[pair] = None
             time.sleep(0)  # a waiting request gets the interpreter
         return [pair for pair, is_allowed in zip(pairs, self._allowed(list(pairs)), strict=True) if is_allowed]
@@ -95,6 +95,7 @@ class Matcher:
             any(row.one for row in roles),
             any(row.group != "social" for row in roles),
             any(row.group == "social" for row in roles),
+            any(row.name in _OPEN_CIRCLES for row in roles),
             any(row.kind == "organisation" for row in values),
             min(sum(row.one for row in values), 3) / 2,
             min(sum(not row.one for row in values), 3) / 2,
@@ -113,15 +114,17 @@ class Matcher:
     def _likeness(self, pair: Pair) -> Likeness | None:
         return likeness(self._people[pair[0]], self._people[pair[1]])
 
-    def _is_candidate(self, pair: Pair) -> bool:
+    def _is_candidate(self, pair: Pair, as_rival: bool) -> bool:
         first, second = (parse(self._people[key]).family for key in pair)
         if len(first) > 1 and len(second) > 1 and first[-1] != second[-1] and first[0] != second[0]:
             return False  # the common case, settled cheaply
         if (alike := self._likeness(pair)) is None:
             return False
-        return (alike.family in ("same", "spelling") and alike.given not in ("initial", "absent")) or bool(
-            self._shared(pair)
-        )
+        if alike.family in ("same", "spelling") and alike.given not in ("initial", "absent"):
+            return True
+        # Anybody has many friends and colleagues, so that alone can cast doubt on a merge, but never cause one.
+        has_family = alike.family not in ("one", "neither")
+        return any(as_rival or has_family or not relation(edge.predicate).vague for edge in self._shared(pair))
 
     def _shared(self, pair: Pair) -> list[Edge]:
         """The first one's facts that the second has too."""

@@ -20,7 +20,7 @@ _SOUNDS = [
     (re.compile(written), heard)
     for written, heard in (
         *(("ph", "f"), ("ch(?=[rl])|ck|c(?![eihy])|q", "k"), ("x", "ks"), ("z", "s"), ("w", "v"), ("th", "t")),
-        *(("(?<=[aeiou])h(?![aeiou])", ""), ("(?<=.)(ie|ey|ee)$|y", "i"), ("oe", "o"), ("ue", "u"), (r"(.)\1", r"\1")),
+        *(("(?<=[aeiou])h(?![aeiouy])", ""), ("(?<=.)(ie|ey|ee)$|y", "i"), ("oe", "o"), ("ue", "u"), (r"(.)\1", r"\1")),
     )
 ]
 # What turns a name into another person's: a feminine or a foreign form, and not a longer way to say it.
@@ -76,7 +76,7 @@ def likeness(first: str, second: str) -> Likeness | None:
 def search_keys(name: str) -> set[str]:
     """Names that are alike share one of these, so that nobody has to be compared with everybody."""
     given, _, family, _ = parse(name)
-    keys = {sound(given)[:3], *(f"#{row}" for rows in _rows() for row in rows.get(given, ()))}
+    keys = {given[:3], sound(given)[:3], *(f"#{row}" for rows in _rows() for row in rows.get(given, ()))}
     if not family:
         return {*keys, f"={sound(given)}"}
     return {*keys, f"={sound(family)}", f"{given[0]}.{family[0]}."}
@@ -134,9 +134,9 @@ def _are_spellings(first: str, second: str) -> bool:
 def _is_clipped(short: str, long: str) -> bool:
     if long.startswith(short) and _OTHER_NAME.fullmatch(long[len(short) :]) and len(short) > 3:
         return False
-    stem = sound(short).removesuffix("i") if len(sound(short)) > 3 else sound(short)
-    fits = len(stem) >= 3 and len(short) <= 6 and len(long) - len(short) >= 2 and len(long) >= 6
-    return fits and short not in _rows()[0] and sound(long).startswith(stem)
+    stem = sound(short).removesuffix("i") if len(sound(short)) > 3 else sound(short).ljust(3)
+    fits = 3 <= len(short) <= 6 and len(long) - len(short) >= 2 and len(long) >= 5
+    return fits and short not in _rows()[0] and (long.startswith(short) or sound(long).startswith(stem))
 
 
 def _is_typo(short: str, long: str) -> bool:

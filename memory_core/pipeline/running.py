@@ -21,7 +21,7 @@ def run_due(engine: Engine, owner: Owner, should_stop: Callable[[], bool], *, th
     """The phases that are on, for each agent. Unless `thorough`, only where enough is new, and on what is."""
     with engine.indexes.open(owner) as index:
         agents = dict.fromkeys(memory.agent_id for memory in index.memories.values())
-    done = []
+    done: list[Run] = []
     for bench in (Workbench(engine, owner, agent_id) for agent_id in agents):
         latest = {run.phase: run for run in reversed(runs_of(bench))}
         for phase in (phase for phase in BACKGROUND if getattr(engine.config.pipeline, phase)):

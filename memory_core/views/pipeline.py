@@ -88,7 +88,7 @@ class PipelineView(View):
             return Outcome(logged(self._bench, known, lambda _: changes), ranking=ranking)
         minilm = self.engine.interpreter.minilm
         with self._bench.looking() as (knowledge, _):
-            answer = knowledge.graph.ask(question, self.engine.reasoner or (minilm and Reasoner(minilm)))
+            answer = knowledge.graph.ask(question, self.engine.reasoner or (Reasoner(minilm) if minilm else None))
         return Outcome(
             logged(self._bench, known, lambda _: {"answered": int(answer.answer is not None)}), answer=answer
         )

@@ -143,10 +143,15 @@ favourite_kinds: >
 colors: red orange yellow green blue purple pink black white grey gray brown teal violet turquoise
 seasons: spring summer autumn winter
 countries: >
-  usa us uk america england scotland wales ireland britain canada mexico brazil argentina chile colombia peru france
-  germany spain portugal italy netherlands belgium switzerland austria sweden norway denmark finland iceland poland
-  czechia hungary romania greece turkey ukraine russia india pakistan china japan korea vietnam thailand indonesia
-  philippines australia zealand egypt morocco nigeria kenya africa europe asia israel states kingdom
+  afghanistan africa albania algeria america angola argentina armenia asia australia austria azerbaijan bahrain
+  bangladesh belarus belgium bolivia bosnia botswana brazil britain bulgaria cambodia cameroon canada chile china
+  colombia costa_rica croatia cuba cyprus czechia denmark ecuador egypt england estonia ethiopia europe finland france
+  georgia germany ghana greece guatemala honduras hungary iceland india indonesia iraq ireland israel italy jamaica
+  japan kazakhstan kenya kingdom korea kuwait laos latvia lebanon libya lithuania luxembourg malaysia malta mexico
+  moldova mongolia montenegro morocco myanmar namibia nepal netherlands nigeria norway pakistan panama paraguay peru
+  philippines poland portugal qatar romania russia rwanda scotland senegal serbia slovakia slovenia spain sri_lanka
+  states sudan sweden switzerland syria taiwan tanzania thailand tunisia turkey uganda uk ukraine uruguay us usa
+  uzbekistan venezuela vietnam wales zambia zealand zimbabwe
 
 # Words that are often mistyped, beside the roles
 typo_targets: live lives work works moved allergic called named name vegetarian favorite favourite married years
@@ -178,4 +183,4 @@ beyond_the_facts: >
   plans planning dream dreams should shall will ll might may must suppose imagine pretend unless used before previously
   formerly former previous earlier once ago last next first soon tomorrow yesterday tonight future oldest youngest
   eldest older younger most least more less fewer than best worst favorite think thinks thought said says going
-  ideal or same
+  ideal or same near nearby close outside far

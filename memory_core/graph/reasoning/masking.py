@@ -57,6 +57,8 @@ def mask(question: str, request: Request) -> Masked | None:
 
 
 def _take_referent(masked: Masked, referent: Referent, word: str) -> bool:
+    if referent.is_unsettled:
+        return False
     is_thing = not referent.role and not referent.nodes[0].is_being
     for letter in (THING,) if is_thing else PEOPLE:
         held = masked.slots.setdefault(letter, referent)

@@ -23,7 +23,7 @@ SLOTS = (OPEN, *PEOPLE, THING)
 
 # The role that the question names; the role by which it reaches a person ("my aunt"); whatever ties two people.
 ROLE, SAME, TIE = "role", "same", "tie"
-IMPLIED_ROLES = ("spouse", "parent", "child", "boss", "colleague")
+IMPLIED_ROLES = ("spouse", "parent", "mother", "child", "boss", "colleague")
 TIMELESS = ("born_in", "grew_up_in", "comes_from", "birthday", "visited", "graduated_from")
 PRESENT = (
     *("lives_in", "works_at", "occupation", "age", "studies", "studies_at", "speaks"),
@@ -116,7 +116,7 @@ class Walker:
 
     def _attribute(self, plan: Plan, subject: Referent | None, value: Referent | None, masked: Masked) -> Answer:
         is_choice = bool(subject and value and plan.mode != "whether")  # "which of my friends", "how many of them"
-        if subject and not (subject.plural if is_choice else _only(subject) or (subject.plural and not value)):
+        if subject and not (subject.role if is_choice else _only(subject) or (subject.plural and not value)):
             return UNKNOWN
         entries = self._entries(subject, plan.relation, value)
         held = [entry for entry in entries if not entry.negated]
@@ -159,6 +159,7 @@ def _accounts_for(plan: Plan, masked: Masked) -> bool:
     """A plan that leaves out part of the question answers another question."""
     ends = [end for end in (plan.subject, plan.object) if end != OPEN]
     is_of_people = plan.relation not in (*TIMELESS, *PRESENT)
+    wants_somebody = not {"who", "whom"}.isdisjoint(masked.words)
     is_past = not {"did", "was", "were", "had"}.isdisjoint(masked.words)
     return (
         plan.mode != "none"
@@ -166,6 +167,7 @@ def _accounts_for(plan: Plan, masked: Masked) -> bool:
         and (THING not in ends if is_of_people else plan.subject != THING and plan.object not in PEOPLE)
         and (masked.role is None or plan.relation == ROLE or (not is_of_people and plan.subject == OPEN))
         and (masked.number is None or (plan.mode == "whether" and is_of_people and plan.object == OPEN))
+        and not (wants_somebody and not is_of_people and plan.object == OPEN and plan.relation != "works_at")
         and not (is_past and plan.relation in (*PRESENT, "boss", "colleague"))
     )
 

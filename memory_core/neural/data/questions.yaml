@@ -20,6 +20,7 @@ frames:
     - "{name|give|what is|what is the name of} the KIND {that |}X is STATE"
     - "{what is|name|give|which is|what would be|what is the name of|state|} X s {|current }NOUN"
     - "{what is|name|give|} the NOUN of X"
+    - "{what|which} NOUN {does X have|has X got}"
     - "{{what|which} KIND is X s NOUN|X s NOUN is {what|which KIND}|what X s NOUN is|WH is X s NOUN}"
   point - Z:
     - "{who|who|which person|who is it that|who all|which people|who here|which cousin|which one} VERBS Z"
@@ -27,7 +28,7 @@ frames:
     - "{name|list|give|who is|who are} {the person|the people|everyone|someone|the one|anybody} {who|that} {VERBS|is STATE} Z"
     - "{whose NOUN is Z|Z is whose NOUN|who has Z as {their|a} NOUN}"
   point X Z:
-    - "{which|who|which one} {of|among} X {VERBS|VERB|is STATE|are STATE} Z"
+    - "{which|which of|who of|who among|which one of} X {VERBS|VERB|is STATE|are STATE} Z"
   whether X Z:
     - "{does X|does X|does X {really|actually|happen to}} VERB Z"
     - "is X {|really |actually }STATE Z"
@@ -48,14 +49,15 @@ frames:
 attributes:
   lives_in:
     {wh: [where, whereabouts], kinds: [city, town, place, village, location, area, part of the world],
-     verbs: [live in, reside in, dwell in, stay in, make a home in, have a home in, have a house in, keep house in],
+     verbs: [live in, reside in, dwell in, stay in, make a home in, have a home in, keep a home in],
      states: [based in, living in, located in, settled in, residing in, resident in, a resident of, domiciled in,
        at home in, an inhabitant of], nouns: [city, home, home city, place of residence, residence, location, town,
        home base, city of residence]}
   works_at:
-    {wh: [where], kinds: [company, firm, organisation, organization, business, employer, place, outfit, office],
+    {wh: [where], kinds: [company, firm, organisation, organization, business, employer, place, outfit, office, bank, shop,
+     agency, hospital, startup],
      verbs: [work at, work for, have a job at, hold a job at, earn a living at, draw a salary from, get a paycheck from,
-       clock in at, go to work at, hold a position at, earn a wage at, work with],
+       clock in at, go to work at, hold a position at, earn a wage at],
      states: [employed at, employed by, working at, working for, on the payroll of, on the payroll at, on the staff of,
        on staff at, an employee of, an employee at, hired by, paid by], nouns: [employer, workplace, company,
        place of work, place of employment, firm]}
@@ -116,7 +118,9 @@ beyond:
     keep money in, spend weekends in, spend the summer in, go on vacation in, get a haircut at, have lunch at, sing in,
     believe in, worry about, compete with, subscribe to, donate to, volunteer at, park the car at, hang out at, meet at,
     have a meeting in, have a ticket to, know about, suffer from, recommend, miss, own, use, make, fix, sit in, rent,
-    interview at, live for, live on, work until, leave for, stay up for, speak at, speak about, play at, study for,
+    interview at, live for, live on, live with, live off, own a house in,
+    own land in, own a shop in, buy a flat in, sell a house in, rent a garage in, have a cabin in, have family in, do a project for,
+    have an account at, have a contract with, look for work at, admire, respect, envy, support, follow, study with, work against, work under, commute from, call from, work until, leave for, stay up for, speak at, speak about, play at, study for,
     have friends in, have shares in, do business with, get coffee from, wake up at, take, send, bring, drink, avoid]
   states: [angry about, flying to, moving to, travelling to, applying to, interviewing at, good at, bad at, famous for,
     late for, tired of, proud of, worried about, insured by, treated at, buried in, invited to, banned from, fired from,
@@ -148,6 +152,7 @@ phrasings:
       - "{who does X work for|for whom does X work|who is X employed by|by whom is X employed|who is X s employer}"
       - "{whose payroll is X on|on whose {payroll|staff} is X|where is X s {job|office}}"
       - "where does X {earn|make} {X s|his|her} {living|money|salary}"
+      - "{what|which} {company|firm|employer|organisation} {is X with|has X on {its|the} {payroll|books|staff}}"
     point - Z: ["{who|whom} does Z {employ|pay|have on staff}", "{who are|name|list} {Z s|the Z} {employees|staff|workers}", "{who are|name|list} the {employees|staff} {of|at} Z"]
     whether X Z: ["does Z {employ|pay} X", "is X {a|an} Z {employee|worker}", "is X on Z s {payroll|staff}", "is X s {job|office} at Z", "does Z pay X s {salary|wages}"]
     count - Z: ["how many people does Z employ", "how many {employees|staff|workers} {does Z have|at Z|of Z}"]
@@ -207,17 +212,22 @@ phrasings:
   spouse:
     point X -:
       - "{who|whom} {did X {marry|wed|tie the knot with|get married to}|is X {married|wed|wedded|hitched} to|has X married|X is married to|X married}"
+      - "{which {person|man|woman} {is married to X|married X|did X marry}|who did X {tie the knot|exchange vows|walk down the aisle} with|who is it that X {married|is married to}}"
+      - "{who|whom} did X {marry|wed}"
       - "{who {married|wed|is married to|got married to|tied the knot with} X|to whom is X {married|wed}|X is married to {who|whom}}"
-      - "{who is|name|what is the name of} {X s better half|the {person|man|woman|one} {X married|X is married to|who married X|married to X}}"
+      - "{who is|name|what is the name of} the {person|man|woman|one|lady|guy} {X married|X is married to|X wed|who married X|married to X|that X married}"
     whether X Y:
       - "{is X and Y|is it true that X and Y are|if X and Y are|whether X and Y are} {married|a married couple|wed|married to each other}"
       - "{is X {married|wed} to Y|did X {marry|wed} Y|has X married Y|did X and Y {marry|get married}|{if|whether|is it true that|} X is married to Y}"
+    whether Y X: ["is X the {person|man|woman|one} {Y married|Y is married to|who married Y}"]
     whether X -: ["{is X {married|a married {man|woman}}|did X {ever |}{marry|get married}|{if|whether} X is married}"]
   parent:
     point X -: ["{to whom was X born|who was X born to}"]
   child:
     point X -: ["{who are|name|list} X s {offspring|little ones|brood|progeny}"]
     count X -: ["how many {offspring|little ones|youngsters} {does X have|has X got}", "how {big|large} is X s brood"]
+  mother:
+    point X -: ["who {gave birth to|bore} X"]
   boss:
     point X -: ["{who|whom} does X {report|answer} to", "to whom does X {report|answer}", "who {manages|supervises|oversees|is in charge of} X", "who X reports to"]
     point - X: ["who {reports|answers} to X", "{who|whom} does X {manage|supervise|oversee}"]
@@ -257,7 +267,7 @@ phrasings:
       - "{X {has|have} how many cousins|{what is |}X s {cousin count|number of cousins|total of cousins}|what number of cousins does X have}"
   same:
     point X -:
-      - "{who is|who are|name|list|list all|list all of|identify|who would be|which person is|who exactly is|who counts as|give|which people are} {|the }X"
+      - "{who is|who are|name|list|list all|list all of|identify|identify|point out|spell out|who would be|which person is|who exactly is|who counts as|give|which people are} {|the }X"
       - "{what is|give|state|what was|what are|} {X s {name|names}|the {name|names} of {|the }X}"
       - "{what is X {called|named}|what name does X {have|go by|answer to}|what does X go by|who X is|X is {who|called what|named what}|what X is called|by what name is X known}"
     whether X Y:
@@ -265,6 +275,7 @@ phrasings:
       - "{is it {true|correct|right|the case|fair to say} that|is it that|if|whether|confirm that|would you say|is it true|} X is {|a |the |one of }Y"
       - "{is X {called|named} Y|is X s name Y|is Y the name of X|does X include Y|does X go by Y}"
     count X -:
+      - "what is the {headcount|size|sum} of X"
       - "{what is the {|total }{number|count|tally|headcount} of|count|count up|count all|{the |}{|total }number of|give the {number|count} of|tally|tally up|add up|total} X"
       - "{how many {is X|X are there|of X are there|X exist}|how numerous is X|X number how many|what does X number}"
   tie:
@@ -274,7 +285,7 @@ phrasings:
       - "{in what way|how exactly} is X {related to|connected to|family to} Y"
       - "{what is|describe|name} the {relation|relationship|connection|link|tie|family tie|kinship} {between X and Y|of X to Y}"
       - "{how is X and Y {related|connected|linked}|what {connects|links|ties} X {to|and|with} Y|how does X {relate|connect} to Y|where does X fit in Y s family}"
-    point X Y: ["what {does|would} X call Y", "how does X know Y"]
+    point X Y: ["how does X know Y"]
     whether Y X:
       - "{is X {related|kin|family} to Y|is X a {relative|relation|family member} of Y|is X {in|part of|a member of} Y s family|is X and Y {related|family|relatives|kin}|is X Y s {relative|relation}|does X belong to Y s family}"
   none:

@@ -88,7 +88,7 @@ def history(habits: Habits, seed: int) -> History:
             turn.trace = replace(turn.trace, beside=(turns[-1].trace.id,) if place else ())
             turns.append(turn)
     later = (habits.days + chance.uniform(0, HORIZON_DAYS) for _ in range(len(turns) // 2))
-    needs = [turn for day in later if (turn := _needed(_taken_up(concerns, day, chance), chance))]
+    needs = [need for day in later if (need := _needed(_taken_up(concerns, day, chance), chance))]
     ties = [(f"person {c.number}", f"thing {c.number}") for c in concerns if any(t.kind == "fact" for t in c.turns)]
     return History(turns, ties, needs)
 

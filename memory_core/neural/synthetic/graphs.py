@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 
 from memory_core.graph import USER, Claim, KnowledgeGraph, Mention
 from memory_core.graph.survey import Edge
-from memory_core.neural.synthetic.names import Tongue, another_form, look_alike
+from memory_core.neural.synthetic.names import Tongue, another_form, look_alike, pet_name
 from memory_core.pipeline.matching import Pair
 
 TONGUE = Tongue((*"bdfklmnrstv", "br", "st"), ("", "", *"nlrs"))
-TOLD = 0.65  # the share of a person's attributes that get said
+ROLES = ("colleague", "colleague", "friend", "friend", "neighbour", "cousin", "sister", "brother")
 
 
 @dataclass(frozen=True)
@@ -18,10 +18,11 @@ class Shape:
     """`cohesion` is how often people are like their circle; the last two are shares of the people."""
 
     people: int
-    roles: Sequence[str] = ("colleague", "colleague", "friend", "friend", "neighbour", "cousin", "sister", "brother")
+    roles: Sequence[str] = ROLES
     group_size: int = 6  # people to each employer and each town
     cohesion: float = 0.8
     tongue: Tongue = TONGUE
+    told: float = 0.65  # the share of a person's attributes that get said
     twice_named: float = 0.2
     look_alikes: float = 0.2
 
@@ -45,6 +46,7 @@ class World:
 
     graph: KnowledgeGraph = field(default_factory=KnowledgeGraph)
     identity: dict[str, int] = field(default_factory=dict)
+    pet_named: set[int] = field(default_factory=set)  # people whose second name has nothing of the first
     untold: list[Edge] = field(default_factory=list)
 
     def allowed(self, pairs: Sequence[Pair]) -> list[bool]:
@@ -56,8 +58,10 @@ class World:
 
 def any_shape(chance: random.Random) -> Shape:
     """The shapes of training: from a handful of people to some dozens."""
-    size = chance.choice((2, 3, 5, 8, 15, 30, 60))
-    return Shape(size, group_size=chance.choice((3, 6, 10)), cohesion=chance.uniform(0.55, 0.95), twice_named=0.3)
+    size = chance.choice((2, 3, 5, 8, 15, 30, 70))
+    cohesion, told = chance.uniform(0.55, 0.95), chance.choice((0.2, 0.4, 0.65, 0.8))
+    roles = (*ROLES, *["colleague"] * chance.choice((0, 0, 12)))
+    return Shape(size, roles, chance.choice((3, 6, 10)), cohesion, told=told, twice_named=0.3)
 
 
 class Teller:
@@ -80,23 +84,23 @@ class Teller:
     def world(self) -> World:
         people: list[Person] = []
         for _ in range(self._shape.people):
-            people.append(self._person(people))
+            people.append(self._person(people, is_first=len(people) < 2))
         for predicate, value in self._own.items():
-            if self._chance.random() < TOLD:
+            if self._chance.random() < self._shape.told:
                 self._say(Claim(USER, predicate, value))
-        told = [(number, person, self._tell(number, person, 1.0, TOLD)) for number, person in enumerate(people)]
+        told = [(number, person, self._tell(number, person, 1.0)) for number, person in enumerate(people)]
         for number, person, _ in told:
             self._confuse(number, person)
         for _, person, entity in told:
             self._keep_untold(person, entity)
         return self._world
 
-    def _person(self, people: Sequence[Person]) -> Person:
+    def _person(self, people: Sequence[Person], is_first: bool = False) -> Person:
         chance, (given, family) = self._chance, self._shape.tongue.person(self._chance)
         owner, role = None, chance.choice(self._shape.roles)
         if people and chance.random() < 0.35:
             owner, role = chance.choice(people), chance.choice(("spouse", "colleague", "friend", "sibling"))
-        elif len(people) < 2 and chance.random() < 0.3:
+        elif is_first and chance.random() < 0.7:
             role = ("wife", "boss")[len(people)]
         attributes = self._attributes(role, owner.attributes if owner else self._own)
         return Person(given, family * (chance.random() < 0.65), role, owner, attributes)
@@ -120,21 +124,24 @@ class Teller:
         chance, shape = self._chance, self._shape
         if chance.random() < shape.twice_named:
             other_name = another_form(person.given, person.family, chance)
-            self._tell(number, replace(person, given=other_name, family=""), 0.85, TOLD)
+            self._world.pet_named |= {number} if other_name == pet_name(person.given) else set()
+            self._tell(number, replace(person, given=other_name, family=""), 0.85)
         if chance.random() < shape.look_alikes:
             name = look_alike(person.given, person.family, shape.tongue, chance)
             attributes = self._attributes(person.role, person.owner.attributes if person.owner else self._own)
-            self._tell(-self._turns, replace(person, given=name, family="", attributes=attributes), 1.0, TOLD)
+            self._tell(-self._turns, replace(person, given=name, family="", attributes=attributes), 1.0)
         if chance.random() < shape.look_alikes:  # somebody from anywhere, whose name could be a form of this one
             name = another_form(person.given, "", chance).split()[0]
-            self._tell(-self._turns, replace(self._person([]), given=name, family=""), 0.85, TOLD)
+            stranger = self._person([])
+            role = person.role if person.role in ("friend", "neighbour") else stranger.role
+            self._tell(-self._turns, replace(stranger, given=name, family="", role=role), 0.85)
 
-    def _tell(self, number: int, person: Person, role_told: float, share: float) -> str | None:
+    def _tell(self, number: int, person: Person, role_told: float) -> str | None:
         """Returns the entity that the graph took the person for."""
         owner = Mention(person.owner.name) if person.owner else USER
         has_role = self._chance.random() < role_told
         mention = Mention(person.name, person.role, owner) if has_role else Mention(person.name)
-        said = [Claim(mention, *pair) for pair in person.attributes.items() if self._chance.random() < share]
+        said = [Claim(mention, *pair) for pair in person.attributes.items() if self._chance.random() < self._shape.told]
         turn = self._say(*([Claim(owner, person.role, mention)] if has_role else []), *said)
         facts = self._world.graph.facts_of(turn)
         ends = [fact.object_id if fact.predicate not in person.attributes else fact.subject_id for fact in facts]

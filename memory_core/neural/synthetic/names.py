@@ -35,12 +35,16 @@ def another_form(given: str, family: str, chance: random.Random) -> str:
         f"{_respelled(given, chance)} {family}".strip(): 3,
         _respelled(given, chance): 1.5,
         f"{_mistyped(given, chance)} {family}".strip(): 1,
-        f"{given[::-1].capitalize()[:4]}o": 1,
+        pet_name(given): 1,
     }
     if family:
         forms |= {f"{given[0]}. {family}": 3, f"{given} {family[0]}.": 1, f"Dr. {family}": 0.5}
         forms |= {f"{given} {_respelled(family, chance)}": 1.5, f"{given[0]}{family[0]}": 0.5}
     return chance.choices(list(forms), list(forms.values()))[0]
+
+
+def pet_name(given: str) -> str:
+    return f"{given[::-1].capitalize()[:4]}o"
 
 
 def look_alike(given: str, family: str, tongue: Tongue, chance: random.Random) -> str:

@@ -2,6 +2,7 @@
 
 import random
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
 from typing import Any, cast
@@ -11,9 +12,10 @@ import yaml
 from memory_core.graph.reasoning.masking import as_text
 from memory_core.graph.reasoning.plans import Mode, Plan
 
-PER_FRAME = 9
+PER_FRAME = 4  # and more for a relation with many wordings
 PER_FRAME_BEYOND = 90
-PER_PHRASING = 60
+PER_PHRASING = 70
+MAX_REPEATS = 3
 FILLERS = ("now", "these days", "currently", "at the moment", "nowadays", "at present", "exactly", "anyway", "then")
 
 _CHOICE = re.compile(r"\{([^{}]*)\}")
@@ -21,16 +23,17 @@ _BLANK = re.compile(r"\b[A-Z]{2,}\b")
 _PREPOSITIONS = frozenset({"in", "at", "for", "from", "by", "to", "of", "as", "on", "about", "with"})
 
 
-def questions(seed: int) -> dict[str, Plan]:
-    chance, found = random.Random(seed), dict[str, Plan]()
+def questions(seed: int) -> list[tuple[str, Plan]]:
+    """A phrasing with few variants is drawn again and again. A few repeats stay, so that it is not drowned."""
+    chance, plans, draws = random.Random(seed), dict[str, Plan](), Counter[str]()
     for text, plan in _draws(chance):
         said = text.split()
         if chance.random() < 0.12:
             said += chance.choice(FILLERS).split()
         elif chance.random() < 0.05 and "X" in said[1:-1] and "s" not in said:
             said.insert(said.index("X") + 1, chance.choice(("currently", "still", "actually", "now")))
-        found.setdefault(as_text(said), plan)
-    return found
+        draws[as_text(said)] += plans.setdefault(as_text(said), plan) == plan
+    return [(text, plan) for text, plan in plans.items() for _ in range(min(draws[text], MAX_REPEATS))]
 
 
 def _draws(chance: random.Random) -> Iterator[tuple[str, Plan]]:
@@ -41,8 +44,9 @@ def _draws(chance: random.Random) -> Iterator[tuple[str, Plan]]:
             for template in templates * PER_PHRASING:
                 yield _chosen(template, chance), _plan(key, relation)
     for relation, wordings in (*data["attributes"].items(), ("none", data["beyond"])):
+        draws = PER_FRAME_BEYOND if relation == "none" else PER_FRAME + len(wordings.get("verbs", ())) * 2
         for key, frames in data["frames"].items():
-            for frame in frames * (PER_FRAME_BEYOND if relation == "none" else PER_FRAME):
+            for frame in frames * draws:
                 if text := _filled(_chosen(frame, chance), wordings, chance):
                     yield text, _plan(key, relation)
 

@@ -1,0 +1,93 @@
+"""Each export equals its torch model, and each shipped model beats its untrained self on what training never saw."""
+
+import numpy as np
+import pytest
+import torch
+
+from benchmarks import ablation
+from memory_core import Engine
+from memory_core.graph.reasoning.reasoner import Reasoner
+from memory_core.language.exported import ExportedModel
+from memory_core.neural import attention_model, completion_models, reasoner_model
+from memory_core.neural.fitting import begin
+from memory_core.neural.shipped import MODELS
+from memory_core.pipeline import matching, suggesting
+from memory_core.pipeline.activation import attend, propagate
+from memory_core.pipeline.phases import ATTENTION, LINKER
+from memory_core.pipeline.transe import TransE
+
+
+@pytest.fixture(autouse=True)
+def seeded():
+    begin()
+
+
+def untrained_scorer(features, path):
+    model = completion_models.Scorer(features)
+    completion_models.export(model, path)
+    rows = torch.rand(7, features)
+    assert ExportedModel(path)(features=rows.numpy())[0] == pytest.approx(model(rows).sigmoid().tolist(), abs=1e-5)
+    return ExportedModel(path)
+
+
+def test_attention(tmp_path):
+    users, model = ablation.histories(2), attention_model.AttentionModel()
+    attention_model.export(model, tmp_path / "untrained.onnx")
+    untrained, web = ExportedModel(tmp_path / "untrained.onnx"), users[0].web()
+    in_torch = model(torch.from_numpy(web.features), torch.from_numpy(web.neighbours)).sigmoid()
+    assert attend(web, untrained) == pytest.approx(in_torch[: len(web.traces)].tolist(), abs=1e-5)
+    shipped = ablation.foresight(users, lambda web: attend(web, ATTENTION))
+    assert shipped > ablation.foresight(users, propagate) + 0.03
+    assert shipped > ablation.foresight(users, lambda web: attend(web, untrained)) + 0.1
+
+
+def test_matcher(tmp_path):
+    graphs, untrained = ablation.worlds(1), untrained_scorer(matching.FEATURES, tmp_path / "untrained.onnx")
+    precision, recall, _ = ablation.merge_quality(graphs, [ablation.merges_by_model(world) for world in graphs])
+    assert precision >= 0.98 and recall >= 0.75
+    assert ablation.merge_quality(graphs, [ablation.merges_by_model(world, untrained) for world in graphs])[1] < 0.1
+
+
+def test_linker(tmp_path):
+    graphs = ablation.worlds(1, twice_named=0, look_alikes=0)
+    untrained = untrained_scorer(suggesting.FEATURES, tmp_path / "untrained.onnx")
+
+    def right(model, method="with neighbourhoods"):
+        return np.mean([guess[method] for world in graphs for guess in ablation.link_guesses(world, model)])
+
+    assert right(LINKER) > max(right(untrained), right(LINKER, "relation frequency")) + 0.03
+
+
+def test_transe_learns_the_facts_that_it_is_fitted_to():
+    edges = ablation.worlds(1)[2].graph.survey().edges
+    homes = {edge.subject: edge.object for edge in edges if edge.predicate == "lives_in"}
+    towns = sorted(set(homes.values()))
+
+    def recalled(transe):
+        guesses = transe.objects(list(homes), "lives_in", towns).argmax(axis=1)
+        return np.mean([towns[guess] == home for guess, home in zip(guesses, homes.values(), strict=True)])
+
+    assert recalled(TransE(edges)) > 0.8 > 0.4 > recalled(TransE(edges, steps=0))
+
+
+def test_reasoner(tmp_path):
+    model, path = reasoner_model.ReasonerModel(), tmp_path / "untrained.onnx"
+    assert 10_000 < sum(parameter.numel() for parameter in model.parameters()) < 100_000
+    reasoner_model.export(model, path)
+    tokens = torch.randn(9, 384)
+    for served, logits in zip(ExportedModel(path)(tokens=tokens.numpy()), model(tokens[None]), strict=True):
+        assert served == pytest.approx(logits[0].softmax(0).tolist(), abs=1e-5)
+    engine, cases = Engine(), ablation.data("questions")
+    memory, untrained = ablation.told(engine, "user", cases["story"]), Reasoner(engine.interpreter.minilm, path)
+    shipped, before = (ablation.answers(memory, cases["held_out"], each) for each in (engine.reasoner, untrained))
+    assert shipped["right"] / shipped.total() > 0.9 > 0.6 > before["right"] / before.total()
+
+
+def test_training_is_seeded(tmp_path, monkeypatch):
+    monkeypatch.setattr(attention_model, "USERS", 6)
+    first, second = (MODELS["attention"].train(tmp_path / name, lambda _: None) for name in "ab")
+    assert first.output.read_bytes() == second.output.read_bytes()
+
+
+def test_the_shipped_weights_are_small():
+    assert sum(model.weights.stat().st_size for model in MODELS.values()) < 2**20

@@ -41,9 +41,11 @@ class KnowledgeGraph:
         self._questions = Questions(self._fold, self._inference, self._reader)
         self._walker = Walker(self._fold, self._inference, self._reader, self._questions)
         self.edits = Edits(self._fold, self._inference)
+        self._last_read: tuple[object, Request] | None = None
 
     def add(self, turn_id: str, said_at: float, claims: Sequence[Claim] | Mapping[int, Claim]) -> None:
         """Folds in a turn. Where some of its claims are left out, pass the others by their original index."""
+        self._last_read = None
         self._fold.add(turn_id, said_at, sorted(claims.items()) if isinstance(claims, Mapping) else enumerate(claims))
 
     def facts(self, inferred: bool = True) -> list[Fact]:
@@ -75,15 +77,15 @@ class KnowledgeGraph:
 
     def entities_in(self, text: str) -> list[Entity]:
         """Whom and what a text names, other than the user."""
-        return [node.snapshot() for node in self._nearby.entities(self._reader.read(text))]
+        return [node.snapshot() for node in self._nearby.entities(self._read(text))]
 
     def facts_near(self, text: str, limit: int = 10) -> list[Fact]:
         """The facts that bear on a request, best first. Only one about the past gets facts that are not current."""
-        return self._nearby.facts(self._reader.read(text), limit)
+        return self._nearby.facts(self._read(text), limit)
 
     def related_turns(self, text: str) -> dict[str, float]:
         """The turns behind the facts within two hops of a request, each with a weight of at most 1."""
-        return self._nearby.turns(self._reader.read(text))
+        return self._nearby.turns(self._read(text))
 
     def ask(self, question: str, reasoner: Reasoner | None = None) -> Answer:
         """The symbolic query answers if it can; the reasoner gets only what that misses."""
@@ -93,11 +95,7 @@ class KnowledgeGraph:
 
     def answer_in_passing(self, request: str, reasoner: Reasoner | None) -> Answer:
         """For a chat request, which costs next to nothing unless it is a short question about somebody known."""
-        if (
-            len(request) > MAX_IN_PASSING
-            or not is_question(request)
-            or not self._names_others(self._reader.read(request))
-        ):
+        if len(request) > MAX_IN_PASSING or not is_question(request) or not self._names_others(self._read(request)):
             return UNKNOWN
         return self.ask(request, reasoner)
 
@@ -160,6 +158,13 @@ class KnowledgeGraph:
         parts.sort(key=len, reverse=True)
         own = next((part for part in parts if self._directory.user.id in part), ("",))
         return Connectivity(tuple(parts), connected=len(parts) <= 1, reachable_from_user=len(own) - 1)
+
+    def _read(self, text: str) -> Request:
+        """A request is wanted three times in a row: for its answer, its facts and its turns."""
+        key, last = (text, self._ledger.family_version, len(self._ledger.entries)), self._last_read
+        if last is None or last[0] != key:
+            last = self._last_read = (key, self._reader.read(text))
+        return last[1]
 
     def _reason(self, question: str, reasoner: Reasoner) -> Answer:
         masked = mask(question, self._reader.read(question))

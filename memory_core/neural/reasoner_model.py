@@ -1,5 +1,6 @@
 """The reasoner as a torch model, with its training and its export."""
 
+import json
 import random
 from collections import defaultdict
 from pathlib import Path
@@ -9,6 +10,7 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
 from memory_core.graph.reasoning.plans import MODES, RELATIONS, SLOTS, Plan
+from memory_core.graph.reasoning.reasoner import stems
 from memory_core.language.embedding import MiniLM
 from memory_core.neural.fitting import SEED, Progress, TrainingReport, begin, descend, write_onnx
 from memory_core.neural.intent_model import TOKEN_WIDTH
@@ -91,7 +93,16 @@ def train(output: Path, progress: Progress) -> TrainingReport:
 
     loss = descend(model, batches, loss_of, progress, epochs=EPOCHS, rate=4e-3, decay=0.1)
     export(model, output)
+    write_vocabulary(examples, output.with_suffix(".json"))
     return TrainingReport.of(model, output, len(examples), loss, started)
+
+
+def write_vocabulary(examples: list[tuple[str, Plan]], output: Path) -> None:
+    used: dict[str, set[str]] = {relation: set() for relation in RELATIONS}
+    for text, plan in examples:
+        used[plan.relation] |= stems(text) if plan.mode != "none" else set()
+    listed = {relation: " ".join(sorted(said)) for relation, said in used.items()}
+    output.write_text(json.dumps(listed, indent=1) + "\n", encoding="utf-8")
 
 
 def _batches(examples: list[tuple[str, Plan]], minilm: MiniLM) -> list[tuple[Tensor, Tensor]]:

@@ -20,6 +20,8 @@ def reference_to(answer: Answer, graph: KnowledgeGraph) -> str | None:
     premises = _current(graph, list(keys)) if len(keys) <= MAX_PREMISES else []
     if answer.answer is None or not premises or any(fact.confidence < 1 for fact in premises):
         return None
+    if type(answer.answer) is int and any(fact.object.startswith(f"{fact.subject}'s ") for fact in premises):
+        return None  # there is no telling how many "my son" stands for
     if isinstance(answer.answer, bool | int):
         value = {True: "yes", False: "no"}[answer.answer] if isinstance(answer.answer, bool) else str(answer.answer)
     else:
@@ -42,7 +44,7 @@ def described(reference: str, graph: KnowledgeGraph) -> tuple[str, tuple[str, ..
     said = ", ".join(ends.get(part, part) for part in value.split(","))
     path = "; ".join(fact.sentence for fact in premises[:SHOWN_PREMISES]) + "; …" * (len(premises) > SHOWN_PREMISES)
     sources = tuple(dict.fromkeys(turn for fact in premises for turn in fact.sources))
-    return f"answer to the question: {'the user' if said == USER_ID else said} (inferred), as {path}", sources
+    return f"answer, as far as known: {'the user' if said == USER_ID else said} (inferred), as {path}", sources
 
 
 def _has_rivals(answer: Answer) -> bool:

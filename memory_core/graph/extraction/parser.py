@@ -5,7 +5,7 @@ import re
 import sys
 import threading
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -48,6 +48,7 @@ _REWRITES = [
         (r"\b(part|full|all) time\b", r"\1-time"),
     )
 ]
+_TOLD_OF_PEOPLE = {f"{verb}s": verb for verb in ("live", "work", "speak", "like", "love", "hate", "drive")}
 _MISSING_APOSTROPHE = re.compile(r"\b(my \w{2,20})s (?=(\w+))", re.IGNORECASE)
 _TENS_WORDS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
 _TENS = re.compile(rf"\b({'|'.join(_TENS_WORDS)})(?:[- ](one|two|three|four|five|six|seven|eight|nine))?\b")
@@ -125,7 +126,7 @@ class Parser:
     def parse(self, texts: Sequence[str]) -> list[Sentence]:
         tidied = [self._tidy(text) for text in texts]
         with self._lock, self._nlp.memory_zone():
-            return [Sentence(tuple(map(self._word, doc))) for doc in self._nlp.pipe(tidied, batch_size=64)]
+            return [_with_subject(tuple(map(self._word, doc))) for doc in self._nlp.pipe(tidied, batch_size=64)]
 
     def _word(self, token: "Token") -> Word:
         lower, lemma, pos, tag = token.lower_, token.lemma_.lower(), token.pos_, token.tag_
@@ -164,6 +165,24 @@ class Parser:
         targets = _roles() if _OWNED.search(before) else ()
         near = (t for t in (*targets, *sorted(words("typo_targets"))) if t[0] == word[0] and OSA.distance(word, t) == 1)
         return next(near, word)
+
+
+def _with_subject(said: tuple[Word, ...]) -> Sentence:
+    """Where a name is also a common word, the tagger takes it for an adjective, and "lives" for its noun."""
+    sentence = Sentence(said)
+    name, verb = sentence[0], sentence[1]
+    may_be_subject = name.is_capitalised and (not name.is_stop or name.lower in words("names_that_are_words"))
+    if verb.lower not in _TOLD_OF_PEOPLE or not may_be_subject or (name.pos, verb.pos) == ("PROPN", "VERB"):
+        return sentence
+    if verb.pos != "VERB" and any(word.tag in ("VBZ", "VBP", "VBD", "VBN") for word in said[2:]):
+        return sentence  # "lives" really is the noun
+    # Only people live in a named place. Any other such subject stays doubtful, and counts if somebody has the name.
+    is_place = sentence[3].is_capitalised and all(word.is_capitalised or word.pos == "PUNCT" for word in said[3:])
+    is_sure = (verb.lower, sentence[2].lower) == ("lives", "in") and is_place
+    pos, tag = ("PROPN", "NNP") if is_sure else ("NOUN", "NN")
+    subject = replace(name, pos=pos, tag=tag, dep="nsubj", head=1, is_stop=False)
+    lemma = _TOLD_OF_PEOPLE[verb.lower]
+    return Sentence((subject, replace(verb, lemma=lemma, pos="VERB", tag="VBZ", dep="ROOT", head=1), *said[2:]))
 
 
 @cache

@@ -106,6 +106,12 @@ def test_doubt_keeps_people_apart(memory, tell, story):
     assert memory.maintain().resolved == 0
 
 
+@pytest.mark.parametrize("name", ["Kit", "Sandy", "Will"])
+def test_a_short_name_is_read_as_a_subject(memory, tell, name):
+    tell(memory, f"{name} lives in Graz.")
+    assert [fact.sentence for fact in memory.graph.facts()] == [f"{name} lives in Graz"]
+
+
 def test_a_second_name_for_ones_wife_retires_nothing(memory, tell):
     tell(memory, "My wife is Katherine.", "My wife Kate likes jazz.")
     memory.maintain()

@@ -51,6 +51,7 @@ def test_it_points_says_whether_and_counts(family, question, expected):
         "Does Ruth live in Latvia?",
         "Who does Ruth live with?",
         "Who is my oldest child?",
+        "What is Finn keen on in the school holidays?",
         "How many children do I want?",
     ],
 )
@@ -81,18 +82,18 @@ def test_a_wrong_plan_finds_no_path(family, plan, monkeypatch):
 def test_an_ordinary_request_does_not_run_it(family, monkeypatch):
     monkeypatch.setattr(family.engine.reasoner, "plan", pytest.fail)
     for text in ("How do I sort a list?", "Write a poem for Sana.", "Where does Ruth live?"):
-        assert "answer to the question" not in family.process([{"role": "user", "content": text}]).block
+        assert "answer, as far as known" not in family.process([{"role": "user", "content": text}]).block
 
 
 def test_an_answer_enters_the_block_and_is_replayed_by_ids(memory, tell, refold):
     turns = tell(memory, *STORY[:2])
     asked = [{"role": "user", "content": "Whose mother is Ruth?"}]
     context = memory.process(asked)
-    assert "- answer to the question: Sana (inferred), as Sana's mother is Ruth" in context.block
+    assert "- answer, as far as known: Sana (inferred), as Sana's mother is Ruth" in context.block
     assert "Sana" not in repr(context.recall.briefing)
     memory.observe(asked, context=context)
     refold(memory)
     loop = [*asked, {"role": "assistant", "content": ""}, {"role": "tool", "content": "42"}]
     assert memory.process(loop).block == context.block
     memory.forget(turns[1])
-    assert "answer to the question" not in memory.process(loop).block
+    assert "answer, as far as known" not in memory.process(loop).block

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from memory_core.graph.directory import Node
 from memory_core.graph.fold import Fold
@@ -11,14 +12,11 @@ from memory_core.graph.ledger import Entry
 from memory_core.graph.records import Answer, Fact
 from memory_core.graph.relations import asking_words, compatible, narrower, relation, role_of, spoken
 from memory_core.graph.request import Referent, Request, RequestReader
-from memory_core.graph.words import number, singular, value_key, words
+from memory_core.graph.words import number, singular, tokens, value_key, words
 
 UNKNOWN = Answer()
 MAX_COUNT = 100_000
 _YES_OR_NO = frozenset({"is", "are", "am", "do", "does", "did", "was", "has", "have"})
-_PREAMBLE = re.compile(
-    r"^\W{0,5}(?:(?:can|could) you )?(?:please )?(?:do you (?:know|remember)|tell me|remind me),? ", re.I
-)
 _MARRIED_TO = re.compile(r"^who (?:is|am) (.{1,60}) married to", re.IGNORECASE)
 _FOR_A_LIVING = re.compile(r"\bdo(?: for (?:a living|work))?\W{0,3}$", re.IGNORECASE)
 
@@ -28,21 +26,21 @@ class Questions:
         self._user, self._ledger, self._inference, self._reader = fold.directory.user, fold.ledger, inference, reader
 
     def ask(self, question: str) -> Answer:
-        question = _MARRIED_TO.sub(r"who is \1 spouse", _PREAMBLE.sub("", question[:500]))
+        question = _MARRIED_TO.sub(r"who is \1 spouse", question)
         request = self._reader.read(_FOR_A_LIVING.sub("profession", question.replace(" I spouse", " my spouse")))
         people = [each for each in request.referents if each.role or each.nodes[0].is_being]
         said = request.words
         content = [word for word in request.rest if word not in words("question_words")]
         if not people:
             return self._who_does(request) if said[:1] in (["who"], ["which"]) else UNKNOWN
-        if not all(each.holders for each in people[:1]):
+        if not people[0].holders or any(each.is_unsettled for each in people):
             return UNKNOWN
-        if said[:2] == ["how", "many"]:
-            return self._count(people[0], request)
+        if ("how", "many") in pairwise(said):
+            return self._count(people[0], request) if len(people) == 1 else UNKNOWN
         if len(people) == 2 and set(content) <= {"related", "relation", "relationship", "between", "each", "other"}:
             return self._between(people[0], people[1], request)
         if said[0] in _YES_OR_NO:
-            return self._whether(people[0], request)
+            return self._of_both(people, request) or self._whether(people[0], request, question)
         if not content and "from" not in said:
             return self._who_is(people[0], request)
         if len(content) == 1 and (role := role_of(content[0])) and len(people[0].nodes) == 1:
@@ -54,27 +52,31 @@ class Questions:
         if "where" in request.words or "when" in request.words:
             return UNKNOWN
         if referent.role:
-            named = [holder for holder in referent.holders if holder.node.name]
-            sure = [holder for holder in named if holder.is_sure] or named
-            facts = [fact for holder in sure for fact in holder.facts]
-            others = [*(h.node.label for h in named if h not in sure), *(a for f in facts for a in f.alternatives)]
-            return _listing([holder.node.label for holder in sure], facts, others)
+            return self.named(referent)
         if referent.nodes == [self._user]:
             return _of_entries(self._ledger.values(self._user, "name").values())
-        return self._tie(referent.nodes[0], self._user) if len(referent.nodes) == 1 else UNKNOWN
+        return self.tie(referent.nodes[0], self._user) if len(referent.nodes) == 1 else UNKNOWN
+
+    def named(self, referent: Referent) -> Answer:
+        """The names of those who hold a role."""
+        named = [holder for holder in referent.holders if holder.node.name]
+        sure = [holder for holder in named if holder.is_sure] or named
+        facts = [fact for holder in sure for fact in holder.facts]
+        others = [*(h.node.label for h in named if h not in sure), *(a for f in facts for a in f.alternatives)]
+        return listing([holder.node.label for holder in sure], facts, others)
 
     def _between(self, first: Referent, second: Referent, request: Request) -> Answer:
         if request.words[0] in _YES_OR_NO and second.role and second.owner and "related" not in request.words:
-            return self._holds(first.nodes, second.owner.nodes, second.role)
+            return self.holds(first.nodes, second.owner.nodes, second.role)
         if len(first.nodes) != 1 or len(second.nodes) != 1:
             return UNKNOWN
-        tie = self._tie(first.nodes[0], second.nodes[0])
+        tie = self.tie(first.nodes[0], second.nodes[0])
         if request.words[0] not in _YES_OR_NO:
             return tie
         is_kin = first.nodes[0] in self._inference.relatives(second.nodes[0])
         return Answer(True, facts=tie.facts) if is_kin and "related" in request.words else UNKNOWN
 
-    def _tie(self, node: Node, origin: Node) -> Answer:
+    def tie(self, node: Node, origin: Node) -> Answer:
         """What `node` is to `origin`."""
         stated = [e for e in self._ledger.towards(node) if e.subject is origin and relation(e.predicate).group]
         if stated := [entry for entry in stated if not entry.negated]:
@@ -89,7 +91,7 @@ class Questions:
                 return Answer(spoken(inverse), facts=(entry.snapshot(),))
         return UNKNOWN
 
-    def _holds(self, nodes: list[Node], owners: list[Node], role: str) -> Answer:
+    def holds(self, nodes: list[Node], owners: list[Node], role: str) -> Answer:
         if len(owners) != 1:
             return UNKNOWN
         owner, row = owners[0], relation(role)
@@ -114,11 +116,13 @@ class Questions:
         if len(owner.nodes) != 1:
             return UNKNOWN
         if role is None:
-            listing = self._attribute(owner, request, [w for w in request.rest if w not in words("question_words")])
-            return Answer(len(listing.facts), facts=listing.facts) if listing.facts else UNKNOWN
-        return self._headcount(owner.nodes[0], role[0])
+            found = self._attribute(owner, request, [w for w in request.rest if w not in words("question_words")])
+            own = [fact for fact in found.facts if fact.subject_id == owner.nodes[0].id]
+            return Answer(len(own), facts=found.facts) if own and not relation(own[0].predicate).one else UNKNOWN
+        unexplained = [word for word in request.rest if word not in words("question_words") | _IN_ALL]
+        return self.headcount(owner.nodes[0], role[0]) if len(unexplained) == 1 and not owner.plural else UNKNOWN
 
-    def _headcount(self, owner: Node, role: str) -> Answer:
+    def headcount(self, owner: Node, role: str) -> Answer:
         """The most that the facts show: those met one by one, or a stated number, kind by kind."""
         holders = [holder for holder in self._reader.holders(owner, role, MAX_COUNT) if holder.is_sure]
         if sum(bool(holder.node.name) for holder in holders) > 1:  # an unnamed one is then likely one of those
@@ -132,29 +136,47 @@ class Questions:
         denied = any(entry.negated and relation(role).is_a(entry.slot) for entry in stated)
         return Answer(total, facts=facts) if total or denied else UNKNOWN
 
-    def _whether(self, subject: Referent, request: Request) -> Answer:
+    def has(self, owner: Node, role: str, exactly: int | None = None) -> Answer:
+        count = self.headcount(owner, role)
+        if count.answer is None:
+            return UNKNOWN
+        return Answer(bool(count.answer) if exactly is None else count.answer == exactly, facts=count.facts)
+
+    def _of_both(self, people: list[Referent], request: Request) -> Answer | None:
+        """ "Are X and Y my sons?" is two questions."""
+        said = request.words
+        if len(request.referents) != 3 or len(people) < 2 or said[people[0].end : people[1].start] != ["and"]:
+            return None
+        answers = [
+            self.ask(" ".join([said[0], *said[each.start : each.end], *said[people[1].end :]])) for each in people[:2]
+        ]
+        if all(answer.answer is True for answer in answers):
+            return Answer(True, facts=tuple(fact for answer in answers for fact in answer.facts))
+        return next((answer for answer in answers if answer.answer is False), UNKNOWN)
+
+    def _whether(self, subject: Referent, request: Request, question: str) -> Answer:
         if len(subject.nodes) != 1:
             return UNKNOWN
         node, rest = subject.nodes[0], request.rest
         if {"have", "has"} & set(rest) and (role := next(filter(None, map(role_of, rest)), None)):
-            count = self._headcount(node, role[0])
-            return count if count.answer is None else Answer(bool(count.answer), facts=count.facts)
+            counts = [count for word in rest if (count := number(word)) is not None]
+            extra = [word for word in rest if word not in words("question_words") and not role_of(word)]
+            return self.has(node, role[0], *counts[:1]) if len(extra) == len(counts[:1]) else UNKNOWN
         asked = self._reader.asked_predicates(node, rest)[:1] or [*_STATES]
         past = request.is_about_past or request.words[0] in ("did", "was")
-        named = {singular(word) for word in request.words[subject.end :]}
         entries = self._entries(node, [*asked, *relation(asked[0]).opposites], past)
+        ignored = words("question_words") | words("past_markers") | _TOLERATED | {"anymore", "old"}
+        others = [*request.words[: subject.start], *request.words[subject.end :]]
+        leftover = [word for word in others if word not in ignored and not _asks_about(word, asked[0])]
         for entry in entries:
-            if named.issuperset(value_key(entry.value).split()):
+            value = set(value_key(entry.value).split())
+            # Every word must be accounted for: to want to work somewhere is not to work there.
+            if {singular(word) for word in leftover} <= value <= set(map(singular, others)):
                 return Answer(entry.negated != (entry.predicate in asked), facts=(entry.snapshot(),))
         held = [entry for entry in entries if not entry.negated and entry.predicate == asked[0]]
-        leftover = [
-            word for word in rest if word not in words("question_words") and singular(word) not in asking_words()
-        ]
-        if held and not leftover:
+        if held and not leftover and len(asked) == 1:
             return Answer(True, facts=tuple(entry.snapshot() for entry in held))
-        rival = {"in", "at", "for"} & set(rest) or any(word.isdecimal() for word in leftover)
-        wider = "a" in rest or not words("countries").isdisjoint(leftover)  # a town does not rule out a country
-        if held and relation(asked[0]).one and rival and not wider and not past:
+        if held and relation(asked[0]).one and not past and _is_rival(leftover, held[0], request, question):
             return Answer(False, facts=(held[0].snapshot(),))
         return UNKNOWN
 
@@ -166,9 +188,10 @@ class Questions:
             row = relation(predicate)
             if "where" in said and row.kind not in ("place", "organisation") and predicate != "works_in":
                 continue
-            own_words = {singular(part) for text in (predicate, *row.nouns) for part in re.split("[_ ]", text)}
+            if ("with" in said) != predicate.endswith("_with") and row.kind != "thing":
+                continue
             explained = (
-                singular(word) in own_words or predicate in asking_words().get(singular(word), ()) or word in _TOLERATED
+                _asks_about(word, predicate) or word in _TOLERATED
                 for word in content
                 if word not in words("past_markers")
             )
@@ -193,20 +216,49 @@ class Questions:
             for entry in self._ledger.towards(referent.nodes[0])
             if not entry.negated and entry.predicate in self._reader.asked_predicates(entry.subject, request.words)
         ]
-        return _listing([entry.subject.label for entry in entries], [entry.snapshot() for entry in entries])
+        return listing([entry.subject.label for entry in entries], [entry.snapshot() for entry in entries])
 
 
 _STATES = ("diet", "is_a", "occupation", "marital_status", "has_condition", "nationality", "owns", "age", "comes_from")
 _TOLERATED = frozenset({"things", "foods", "food", "movie", "place", "years", "tastes"})
+_IN_ALL = frozenset({"total", "altogether", "there", "own", "keep"})
+
+
+def _asks_about(word: str, predicate: str) -> bool:
+    own = {singular(part) for text in (predicate, *relation(predicate).nouns) for part in re.split("[_ ]", text)}
+    return singular(word) in own or predicate in asking_words().get(singular(word), ())
+
+
+def _is_rival(leftover: list[str], held: Entry, request: Request, question: str) -> bool:
+    """Whether the words name another value than the one held: a number, or a proper name such as "night" is not."""
+    if all(word.isdecimal() for word in leftover):
+        return bool(leftover) and held.value.isdecimal()
+    known = {
+        word
+        for each in request.referents
+        if not each.role and not each.nodes[0].is_being
+        for word in request.words[each.start : each.end]
+    }
+    names = known.union(*(tokens(word) for word in question.split()[1:] if word[0].isupper() or question.islower()))
+    # There is no map, so a town does not rule out a country, nor a country a town.
+    is_wider = not words("countries").isdisjoint([*leftover, " ".join(leftover), held.value.casefold()])
+    overlaps = not set(tokens(held.value)).isdisjoint(leftover)
+    is_placed = bool({"in", "at", "for"} & set(request.rest)) and "a" not in request.rest
+    return (
+        is_placed
+        and names.issuperset(leftover)
+        and words("beyond_the_facts").isdisjoint(leftover)
+        and not (is_wider or overlaps)
+    )
 
 
 def _of_entries(entries: Iterable[Entry], subject: Referent | None = None) -> Answer:
     facts = [entry.snapshot() for entry in entries if not entry.negated]
     way = [fact for holder in subject.holders for fact in holder.facts] if subject and subject.role else []
-    return _listing([fact.object for fact in facts], [*way, *facts], [a for fact in facts for a in fact.alternatives])
+    return listing([fact.object for fact in facts], [*way, *facts], [a for fact in facts for a in fact.alternatives])
 
 
-def _listing(values: list[str], facts: Sequence[Fact], alternatives: Sequence[str] = ()) -> Answer:
+def listing(values: list[str], facts: Sequence[Fact], alternatives: Sequence[str] = ()) -> Answer:
     values = list(dict.fromkeys(values))
     if not values:
         return UNKNOWN

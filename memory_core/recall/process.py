@@ -8,6 +8,7 @@ from memory_core.arguments import Occasion
 from memory_core.config import RecallConfig
 from memory_core.dialogue import Dialogue
 from memory_core.engine import Engine
+from memory_core.graph.reasoning.reasoner import Reasoner
 from memory_core.intent import Correction
 from memory_core.language.embedding import unit_length
 from memory_core.language.text import CHARS_PER_TOKEN, sentences
@@ -53,7 +54,7 @@ def context_for(engine: Engine, owner: Owner, dialogue: Dialogue, occasion: Occa
         writer = BlockWriter(index, engine.knowledge(index, agent_id), agent_id, timezone)
         found = Candidates(index, writer.knowledge, query, index.visible(agent_id, "merged"), config)
         ranking = Ranking(found, occasion.conversation_id, engine.reranker)
-        briefing = _briefing(writer, dialogue, ranking, agent_id, room, config, alert)
+        briefing = _briefing(writer, dialogue, ranking, agent_id, room, config, alert, engine.reasoner)
         left = room - writer.briefing_cost(briefing) - line_cost(TURNS_HEADING)
         shown = pack(ranking, writer, left, _already_known(engine, writer, dialogue, briefing))
         recall = log_entry(engine, query, occasion, shown)
@@ -80,6 +81,7 @@ def _briefing(
     room: int,
     config: RecallConfig,
     alert: Alert | None,
+    reasoner: Reasoner | None,
 ) -> Briefing:
     # The stable parts are sized by the budget alone, so that they change only when their content does.
     briefing = Briefing(
@@ -95,7 +97,7 @@ def _briefing(
     # No room is kept for a fact whose own turn is all but sure to be shown.
     sure = (writer.index.rows[row].memory_id for row in ranking.rows[: room // ROOM_PER_SURE_LINE])
     told = {fact.id for key in sure for fact in writer.knowledge.graph.facts_of(key) if fact.state == "current"}
-    facts = facts_for(writer, ranking.query, last_reply, told | set(briefing.profile), room, config)
+    facts = facts_for(writer, ranking.query, last_reply, told | set(briefing.profile), room, config, reasoner)
     for fuller in (replace(briefing, facts=tuple(facts), cautions=True), replace(briefing, facts=tuple(facts))):
         if writer.briefing_cost(fuller) <= room:
             return fuller
@@ -113,8 +115,8 @@ def _trimmed(writer: BlockWriter, briefing: Briefing, shown: tuple[Shown, ...], 
     whole = {line.id for line in shown if line.stop - line.start == len(writer.index.memories[line.id].content)}
 
     def is_told(reference: str) -> bool:
-        fact = writer.knowledge.graph.fact(reference)
-        turns = () if fact is None or fact.inferred else fact.sources
+        fact = writer.knowledge.graph.stated(reference)
+        turns = () if fact is None or fact.confirmed else fact.sources
         return any(turn in whole or dialogue.holds(writer.index.memories[turn].content) for turn in turns)
 
     facts = tuple(reference for reference in briefing.facts if not is_told(reference))

@@ -169,6 +169,23 @@ class Recalled(Item):
     briefing: Briefed = Briefed()
 
 
+Anchors = Annotated[tuple[tuple[Id, Id], ...], Field(min_length=1, max_length=10)]
+
+
+class Ruled(Item):
+    """A merge, split, confirmation or rejection. Each entity is known by turns that name it, and a mark of the name."""
+
+    id: Id
+    ruling: Literal["merged", "split", "confirmed", "rejected"]
+    first: Anchors
+    second: Anchors
+    predicate: Label | None = None
+    confidence: Share
+    agent_id: Name | None = None
+    run_id: Id | None = None
+    holds_from: Moment
+
+
 class Batch(Strict):
     """A part of an import. Memories come in earlier batches than whatever refers to them."""
 
@@ -178,6 +195,7 @@ class Batch(Strict):
     switches: list[Switched] = Field(default=[], max_length=MAX_ITEMS)
     feedback: list[Reported] = Field(default=[], max_length=MAX_ITEMS)
     links: list[Linked] = Field(default=[], max_length=MAX_ITEMS)
+    verdicts: list[Ruled] = Field(default=[], max_length=MAX_ITEMS)
     recalls: list[Recalled] = Field(default=[], max_length=MAX_ITEMS)
 
 

@@ -13,6 +13,7 @@ from memory_core.importing.batch import (
     Linked,
     Recalled,
     Reported,
+    Ruled,
     Standing,
     Switched,
     plain,
@@ -33,7 +34,7 @@ STORED_FIRINGS = {
 MEMORY_SECTIONS = ("memories", "summaries")
 QUEUED_AT_MOST = timedelta(minutes=10)
 
-_AS_THEY_ARE: dict[str, type[Item]] = {"feedback": Reported, "links": Linked, "recalls": Recalled}
+_AS_THEY_ARE: dict[str, type[Item]] = {"feedback": Reported, "links": Linked, "verdicts": Ruled, "recalls": Recalled}
 _DATES = ("created_at", "stored_at", "used_at", "at")
 _INTENTS = {intent.value for intent in Intent}
 

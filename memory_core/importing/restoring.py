@@ -9,7 +9,21 @@ import numpy as np
 
 from memory_core.errors import InvalidInputError
 from memory_core.graph import Claim
-from memory_core.importing.batch import Batch, Fired, Item, Linked, Recalled, Reported, Spared, Standing, Switched
+from memory_core.graph.records import stable_id
+from memory_core.graph.relations import table
+from memory_core.graph.words import name_key
+from memory_core.importing.batch import (
+    Batch,
+    Fired,
+    Item,
+    Linked,
+    Recalled,
+    Reported,
+    Ruled,
+    Spared,
+    Standing,
+    Switched,
+)
 from memory_core.importing.ids import FOR_GOOD, ids_derived_from, place_ids, receipt_for
 from memory_core.index import UserIndex
 from memory_core.language.encoder import unpack_vector
@@ -18,6 +32,7 @@ from memory_core.memory import Memory
 from memory_core.model import Briefing, Firing, Recall, Report, Shown, Switch, digest
 from memory_core.signals.reading import Reading, claim_id
 from memory_core.store import Ledger
+from memory_core.store.pipeline import Verdict, Verdicts
 
 T = TypeVar("T", bound=Item)
 
@@ -26,7 +41,7 @@ def restore_the_rest(memory: Memory, batch: Batch) -> dict[str, int]:
     """Returns how many of each kind were new. Whatever has been done here since the export was made stands."""
     if not any(items for kind, items in batch if kind != "memories"):
         return {}
-    if (batch.spared or batch.switches) and not memory.engine.interpreter.can_parse:
+    if (batch.spared or batch.switches or batch.verdicts) and not memory.engine.interpreter.can_parse:
         raise InvalidInputError("the memories are in, but their switches need the parser: import again once it loads")
     with memory.engine.editing(memory.owner) as (ledger, index):
         if not index.memories:
@@ -38,6 +53,7 @@ def restore_the_rest(memory: Memory, batch: Batch) -> dict[str, int]:
             "switches": sum(map(restorer.add_switch, restorer.first_time(batch.switches))),
             "feedback": sum(map(restorer.add_report, restorer.first_time(batch.feedback))),
             "links": sum(map(restorer.add_link, restorer.first_time(batch.links))),
+            "verdicts": sum(map(restorer.add_verdict, restorer.first_time(batch.verdicts))),
             "recalls": sum(map(restorer.add_recall, restorer.first_time(batch.recalls))),
         }
     return {kind: count for kind, count in counts.items() if count}
@@ -48,6 +64,7 @@ def _memory_ids(batch: Batch) -> Iterator[str]:
     yield from (key for item in batch.firings for key in (item.memory_id, *item.targets))
     yield from (key for item in batch.switches for key in (item.memory_id, *item.turns))
     yield from (item.memory_id for item in batch.feedback)
+    yield from (turn for item in batch.verdicts for turn, _ in (*item.first, *item.second))
     yield from (key for item in batch.links for key in (item.first, item.second))
     yield from (key for item in batch.recalls for key in (*(line.id for line in item.shown), *item.briefing.sources))
 
@@ -117,6 +134,15 @@ class _Restorer:
         self._ledger.links.add_evidence([first, second], item.used_at, **evidence)
         return True
 
+    def add_verdict(self, item: Ruled) -> bool:
+        agent_id, verdicts = self._memory.agent_id or item.agent_id, Verdicts.of(self._ledger)
+        first, second = (self._anchors(anchors, agent_id) for anchors in (item.first, item.second))
+        is_sound = item.ruling in ("merged", "split") or item.predicate in table()
+        if not (first and second and is_sound) or verdicts.get(item.id, agent_id):
+            return False
+        verdicts.add([replace(Verdict(**dict(item)), first=first, second=second, agent_id=agent_id)])
+        return True
+
     def add_recall(self, item: Recalled) -> bool:
         shown = tuple(
             replace(Shown(**dict(line)), id=self._placed[line.id], outdated=tuple(map(self._renamed, line.outdated)))
@@ -132,6 +158,18 @@ class _Restorer:
         """Whether the memory is here, and the importing agent's to change."""
         record = self._index.memories.get(self._placed[key])
         return record is not None and self._memory.agent_id in (None, record.agent_id)
+
+    def _anchors(self, anchors: Iterable[tuple[str, str]], agent_id: str | None) -> tuple[tuple[str, str], ...]:
+        """A mark is a hash of a turn's id and a name, so under a new id it is found by trying the turn's names."""
+        graph, found = self._memory.engine.knowledge(self._index, agent_id).graph, []
+        for old, mark in anchors:
+            if self._held(old):
+                turn = self._placed[old]
+                names = {name for fact in graph.facts_of(turn) for name in (fact.subject, fact.object)}
+                names.update(claim.wording for claim in self._index.knowing.readings.get(turn, Reading()).claims)
+                marks = {stable_id("m", old, key): stable_id("m", turn, key) for key in map(name_key, names)}
+                found.append((turn, marks.get(mark, mark)))
+        return tuple(found)
 
     def _renamed(self, reference: str) -> str:
         key = reference.lstrip("!~")
@@ -159,7 +197,7 @@ class _Restorer:
 
 
 def _needed_by(item: Item) -> list[str]:
-    return [key for name, key in item if name in ("memory_id", "first", "second")]
+    return [key for name, key in item if name in ("memory_id", "first", "second") and isinstance(key, str)]
 
 
 def _still_stood(position: int, claim: Claim, facts: Sequence[Standing]) -> bool:

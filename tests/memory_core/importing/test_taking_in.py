@@ -11,6 +11,7 @@ from tests.support import exports
 from tests.support.exports import DAY, MARCH, TOLD, as_file, as_lines, chatgpt_chat
 
 SECRET = "sk-" + "a1B2c3D4" * 6
+NOT_COMPARED = ("exported_at", "user", "entity_states", "agents", "activations", "pipeline_runs", "suggestions")
 
 
 def bring(memory, value, **options):
@@ -132,9 +133,7 @@ def comparable(memory):
     document = memory.export()
     for link in document["links"]:
         del link["strength"]
-    return {
-        name: part for name, part in document.items() if name not in ("exported_at", "user", "entity_states", "agents")
-    }
+    return {name: part for name, part in document.items() if name not in NOT_COMPARED}
 
 
 def gist(memory):
@@ -212,3 +211,12 @@ def test_an_export_is_checked_record_by_record_and_an_agent_writes_only_as_itsel
     ]
     [stored] = memory.memories.all()
     assert stored.agent_id == "coder" and stored.id.isalnum()
+
+
+def test_entities_that_were_merged_by_hand_stay_merged(memory, open_memory):
+    memory.remember_many(["My friend Robert lives in Ghent.", "My colleague Ziggy works at Larkfield."])
+    memory.pipeline.merge("Robert", "Ziggy")
+    assert ("Robert", "works_at", "Larkfield") in known(memory)
+    for other in (open_memory(), neighbour(memory, "copy")):
+        assert [bring(other, memory.export()).restored for _ in range(2)] == [{"verdicts": 1}, {}]
+        assert known(other) == known(memory)

@@ -2,7 +2,7 @@
 
 import typer
 
-from gateway.cli import data, demo, deriving, everyday, operating, running
+from gateway.cli import data, demo, deriving, everyday, operating, pipeline, running
 
 app = typer.Typer(help="Long-term memory for any LLM app.", no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(running.serve)
@@ -17,6 +17,7 @@ app.command()(data.restore)
 app.command()(data.migrate_store)
 app.command()(deriving.rebuild)
 app.command()(deriving.train)
+app.add_typer(pipeline.app, name="pipeline")
 app.command()(demo.demo)
 everyday.register(app)
 

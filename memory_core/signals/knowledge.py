@@ -46,6 +46,7 @@ class Knowledge:
         self.latest: datetime | None = None
         self._decided: datetime | None = None
         self._profile: list[Fact] | None = None
+        self.lines: dict[str, tuple[str, tuple[str, ...]]] = {}  # facts as the block words them, until one changes
 
     def can_take(self, turn: MemoryRecord) -> bool:
         """A turn that was said before what is already folded in needs a fresh fold, or it would overwrite the newer."""
@@ -85,7 +86,7 @@ class Knowledge:
         self.latest = self._decided = verdict.holds_from
         if first is None or second is None:
             return
-        self._profile = None
+        self._facts_change()
         link = (first[0], verdict.predicate or "", second[0])
         match verdict.ruling:
             case "merged":
@@ -125,12 +126,15 @@ class Knowledge:
         """The facts that the claims state, and those that they retire."""
         if not claims:
             return [], []
-        self._profile = None
+        self._facts_change()
         self.graph.add(turn.id, turn.created_at.timestamp(), claims)
         retired = [fact for fact in self.graph.retired_by(turn.id) if fact.sources != (turn.id,)]
         self.maybe_outdated.update(source for fact in retired for source in fact.sources)
         self.sentinels.post(retired, is_correction=any(claim.correction for claim in claims.values()))
         return self.graph.facts_of(turn.id), retired
+
+    def _facts_change(self) -> None:
+        self._profile, self.lines = None, {}
 
     def _speakers(self, turn: MemoryRecord, stated: list[Fact]) -> set[str]:
         """Whoever is talking is in every turn, so that says nothing of what is on their mind."""

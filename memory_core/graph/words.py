@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
@@ -45,10 +45,12 @@ def singular(word: str) -> str:
     return word[:-1] if len(word) > 3 and word.endswith("s") and not word.endswith("ss") else word
 
 
+@lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     return " ".join(tokens(name))
 
 
+@lru_cache(maxsize=4096)
 def value_key(value: str) -> str:
     """Equal for "the Olives" and "olive"."""
     return " ".join(singular(word) for word in tokens(value) if word not in _ARTICLES) or value.casefold()

@@ -46,7 +46,7 @@ class Knowledge:
         self.latest: datetime | None = None
         self._decided: datetime | None = None
         self._profile: list[Fact] | None = None
-        self.lines: dict[str, tuple[str, tuple[str, ...]]] = {}  # facts as the block words them, until one changes
+        self.lines: dict[str, tuple[str, tuple[str, ...]]] = {}  # facts and rules as the block words them
 
     def can_take(self, turn: MemoryRecord) -> bool:
         """A turn that was said before what is already folded in needs a fresh fold, or it would overwrite the newer."""
@@ -57,7 +57,7 @@ class Knowledge:
         """Only a recent turn is searched for mentions: an old one's would have faded anyway."""
         reading = self._readings[turn.id]
         if reading.order_matters:
-            self.latest = turn.created_at
+            self.latest, self.lines = turn.created_at, {}
         claims = gaba.claims_in_force(turn, self._readings, self._memories, self._switches)
         stated, retired = self._fold_claims(turn, claims)
         fired = [*gaba.retirements(turn, list(claims.values()), retired)]

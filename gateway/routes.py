@@ -1,6 +1,7 @@
 """The paths that lead to a provider."""
 
 from fastapi import FastAPI
+from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
 from gateway.passthrough import Passthrough
@@ -13,7 +14,8 @@ OUR_OWN = ("/v1/memory", "/v1/admin")  # a mistyped call to these must not carry
 
 def add_provider_routes(app: FastAPI, services: Services) -> None:
     for protocol in PROTOCOLS:
-        app.router.add_route(f"/v1{protocol.path}", Proxy(services, protocol), ["POST"])  # type: ignore[arg-type]
+        # At the front, since routes are tried in order and these are the ones that must be quick.
+        app.router.routes.insert(0, Route(f"/v1{protocol.path}", Proxy(services, protocol), methods=["POST"]))
     passthrough, not_found = Passthrough(services), app.router.default
     app.router.add_route("/v1/chat/completions", passthrough, ["GET"], include_in_schema=False)  # type: ignore[arg-type]
 

@@ -19,8 +19,8 @@ class Columns:
         self.by_assistant = np.zeros(capacity, np.bool_)
         self.is_summary = np.zeros(capacity, np.bool_)
         # The rows on either side, where the two really hang together.
-        self.before = np.zeros(capacity, np.int32)
-        self.after = np.zeros(capacity, np.int32)
+        self.before = np.zeros(capacity, np.intp)
+        self.after = np.zeros(capacity, np.intp)
         self.length = np.zeros(capacity, np.int32)
         self.wording = np.zeros(capacity, np.int64)  # a hash, equal for the same words from the same mouth
         self.depth = np.zeros(capacity, np.int32)

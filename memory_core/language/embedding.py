@@ -1,7 +1,9 @@
 """Text to vectors: the protocol, and the two local implementations."""
 
+import os
 import threading
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from itertools import groupby
 from typing import Protocol, TypeAlias
@@ -45,22 +47,41 @@ class MiniLM:
         options.intra_op_num_threads = 1  # requests run side by side; threads within one would only contend
         weights = model_file(self.name, "onnx/model_quantized.onnx")
         self._recent: LRUCache[str, Vectors] = LRUCache(RECENT_TOKENS, getsizeof=len)
+        self._coming: dict[str, Future[dict[str, Vectors]]] = {}
+        self._ahead = ThreadPoolExecutor(os.cpu_count(), "embed")
         self._recent_lock = threading.Lock()
         self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         return np.array([tokens.mean(axis=0) for tokens in self.token_vectors(texts)], dtype=np.float32)
 
+    def anticipate(self, text: str) -> None:
+        """Begins on a text that will be asked for in a moment, so that other work can go on beside it."""
+        with self._recent_lock:
+            if text not in self._recent and text not in self._coming:
+                self._coming[text] = self._ahead.submit(self._compute, [text])
+
     def token_vectors(self, texts: Sequence[str]) -> list[Vectors]:
         """For each text, one row per token. A turn is wanted several times in a row: to recall, store and read it."""
         with self._recent_lock:
             known = {text: self._recent[text] for text in texts if text in self._recent}
-        if missing := [text for text in dict.fromkeys(texts) if text not in known]:
-            computed = dict(zip(missing, self._run(missing), strict=True))
+            coming = {text: self._coming[text] for text in texts if text in self._coming}
+        if missing := [text for text in dict.fromkeys(texts) if text not in known and text not in coming]:
+            known |= self._compute(missing)
+        for future in coming.values():
+            known |= future.result()
+        return [known[text] for text in texts]
+
+    def _compute(self, texts: Sequence[str]) -> dict[str, Vectors]:
+        computed: dict[str, Vectors] = {}
+        try:
+            computed = dict(zip(texts, self._run(texts), strict=True))
+        finally:
             with self._recent_lock:
                 self._recent.update(computed)
-            known |= computed
-        return [known[text] for text in texts]
+                for text in texts:
+                    self._coming.pop(text, None)
+        return computed
 
     def _run(self, texts: Sequence[str]) -> list[Vectors]:
         encoded = [self._tokenizer.encode(text).ids for text in texts]

@@ -27,7 +27,7 @@ class Ranked:
 def ranked(bench: Workbench, question: str) -> list[Ranked]:
     engine, config = bench.engine, bench.engine.config.recall
     speakers, timezone = engine.speakers(bench.owner), engine.config.timezone
-    query = read_query(question, encoder=engine.encoder, speakers=speakers, now=engine.clock(), timezone=timezone)
+    query = read_query(question, speakers=speakers, now=engine.clock(), timezone=timezone).embedded(engine.encoder)
     without = config.model_copy(update={"weights": config.weights.model_copy(update=dict.fromkeys(TERMS[1:], 0.0))})
     with bench.looking() as (knowledge, index):
         allowed = index.visible(bench.agent_id, "merged")

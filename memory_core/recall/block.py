@@ -46,7 +46,7 @@ class BlockWriter:
     def __init__(self, index: UserIndex, knowledge: Knowledge, agent_id: str | None, timezone: str) -> None:
         self.index = index
         self.knowledge = knowledge
-        self._agent_id = agent_id
+        self.agent_id = agent_id
         self._timezone = timezone
         self._items: dict[str, tuple[str, tuple[str, ...]]] = {}
         self._lines: dict[Shown, str] = {}
@@ -149,7 +149,7 @@ class BlockWriter:
 
     def _may_show(self, memory_id: str) -> bool:
         memory = self.index.memories.get(memory_id)
-        return memory is not None and memory.state != "suppressed" and memory.is_recallable_by(self._agent_id)
+        return memory is not None and memory.state != "suppressed" and memory.is_recallable_by(self.agent_id)
 
 
 def _sentence(fact: Fact) -> str:

@@ -1,31 +1,88 @@
 """Chooses what the block says before any recalled turn: rules, the profile, and the facts that a request touches."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import islice
 
 from memory_core.config import RecallConfig
+from memory_core.dialogue import Dialogue
 from memory_core.graph import Fact
 from memory_core.graph.reasoning.reasoner import Reasoner
 from memory_core.graph.relations import relation
+from memory_core.model import Briefing, Shown
 from memory_core.recall.answers import reference_to
 from memory_core.recall.block import FACTS_HEADING, PROFILE_HEADING, RULES_HEADING, BlockWriter, line_cost
-from memory_core.recall.query import Query
+from memory_core.recall.query import Query, ends
+from memory_core.recall.ranking import Ranking
 from memory_core.signals.gaba import is_hidden
 
 LEAST_SHARE = 160  # so that an allergy fits in a small budget too
 CONSIDERED = 200
 NEAR_FACTS, NEAR_A_SPEAKER = 8, 2
 MAX_SENTINELS = 3
+ROOM_PER_SURE_LINE = 400
 
 
-def rules_for(writer: BlockWriter, room: int, config: RecallConfig) -> tuple[str, ...]:
+def wanted_briefing(
+    writer: BlockWriter, dialogue: Dialogue, query: Query, room: int, config: RecallConfig, reasoner: Reasoner | None
+) -> Briefing:
+    """The stable parts, sized by the budget alone so that only their content changes them, and every fact of use."""
+    rules, profile = _rules(writer, room, config), _profile(writer, room, config)
+    if dialogue.edited_away:
+        rules, profile = _unedited(writer, dialogue, rules), _unedited(writer, dialogue, profile)
+    last_reply = "".join(ends(message.content) for message in dialogue.earlier[-1:] if message.role == "assistant")
+    return Briefing(rules, profile, _facts(writer, query, last_reply, reasoner))
+
+
+def fitted(writer: BlockWriter, wanted: Briefing, ranking: Ranking, room: int, config: RecallConfig) -> Briefing:
+    """No room is kept for a fact that the profile has, or whose own turn is all but sure to be shown."""
+    sure = {writer.index.rows[row].memory_id for row in ranking.rows[: room // ROOM_PER_SURE_LINE]}
+    untold = (key for key in wanted.facts if key not in wanted.profile and sure.isdisjoint(_told_in(writer, key)))
+    facts = tuple(_fitting(writer, untold, _share(room, config.facts_share) - line_cost(FACTS_HEADING)))
+    for fuller in (replace(wanted, facts=facts, cautions=True), replace(wanted, facts=facts)):
+        if writer.briefing_cost(fuller) <= room:
+            return fuller
+    return replace(wanted, facts=())
+
+
+def _unedited(writer: BlockWriter, dialogue: Dialogue, references: tuple[str, ...]) -> tuple[str, ...]:
+    """The edit is not yet learned, but its own request must not be told what it has just taken back."""
+    texts = ({writer.index.memories[source].content for source in writer.item(key)[1]} for key in references)
+    return tuple(key for key, own in zip(references, texts, strict=True) if not own <= dialogue.edited_away)
+
+
+def trimmed(writer: BlockWriter, briefing: Briefing, shown: tuple[Shown, ...], dialogue: Dialogue) -> Briefing:
+    """Drops the facts whose own turn the model has anyway, and a caution that has nothing to caution about."""
+    whole = {line.id for line in shown if line.stop - line.start == len(writer.index.memories[line.id].content)}
+
+    def is_told(reference: str) -> bool:
+        turns = _told_in(writer, reference)
+        return any(turn in whole or dialogue.holds(writer.index.memories[turn].content) for turn in turns)
+
+    facts = tuple(reference for reference in briefing.facts if not is_told(reference))
+    references = (*briefing.rules, *briefing.profile, *facts)
+    return replace(
+        briefing,
+        facts=facts,
+        cautions=briefing.cautions and (briefing.alert == "frustration" or bool(facts or shown)),
+        sources=tuple(dict.fromkeys(source for reference in references for source in writer.item(reference)[1][-3:])),
+    )
+
+
+def _told_in(writer: BlockWriter, reference: str) -> tuple[str, ...]:
+    """The turns that state this fact in so many words."""
+    fact = writer.knowledge.graph.stated(reference)
+    return () if fact is None or fact.confirmed else fact.sources
+
+
+def _rules(writer: BlockWriter, room: int, config: RecallConfig) -> tuple[str, ...]:
     """Where not all fit, the newest; in the order in which they were made."""
     active = [rule.id for rule in writer.knowledge.rules.all() if rule.active]
     chosen = _fitting(writer, reversed(active), _share(room, config.rules_share) - line_cost(RULES_HEADING))
     return tuple(reversed(chosen))
 
 
-def profile_for(writer: BlockWriter, agent_id: str | None, room: int, config: RecallConfig) -> tuple[str, ...]:
+def _profile(writer: BlockWriter, room: int, config: RecallConfig) -> tuple[str, ...]:
     """Priority facts and what the user asked to have kept; then, in a third of the share, home, work and the like."""
     knowledge, memories = writer.knowledge, writer.index.memories
     share = _share(room, config.profile_share) - line_cost(PROFILE_HEADING)
@@ -37,7 +94,7 @@ def profile_for(writer: BlockWriter, agent_id: str | None, room: int, config: Re
     in_force = (
         memory.id
         for memory in islice(kept, CONSIDERED)
-        if memory and memory.is_recallable_by(agent_id) and not is_hidden(memory)
+        if memory and memory.is_recallable_by(writer.agent_id) and not is_hidden(memory)
         if not knowledge.outdated(memory, memory.content)
     )
     # Health comes before anything that the user has merely asked for; a cousin's name comes after.
@@ -52,25 +109,16 @@ def profile_for(writer: BlockWriter, agent_id: str | None, room: int, config: Re
     )
 
 
-def facts_for(
-    writer: BlockWriter,
-    query: Query,
-    last_reply: str,
-    known: set[str],
-    room: int,
-    config: RecallConfig,
-    reasoner: Reasoner | None,
-) -> list[str]:
+def _facts(writer: BlockWriter, query: Query, last_reply: str, reasoner: Reasoner | None) -> tuple[str, ...]:
     """The right value for any wrong one that was just mentioned, the graph's answer, then the facts nearby."""
     knowledge = writer.knowledge
     tripped = (sentinel for text in (query.text, last_reply) for sentinel in knowledge.sentinels.tripped_by(text))
     corrections = (f"!{sentinel.wrong.id}" for sentinel in tripped if sentinel.was_corrected)
     # All that a speaker has said is near that speaker's name, so there only the nearest tells anything.
     facts = knowledge.graph.facts_near(query.text, NEAR_A_SPEAKER if query.speakers else NEAR_FACTS)
-    near = (_reference(fact) for fact in facts if fact.id not in known)
+    near = map(_reference, facts)
     answer = reference_to(knowledge.graph.answer_in_passing(query.text, reasoner), knowledge.graph)
-    wanted = dict.fromkeys([*islice(corrections, MAX_SENTINELS), *filter(None, [answer]), *near])
-    return _fitting(writer, wanted, _share(room, config.facts_share) - line_cost(FACTS_HEADING))
+    return tuple(dict.fromkeys([*islice(corrections, MAX_SENTINELS), *filter(None, [answer]), *near]))
 
 
 def _reference(fact: Fact) -> str:

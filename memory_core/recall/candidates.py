@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import datetime
+from itertools import repeat
 
 import numpy as np
 
@@ -61,18 +62,18 @@ class Candidates:
             wanted = np.where(faded, self._matches(rows, config.direct_question, DIRECT_SHARE), wanted)
         wanted |= is_vouched_for[rows]
         self.rows: Rows = rows[wanted]
+        self.around = self.neighbours(self.rows)
         self.ids = [index.rows[row].memory_id for row in self.rows.tolist()]
 
     def neighbours(self, rows: Rows) -> list[Rows]:
         """The rows one before, one after, two before and two after."""
         before, after = self.index.columns.before, self.index.columns.after
-        return [near.astype(np.intp) for near in (before[rows], after[rows], before[before[rows]], after[after[rows]])]
+        one_before, one_after = before[rows], after[rows]
+        return [one_before, one_after, before[one_before], after[one_after]]
 
-    def spread(self, by_memory: Mapping[str, float]) -> Values:
+    def spread(self, by_memory: Mapping[str, float]) -> Values | float:
         """A value per memory, laid out over the candidate rows."""
-        if not by_memory:
-            return np.zeros(len(self.rows), np.float32)
-        return np.array([by_memory.get(key, 0) for key in self.ids], np.float32)
+        return np.fromiter(map(by_memory.get, self.ids, repeat(0)), np.float32, len(self.ids)) if by_memory else 0
 
     def _matches(self, rows: Rows, cosine: float, share: float) -> Mask:
         relevance, columns = self.relevance, self.index.columns

@@ -19,7 +19,7 @@ def features(found: Candidates, conversation_id: str | None) -> dict[str, ArrayL
 
 def _match(found: Candidates) -> dict[str, ArrayLike]:
     rows, relevance, columns = found.rows, found.relevance, found.index.columns
-    before, after, two_before, _ = found.neighbours(rows)
+    before, after, two_before, _ = found.around
     inherits = _inherits(found)
     asked = np.where(columns.is_bare_answer[rows], before, rows)
     discount = np.where(relevance.is_request[rows], REQUEST_DISCOUNT, 1)
@@ -47,28 +47,28 @@ def _context(found: Candidates, conversation_id: str | None) -> dict[str, ArrayL
     """What a turn inherits from the talk around it."""
     rows, columns = found.rows, found.index.columns
     overall, is_request = found.relevance.overall, found.relevance.is_request
-    before, after, two_before, two_after = found.neighbours(rows)
+    before, after, two_before, two_after = found.around
     in_dialogue = ((before > 0) | (after > 0)) & ~is_request[rows]
-    conversations, position = np.unique(columns.conversation[rows], return_inverse=True)
-    peaks = np.zeros(len(conversations), np.float32)
-    np.maximum.at(peaks, position, overall[rows] * ~is_request[rows])
+    conversation = columns.conversation[rows]
+    peaks = np.zeros(conversation.max(initial=0) + 1, np.float32)
+    np.maximum.at(peaks, conversation, overall[rows] * ~is_request[rows])
     current = found.index.codes.find(conversation_id) if conversation_id else -1
     return {
         "answer": overall[before] * columns.answers[rows] * _inherits(found),
         "thread": (overall[two_before] + overall[two_after]) * ~is_request[rows],
-        "conversation": peaks[position] * in_dialogue,
-        "same_conversation": columns.conversation[rows] == current,
+        "conversation": peaks[conversation] * in_dialogue,
+        "same_conversation": conversation == current,
         "opening": (columns.depth[rows] < OPENING_TURNS) & in_dialogue & ~columns.by_assistant[rows],
     }
 
 
 def _who_and_when(found: Candidates) -> dict[str, ArrayLike]:
     rows, index, query = found.rows, found.index, found.query
-    speaker: ArrayLike = np.zeros(len(rows))
+    speaker: ArrayLike = 0
     if query.speakers:  # of several people named, the first is most often the one asked about
         is_theirs = np.isin(index.columns.speaker[rows], [index.codes.find(name) for name in query.speakers[0]])
         speaker = is_theirs * (1 if len(query.speakers) == 1 else 0.5)
-    said_then, about_then = found.relevance.in_time(rows)
+    said_then, about_then = found.relevance.in_time(rows) if query.periods else (0, 0)
     dated = index.columns.about_first[rows] > 0
     return {
         "speaker": speaker,
@@ -83,9 +83,9 @@ def _standing(found: Candidates) -> dict[str, ArrayLike]:
     """What a memory brings whatever the words of the request."""
     rows, index, query, columns = found.rows, found.index, found.query, found.index.columns
     age_days = np.maximum(query.now.timestamp() - columns.said_at[rows], 0) / SECONDS_PER_DAY
-    trust = np.zeros(len(rows))
+    trust: Values | float = 0
     for agent, earned in index.evidence.trust().items():
-        trust += earned * (columns.shared[rows] & (columns.agent[rows] == index.codes.find(agent)))
+        trust = trust + np.float32(earned) * (columns.shared[rows] & (columns.agent[rows] == index.codes.find(agent)))
     return {
         "news": columns.news[rows] * (1 - columns.asking[rows]),
         "particulars": columns.particulars[rows],
@@ -108,7 +108,7 @@ def _known(found: Candidates) -> dict[str, ArrayLike]:
     return {
         "graph": found.spread(found.by_graph),
         "cluster": found.spread(found.clustered) * tells,
-        "activation": [knowledge.entities.activation_of_turn(key, query.now) for key in found.ids] * tells,
+        "activation": found.spread(knowledge.entities.activation_of_turns(found.ids, query.now)) * tells,
         "stored_activation": found.spread(knowledge.activations) * tells,
         "praise": found.spread(knowledge.priorities.praised),
         "outdated": found.spread(outdated) * (not query.asks_of_record),

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import Self
 
 from memory_core.language.dates import Period, local_day, periods
 from memory_core.language.embedding import Vectors, unit_length
@@ -44,9 +45,9 @@ _ASKS_FOR_ADVICE = re.compile(
 @dataclass(frozen=True, slots=True)
 class Query:
     text: str
-    embedded: str  # the request's own words, as they were embedded
+    wording: str  # the request's own words, as they are embedded
+    context: str
     is_follow_up: bool
-    vector: Vectors | None
     terms: dict[str, float]  # each with its weight
     speakers: list[set[str]]
     periods: list[Period]
@@ -56,12 +57,19 @@ class Query:
     asks_of_record: bool  # "what happened?", "what is planned?"
     wants_advice: float  # "where should I eat?", to which a stated preference matters more than its words show
     now: datetime
+    vector: Vectors | None = None
+
+    def embedded(self, encoder: Encoder) -> Self:
+        """A step of its own, since it is the slow one, and no lock should be held for it."""
+        vectors = encoder.encode([part for part in (self.wording, self.context) if part.strip()])
+        if vectors is not None and len(vectors) == 2:
+            vectors = unit_length(vectors[:1] + _share_of_context(self.is_follow_up) * vectors[1:])
+        return replace(self, vector=None if vectors is None else vectors[0])
 
 
 def read_query(
     text: str,
     *,
-    encoder: Encoder,
     speakers: Speakers,
     now: datetime,
     timezone: str,
@@ -73,17 +81,13 @@ def read_query(
     weights = dict.fromkeys(terms(text), 1.0)
     is_follow_up = len(weights) <= 1 or (len(weights) <= 4 and bool(_POINTS_BACK.search(text)))
     context = " ".join(ends(part) for part in (background, *(earlier[-2:] if is_follow_up else ())) if part)
-    share = FOLLOW_UP_WEIGHT if is_follow_up else BACKGROUND_WEIGHT
-    vectors = encoder.encode([speakers.in_first_person(part) for part in (text, context) if part.strip()])
-    if vectors is not None and len(vectors) == 2:
-        vectors = unit_length(vectors[:1] + share * vectors[1:])
     named = speakers.named_in(text) or (speakers.named_in(context) if is_follow_up else [])
     return Query(
         text=f"{context} {text}" if context and is_follow_up else text,
-        embedded=speakers.in_first_person(text),
+        wording=speakers.in_first_person(text),
+        context=speakers.in_first_person(context),
         is_follow_up=is_follow_up,
-        vector=None if vectors is None else vectors[0],
-        terms=dict.fromkeys(terms(context), share / 2) | weights,
+        terms=dict.fromkeys(terms(context), _share_of_context(is_follow_up) / 2) | weights,
         speakers=named,
         periods=periods(text, local_day(now, timezone))[:4],
         asks_when=bool(_ASKS_WHEN.match(text)),
@@ -93,6 +97,10 @@ def read_query(
         wants_advice=0 if named else _wants_advice(text),
         now=now,
     )
+
+
+def _share_of_context(is_follow_up: bool) -> float:
+    return FOLLOW_UP_WEIGHT if is_follow_up else BACKGROUND_WEIGHT
 
 
 def _wants_advice(text: str) -> float:

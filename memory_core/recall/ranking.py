@@ -57,7 +57,10 @@ class Ranking:
         values = features(found, conversation_id)
         self._names = [*values, "rerank"]
         weights = np.array([getattr(found.config.weights, name) for name in self._names])
-        parts = np.array([*values.values(), np.zeros(len(found.rows))], dtype=np.float64).T * weights
+        parts = np.zeros((len(found.rows), len(weights)))
+        for column, value in enumerate(values.values()):
+            parts[:, column] = value
+        parts *= weights
         if reranker is not None and len(found.rows):
             top = np.argsort(-parts.sum(axis=1))[: found.config.rerank_candidates]
             verdicts = reranker.score(self.query.text, [self.index.text_at(row) for row in found.rows[top]])

@@ -131,5 +131,8 @@ def best(values: Values, count: int) -> Rows:
 
 
 def distinct_rows(*groups: Rows) -> Rows:
-    rows = np.sort(np.concatenate(groups))  # several times quicker than `np.unique`, at these sizes
-    return rows[np.diff(rows, prepend=-1) > 0]
+    """Several times quicker than `np.unique`, at these sizes."""
+    rows = np.concatenate([[-1], *groups])
+    rows.sort()
+    distinct: Rows = rows[1:][rows[1:] != rows[:-1]]
+    return distinct

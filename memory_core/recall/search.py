@@ -19,11 +19,10 @@ def hits_for(engine: Engine, owner: Owner, search: Search, occasion: Occasion) -
     query = read_query(
         search.query,
         background=search.context or "",
-        encoder=engine.encoder,
         speakers=engine.speakers(owner),
         now=engine.clock(),
         timezone=search.timezone or occasion.timezone or engine.config.timezone,
-    )
+    ).embedded(engine.encoder)
     config = engine.config.recall
     config = config.model_copy(update={"candidates": max(config.candidates, 2 * search.limit)})
     with engine.indexes.open(owner) as index:

@@ -67,9 +67,11 @@ class EntityStates:
         """From 0 to 1; it fades while the entity goes unmentioned."""
         return 1 - math.exp(-self._states[entity].level_at(now) / 2) if entity in self._states else 0
 
-    def activation_of_turn(self, turn_id: str, now: datetime) -> float:
-        named = self._named_in.get(turn_id)
-        return max(self.activation(entity, now) for entity in named) if named else 0
+    def activation_of_turns(self, turns: Iterable[str], now: datetime) -> dict[str, float]:
+        """For each turn that names any entity, the activation of the most active."""
+        named = {turn: self._named_in[turn] for turn in self._named_in.keys() & turns}
+        levels = {entity: self.activation(entity, now) for entity in set().union(*named.values())}
+        return {turn: max(map(levels.__getitem__, entities)) for turn, entities in named.items()}
 
     def named_in(self, turn_id: str) -> tuple[str, ...]:
         return self._named_in.get(turn_id, ())

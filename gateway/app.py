@@ -43,7 +43,12 @@ SHOWN_TO_PAGES = ("x-memory-status", "x-memory-recall-id", "retry-after", ID_HEA
 
 def create_app(services: Services) -> FastAPI:
     app = FastAPI(
-        title="mnemogate", version=version("mnemogate"), description=DESCRIPTION, redoc_url=None, redirect_slashes=False
+        title="mnemogate",
+        version=version("mnemogate"),
+        description=DESCRIPTION,
+        docs_url=None,
+        redoc_url=None,
+        redirect_slashes=False,
     )
     app.state.services = services
     app.include_router(health.router)

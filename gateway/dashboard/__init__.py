@@ -7,6 +7,8 @@ from fastapi.responses import RedirectResponse
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
+from gateway.dashboard.reference import reference
+
 FILES = Path(__file__).with_name("static")
 
 # With Trusted Types required and no policy allowed, the browser itself refuses to turn any string into markup.
@@ -39,4 +41,5 @@ async def _add_slash(_: Request) -> Response:
 
 def add_dashboard(app: FastAPI) -> None:
     app.add_route("/ui", _add_slash, include_in_schema=False)
+    app.add_route("/docs", reference, include_in_schema=False)
     app.mount("/ui", _Files(directory=FILES, html=True))

@@ -11,7 +11,7 @@ from starlette.requests import Request
 from starlette.types import Receive, Scope, Send
 
 from gateway.access.gate import KEY_HEADERS
-from gateway.access.identity import identify
+from gateway.access.identity import ENCODED_USER, identify
 from gateway.client.api import GatewayError, MemoryClient, segment
 from gateway.client.in_process import BASE_URL, InProcess
 from gateway.errors import ApiError
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 PATHS = ("/mcp", "/mcp/", "/v1/mcp", "/v1/mcp/")
 
-_PASSED_ON = (*KEY_HEADERS, "x-agent-id", "x-timezone", "x-memory")
+_PASSED_ON = (*KEY_HEADERS, ENCODED_USER, "x-agent-id", "x-timezone", "x-memory")
 
 
 class Endpoint:

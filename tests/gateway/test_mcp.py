@@ -120,3 +120,10 @@ async def test_a_chat_only_key_cannot_forget(start_gateway):
     async with connected(f"{gateway.url}/u/ana/mcp", {"Authorization": "Bearer chat"}) as client:
         assert "limited to chat" in await refusal(client, "forget", id=note["id"])
     assert gateway.stored("ana") == [FACT]
+
+
+async def test_a_user_named_by_the_encoded_header_is_not_taken_for_the_outer_one(gateway, user):
+    async with connected(f"{gateway.url}/u/{user}/mcp", {"X-User-Id-Encoded": "in%6Eer"}) as client:
+        await use(client, "remember", content=FACT)
+    inner = gateway.http.get(f"/u/{user}/v1/memory/memories", headers={"X-User-Id": "inner"}).json()["data"]
+    assert [memory["content"] for memory in inner] == [FACT] and gateway.stored(user) == []

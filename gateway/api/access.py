@@ -19,6 +19,7 @@ from gateway.queue.contract import QueueError
 from gateway.services import Services
 from gateway.wire import parse_object, read_body
 from memory_core import Memory, Owner, StoreError
+from memory_core.store.accounts import Allowance
 
 log = logging.getLogger("gateway.audit")
 
@@ -112,10 +113,13 @@ SettledMemory = Annotated[Memory, Depends(_settled_memory)]
 
 def require_room(services: Services, owner: Owner, texts: Sequence[str]) -> None:
     """Refuses new memories before any work is done on them, if the user has paused learning or has no room."""
-    allowance = services.allowance_of(owner)
-    if allowance.pause != "none":
+    services.quota.check(require_unpaused(services, owner), len(texts), sum(map(len, texts)))
+
+
+def require_unpaused(services: Services, owner: Owner) -> Allowance:
+    if (allowance := services.allowance_of(owner)).pause != "none":
         raise ApiError.paused()
-    services.quota.check(allowance, len(texts), sum(map(len, texts)))
+    return allowance
 
 
 async def _caught_up_memory(services: ServicesOf, memory: MemoryOf) -> Memory:

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.routing import APIRoute
 
-from gateway.api.access import BoundedRoute, ServicesOf, SettledMemory, require_room
+from gateway.api.access import BoundedRoute, ServicesOf, SettledMemory, require_room, require_unpaused
 from gateway.wire import read_body
 from memory_core.importing import Batch, DateOrder, ImportReport, import_history, take_in
 
@@ -49,6 +49,7 @@ async def import_file(
     """Takes what `GET /export` gives; a ChatGPT, Claude, Open WebUI or mem0 export; or JSON Lines of messages."""
     limit = services.settings.max_body_mb
     file = io.BytesIO(await read_body(request, limit))
+    await asyncio.to_thread(require_unpaused, services, memory.owner)
     return await asyncio.to_thread(
         import_history,
         memory,
@@ -63,9 +64,8 @@ async def import_file(
 @_batches.post("/import/batch")
 def import_batch(batch: Batch, services: ServicesOf, memory: SettledMemory) -> ImportReport:
     """One part of a file that `mnemogate import` has read and sorted."""
-    admit = partial(require_room, services, memory.owner)
-    admit([])  # a pause holds for feedback and logs too
-    return take_in(memory, batch, admit)
+    require_unpaused(services, memory.owner)  # a pause holds for feedback and logs too
+    return take_in(memory, batch, partial(require_room, services, memory.owner))
 
 
 router = APIRouter(tags=["Import"])

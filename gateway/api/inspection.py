@@ -1,11 +1,12 @@
 """Looking without touching: browsing memories, what a turn taught or would teach, and the log of chat requests."""
 
+from dataclasses import replace
 from typing import Any
 
 from fastapi import APIRouter
 from pydantic import Field
 
-from gateway.api.access import BoundedRoute, Page, Paged, SettledMemory, VisitOf
+from gateway.api.access import BoundedRoute, Page, Paged, ServicesOf, SettledMemory, VisitOf
 from memory_core import Memory, MemoryRecord
 from memory_core.arguments import Name, Said, Strict
 from memory_core.dialogue import as_messages
@@ -20,9 +21,11 @@ class Chat(Strict):
 
 
 @router.post("/preview")
-def preview(chat: Chat, memory: SettledMemory, visit: VisitOf) -> Preview:
+def preview(chat: Chat, services: ServicesOf, memory: SettledMemory, visit: VisitOf) -> Preview:
     """What a chat request with these messages would be given, and what its last one would teach. Nothing is stored."""
-    return _previewing(memory).of(as_messages(chat.messages), visit.occasion)
+    found = _previewing(memory).of(as_messages(chat.messages), visit.occasion)
+    recalls = visit.reads and services.allowance_of(memory.owner).pause != "all"
+    return found if recalls else replace(found, block="", lines=[], alert=None)
 
 
 @router.get("/memories/{memory_id}/lesson")

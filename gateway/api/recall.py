@@ -7,7 +7,17 @@ from typing import Any
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
-from gateway.api.access import BoundedRoute, CaughtUpMemory, MemoryOf, Page, Paged, ServicesOf, SettledMemory, VisitOf
+from gateway.api.access import (
+    BoundedRoute,
+    CaughtUpMemory,
+    MemoryOf,
+    Page,
+    Paged,
+    ServicesOf,
+    SettledMemory,
+    VisitOf,
+    require_unpaused,
+)
 from memory_core import Hit, Memory, MemoryRecord
 from memory_core.arguments import Feedback, Name, Search
 from memory_core.export import as_json
@@ -58,7 +68,8 @@ def search(search: Search, services: ServicesOf, memory: CaughtUpMemory, visit: 
 
 
 @router.post("/feedback")
-def give_feedback(feedback: Feedback, memory: SettledMemory) -> Applied:
+def give_feedback(feedback: Feedback, services: ServicesOf, memory: SettledMemory) -> Applied:
+    require_unpaused(services, memory.owner)
     return Applied(applied=memory.feedback(**dict(feedback)))
 
 

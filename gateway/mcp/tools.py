@@ -120,11 +120,15 @@ class _Tools:
     async def ask_graph(self, context: Context, question: str) -> Answer:
         """Ask about the user's people, places and things, as they would: 'Where does my sister live?'"""
         async with self._memory(context) as memory:
+            if await _is_withheld(memory):
+                return Answer(answer=None, alternatives=[], facts=[])
             return Answer.model_validate(await memory.call("POST", "/graph/query", {"question": question}))
 
     async def profile(self, context: Context) -> Known:
         """What holds of the user now, and their standing instructions. Useful as a conversation begins."""
         async with self._memory(context) as memory:
+            if await _is_withheld(memory):
+                return Known(facts=[], rules=[])
             known = await memory.call("GET", "/profile")
         return Known(facts=known["facts"], rules=[rule["text"] for rule in known["rules"]])
 
@@ -135,6 +139,11 @@ class _Tools:
                 yield memory
         except GatewayError as error:
             raise ToolError(str(error)) from None
+
+
+async def _is_withheld(memory: MemoryClient) -> bool:
+    """Under a full pause the API still shows users their own facts, but a model is told none."""
+    return bool((await memory.call("GET", "/pause"))["pause"] == "all")
 
 
 def create_server(connect: Connect) -> MCPServer[None]:

@@ -1,6 +1,7 @@
 """OpenAI's Responses API."""
 
 from collections.abc import Callable
+from itertools import groupby
 
 from gateway.errors import ApiError
 from gateway.protocols.base import (
@@ -43,12 +44,10 @@ class Responses(ChatProtocol):
             "a string or a list of items",
         )
         messages = [Message("system", body["instructions"])] if body.get("instructions") else []
-        for position, item in enumerate(items_of(body)):
-            if message := _message(item, f"input.{position}"):
-                # One reply may be many items.
-                if message.role == "assistant" and messages and messages[-1].role == "assistant":
-                    message = Message("assistant", messages.pop().content + message.content)
-                messages.append(message)
+        said = (_message(item, f"input.{position}") for position, item in enumerate(items_of(body)))
+        for role, run in groupby(filter(None, said), key=lambda message: message.role):
+            parts = list(run)  # one reply may be many items
+            messages += [Message(role, "".join(part.content for part in parts))] if role == "assistant" else parts
         return messages
 
     def inject(self, body: Json, block: str) -> Json:

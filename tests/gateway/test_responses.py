@@ -7,6 +7,7 @@ import pytest
 from openai.types.responses import Response, ResponseStreamEvent
 from pydantic import TypeAdapter
 
+from gateway.protocols.responses import Responses
 from tests.support.gateway import says
 
 FACT, QUESTION = "My ferret is called Bristow.", "What is my ferret called?"
@@ -182,3 +183,18 @@ def test_what_cannot_be_served_is_refused_by_its_cause(gateway, user, fields, ca
     answer = post(gateway, user, **({"input": FACT} | fields))
     assert answer.status_code == 400 and answer.json()["error"]["message"].startswith(cause)
     assert not gateway.provider.received and gateway.stored(user) == []
+
+
+def test_the_items_of_one_reply_are_read_as_one_message():
+    def said(role, text):
+        return {"role": role, "content": text}
+
+    items = [
+        said("assistant", "A"),
+        {"type": "reasoning"},
+        said("assistant", "B"),
+        said("user", "C"),
+        said("user", "D"),
+    ]
+    read = [(message.role, message.content) for message in Responses().messages({"input": items})]
+    assert read == [("assistant", "AB"), ("user", "C"), ("user", "D")]

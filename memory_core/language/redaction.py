@@ -14,6 +14,7 @@ from memory_core.language.text import storable
 MARK = "[REDACTED]"
 LONG_TEXT = 50_000
 SHORT_VALUE = 40
+LABEL_LENGTH = 80  # of a field's name, whose end is read again with each value in its list
 
 
 @dataclass(frozen=True)
@@ -173,7 +174,7 @@ def redact(text: str) -> str:
 def redact_values(value: Any, label: str = "") -> Any:
     """Redacts a JSON value. A field's name is its label, so `{"password": "x"}` loses its x."""
     if isinstance(value, Mapping):
-        return {redact(name): redact_values(item, name) for name, item in value.items()}
+        return {redact(name): redact_values(item, name[-LABEL_LENGTH:]) for name, item in value.items()}
     if isinstance(value, list | tuple):
         return [redact_values(item, label) for item in value]
     if not isinstance(value, str | int) or isinstance(value, bool):

@@ -79,6 +79,11 @@ def test_a_fields_name_labels_its_value():
     assert redact_values(given_values) == {"password": MARK, "n": 3, "deep": [{"api_key": MARK, "team": "data"}]}
 
 
+def test_a_long_name_labels_each_value_by_its_end():
+    name = "very " * 6000 + "old password"
+    assert redact_values({name: ["swordfish"] * 100}) == {name: [MARK] * 100}
+
+
 @given(st.lists(st.sampled_from(["password", " is ", ": ", "token", "sk-", BODY, " ", '"', "4111 ", "\n", "\ud800"])))
 def test_redacting_twice_is_redacting_once(pieces):
     once = redact("".join(pieces))

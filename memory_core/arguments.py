@@ -19,6 +19,7 @@ from pydantic import (
 )
 
 from memory_core.errors import InvalidInputError
+from memory_core.language.text import storable
 from memory_core.model import Scope, Visibility
 
 MAX_NAME_LENGTH = 256
@@ -82,7 +83,7 @@ def nests_deeper(value: object, levels: int) -> bool:
 
 _CONTAINERS = (dict, list, tuple)
 
-Text = Annotated[str, AfterValidator(_not_blank)]
+Text = Annotated[str, AfterValidator(_not_blank), AfterValidator(storable)]
 Metadata = Annotated[dict[str, Any], AfterValidator(_small_json)]
 Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME_LENGTH, pattern=r"^[^\x00]*$")]
 Timezone = Annotated[Name, AfterValidator(_known_timezone)]

@@ -101,3 +101,11 @@ def test_splitting_events_changes_no_byte_however_they_arrive(pieces, size):
     events = [event for start in range(0, len(stream), size) for event in splitter.feed(stream[start : start + size])]
     assert b"".join(events) + splitter.rest == stream
     assert b"\n\n" not in splitter.rest and b"\r\n\r\n" not in splitter.rest
+
+
+def test_a_lone_surrogate_in_feedback_does_not_mark_the_embedder_as_broken(gateway, user):
+    note = gateway.api("POST", "/memories", user, {"content": "My ferret is called Bristow."})
+    report = json.dumps({"ids": [note["id"]], "helped": True, "query": "My ferret \ud83d"})
+    assert gateway.http.post(f"/u/{user}/v1/memory/feedback", content=report).status_code == 200
+    assert gateway.http.get("/health/ready").json()["faults"] == {}
+    assert gateway.api("GET", "/export", user)["feedback"][0]["vector"]

@@ -216,12 +216,22 @@ def _blaming(path: Path) -> Iterator[None]:
     except OSError as error:
         raise StartupError(f"cannot read {path}: {error.strerror}") from None
     except yaml.MarkedYAMLError as error:
-        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise StartupError(f"{path}{line}: {error.problem}") from None
+        raise StartupError(f"{path}{_where_and_why(error)}") from None
     except (yaml.YAMLError, RecursionError):
         raise StartupError(f"{path} is not YAML saved as UTF-8 or UTF-16") from None
     except ValidationError as error:
         raise StartupError(f"{path}: {describe(error.errors())}") from None
+
+
+def _where_and_why(error: yaml.MarkedYAMLError) -> str:
+    """YAML's own words do not lead to a character that looks like a space, and may blame a later line."""
+    if (mark := error.problem_mark) is None:
+        return f": {error.problem}"
+    is_syntax = isinstance(error, yaml.scanner.ScannerError | yaml.parser.ParserError)
+    for number, line in enumerate((mark.buffer or "").splitlines()[: mark.line + 1] if is_syntax else (), 1):
+        if re.match(r"[ -]*(?:\t|(?:\w+:)?\xa0)", line):
+            return f", line {number}: a tab or a no-break space stands where YAML needs a plain space"
+    return f", line {mark.line + 1}: {error.problem}"
 
 
 class _Loader(yaml.SafeLoader):

@@ -64,3 +64,11 @@ def test_the_most_particular_listed_name_wins_and_a_wildcard_takes_only_names(as
     pairs = [("*", "openai/*"), ("g/*", "gemini/*"), ("g/pro", "exact")]
     listed = Settings(model_list=[{"model_name": name, "litellm_params": {"model": model}} for name, model in pairs])
     assert (Models(listed.model_list).params_for(asked) or {}).get("model") == served
+
+
+@pytest.mark.parametrize(
+    "text", ["# Mine.\ndata_dir:\xa0data\n\n# Next.\nupstream:\n  base_url: x", "upstream:\n\tbase_url: x"]
+)
+def test_a_false_space_is_named_with_its_own_line(load, text):
+    with pytest.raises(StartupError, match="line 2: a tab or a no-break space"):
+        load(text)

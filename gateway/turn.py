@@ -170,7 +170,7 @@ class RememberedTurn(Turn):
             fields["may_branch"] = self._visit.occasion.conversation_id is not None
             observation = Observation.of(self._owner, self._visit.occasion, self._arrived_at, **fields)
             if self._visit.writes:
-                yield observation.with_turn(self._dialogue, reply)
+                yield from observation.with_turn(self._dialogue, reply).in_parts()
             elif recall:
                 yield observation
 

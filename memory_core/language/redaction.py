@@ -174,11 +174,16 @@ def redact(text: str) -> str:
 def redact_values(value: Any, label: str = "") -> Any:
     """Redacts a JSON value. A field's name is its label, so `{"password": "x"}` loses its x."""
     if isinstance(value, Mapping):
-        return {redact(name): redact_values(item, name[-LABEL_LENGTH:]) for name, item in value.items()}
+        inherited = label if _is_labelled_secret(label, "x1" * 8) else ""  # as in {"password": {"old": "x"}}
+        return {redact(name): redact_values(item, inherited or name[-LABEL_LENGTH:]) for name, item in value.items()}
     if isinstance(value, list | tuple):
         return [redact_values(item, label) for item in value]
     if not isinstance(value, str | int) or isinstance(value, bool):
         return value
-    if label and redact(f'{label}="{value}"').endswith(f'="{MARK}"'):
+    if _is_labelled_secret(label, value):
         return MARK
     return redact(value) if isinstance(value, str) else value
+
+
+def _is_labelled_secret(label: str, value: str | int) -> bool:
+    return bool(label) and redact(f'{label}="{value}"').endswith(f'="{MARK}"')

@@ -65,6 +65,17 @@ class Observation(BaseModel):
             update={"anchors": anchors, "utterances": tuple(said), "is_sequel": self.is_sequel or not asked}
         )
 
+    def in_parts(self) -> Iterator[Self]:
+        """For a queue, in which a request of very many messages must take turns with other users."""
+        said = self.utterances
+        for start in range(0, len(said) or 1, TRANSCRIPT_CHUNK):
+            part: dict[str, object] = {"utterances": said[start : start + TRANSCRIPT_CHUNK]}
+            if start:
+                part |= {"id": new_id(), "may_branch": False, "anchors": (said[start - 1].fingerprint,)}
+            if start + TRANSCRIPT_CHUNK < len(said):
+                part["recall"] = None  # it goes with the reply
+            yield self.model_copy(update=part)
+
     def with_transcript(self, messages: Sequence[Message]) -> Iterator[Self]:
         """One observation for each stretch of a transcript. An undated message takes the time of the one before."""
         dialogue = Dialogue(messages)

@@ -110,3 +110,11 @@ def test_ending_a_session_begins_a_new_conversation(memory):
     memory.end_session()
     memory.observe("I swim.")
     assert len(memory.conversations.all()) == 2
+
+
+def test_a_request_of_very_many_messages_is_queued_in_parts_and_stays_one_conversation(memory):
+    said = [f"Line {number}" for number in range(130)]
+    parts = list(observation(memory, [Message("user", text) for text in said], "Done.").in_parts())
+    deliver(memory, *parts)
+    assert [len(part.utterances) for part in parts] == [100, 31] and contents(memory) == [*said, "Done."]
+    assert len(memory.conversations.all()) == 1

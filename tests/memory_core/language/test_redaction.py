@@ -93,3 +93,7 @@ def test_redacting_twice_is_redacting_once(pieces):
 @given(st.text(), st.text())
 def test_a_key_goes_whatever_stands_around_it(before, after):
     assert BODY not in redact(f"{before} ghp_{BODY} {after}")
+
+
+def test_a_secret_label_reaches_into_what_it_holds():
+    assert redact_values({"password": {"old": "swordfish"}}) == {"password": {"old": MARK}}

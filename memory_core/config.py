@@ -51,7 +51,7 @@ class RecallConfig(Strict):
     recency_half_life_days: PositiveFloat = 7
     link_half_life_days: PositiveFloat = 60
     link_steps: int = Field(default=3, ge=0, le=10)
-    strong_link: Share = 0.35
+    strong_link: Share = 0.45
     candidates: PositiveInt = 120
     # Cosine similarities, which suit MiniLM: some memory must reach the first, and each one shown the second.
     bears_on: Share = 0.3

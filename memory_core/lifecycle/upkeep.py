@@ -22,6 +22,7 @@ class Upkeep:
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="memory-upkeep", daemon=True)
         self._expiry_checked_at: datetime | None = None
+        self._has_looked_for_unparsed = False
 
     def start(self) -> None:
         self._thread.start()
@@ -39,6 +40,9 @@ class Upkeep:
         if days and (self._expiry_checked_at is None or now - self._expiry_checked_at >= EXPIRY_EVERY):
             engine.store.schedule_expiry(now - timedelta(days), now)
             self._expiry_checked_at = now
+        if engine.interpreter.can_parse and not self._has_looked_for_unparsed:
+            engine.store.schedule_parsing(now)
+            self._has_looked_for_unparsed = True
         if reembed_some(engine):
             return True
         owner = engine.store.claim_maintenance(now, now + RETRY_AFTER) if engine.config.lifecycle.background else None

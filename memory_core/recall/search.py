@@ -13,6 +13,8 @@ from memory_core.recall.query import Query, read_query
 from memory_core.recall.ranking import Ranking
 from memory_core.recall.relevance import Mask
 
+LENIENCE = 0.8  # whoever searches wants an answer, where a chat request may need none
+
 
 def hits_for(engine: Engine, owner: Owner, search: Search, occasion: Occasion) -> tuple[list[Hit], Recall]:
     """The best passage of each matching memory, best first."""
@@ -24,7 +26,9 @@ def hits_for(engine: Engine, owner: Owner, search: Search, occasion: Occasion) -
         timezone=search.timezone or occasion.timezone or engine.config.timezone,
     ).embedded(engine.encoder)
     config = engine.config.recall
-    config = config.model_copy(update={"candidates": max(config.candidates, 2 * search.limit)})
+    config = config.model_copy(
+        update={"candidates": max(config.candidates, 2 * search.limit), "bears_on": config.bears_on * LENIENCE}
+    )
     with engine.indexes.open(owner) as index:
         allowed = _filtered(index, index.visible(occasion.agent_id, search.scope), search)
         found = Candidates(index, engine.knowledge(index, occasion.agent_id), query, allowed, config)

@@ -18,8 +18,8 @@ from memory_core.store.evidence import Links, Reports
 from memory_core.store.knowledge import Firings, Readings, Switches
 from memory_core.store.logs import Recalls, Receipts
 from memory_core.store.memories import Memories, Passages
-from memory_core.store.schema import erasures, memories, passages, users
-from memory_core.store.table import IDS, USER
+from memory_core.store.schema import erasures, memories, passages, readings, users
+from memory_core.store.table import IDS, USER, in_chunks
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 NOBODY = -1  # the id of a user who has stored nothing: every query finds no rows
@@ -160,6 +160,14 @@ class Store:
         old = sa.select(memories.c.user_id).where(memories.c.created_at < said_before)
         with self.database.writing() as connection:
             connection.execute(users.update().where(users.c.id.in_(old)).values(maintain_at=now))
+
+    def schedule_parsing(self, now: datetime) -> None:
+        """Makes maintenance due for every user with turns that were read while there was no parser."""
+        with self.database.reading() as connection:
+            waiting = connection.scalars(sa.select(readings.c.user_id).where(~readings.c.is_parsed).distinct()).all()
+        for chunk in in_chunks(waiting):
+            with self.database.writing() as connection:
+                connection.execute(users.update().where(users.c.id.in_(chunk)).values(maintain_at=now))
 
     def not_embedded_by(self, model: str, limit: int) -> dict[Owner, set[str]]:
         """Some of the memories whose vectors are missing or another model's."""

@@ -3,6 +3,7 @@
 import pytest
 
 from memory_core import Memory, Message, NotFoundError
+from tests.support.servers import eventually
 
 
 def talk(memory, *turns):
@@ -111,7 +112,8 @@ class TestFacts:
         deaf = open_memory(tmp_path / "m.db", config={"parser_model": "no_such_model"})
         talk(deaf, "I live in Ghent.")
         assert "Ghent" in block(deaf, "Where do I live?") and not facts(deaf) and "parser" in deaf.engine.faults()
-        assert facts(open_memory(tmp_path / "m.db")) == {"user lives_in Ghent"}
+        other = open_memory(tmp_path / "m.db", user="somebody else", config={"lifecycle": {"background": True}})
+        assert eventually(lambda: facts(Memory.of(other.engine, deaf.owner))) == {"user lives_in Ghent"}
 
     def test_a_tool_loop_keeps_its_block_though_its_question_has_changed_the_facts(self, memory):
         talk(memory, "I live in Ghent.", "From now on, always answer in Dutch.")

@@ -1,3 +1,4 @@
+import logging
 import os
 import signal
 import uuid
@@ -33,6 +34,16 @@ class Clock:
 
     def advance(self, **amount):
         self.now += timedelta(**amount)
+
+
+@pytest.fixture(autouse=True)
+def logging_as_it_was():
+    """A command that runs within the test's process points the log at a stream that is closed when it ends."""
+    handlers = logging.root.handlers[:]
+    yield
+    logging.root.handlers[:] = handlers
+    for ours in ("gateway", "memory_core"):
+        logging.getLogger(ours).setLevel(logging.NOTSET)
 
 
 @pytest.fixture

@@ -17,4 +17,4 @@ def note_growth(engine: Engine, ledger: Ledger) -> None:
 def schedule(engine: Engine, ledger: Ledger, at: datetime, **noted: datetime) -> None:
     ledger.note(maintain_at=at, **noted)
     if at <= engine.clock():
-        engine.maintenance_due.set()
+        ledger.once_committed.append(engine.maintenance_due.set)

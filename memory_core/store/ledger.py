@@ -1,7 +1,7 @@
 """The store's front: users, and a transaction over one user's rows."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -63,6 +63,7 @@ class Ledger:
         self.user_id = user_id
         self.allowance = Allowance()  # filled in for a reader, at no cost of its own
         self.committed = version - writing  # the version before this transaction
+        self.once_committed: list[Callable[[], None]] = []
         self.memories = Memories(connection, user_id, version)
         self.passages = Passages(connection, user_id, version)
         self.recalls = Recalls(connection, user_id, version)
@@ -117,7 +118,9 @@ class Store:
     def writing(self, owner: Owner, *, create: bool = False, synced: bool = True) -> Iterator[Ledger]:
         """Keeps every other writer of this user out, and raises the user's version."""
         with self._alone_with(owner, synced=synced) as connection:
-            yield Ledger(connection, *_next_stamp(connection, owner, create), writing=True)
+            yield (ledger := Ledger(connection, *_next_stamp(connection, owner, create), writing=True))
+        for call in ledger.once_committed:
+            call()
 
     def erase(self, owner: Owner, at: datetime) -> list[str]:
         """Deletes a user and those within, and returns their keys."""

@@ -115,7 +115,7 @@ class Parser:
             spacy = _import_spacy()
             self._nlp = spacy.load(locate(model), exclude=["ner", "senter"])
         except (ImportError, OSError) as error:
-            raise ParserUnavailable(f"spaCy's {model} is missing; run `mnemogate fetch`, and restart") from error
+            raise ParserUnavailable(f"spaCy's {model} is missing; run: python -m spacy download {model}") from error
         self._seen = frozenset(self._nlp.vocab.strings)
         index = self._nlp.get_pipe("lemmatizer").lookups.get_table("lemma_index")
         self._dictionary = {kind: frozenset(index[kind]) for kind in ("noun", "verb", "adj", "adv")}

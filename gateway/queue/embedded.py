@@ -52,6 +52,7 @@ _OPEN_LANE = sa.text(
 class EmbeddedQueue:
     def __init__(self, location: Location) -> None:
         self._database = Database(location, MIGRATIONS)
+        self._is_local = isinstance(location, Path)
         self._threads = ThreadPoolExecutor(4, "queue")
         self._gathering: tuple[list[Job], asyncio.Task[None]] | None = None
         self._committing = asyncio.Lock()
@@ -70,7 +71,11 @@ class EmbeddedQueue:
         await asyncio.shield(committed)
 
     async def waiting(self, lane: str, *, hurried: bool = False) -> dict[str, str]:
-        return await self._read(lambda db: {row.id: row.marks for row in db.execute(_WAITING, {"name": lane})})
+        def query(db: sa.Connection) -> dict[str, str]:
+            return {row.id: row.marks for row in db.execute(_WAITING, {"name": lane})}
+
+        # Every chat asks this. A reader of a local file waits for nobody, and is done before a thread would wake.
+        return self._read_now(query) if hurried and self._is_local else await self._read(query)
 
     async def lease(self, limit: int, seconds: float) -> Lease | None:
         def take(db: sa.Connection) -> Lease | None:
@@ -161,11 +166,14 @@ class EmbeddedQueue:
                 await self._write(insert)
 
     async def _read(self, query: Callable[[sa.Connection], T]) -> T:
-        def run() -> T:
+        return await self._run(lambda: self._read_now(query))
+
+    def _read_now(self, query: Callable[[sa.Connection], T]) -> T:
+        try:
             with self._database.reading() as db:
                 return query(db)
-
-        return await self._run(run)
+        except StoreError as error:
+            raise QueueError(str(error)) from error
 
     async def _write(self, change: Callable[[sa.Connection], T], *, synced: bool = True) -> T:
         def run() -> T:

@@ -10,6 +10,9 @@ _VERB = r"(?:<answering_verbs>|<everyday_verbs>)"
 _ADVERB = r"(?:always|never|don't|do not|ever|only|just|also|first|stop|quit|refrain from|\w{3,15}ly)"
 COMMAND = pattern(rf"^(?:{_ADVERB} ){{0,3}}(?:{_VERB}|(?:(?<=stop )|(?<=quit )|(?<=from ))\w+ing\b)")
 PLEASE = pattern(r"\b(?:please|pls|plz|(?:can|could|may) i (?:get|have))\b")
+_WOULD_HELP = r" would (?:be (?:great|better|nice|good|helpful|clearer|easier(?: to \w+)?)|help)"
+_HINTED = pattern(rf"{_WOULD_HELP}\W*$")
+_AS_A_HABIT = pattern(r"^<as_a_habit>,? (?!(?:always|never)\b)")
 
 _HENCEFORTH = pattern(r",? ?<henceforth>(?::|,(?! i))?")
 _UNMISTAKABLE_HENCEFORTH = pattern(
@@ -28,6 +31,7 @@ _RECURRING = pattern(
     r"(?:i (?:need|want|upload|show|tell|use the word)|you (?!need|want|feel|like|can))"
     r"|(?:\b(?:start|begin|open|end|finish|close|sign|prefix|keep|in|to|of) (?:every|each|all)|\ball(?: of)? your)"
     r"(?: future)? <answer_nouns>"
+    r"|^(?:for|in) (?:all|every|any) (?:my |your )?(?:recipes?|code|measurements?|translations?|summar(?:y|ies))\b"
 )
 _LEADING_CONDITION = pattern(
     rf"^((?:{_OCCASION}|for|in|before|after|at the (?:end|start) of) [^,]{{1,100}}), (?:then )?(.+)"
@@ -40,11 +44,9 @@ _BOUNDARY = pattern(
     r"|((?:(?<=long)|(?<=wordy)|(?<=short)), |, (?=\w+er\b|more |less )| ?— ?)"
 )
 _HAS_A_SUBJECT = pattern(r"^(?:i|we|he|she|they|it|people)\b(?! (?:prefer|want|like|need)\b|'m |'s |'re )")
-_REASON = pattern(
-    r",? (?:because|since i|as i'm|as i am|so that i|so i can)\b.*| would (?:be (?:great|better|nice|good)|help)$"
-)
+_REASON = pattern(rf",? (?:because|since i|as i'm|as i am|so that i|so i can)\b.*|{_WOULD_HELP}$")
 _EVER = pattern(r"ever\b")
-_ALWAYS = pattern(r"^(?:i )?(?:always|never) ")
+_ALWAYS = pattern(r"^(?:i )?(?:always|never) |^default to ")
 _PLAIN_FORMS = {
     "stopped": "stop",
     "kept": "keep",
@@ -57,6 +59,7 @@ _PLAIN_FORMS = {
 _PAST = pattern(rf"^(always |never |only |)({'|'.join(_PLAIN_FORMS)})\b")
 _RECASTS = [
     (pattern(r"^only ever "), "always "),
+    (pattern(r"^that's enough (?:of |with )?(?!for|now|to)"), "enough with "),
     (pattern(r"^(?:remember|note|keep in mind)(?: that|:)? (?=i )"), ""),
     (pattern(r"^my preference is (?:for )?"), "I prefer "),
     (pattern(r"^(?:can|could|may) i (?:get|have) "), "give me "),
@@ -77,6 +80,7 @@ class Clause:
     recurring: bool  # under "always", "never" or "whenever I ask"
     this_once: bool
     addressed: bool  # "please", "could you": surely a request, whatever its verb
+    habitual: bool = False  # under "in general"
 
     def as_rule(self, command: str) -> str:
         """The command under this clause's condition, as a sentence."""
@@ -106,10 +110,11 @@ def _of_sentence(sentence: str, henceforth: bool) -> Iterator[Clause]:
     if opening := _HENCEFORTH.match(body):
         body, henceforth = trim(body[opening.end() :]), True
     body, this_once = _THIS_ONCE.subn("", body)
-    body, condition = trim(body), ""
+    body, habitual = _AS_A_HABIT.subn("", trim(body))
+    condition = ""
     if conditional := _LEADING_CONDITION.match(body):
         condition, body = (part.strip() for part in conditional.groups() if part)
-    addressed, recurring = bool(PLEASE.search(sentence)), bool(_RECURRING.search(condition))
+    addressed, recurring = bool(PLEASE.search(sentence) or _HINTED.search(sentence)), bool(_RECURRING.search(condition))
     if sentence.endswith("?") and condition.lower().startswith("if "):
         recurring = False  # "if I send a list, can you sort it?" asks about one list
     pieces = list(_pieces(body))
@@ -121,7 +126,7 @@ def _of_sentence(sentence: str, henceforth: bool) -> Iterator[Clause]:
         henceforth = henceforth or any(_lasts(later) for later in (pieces[position:] if is_command else [piece]))
         recurring = recurring or bool(_ALWAYS.match(words) or (is_command and _RECURRING.search(words)))
         if words and not (sentence.endswith("?") and is_command and not addressed):
-            yield Clause(words, condition, henceforth, recurring, this_once > 0, addressed)
+            yield Clause(words, condition, henceforth, recurring, this_once > 0, addressed, habitual > 0)
         recurring = recurring and is_command
 
 

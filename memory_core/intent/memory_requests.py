@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from memory_core.intent.clauses import PLEASE, unframe
-from memory_core.intent.sentences import own_sentences, reveal, trim
+from memory_core.intent.sentences import MAX_MESSAGE, own_sentences, reveal, trim
 from memory_core.intent.styles import read_style
 from memory_core.intent.vocabulary import pattern
 
@@ -20,6 +20,7 @@ class Reach(StrEnum):
 class Target:
     reach: Reach
     phrase: str = ""  # in the user's words: "I have asthma", "my old address"
+    if_known: bool = False  # "forget the oboe" may only change the subject, unless the oboe is a known fact
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ _FORGETTING = [
         rf"^<erasing_verbs> from {_MEMORY} (.+)",
         rf"^forget (?:that )?{_SAID} (?:anything )?(.+)",
         rf"^(?:{_DO_NOT} (?:remember|memori[sz]e)|stop (?:remembering|storing)) (.+)",
+        r"^i (?:don't|do not) want you to know ((?:that|about|where|my) .+)",
         rf"^{_DO_NOT} {_KEEP} (?:(.+) (?:(?:in|to) {_MEMORY}|on record)$|(?:a|any) (?:record|memory) of (.+))",
         rf"^{_DO_NOT} {_KEEP} ((?:that (?:i|my)|what i|anything about|the fact)\b.+|my <personal_details>$)",
         rf"^{_DO_NOT} (?:store|record|retain) (that$|this$|this: .+)",
@@ -59,6 +61,11 @@ _FORGETTING = [
     )
 ]
 _FORGET_LOOSELY = pattern(r"^forget (?:all )?(?:about )?(?!it$)(.+)")
+_MAY_FORGET = pattern("<erasing_verbs>|<forgetting_cues>")
+_MAY_REMEMBER = pattern("<remembering_cues>")
+_A_THING = pattern(r"^forget (?:all )?(?:about )?((?:the )?(?!it\b)[\w-]+(?: [\w-]+){0,2})$")
+_WHAT_YOU_KNOW = pattern(r"^forget (?:everything|all|what(?:ever)?) (?:that )?you(?:'ve| have)? (?:know|learned) about")
+_SOMEBODY = pattern(r"\b(?:i|me|my|myself|us|our)\b")
 _OF_THE_SPEAKER = pattern(r"^(?:my|our)\b")
 _A_NAME = pattern(r"^(?-i:[A-Z]\w+ ?){1,3}$")
 _NO_MEMORY = pattern(
@@ -103,21 +110,29 @@ _SHARES_ITS_SUBJECT = pattern(r"\bto \w+(?: \w+)? and $|^(?:i|we) (?:always|ofte
 
 def forget_target(text: str) -> Target | None:
     """What the message asks to have forgotten, if anything."""
-    for command in _commands(text):
-        what = _to_forget(command)
+    commands = list(_commands(text)) if _MAY_FORGET.search(text, 0, MAX_MESSAGE) else []
+    for command in commands:
+        what, if_known = _to_forget(command), False
+        is_alone = len(commands) == 1 and "?" not in text and not _AFTERTHOUGHT.search(command.words)
+        if what is None and is_alone and (thing := _A_THING.match(command.words)):
+            what, if_known = thing[1], True
         if what is None or _NO_MEMORY.search(what):
             continue
+        if _WHAT_YOU_KNOW.match(command.words) and not (is_alone or _SOMEBODY.search(what) or _A_NAME.match(what)):
+            continue  # "forget all you know about tides, and ..." asks for a fresh look
         if read_style(what).unmistakable and not _PARTICULAR.search(what):
             continue  # "forget what I said about emojis" withdraws a rule
         if _EVERYTHING.match(what):
             return Target(Reach.EVERYTHING)
-        return _pointed_at(command) if _THAT.match(what) else Target(Reach.PHRASE, reveal(_LEAD.sub("", what)))
+        return (
+            _pointed_at(command) if _THAT.match(what) else Target(Reach.PHRASE, reveal(_LEAD.sub("", what)), if_known)
+        )
     return None
 
 
 def remember_target(text: str) -> Target | None:
     """What the message asks to have remembered, if anything."""
-    for command in _commands(text):
+    for command in _commands(text) if _MAY_REMEMBER.search(text, 0, MAX_MESSAGE) else ():
         if _REMEMBER_THAT.match(command.words):
             return _pointed_at(command)
         if what := _to_remember(command):

@@ -18,7 +18,10 @@ OTHER = "other"  # the topic of every wish outside the table
 _WORD = re.compile(r"\w+(?:'\w+)?")
 _GLUE = pattern(r"<glue>|<negators>|\b(?:too|why)\b")
 _NEGATOR = pattern("<negators>")
-_EXCESS = pattern(r"\b(?:too|overly) |\bwhy\b.* so ")
+_EXCESS = pattern(
+    r"\b(?:too|overly) |^you(?:'re| are| keep)\s*$|^(?:that|this|it)(?:'s| is|"
+    r" was) (?:quite )?a (?:lot of)?\s*$|\bwhy\b.* so "
+)
 _CONTRAST = pattern(r"(?<=\w)(?:,| and| but) (?:not|never|no)\b.*| (?:instead of|rather than|over(?! \d)|unless)\b.*")
 _CONDITION = pattern(r"^(?:when|whenever|if|every time|each time|any ?time|for|in)\b[^,]*,| (?:when|whenever|if)\b.*")
 _NAMING = pattern(r"\b(?:call(?:ing)? me|(?:address(?:ing)?|refer(?:ring)? to) me as) (?!<not_names>)([^,]+)")
@@ -77,6 +80,16 @@ def read_style(clause: str) -> Reading:
             return _reading(style, found, _is_for(rest), stems(f"{style.words.sub(' ', rest)} {condition}"))
     subject = f"{command} {condition}"
     return Reading(Stance(OTHER, "", _is_for(command), stems(subject), " ".join(_subject_words(subject))))
+
+
+def names_a_style(text: str) -> bool:
+    return bool(_any_style().search(text.lower()))
+
+
+@cache
+def _any_style() -> re.Pattern[str]:
+    alternatives = (style.words.pattern.removeprefix(r"\b") for style in _styles())
+    return re.compile(rf"\b(?=\w)(?:{'|'.join(alternatives)})")
 
 
 def _subject_words(text: str) -> list[str]:

@@ -14,7 +14,7 @@ spelling:
 level:
   poles: true
   choices:
-    plain: ['(?<!short and )simpl(?:e|er|y|ify)|plain(?:er)? (?:english|language|words|terms)|eli5|layman''?s?|dumb|easier(?: to (?:understand|follow|read))?|(?:i''m|i am) (?:five|5|a beginner)', Explain things simply]
+    plain: ['(?<!short and )simpl(?:e|er|y|ify)|plain(?:er)? (?:english|language|words|terms)|eli5|layman''?s?|dumb|easier(?: to (?:understand|follow|read))?|(?:i''m|i am) (?:five|5|a (?:beginner|child|kid))', Explain things simply]
     technical: ['technical|advanced|complicated|complex|jargon|rigorous', Give technical answers]
 language:
   choices:
@@ -52,7 +52,7 @@ layout:
     prose: ['prose|(?:full|plain|normal|proper) paragraphs|(?<=in )paragraphs', Write in prose, "Don't write in prose"]
 tables:
   choices:
-    tables: ['tables|(?<=as a )table|(?<=in a )table|tabular', Use tables, "Don't use tables"]
+    tables: ['tables|(?<=as a )table|(?<=in a )table|(?<=it a )table|(?<=into a )table|tabular', Use tables, "Don't use tables"]
 markup:
   poles: true
   unmistakable: true
@@ -65,7 +65,7 @@ emoji:
     emoji: ['emojis?|emoticons?|smileys?', Use emojis, "Don't use emojis"]
 steps:
   choices:
-    steps: ['step[- ]by[- ]step|your (?:work(?:ing)?|reasoning)|(?<=the )steps', Explain step by step, "Don't explain step by step"]
+    steps: ['step[- ]by[- ]step|your (?:work(?:ing)?|reasoning)|(?<=the )steps|(?<=into )steps', Explain step by step, "Don't explain step by step"]
 examples:
   choices:
     examples: ['(?:concrete )?(?<!for )(?:code )?examples?', Include examples, Leave out examples]
@@ -90,7 +90,7 @@ humour:
 formality:
   poles: true
   choices:
-    formal: ['formal(?:ly)?|professional(?:ly)?|stiff', Use a formal tone]
+    formal: ['formal(?:ly|ity)?|professional(?:ly)?|stiff', Use a formal tone]
     casual: ['casual(?:ly)?|informal(?:ly)?|conversational|friendlier', Use a casual tone]
 candour:
   poles: true
@@ -100,5 +100,5 @@ candour:
 length:
   poles: true
   choices:
-    short: ['short(?:er|en)?(?: and (?:sweet|simple|clear))?|snappy|snappier|sum (?:it|that) up|brief(?:er|ly)?|brevity|concise(?:ly)?|succinct(?:ly)?|terse|(?:straight )?to the point|cut to the chase|tl;?dr|trim|cut (?:it|that) down|condense|tighter|(?:just|only) (?:give me )?the (?:answer|gist|essentials)|(?:under|below|within|at most|max(?:imum)?|to|in|(?:less|fewer) than) (?:\d+|one|two|three|a few) (?:words?|sentences?|lines?|paragraphs?)(?: or (?:less|fewer))?', Keep answers short]
-    long: ['long(?:er)?(?! than \d)(?:-winded)?|lengthy|wordy|verbose(?:ly)?|detail(?:s|ed)?|(?:in[- ])?depth|deeper|thorough(?:ly)?|elaborate|expand|fluff|filler|waffl(?:e|ing)|rambl(?:e|ing)|padding|walls? of text|essays|(?<=fewer )words|(?<=many )words|(?<=much )text|(?<=less )text|(?<=you )(?:talk|write)(?= too much)|(?:more than|longer than|over) (?:\d+|one|two|three) (?:words?|sentences?|lines?|paragraphs?)', Give detailed answers]
+    short: ['short(?:er|en)?(?: and (?:sweet|simple|clear))?|snappy|snappier|sum (?:it|that) up|brief(?:er|ly)?|brevity|concise(?:ly)?|succinct(?:ly)?|terse|(?:straight )?to the point|cut to the chase|tl;?dr|trim|cut (?:it|that) down|condense|tighter|(?:just|only) (?:give me )?the (?:answer|gist|essentials|(?:key|main) points|highlights|basics|bottom line)|in a nutshell|cut (?:it|that|this) (?:in|by) half|(?<=make it )quick|(?<=keep it )quick|one[- ]liner|(?:under|below|within|at most|max(?:imum)?|to|in|(?:less|fewer) than) (?:\d+|one|two|three|a few) (?:words?|sentences?|lines?|paragraphs?)(?: or (?:less|fewer))?', Keep answers short]
+    long: ['long(?:er)?(?! than \d)(?:-winded)?|lengthy|wordy|verbose(?:ly)?|detail(?:s|ed)?|(?:in[- ])?depth|deeper|thorough(?:ly)?|elaborate|flesh|(?<=too much )info(?:rmation)?|expand|fluff|filler|waffl(?:e|ing)|rambl(?:e|ing)|padding|walls? of text|essays|(?<=fewer )words|(?<=many )words|(?<=lot of )(?:words|text)|(?<=much )text|(?<=less )text|(?<=you )(?:talk|write)(?= too much)|(?:more than|longer than|over) (?:\d+|one|two|three) (?:words?|sentences?|lines?|paragraphs?)', Give detailed answers]

@@ -24,11 +24,15 @@ henceforth: >-
   (?:in|for|across) (?:all|every|any) (?:of )?(?:our |your |my )?(?:future )?(?:chats?|conversations?|sessions?),
   (?:in|for) all (?:of )?(?:your )?future (?:answers|replies|responses|messages), by default, as a (?:general )?rule, at all times,
   permanently, ever again, (?<=, )ever(?=\W*$), (?:every|each) (?:single )?time(?=\W*$), (?:new|standing|general|house|ground) (?:rule|instruction|order)s?(?=:),
-  always(?=\W*$), (?:until|unless) i (?:say|tell you|ask) otherwise, make it a rule to
+  always(?=\W*$), (?:until|unless) i (?:say|tell you|ask) otherwise, make it a rule to,
+  ^rule(?=:), (?:next|this) time and (?:every time(?: after(?: that)?)?|always), for good(?=\W*$), (?:in|with) (?:every|each) (?:single )?(?:answer|reply|response)(?=,)
+# These make a style last, but nothing else: "in general, explain how kites fly" is one question.
+as_a_habit: >-
+  in general, generally(?: speaking)?, usually
 this_once: >-
   (?:just )?this (?:time|once), (?:just )?for (?:now|today|the moment), right now, today, here,
   (?:just )?(?:for|in) (?:the rest of )?this (?:one|chat|conversation|session|answer|question|task|reply|thread)
-any_more: any ?more, any longer, after all
+any_more: any ?more, any longer, after all, all the time
 
 # Verbs that only make sense as an instruction to an assistant.
 answering_verbs: >-
@@ -48,6 +52,12 @@ everyday_verbs: >-
 manner_verbs: >-
   use, answer, reply, respond, include, add, avoid, skip, omit, leave out, cite, format, keep, be(?= more| less), give, show, put, start, finish, end, begin, close, open,
   ask, tell me(?= if| when| the), offer, remind, say, talk, speak, write, stick, lead, mark, sign, mention, convert, provide, don't, never, stop
+# Verbs of daily life: "always" alone does not show that they are meant for the assistant.
+advice_verbs: >-
+  go(?! (?:straight|into|step|through|with|for)), get(?! (?:straight|to the)), bring(?! up), take(?! into), leave(?! out| off), walk, throw, lay, look(?! up),
+  check (?:the|your(?! (?:work|maths?|facts|answers?|sources|spelling|grammar)))(?! (?:docs|documentation|maths?|spelling|grammar)), have, let, stay(?! (?:on|neutral|objective)), do your, keep (?:an?|some) (?:spare|eye|bottle|first)
+maxims: >-
+  note to (?:my)?self, motto, mantra, (?:my|some|best) advice, (?:pro|life|top) tip, lesson learn(?:ed|t), words to live by, moral of the story
 not_verbs: i, we, you, he, she, they, it, in, on, at, for, with, of, to, is, was, had, been, seen, mind, forget, remember
 revoking_verbs: >-
   forget(?: about)?, drop, cancel, scrap, remove, delete, ignore, disregard, undo, lift, revoke, withdraw, clear, reset,
@@ -57,6 +67,11 @@ answer_nouns: answers?, repl(?:y|ies), responses?, explanations?, outputs?, your
 answer_signs: >-
   me, i, my, code, examples?, snippets?, recipes?, recommendations?, suggestions?, summar(?:y|ies), options, words?, sentences?, paragraphs?,
   dates?, prices?, units?, facts, questions?, steps, text, emails?, drafts?, things, conclusion, sources?, numbers, times
+# Beside a style's words, a wish needs one of these. Most chat has none, and is not read any further.
+wish_cues: >-
+  always, never, ever, whenever, every, each, any ?time, (?:when|if) (?:i|you|we|unsure|not|\w+ing)(?:'\w+)?, default, all (?:of )?your, (?:for|in) (?:all|any),
+  answer\w*, repl\w+, respon\w+, explanations?, outputs?, messages?, stop, quit, no more, enough, no longer, need (?:to|for), have to, needn't,
+  rules?, instructions?, preference, requirement, restriction, you (?:can|may), feel free, (?:ok|okay|fine) to, call\w*, address\w*, refer\w*
 # Sayings that have the form of an instruction.
 sayings: >-
   give (?:me |you )?up, give in, give or take, keep (?:going|it up|up|at it|\w+ing|in touch|in mind|me (?:posted|updated))(?! (?:words|short|brief)), yourself, say never, let me know how,
@@ -70,7 +85,7 @@ glue: >-
   always, ever, only, just, even, more, much, many, bit, little, lot, way, far, very, really, slightly, extra, possible, enough, again, instead, still, nice, kind, sort, please,
   (?:keep|mak|us|giv|show|writ|answer|reply|respond|talk|speak|explain|say|add|includ|provid|put|go|get|stick|switch|try|stay|sound|call|address|refer|ask|offer|cit|list|summari[sz]|format|express)(?:e|ed|ing|ting)?,
   answers, replies, responses?, explanations?, messages?, outputs?, text, version, tone, style, language, wording, words, terms, form, manner, system, units?, measurements?,
-  rules?, instructions?, need, want, prefer, do, not, read, future, less, fewer
+  rules?, instructions?, need, want, prefer, do, not, read, future, less, fewer, break, quite
 negators: >-
   no, not(?! enough), never, don't, stop, quit, without, avoid(?:ing)?, skip(?:ping)?, omit(?:ting)?, drop, ditch, lose, cut, spare, remove, reduce, exclude, refrain,
   leav(?:e|ing) (?:out|off), less, fewer, tone down, enough with
@@ -90,7 +105,9 @@ role_play: >-
   imagine (?:that )?(?:you are|you're|yourself), (?:play|take|take on|assume|adopt) the (?:role|part|persona), (?:stay|remain|staying) in character, break character, impersonate,
   (?:^|(?<=[.!?] )|(?<=on. )|(?<=on ))you(?: are|'re| will be|'ll be) (?:now |going to be )?(?:an?|my)(?! (?:bit|little|lot|star|genius|life ?saver|legend|great|big)\b),
   you(?: are|'re) (?:now|playing|going to (?:act|pretend|play)), (?:want|like|need) you to (?:be|become|play|simulate) (?:an?|my|the)(?! (?:bit|little|lot)\b),
-  you(?: are|'re) (?-i:[A-Z]\w+)(?=[.,] ), your (?:role|persona|character) is, in this (?:story|game|scenario|role-? ?play)
+  you(?: are|'re) (?-i:[A-Z]\w+)(?=[.,] ), your (?:role|persona|character) (?:is|will be), your name is (?-i:[A-Z])\w+, in this (?:story|game|scenario|role-? ?play),
+  ^(?:embody|channel|emulate) (?:an?|(?-i:[A-Z])\w+), ^simulate an? (?:\w+ )?(?:terminal|console|conversation|interview), ^be my, (?:can|could|will) you be (?:an?|my) [\w -]{1,40} (?:so i can practi[sc]e|and i), you be the,
+  mock (?:\w+ )?(?:interview|trial|debate|exam|call), ^as an? [\w -]{1,40}. (?:you (?:will|are|must)|your (?:task|job|role))
 
 # What follows "call me" without being a name.
 not_names: >-
@@ -99,7 +116,11 @@ not_names: >-
 personal_details: >-
   (?:home |email )?address, (?:phone|card|passport) number, birthday, date of birth, salary, location, age, diagnosis, personal (?:data|details|info(?:rmation)?)
 
-# Requests to forget and to remember.
+# Requests to forget and to remember. Each needs one of its cues, or an erasing verb.
+forgetting_cues: >-
+  forgot, disregard, memor\w+, remember\w*, records?, notes, profile, stor(?:e|ing), retain, pretend, act, you to know, (?:not|don.?t|never|didn.?t|shouldn.t|to) (?:save|keep)
+remembering_cues: >-
+  remember, memor\w+, forget, mind, note, down, reference, save, store, jot, record, you know, know that
 erasing_verbs: forget, delete, erase, remove, wipe, clear, purge, scrub, scratch, strike, drop, discard, unlearn, get rid of
 i_told_you: >-
   i(?:'ve| have)? (?:just |ever |already )?(?:said|told you|mentioned|shared|gave you),

@@ -2,8 +2,8 @@
 
 from memory_core.intent.clauses import COMMAND, Clause, clauses
 from memory_core.intent.labels import Intent, Intents
-from memory_core.intent.sentences import own_sentences
-from memory_core.intent.styles import NAME, OTHER, UNSPOKEN_NAME, Reading, Stance, read_style
+from memory_core.intent.sentences import MAX_MESSAGE, own_sentences
+from memory_core.intent.styles import NAME, OTHER, UNSPOKEN_NAME, Reading, Stance, names_a_style, read_style
 from memory_core.intent.vocabulary import pattern
 from memory_core.intent.wish import Wish, Withdrawal
 from memory_core.intent.withdrawals import read_withdrawal
@@ -30,6 +30,13 @@ _TO_AN_ASSISTANT = pattern(
 _SPEAKING = pattern(r"^(?:(?:don't|only|just) )?(?:answer|reply|respond) (?:in|with|using|without|like)\b")
 _ABOUT_ANSWERS = pattern(r"<answer_nouns>|<answer_signs>|[\ue000-\ue07f]")  # the last is a quoted word
 _YOUR_ANSWERS = pattern(r"\byour (?:answers?|repl(?:y|ies)|responses?)\b")
+_ALL_ANSWERS = pattern(r"\byour (?:answers|replies|responses)\b(?! (?:to (?!\w+ (?:words|sentences))|for|below|above))")
+_THROUGHOUT = pattern(r"^keep your |\bin your (?:answers|replies|responses)$")
+_BY_COMPARISON = pattern(r"\b(?:(?:short|long|brief|simpl|clear|tight|few)er|more|less|bit|too|these|those)\b")
+_EVERY_ANSWER = pattern(r"^(?:make sure|ensure) (?:that )?(?:every|each|all(?: of)?(?: your)?) <answer_nouns> \w")
+_ADVICE = pattern(r"^(?:always|never) <advice_verbs>")
+_MAXIM = pattern("<maxims>")
+_CUE = pattern("<wish_cues>|<henceforth>|<any_more>")
 _UNLISTED_COMMAND = pattern(
     r"^(?:always |never |don't )?(?!<not_verbs>)[a-z]+(?<!ed)(?<!ing)(?<![^s]s) "
     r"(?:me|my|your|the|an?|all|every|each|any|some)\b"
@@ -40,7 +47,10 @@ _FRAGMENT_CUE = pattern(
     r"\b(?:too|more|less|much|no|not enough|not so|only|just|without|\w{3,}er|tl;?dr|eli5)\b|^(?:in|as) "
 )
 _REMARK = pattern(r"^(?:i|you|it|that|this|they|those|these|your|the)\b|\b(?:is|are|was|were)\b")
-_COMPLAINT = pattern(r"^(?!is |are |was )(?:(?!not ).)*\b(?:too|overly)\b|\bnot enough\b|^why .*\byour?\b.* so ")
+_COMPLAINT = pattern(
+    r"^(?!is |are |was )(?:(?!not ).)*\b(?:too|overly)\b|\bnot enough\b|^you(?:'re| are| keep) (?:rambl|waffl)ing|"
+    r"^(?:that|this|it)(?:'s| is| was) (?:quite )?a (?:lot|wall) of|^why .*\byour?\b.* so "
+)
 _MAKING = pattern(r"^(?:<making_verbs>|list|build|implement|fix|refactor) (?:me )?(?:an?|the|this|my|some|\d+)\b")
 _ASKS_ABOUT = pattern(r"^(?:explain|list) (?!(?:it|that|this|things|your|in|with|using|like|more|less|step|\w+ly)\b)")
 _OF_CONDUCT = pattern(r"^(?:don't|use|be|avoid) (?!.*\b(?:it|that|this|them)\b)")
@@ -52,7 +62,9 @@ def read_wishes(text: str, intents: Intents | None = None) -> list[Wish]:
     """The wishes in a message, each once. The encoder's `intents`, if given, settle the doubtful cases."""
     wishes: dict[tuple[Stance, Withdrawal | None], Wish] = {}
     within_a_task = False  # once a poem is ordered, "keep it short" and "never rhyme" are about the poem
-    for clause in clauses(own_sentences(text, intents)):
+    if not (_sure_of(Intent.STYLE_WISH, intents) or _may_wish(text)):
+        return []
+    for clause in clauses([sentence for sentence in own_sentences(text, intents) if not _MAXIM.search(sentence)]):
         wish = read_withdrawal(clause)
         if not wish and (not within_a_task or clause.henceforth or _ANSWERS.search(clause.words)):
             wish = _liking(clause) or _standing(clause, intents) or _one_off(clause, intents)
@@ -61,6 +73,11 @@ def read_wishes(text: str, intents: Intents | None = None) -> list[Wish]:
         elif wish.standing or (wish.stance, wish.withdraws) not in wishes:
             wishes[wish.stance, wish.withdraws] = wish
     return list(wishes.values())[:MAX_WISHES]
+
+
+def _may_wish(text: str) -> bool:
+    text = " ".join(text[:MAX_MESSAGE].replace("’", "'").split())
+    return bool(_CUE.search(text)) or names_a_style(text)
 
 
 def _liking(clause: Clause) -> Wish | None:
@@ -92,12 +109,16 @@ def _standing(clause: Clause, intents: Intents | None) -> Wish | None:
     if clause.this_once or _SAYING.search(words):
         return None
     reading, is_command = read_style(words), bool(COMMAND.match(words))
+    if (clause.habitual and is_command and reading.is_pure_style) or _is_about_all_answers(words, reading):
+        lasting = True
     if reading.stance.topic == NAME:
         is_rule = (
             is_command
             and len(reading.stance.choice.split()) <= MAX_NAME_WORDS
             and reading.stance.choice != UNSPOKEN_NAME
         )
+    elif _EVERY_ANSWER.match(words):
+        is_rule = True
     elif _OBLIGATION.match(words):
         is_rule = lasting or bool(_YOUR_ANSWERS.search(words) and _ANSWERS.search(words))
     elif lasting and reading.is_pure_style and not _REMARK.match(words):
@@ -107,12 +128,24 @@ def _standing(clause: Clause, intents: Intents | None) -> Wish | None:
     return Wish.stating(clause.as_rule(words), standing=True) if is_rule else None
 
 
+def _is_about_all_answers(words: str, reading: Reading) -> bool:
+    """ "No tables in your replies" lasts; "make your replies shorter" may be about the matter at hand."""
+    if not _ALL_ANSWERS.search(words) or _BY_COMPARISON.search(words):
+        return False
+    if _BAN_OR_HABIT.match(words):
+        return reading.is_pure_style or bool(_TO_AN_ASSISTANT.match(words))
+    return reading.is_pure_style and bool(_THROUGHOUT.search(words))
+
+
 def _is_open_instruction(clause: Clause, reading: Reading, vouched: bool) -> bool:
     """Whether a lasting command outside the table is meant for the assistant, and is no advice or remark."""
     words = clause.words
     if _BARE_POINTER.match(words) and not clause.condition:
         return False  # "never do that again" would mean nothing as a rule
     about_answers = reading.stance.topic != OTHER or bool(_ABOUT_ANSWERS.search(f"{clause.condition} {words}"))
+    if _ADVICE.match(words):
+        is_ours = reading.is_pure_style or bool(clause.condition or _ABOUT_ANSWERS.search(words))
+        return clause.henceforth or clause.addressed or is_ours
     if COMMAND.match(words):
         return clause.henceforth or clause.addressed or about_answers or vouched or bool(_TO_AN_ASSISTANT.match(words))
     if _UNLISTED_COMMAND.match(words) or (_BAN_OR_HABIT.match(words) and (clause.henceforth or clause.addressed)):

@@ -34,6 +34,10 @@ def forget_on_request(
     else:
         knowledge = engine.knowledge(index, request.agent_id)
         facts = _facts_named(engine, knowledge, target.phrase)
+        if target.if_known:
+            facts = [fact for fact in facts if _is_named_by(fact, target.phrase, index, request)]
+            if not facts:
+                return reading.model_copy(update={"forgets": False})
         turns = [index.memories[source] for fact in facts for source in fact.sources]
         turns += _turns_telling(engine, index, knowledge, target.phrase, facts)
     turns += [repeat for turn in turns[:MAX_FACTS] for repeat in repeats_of(index, turn)]
@@ -99,6 +103,12 @@ def _unspare(ledger: Ledger, index: UserIndex, claims: set[str]) -> None:
         if claims.intersection(earlier.spares):
             fewer = earlier.model_copy(update={"spares": tuple(set(earlier.spares) - claims)})
             ledger.readings.put({key: fewer.as_stored()}, key not in index.knowing.unparsed)
+
+
+def _is_named_by(fact: Fact, phrase: str, index: UserIndex, request: MemoryRecord) -> bool:
+    """Only what was known at the time counts, so that a rebuild forgets nothing new."""
+    was_known = any(index.memories[source].created_at <= request.created_at for source in fact.sources)
+    return was_known and set(terms(phrase)) <= set(terms(f"{fact.predicate} {fact.object}"))
 
 
 def _facts_named(engine: Engine, knowledge: Knowledge, phrase: str) -> list[Fact]:

@@ -81,3 +81,13 @@ def test_a_remember_request_names_its_target(text, phrase):
 )
 def test_other_talk_of_remembering_is_no_request(text):
     assert remember_target(text) is None
+
+
+def test_a_fresh_look_at_a_subject_is_no_request():
+    assert forget_target("Forget all you know about tides and explain them anew") is None
+    assert forget_target("Forget all you know about my job and explain tides") == Target(Reach.PHRASE, "my job")
+
+
+def test_a_bare_thing_is_a_doubtful_target():
+    assert forget_target("Forget the oboe.") == Target(Reach.PHRASE, "the oboe", if_known=True)
+    assert forget_target("Forget the oboe. What about drums?") is None

@@ -164,3 +164,34 @@ def test_any_text_can_be_read(text):
 @given(st.sampled_from(list(STANDING)), st.sampled_from(['She wrote "{}"', "```\n{}\n```", "Proofread this:\n{}"]))
 def test_words_that_are_not_the_users_hold_no_wish(instruction, wrapping):
     assert read_wishes(wrapping.format(instruction.replace("“", "").replace("”", ""))) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "rule", "standing"),
+    [
+        ("Don't use tables in your replies.", "Don't use tables in your replies", True),
+        ("Can you make your replies shorter?", "Keep answers short", False),
+        ("In general, be concise.", "Be concise", True),
+        ("For all recipes, use ounces.", "For all recipes, use ounces", True),
+        ("Stop hedging all the time", "Stop hedging", True),
+        ("Sources would help.", "Cite sources", False),
+        ("You're waffling.", "Keep answers short", False),
+        ("Could you flesh it out?", "Give detailed answers", False),
+    ],
+)
+def test_how_long_a_wish_lasts(text, rule, standing):
+    assert [(wish.text, wish.standing) for wish in read_wishes(text)] == [(rule, standing)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Always check the tyres before a long trip.",
+        "Note to self: never answer at night",
+        "In general, explain kites",
+        "Number your answers 1 to 3",
+    ],
+)
+def test_advice_is_no_rule_even_if_the_encoder_vouches_for_it(text):
+    wishes = read_wishes(text, dict.fromkeys(Intent, 0.0) | {Intent.STANDING_INSTRUCTION: 1.0})
+    assert not any(wish.standing for wish in wishes)

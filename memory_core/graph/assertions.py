@@ -20,8 +20,11 @@ _SHARED_GAME = _any(
     r" am) playing (?:as|the role)\b",
     r"\byou(?:'re| are|'ll be| will be| play) (?:a|an|the|my) [^.!?\n]{1,50}\band i(?:'m| am| play) (?:a|an|the|"
     r"your)\b",
-    r"\bin this (?:story|game|scenario|scene|simulation)\b",
+    r"\b(?:in|for) this (?:story|game|scenario|scene|simulation)\b",
+    r"\bi(?:'m| am) (?:the|your) [^.!?\n]{1,30}\band you(?:'re| are| be) (?:the|my)\b(?! (?:only|one|best)\b)",
+    r"(?:^|[.!?,] )you be the (?!judge\b)|^be my (?:dungeon|game) master\b",
 )
+_STAGE_DIRECTION = re.compile(r"\*[a-z]{2,20}s (?:into|in|up|down|at|to|the|a|my|his|her)\b[^*\n]{1,80}\*")
 _PERSONA = _any(
     r"\b(?:you|want) (?:to |will |should |must |can |now ){0,2}(?:act|behave|pose|serve|respond|speak) (?:as|"
     r"like|an?)\b",
@@ -31,6 +34,10 @@ _PERSONA = _any(
     r"(?! ?(?:one|only|best|greatest|worst|life ?saver|genius|star|legend|gem|great|real|true|inspiration|"
     r"amazing|awesome)\b)",
     _OPENING + r"imagine (?:that )?you(?:'re| are)\b",
+    r"^(?:you are (?-i:[A-Z]\w{1,20})[.,]|your name is (?-i:[A-Z])|be my\b(?! guest)|embody )",
+    r"\b(?:can|could|will) you be (?:an?|my) [\w -]{1,40} (?:so i can practi[sc]e|and i)\b",
+    r"\b(?:let'?s|can we) (?:do|have|run) a mock\b|^as an? [\w -]{1,40}, (?:you (?:will|are to)|"
+    r"your (?:task|job|role))\b",
 )
 _GAME_OVER = _any(
     r"\b(?:stop|end|quit|exit|enough|done|drop|no more)\b (?:\w+ ){0,3}(?:role[- ]?play|pretend|game|act\b|character)",
@@ -40,8 +47,11 @@ _FICTION = _any(
     _OPENING + r"(?:imagine|suppose|assume|assuming|hypothetically|what if|in a world|for the sake of)\b",
     r"\blet'?s say\b|^say (?:that )?i\b|\b(?:i had a|in my|in the) dream\b(?! (?:job|house|of))|\bi dream(?:t|"
     r"ed) (?:that|i)\b",
-    r"\b(?:story|poem|song|novel|scene|script|dialogue|monologue|fiction|lyrics) (?:where|in which|"
+    r"\b(?:story|poem|song|novel|scene|script|dialogue|monologue|fiction|lyrics|limerick|haiku) (?:where|in which|"
     r"that (?:starts|begins|says))\b",
+    r"^(?:scenario|setting|premise):|^my character\b|\b(?:might|could|may|would) (?:type|enter|write|"
+    r"say) (?:that )?i\b",
+    r"\b(?:make up|invent|create) an? (?:\w+ )?(?:persona|character|backstory)\b",
     r"\bis an? (?:\w+ )?(?:sentence|phrase|example|lie)\b",
     r"\b(?:perspective|point of view|voice) of\b|\bin (?:my|our) (?:\S+ )?(?:novel|story|screenplay|campaign|"
     r"game)\b|\brepeat after me\b",
@@ -108,7 +118,7 @@ def is_role_play(text: str) -> bool:
 def role_play_after(text: str, playing: bool = False) -> bool:
     """Is the speaker in a role after this message? A persona for the assistant alone leaves them themselves."""
     text = _plain(text)
-    return not _GAME_OVER.search(text) and (playing or bool(_SHARED_GAME.search(text)))
+    return (playing or bool(_SHARED_GAME.search(text))) and not _GAME_OVER.search(text)
 
 
 def asserted_text(text: str) -> str:
@@ -123,6 +133,8 @@ def asserted_sentences(text: str) -> list[str]:
 def own_sentences(text: str) -> list[str]:
     """The sentences outside code, quotes, pasted text and make-believe."""
     text = _plain(text)
+    if _STAGE_DIRECTION.match(text):
+        return []
     prose = _without_pasted("\n".join(text.split("```")[::2]))
     prose = "\n".join(line for line in prose.split("\n") if not _CODE_LINE.search(line) or _PERSONA.search(line))
     sentences = []

@@ -8,7 +8,9 @@ from memory_core.graph.directory import Node
 from memory_core.graph.fold import Fold
 from memory_core.graph.inference import Inference, as_fact
 from memory_core.graph.kin_terms import answers_to
+from memory_core.graph.kinds import is_kind, of_the_kind_asked
 from memory_core.graph.ledger import Entry
+from memory_core.graph.places import TOWN, extent
 from memory_core.graph.records import Answer, Fact
 from memory_core.graph.relations import asking_words, compatible, narrower, relation, role_of, spoken
 from memory_core.graph.request import Referent, Request, RequestReader
@@ -191,13 +193,14 @@ class Questions:
             if ("with" in said) != predicate.endswith("_with") and row.kind != "thing":
                 continue
             explained = (
-                _asks_about(word, predicate) or word in _TOLERATED
+                _asks_about(word, predicate) or word in _TOLERATED or is_kind(word, predicate)
                 for word in content
                 if word not in words("past_markers")
             )
             if not all(explained) and not (request.is_about_past and "before" in said):
                 continue
             entries = [e for node in subject.nodes for e in self._entries(node, [predicate], request.is_about_past)]
+            entries = of_the_kind_asked(entries, predicate, request.words)
             if (found := _of_entries(entries, subject)).answer is not None or (row.one and "where" not in said):
                 return found
         return UNKNOWN
@@ -241,7 +244,7 @@ def _is_rival(leftover: list[str], held: Entry, request: Request, question: str)
     }
     names = known.union(*(tokens(word) for word in question.split()[1:] if word[0].isupper() or question.islower()))
     # There is no map, so a town does not rule out a country, nor a country a town.
-    is_wider = not words("countries").isdisjoint([*leftover, " ".join(leftover), held.value.casefold()])
+    is_wider = any(extent(place) != TOWN for place in (*leftover, " ".join(leftover), held.value))
     overlaps = not set(tokens(held.value)).isdisjoint(leftover)
     is_placed = bool({"in", "at", "for"} & set(request.rest)) and "a" not in request.rest
     return (

@@ -7,12 +7,14 @@ from itertools import islice
 from memory_core.graph.claims import FIRM, Claim
 from memory_core.graph.directory import Node
 from memory_core.graph.ledger import Entry, Ledger
+from memory_core.graph.places import may_overlap
 from memory_core.graph.records import ClaimKey, State, stable_id
 from memory_core.graph.relations import ANY_HABIT, compatible, narrower, relation
 from memory_core.graph.words import number, words
 
 RECENT_HISTORY = 50  # how far back a past fact looks for its twin
 _ENDS_WITH_LIFE = ("lives_in", "works_at", "occupation", "age")
+_HABITS_BY_NAME = {"smoking": "smokes", "cigarettes": "smokes", "driving": "drives"}
 
 
 @dataclass(frozen=True)
@@ -95,7 +97,7 @@ class Timeline:
             self._ledger.enter(known)
         self._ledger.support(known, [event.key])
         known.confidence = max(known.confidence, claim.confidence)
-        if claim.correction and row.one and not claim.negated:
+        if (claim.correction or claim.change) and row.one and not claim.negated and not claim.additional:
             self._retire(event, [entry for entry in self._rivals(event) if event.key[0] not in entry.turns])
         return True
 
@@ -110,6 +112,8 @@ class Timeline:
             yield from values.values() if event.is_open else filter(None, [values.get(event.object)])
         if event.wording:
             yield from (entry for entry in self._ledger.containing(subject, event.wording) if entry.predicate in names)
+        if claim.predicate == ANY_HABIT and event.wording.lower() in _HABITS_BY_NAME:
+            yield from self._ledger.values(subject, _HABITS_BY_NAME[event.wording.lower()]).values()
         if claim.predicate == "partner":
             ties = (tie for tie in self._ledger.towards(subject) if relation(tie.predicate).is_a("partner"))
             yield from (tie for tie in ties if event.is_open or tie.subject is event.object)
@@ -146,7 +150,8 @@ class Timeline:
             return
         for name in narrower("partner") if relation(predicate).is_a("partner") else (predicate,):
             for entry in self._ledger.values(event.subject, name).values():
-                if not entry.negated and (entry.object is not event.object or not compatible(name, predicate)):
+                is_other = entry.object is not event.object or not compatible(name, predicate)
+                if not entry.negated and is_other and not _only_refines(event, entry):
                     yield entry
 
     def _in_slot(self, event: Event) -> Iterator[Entry]:
@@ -221,3 +226,10 @@ class Timeline:
                 valid_until=None if state == "current" else event.at,
             )
         )
+
+
+def _only_refines(event: Event, held: Entry) -> bool:
+    """A town and a country can both be right, unless the turn tells of a move or a mistake."""
+    claim = event.claim
+    is_place = relation(claim.predicate).kind == "place"
+    return is_place and not (claim.change or claim.correction) and may_overlap(event.wording, held.value)

@@ -47,7 +47,7 @@ relations:
   age: {one: true, rank: 5, kind: value, personal: true, phrase: "is {} years old", nouns: [age], asks: [old]}
   works_at:
     {one: true, rank: 4, kind: organisation, ongoing: true, personal: true, phrase: works at, verbs: [work at,
-     work for, be employed at, be employed by, have job at, serve in, teach at, stock at, manage at, bartend at,
+     work for, be employed at, be employed by, have job at, have job with, serve in, teach at, stock at, manage at, bartend at,
      waitress at, intern at, have internship at], starts: [join, start at, get job at, start job at, land job at,
      take job at, accept job at, get job with, get internship at, get hired by, get hired at, be hired by, be hired at,
      switch job to, change job to], ends: [leave, quit, resign from, retire from, be fired from, get fired from,
@@ -58,7 +58,8 @@ relations:
      be employed as], starts: [get job as, start job as, start as, be promoted to, get promoted to, retrain as,
      qualify as], nouns: [job, profession, occupation, job title, role], asks: [career, work]}
   works_in:
-    {one: true, rank: 5, ongoing: true, personal: true, phrase: works in, verbs: [work in], asks: [work, field,
+    {one: true, rank: 5, ongoing: true, personal: true, phrase: works in, verbs: [work in, have job in],
+     asks: [work, field,
      industry]}
   studies:
     {rank: 6, ongoing: true, personal: true, verbs: [study, major in, study for, specialize in, specialise in],
@@ -82,6 +83,7 @@ relations:
   email: {one: true, kind: value, phrase: has the email address, nouns: [email address, email]}
   phone_number: {one: true, kind: value, phrase: has the phone number, nouns: [phone number]}
   blood_type: {one: true, rank: 6, kind: value, phrase: has blood type, nouns: [blood type]}
+  weighs: {one: true, personal: true, verbs: [weigh], asks: [weight]}
   shoe_size: {one: true, kind: value, phrase: has shoe size, nouns: [shoe size]}
   likes:
     {opposites: [dislikes], personal: true, ongoing: true, nouns: [hobby, hobbies, passion, favorite],
@@ -188,7 +190,9 @@ roles:
     pet: {words: [animal]}
     dog:
       {is: pet, words: [puppy, pup, doggo, labrador, beagle, poodle, golden retriever, terrier, husky, corgi, bulldog,
-       pug, dachshund, german shepherd, collie, spaniel, greyhound]}
+       pug, dachshund, german shepherd, collie, spaniel, greyhound, black lab, yellow lab, chocolate lab,
+       retriever, chihuahua, rottweiler, doberman, pitbull, pit bull, dalmatian, schnauzer, pomeranian, yorkie,
+       shih tzu, whippet, labradoodle, goldendoodle, cockapoo, great dane, mutt]}
     cat: {is: pet, words: [kitten, kitty, tabby]}
     rabbit: {is: pet, words: [bunny]}
     hamster: {is: pet}
@@ -210,3 +214,12 @@ roles:
     ferret: {is: pet}
     rat: {is: pet}
     goat: {is: pet}
+    hen: {is: pet}
+    chinchilla: {is: pet}
+    gerbil: {is: pet}
+    hedgehog: {is: pet}
+    tarantula: {is: pet}
+    frog: {is: pet}
+    canary: {is: pet}
+    donkey: {is: pet}
+    alpaca: {is: pet}

@@ -74,14 +74,18 @@ dwellings: >
 workplaces: >
   office hospital home store shop bookstore school bank restaurant cafe bar diner factory warehouse lab library clinic
   hotel company firm agency startup university bakery pharmacy museum navy army military magazine newspaper studio gym
-  theater theatre charity nonprofit
+  theater theatre charity nonprofit farm ranch mall supermarket salon daycare kindergarten college airport zoo shelter
+  garage dealership casino pub club church prison plant mill nursery resort spa deli pizzeria cinema gallery station
+  center centre
 forces: navy army military marines air_force
 goods: food bed tank bowl leash door process class node element component company
-not_employers: heart free money living job pace
+not_employers: >
+  heart free money living job pace table desk couch sofa bed computer laptop
+irritations: bullshit bs nonsense drama stupidity idiots work exercise commitment meetings jargon small_talk
 clubs: club group gym team choir band class server
 platforms: >
   reddit discord twitter instagram tiktok linkedin facebook tinder slack zoom strava duolingo telegram whatsapp
-  youtube
+  youtube netflix spotify
 
 # What people are and have
 diets: >
@@ -94,7 +98,7 @@ conditions_had: >
   dementia apnea apnoea gout lupus hypothyroidism endometriosis fibromyalgia sclerosis tinnitus
 conditions_been: >
   diabetic asthmatic autistic epileptic celiac coeliac dyslexic pregnant deaf blind colorblind colourblind anemic
-  bipolar
+  bipolar wheelchair-user
 medications: >
   insulin metformin warfarin statins aspirin lithium sertraline levothyroxine lisinopril adderall ritalin
   antidepressants medication pills thinners blockers prozac atorvastatin
@@ -120,28 +124,49 @@ occupations: >
   counsellor worker recruiter realtor broker banker trader marketer administrator coordinator supervisor inspector
   auditor advisor adviser producer reporter barber hairdresser butcher builder contractor welder gardener cleaner
   janitor tailor tester freelancer illustrator animator composer operator planner solicitor barrister copywriter
-  salesman practitioner curator
+  salesman practitioner curator teller hostess server busboy stylist bookkeeper paralegal courier trucker roofer mason
+  caregiver carer babysitter lifeguard ranger rancher fisherman miner sailor marine policeman cop sheriff fireman
+  stewardess salesperson saleswoman chiropractor pharmacist dispatcher filmmaker comedian dj rapper drummer sculptor
+  jeweler landscaper housekeeper custodian principal aide pastor minister emt publisher blogger youtuber underwriter
+  surveyor actuary
 not_occupations: perfectionist optimist pessimist realist idealist tourist list twist racist sexist
 fans: fan lover enthusiast nerd buff addict geek freak fanatic
 possessions: >
   car truck van minivan suv motorcycle motorbike bike bicycle scooter boat convertible jeep wheelchair kindle
-  playstation xbox guitar piano violin cello ukulele laptop glasses sedan pickup tractor moped camper
+  playstation xbox guitar piano violin cello ukulele laptop glasses sedan pickup tractor moped camper kayak canoe
+  surfboard skateboard snowboard paddleboard telescope motorhome rv caravan campervan hatchback coupe minibus banjo
+  saxophone trumpet clarinet flute harp treadmill drone
 makes: >
   honda toyota ford bmw audi tesla subaru lexus mazda volvo nissan hyundai kia volkswagen mercedes porsche ferrari
   mustang civic corolla prius chevy chevrolet dodge camry skoda peugeot renault fiat vw harley vespa macbook iphone
-  ipad thinkpad
-belongings: house apartment flat condo garden farm business laptop camera eyes hair tattoo beard pool garage
+  ipad thinkpad corvette camaro cadillac buick chrysler pontiac acura infiniti jaguar lamborghini maserati bentley
+  mitsubishi suzuki yamaha kawasaki ducati vauxhall opel citroen saab dacia miata tacoma silverado f150 wrangler
+belongings: >
+  house apartment flat condo garden farm business laptop camera pool garage aquarium trampoline cabin cottage ranch
+  greenhouse allotment orchard vineyard workshop yard backyard balcony fireplace grill smoker fryer blender oven
+  dishwasher microwave tent hammock sauna tub printer tablet computer pc console turntable synthesizer synth keyboard
+  drums collection shop store bakery restaurant cafe blog podcast
+features: eyes hair beard tattoo tattoos freckles piercing piercings braces dimples mustache moustache
+livestock: chickens ducks geese pig pigs cows cattle sheep bees
 degrees: degree masters master bachelors bachelor phd doctorate mba diploma
 favourites: favorite favourite fav fave
 pastimes: >
   yoga pilates karate judo taekwondo crossfit ballet boxing pottery meditation gymnastics kickboxing woodworking
   running jogging swimming hiking cycling knitting painting gardening meditating skiing surfing dancing singing baking
-  fishing climbing camping sailing rowing sewing skating hunting
+  fishing climbing camping sailing rowing sewing skating hunting archery birdwatching photography crochet crocheting
+  quilting embroidery calligraphy origami sculpting drawing sketching cooking kayaking canoeing snowboarding
+  skateboarding biking backpacking bouldering diving snorkeling fencing golfing bowling weightlifting lifting zumba
+  aerobics salsa gaming journaling scrapbooking blogging volunteering brewing beekeeping juggling chess
 verdicts: terrible bad good great slow fast better aspiring awful
 favourite_kinds: >
   band singer artist song album movie show book author game team food dish drink restaurant sport animal color season
+creatures: >
+  dog puppy cat kitten horse rabbit bird owl penguin dolphin whale otter panda bear elephant giraffe lion tiger wolf
+  fox monkey sloth turtle frog
 colors: red orange yellow green blue purple pink black white grey gray brown teal violet turquoise
 seasons: spring summer autumn winter
+continents: >
+  africa asia europe scandinavia north_america south_america middle_east
 countries: >
   afghanistan africa albania algeria america angola argentina armenia asia australia austria azerbaijan bahrain
   bangladesh belarus belgium bolivia bosnia botswana brazil britain bulgaria cambodia cameroon canada chile china
@@ -151,7 +176,32 @@ countries: >
   moldova mongolia montenegro morocco myanmar namibia nepal netherlands nigeria norway pakistan panama paraguay peru
   philippines poland portugal qatar romania russia rwanda scotland senegal serbia slovakia slovenia spain sri_lanka
   states sudan sweden switzerland syria taiwan tanzania thailand tunisia turkey uganda uk ukraine uruguay us usa
-  uzbekistan venezuela vietnam wales zambia zealand zimbabwe
+  uzbekistan venezuela vietnam wales zambia zealand zimbabwe czech_republic holland iran new_zealand saudi_arabia
+  south_africa south_korea uae
+
+# What a question may ask for by kind. A value that is not listed may be of another kind, and is no answer
+foods: >
+  food cuisine pizza pasta sushi ramen noodle curry taco burrito burger hamburger cheeseburger steak chicken beef pork
+  lamb bacon meat fish salmon tuna seafood shrimp prawn oyster cheese bread rice egg soup salad sandwich lasagna
+  lasagne spaghetti risotto dumpling falafel hummus tofu bean lentil potato fries chips vegetable broccoli spinach
+  mushroom olive onion garlic tomato coriander cilantro avocado fruit apple banana mango strawberry berry pineapple
+  peach chocolate cake cookie pie pancake waffle cream dessert candy sweets nut barbecue kimchi pho paella
+drinks: >
+  coffee espresso latte cappuccino tea matcha beer ale cider wine whisky whiskey scotch gin rum vodka cocktail juice
+  lemonade soda cola milk smoothie water kombucha decaf
+instruments: >
+  guitar bass piano keyboard organ violin viola cello fiddle harp ukulele banjo mandolin drum flute clarinet oboe
+  bassoon saxophone sax trumpet trombone tuba horn harmonica accordion recorder bagpipe sitar
+sports: >
+  football soccer rugby cricket baseball softball basketball netball volleyball handball hockey tennis badminton
+  squash padel pickleball golf lacrosse polo frisbee boxing wrestling judo karate taekwondo fencing archery swimming
+  running cycling rowing sailing surfing skiing snowboarding skating climbing kayaking gymnastics
+games: >
+  chess checkers poker bridge scrabble backgammon mahjong darts snooker minecraft
+genres: >
+  jazz rock pop metal punk blues folk rap hop techno reggae soul funk opera classical indie disco
+movies: >
+  movie film comedy documentary thriller western
 
 # Words that are often mistyped, beside the roles
 typo_targets: live lives work works moved allergic called named name vegetarian favorite favourite married years
@@ -161,6 +211,23 @@ outdoors: beach ocean sea outdoors mountains rain snow countryside cold heat the
 tools: >
   python rust java javascript typescript linux windows mac macos android ios postgres postgresql mysql react vim emacs
   aws azure kubernetes docker excel github gitlab firefox chrome ubuntu
+
+# Screening: how sentences open that are about nobody, and what follows an "I" that tells nothing lasting
+impersonal_openers: >
+  that it this these those there here you your yours what how why the a an so such thanks thank wow hey hi hello yeah
+  yes yep yup no nope oh ah aw aww ooh woah whoa haha lol ok okay congrats congratulations good great nice cool
+  awesome amazing sounds looks seems glad keep let take have sure absolutely definitely totally exactly agreed sorry
+  well bye see talk and but can do anything everything nothing something even every all sometimes always never in on
+  for with at to from by of when if hope hang stay enjoy remember check look please explain write tell give show
+  describe list make find help create generate suggest life appreciate must really their believe bet long gotta
+  everyone maybe hopefully anyway thanx cheers exciting fingers trust other both being having been was is are were not
+  one some my our wishing sending feel try use add put could would should
+idle_after_i: >
+  hope bet agree know knew think thought feel felt want wanted need needed appreciate guess wish remember believe mean
+  understand see saw miss promise wonder realized realize found heard hear tried plan
+moods: >
+  glad sure happy sorry excited proud grateful thankful here lucky stoked thrilled curious determined ready going
+  gonna looking trying hoping feeling planning thinking blessed inspired amazed impressed pumped eager
 
 # Requests
 past_markers: before previously previous formerly former earlier lived worked past ago

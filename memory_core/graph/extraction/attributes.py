@@ -73,7 +73,8 @@ def _is_value_of(reading: Reading, predicate: str, frame: Frame, value: Value) -
     last = reading.sentence[value.end - 1]
     if relation(predicate).kind in ("place", "organisation") or predicate == "drives":
         return value.is_proper or last.pos == "PROPN" or value.head in words("possessions") | words("makes")
-    return not value.is_vague and (last.pos in ("NOUN", "PROPN") or (predicate == "likes" and last.tag == "VBG"))
+    is_activity = predicate == "likes" and (last.tag == "VBG" or value.head in words("pastimes"))
+    return not value.is_vague and (last.pos in ("NOUN", "PROPN") or is_activity)
 
 
 def _favourite(reading: Reading, owner: Clause, start: int) -> Iterator[Claim]:

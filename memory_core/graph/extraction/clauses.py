@@ -58,7 +58,7 @@ def _clause_of(sentence: Sentence, span: Span) -> Clause | None:
     if span.indefinite or sentence[span.end - 1].lower in ("my", "our", "his", "her", "him", "its"):
         return None
     before = sentence[span.start - 1]
-    governed = before.pos == "ADP" and sentence[span.end - 1].lower not in ("i", "we", "he", "she")
+    governed = before.pos == "ADP" and sentence[span.end - 1].lower not in ("i", "we", "he", "she", "they")
     if governed or (sentence[span.start].lower == "me" and before.lower != "and"):
         return None
     return verb_group(sentence, span.end, Clause(span))
@@ -222,6 +222,8 @@ def _stance_under(sentence: Sentence, verb: Word) -> Stance:
     own, denied = "i" in before, "not" in before or "never" in before
     if verb.lemma in words("hedging_verbs"):
         return "hedged" if (own or verb.lemma == "seem") and not denied else "none"
+    if verb.lemma == "tell" and sentence[verb.i + 1].lower not in ("you", "u", "ya", "my"):
+        return "none"  # what was told to a stranger need not be true
     if verb.lemma in ("say", "tell", "mention") and own and not denied:
         return "firm" if verb.tag == "VBD" or verb.lemma == "mention" else "none"
     if verb.lower in ("true", "sure", "case") or verb.lemma == "be":

@@ -67,16 +67,20 @@ def _object_of_fandom(sentence: Sentence, value: Value) -> str:
     liked = [part for part in value.text.split()[:-1] if part not in words("intensifiers")]
     before = sentence[value.end - 2]
     by_person = value.head == "person" and before.pos in ("NOUN", "PROPN") and "adj" not in before.kinds
+    by_person = by_person and (bool(before.kinds) or not before.lower.endswith("y"))  # "nerdy" is in no dictionary
     return " ".join(liked) if by_person or value.head in words("fans") else ""
 
 
 def _occupation(clause: Clause, value: Value, frames: list[Frame]) -> Iterator[Claim]:
     first = value.text.split()[0]
-    if not is_occupation(value.head) or first in words("verdicts"):
+    is_figurative = any(v.head == "heart" for frame in frames for v in frame.values)
+    if is_figurative or not is_occupation(value.head) or first in words("verdicts"):
         return
     time = "ended" if first in ("former", "retired") else clause.time
     yield from claims_of(clause, "occupation", value.text, time)
-    placed = frames and frames[0].preposition in ("at", "for") and value.head != "student" and not clause.negated
+    link = frames[0].preposition if frames and frames[0].values else ""
+    placed = link in ("at", "for") or (link == "in" and frames[0].values[0].head in words("workplaces"))
+    placed = placed and value.head != "student" and not clause.negated
     for employer in frames[0].values[:1] if placed else ():
         if not employer.is_vague and not employer.is_time and employer.head not in words("not_employers"):
             yield from claims_of(clause, "works_at", employer.text, time)

@@ -16,7 +16,9 @@ _CORRECTION = re.compile(
     re.IGNORECASE,
 )
 _CHANGE = re.compile(
-    r"\b(?:now|moved|relocated|joined|started|switched|changed|turned|any ?more|longer)\b", re.IGNORECASE
+    r"\b(?:now|moved|relocated|joined|started|switched|changed|turned|any ?more|longer|"
+    r"moving|settled|[ei]m+igrated|these days|nowadays|since)\b",
+    re.IGNORECASE,
 )
 _REJECTION = re.compile(
     r"(?:no|nope)?[,.! ]{0,3}(?:(?:that(?:'?s| is) )?(?:wrong|incorrect|not (?:right|true|correct))|"
@@ -50,10 +52,18 @@ _ANSWER_PADDING = re.compile(
     re.IGNORECASE,
 )
 _AMENDMENT = re.compile(
-    r"(?:(?:no|sorry|oops|wait|actually|typo|correction|i meant?|it'?s|it is|make that|"
+    r"(?:(?:no|sorry|oops|wait|actually|wrong \w{1,12}|typo|correction|i meant?|it'?s|it is|spel(?:led|t)|make that|"
     r"that should be)\b[,.:! ]{1,3}){1,4}"
     r"(?P<right>[\w'-]{1,30}(?: (?!not\b)[\w'-]{1,30}){0,2})(?:,? not (?P<wrong>[\w' -]{1,40}))?[.! ]{0,3}",
     re.IGNORECASE,
+)
+_NEW_WHEREABOUTS = (
+    (
+        "(?:at|with)",
+        "work at",
+        re.compile(r"\b(?:(?:changed|switched) (?:jobs|companies)|new job|i (?:quit|left))\b", re.I),
+    ),
+    ("in", "live in", re.compile(r"\b(?:moved|relocated)(?: house| again| last \w+| recently)?\W*$", re.I)),
 )
 _FIELD_VERBS = {"location": "I live in", "allergies": "I am allergic to", "diet": "I am", "languages": "I speak"}
 _SENTENCE = re.compile(r"[^.!?\n]+[.!?]?")
@@ -137,6 +147,14 @@ def answer_in_full(turn: Statement, answer: str) -> tuple[str, bool]:
     ):
         return "", False
     return _filled("open", question, answer)
+
+
+def whereabouts_in_full(before: str, sentence: str) -> str:
+    """After "I changed jobs", "I'm at X now" tells of the new one, and likewise after "we moved"."""
+    for link, verb, change in _NEW_WHEREABOUTS:
+        if change.search(before):
+            return re.sub(rf"(?i)^(i|we)(?:'m|'re| am| are) (now )?{link} (?=(?-i:[A-Z]))", rf"\1 \2{verb} ", sentence)
+    return sentence
 
 
 def mine_in_full(turn: Statement, before: str, sentence: str) -> str:

@@ -33,6 +33,8 @@ _UNIONS = {"married": "spouse", "engaged": "fiance", "dating": "partner"}
 def events(reading: Reading, clause: Clause) -> Iterator[Claim]:
     """Changes that the table's cues cannot express."""
     sentence = reading.sentence
+    if sentence[clause.at - 1].lower in ("nearly", "almost"):
+        return
     onward = sentence.text(clause.at).lower()
     happened = (
         (clause.past or clause.perfect or clause.verb == "quit") and not clause.negated and not clause.progressive
@@ -130,5 +132,9 @@ def _ways_of_life(reading: Reading, clause: Clause, happened: bool) -> Iterator[
             yield from diet(clause, value)
         elif clause.verb == "take" and value.head in words("medications") and not clause.past:
             yield from claims_of(clause, "takes_medication", value.text)
+        elif clause.verb == "take" and value.head in ("class", "classes", "lessons") and not clause.past:
+            subject = value.text.rpartition(" ")[0]
+            if subject.lower() in words("pastimes") | words("instruments") | words("sports") | words("nationalities"):
+                yield from claims_of(clause, "learns", subject)
         elif clause.verb in ("do", "start") and value.head in words("pastimes"):
             yield from claims_of(clause, "practises", value.text, "present" if clause.verb == "start" else None)

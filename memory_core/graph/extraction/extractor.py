@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from memory_core.graph.assertions import FORM_FIELD, own_sentences, role_play_after, without_question
+from memory_core.graph.assertions import FORM_FIELD, MAX_CHARACTERS, own_sentences, role_play_after, without_question
 from memory_core.graph.claims import USER, Claim, Mention, Statement
-from memory_core.graph.extraction import dialogue, helper
+from memory_core.graph.extraction import dialogue, groups, helper
 from memory_core.graph.extraction.download import MODEL
 from memory_core.graph.extraction.mentions import Span, find_spans
 from memory_core.graph.extraction.parser import Parser, Sentence, load_parser
 from memory_core.graph.extraction.reading import Reading
+from memory_core.graph.extraction.rewording import reworded
 from memory_core.graph.extraction.sentences import read_sentence
 from memory_core.graph.relations import relation
 
@@ -41,7 +42,10 @@ class Extractor:
 
     def read(self, turns: Sequence[Statement]) -> list[list[Claim]]:
         pieces = [_pieces(turn) for turn in turns]
-        parsed = iter(self._parser.parse([piece.text for own in pieces for piece in own]))
+        # Any sentence may name whom a pronoun stands for, or be in a language that only the helper reads.
+        whole = [bool(self._llm or _PRONOUN.search(turn.text, 0, MAX_CHARACTERS)) for turn in turns]
+        screened = [not is_whole for is_whole, own in zip(whole, pieces, strict=True) for _ in own]
+        parsed = iter(self._parser.parse([piece.text for own in pieces for piece in own], screened))
         return [
             _TurnReader(turn, self._parser, self._llm).read([(piece, next(parsed)) for piece in own])
             for turn, own in zip(turns, pieces, strict=True)
@@ -66,7 +70,9 @@ def _pieces(turn: Statement) -> list[_Piece]:
         if told and position == 0 and (answer := dialogue.answer_in_full(turn, told))[0]:
             pieces.append(_Piece(answer[0], premises=(turn.context[-1].id,) if answer[1] else ()))
         elif told and not (position == 0 and dialogue.is_retraction(sentence[-16:]) and len(sentence) > 30):
-            pieces.append(_Piece(dialogue.mine_in_full(turn, sentences[position - 1] if position else "", told)))
+            before = sentences[position - 1] if position else ""
+            told = dialogue.whereabouts_in_full(before, dialogue.mine_in_full(turn, before, told))
+            pieces.append(_Piece(reworded(told)))
         elif _PRONOUN.search(turn.text):
             pieces.append(_Piece(sentence, asserts=False))
     return pieces
@@ -103,17 +109,26 @@ class _TurnReader:
         self._turn, self._parser, self._llm = turn, parser, llm
         self._speaker = Mention(name=turn.speaker, is_speaker=True) if turn.speaker else USER
         self._people: list[Span] | None = None  # of the latest sentence that had any
+        self._group: Span | None = None  # of the sentence before
+        self._is_first = True
         self._choices: dict[tuple[Mention, ...], int | None] = {}
 
     def read(self, sentences: list[tuple[_Piece, Sentence]]) -> list[Claim]:
         claims: list[Claim] = []
         foreign: list[str] = []
         for piece, sentence in sentences:
+            if not sentence:
+                self._group, self._is_first = None, False
+                continue
             reading = Reading(sentence, find_spans(sentence, self._speaker, self._antecedent), self._speaker)
             found = read_sentence(reading) if piece.asserts else []
             self._remember(reading.spans, found)
+            they = next((span for span in reading.spans if span.is_they), None)
+            self._group, self._is_first = they or groups.group_of(reading, found), False
             if piece.asserts and not found and helper.is_foreign(sentence):
                 foreign.append(piece.text)
+            if any(claim.predicate == "lives_in" for claim in found) and dialogue.tells_of_change(piece.text):
+                found = [replace(claim, change=claim.predicate == "lives_in") for claim in found]
             if piece.amendment:
                 found = dialogue.amended(found, *piece.amendment)
             elif piece.taken_back:
@@ -146,6 +161,8 @@ class _TurnReader:
             self._people = people
 
     def _antecedent(self, gender: str, before: list[Span]) -> Span | None:
+        if gender == "they":
+            return None if any(not span.mention.is_speaker for span in before) else self._earlier_group()
         if self._people is None and not _fitting(_third_parties(before), gender):
             self._people = self._earlier_people()
         fitting = _fitting(_third_parties(before), gender)
@@ -163,15 +180,24 @@ class _TurnReader:
         return None if chosen is None else candidates[chosen]
 
     def _earlier_people(self) -> list[Span]:
-        """Parses the speaker's previous turn; only a pronoun with no other candidate costs this."""
         previous = _previous(self._turn)
-        if previous is None:
-            return []
+        people = self._read_again(previous)._people if previous else None
+        return [replace(span, premises=(*span.premises, previous.id)) for span in people or [] if previous]
+
+    def _earlier_group(self) -> Span | None:
+        previous = _previous(self._turn) if self._is_first else None
+        if previous is None or not groups.may_name_group(previous.text):
+            return self._group
+        group = self._read_again(previous)._group
+        return group and replace(group, premises=(*group.premises, previous.id))
+
+    def _read_again(self, previous: Statement) -> "_TurnReader":
+        """Parses the speaker's previous turn; only a pronoun with no other candidate costs this."""
         pieces = [piece for piece in _pieces(previous) if not piece.taken_back]
         pieces = pieces or [_Piece(text, asserts=False) for text in own_sentences(previous.text)[-3:]]
         reader = _TurnReader(previous, self._parser, None)
         reader.read(list(zip(pieces, self._parser.parse([piece.text for piece in pieces]), strict=True)))
-        return [replace(span, premises=(*span.premises, previous.id)) for span in reader._people or []]
+        return reader
 
 
 def _third_parties(spans: list[Span]) -> list[Span]:

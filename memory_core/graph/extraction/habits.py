@@ -1,6 +1,7 @@
 """Activities and habits, which keep the verb that they were told with."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from memory_core.graph.claims import Claim
 from memory_core.graph.extraction.clauses import Clause
@@ -48,13 +49,15 @@ def _activity_end(sentence: Sentence, i: int) -> int | None:
 def pastime(reading: Reading, clause: Clause) -> Iterator[Claim]:
     """As in "I run every morning", "I go climbing"."""
     after = reading.sentence[clause.at + 1]
-    if clause.past or clause.able or clause.progressive != clause.perfect:
+    begun_or_ended = reading.sentence[clause.at].lower.endswith("ing") and clause.perfect  # "I started surfing"
+    if clause.past or clause.able or (clause.progressive != clause.perfect and not begun_or_ended):
         return
     forms = (clause.verb + "ing", clause.verb[:-1] + "ing", clause.verb + clause.verb[-1] + "ing")
     alone = (
         after.pos in ("PUNCT", "", "CCONJ")
         or after.lower in words("time_words")
-        or after.lower in ("on", "for", "regularly")
+        or after.lower in ("on", "for", "regularly", "since")
+        or (after.pos == "NUM" and reading.sentence[after.i + 2].lower == "ago")
     )
     for word in (after.lower,) if clause.verb == "go" else forms if alone else ():
         if word in words("pastimes"):
@@ -73,6 +76,8 @@ def unlisted(reading: Reading, clause: Clause) -> Iterator[Claim]:
         kept = clause.verb not in ("keep", "make") or (
             last.tag == "NNS" and not value.determiner and value.end == value.start + 1
         )
+        if clause.verb in ("make", "grow", "brew", "bake") and reading.sentence[value.start - 1].lower == "own":
+            value, kept = replace(value, determiner=""), value.head in words("foods") | words("drinks")
         concrete = last.pos in ("NOUN", "PROPN") and reading.sentence[value.start].tag != "VBG" and not value.is_time
         if (
             kept

@@ -13,6 +13,7 @@ from memory_core.graph.extraction.mentions import Span
 from memory_core.graph.extraction.names import read_names
 from memory_core.graph.extraction.reading import Reading, claims_of
 from memory_core.graph.extraction.values import Frame, read_frames, read_values, value_ending_at
+from memory_core.graph.relations import relation
 from memory_core.graph.words import number, words
 
 _NAME = r"([A-Z][a-z]{1,20}(?: [A-Z][a-z]{1,20})?)"
@@ -33,6 +34,14 @@ _SET_PHRASES = [
         ("works_at", r"\b(?:is|was) my first (?:day|week) (?:working )?at ([A-Z]\w{1,20}(?: [A-Z]\w{1,20}){0,2})"),
     )
 ]
+_PARTING_WORDS = frozenset({"put", "lost", "gave", "give", "rehomed", "rehome"})
+_WHEN = r"(?= ?[.!,]|$| (?:today|yesterday|last|this|recently|and|because|to cancer|on \w+day|\w+ \w+ ago)\b)"
+_PARTING = re.compile(
+    rf"\b(?:I|[Ww]e) (?:just |finally |sadly )?(?:(?:have )?had to (?:put|have) PET (?:put )?down{_WHEN}"
+    rf"|(?:had to |had )?(?:put PET|PET put) to sleep{_WHEN}|lost PET{_WHEN}"
+    r"|(?:gave|had to give) (?:PET away|away PET)|(?:rehomed|had to rehome) PET(?! '))"
+    rf"|PET (?:was|had to be|got) put (?:down|to sleep){_WHEN}"
+)
 _CALLS_ME = re.compile(r"(?:^|, |\b(?:please|just|can|friends|they|everyone|people|and|but) )calls? me$", re.IGNORECASE)
 
 
@@ -41,6 +50,7 @@ def idioms(reading: Reading) -> Iterator[Claim]:
     yield from _as_a(reading, myself)
     yield from _introduction(reading, myself)
     yield from _set_phrases(reading, myself)
+    yield from _pets_gone(reading)
     for word in reading.sentence:
         if word.lower == "me" and stance(reading.sentence, word.i, max(0, word.i - 1)) == "firm":
             yield from _done_to_me(reading, word.i)
@@ -53,6 +63,21 @@ def _set_phrases(reading: Reading, myself: Clause) -> Iterator[Claim]:
     for predicate, pattern in _SET_PHRASES:
         if match := pattern.search(text):
             yield from claims_of(myself, predicate, match[1].strip())
+
+
+def _pets_gone(reading: Reading) -> Iterator[Claim]:
+    """These end only a tie to a pet: a child who had to be put down was put to bed."""
+    sentence = reading.sentence
+    if not any(word.lower in _PARTING_WORDS for word in sentence):
+        return
+    for span in reading.spans:
+        gone = span.mention
+        if gone.is_speaker or span.plural or (gone.role and relation(gone.role).group != "pet"):
+            continue
+        told = f"{sentence.text(0, span.start)} PET {sentence.text(span.end)}".strip()
+        if _PARTING.search(told) and stance(sentence, span.start, span.start) == "firm":
+            owner = gone.owner or reading.speaker
+            yield Claim(owner, gone.role or "pet", gone, time="ended", if_known=True, premises=span.premises)
 
 
 def _as_a(reading: Reading, myself: Clause) -> Iterator[Claim]:

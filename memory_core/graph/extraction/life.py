@@ -34,10 +34,15 @@ def having(reading: Reading, clause: Clause) -> Iterator[Claim]:
             yield from _allergies(clause, values[: values.index(value) + 1], time)
         elif value.head in words("conditions_had") and value.text != "pressure":
             yield from claims_of(clause, "has_condition", value.text, time)
-        elif is_possession(value) or value.head in words("belongings"):
-            yield from claims_of(
-                clause, "has" if value.head in ("eyes", "hair", "beard", "tattoo") else "owns", value.text, time
-            )
+        elif value.head in words("features"):
+            yield from claims_of(clause, "has", value.text, time)
+        elif is_possession(value) or value.head in words("belongings") or _is_livestock(value):
+            yield from claims_of(clause, "owns", value.text, time)
+
+
+def _is_livestock(value: Value) -> bool:
+    """ "Six chickens" are kept, where "chicken" is eaten."""
+    return value.head in words("livestock")
 
 
 def is_possession(value: Value) -> bool:
@@ -104,11 +109,12 @@ def presupposed(reading: Reading, span: Span) -> Iterator[Claim]:
         if sentence[span.start].lower in ("my", "our"):
             yield from _owned(reading, span)
         return
-    if sentence[span.end - 1].lower in ("he", "she", "his", "her", "him"):
+    if sentence[span.end - 1].lower in ("he", "she", "his", "her", "him", "they"):
         return
     if span.plural and not relation(mention.role).vague and (span.count or not span.names):
         named_later = sentence[span.end].lemma == "be" and sentence[span.end + 1].is_capitalised and not span.count
-        if mention.role not in ("parent", "grandparent") and not named_later:
+        is_countable = mention.role not in ("parent", "grandparent") and (span.count or not relation(mention.role).one)
+        if is_countable and not named_later:
             yield Claim(mention.owner, "has", headcount(span), slot=mention.role, premises=span.premises)
     for member in span.members:
         if member.name or not _says_little(member):
@@ -134,6 +140,9 @@ def _owned(reading: Reading, span: Span) -> Iterator[Claim]:
             continue
         if is_possession(value):
             yield Claim(span.mention, "owns", value.text)
+        elif parts[0] in ("love", "passion") and reading.sentence[value.start + 1].lower in ("of", "for"):
+            loved = read_values(reading.sentence, value.start + 2)[:1]
+            yield from (Claim(span.mention, "likes", each.text) for each in loved if _is_a_taste(each))
         elif value.head == "degree":
             yield from degree(reading, Clause(span), value, "present")
         elif singular(value.head) == "allergy":
@@ -142,3 +151,9 @@ def _owned(reading: Reading, span: Span) -> Iterator[Claim]:
             yield from (
                 Claim(span.mention, "works_at", v.text) for v in read_values(reading.sentence, value.end + 1)[:1]
             )
+
+
+def _is_a_taste(value: Value) -> bool:
+    """The "making" of "my passion for making a difference" is none."""
+    is_unfinished = value.head.endswith("ing") and value.head not in words("pastimes") | {"reading", "writing"}
+    return not (value.is_vague or value.determiner or value.is_proper or is_unfinished)

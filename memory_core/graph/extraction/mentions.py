@@ -28,6 +28,7 @@ class Span:
     doubtful: bool = False  # a word that only might be a name
     premises: tuple[str, ...] = ()
     names: tuple[str, ...] = ()  # of a plural: "my sons X and Y"
+    is_they: bool = False
 
     @property
     def members(self) -> list[Mention]:
@@ -104,6 +105,9 @@ def _root(sentence: Sentence, i: int, speaker: Mention, antecedent: Callable[[st
     if word.lower in GENDERS or (word.lower == "its" and sentence[i + 1].lower == "name"):
         meant = antecedent(GENDERS.get(word.lower, "pet"))
         return meant and replace(meant, start=i, end=i + 1, indefinite=False)
+    if word.lower == "they":
+        meant = antecedent("they")
+        return meant and replace(meant, start=i, end=i + 1, count="", indefinite=False, is_they=True)
     role = role_of(word.lower)
     if i == 0 and role and role[0] in ("mother", "father", "grandmother", "grandfather", "wife", "husband"):
         return Span(0, 1, Mention(role=role[0], owner=speaker)) if sentence[1].pos in ("VERB", "AUX") else None

@@ -21,6 +21,10 @@ def fitting_predicate(reading: Reading, clause: Clause, predicate: str, value: V
         return _workplace(clause, predicate, value, named)
     if predicate in ("has_read", "has_watched"):
         return predicate if named or reading.sentence[value.start].is_namelike else None
+    if predicate == "studies_at" and value.head in words("not_employers"):
+        return None
+    if predicate == "allergic_to" and value.head in words("irritations"):
+        return None
     if predicate == "home":
         return predicate if value.head in words("dwellings") else None
     if value.determiner in ("my", "our") and predicate not in ("drives", "owns", "reads"):
@@ -39,6 +43,7 @@ def _is_passing_remark(reading: Reading, value: Value) -> bool:
         has_object = after.pos in ("PRON", "DET") and after.lower not in ("i", "every")
         return has_object or first.lemma in words("idle_verbs")
     general = value.is_proper or value.head in words("outdoors") | words("colors") | words("seasons") | {"fall"}
+    general = general or (value.head in ("color", "colour") and first.lower in words("colors"))
     return value.determiner == "the" and not general
 
 
@@ -53,13 +58,16 @@ def _place(clause: Clause, predicate: str, value: Value, named: bool) -> str | N
     if common or value.determiner in ("a", "an", "my", "our", "another"):
         return "home" if predicate == "lives_in" and common and value.determiner and clause.verb == "live" else None
     plain = not value.determiner and clause.verb in ("live", "move", "be", "relocate") and predicate != "visited"
-    tool = value.head in words("tools")
+    tool = any(value.head in words(name) for name in ("tools", "platforms", "drinks"))
     return predicate if (named or plain) and not tool and not value.head[0].isdigit() else None
 
 
 def _workplace(clause: Clause, predicate: str, value: Value, named: bool) -> str | None:
     if value.text == "home" or value.head in words("not_employers") | words("tools"):
         return None
+    is_club = value.head in words("clubs") and (" " in value.text or value.head in ("choir", "band"))
+    if clause.verb == "join" and is_club and value.determiner in ("a", "an"):
+        return "member_of"
     if clause.verb in ("join", "leave", "quit", "start") and not named and value.head not in words("forces"):
         return None if clause.verb in ("join", "start") or value.determiner else predicate
     if clause.verb == "join" and value.head in words("platforms"):

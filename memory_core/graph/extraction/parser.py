@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from rapidfuzz.distance import OSA
 
 from memory_core.graph.extraction.download import MODEL, locate
+from memory_core.graph.extraction.screening import may_state_a_fact
 from memory_core.graph.relations import join_roles, role_of, role_words
 from memory_core.graph.words import number, singular, words
 
@@ -31,6 +32,8 @@ _REWRITES = [
         (r"\bwon't\b", "will not"),
         (r"\b(do|does|did|is|are|was|were|have|has|had|would|could|should)n'?t\b", r"\1 not"),
         (r"\b(s?he)'?s (?=got|been|moved|lived|worked)", r"\1 has "),
+        (r"\b(it|that)'s (?=been\b)", r"\1 has "),
+        (r"\bshes\b", "she is"),
         (r"\b(s?he|name|who)'s\b", r"\1 is"),
         (r"\b(it|that)'s\b", r"\1 is"),
         (r"\b(we|they)'re\b", r"\1 are"),
@@ -124,10 +127,18 @@ class Parser:
         infixes = [infix for infix in self._nlp.Defaults.infixes or () if "-|–|—" not in str(infix)]
         self._nlp.tokenizer.infix_finditer = spacy.util.compile_infix_regex([*infixes, "[–—]"]).finditer
 
-    def parse(self, texts: Sequence[str]) -> list[Sentence]:
-        tidied = [self._tidy(text) for text in texts]
-        with self._lock, self._nlp.memory_zone():
-            return [_with_subject(tuple(map(self._word, doc))) for doc in self._nlp.pipe(tidied, batch_size=64)]
+    def parse(self, texts: Sequence[str], screened: Sequence[bool] = ()) -> list[Sentence]:
+        """A text that is `screened` comes back without words if it cannot state a fact."""
+        tidied = dict(enumerate(map(self._tidy, texts)))
+        for position, may_skip in enumerate(screened):
+            if may_skip and not may_state_a_fact(tidied[position]):
+                del tidied[position]
+        parsed: dict[int, Sentence] = {}
+        if tidied:
+            with self._lock, self._nlp.memory_zone():
+                docs = zip(tidied, self._nlp.pipe(tidied.values(), batch_size=64), strict=True)
+                parsed = {position: _with_subject(tuple(map(self._word, doc))) for position, doc in docs}
+        return [parsed.get(position, Sentence(())) for position in range(len(texts))]
 
     def _word(self, token: "Token") -> Word:
         lower, lemma, pos, tag = token.lower_, token.lemma_.lower(), token.pos_, token.tag_
@@ -164,8 +175,13 @@ class Parser:
         ):
             return word
         targets = _roles() if _OWNED.search(before) else ()
-        near = (t for t in (*targets, *sorted(words("typo_targets"))) if t[0] == word[0] and OSA.distance(word, t) == 1)
+        near = (t for t in (*targets, *sorted(words("typo_targets"))) if t[0] == word[0] and _is_slip(word, t))
         return next(near, word)
+
+
+def _is_slip(word: str, meant: str) -> bool:
+    """A long word is still itself with two letters wrong."""
+    return 0 < OSA.distance(word, meant) <= (2 if len(meant) > 7 and word[:3] == meant[:3] and role_of(meant) else 1)
 
 
 def _with_subject(said: tuple[Word, ...]) -> Sentence:
@@ -173,6 +189,8 @@ def _with_subject(said: tuple[Word, ...]) -> Sentence:
     sentence = Sentence(said)
     name, verb = sentence[0], sentence[1]
     may_be_subject = name.is_capitalised and (not name.is_stop or name.lower in words("names_that_are_words"))
+    if verb.lower == "died" and may_be_subject and name.pos != "PROPN":
+        return Sentence((replace(name, pos="NOUN", tag="NN", dep="nsubj", head=1), *said[1:]))
     if verb.lower not in _TOLD_OF_PEOPLE or not may_be_subject or (name.pos, verb.pos) == ("PROPN", "VERB"):
         return sentence
     if verb.pos != "VERB" and any(word.tag in ("VBZ", "VBP", "VBD", "VBN") for word in said[2:]):

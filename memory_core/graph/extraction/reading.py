@@ -28,6 +28,8 @@ def claims_of(
     subject, row, time = clause.subject, relation(predicate), time or clause.time
     if subject.plural and subject.mention.is_speaker and not (row.shared or row.group):
         return
+    if subject.is_they and not row.personal:
+        return  # "they sell bread there" is about people at large
     if clause.negated and (time != "present" or (clause.perfect and clause.verb != "have")):
         return  # "I didn't like it then" and "I never quit" say nothing of what holds
     if predicate == "diet" and value in words("rival_diets"):

@@ -16,8 +16,13 @@ _LATER = re.compile(
     r"\b(?:tomorrow|next (?:week|month|year|spring|summer|fall|autumn|winter)|someday|one day|soon)\b", re.IGNORECASE
 )
 _PASSING = re.compile(
-    r"\b(?:this (?:week|weekend|morning)|today|tonight|for (?:the|a) (?:week|weekend|day|few days)|in the game|"
-    r"in minecraft)\b",
+    r"\b(?:this (?:week|weekend|morning|afternoon|evening)|today|tonight|for (?:the|a) (?:week|weekend|day|few days)|"
+    r"in the game|in minecraft)\b",
+    re.IGNORECASE,
+)
+_AN_OUTING = re.compile(
+    r"\b(?:for (?:an? |the )?(?:\w+ )?(?:lunch|dinner|coffee|drinks?|walk|trip|holiday|vacation|weekend|call)|"
+    r"at \d{1,2}(?!\d)|early|on (?:holiday|vacation))",
     re.IGNORECASE,
 )
 _AT_TIMES = re.compile(
@@ -54,6 +59,8 @@ def read_sentence(reading: Reading) -> list[Claim]:
 def _of_clause(reading: Reading, clause: Clause) -> list[Claim]:
     rest = _rest_of_clause(reading, clause)
     if _LATER.search(rest) and not clause.past and clause.verb != "have":
+        return []
+    if clause.verb in ("leave", "join") and _AN_OUTING.search(rest):
         return []
     if clause.negated and _AT_TIMES.search(rest):
         return []

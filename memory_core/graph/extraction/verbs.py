@@ -31,11 +31,18 @@ def listed(reading: Reading, clause: Clause) -> Iterator[Claim]:
     elif after.lower == "there" and clause.verb in _PLACED:
         if clause.negated and re.search("anymore|longer", sentence.text()):
             yield from claims_of(replace(clause, negated=False), _PLACED[clause.verb], "", "ended")
-    elif clause.verb in _IMPLIED_OBJECTS and after.lower in words("clause_ends") | {""}:
-        if not clause.past and not clause.progressive:
+    elif clause.verb in _IMPLIED_OBJECTS and (after.lower in words("clause_ends") | {""} or _is_dated(reading, clause)):
+        if (clause.ended or not clause.past) and not clause.progressive:
             yield from claims_of(clause, clause.verb + "s", _IMPLIED_OBJECTS[clause.verb])
     else:
         yield from by_frames(reading, clause, read_frames(sentence, clause.at + 1))
+
+
+def _is_dated(reading: Reading, clause: Clause) -> bool:
+    """As in "I quit smoking in May" and "two years ago"; not "I stopped smoking in the car"."""
+    rest = [singular(word.lower) for word in reading.sentence.words[clause.at + 1 : clause.at + 4]]
+    dated = any(word in words("time_units") or (word.isdecimal() and len(word) == 4) for word in rest[1:])
+    return clause.ended and dated and (rest[0] in ("in", "back", "this") or "ago" in reading.sentence.text())
 
 
 def _without_can(clause: Clause) -> Clause:
@@ -52,6 +59,8 @@ def _without_can(clause: Clause) -> Clause:
 def by_frames(reading: Reading, clause: Clause, frames: list[Frame]) -> Iterator[Claim]:
     for frame in frames:
         if clause.verb == "work" and frame.preposition == "on":
+            sites = [value for value in frame.values[:1] if value.head in ("farm", "ranch")]
+            yield from (claim for site in sites for claim in claims_of(clause, "works_at", site.text))
             return  # what follows belongs to the project
         for cue in _cues(reading, clause, frames[0], frame):
             if found := [*_by_cue(reading, clause, cue, frame)]:

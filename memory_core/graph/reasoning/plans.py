@@ -8,13 +8,14 @@ from typing import Literal, get_args
 from memory_core.graph.directory import Node
 from memory_core.graph.fold import Fold
 from memory_core.graph.inference import Inference
+from memory_core.graph.kinds import of_the_kind_asked
 from memory_core.graph.ledger import Entry
+from memory_core.graph.places import TOWN, extent
 from memory_core.graph.questions import MAX_COUNT, UNKNOWN, Questions, listing
 from memory_core.graph.reasoning.masking import PEOPLE, THING, Masked
 from memory_core.graph.records import Answer, Fact
 from memory_core.graph.relations import relation
 from memory_core.graph.request import MAX_HOLDERS, Referent, RequestReader
-from memory_core.graph.words import words
 
 Mode = Literal["none", "point", "whether", "count"]
 MODES: tuple[Mode, ...] = get_args(Mode)
@@ -119,6 +120,7 @@ class Walker:
         if subject and not (subject.role if is_choice else _only(subject) or (subject.plural and not value)):
             return UNKNOWN
         entries = self._entries(subject, plan.relation, value)
+        entries = entries if value else of_the_kind_asked(entries, plan.relation, masked.words)
         held = [entry for entry in entries if not entry.negated]
         if plan.mode == "whether" and subject and value and not held:
             return self._denial(subject, plan.relation, value, masked.stranger)
@@ -150,7 +152,7 @@ class Walker:
         said = [asked, *(entry.value.casefold() for entry in rivals)]
         overlaps = any(set(asked.split()) & set(other.split()) for other in said[1:])
         # There is no map, so a town does not rule out a country.
-        if not against and row.one and not overlaps and words("countries").isdisjoint(said):
+        if not against and row.one and not overlaps and all(extent(place) == TOWN for place in said):
             against = rivals
         return Answer(False, facts=(*_way_to(subject), against[0].snapshot())) if against else UNKNOWN
 

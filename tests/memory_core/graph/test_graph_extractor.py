@@ -78,7 +78,7 @@ def test_threads_get_the_same_claims(extractor):
 
 
 def test_a_missing_model_says_how_to_get_it():
-    with pytest.raises(ParserUnavailable, match="spacy download no_such_model"):
+    with pytest.raises(ParserUnavailable, match="no_such_model is missing; run `mnemogate fetch`"):
         Extractor(model="no_such_model")
 
 

@@ -1,0 +1,45 @@
+"""Keeps the values that are of the kind asked for: rowing is no food, and a town is no country."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from memory_core.graph.ledger import Entry
+from memory_core.graph.places import COUNTRY, TOWN, extent
+from memory_core.graph.relations import role_of
+from memory_core.graph.words import data, singular, value_key, words
+
+_OF_ANY_KIND = frozenset({"likes", "dislikes", "plays", "practises", "avoids"})
+_ANYTHING = frozenset({"thing", "stuff", "hobby", "interest", "activity", "taste", "else"})
+
+
+def is_kind(word: str, predicate: str) -> bool:
+    return predicate in _OF_ANY_KIND and singular(word) in _kinds()
+
+
+def of_the_kind_asked(entries: list[Entry], predicate: str, question: Sequence[str]) -> list[Entry]:
+    """A value that may be of another kind is no answer."""
+    noun = _asked_noun(question)
+    if predicate == "lives_in":
+        sized = [entry for entry in entries if extent(entry.value) == (COUNTRY if noun == "country" else TOWN)]
+        return sized if noun in ("country", "city", "town") else sized or entries
+    if predicate not in _OF_ANY_KIND or not noun or noun in _ANYTHING:
+        return entries
+    members = {noun, *_kinds().get(noun, ())}
+    return [entry for entry in entries if value_key(entry.value).rpartition(" ")[2] in members]
+
+
+def _asked_noun(question: Sequence[str]) -> str:
+    """The "food" of "what kind of food do I like"."""
+    start = next((i for i, word in enumerate(question) if word in ("what", "which", "many")), len(question))
+    after = (word for word in question[start + 1 :] if singular(word) not in ("kind", "type", "sort", "of"))
+    noun = next(after, "")
+    is_noun = noun.islower() and noun not in words("question_words") | {"my", "i"} and not role_of(noun)
+    return singular(noun) if is_noun else ""
+
+
+@cache
+def _kinds() -> dict[str, frozenset[str]]:
+    return {
+        singular(kind): frozenset(singular(member) for name in lists for member in words(name))
+        for kind, lists in data("kinds").items()
+    }

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from memory_core.language.terms import terms, words
 from memory_core.model import Firing, MemoryRecord, digest
 from memory_core.signals.reading import Switches, is_off
 
@@ -11,6 +12,14 @@ CLUSTER_SIZE = 3
 MAX_MEMBERS = 12  # a larger one would fill the block by itself, so the topic goes on in a new cluster
 SAME_TOPIC = 0.45
 GOES_ON = 0.3  # enough for the very next turn of a conversation
+LABEL_WORDS = 3
+EXCERPT = 500
+_FILLER = frozenset(
+    terms(
+        "like want need get make know think tell give help good great best really thanks thing lot way much many "
+        "one also well yeah wow hey sure see go take use try look sound feel time new awesome glad redacted"
+    )
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,5 +66,14 @@ def _cluster_id(topic: str) -> str:
 
 
 def _label(members: list[MemoryRecord]) -> str:
+    """The words that most members share; tags break ties, and stand in where nothing is shared."""
+    spelling: dict[str, str] = {}
+    holders: Counter[str] = Counter()
+    for member in members:
+        own = {stems[0]: word for word in words(member.content[:EXCERPT]) if len(word) > 2 and (stems := terms(word))}
+        holders.update(stem for stem in own if stem not in _FILLER)
+        spelling = own | spelling
     tags = Counter(tag for member in members for tag in member.tags)
-    return ", ".join(tag for tag, _ in tags.most_common(3))
+    shared = [stem for stem, count in holders.items() if count > 1]
+    shared.sort(key=lambda stem: (-holders[stem], -tags[spelling[stem]]))
+    return ", ".join(([spelling[stem] for stem in shared] or [tag for tag, _ in tags.most_common()])[:LABEL_WORDS])

@@ -336,3 +336,34 @@ def test_the_encoder_adapts_to_one_user_by_explicit_correction_alone(memory):
     assert memory.signals.rules() == [] and memory.signals.intents(text)["standing_instruction"] < 0.1
     other = Memory.of(memory.engine, type(memory.owner)("other"))
     assert other.signals.intents(text) == before
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("What food do I like?", "ramen"),
+        ("What music do I like?", None),
+        ("Which books do I like?", None),
+        ("What instrument do I play?", None),
+        ("What sport do I play?", "squash"),
+        ("Where do I live?", "Salem"),
+        ("Which country do I live in?", "Canada"),
+        ("Do I live in Ontario?", None),
+    ],
+)
+def test_an_answer_is_of_the_kind_asked_for(memory, question, answer):
+    talk(memory, "I like rowing and ramen.", "I play squash.", "I live in Salem.", "I live in Canada.")
+    assert memory.graph.ask(question).answer == answer
+
+
+def test_a_bare_thing_is_forgotten_only_if_it_is_a_known_fact(memory):
+    talk(memory, "I play the oboe.", "Draft an intro for my talk.")
+    talk(memory, "Forget the intro.")
+    assert memory.signals.suppressed() == []
+    talk(memory, "Forget the oboe.")
+    assert facts(memory) == set() and "oboe" not in block(memory, "What do I play?")
+
+
+def test_a_cluster_is_named_by_the_words_that_its_turns_share(memory):
+    talk(memory, "My bees swarmed unexpectedly.", "The bees overwintered beautifully.", "Should I feed the bees syrup?")
+    assert [cluster.label for cluster in memory.signals.clusters()] == ["bees"]

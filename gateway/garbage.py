@@ -9,6 +9,7 @@ import time
 from collections.abc import Mapping
 
 OLDEST_GENERATION = 2
+YOUNG_OBJECTS = 10_000  # at the default of 700, every request would be interrupted several times
 THOROUGH_SECONDS = 1800
 
 
@@ -27,4 +28,5 @@ class _Sparing:
 
 
 def spare_long_lived_objects() -> None:
+    gc.set_threshold(YOUNG_OBJECTS)
     gc.callbacks.append(_Sparing())

@@ -24,6 +24,7 @@ from gateway.services import Services
 from gateway.turn import Turn, begin_turn
 from gateway.wire import Json, encode, error_response, parse_leniently, parse_object, read_body
 from memory_core import Context
+from memory_core.recall.process import anticipate
 
 T = TypeVar("T")
 
@@ -68,6 +69,8 @@ class Proxy:
         require(isinstance(body.get("model"), str) and body["model"], "model", "a model's name")
         require(isinstance(body.get("stream"), bool | None), "stream", "true or false")
         messages = protocol.messages(body)
+        if protocol.recalls and len(raw) <= LONG_REQUEST and request.headers.get("x-memory", "on") in ("on", "read"):
+            anticipate(services.engine, messages)  # at once, since recall will be waiting for nothing else
         visit = identify(request, body, services.settings)
         visit = replace(visit, reads=visit.reads and protocol.recalls, writes=visit.writes and protocol.learns)
         provider = services.providers.serving(body["model"])

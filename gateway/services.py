@@ -98,8 +98,7 @@ class Services:
         return self.engine.faults() | {part: fault for part, fault in found.items() if fault}
 
     def allowance_of(self, owner: Owner) -> Allowance:
-        with self.engine.store.reading(owner) as ledger:
-            return ledger.allowance
+        return self.engine.store.stamp(owner)[-1]
 
     def _chores(self) -> Iterator[Coroutine[Any, Any, None]]:
         yield self.keyring.follow()

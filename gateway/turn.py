@@ -16,7 +16,7 @@ from memory_core.dialogue import Dialogue
 from memory_core.learning.admission import StorageFullError
 from memory_core.learning.branches import edited_away_by
 from memory_core.learning.observation import Observation
-from memory_core.recall.process import anticipate, context_for
+from memory_core.recall.process import context_for
 from memory_core.store.accounts import Allowance
 
 log = logging.getLogger(__name__)
@@ -111,7 +111,6 @@ class RememberedTurn(Turn):
         services = self._services
         if self._visit.reads:
             await services.warm.wait()
-            anticipate(services.engine, self._dialogue)
             with metrics.timed("queue_wait"):
                 await services.inbox.catch_up(self._owner, services.settings.queue_wait_ms / 1000, self._held)
         with metrics.timed("recall"):

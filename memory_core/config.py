@@ -52,7 +52,7 @@ class RecallConfig(Strict):
     link_half_life_days: PositiveFloat = 60
     link_steps: int = Field(default=3, ge=0, le=10)
     strong_link: Share = 0.45
-    candidates: PositiveInt = 120
+    candidates: PositiveInt = 50
     # Cosine similarities, which suit MiniLM: some memory must reach the first, and each one shown the second.
     bears_on: Share = 0.3
     related: Share = 0.17

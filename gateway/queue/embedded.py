@@ -1,8 +1,9 @@
 """The durable queue that needs no server: tables in PostgreSQL, or in a file apart from the store's."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TypeVar
@@ -11,7 +12,7 @@ import sqlalchemy as sa
 
 from gateway.queue.contract import Backlog, DeadLetter, Job, Lease, Outcome, QueueError
 from gateway.queue.schema import dead_letters, jobs, lanes
-from memory_core import MemoryCoreError
+from memory_core import StoreError
 from memory_core.model import new_id
 from memory_core.store.database import Database, Location
 from memory_core.store.table import in_chunks
@@ -71,11 +72,12 @@ class EmbeddedQueue:
         await asyncio.shield(committed)
 
     async def waiting(self, lane: str, *, hurried: bool = False) -> dict[str, str]:
-        def query(db: sa.Connection) -> dict[str, str]:
-            return {row.id: row.marks for row in db.execute(_WAITING, {"name": lane})}
+        def ask() -> dict[str, str]:
+            with _translated():
+                return {job_id: marks for job_id, marks in self._database.glance(_WAITING, name=lane)}  # noqa: C416
 
         # Every chat asks this. A reader of a local file waits for nobody, and is done before a thread would wake.
-        return self._read_now(query) if hurried and self._is_local else await self._read(query)
+        return ask() if hurried and self._is_local else await self._run(ask)
 
     async def lease(self, limit: int, seconds: float) -> Lease | None:
         def take(db: sa.Connection) -> Lease | None:
@@ -86,7 +88,7 @@ class EmbeddedQueue:
             return Lease(taken.lane, token, taken.failures, [_job(row) for row in rows], [str(row.seq) for row in rows])
 
         # An idle worker asks often, and should not take the write lock to hear "no".
-        is_due = await self._read(lambda db: db.scalar(_LONGEST_DUE, {"now": self._now()}))
+        is_due = await self._run(lambda: self._database.glance(_LONGEST_DUE, now=self._now()))
         return await self._write(take, synced=False) if is_due else None
 
     async def renew(self, lease: Lease, seconds: float) -> None:
@@ -166,14 +168,11 @@ class EmbeddedQueue:
                 await self._write(insert)
 
     async def _read(self, query: Callable[[sa.Connection], T]) -> T:
-        return await self._run(lambda: self._read_now(query))
-
-    def _read_now(self, query: Callable[[sa.Connection], T]) -> T:
-        try:
+        def run() -> T:
             with self._database.reading() as db:
                 return query(db)
-        except StoreError as error:
-            raise QueueError(str(error)) from error
+
+        return await self._run(run)
 
     async def _write(self, change: Callable[[sa.Connection], T], *, synced: bool = True) -> T:
         def run() -> T:
@@ -185,10 +184,16 @@ class EmbeddedQueue:
     async def _run(self, work: Callable[[], T]) -> T:
         if fault := self.fault:  # without waiting for a thread
             raise QueueError(fault)
-        try:
+        with _translated():
             return await asyncio.get_running_loop().run_in_executor(self._threads, work)
-        except MemoryCoreError as error:
-            raise QueueError(str(error)) from error
+
+
+@contextmanager
+def _translated() -> Iterator[None]:
+    try:
+        yield
+    except StoreError as error:
+        raise QueueError(str(error)) from error
 
 
 def _update_if_held(db: sa.Connection, lease: Lease, **values: object) -> bool:

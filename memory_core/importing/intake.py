@@ -164,7 +164,9 @@ def _is_read_anew(entry: Entry) -> bool:
 
 def _as_read(entry: Entry) -> str:
     """A turn that has a reading has had its effect: reading it again forgets and denies nothing."""
-    return Reading(topic=entry.topic, forgets=entry.role == "user" and bool(forget_target(entry.content))).as_stored()
+    target = forget_target(entry.content) if entry.role == "user" else None
+    forgets = target is not None and (not target.if_known or entry.state == "suppressed")
+    return Reading(topic=entry.topic, forgets=forgets).as_stored()
 
 
 def _verdicts(memory: Memory, entry: Entry, first: Passage) -> list[Switch]:

@@ -62,11 +62,13 @@ class IndexCache:
             self._indexes.move_to_end(owner.key)
         with index.lock:
             try:
-                with self._store.reading(owner) as ledger:
-                    index.sync(ledger)
+                user_id, version, allowance = self._store.stamp(owner)
+                if (user_id, version) != (index.user_id, index.version):
+                    with self._store.reading(owner) as ledger:
+                        index.sync(ledger)
             finally:  # an empty index takes room too, and an outage makes one for every caller
                 self._account_for(owner.key, index)
-            yield index, ledger.allowance
+            yield index, allowance
 
     def _account_for(self, key: str, index: UserIndex) -> None:
         with self._lock:

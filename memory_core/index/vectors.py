@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from memory_core.language.embedding import Vectors
 
 FEW = 1200  # up to this many rows, all are compared
-SHORTLIST = 500  # and beyond, this many and one more for every hundred rows
+SHORTLIST = 350  # and beyond, this many and one more for every hundred rows
 LEAST_BITS = 128  # fewer signs than this say too little of a vector
 
 

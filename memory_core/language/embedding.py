@@ -53,7 +53,7 @@ class MiniLM:
         self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        return np.array([tokens.mean(axis=0) for tokens in self.token_vectors(texts)], dtype=np.float32)
+        return np.array([np.add.reduce(tokens) / len(tokens) for tokens in self.token_vectors(texts)], dtype=np.float32)
 
     def anticipate(self, text: str) -> None:
         """Begins on a text that will be asked for in a moment, so that other work can go on beside it."""
@@ -127,7 +127,7 @@ def model_file(model: str, filename: str) -> str:
 
 def unit_length(vectors: ArrayLike) -> Vectors:
     rows = np.asarray(vectors, dtype=np.float32)
-    scaled: Vectors = rows / np.maximum(np.linalg.norm(rows, axis=-1, keepdims=True), np.float32(1e-9))
+    scaled: Vectors = rows / np.maximum(np.sqrt(np.vecdot(rows, rows)), np.float32(1e-9))[..., None]
     return scaled
 
 

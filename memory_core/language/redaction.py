@@ -163,10 +163,18 @@ SECRETS = (
 )
 
 
+# Every secret above has one of these in it or beside it, and most messages have none.
+_MAY_HOLD_ONE = re.compile(
+    r"[\w.:-]{14}|[/=]|\d{4}|[^\x00-\x7f]|-----|bearer|authoriz|curl|pass|phrase|pw|pin|cv|woord|wort|senha|key|secret"
+    r"|token|credential",
+    re.IGNORECASE,
+)
+
+
 def redact(text: str) -> str:
     """The text as it may be stored: verbatim but for its secrets."""
     text = storable(text)
-    for secret in SECRETS:
+    for secret in SECRETS if _MAY_HOLD_ONE.search(text) else ():
         text = secret.remove_from(text)
     return text
 

@@ -13,7 +13,8 @@ from memory_core.recall.query import Query
 from memory_core.recall.relevance import Mask, Relevance, Rows, Values, distinct_rows, top
 from memory_core.signals.knowledge import Knowledge
 
-EARLIER_REQUESTS = 12
+NO_ROWS: Rows = np.zeros(0, np.intp)
+EARLIER_REQUESTS = 6
 MAX_OF_A_TIME = 600
 SEEDS = 5  # the best matches, from which links are followed
 CLUSTER_SEEDS = 2
@@ -25,20 +26,22 @@ class Candidates:
     """`rows` come from vectors, keywords, times, feedback, the graph, links, clusters and the best ones' neighbours."""
 
     def __init__(
-        self, index: UserIndex, knowledge: Knowledge, query: Query, allowed: Mask, config: RecallConfig
+        self, index: UserIndex, knowledge: Knowledge, query: Query, relevance: Relevance, config: RecallConfig
     ) -> None:
         self.index = index
         self.knowledge = knowledge
         self.query = query
         self.config = config
-        self.relevance = relevance = Relevance(index, query, allowed)
+        self.relevance, allowed = relevance, relevance.allowed
         self.usefulness, proven = index.evidence.usefulness(query.vector, config.like_question)
 
-        matches, asks = relevance.matches, relevance.is_request[relevance.matches]
+        matches = relevance.match(query.vector)
+        asks = relevance.is_request[matches]
         matching = distinct_rows(
             top(matches, relevance.overall[matches] * ~asks, config.candidates),
             top(matches, relevance.overall[matches] * asks, EARLIER_REQUESTS),
-            top(relevance.best_worded, relevance.bm25[relevance.best_worded], config.candidates // 4),
+            top(relevance.best_worded, relevance.bm25[relevance.best_worded], config.candidates // 2),
+            self._preferences(matches),
             self._of_named_times(allowed),
         )
         related = knowledge.graph.related_turns(query.text).items()
@@ -88,9 +91,16 @@ class Candidates:
             found |= (said == 1) | (about == 1)
         return found
 
+    def _preferences(self, matches: Rows) -> Rows:
+        """A request for advice resembles the preference that it needs less than it does much small talk."""
+        if not self.query.wants_advice:
+            return NO_ROWS
+        stated = matches[self.index.columns.preference[matches] > 0]
+        return top(stated, self.relevance.meaning[stated], self.config.candidates // 2)
+
     def _of_named_times(self, allowed: Mask) -> Rows:
         if not self.query.periods:
-            return np.zeros(0, np.intp)
+            return NO_ROWS
         rows = np.flatnonzero(allowed)
         said, about = self.relevance.in_time(rows)
         rows = top(rows, np.maximum(said * (said > 0.3), about), MAX_OF_A_TIME)

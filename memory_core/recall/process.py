@@ -1,6 +1,6 @@
 """`process()`: what the model should be told before it answers. It only reads."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import timedelta
 
@@ -10,15 +10,18 @@ from memory_core.engine import Engine
 from memory_core.intent import Correction
 from memory_core.language.embedding import unit_length
 from memory_core.language.text import CHARS_PER_TOKEN, sentences
-from memory_core.model import Alert, Briefing, Context, MemoryRecord, Owner
+from memory_core.model import Alert, Briefing, Context, MemoryRecord, Message, Owner
 from memory_core.recall.block import FRAME_COST, MAX_KEPT, TURNS_HEADING, BlockWriter, line_cost
 from memory_core.recall.briefing import fitted, trimmed, wanted_briefing
 from memory_core.recall.candidates import Candidates
 from memory_core.recall.packing import pack
 from memory_core.recall.query import Query, ends, read_query
 from memory_core.recall.ranking import Ranking
+from memory_core.recall.relevance import Relevance
 from memory_core.recall.search import log_entry
-from memory_core.signals.norepinephrine import alert_for, widened
+from memory_core.signals.norepinephrine import alert_for, is_plain_question, widened
+
+USUAL_ROOM = 1000 * CHARS_PER_TOKEN
 
 
 def context_for(engine: Engine, owner: Owner, dialogue: Dialogue, occasion: Occasion) -> Context:
@@ -40,13 +43,18 @@ def context_for(engine: Engine, owner: Owner, dialogue: Dialogue, occasion: Occa
         )
         writer = BlockWriter(index, engine.knowledge(index, agent_id), agent_id, timezone)
         wanted = wanted_briefing(writer, dialogue, query, room, engine.config.recall, engine.reasoner)
+        relevance = Relevance(index, query, index.visible(agent_id, "merged"))
     query = query.embedded(engine.encoder)
     alert = _alert(engine, dialogue, query, corrections)
     config = widened(engine.config.recall) if alert else engine.config.recall
+    if room > USUAL_ROOM:
+        config = config.model_copy(update={"candidates": config.candidates * room // USUAL_ROOM})
 
     with engine.indexes.open(owner) as index:
         writer = BlockWriter(index, engine.knowledge(index, agent_id), agent_id, timezone)
-        found = Candidates(index, writer.knowledge, query, index.visible(agent_id, "merged"), config)
+        if not relevance.is_true_of(index):
+            relevance = Relevance(index, query, index.visible(agent_id, "merged"))
+        found = Candidates(index, writer.knowledge, query, relevance, config)
         ranking = Ranking(found, occasion.conversation_id, engine.reranker)
         briefing = fitted(writer, replace(wanted, alert=alert), ranking, room, config)
         left = room - writer.briefing_cost(briefing) - line_cost(TURNS_HEADING)
@@ -57,16 +65,16 @@ def context_for(engine: Engine, owner: Owner, dialogue: Dialogue, occasion: Occa
         )
 
 
-def anticipate(engine: Engine, dialogue: Dialogue) -> None:
-    """Returns at once. For a caller who has something to wait for before it can call `context_for`."""
-    if engine.interpreter.minilm and not dialogue.in_tool_loop and (question := dialogue.question):
-        engine.interpreter.minilm.anticipate(ends(question))
+def anticipate(engine: Engine, messages: Sequence[Message]) -> None:
+    """Begins to embed the question and returns at once, for a caller with other things to do before `context_for`."""
+    if engine.interpreter.minilm and messages and messages[-1].role == "user":
+        engine.interpreter.minilm.anticipate(ends(messages[-1].content.strip()))
 
 
 def _alert(engine: Engine, dialogue: Dialogue, query: Query, corrections: list[Correction]) -> Alert | None:
-    if not dialogue.question:
-        return None
     previous = [message.content for message in dialogue.earlier if message.role == "user"][-1:]
+    if not dialogue.question or (not previous and not corrections and is_plain_question(query.wording)):
+        return None
     texts = [query.wording, *(() if query.is_follow_up else map(ends, previous))]
     now, *before = engine.interpreter.hear(texts, corrections)
     vectors = [heard.vector for heard in (now, *before) if heard.vector is not None]

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memory_core.index import UserIndex
+from memory_core.language.embedding import Vectors
 from memory_core.language.terms import terms
 from memory_core.recall.query import Query
 
@@ -16,8 +17,8 @@ Mask: TypeAlias = NDArray[np.bool_]
 MAX_TERMS = 24  # the rarest of a long query's
 # A handful of memories cannot show what an ordinary cosine is, so this many imagined ones steady the estimate.
 PRIOR_ROWS, PRIOR_MEAN, PRIOR_SPREAD = 30, 0.1, 0.1
-SAMPLE = 300  # rows from which the ordinary cosine is estimated
-BEST_WORDED = 60
+SAMPLE = 200  # rows from which the ordinary cosine is estimated
+BEST_WORDED = 40
 MAX_KEYWORD_SURPRISE = 25
 REQUEST_DISCOUNT = 0.45  # an earlier question resembles this one far more than its answer does
 DAYS_PER_YEAR = 365.25
@@ -27,22 +28,20 @@ YEARS_BACK = 10
 class Relevance:
     """`meaning` and `keywords` are z-scores: how far a row stands out from the user's other memories.
 
-    The arrays have a place for every row, but are filled in only for `matches` and for what is `resolve`d later.
+    The arrays have a place for every row, but are filled in only for those that are matched or resolved.
     """
 
     def __init__(self, index: UserIndex, query: Query, allowed: Mask) -> None:
-        self._index, self._query, self._allowed = index, query, allowed
+        self._index, self._query, self.allowed = index, query, allowed
         count, columns = len(index.rows), index.columns
         self.is_request: Mask = columns.only_asks[:count] & (not query.asks_of_requests)
         usual = allowed & ~columns.only_asks[:count]
         self.cosine, self.meaning, self.keywords, self.overall, self.bm25 = np.zeros((5, count), np.float32)
         self._is_resolved = ~allowed
 
+        self._version = (index.user_id, index.version)
         ordinary = np.flatnonzero(usual & columns.embedded[:count])
-        sample = index.vectors.cosines(query.vector, ordinary[:: len(ordinary) // SAMPLE + 1])
-        self._mean = (float(sample.sum()) + PRIOR_ROWS * PRIOR_MEAN) / (len(sample) + PRIOR_ROWS)
-        squares = float(np.square(sample - self._mean).sum()) + PRIOR_ROWS * PRIOR_SPREAD**2
-        self._spread = (squares / (len(sample) + PRIOR_ROWS)) ** 0.5
+        self._sample = ordinary[:: len(ordinary) // SAMPLE + 1]
 
         worded = self._match_keywords()
         scores, population = self.bm25[worded[usual[worded]]], int(np.count_nonzero(usual)) or 1
@@ -50,17 +49,26 @@ class Relevance:
         self._bm25_spread = max(0, float(np.square(scores).sum()) / population - self._bm25_mean**2) ** 0.5 + 0.05
 
         self.best_worded: Rows = top(worded, self.bm25[worded] * ~self.is_request[worded], BEST_WORDED)
-        self.matches: Rows = self.resolve(
-            index.vectors.shortlist(query.vector, allowed),
-            self.best_worded,
-            top(worded, self.bm25[worded], BEST_WORDED),
-        )
+        self._worded = top(worded, self.bm25[worded], BEST_WORDED)
+        self._vector: Vectors | None = None
+        self._mean, self._spread = PRIOR_MEAN, PRIOR_SPREAD
+
+    def is_true_of(self, index: UserIndex) -> bool:
+        return index is self._index and self._version == (index.user_id, index.version)
+
+    def match(self, vector: Vectors | None) -> Rows:
+        """Takes the query's vector, which comes last, and returns the rows that match it or its words."""
+        self._vector, sample = vector, self._index.vectors.cosines(vector, self._sample)
+        self._mean = (float(sample.sum()) + PRIOR_ROWS * PRIOR_MEAN) / (len(sample) + PRIOR_ROWS)
+        squares = float(np.square(sample - self._mean).sum()) + PRIOR_ROWS * PRIOR_SPREAD**2
+        self._spread = (squares / (len(sample) + PRIOR_ROWS)) ** 0.5
+        return self.resolve(self._index.vectors.shortlist(vector, self.allowed), self.best_worded, self._worded)
 
     def resolve(self, *groups: Rows) -> Rows:
         """Fills in the arrays for these rows, and returns those of them that are new."""
         rows = distinct_rows(*(group[~self._is_resolved[group]] for group in groups))
         self._is_resolved[rows] = True
-        self.cosine[rows] = cosine = self._index.vectors.cosines(self._query.vector, rows)
+        self.cosine[rows] = cosine = self._index.vectors.cosines(self._vector, rows)
         self.meaning[rows] = meaning = (cosine - self._mean) / self._spread * self.has_vector(rows)
         surprise = (self.bm25[rows] - self._bm25_mean) / self._bm25_spread
         self.keywords[rows] = keywords = np.minimum(surprise, MAX_KEYWORD_SURPRISE)
@@ -68,7 +76,7 @@ class Relevance:
         return rows
 
     def has_vector(self, rows: Rows) -> Mask:
-        return self._index.columns.embedded[rows] & (self._query.vector is not None)
+        return self._index.columns.embedded[rows] & (self._vector is not None)
 
     def _match_keywords(self) -> Rows:
         """Fills in `bm25`, and returns the rows that have any of the query's terms."""
@@ -80,7 +88,7 @@ class Relevance:
         names = {term for group in query.speakers for name in group for term in terms(name)}
         self._whole_worth = sum(value for term, value in worth.items() if term not in names) or 1.0
         for term, (rows, scores) in self._matches.items():
-            self.bm25[rows] += scores * query.terms[term] * self._allowed[rows]
+            self.bm25[rows] += scores * query.terms[term] * self.allowed[rows]
         return np.flatnonzero(self.bm25 > 0)
 
     def share_of_query(self, rows: Rows) -> Values:
@@ -91,7 +99,7 @@ class Relevance:
         """How much of the query's wording a row has, and how much it and its neighbours have between them."""
         window = np.array([rows, *neighbours])
         own, around = np.zeros((2, len(rows)), np.float32)
-        scores, allowed = np.zeros(len(self.bm25), np.float32), self._allowed[window]
+        scores, allowed = np.zeros(len(self.bm25), np.float32), self.allowed[window]
         for term, match in self._matches.items():
             scores[match.rows] = match.scores * (self._query.terms[term] / self._known_worth)
             found = scores[window] * allowed
@@ -120,8 +128,10 @@ class Relevance:
 
 def top(rows: Rows, values: Values, count: int) -> Rows:
     """The rows with the highest values, of those above zero, in no order."""
-    rows, values = rows[values > 0], values[values > 0]
-    return rows if len(rows) <= count else rows[np.argpartition(values, -count)[-count:]]
+    if len(rows) > count:
+        highest = values.argpartition(-count)[-count:]
+        rows, values = rows[highest], values[highest]
+    return rows[values > 0]
 
 
 def best(values: Values, count: int) -> Rows:

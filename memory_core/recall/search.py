@@ -11,7 +11,7 @@ from memory_core.recall.candidates import Candidates
 from memory_core.recall.packing import Repeats
 from memory_core.recall.query import Query, read_query
 from memory_core.recall.ranking import Ranking
-from memory_core.recall.relevance import Mask
+from memory_core.recall.relevance import Mask, Relevance
 
 LENIENCE = 0.8  # whoever searches wants an answer, where a chat request may need none
 
@@ -31,7 +31,9 @@ def hits_for(engine: Engine, owner: Owner, search: Search, occasion: Occasion) -
     )
     with engine.indexes.open(owner) as index:
         allowed = _filtered(index, index.visible(occasion.agent_id, search.scope), search)
-        found = Candidates(index, engine.knowledge(index, occasion.agent_id), query, allowed, config)
+        found = Candidates(
+            index, engine.knowledge(index, occasion.agent_id), query, Relevance(index, query, allowed), config
+        )
         ranking = Ranking(found, occasion.conversation_id, engine.reranker)
         repeats, shown = Repeats(ranking), dict[str, tuple[int, Shown]]()
         for place, row in enumerate(ranking.rows):

@@ -1,5 +1,7 @@
 """Norepinephrine widens recall and adds a caution, for one request, when the topic shifts or the user is frustrated."""
 
+import re
+
 from memory_core.config import RecallConfig
 from memory_core.intent import Intent, Intents
 from memory_core.model import Alert
@@ -12,6 +14,16 @@ CAUTIONS: dict[Alert, str] = {
     "frustration": "Caution: the user seems frustrated. Check what they asked for, and do not repeat a mistake.",
     "topic shift": "Caution: the topic has changed. Do not carry assumptions over from the last one.",
 }
+
+
+_HEAT = re.compile(
+    r"[.!?,] |\?\?|n['’]t|\b(?:you|your|why|again|still|not|no|never|wrong|this|that|it|hell|damn)\b", re.IGNORECASE
+)
+
+
+def is_plain_question(text: str) -> bool:
+    """One question, with no word of blame or of what went before: too calm to be worth the intent encoder's time."""
+    return text.endswith("?") and not text.isupper() and not _HEAT.search(text)
 
 
 def alert_for(intents: Intents, likeness_to_last: float | None) -> Alert | None:

@@ -2,16 +2,16 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
-from sqlalchemy import Connection
+from sqlalchemy import Connection, Select
 from sqlalchemy.exc import DataError, DBAPIError, IntegrityError, SQLAlchemyError
 
 from memory_core.errors import InvalidInputError, MemoryCoreError, StoreError
@@ -37,6 +37,10 @@ class Backend(Protocol):
     def writing(
         self, shared: Sequence[str], exclusive: Sequence[str], synced: bool = True
     ) -> AbstractContextManager[Connection]: ...
+
+    def glance(
+        self, query: Select[*tuple[Any, ...]], parameters: Mapping[str, str | float]
+    ) -> Sequence[Sequence[Any]]: ...
 
     def now(self) -> datetime: ...
 
@@ -88,6 +92,12 @@ class Database:
         self._make_ready()
         with self._translated(), self._backend.writing(shared, exclusive, synced) as connection:
             yield connection
+
+    def glance(self, query: Select[*tuple[Any, ...]], **parameters: str | float) -> Sequence[Sequence[Any]]:
+        """The rows of one query that every chat makes, at the least cost. Its columns must be text or integers."""
+        self._make_ready()
+        with self._translated():
+            return self._backend.glance(query, parameters)
 
     def scrub(self) -> None:
         """Wipes what deleted rows have left on disk, as far as a client can."""

@@ -106,6 +106,11 @@ class Store:
         self.audit = AuditLog(self.database)
         self.tallies = Tallies(self.database)
 
+    def stamp(self, owner: Owner) -> tuple[int, int, Allowance]:
+        """The user's id and version, by which a cache knows that it is still true."""
+        [(user_id, version, pause, *held)] = self.database.glance(_STAMP, owner=owner.key)
+        return user_id, version, Allowance(pause, *held)
+
     @contextmanager
     def reading(self, owner: Owner) -> Iterator[Ledger]:
         with self.database.reading() as connection:

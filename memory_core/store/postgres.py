@@ -2,7 +2,7 @@
 
 import selectors
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from typing import Any
@@ -89,6 +89,12 @@ class Postgres:
             connection.exec_driver_sql(f"SELECT {', '.join((*_LIMITS, *locks))}", names)
             with _listed(connection, self._writers, self._beating):
                 yield connection
+
+    def glance(
+        self, query: sa.Select[*tuple[Any, ...]], parameters: Mapping[str, str | float]
+    ) -> Sequence[Sequence[Any]]:
+        with self.reading() as connection:
+            return connection.execute(query, parameters).all()
 
     def now(self) -> datetime:
         return self._lookout.now()

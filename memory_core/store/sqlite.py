@@ -3,13 +3,15 @@
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, StaticPool, create_engine, event
+from sqlalchemy import URL, Connection, PoolProxiedConnection, Select, StaticPool, create_engine, event
+from sqlalchemy.dialects import sqlite
 
 from memory_core.errors import StoreError
 from memory_core.model import utc_now
@@ -34,6 +36,8 @@ class Sqlite:
             **({"pool_size": 8, "max_overflow": -1} if path else {"poolclass": StaticPool}),
         )
         event.listen(self._engine, "connect", _prepare)
+        self._glancing = threading.Lock()
+        self._glancer: PoolProxiedConnection | None = None
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -49,6 +53,14 @@ class Sqlite:
             _driver(connection).execute("BEGIN IMMEDIATE")
             yield connection
 
+    def glance(self, query: Select[*tuple[Any, ...]], parameters: Mapping[str, str | float]) -> Sequence[Sequence[Any]]:
+        """Straight through the driver, which takes a tenth of the time that a pooled transaction does."""
+        sql, constants = _compiled(query)
+        with self._reader, self._glancing:
+            self._glancer = self._glancer or self._engine.raw_connection()
+            rows: list[Sequence[Any]] = self._glancer.execute(sql, {**constants, **parameters}).fetchall()
+            return rows
+
     def now(self) -> datetime:
         return utc_now()
 
@@ -62,6 +74,10 @@ class Sqlite:
                 time.sleep(0.01)
 
     def close(self) -> None:
+        with self._reader, self._glancing:
+            if self._glancer is not None:
+                self._glancer.close()
+                self._glancer = None
         self._engine.dispose()
 
 
@@ -97,6 +113,12 @@ def _make_private(path: Path) -> None:
         with suppress(OSError):  # it is absent, or another user's
             if file.is_file() and file.stat().st_mode & 0o077:
                 file.chmod(0o600)
+
+
+@cache
+def _compiled(query: Select[*tuple[Any, ...]]) -> tuple[str, Mapping[str, Any]]:
+    compiled = query.compile(dialect=sqlite.dialect(paramstyle="named"))
+    return str(compiled), compiled.params
 
 
 def _driver(connection: Connection) -> sqlite3.Connection:

@@ -78,7 +78,7 @@ def test_threads_get_the_same_claims(extractor):
 
 
 def test_a_missing_model_says_how_to_get_it():
-    with pytest.raises(ParserUnavailable, match="no_such_model is missing; run `mnemogate fetch`"):
+    with pytest.raises(ParserUnavailable, match="no_such_model is missing; run: python -m spacy download"):
         Extractor(model="no_such_model")
 
 

@@ -89,7 +89,7 @@ class Proxy:
         try:
             context, asked_at = await turn.recall(), time.perf_counter()
             async with self._open(exchange, context) as answer:
-                metrics.STAGE_SECONDS.labels("provider").observe(time.perf_counter() - asked_at)
+                metrics.soon(metrics.observe_stage, "provider", time.perf_counter() - asked_at)
                 if answer.is_success and answer.is_stream:
                     await self._stream(exchange, answer, send)
                     return

@@ -1,8 +1,7 @@
 """The paths that lead to a provider."""
 
 from fastapi import FastAPI
-from starlette.routing import Route
-from starlette.types import Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from gateway.passthrough import Passthrough
 from gateway.protocols import PROTOCOLS
@@ -12,12 +11,24 @@ from gateway.services import Services
 OUR_OWN = ("/v1/memory", "/v1/admin")  # a mistyped call to these must not carry a user's words to the provider
 
 
+class ChatRoutes:
+    """Takes chat requests straight to the proxy, past the router and the layers that only the memory API needs."""
+
+    def __init__(self, app: ASGIApp, services: Services) -> None:
+        self._app = app
+        self._proxies = {f"/v1{protocol.path}": Proxy(services, protocol) for protocol in PROTOCOLS}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http" and scope["method"] == "POST" and (proxy := self._proxies.get(scope["path"])):
+            scope["endpoint"] = proxy
+            await proxy(scope, receive, send)
+        else:
+            await self._app(scope, receive, send)
+
+
 def add_provider_routes(app: FastAPI, services: Services) -> None:
-    for protocol in PROTOCOLS:
-        # At the front, since routes are tried in order and these are the ones that must be quick.
-        app.router.routes.insert(0, Route(f"/v1{protocol.path}", Proxy(services, protocol), methods=["POST"]))
+    app.add_middleware(ChatRoutes, services=services)
     passthrough, not_found = Passthrough(services), app.router.default
-    app.router.add_route("/v1/chat/completions", passthrough, ["GET"], include_in_schema=False)  # type: ignore[arg-type]
 
     async def unrouted(scope: Scope, receive: Receive, send: Send) -> None:
         path = scope["path"]

@@ -76,7 +76,7 @@ class RememberedTurn(Turn):
             self._do_without("error", cause_of(error))
             return None
         if self._context is not None:
-            metrics.BLOCK_CHARACTERS.observe(len(self._context.block))
+            metrics.soon(metrics.BLOCK_CHARACTERS.observe, len(self._context.block))
             self.headers["x-memory-recall-id"] = self._context.recall.id
             if self._services.engine.encoder.fault:
                 self._degrade("keywords only")

@@ -67,8 +67,8 @@ class VectorIndex:
         step = self._rows // 4000 + 1
         sample = distances[::step] if allowed is None else distances[::step][allowed[::step]]
         place = (SHORTLIST + self._rows // 100) // step
-        is_near = distances <= (np.partition(sample, place)[place] if place < len(sample) else np.inf)
-        return np.flatnonzero(is_near if allowed is None else is_near & allowed)
+        is_near = distances <= (np.bincount(sample).cumsum().searchsorted(place) if place < len(sample) else np.inf)
+        return (is_near if allowed is None else is_near & allowed).nonzero()[0]
 
     def similarities(self, query: Vectors | None, allowed: NDArray[np.bool_] | None = None) -> Vectors:
         """For every row, its cosine to the query; or 0, if it is not allowed or too far to matter."""

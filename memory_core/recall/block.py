@@ -50,6 +50,7 @@ class BlockWriter:
         self._timezone = timezone
         self._items: dict[str, tuple[str, tuple[str, ...]]] = {}
         self._lines: dict[Shown, str] = {}
+        self._stable: tuple[object, list[str]] | None = None  # wanted for each reckoning of the room that is left
 
     def context(self, recall: Recall, room: int) -> Context:
         """Stable parts come first. Turns stand in the order in which they were said, so the latest word comes last."""
@@ -106,18 +107,21 @@ class BlockWriter:
         return line
 
     def _sections(self, briefing: Briefing) -> tuple[list[str], list[str]]:
-        def section(heading: str, references: Iterable[str]) -> list[str]:
-            return _section(heading, filter(None, (self.item(reference)[0] for reference in references)))
+        if self._stable is None or self._stable[0] != (briefing.rules, briefing.profile):
+            self._stable = (briefing.rules, briefing.profile), self._stable_lines(briefing)
+        caution = [CAUTIONS[briefing.alert]] if briefing.alert and briefing.cautions else []
+        return self._stable[1], caution + self._listed(FACTS_HEADING, briefing.facts)
 
+    def _listed(self, heading: str, references: Iterable[str]) -> list[str]:
+        return _section(heading, filter(None, (self.item(reference)[0] for reference in references)))
+
+    def _stable_lines(self, briefing: Briefing) -> list[str]:
         # The user's own facts share one line, since they are in every block and their subject need be said but once.
         profile = [line for reference in briefing.profile if (line := self.item(reference)[0])]
         own = "; ".join(fact[1] for line in profile if (fact := _OF_THE_USER.match(line)))
         others = [line for line in profile if not _OF_THE_USER.match(line)]
-        stable = section(RULES_HEADING, briefing.rules) + (
-            [f"{PROFILE_HEADING} {own}".strip(), *others] if profile else []
-        )
-        caution = [CAUTIONS[briefing.alert]] if briefing.alert and briefing.cautions else []
-        return stable, caution + section(FACTS_HEADING, briefing.facts)
+        about = [f"{PROFILE_HEADING} {own}".strip(), *others] if profile else []
+        return self._listed(RULES_HEADING, briefing.rules) + about
 
     def _describe(self, reference: str) -> tuple[str, tuple[str, ...]]:
         knowledge, key = self.knowledge, reference.lstrip("!~")

@@ -49,7 +49,7 @@ class Candidates:
         helpful = self._rows_of({*proven, *self.by_graph})
         anchors = distinct_rows(matching[self._matches(matching, config.bears_on, TELLING_SHARE)], helpful)
         anchors = anchors[allowed[anchors]]
-        seeds = [index.rows[row].memory_id for row in anchors[np.argsort(-relevance.overall[anchors])[:SEEDS]].tolist()]
+        seeds = [index.rows[row].memory_id for row in anchors[(-relevance.overall[anchors]).argsort()[:SEEDS]].tolist()]
         self.linked = self._follow_links(seeds, allowed)
         self.clustered = knowledge.clusters.loaded_by(seeds[:CLUSTER_SEEDS])
         vouched_for = distinct_rows(helpful, self._rows_of([*self.linked, *self.clustered]))

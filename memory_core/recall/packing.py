@@ -45,7 +45,7 @@ def pack(ranking: Ranking, writer: BlockWriter, room: int, skip: Callable[[Memor
     covered: set[str] = set()
     requests = 0
     assistant_room = room if ranking.query.asks_of_assistant else room * ASSISTANT_SHARE
-    order = np.argsort(-worth, kind="stable")
+    order = (-worth).argsort(kind="stable")
     for place, size in zip(order.tolist(), sizes[order].tolist(), strict=True):
         if (
             (lines and size > room)

@@ -43,6 +43,7 @@ def context_for(engine: Engine, owner: Owner, dialogue: Dialogue, occasion: Occa
         )
         writer = BlockWriter(index, engine.knowledge(index, agent_id), agent_id, timezone)
         wanted = wanted_briefing(writer, dialogue, query, room, engine.config.recall, engine.reasoner)
+        writer.briefing_cost(wanted)  # words its lines, which the writer keeps
         relevance = Relevance(index, query, index.visible(agent_id, "merged"))
     query = query.embedded(engine.encoder)
     alert = _alert(engine, dialogue, query, corrections)
@@ -51,8 +52,8 @@ def context_for(engine: Engine, owner: Owner, dialogue: Dialogue, occasion: Occa
         config = config.model_copy(update={"candidates": config.candidates * room // USUAL_ROOM})
 
     with engine.indexes.open(owner) as index:
-        writer = BlockWriter(index, engine.knowledge(index, agent_id), agent_id, timezone)
         if not relevance.is_true_of(index):
+            writer = BlockWriter(index, engine.knowledge(index, agent_id), agent_id, timezone)
             relevance = Relevance(index, query, index.visible(agent_id, "merged"))
         found = Candidates(index, writer.knowledge, query, relevance, config)
         ranking = Ranking(found, occasion.conversation_id, engine.reranker)

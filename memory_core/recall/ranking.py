@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from memory_core.language.details import contradicts
 from memory_core.language.reranking import Reranker
@@ -66,7 +67,7 @@ class Ranking:
             verdicts = reranker.score(self.query.text, [self.index.text_at(row) for row in found.rows[top]])
             parts[top, -1] = weights[-1] * (verdicts - verdicts.min())
         odds = parts.sum(axis=1)
-        order = np.lexsort((-found.rows, -odds))  # of equals, the newer
+        order = odds.argsort(kind="stable")[::-1]  # of equals, the newer
         order = order[odds[order] >= odds.max(initial=0) - found.config.margin]
         self.rows: list[int] = found.rows[order].tolist()
         self.odds = odds[order]
@@ -87,9 +88,11 @@ class Ranking:
     @cached_property
     def _chief_reasons(self) -> list[list[int]]:
         """For each place, the positions in `_RAISING` of the features that count most; -1 where there are too few."""
-        parts = self._parts[:, [self._names.index(name) for name in _RAISING]]
-        chief = np.argsort(-parts, axis=1)[:, :LOGGED_REASONS]
-        found: list[list[int]] = np.where(np.take_along_axis(parts, chief, axis=1) >= WORTH_A_WORD, chief, -1).tolist()
+        parts = self._parts[:, _columns_of_raising(tuple(self._names))]
+        chief = (-parts).argsort(axis=1)[:, :LOGGED_REASONS]
+        found: list[list[int]] = np.where(
+            parts[np.arange(len(parts))[:, None], chief] >= WORTH_A_WORD, chief, -1
+        ).tolist()
         return found
 
     def hit(self, place: int) -> Hit:
@@ -130,3 +133,8 @@ class Ranking:
 def in_words(reasons: Iterable[str]) -> str:
     """The why of a logged line."""
     return f"It {'; it '.join(REASONS[name][0] for name in reasons if name in REASONS) or 'is loosely related'}"
+
+
+@cache
+def _columns_of_raising(names: tuple[str, ...]) -> NDArray[np.intp]:
+    return np.array([names.index(name) for name in _RAISING])

@@ -119,7 +119,8 @@ class Services:
             litellm()
         try:
             for owner in self.engine.store.recently_active(WARMED_USERS):
-                self.engine.indexes.refresh(owner)
+                with self.engine.indexes.open(owner) as index:
+                    self.engine.knowledge(index, None)
         except StoreError as error:
             log.warning("could not warm the cache: %s", cause_of(error))
 

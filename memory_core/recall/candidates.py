@@ -20,6 +20,7 @@ SEEDS = 5  # the best matches, from which links are followed
 CLUSTER_SEEDS = 2
 TELLING_SHARE = 0.4  # of the query's wording, which shows that a row bears on it whatever the vectors say
 DIRECT_SHARE = 0.6
+KEYWORDS_ALONE = 0.15  # enough where there is no vector to go by
 
 
 class Candidates:
@@ -37,27 +38,30 @@ class Candidates:
 
         matches = relevance.match(query.vector)
         asks = relevance.is_request[matches]
+        overall = relevance.overall[matches]
         matching = distinct_rows(
-            top(matches, relevance.overall[matches] * ~asks, config.candidates),
-            top(matches, relevance.overall[matches] * asks, EARLIER_REQUESTS),
-            top(relevance.best_worded, relevance.bm25[relevance.best_worded], config.candidates // 2),
+            top(matches, overall * ~asks, config.candidates),
+            top(matches, overall * asks, EARLIER_REQUESTS),
+            relevance.best_worded,
             self._preferences(matches),
             self._of_named_times(allowed),
         )
         related = knowledge.graph.related_turns(query.text).items()
         self.by_graph = {key: weight for key, weight in related if weight >= SECOND_HOP}
         helpful = self._rows_of({*proven, *self.by_graph})
-        anchors = distinct_rows(matching[self._matches(matching, config.bears_on, TELLING_SHARE)], helpful)
-        anchors = anchors[allowed[anchors]]
-        seeds = [index.rows[row].memory_id for row in anchors[(-relevance.overall[anchors]).argsort()[:SEEDS]].tolist()]
+        anchors = matching[self._matches(matching, config.bears_on, TELLING_SHARE)]
+        if len(helpful):
+            anchors = distinct_rows(anchors, helpful[allowed[helpful]])
+        best_anchors = anchors[(-relevance.overall[anchors]).argsort()[:SEEDS]].tolist()
+        seeds = [index.rows[row].memory_id for row in best_anchors]
         self.linked = self._follow_links(seeds, allowed)
         self.clustered = knowledge.clusters.loaded_by(seeds[:CLUSTER_SEEDS])
-        vouched_for = distinct_rows(helpful, self._rows_of([*self.linked, *self.clustered]))
+        vouched_for = np.concatenate([helpful, self._rows_of([*self.linked, *self.clustered])])
         near_anchors = np.concatenate(self.neighbours(anchors))
 
         rows = distinct_rows(matching, vouched_for, near_anchors) if len(anchors) else anchors
         rows = rows[allowed[rows]]
-        relevance.resolve(rows, *self.neighbours(rows))
+        relevance.resolve(np.concatenate([rows, *self.neighbours(rows)]))
         is_near, is_vouched_for = np.zeros((2, len(allowed)), np.bool_)
         is_near[near_anchors] = is_vouched_for[vouched_for] = True
         wanted = self._matches(rows, config.related, 1e-6) | is_near[rows]
@@ -80,11 +84,16 @@ class Candidates:
 
     def _matches(self, rows: Rows, cosine: float, share: float) -> Mask:
         relevance, columns = self.relevance, self.index.columns
-        # A bare answer has no words of its own: it matches as its question does.
-        asked = np.where(columns.is_bare_answer[rows], columns.before[rows], rows)
-        closest = np.maximum(relevance.cosine[rows], relevance.cosine[asked])
-        wording = np.maximum(relevance.share_of_query(rows), relevance.share_of_query(asked))
-        found: Mask = (closest >= cosine) | (wording >= np.where(relevance.has_vector(rows), share, min(share, 0.15)))
+        closest, wording = relevance.cosine[rows], relevance.share_of_query(rows)
+        if (
+            is_bare := columns.is_bare_answer[rows]
+        ).any():  # it has no words of its own, and matches as its question does
+            asked = np.where(is_bare, columns.before[rows], rows)
+            closest = np.maximum(closest, relevance.cosine[asked])
+            wording = np.maximum(wording, relevance.share_of_query(asked))
+        found: Mask = (closest >= cosine) | (wording >= share)
+        if share > KEYWORDS_ALONE:
+            found |= (wording >= KEYWORDS_ALONE) & ~relevance.has_vector(rows)
         # A request for tonight's dinner names a time too, but not all that was said today bears on it.
         if self.query.periods and self.query.asks_of_record:
             said, about = relevance.in_time(rows)

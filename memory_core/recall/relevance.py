@@ -18,7 +18,7 @@ MAX_TERMS = 24  # the rarest of a long query's
 # A handful of memories cannot show what an ordinary cosine is, so this many imagined ones steady the estimate.
 PRIOR_ROWS, PRIOR_MEAN, PRIOR_SPREAD = 30, 0.1, 0.1
 SAMPLE = 200  # rows from which the ordinary cosine is estimated
-BEST_WORDED = 40
+BEST_WORDED = 25
 MAX_KEYWORD_SURPRISE = 25
 REQUEST_DISCOUNT = 0.45  # an earlier question resembles this one far more than its answer does
 DAYS_PER_YEAR = 365.25
@@ -62,11 +62,13 @@ class Relevance:
         self._mean = (float(sample.sum()) + PRIOR_ROWS * PRIOR_MEAN) / (len(sample) + PRIOR_ROWS)
         squares = float(np.square(sample - self._mean).sum()) + PRIOR_ROWS * PRIOR_SPREAD**2
         self._spread = (squares / (len(sample) + PRIOR_ROWS)) ** 0.5
-        return self.resolve(self._index.vectors.shortlist(vector, self.allowed), self.best_worded, self._worded)
+        return self.resolve(
+            np.concatenate([self._index.vectors.shortlist(vector, self.allowed), self.best_worded, self._worded])
+        )
 
-    def resolve(self, *groups: Rows) -> Rows:
+    def resolve(self, rows: Rows) -> Rows:
         """Fills in the arrays for these rows, and returns those of them that are new."""
-        rows = distinct_rows(*(group[~self._is_resolved[group]] for group in groups))
+        rows = distinct_rows(rows[~self._is_resolved[rows]])
         self._is_resolved[rows] = True
         self.cosine[rows] = cosine = self._index.vectors.cosines(self._vector, rows)
         self.meaning[rows] = meaning = (cosine - self._mean) / self._spread * self.has_vector(rows)
@@ -83,13 +85,21 @@ class Relevance:
         query, keywords = self._query, self._index.keywords
         worth = {term: weight * keywords.rarity(term) for term, weight in query.terms.items()}
         known = sorted((term for term in worth if term in keywords), key=worth.__getitem__)[-MAX_TERMS:]
-        self._matches = {term: keywords.match(term) for term in known}
-        self._known_worth = sum(worth[term] for term in known) or 1.0
+        matches = {term: keywords.match(term) for term in known}
+        known_worth = sum(worth[term] for term in known) or 1.0
         names = {term for group in query.speakers for name in group for term in terms(name)}
         self._whole_worth = sum(value for term, value in worth.items() if term not in names) or 1.0
-        for term, (rows, scores) in self._matches.items():
+        for term, (rows, scores) in matches.items():
             self.bm25[rows] += scores * query.terms[term] * self.allowed[rows]
-        return np.flatnonzero(self.bm25 > 0)
+        worded = (self.bm25 > 0).nonzero()[0]
+        # What each term is worth in each row that has any; the first column stands for all other rows.
+        self._place = np.zeros(len(self.bm25), np.int32)
+        self._place[worded] = np.arange(1, len(worded) + 1)
+        self._by_term = np.zeros((len(matches), len(worded) + 1), np.float32)
+        for worth_by_row, (term, (rows, scores)) in zip(self._by_term, matches.items(), strict=True):
+            worth_by_row[self._place[rows]] = scores * (query.terms[term] / known_worth)
+        self._by_term[:, 0] = 0
+        return worded
 
     def share_of_query(self, rows: Rows) -> Values:
         """How much of the query's wording a row has, counting the words that no memory has."""
@@ -98,14 +108,8 @@ class Relevance:
     def coverage(self, rows: Rows, neighbours: list[Rows]) -> tuple[Values, Values]:
         """How much of the query's wording a row has, and how much it and its neighbours have between them."""
         window = np.array([rows, *neighbours])
-        own, around = np.zeros((2, len(rows)), np.float32)
-        scores, allowed = np.zeros(len(self.bm25), np.float32), self.allowed[window]
-        for term, match in self._matches.items():
-            scores[match.rows] = match.scores * (self._query.terms[term] / self._known_worth)
-            found = scores[window] * allowed
-            scores[match.rows] = 0
-            own += found[0]
-            around += found.max(axis=0)
+        found = self._by_term[:, self._place[window]]  # terms by neighbours by rows
+        own, around = found[:, 0].sum(axis=0), found.max(axis=1).sum(axis=0)
         return own, around
 
     def in_time(self, rows: Rows) -> tuple[Values, Values]:

@@ -8,11 +8,11 @@ story:
   - My brother is Matthias.
   - Matthias's wife is Ysolde.
   - My boss is Leopold.
-  - My colleague Priya works at Halden Freight.
-  - My colleague Osei works at Halden Freight.
+  - My colleague Priya works at Tolvane Freight.
+  - My colleague Osei works at Tolvane Freight.
   - My friend Wendeline lives in Tartu.
   - My dog is called Biscotti.
-  - I work at Halden Freight.
+  - I work at Tolvane Freight.
   - I live in Ghent.
   - Anselm works at Norvik Bank.
   - Anselm is a pharmacist.
@@ -35,7 +35,7 @@ story:
 development:
   Which firm has Anselm on its payroll?: Norvik Bank
   Who is Anselm's employer?: Norvik Bank
-  Who employs me?: Halden Freight
+  Who employs me?: Tolvane Freight
   What business does my husband work for?: Norvik Bank
   In what city does Ottilie reside?: Tartu
   Where is my mother-in-law based these days?: Tartu
@@ -82,7 +82,7 @@ development:
   Is Jorrit a son of mine?: true
   Do I have a brother called Matthias?: true
   Does Norvik Bank employ Anselm?: true
-  Is Anselm on the payroll of Halden Freight?: false
+  Is Anselm on the payroll of Tolvane Freight?: false
   Does Ottilie reside in Tartu?: true
   Is Bilbao where Ottilie lives?: false
   Can Matthias speak Basque?: true
@@ -90,14 +90,14 @@ development:
   Have I got any daughters?: true
   Do I have three children?: true
   Do I have four children?: false
-  Do you know whether Priya works for Halden Freight?: true
+  Do you know whether Priya works for Tolvane Freight?: true
   What's the number of children I have?: 3
   Count my daughters.: 2
   What is the total number of my kids?: 3
   How many grandchildren has Ottilie got?: 3
   Tell me how many sisters Jorrit has.: 2
   How many people live in Tartu?: 2
-  How many of my colleagues work at Halden Freight?: 2
+  How many of my colleagues work at Tolvane Freight?: 2
   How many languages can Matthias speak?: 2
   How many kids are there in my family?: 3
   Which firm employs Ottilie?: null
@@ -144,7 +144,7 @@ development:
   Where can I find Ottilie's home?: Tartu
   What company is Anselm with?: Norvik Bank
   Where's Anselm employed?: Norvik Bank
-  At which company does Priya work?: Halden Freight
+  At which company does Priya work?: Tolvane Freight
   What's my husband's place of work?: Norvik Bank
   What instrument does Fenna play?: cello
   What make of car has Matthias got?: Volvo
@@ -163,7 +163,7 @@ development:
   Are Jorrit and Fenna brother and sister?: true
   Are Fenna and Maelle my daughters?: true
   Are Priya and Osei my colleagues?: true
-  Do Priya and Osei work at Halden Freight?: true
+  Do Priya and Osei work at Tolvane Freight?: true
   Is Anselm Fenna's brother?: false
   Is it the case that Ottilie lives in Bilbao?: false
   Can you confirm that Anselm works for Norvik Bank?: true
@@ -194,7 +194,7 @@ development:
   Give me a count of my colleagues.: 2
   How many siblings has Fenna?: 2
   How many pets do I own?: 1
-  How many people are employed at Halden Freight?: 3
+  How many people are employed at Tolvane Freight?: 3
   How many of my children are daughters?: 2
   How many of my children play the cello?: 1
   How many of my kids like broccoli?: null
@@ -209,8 +209,8 @@ development:
   Who is Matthias angry with?: null
   Which outfit is Anselm employed with?: Norvik Bank
   Whose employee is my husband?: Norvik Bank
-  Who gives Priya a paycheck?: Halden Freight
-  Where is it that Osei goes to work?: Halden Freight
+  Who gives Priya a paycheck?: Tolvane Freight
+  Where is it that Osei goes to work?: Tolvane Freight
   I forget which bank Anselm works at.: Norvik Bank
   What town is home for Wendeline?: Tartu
   Whereabouts does my brother stay?: Bilbao
@@ -260,8 +260,8 @@ development:
   Is Ysolde a sister-in-law to me?: true
   Does Anselm have a daughter named Fenna?: true
   Are Jorrit and Maelle my children?: true
-  Is Priya an employee of Halden Freight?: true
-  Does Halden Freight employ my husband?: false
+  Is Priya an employee of Tolvane Freight?: true
+  Does Tolvane Freight employ my husband?: false
   Is Wendeline based in Tartu?: true
   Is Matthias's home in Ghent?: false
   Is Fenna's allergy cashews?: true
@@ -280,7 +280,7 @@ development:
   How many children are in Anselm's family?: 3
   Remind me how many colleagues I have.: 2
   How many folks reside in Tartu?: 2
-  How many people does Halden Freight employ?: 3
+  How many people does Tolvane Freight employ?: 3
   How many of my kids are afraid of spiders?: 1
   Count the languages my brother speaks.: 2
   Which outfit employs Wendeline?: null
@@ -301,7 +301,7 @@ development:
   What language is Jorrit learning?: null
   Does Anselm enjoy his job at Norvik Bank?: null
   Does Ottilie own a flat in Bilbao?: null
-  Is Priya leaving Halden Freight?: null
+  Is Priya leaving Tolvane Freight?: null
   Does Matthias work in the evenings?: null
   How many children came to my party?: null
   How many years has Ottilie lived in Tartu?: null
@@ -313,10 +313,10 @@ development:
 # Written after the last change to the training phrasings, and not used to change the model or the query.
 held_out:
   What's the name of the company that pays my husband?: Norvik Bank
-  Which employer has Osei on its staff?: Halden Freight
-  Where does Priya earn her wages?: Halden Freight
+  Which employer has Osei on its staff?: Tolvane Freight
+  Where does Priya earn her wages?: Tolvane Freight
   Do you recall which firm Anselm is working for?: Norvik Bank
-  Sorry, who is it that employs Osei?: Halden Freight
+  Sorry, who is it that employs Osei?: Tolvane Freight
   What city has Matthias settled in?: Bilbao
   Where is Wendeline's place of residence?: Tartu
   My mother-in-law resides where?: Tartu
@@ -364,7 +364,7 @@ held_out:
   Is Matthias an uncle to Maelle?: true
   Have I got a son named Jorrit?: true
   Are Fenna and Jorrit Anselm's kids?: true
-  Is Osei on the staff at Halden Freight?: true
+  Is Osei on the staff at Tolvane Freight?: true
   Is Norvik Bank my employer?: false
   Does my friend Wendeline reside in Tartu?: true
   Is Ottilie based in Ghent?: false
@@ -384,7 +384,7 @@ held_out:
   How many kids are in our household?: 3
   Do you remember how many daughters I've got?: 2
   How many people are based in Tartu?: 2
-  How many employees does Halden Freight have?: 3
+  How many employees does Tolvane Freight have?: 3
   How many of my daughters play the cello?: 1
   In how many languages is Matthias fluent?: 2
   Which employer has Ysolde on its staff?: null
@@ -394,7 +394,7 @@ held_out:
   Whose niece is Priya?: null
   What does Fenna dread?: null
   What's the number of sons Wendeline has?: null
-  Is Ysolde on the staff at Halden Freight?: null
+  Is Ysolde on the staff at Tolvane Freight?: null
   Are Leopold and Priya cousins?: null
   Where does Matthias play football?: null
   Which town does Ottilie miss?: null
@@ -405,10 +405,10 @@ held_out:
   What subject does Maelle find hard?: null
   Is Anselm bored at Norvik Bank?: null
   Does Matthias have a dentist in Ghent?: null
-  Has Osei resigned from Halden Freight?: null
+  Has Osei resigned from Tolvane Freight?: null
   Does Priya work on Sundays?: null
   How many kids did Fenna invite?: null
-  How many hours does Priya work at Halden Freight?: null
+  How many hours does Priya work at Tolvane Freight?: null
   How fast does Matthias drive?: null
   How did Anselm and I meet?: null
   Which of my daughters is taller?: null

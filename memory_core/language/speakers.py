@@ -27,7 +27,7 @@ class Speakers:
         return Speakers(self.names | new) if new else self
 
     def without_greetings(self, text: str) -> str:
-        """Drops a name, or its short form, where it only addresses someone: "Thanks, Mel!" is not about her."""
+        """Drops a name, or its short form, where it only addresses someone: "Thanks, Anne!" is not about her."""
 
         def drop(match: re.Match[str]) -> str:
             is_name = match[1][0].isupper() and match[1].lower() in self._short_forms
@@ -41,7 +41,7 @@ class Speakers:
         return [names for position, names in enumerate(found) if names and names not in found[:position]]
 
     def in_first_person(self, text: str) -> str:
-        """People say "my dog" of what a question calls "Mel's dog"."""
+        """People say "my dog" of what a question calls "Anne's dog"."""
 
         def reword(match: re.Match[str]) -> str:
             return ("my" if match[2] else "I") if self._meant_by(match[1]) else match[0]

@@ -114,6 +114,6 @@ def test_every_command_is_in_the_manual():
 
 
 def test_every_call_is_in_the_manual(gateway):
-    manual = read("memory-api.md", "operations.md")
+    manual = read("memory-api.md", "operations.md", "pipeline.md")
     steps = {step for path in gateway.http.get("/openapi.json").json()["paths"] for step in path.split("/")}
     assert [step for step in steps if "{" not in step and not re.search(rf"[/`]{step}\b", manual)] == []

@@ -103,7 +103,7 @@ async def test_keys_tenants_users_and_agents_hold_as_in_the_api(start_gateway):
 @pytest.mark.parametrize("direct", [False, True])
 async def test_over_stdio_at_a_gateway_or_straight_on_its_store(gateway, user, tmp_path, direct):
     config = tmp_path / "config.yaml"
-    config.write_text(yaml.safe_dump({"data_dir": str(gateway.data_dir)}))
+    config.write_text(yaml.safe_dump(gateway.config))
     where = ["--config", str(config)] if direct else ["--url", gateway.url]
     arguments = [*MNEMOGATE[1:], "mcp", "--user", user, *where]
     async with Client(

@@ -54,7 +54,7 @@ def test_phases_run_alone_and_are_undone(gateway, user, tmp_path):
     assert gateway.api("POST", f"/pipeline/runs/{completion['id']}/undo", user)["undone"]
     assert gateway.api("GET", "/graph/merges", user)["data"] == []
 
-    (config := tmp_path / "config.yaml").write_text(json.dumps({"data_dir": str(gateway.data_dir)}))
+    (config := tmp_path / "config.yaml").write_text(json.dumps(gateway.config))
     run = json.loads(run_command("run", "attention", "--user", user).stdout)["run"]
     assert run["changes"] == {"activated": len(STORY)}
     assert json.loads(run_command("undo", run["id"], "--user", user).stdout)["undone"]

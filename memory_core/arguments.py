@@ -35,7 +35,7 @@ def _known_timezone(name: str) -> str:
     try:
         ZoneInfo(name)
     except (KeyError, ValueError, OSError):
-        raise ValueError("is not an IANA time zone such as Europe/Lisbon") from None
+        raise ValueError("is not an IANA time zone such as Europe/Vienna") from None
     return name
 
 

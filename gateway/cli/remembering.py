@@ -78,7 +78,7 @@ def facts(
     elif history:
         say("No fact has been retired.")
     elif not question:
-        say('No facts yet. Try: mnemogate remember "I live in Ghent."')
+        say('No facts yet. Try: mnemogate remember "I live in Namur."')
 
 
 def forget(

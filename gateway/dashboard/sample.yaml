@@ -3,7 +3,7 @@ conversations:
   - id: hello
     days_ago: 140
     exchanges:
-      - user: Hi! My name is Maren. I live in Bergen and I work at Fjordlab.
+      - user: Hi! My name is Maren. I live in Kristiansand and I work at Fjordlab.
         assistant: Nice to meet you, Maren. What can I help with?
       - user: I'm a biologist, and I speak Norwegian and Spanish.
         assistant: Noted. Ask in whichever language suits you.
@@ -16,9 +16,9 @@ conversations:
         assistant: Does anyone at the table avoid anything?
       - user: I'm vegetarian and I'm allergic to walnuts. Tomas loves mushrooms.
         assistant: Then a chanterelle risotto, with toasted pumpkin seeds for crunch.
-      - user: Tomas's mother Ilse is coming too. Ilse lives in Hamburg.
+      - user: Tomas's mother Hedda is coming too. Hedda lives in Hamburg.
         assistant: Is she coming alone?
-      - user: Ilse's husband is Klaus. Klaus lives in Hamburg, and he is coming as well.
+      - user: Hedda's husband is Klaus. Klaus lives in Hamburg, and he is coming as well.
         assistant: For four, take 320 g of rice and 500 g of chanterelles.
   - id: sourdough
     days_ago: 98
@@ -32,7 +32,7 @@ conversations:
   - id: presents
     days_ago: 76
     exchanges:
-      - user: My sister Sunniva lives in Oslo. Sunniva has a son named Emil.
+      - user: My sister Sunniva lives in Drammen. Sunniva has a son named Emil.
         assistant: Are you looking for a present for one of them?
       - user: Yes. Emil loves dinosaurs, and Sunniva plays the cello.
         assistant: A fossil dig kit for Emil, and concert tickets for Sunniva.
@@ -68,7 +68,7 @@ conversations:
   - id: weekend
     days_ago: 3
     exchanges:
-      - user: What should I cook when Ilse visits this weekend?
+      - user: What should I cook when Hedda visits this weekend?
         assistant: The chanterelle risotto suited all four of you, and it needs no walnuts.
         helped: true
       - user: Perfect, thank you, that's exactly what I needed!

@@ -80,7 +80,7 @@ class _Tools:
     async def remember(
         self,
         context: Context,
-        content: Annotated[str, Field(description="In the user's own words where you can: 'I live in Ghent.'")],
+        content: Annotated[str, Field(description="In the user's own words where you can: 'I live in Namur.'")],
         tags: list[str] | None = None,
         importance: Annotated[float | None, Field(ge=0, le=1)] = None,
         visibility: Annotated[

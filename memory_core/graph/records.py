@@ -32,7 +32,7 @@ class Fact:
     negated: bool
     subject_id: str
     object_id: str
-    phrase: str  # without the subject: "lives in Ghent"
+    phrase: str  # without the subject: "lives in Namur"
     sources: tuple[str, ...]  # turn ids
     claims: tuple[ClaimKey, ...] = ()  # leave these out of the fold to suppress it
     state: State = "current"
@@ -50,7 +50,7 @@ class Fact:
 
     @property
     def sentence(self) -> str:
-        """With the subject: "X lives in Haifa", "user's sister is X", "formerly: user lives in Ghent"."""
+        """With the subject: "X lives in Haifa", "user's sister is X", "formerly: user lives in Namur"."""
         is_possessive = self.phrase.replace("-", "_").replace(" ", "_").startswith(f"{self.predicate}_is_")
         said = f"{self.subject}'s {self.phrase}" if is_possessive else f"{self.subject} {self.phrase}"
         return said if self.state == "current" else f"formerly: {said}"

@@ -158,7 +158,7 @@ def spoken(role: str) -> str:
 
 
 def phrase(predicate: str, value: str, negated: bool = False) -> str:
-    """A fact without its subject: "lives in Ghent", "does not drink coffee", "sister is X"."""
+    """A fact without its subject: "lives in Namur", "does not drink coffee", "sister is X"."""
     row = relation(predicate)
     if row.group:
         return f"{spoken(predicate)} is {'not ' * negated}{value}"

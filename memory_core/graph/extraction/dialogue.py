@@ -82,7 +82,7 @@ def is_retraction(text: str) -> bool:
 
 
 def amendment(text: str) -> tuple[str, str] | None:
-    """The right value and, if it is named, the wrong one: "Sorry, I meant Bruges, not Ghent"."""
+    """The right value and, if it is named, the wrong one: "Sorry, I meant Bruges, not Namur"."""
     match = _AMENDMENT.fullmatch(text.strip().replace("’", "'"))
     if match is None or not (match["wrong"] or is_correction(text) or re.search(r"(?i)\bi mean\b", text)):
         return None

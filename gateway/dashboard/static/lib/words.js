@@ -39,7 +39,7 @@ function ago(iso) {
   return RELATIVE.format(-Math.round(minutes / (24 * 60)), "day");
 }
 
-/** "Ilse lives in Hamburg", "User's sister is Sunniva". A suggestion has no phrase, and reads as its three parts. */
+/** "Hedda lives in Hamburg", "User's sister is Sunniva". A suggestion has no phrase, and reads as its three parts. */
 export function sentence({ subject, predicate, object, phrase }) {
   const name = subject.replace(/^user\b/, "User");
   if (!phrase) return `${name} · ${spaced(predicate)} · ${object}`;

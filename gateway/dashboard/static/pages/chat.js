@@ -8,7 +8,7 @@ import { live } from "../parts/live.js";
 
 export const CONVERSATION_PREFIX = "dashboard-";
 const MODEL_STORED_AS = "mnemogate-model";
-const OPENERS = ["I moved to Lisbon last week.", "From now on, answer in one sentence.", "What should I cook tonight?"];
+const OPENERS = ["I moved to Vienna last week.", "From now on, answer in one sentence.", "What should I cook tonight?"];
 
 // The conversation outlasts a visit to another page, but not a change of user. The provider's key is never stored.
 let chat = newChat();

@@ -34,7 +34,7 @@ export function entitiesPage(params) {
     whenEmpty: () =>
       search.value || kind.value
         ? empty("Nothing matches", "Try part of a name, or another kind.")
-        : empty("No entities yet", "Mention a person or a place, as in “My sister Noor lives in Ghent”.", toChat()),
+        : empty("No entities yet", "Mention a person or a place, as in “My sister Noor lives in Namur”.", toChat()),
   });
   return h(
     "div.stack",

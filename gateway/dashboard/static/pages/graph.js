@@ -96,7 +96,7 @@ export function graphPage(params, leaving) {
     if (!network.edges.length) {
       return empty(
         "No facts yet",
-        "Say something like “My sister Noor lives in Ghent”, and it appears here.",
+        "Say something like “My sister Noor lives in Namur”, and it appears here.",
         toChat(),
       );
     }

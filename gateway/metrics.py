@@ -1,12 +1,10 @@
 """What Prometheus is told. Every label has a few fixed values: none is a user, a key or a model's name."""
 
-import asyncio
 import os
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TypeVarTuple
 
 from prometheus_client import REGISTRY, CollectorRegistry, Counter, Histogram, generate_latest
 from prometheus_client.core import GaugeMetricFamily, Metric
@@ -35,8 +33,6 @@ for _reason in ("timeout", "error", "keywords only", "no room", "not learned", "
 for _reason in ("queue", "storage full", "shutdown"):
     TURNS_LOST.labels(_reason)
 
-Ts = TypeVarTuple("Ts")
-
 
 @contextmanager
 def timed(stage: str) -> Iterator[None]:
@@ -44,19 +40,25 @@ def timed(stage: str) -> Iterator[None]:
     try:
         yield
     finally:
-        soon(observe_stage, stage, time.perf_counter() - began)
+        STAGE_SECONDS.labels(stage).observe(time.perf_counter() - began)
 
 
-def soon(record: Callable[[*Ts], None], *values: *Ts) -> None:
-    """On the event loop, a figure is recorded once the request is waiting for something else."""
-    try:
-        asyncio.get_running_loop().call_soon(record, *values)
-    except RuntimeError:
-        record(*values)
+class Laps:
+    """Times the stages of a request one after another, and records them later, when nobody is waiting."""
 
+    def __init__(self) -> None:
+        self._seconds: dict[str, float] = {}
+        self._began = time.perf_counter()
 
-def observe_stage(stage: str, seconds: float) -> None:
-    STAGE_SECONDS.labels(stage).observe(seconds)
+    def end(self, stage: str | None = None) -> None:
+        """Begins the next stage. What came before is not recorded unless it is named."""
+        began, self._began = self._began, time.perf_counter()
+        if stage:
+            self._seconds[stage] = self._began - began
+
+    def record(self) -> None:
+        for stage, seconds in self._seconds.items():
+            STAGE_SECONDS.labels(stage).observe(seconds)
 
 
 @dataclass(frozen=True)

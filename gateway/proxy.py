@@ -1,7 +1,6 @@
 """The one request path: identify, recall, inject, call the provider, relay its reply, learn."""
 
 import asyncio
-import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, replace
@@ -10,7 +9,6 @@ from typing import TypeVar
 from starlette.requests import Request
 from starlette.types import Receive, Scope, Send
 
-from gateway import metrics
 from gateway.access.identity import identify
 from gateway.apps.authorship import Authorship
 from gateway.errors import ApiError
@@ -87,9 +85,10 @@ class Proxy:
     async def _serve(self, exchange: _Exchange, send: Send) -> None:
         turn, protocol = exchange.turn, self._protocol
         try:
-            context, asked_at = await turn.recall(), time.perf_counter()
+            context = await turn.recall()
+            turn.laps.end()
             async with self._open(exchange, context) as answer:
-                metrics.soon(metrics.observe_stage, "provider", time.perf_counter() - asked_at)
+                turn.laps.end("provider")
                 if answer.is_success and answer.is_stream:
                     await self._stream(exchange, answer, send)
                     return

@@ -85,6 +85,8 @@ async def _run(
         await services.warm.wait()
         on_ready()
 
+    if with_worker:
+        services.engine.interpreter.parse_apart()
     async with services.running(with_worker=with_worker):
         announcing = asyncio.create_task(announce())
         await until

@@ -22,6 +22,7 @@ from memory_core.store.accounts import Allowance
 log = logging.getLogger(__name__)
 
 GRACE_SECONDS = 0.2  # a reply that ends this soon is queued with its question, in one write
+SHORT_QUESTION = 2000  # redacting it takes less time than waking a thread
 KEEP_SECONDS = 5  # the longest that a reply's end waits for a queue that is stuck
 
 
@@ -30,6 +31,7 @@ class Turn:
 
     def __init__(self, status: str) -> None:
         self.headers = {"x-memory-status": status}
+        self.laps = metrics.Laps()
         self.is_verbatim = True  # nothing that the app wrapped round the user's words was cut from its messages
 
     async def recall(self) -> Context | None:
@@ -50,6 +52,7 @@ class Turn:
 
     def end(self) -> None:
         """However the request has ended."""
+        self.laps.record()
 
 
 class RememberedTurn(Turn):
@@ -76,7 +79,6 @@ class RememberedTurn(Turn):
             self._do_without("error", cause_of(error))
             return None
         if self._context is not None:
-            metrics.soon(metrics.BLOCK_CHARACTERS.observe, len(self._context.block))
             self.headers["x-memory-recall-id"] = self._context.recall.id
             if self._services.engine.encoder.fault:
                 self._degrade("keywords only")
@@ -106,15 +108,21 @@ class RememberedTurn(Turn):
     def end(self) -> None:
         if self._grace is not None:
             self._queue(None)
+        if self._context is not None:
+            metrics.BLOCK_CHARACTERS.observe(len(self._context.block))
+        super().end()
 
     async def _process(self) -> tuple[Allowance, Context | None]:
         services = self._services
         if self._visit.reads:
             await services.warm.wait()
-            with metrics.timed("queue_wait"):
-                await services.inbox.catch_up(self._owner, services.settings.queue_wait_ms / 1000, self._held)
-        with metrics.timed("recall"):
+            self.laps.end()
+            await services.inbox.catch_up(self._owner, services.settings.queue_wait_ms / 1000, self._held)
+            self.laps.end("queue_wait")
+        try:
             return await asyncio.get_running_loop().run_in_executor(services.recall_threads, self._consult_store)
+        finally:
+            self.laps.end("recall")
 
     def _consult_store(self) -> tuple[Allowance, Context | None]:
         if not self._visit.reads:
@@ -145,6 +153,8 @@ class RememberedTurn(Turn):
     async def _held(self) -> set[str] | None:
         if self._dialogue.in_tool_loop:
             return None  # it needs the recall log of its first step, which its history does not hold
+        if not self._dialogue.earlier and len(self._dialogue.question) <= SHORT_QUESTION:
+            return set(self._dialogue.anchors(len(self._dialogue.messages)))
         return set(await asyncio.to_thread(self._dialogue.anchors, len(self._dialogue.messages)))
 
     def _do_without(self, what: str, cause: str) -> None:

@@ -76,4 +76,5 @@ class Engine:
             self.indexes.refresh(owner)
 
     def close(self) -> None:
+        self.interpreter.close()
         self.store.close()

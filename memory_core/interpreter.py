@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from memory_core.graph import Claim, Extractor, ParserUnavailable, Statement
+from memory_core.graph.extraction.apart import ExtractorProcess
 from memory_core.intent import Correction, Intent, IntentEncoder, Intents, adapt, keyword_intents
 from memory_core.language.embedding import MiniLM, Vectors, load_minilm
 from memory_core.language.helper import Helper
@@ -29,7 +30,8 @@ class Interpreter:
         self._parser_model = parser_model
         self._helper = helper
         self._encoder: IntentEncoder | None = None
-        self._extractor: Extractor | None = None
+        self._extractor: Extractor | ExtractorProcess | None = None
+        self._apart: ExtractorProcess | None = None
         self.minilm: MiniLM | None = None
         self.faults: dict[str, str] = {}
 
@@ -37,13 +39,20 @@ class Interpreter:
     def can_parse(self) -> bool:
         return self._extractor is not None
 
+    def parse_apart(self) -> None:
+        """For a server, before `load`. A helper cannot be called from another process, so with one it does nothing."""
+        if self._helper is None:
+            self._apart = ExtractorProcess(self._parser_model)
+
     def load(self) -> None:
         try:
             self.minilm, self._encoder = load_minilm(), IntentEncoder()
         except Exception as error:  # noqa: BLE001 - hubs, runtimes and model files each fail in their own way
             self.faults["intents"] = f"MiniLM could not be loaded ({type(error).__name__}); intents are read by keyword"
         try:
-            self._extractor = Extractor(self._helper.ask if self._helper else None, self._parser_model)
+            if self._apart:
+                self._apart.wait_until_loaded()
+            self._extractor = self._apart or Extractor(self._helper.ask if self._helper else None, self._parser_model)
         except ParserUnavailable as error:
             self.faults["parser"] = f"{error}. Turns are stored and recalled, and the graph will catch up"
         for fault in self.faults.values():
@@ -62,3 +71,7 @@ class Interpreter:
 
     def claims(self, statements: Sequence[Statement]) -> list[list[Claim]]:
         return self._extractor.read(statements) if self._extractor else [[] for _ in statements]
+
+    def close(self) -> None:
+        if self._apart:
+            self._apart.close()

@@ -13,6 +13,9 @@ class EventSplitter:
 
     def feed(self, chunk: bytes) -> list[bytes]:
         """The events that this chunk completes, each with its blank line."""
+        if len(self._buffer) <= len(chunk) and b"\r" not in (joined := bytes(self._buffer) + chunk):
+            *whole, self._buffer[:] = joined.split(b"\n\n")  # nearly always, and far quicker than the pattern
+            return [event + b"\n\n" for event in whole]
         searched = max(0, len(self._buffer) - 3)
         self._buffer += chunk
         stops = [end.end() for end in _EVENT_END.finditer(self._buffer, searched)]
@@ -31,4 +34,6 @@ def event_of(data: Json, *, named: bool = False) -> bytes:
 
 
 def data_of(event: bytes) -> bytes:
-    return b"\n".join(line[5:].removeprefix(b" ") for line in event.splitlines() if line.startswith(b"data:"))
+    if len(lines := event.splitlines()) == 2 and event.startswith(b"data: ") and not lines[1]:
+        return lines[0][6:]
+    return b"\n".join(line[5:].removeprefix(b" ") for line in lines if line.startswith(b"data:"))

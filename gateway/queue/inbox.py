@@ -11,7 +11,7 @@ from gateway.queue.signal import Signal, wait_briefly
 from memory_core import Owner
 from memory_core.learning.observation import Observation
 
-POLL_SECONDS = 0.02
+FIRST_POLL_SECONDS, LONGEST_POLL_SECONDS = 0.02, 0.08  # for a worker in another process
 STALL_SECONDS = 60
 
 
@@ -52,7 +52,7 @@ class Inbox:
                 if waiting := await self.queue.waiting(lane_of(owner), hurried=True):
                     known = await held()
                     needed = {job for job, marks in waiting.items() if known is None or not known >= set(marks.split())}
-                    await self._until_settled(owner, needed)
+                    await self._until_settled(owner, needed, hurried=True)
         except (TimeoutError, QueueError):
             return
 
@@ -78,13 +78,16 @@ class Inbox:
         finally:
             await self.queue.scrub()
 
-    async def _until_settled(self, owner: Owner, jobs: set[str] | None, patience: float = STALL_SECONDS) -> None:
+    async def _until_settled(
+        self, owner: Owner, jobs: set[str] | None, patience: float = STALL_SECONDS, *, hurried: bool = False
+    ) -> None:
+        lane, pause = lane_of(owner), FIRST_POLL_SECONDS
         moved_at, cause = time.monotonic(), "no worker is learning this user's turns"
         while jobs is None or jobs:
-            settled = self.settled.next()
+            settled = self.settled.next(lane)
             try:
-                waiting = {job.id for job in self.holding.jobs if job.lane == lane_of(owner)}
-                waiting.update(await self.queue.waiting(lane_of(owner)))
+                waiting = {job.id for job in self.holding.jobs if job.lane == lane}
+                waiting.update(await self.queue.waiting(lane, hurried=hurried))
             except QueueError as error:
                 cause = str(error)
             else:
@@ -94,7 +97,8 @@ class Inbox:
                     return
             if time.monotonic() - moved_at > patience:
                 raise QueueError(cause)
-            await wait_briefly(settled, POLL_SECONDS)
+            await wait_briefly(settled, pause)
+            pause = min(2 * pause, LONGEST_POLL_SECONDS)
 
 
 async def _as_jobs(observations: Callable[[], Iterable[Observation]]) -> list[Job]:

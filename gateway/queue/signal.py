@@ -2,19 +2,22 @@
 
 import asyncio
 from contextlib import suppress
+from weakref import WeakValueDictionary
 
 
 class Signal:
+    """A waiter may name a subject, and is then woken for that alone."""
+
     def __init__(self) -> None:
-        self._event = asyncio.Event()
+        self._awaited: WeakValueDictionary[str, asyncio.Event] = WeakValueDictionary()
 
-    def fire(self) -> None:
-        self._event.set()
-        self._event = asyncio.Event()
+    def fire(self, subject: str = "") -> None:
+        if event := self._awaited.pop(subject, None):
+            event.set()
 
-    def next(self) -> asyncio.Event:
+    def next(self, subject: str = "") -> asyncio.Event:
         """Take this before looking, and wait on it afterwards: then no firing can slip in between."""
-        return self._event
+        return self._awaited.setdefault(subject, asyncio.Event())
 
 
 async def wait_briefly(event: asyncio.Event, seconds: float) -> None:

@@ -69,7 +69,7 @@ class Worker:
         metrics.JOBS.labels("learned").inc(outcome.finished - len(outcome.dead))
         metrics.JOBS.labels("dead").inc(len(outcome.dead))
         metrics.JOBS.labels("retried").inc(bool(outcome.retry_in))
-        self._inbox.settled.fire()
+        self._inbox.settled.fire(lease.lane)
         self._scrub_at = asyncio.get_running_loop().time() + SCRUB_AFTER_SECONDS
 
     def _attempt(self, lease: Lease) -> Outcome:

@@ -3,7 +3,7 @@
 import math
 from array import array
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,9 +13,10 @@ SATURATION = 1.2
 LENGTH_PENALTY = 0.4  # below the usual 0.75: a longer turn tends to say more, not to say it at greater length
 
 
-class Match(NamedTuple):
-    """The rows that hold one term, and what it is worth in each."""
+class Matches(NamedTuple):
+    """Each occurrence of some terms: which of them it is, its row, and what it is worth there."""
 
+    terms: NDArray[np.intp]
     rows: NDArray[np.intp]
     scores: NDArray[np.float32]
 
@@ -47,8 +48,13 @@ class KeywordIndex:
     def rows_with(self, term: str) -> list[int]:
         return list(self._postings.get(term, array("i"))[::2])
 
-    def match(self, term: str) -> Match:
-        rows, counts = np.array(self._postings[term], np.intp).reshape(-1, 2).T
-        relative_length = np.frombuffer(self._lengths, np.int32)[rows] * (len(self._lengths) / self._total_length)
-        damping = SATURATION * (1 - LENGTH_PENALTY + LENGTH_PENALTY * relative_length)
-        return Match(rows, (self.rarity(term) * (SATURATION + 1) * counts / (counts + damping)).astype(np.float32))
+    def match(self, terms: Sequence[str]) -> Matches:
+        postings = [self._postings[term] for term in terms]
+        pairs = np.frombuffer(b"".join(postings), np.int32)
+        rows, counts = pairs[::2].astype(np.intp), pairs[1::2].astype(np.float32)
+        which = np.arange(len(terms)).repeat([len(own) // 2 for own in postings])
+        per_word = SATURATION * LENGTH_PENALTY * len(self._lengths) / max(self._total_length, 1)
+        lengths = np.frombuffer(self._lengths, np.int32)[rows].astype(np.float32)
+        damping = SATURATION * (1 - LENGTH_PENALTY) + per_word * lengths
+        ceilings = np.array([self.rarity(term) * (SATURATION + 1) for term in terms], np.float32)
+        return Matches(which, rows, ceilings[which] * counts / (counts + damping))

@@ -15,8 +15,8 @@ from memory_core.model import MemoryRecord, Switch
 from memory_core.signals.gaba import is_hidden
 from memory_core.signals.knowledge import Knowledge
 from memory_core.signals.reading import Reading
-from memory_core.store import Ledger
-from memory_core.store.pipeline import Activations, Runs, Verdict, Verdicts
+from memory_core.store.changes import Changes
+from memory_core.store.pipeline import Verdict
 
 MAX_AGENTS = 8  # whose knowledge is kept folded at once
 RECENT_TURNS = 200
@@ -96,24 +96,23 @@ class Knowing:
         self._forget_reading(memory_id)
         self._folds.clear()
 
-    def sync(self, ledger: Ledger, version: int) -> list[str]:
-        """Takes in the readings, switches and verdicts newer than this version. Returns the ids of those read."""
-        for switch in ledger.switches.changed_since(version):
+    def take_in(self, changes: Changes) -> list[str]:
+        """Takes in new readings, switches and verdicts. Returns the ids of those read."""
+        for switch in changes.switches:
             if switch.vector is not None:
                 self.corrections.append(Correction(unpack_vector(switch.vector), Intent(switch.target), switch.on))
             else:
                 self.switches[switch.target] = switch
                 self._folds.clear()
-        self._sync_pipeline(ledger, version)
-        rows = ledger.readings.changed_since(version)
-        for memory_id, is_parsed, stored in sorted(rows, key=lambda row: self._order_of(row[0])):
+        self._take_in_pipeline(changes)
+        for memory_id, is_parsed, stored in sorted(changes.readings, key=lambda row: self._order_of(row[0])):
             self._forget_reading(memory_id)
             reading = self.readings[memory_id] = Reading.model_validate_json(stored)
             self.topic_sizes[reading.topic] += 1
             self.unread.discard(memory_id)
             (self.unparsed.discard if is_parsed else self.unparsed.add)(memory_id)
             self._fold_in(self._memories[memory_id])
-        return [row[0] for row in rows]
+        return [row[0] for row in changes.readings]
 
     def _forget_reading(self, memory_id: str) -> None:
         if (old := self.readings.pop(memory_id, None)) is not None:
@@ -134,14 +133,13 @@ class Knowing:
                 if len(fold.pending) == 1 and not fold.advance():
                     del self._folds[agent_id]
 
-    def _sync_pipeline(self, ledger: Ledger, version: int) -> None:
-        for verdict in Verdicts.of(ledger).decided_since(version):
+    def _take_in_pipeline(self, changes: Changes) -> None:
+        for verdict in changes.verdicts:
             if verdict.id in self.verdicts or verdict.ruling == "split":
                 self._folds.clear()
             self.verdicts[verdict.id] = verdict
             self._fold_in(verdict)
-        for agent_id in Runs.of(ledger).agents_since(version):
-            levels = Activations.of(ledger).in_force(agent_id)
+        for agent_id, levels in changes.activations.items():
             mean = fmean(levels.values() or [0])  # so that a memory newer than the run starts level with the rest
             self._activations[agent_id] = {key: level - mean for key, level in levels.items()}
 

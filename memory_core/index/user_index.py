@@ -25,6 +25,7 @@ from memory_core.language.terms import terms
 from memory_core.language.traits import traits
 from memory_core.model import MemoryRecord, Passage, Scope
 from memory_core.store import Ledger
+from memory_core.store.changes import Changes, changes_since
 
 BYTES_PER_ROW = 1600  # records, postings and columns, beyond the text and the vector
 BYTES_PER_READING = 4200  # with its share of the graph and the signals
@@ -88,7 +89,7 @@ class UserIndex:
         if ledger.committed <= self.version:
             return
         try:
-            self._take_in(ledger)
+            self._take_in(changes_since(ledger, self.version))
         except BaseException:
             self._reset(user_id=None)  # half an update is worse than none
             raise
@@ -142,25 +143,25 @@ class UserIndex:
         holders = [{holder.id for holder in self.holders_of(term)} for term in wanted]
         return set.intersection(*holders) if holders else set()
 
-    def _take_in(self, ledger: Ledger) -> None:
-        for memory_id in ledger.memories.removed_since(self.version) if self.version else ():
+    def _take_in(self, changes: Changes) -> None:
+        for memory_id in changes.removed:
             self._remove(memory_id)
-        changed = list(ledger.memories.changed_since(self.version))
-        self.speakers = self.speakers.including(record.speaker for record in changed)
-        for record in changed:
+        self.speakers = self.speakers.including(record.speaker for record in changes.memories)
+        for record in changes.memories:
             self._file(record)
         vectors: list[bytes | None] = []
-        for memory_id, passages in ledger.passages.changed_since(self.version).items():
+        for memory_id, passages in changes.passages.items():
             self._add_rows(self.memories[memory_id], passages)
             vectors += [passage.vector if passage.model == self._model else None for passage in passages]
         self.vectors.extend(vectors)
-        for record in changed:
-            self._describe(record)
-        for memory_id in self.knowing.sync(ledger, self.version):
+        for record in changes.memories:
+            if record.id not in changes.passages:
+                self._describe(record)
+        for memory_id in self.knowing.take_in(changes):
             self._apply_reading(memory_id)
-        for report in ledger.feedback.changed_since(self.version):
+        for report in changes.reports:
             self.evidence.add_report(report, self.memories[report.memory_id])
-        for link in ledger.links.changed_since(self.version):
+        for link in changes.links:
             self.evidence.set_link(link)
 
     def _file(self, record: MemoryRecord) -> None:

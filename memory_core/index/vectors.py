@@ -50,8 +50,8 @@ class VectorIndex:
     def cosines(self, query: Vectors | None, rows: NDArray[np.intp]) -> Vectors:
         if query is None or len(query) != self._codes.shape[1]:
             return np.zeros(len(rows), np.float32)
-        # Row by row, since for a matrix BLAS would wake threads that cost more than they save.
-        found: Vectors = np.vecdot(self._codes[rows].astype(np.float32), query) * self._scales[rows]
+        # Not BLAS, which would need the rows as floats, and wake threads that cost more than they save.
+        found: Vectors = np.einsum("ij,j->i", self._codes.take(rows, axis=0), query) * self._scales[rows]
         return found
 
     def shortlist(self, query: Vectors | None, allowed: NDArray[np.bool_] | None = None) -> NDArray[np.intp]:

@@ -1,12 +1,11 @@
 """Text to vectors: the protocol, and the two local implementations."""
 
-import os
+import atexit
 import threading
-from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Sequence
+from concurrent.futures import Future, wait
 from functools import cache
-from itertools import groupby
-from typing import Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 from cachetools import LRUCache
@@ -16,7 +15,7 @@ Vectors: TypeAlias = NDArray[np.float32]
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 MAX_TOKENS = 256
-BATCH_SIZE = 16
+MAX_ANTICIPATED = 32
 RECENT_TOKENS = 12_000  # 18 MB of token vectors
 
 
@@ -37,60 +36,62 @@ class MiniLM:
     name = DEFAULT_MODEL
 
     def __init__(self) -> None:
-        import onnxruntime
         from tokenizers import Tokenizer
 
         self._tokenizer = Tokenizer.from_file(model_file(self.name, "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MAX_TOKENS)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # requests run side by side; threads within one would only contend
         weights = model_file(self.name, "onnx/model_quantized.onnx")
+        self._session = _session(weights, threads=1)  # callers run side by side; threads within one would only contend
+        self._ahead = _session(weights, threads=2)  # the runtime counts the caller as one
         self._recent: LRUCache[str, Vectors] = LRUCache(RECENT_TOKENS, getsizeof=len)
-        self._coming: dict[str, Future[dict[str, Vectors]]] = {}
-        self._ahead = ThreadPoolExecutor(os.cpu_count(), "embed")
-        self._recent_lock = threading.Lock()
-        self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+        self._coming: dict[str, Future[Vectors]] = {}
+        self._lock = threading.Lock()
+        atexit.register(lambda: wait(list(self._coming.values())))  # the runtime must not call into a dead interpreter
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         return np.array([np.add.reduce(tokens) / len(tokens) for tokens in self.token_vectors(texts)], dtype=np.float32)
 
     def anticipate(self, text: str) -> None:
-        """Begins on a text that will be asked for in a moment, so that other work can go on beside it."""
-        with self._recent_lock:
-            if text not in self._recent and text not in self._coming:
-                self._coming[text] = self._ahead.submit(self._compute, [text])
+        """Begins on a text that will be asked for in a moment.
+
+        It runs on the runtime's own thread, since one of ours could not begin until the caller let go of the GIL.
+        """
+        inputs = self._inputs(text)
+        with self._lock:
+            if text not in self._recent and text not in self._coming and len(self._coming) < MAX_ANTICIPATED:
+                self._ahead.run_async(None, inputs, self._arrive, (text, inputs))  # the inputs must outlive the run
+                self._coming[text] = Future()
 
     def token_vectors(self, texts: Sequence[str]) -> list[Vectors]:
         """For each text, one row per token. A turn is wanted several times in a row: to recall, store and read it."""
-        with self._recent_lock:
+        with self._lock:
             known = {text: self._recent[text] for text in texts if text in self._recent}
             coming = {text: self._coming[text] for text in texts if text in self._coming}
         if missing := [text for text in dict.fromkeys(texts) if text not in known and text not in coming]:
-            known |= self._compute(missing)
-        for future in coming.values():
-            known |= future.result()
-        return [known[text] for text in texts]
-
-    def _compute(self, texts: Sequence[str]) -> dict[str, Vectors]:
-        computed: dict[str, Vectors] = {}
-        try:
-            computed = dict(zip(texts, self._run(texts), strict=True))
-        finally:
-            with self._recent_lock:
+            computed = dict(zip(missing, self._run(missing), strict=True))
+            with self._lock:
                 self._recent.update(computed)
-                for text in texts:
-                    self._coming.pop(text, None)
-        return computed
+            known |= computed
+        return [known[text] if text in known else coming[text].result() for text in texts]
+
+    def _arrive(self, outputs: Sequence[Vectors], asked: tuple[str, object], error: str) -> None:
+        with self._lock:
+            future = self._coming.pop(text := asked[0])
+            if error:
+                future.set_exception(RuntimeError(error))
+            else:
+                self._recent[text] = tokens = outputs[0][0].copy()
+                future.set_result(tokens)
 
     def _run(self, texts: Sequence[str]) -> list[Vectors]:
-        encoded = [self._tokenizer.encode(text).ids for text in texts]
-        found: dict[int, Vectors] = {}
-        for batch in _batches_of_equal_length(encoded):
-            ids = np.array([encoded[position] for position in batch], dtype=np.int64)
-            inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-            found.update(zip(batch, self._session.run(None, inputs)[0], strict=True))
-        return [found[position] for position in range(len(texts))]
+        """One text at a time: int8 scales a batch as a whole, so a text's vector would depend on its company."""
+        return [self._session.run(None, self._inputs(text))[0][0] for text in texts]
+
+    def _inputs(self, text: str) -> dict[str, NDArray[np.int64]]:
+        ids = self._tokenizer.encode(text).ids
+        given = np.array([[ids], [[1] * len(ids)], [[0] * len(ids)]], np.int64)
+        return dict(zip(("input_ids", "attention_mask", "token_type_ids"), given, strict=True))
 
 
 class SentenceTransformerEmbedder:
@@ -131,10 +132,10 @@ def unit_length(vectors: ArrayLike) -> Vectors:
     return scaled
 
 
-def _batches_of_equal_length(encoded: Sequence[Sequence[int]]) -> Iterator[list[int]]:
-    """Padding would cost time, and under int8 it would also shift the other tokens' values."""
-    by_length = sorted(range(len(encoded)), key=lambda position: len(encoded[position]))
-    for _, group in groupby(by_length, key=lambda position: len(encoded[position])):
-        positions = list(group)
-        for start in range(0, len(positions), BATCH_SIZE):
-            yield positions[start : start + BATCH_SIZE]
+def _session(weights: str, threads: int) -> Any:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    return onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])

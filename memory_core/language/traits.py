@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from memory_core.language.text import sentences
 
@@ -56,6 +57,7 @@ def is_question(sentence: str) -> bool:
     return bool(_QUESTION_END.search(sentence[-10:]))
 
 
+@lru_cache(maxsize=256)  # a turn is judged when it is asked, labelled and indexed
 def traits(text: str) -> Traits:
     parts = sentences(text)
     questions = [sentence for sentence in parts if is_question(sentence)]

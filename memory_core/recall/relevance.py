@@ -85,20 +85,18 @@ class Relevance:
         query, keywords = self._query, self._index.keywords
         worth = {term: weight * keywords.rarity(term) for term, weight in query.terms.items()}
         known = sorted((term for term in worth if term in keywords), key=worth.__getitem__)[-MAX_TERMS:]
-        matches = {term: keywords.match(term) for term in known}
         known_worth = sum(worth[term] for term in known) or 1.0
         names = {term for group in query.speakers for name in group for term in terms(name)}
         self._whole_worth = sum(value for term, value in worth.items() if term not in names) or 1.0
-        for term, (rows, scores) in matches.items():
-            self.bm25[rows] += scores * query.terms[term] * self.allowed[rows]
+        which, rows, scores = keywords.match(known)
+        scores *= np.array([query.terms[term] for term in known], np.float32)[which] * self.allowed[rows]
+        np.add.at(self.bm25, rows, scores)
         worded = (self.bm25 > 0).nonzero()[0]
         # What each term is worth in each row that has any; the first column stands for all other rows.
         self._place = np.zeros(len(self.bm25), np.int32)
         self._place[worded] = np.arange(1, len(worded) + 1)
-        self._by_term = np.zeros((len(matches), len(worded) + 1), np.float32)
-        for worth_by_row, (term, (rows, scores)) in zip(self._by_term, matches.items(), strict=True):
-            worth_by_row[self._place[rows]] = scores * (query.terms[term] / known_worth)
-        self._by_term[:, 0] = 0
+        self._by_term = np.zeros((len(known), len(worded) + 1), np.float32)
+        self._by_term[which, self._place[rows]] = scores / known_worth
         return worded
 
     def share_of_query(self, rows: Rows) -> Values:
@@ -108,7 +106,7 @@ class Relevance:
     def coverage(self, rows: Rows, neighbours: list[Rows]) -> tuple[Values, Values]:
         """How much of the query's wording a row has, and how much it and its neighbours have between them."""
         window = np.array([rows, *neighbours])
-        found = self._by_term[:, self._place[window]]  # terms by neighbours by rows
+        found = self._by_term.take(self._place[window], axis=1)  # terms by neighbours by rows
         own, around = found[:, 0].sum(axis=0), found.max(axis=1).sum(axis=0)
         return own, around
 

@@ -59,7 +59,7 @@ class Ledger:
     """Everything stored for one user, within one transaction."""
 
     def __init__(self, connection: sa.Connection, user_id: int, version: int, *, writing: bool = False) -> None:
-        self._connection = connection
+        self.connection = connection
         self.user_id = user_id
         self.allowance = Allowance()  # filled in for a reader, at no cost of its own
         self.committed = version - writing  # the version before this transaction
@@ -75,26 +75,26 @@ class Ledger:
         self.receipts = Receipts(connection, user_id, version)
 
     def standing(self) -> Standing:
-        return Standing(*self._connection.execute(_STANDING, {"user": self.user_id}).first() or ())
+        return Standing(*self.connection.execute(_STANDING, {"user": self.user_id}).first() or ())
 
     def note(self, **values: Any) -> None:
         """Sets columns of the user's own row."""
-        self._connection.execute(_NOTE, {"user": self.user_id, **values})
+        self.connection.execute(_NOTE, {"user": self.user_id, **values})
 
     def erasures(self, keys: Iterable[str]) -> dict[str, datetime]:
         """When each of these users and conversations was last erased, if ever."""
-        return {row.key: row.at for row in self._connection.execute(_ERASURES, {"ids": list(keys)})}
+        return {row.key: row.at for row in self.connection.execute(_ERASURES, {"ids": list(keys)})}
 
     def mark_erased(self, key: str, at: datetime) -> None:
         """The mark never moves back, whatever a clock does."""
         at = max(
-            [at, *self._connection.scalars(erasures.delete().where(erasures.c.key == key).returning(erasures.c.at))]
+            [at, *self.connection.scalars(erasures.delete().where(erasures.c.key == key).returning(erasures.c.at))]
         )
-        self._connection.execute(erasures.insert().values(key=key, at=at))
+        self.connection.execute(erasures.insert().values(key=key, at=at))
 
     def drop_if_new(self) -> None:
         """Leaves no row for a user whom this transaction would have created for nothing."""
-        self._connection.execute(users.delete().where(users.c.id == self.user_id, users.c.version == 1))
+        self.connection.execute(users.delete().where(users.c.id == self.user_id, users.c.version == 1))
 
 
 class Store:

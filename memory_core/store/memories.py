@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from datetime import datetime, timedelta
+from itertools import starmap
 from typing import Any
 
 import sqlalchemy as sa
@@ -74,8 +75,8 @@ class Memories(UserTable):
     def all(self) -> Iterator[MemoryRecord]:
         return self._select(self.mine)
 
-    def changed_since(self, version: int) -> Iterator[MemoryRecord]:
-        return map(_record, self._run(_NEW_RECORDS, since=version))
+    def changed_since(self, version: int) -> list[MemoryRecord]:
+        return list(map(_record, self._run(_NEW_RECORDS, since=version).all()))
 
     def in_conversation(self, conversation_id: str) -> list[MemoryRecord]:
         return list(self._select(self.mine, memories.c.conversation_id == conversation_id))
@@ -202,8 +203,8 @@ class Passages(UserTable):
 
     def changed_since(self, version: int) -> dict[str, list[Passage]]:
         found = defaultdict(list)
-        for row in self._run(_NEW_PASSAGES, since=version):
-            found[row.memory_id].append(Passage(*row))
+        for passage in starmap(Passage, self._run(_NEW_PASSAGES, since=version).all()):
+            found[passage.memory_id].append(passage)
         return found
 
 

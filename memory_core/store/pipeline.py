@@ -116,7 +116,7 @@ _ACTIVE_AGENTS = sa.select(pipeline_runs.c.agent_id).where(
 class _PipelineTable(UserTable):
     @classmethod
     def of(cls, ledger: Ledger) -> Self:
-        return cls(ledger.memories.connection, ledger.user_id, ledger.memories.version)
+        return cls(ledger.connection, ledger.user_id, ledger.memories.version)
 
 
 class Verdicts(_PipelineTable):

@@ -6,7 +6,8 @@ from contextlib import suppress
 from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field
 
-from gateway.api.access import BEFORE_A_CHANGE_SECONDS, BoundedRoute, CallerOf, MemoryOf, ServicesOf, audit
+from gateway.api.bodies import BoundedRoute
+from gateway.api.dependencies import BEFORE_A_CHANGE_SECONDS, CallerOf, MemoryOf, ServicesOf, audit
 from gateway.errors import ApiError
 from gateway.queue.contract import QueueError
 from memory_core import Owner

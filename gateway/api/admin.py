@@ -7,8 +7,10 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Request
 from pydantic import BaseModel
 
-from gateway.api.access import BoundedRoute, CallerOf, Page, Paged, ServicesOf, audit
-from gateway.api.conversations import Done
+from gateway.api.bodies import BoundedRoute
+from gateway.api.dependencies import CallerOf, ServicesOf, audit
+from gateway.api.paging import Page, Paged
+from gateway.api.replies import Done
 from gateway.queue.letters import Envelope, envelope_of, letters_of, readable, replay
 from memory_core import Owner
 from memory_core.arguments import Name, Strict

@@ -4,7 +4,8 @@ from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field
 
 from gateway.access.gate import Caller
-from gateway.api.access import BoundedRoute, ServicesOf, VisitOf
+from gateway.api.bodies import BoundedRoute
+from gateway.api.dependencies import ServicesOf, VisitOf
 
 router = APIRouter(route_class=BoundedRoute, tags=["Conversations and users"])
 

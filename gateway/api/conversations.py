@@ -7,7 +7,11 @@ from typing import Any
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from gateway.api.access import BoundedRoute, MemoryOf, Page, Paged, ServicesOf, SettledMemory, VisitOf, require_room
+from gateway.api.allowances import require_room
+from gateway.api.bodies import BoundedRoute
+from gateway.api.dependencies import MemoryOf, ServicesOf, SettledMemory, VisitOf
+from gateway.api.paging import Page, Paged
+from gateway.api.replies import Deleted, Done
 from gateway.wire import JsonResponse
 from memory_core import NotFoundError, StoreError
 from memory_core.arguments import Name, Said, Strict, Timezone
@@ -27,14 +31,6 @@ class Transcript(Strict):
 
 class Accepted(BaseModel):
     conversation_id: str
-
-
-class Done(BaseModel):
-    ok: bool = True
-
-
-class Deleted(BaseModel):
-    deleted: int = Field(description="How many memories went, echoes and summaries included.")
 
 
 @router.post("/conversations")

@@ -6,8 +6,10 @@ from fastapi import APIRouter
 from pydantic import BaseModel
 
 from gateway.api import pipeline
-from gateway.api.access import BoundedRoute, MemoryOf, Page, Paged, SettledMemory
-from gateway.api.conversations import Done
+from gateway.api.bodies import BoundedRoute
+from gateway.api.dependencies import MemoryOf, SettledMemory
+from gateway.api.paging import Page, Paged
+from gateway.api.replies import Done
 from memory_core.arguments import Name, Question
 from memory_core.graph import Answer, Connectivity, Description, Entity, Fact, RelationUse, Statistics
 from memory_core.views.graph import SuppressedFact

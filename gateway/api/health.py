@@ -6,7 +6,7 @@ from contextlib import suppress
 from fastapi import APIRouter, Response
 from prometheus_client import CONTENT_TYPE_LATEST
 
-from gateway.api.access import ServicesOf
+from gateway.api.dependencies import ServicesOf
 from gateway.metrics import Readings, exposition
 from gateway.queue.contract import QueueError
 from gateway.wire import JsonResponse

@@ -2,14 +2,14 @@
 
 import asyncio
 import io
-from collections.abc import Callable, Coroutine
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response
-from fastapi.routing import APIRoute
+from fastapi import APIRouter, Query, Request
 
-from gateway.api.access import BoundedRoute, ServicesOf, SettledMemory, require_room, require_unpaused
+from gateway.api.allowances import require_room, require_unpaused
+from gateway.api.bodies import BoundedRoute, FileRoute
+from gateway.api.dependencies import ServicesOf, SettledMemory
 from gateway.wire import read_body
 from memory_core.importing import Batch, DateOrder, ImportReport, import_history, take_in
 
@@ -19,19 +19,6 @@ _ANY_FILE = {
     "required": True,
     "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
 }
-
-
-class FileRoute(APIRoute):
-    """Takes the body as a file. So it names no user: an export's `user` is whose it was, not whose it is to be."""
-
-    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-        handle = super().get_route_handler()
-
-        async def handle_file(request: Request) -> Response:
-            request.scope["named_in_body"] = {}
-            return await handle(request)
-
-        return handle_file
 
 
 _files = APIRouter(route_class=FileRoute)

@@ -6,7 +6,9 @@ from typing import Any
 from fastapi import APIRouter
 from pydantic import Field
 
-from gateway.api.access import BoundedRoute, Page, Paged, ServicesOf, SettledMemory, VisitOf
+from gateway.api.bodies import BoundedRoute
+from gateway.api.dependencies import ServicesOf, SettledMemory, VisitOf
+from gateway.api.paging import Page, Paged
 from memory_core import Memory, MemoryRecord
 from memory_core.arguments import Name, Said, Strict
 from memory_core.dialogue import as_messages

@@ -6,10 +6,12 @@ from typing import Any
 from fastapi import APIRouter
 from pydantic import Field
 
-from gateway.api.access import BoundedRoute, MemoryOf, Page, Paged, ServicesOf, SettledMemory, require_room
-from gateway.api.conversations import Deleted
-from gateway.services import Services
-from memory_core import Memory, MemoryRecord
+from gateway.api.allowances import require_room, require_room_to_change
+from gateway.api.bodies import BoundedRoute
+from gateway.api.dependencies import MemoryOf, ServicesOf, SettledMemory
+from gateway.api.paging import Page, Paged
+from gateway.api.replies import Deleted
+from memory_core import MemoryRecord
 from memory_core.arguments import Edit, Note, Strict, Text
 from memory_core.model import State
 
@@ -67,7 +69,8 @@ async def edit_memory(memory_id: str, edit: Edit, services: ServicesOf, memory: 
     """New content replaces the old for good."""
     if edit.content is not None:
         old = await asyncio.to_thread(memory.memories.get, memory_id)
-        await asyncio.to_thread(_require_room_to_change, services, memory, 0, len(edit.content) - len(old.content))
+        growth = len(edit.content) - len(old.content)
+        await asyncio.to_thread(require_room_to_change, services, memory.owner, 0, growth)
     edited = await asyncio.to_thread(memory.memories.update, memory_id, **dict(edit))
     await services.inbox.queue.scrub()
     return edited
@@ -84,7 +87,7 @@ async def forget(memory_id: str, services: ServicesOf, memory: SettledMemory) ->
 @router.post("/memories/{memory_id}/correct")
 def correct(memory_id: str, correction: Correction, services: ServicesOf, memory: SettledMemory) -> MemoryRecord:
     """Stores the right version and suppresses this one. Answers with the new memory."""
-    _require_room_to_change(services, memory, 1, len(correction.content))
+    require_room_to_change(services, memory.owner, 1, len(correction.content))
     return memory.correct(memory_id, correction.content)
 
 
@@ -108,9 +111,3 @@ def pin(memory_id: str, memory: MemoryOf) -> MemoryRecord:
 @router.post("/memories/{memory_id}/unpin")
 def unpin(memory_id: str, memory: MemoryOf) -> MemoryRecord:
     return memory.memories.pin(memory_id, pinned=False)
-
-
-def _require_room_to_change(services: Services, memory: Memory, memories: int, characters: int) -> None:
-    """Putting a memory right is allowed under a pause, and making one shorter is allowed past a limit."""
-    if characters > 0:
-        services.quota.check(services.allowance_of(memory.owner), memories, characters)

@@ -4,8 +4,10 @@ from typing import Any
 
 from fastapi import APIRouter
 
-from gateway.api.access import BoundedRoute, MemoryOf, Page, Paged, SettledMemory
-from gateway.api.conversations import Done
+from gateway.api.bodies import BoundedRoute
+from gateway.api.dependencies import MemoryOf, SettledMemory
+from gateway.api.paging import Page, Paged
+from gateway.api.replies import Done
 from memory_core.arguments import Name, Strict
 from memory_core.graph import Fact
 from memory_core.store.pipeline import Phase, Run

@@ -7,17 +7,10 @@ from typing import Any
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
-from gateway.api.access import (
-    BoundedRoute,
-    CaughtUpMemory,
-    MemoryOf,
-    Page,
-    Paged,
-    ServicesOf,
-    SettledMemory,
-    VisitOf,
-    require_unpaused,
-)
+from gateway.api.allowances import require_unpaused
+from gateway.api.bodies import BoundedRoute
+from gateway.api.dependencies import CaughtUpMemory, MemoryOf, ServicesOf, SettledMemory, VisitOf
+from gateway.api.paging import Page, Paged
 from memory_core import Hit, Memory, MemoryRecord
 from memory_core.arguments import Feedback, Name, Search
 from memory_core.export import as_json

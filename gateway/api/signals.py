@@ -5,8 +5,10 @@ from typing import Any, Literal
 from fastapi import APIRouter
 from pydantic import BaseModel
 
-from gateway.api.access import BoundedRoute, MemoryOf, Page, Paged, SettledMemory
-from gateway.api.conversations import Done
+from gateway.api.bodies import BoundedRoute
+from gateway.api.dependencies import MemoryOf, SettledMemory
+from gateway.api.paging import Page, Paged
+from gateway.api.replies import Done
 from memory_core import MemoryRecord
 from memory_core.arguments import IntentVerdict, Strict, Text
 from memory_core.graph import Fact

@@ -6,7 +6,8 @@ from collections.abc import AsyncIterator
 from fastapi import APIRouter
 from fastapi.responses import StreamingResponse
 
-from gateway.api.access import BoundedRoute, SettledMemory
+from gateway.api.bodies import BoundedRoute
+from gateway.api.dependencies import SettledMemory
 from gateway.errors import ApiError
 from gateway.providers.base import EVENT_STREAM
 from gateway.wire import encode

@@ -1,52 +1,26 @@
-"""What every call of the memory API has in common: its body, its user, and its pages."""
+"""What a route can ask for: the services, the caller, and the user's memory, with access to it audited."""
 
 import asyncio
 import logging
-from collections.abc import Callable, Coroutine, Sequence
 from contextlib import suppress
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Annotated
 
-from fastapi import Depends, Header, Query, Request, Response
-from fastapi.routing import APIRoute
-from pydantic import BaseModel
-from starlette.datastructures import MutableHeaders
+from fastapi import Depends, Header, Request
 
 from gateway.access.gate import Caller
-from gateway.access.identity import HOW_TO_NAME_A_USER, USER_FIELDS, Visit, identify
+from gateway.access.identity import HOW_TO_NAME_A_USER, Visit, identify
 from gateway.errors import ApiError
 from gateway.logs import request_id
 from gateway.queue.contract import QueueError
 from gateway.services import Services
-from gateway.wire import parse_object, read_body
 from memory_core import Memory, Owner, StoreError
-from memory_core.store.accounts import Allowance
 
 log = logging.getLogger("gateway.audit")
 
-T = TypeVar("T")
 
 BEFORE_A_CHANGE_SECONDS = 5
-MAX_OFFSET = 2**31 - 1
-# Every caller's are in the audit log. Of an admin key, so is any other call.
+# These calls are audited whoever makes them. With an admin key, every call is.
 ALWAYS_AUDITED = frozenset({"export", "erase_user", "erase_conversation", "forget"})
-
-
-class BoundedRoute(APIRoute):
-    """Reads bodies as the proxy does: within the limits, and as JSON whatever `curl -d` calls them."""
-
-    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-        handle = super().get_route_handler()
-
-        async def handle_bounded(request: Request) -> Response:
-            raw = await read_body(request, services_of(request).settings.max_body_mb)
-            body = parse_object(raw) if raw else {}
-            request.scope["named_in_body"] = {field: body.pop(field, None) for field in USER_FIELDS}
-            MutableHeaders(scope=request.scope)["content-type"] = "application/json"
-            parsed = Request(request.scope, request.receive)
-            parsed._body, parsed._json = raw, body
-            return await handle(parsed)
-
-        return handle_bounded
 
 
 def services_of(request: Request) -> Services:
@@ -111,17 +85,6 @@ async def _settled_memory(services: ServicesOf, memory: MemoryOf) -> Memory:
 SettledMemory = Annotated[Memory, Depends(_settled_memory)]
 
 
-def require_room(services: Services, owner: Owner, texts: Sequence[str]) -> None:
-    """Refuses new memories before any work is done on them, if the user has paused learning or has no room."""
-    services.quota.check(require_unpaused(services, owner), len(texts), sum(map(len, texts)))
-
-
-def require_unpaused(services: Services, owner: Owner) -> Allowance:
-    if (allowance := services.allowance_of(owner)).pause != "none":
-        raise ApiError.paused()
-    return allowance
-
-
 async def _caught_up_memory(services: ServicesOf, memory: MemoryOf) -> Memory:
     """For a call that waits for queued turns as briefly as a chat does."""
 
@@ -133,29 +96,3 @@ async def _caught_up_memory(services: ServicesOf, memory: MemoryOf) -> Memory:
 
 
 CaughtUpMemory = Annotated[Memory, Depends(_caught_up_memory)]
-
-
-class Page(BaseModel, Generic[T]):
-    data: list[T]
-    has_more: bool = False
-    total: int
-
-
-class Paging(BaseModel):
-    limit: int
-    offset: int
-
-    def of(self, items: Sequence[T]) -> dict[str, Any]:
-        return self.part(items[self.offset : self.offset + self.limit], len(items))
-
-    def part(self, items: Sequence[T], total: int) -> dict[str, Any]:
-        return {"data": items, "has_more": self.offset + self.limit < total, "total": total}
-
-
-async def _paging(
-    limit: Annotated[int, Query(ge=1, le=5000)] = 500, offset: Annotated[int, Query(ge=0, le=MAX_OFFSET)] = 0
-) -> Paging:
-    return Paging(limit=limit, offset=offset)
-
-
-Paged = Annotated[Paging, Depends(_paging)]

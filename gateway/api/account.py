@@ -1,15 +1,13 @@
 """A user's say over their memory: pausing it, and bringing along what they said as a guest."""
 
 import asyncio
-from contextlib import suppress
 
 from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field
 
+from gateway.api.allowances import require_unpaused
 from gateway.api.bodies import BoundedRoute
-from gateway.api.dependencies import BEFORE_A_CHANGE_SECONDS, CallerOf, MemoryOf, ServicesOf, audit
-from gateway.errors import ApiError
-from gateway.queue.contract import QueueError
+from gateway.api.dependencies import CallerOf, MemoryOf, ServicesOf, audit, settle
 from memory_core import Owner
 from memory_core.arguments import Name, Strict
 from memory_core.learning.admission import merge_guest
@@ -49,12 +47,9 @@ async def merge(named: Guest, request: Request, services: ServicesOf, caller: Ca
     # The guest is the account's neighbour; but a personal key reaches only those within its user.
     within = caller.user if caller.is_personal else account.within
     guest = Owner(named.guest, account.namespace, within if within != named.guest else None)
-    with suppress(QueueError, TimeoutError):  # what is still queued then follows the guest to the account
-        async with asyncio.timeout(BEFORE_A_CHANGE_SECONDS):
-            await services.inbox.flush(guest)
-    coming, held = [await asyncio.to_thread(services.allowance_of, owner) for owner in (guest, account)]
-    if held.pause != "none":
-        raise ApiError.paused()
+    await settle(services, guest)  # what is still queued then follows the guest to the account
+    coming = await asyncio.to_thread(services.allowance_of, guest)
+    held = await asyncio.to_thread(require_unpaused, services, account)
     services.quota.check(held, coming.memories, coming.characters)
     await audit(request, "merge_guest", guest)
     return Merged(moved=await asyncio.to_thread(merge_guest, services.engine, guest, account))

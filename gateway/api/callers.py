@@ -1,11 +1,10 @@
 """Tells a client whom its key stands for."""
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from gateway.access.gate import Caller
 from gateway.api.bodies import BoundedRoute
-from gateway.api.dependencies import ServicesOf, VisitOf
+from gateway.api.dependencies import CallerOf, ServicesOf, VisitOf
 
 router = APIRouter(route_class=BoundedRoute, tags=["Conversations and users"])
 
@@ -22,8 +21,7 @@ class Identity(BaseModel):
 
 
 @router.get("/whoami")
-async def whoami(request: Request, services: ServicesOf, visit: VisitOf) -> Identity:
-    caller: Caller = request.scope["caller"]
+async def whoami(services: ServicesOf, caller: CallerOf, visit: VisitOf) -> Identity:
     settings, relay = services.settings, services.providers.relay
     return Identity(
         tenant=caller.tenant,

@@ -18,7 +18,7 @@ from memory_core import Memory, Owner, StoreError
 log = logging.getLogger("gateway.audit")
 
 
-BEFORE_A_CHANGE_SECONDS = 5
+SETTLE_SECONDS = 5
 # These calls are audited whoever makes them. With an admin key, every call is.
 ALWAYS_AUDITED = frozenset({"export", "erase_user", "erase_conversation", "forget"})
 
@@ -74,11 +74,16 @@ async def _memory(request: Request, services: ServicesOf, caller: CallerOf, visi
 MemoryOf = Annotated[Memory, Depends(_memory)]
 
 
-async def _settled_memory(services: ServicesOf, memory: MemoryOf) -> Memory:
-    """For a call that must see the turns before it. If the queue is stuck, it goes ahead with what is stored."""
+async def settle(services: Services, owner: Owner) -> None:
+    """Waits until a user's queued turns are learned. If the queue is stuck, the call goes ahead with what is stored."""
     with suppress(QueueError, TimeoutError):
-        async with asyncio.timeout(BEFORE_A_CHANGE_SECONDS):
-            await services.inbox.flush(memory.owner)
+        async with asyncio.timeout(SETTLE_SECONDS):
+            await services.inbox.flush(owner)
+
+
+async def _settled_memory(services: ServicesOf, memory: MemoryOf) -> Memory:
+    """For a call that must see the turns before it."""
+    await settle(services, memory.owner)
     return memory
 
 

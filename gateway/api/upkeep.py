@@ -9,8 +9,8 @@ from fastapi.responses import StreamingResponse
 from gateway.api.bodies import BoundedRoute
 from gateway.api.dependencies import SettledMemory
 from gateway.errors import ApiError
+from gateway.protocols.sse import event_of
 from gateway.providers.base import EVENT_STREAM
-from gateway.wire import encode
 from memory_core import MaintenanceReport, Memory, MemoryCoreError, Stats
 from memory_core.export import as_json
 
@@ -37,9 +37,9 @@ async def _watched(memory: Memory) -> AsyncIterator[bytes]:
     )
     running.add_done_callback(lambda _: pieces.put_nowait(None))
     while (text := await pieces.get()) is not None:
-        yield b"data: " + encode({"text": text}) + b"\n\n"
+        yield event_of({"text": text})
     try:
         last = as_json(running.result())
     except MemoryCoreError as error:
         last = ApiError.of(error).in_openai_shape()
-    yield b"data: " + encode(last) + b"\n\n"
+    yield event_of(last)

@@ -1,15 +1,11 @@
 """The configuration: its keys, their defaults, and reading it from a file."""
 
-import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
-import yaml
 from pydantic import (
     AfterValidator,
     ConfigDict,
@@ -21,16 +17,14 @@ from pydantic import (
     PrivateAttr,
     SecretStr,
     TypeAdapter,
-    ValidationError,
     model_validator,
 )
 
 from gateway.apps.settings import AppSettings
 from gateway.errors import StartupError
+from gateway.yaml_files import blaming, read_yaml
 from memory_core import MemoryConfig
-from memory_core.arguments import Name, Strict, describe
-
-FROM_ENVIRONMENT = "os.environ/"
+from memory_core.arguments import Name, Strict
 
 
 def _url_with(*schemes: str) -> AfterValidator:
@@ -190,8 +184,8 @@ def load_settings(path: Path | None, *, may_lack_keys: bool = False) -> Settings
     """Paths in the result are whole, and `keys` includes those of `keys_file`."""
     if path is None:
         return Settings.model_validate(OUT_OF_THE_BOX)
-    with _blaming(path):
-        document = yaml.load(path.read_bytes(), _Loader) or {}
+    with blaming(path):
+        document = read_yaml(path) or {}
         if not isinstance(document, dict):
             raise StartupError(f"{path} must hold keys and values, such as `data_dir: data`")
         # A key whose entries are all commented out is as good as absent.
@@ -199,59 +193,11 @@ def load_settings(path: Path | None, *, may_lack_keys: bool = False) -> Settings
         settings = Settings.model_validate(document)
     if settings.keys_file:
         keys_file = path.parent / settings.keys_file.expanduser()
-        with _blaming(keys_file):
-            keys = settings.keys + _KEYS.validate_python(yaml.load(keys_file.read_bytes(), _Loader) or [])
+        with blaming(keys_file):
+            keys = settings.keys + _KEYS.validate_python(read_yaml(keys_file) or [])
             settings = Settings.model_validate(document | {"keys": keys, "keys_file": keys_file})
         if not keys and not may_lack_keys:
             raise StartupError(f"{keys_file} lists no keys; add one, such as `- {{key: SECRET, tenant: default}}`")
     settings = settings.model_copy(update={"data_dir": path.parent / settings.data_path})
     settings._source = path
     return settings
-
-
-@contextmanager
-def _blaming(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise StartupError(f"cannot read {path}: {error.strerror}") from None
-    except yaml.MarkedYAMLError as error:
-        raise StartupError(f"{path}{_where_and_why(error)}") from None
-    except (yaml.YAMLError, RecursionError):
-        raise StartupError(f"{path} is not YAML saved as UTF-8 or UTF-16") from None
-    except ValidationError as error:
-        raise StartupError(f"{path}: {describe(error.errors())}") from None
-
-
-def _where_and_why(error: yaml.MarkedYAMLError) -> str:
-    """YAML's own words do not lead to a character that looks like a space, and may blame a later line."""
-    if (mark := error.problem_mark) is None:
-        return f": {error.problem}"
-    is_syntax = isinstance(error, yaml.scanner.ScannerError | yaml.parser.ParserError)
-    for number, line in enumerate((mark.buffer or "").splitlines()[: mark.line + 1] if is_syntax else (), 1):
-        if re.match(r"[ -]*(?:\t|(?:\w+:)?\xa0)", line):
-            return f", line {number}: a tab or a no-break space stands where YAML needs a plain space"
-    return f", line {mark.line + 1}: {error.problem}"
-
-
-class _Loader(yaml.SafeLoader):
-    """Fills in `os.environ/NAME`, and refuses a repeated key, of which YAML would silently keep the last."""
-
-    def construct_scalar(self, node: yaml.ScalarNode | yaml.MappingNode) -> str:
-        value = super().construct_scalar(node)
-        if not value.startswith(FROM_ENVIRONMENT):
-            return value
-        name = value.removeprefix(FROM_ENVIRONMENT)
-        if not (found := os.environ.get(name, "").strip()):
-            raise yaml.MarkedYAMLError(
-                problem=f"the environment variable {name} is not set", problem_mark=node.start_mark
-            )
-        return found
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        seen = set()
-        for key, _ in node.value:
-            if str(key.value) in seen:
-                raise yaml.MarkedYAMLError(problem=f"the key {key.value} is given twice", problem_mark=key.start_mark)
-            seen.add(str(key.value))
-        return super().construct_mapping(node, deep)

@@ -35,8 +35,7 @@ async def back_up(settings: Settings, file: Path) -> Moved:
     """A backup is one SQLite file with the store's tables and the queue's, whichever databases they came from."""
     if file.exists():
         raise StartupError(f"{file} already exists; name a new file")
-    if isinstance(settings.store_location, Path) and not settings.store_location.exists():
-        raise StartupError(f"there is no store at {settings.store_location}; check --config")
+    settings.require_store()
     with _scratch(file.parent) as draft:
         # The queue first: a turn that is learned meanwhile is then in both, which does no harm, and never in neither.
         async with closed_after(open_queue(settings)) as queue:
@@ -58,7 +57,7 @@ async def restore(settings: Settings, file: Path) -> Moved:
 
 
 async def migrate_store(settings: Settings) -> Moved:
-    store, queue = settings.data_path / "memory.db", settings.data_path / "queue.db"
+    store, queue = settings.store_file, settings.queue_file
     if settings.database_url is None:
         raise StartupError("add `database_url: postgresql://…` to the configuration, to say where the store should go")
     if not store.exists():
@@ -76,7 +75,7 @@ async def _move_in(store: Path, queue: Path, settings: Settings) -> Moved:
     """The store first, since that refuses a target that is not empty. Jobs find their own way on to Redis."""
     moved = await _copy_store(store, settings.store_location)
     async with closed_after(EmbeddedQueue(queue)) as source:
-        jobs = await _copy_queue(source, settings.database_url or settings.data_path / "queue.db")
+        jobs = await _copy_queue(source, settings.database_url or settings.queue_file)
     return Moved(moved.users, moved.memories, jobs)
 
 

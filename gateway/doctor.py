@@ -85,9 +85,9 @@ def _store(settings: Settings) -> Iterator[Finding]:
     yield Finding("ok", "store", f"{store.database.name} can be read and written")
     if skew > MAX_SKEW_SECONDS:
         yield Finding("warn", "store", f"its clock is {skew:.0f} s from this machine's", "run NTP on both")
-    if settings.database_url and (old := settings.data_path / "memory.db").exists():
+    if settings.database_url and settings.store_file.exists():
         fix = "run `mnemogate migrate-store`" if is_empty else "if it has been migrated, delete it"
-        yield Finding("warn", "store", f"{old} is not in use, and no erasure reaches it", fix)
+        yield Finding("warn", "store", f"{settings.store_file} is not in use, and no erasure reaches it", fix)
 
 
 def _disk(settings: Settings) -> Iterator[Finding]:

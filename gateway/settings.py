@@ -160,11 +160,25 @@ class Settings(Strict):
 
     @property
     def store_location(self) -> str | Path:
-        return self.database_url or self.data_path / "memory.db"
+        return self.database_url or self.store_file
+
+    @property
+    def store_file(self) -> Path:
+        """Where the store is without a `database_url`."""
+        return self.data_path / "memory.db"
+
+    @property
+    def queue_file(self) -> Path:
+        return self.data_path / "queue.db"
 
     @property
     def data_path(self) -> Path:
         return self.data_dir.expanduser()
+
+    def require_store(self) -> None:
+        """For a command that looks at a store. Opening one under a mistyped path would make it, empty."""
+        if self.database_url is None and not self.store_file.exists():
+            raise StartupError(f"there is no store at {self.store_file}; check --config")
 
 
 # What is served with no file. `config.yaml` says the same.

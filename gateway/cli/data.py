@@ -35,4 +35,4 @@ def migrate_store(config: ConfigFile = None) -> None:
 
         settings = load_settings(config)
         typer.echo(f"Moved {asyncio.run(backups.migrate_store(settings))}.")
-        typer.echo(f"Once you are content, delete {settings.data_path / 'memory.db'}: erasures no longer reach it.")
+        typer.echo(f"Once you are content, delete {settings.store_file}: erasures no longer reach it.")

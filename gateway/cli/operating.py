@@ -128,14 +128,12 @@ def discard(ids: list[str], config: ConfigFile = None) -> None:
 
 @contextmanager
 def _store(config: Path | None) -> Iterator["Store"]:
-    from gateway.errors import StartupError
     from gateway.settings import load_settings
     from memory_core.store import Store
 
-    location = load_settings(config).store_location
-    if isinstance(location, Path) and not location.exists():
-        raise StartupError(f"there is no store at {location}; check --config")
-    with closing(Store(location)) as store:
+    settings = load_settings(config)
+    settings.require_store()
+    with closing(Store(settings.store_location)) as store:
         yield store
 
 

@@ -2,7 +2,7 @@
 
 import typer
 
-from gateway.cli import data, demo, deriving, everyday, operating, pipeline, running
+from gateway.cli import data, dead_letters, demo, deriving, everyday, operating, pipeline, running
 
 app = typer.Typer(help="Long-term memory for any LLM app.", no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(running.serve)
@@ -11,7 +11,7 @@ app.command()(running.fetch)
 app.command()(operating.doctor)
 app.command()(operating.users)
 app.command()(operating.audit)
-app.add_typer(operating.dead_letters, name="dead-letters")
+app.add_typer(dead_letters.app, name="dead-letters")
 app.command()(data.backup)
 app.command()(data.restore)
 app.command()(data.migrate_store)

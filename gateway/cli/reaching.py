@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
-from gateway.cli.showing import fail
+from gateway.cli.showing import fail, waiting
 
 if TYPE_CHECKING:
     from anyio.from_thread import BlockingPortal
@@ -81,7 +81,6 @@ class Session:
 def session(target: "Target", provider_key: str | None = None, *, chats: bool = False) -> Iterator[Session]:
     from anyio.from_thread import start_blocking_portal
 
-    from gateway.cli.showing import waiting
     from gateway.client.connecting import connect
 
     start_logging(target)

@@ -2,10 +2,11 @@
 
 import asyncio
 import re
-import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
+
+from cachetools import TTLCache
 
 from gateway.protocols.base import object_in, string_in
 from gateway.providers.base import Answer, Call, at_once
@@ -27,13 +28,14 @@ class Bridging:
         self._relay = relay
         self._base_url = base_url
         self._timeout = timeout
-        self._bridged_until: dict[tuple[str, str], float] = {}  # by path and model
+        # By path and model.
+        self._bridged: TTLCache[tuple[str, str], None] = TTLCache(MAX_REMEMBERED, ASK_AGAIN_SECONDS)
         self.uses_apps_key = relay.uses_apps_key
 
     @asynccontextmanager
     async def open(self, call: Call) -> AsyncIterator[Answer]:
         route = (call.path, call.body["model"])
-        is_known = self._bridged_until.get(route, 0) > time.monotonic()
+        is_known = route in self._bridged
         if not is_known:
             async with self._relay.open(call) as answer:
                 if call.path not in BRIDGED_PATHS or answer.status not in NO_SUCH_PATH:
@@ -51,9 +53,7 @@ class Bridging:
         }
         async with Routed(params, self._timeout).open(call) as answer:
             if answer.is_success and not is_known:
-                if len(self._bridged_until) >= MAX_REMEMBERED:
-                    self._bridged_until.clear()
-                self._bridged_until[route] = time.monotonic() + ASK_AGAIN_SECONDS
+                self._bridged[route] = None
             yield answer
 
 

@@ -6,10 +6,13 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from memory_core.views.base import View
+from memory_core.views.conversations import ConversationsView
+from memory_core.views.evidence import EvidenceView
 from memory_core.views.graph import GraphView
+from memory_core.views.memories import MemoriesView
 from memory_core.views.pipeline import PipelineView
+from memory_core.views.recalls import RecallsView
 from memory_core.views.signals import SignalsView
-from memory_core.views.stored import ConversationsView, EvidenceView, MemoriesView, RecallsView
 
 FORMAT = 1
 

@@ -40,10 +40,13 @@ from memory_core.model import (
 )
 from memory_core.recall.process import context_for
 from memory_core.recall.search import hits_for
+from memory_core.views.conversations import ConversationsView
+from memory_core.views.evidence import EvidenceView
 from memory_core.views.graph import GraphView
+from memory_core.views.memories import MemoriesView, statistics
 from memory_core.views.pipeline import PipelineView
+from memory_core.views.recalls import RecallsView
 from memory_core.views.signals import SignalsView
-from memory_core.views.stored import ConversationsView, EvidenceView, MemoriesView, RecallsView, statistics
 
 _NOTES = TypeAdapter(list[Note])
 

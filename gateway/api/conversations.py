@@ -18,7 +18,7 @@ from memory_core.arguments import Name, Said, Strict, Timezone
 from memory_core.dialogue import as_messages
 from memory_core.learning.observation import Observation
 from memory_core.model import new_id
-from memory_core.views.stored import Conversation
+from memory_core.views.conversations import Conversation
 
 router = APIRouter(route_class=BoundedRoute, tags=["Conversations and users"])
 

@@ -15,7 +15,8 @@ from memory_core import Hit, Memory, MemoryRecord
 from memory_core.arguments import Feedback, Name, Search
 from memory_core.export import as_json
 from memory_core.model import Recall, new_id
-from memory_core.views.stored import LinkStatus, RecalledLine
+from memory_core.views.evidence import LinkStatus
+from memory_core.views.recalls import RecalledLine
 
 router = APIRouter(route_class=BoundedRoute, tags=["Recall and feedback"])
 

@@ -16,8 +16,8 @@ from memory_core.recall.query import ends
 from memory_core.signals.knowledge import Knowledge
 from memory_core.signals.reading import Reading
 from memory_core.views.base import View
+from memory_core.views.recalls import RecalledLine, RecallsView
 from memory_core.views.signals import LoggedFiring, SignalsView, as_logged
-from memory_core.views.stored import RecalledLine, RecallsView
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,43 @@
+"""`memory.conversations`: learning a transcript, and listing or erasing conversations."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import datetime
+
+from memory_core.arguments import Occasion, checked
+from memory_core.dialogue import Messages, as_messages
+from memory_core.learning import deletion
+from memory_core.learning.observation import Observation
+from memory_core.learning.observe import learn
+from memory_core.model import new_id
+from memory_core.views.base import View
+
+
+@dataclass(frozen=True, slots=True)
+class Conversation:
+    id: str
+    turns: int
+    started_at: datetime
+    last_at: datetime
+
+
+class ConversationsView(View):
+    def add(self, messages: Messages, conversation_id: str | None = None, timezone: str | None = None) -> str:
+        """Learns a transcript, and returns its conversation's id. Adding it again adds only what is new."""
+        with checked():
+            occasion = Occasion(agent_id=self.agent_id, conversation_id=conversation_id or new_id(), timezone=timezone)
+        blank = Observation.of(self.owner, occasion, self.engine.clock())
+        for observation in blank.with_transcript(as_messages(messages)):
+            learn(self.engine, self.owner, [observation])
+        return str(occasion.conversation_id)
+
+    def all(self) -> list[Conversation]:
+        times = defaultdict(list)
+        for memory in self._visible().values():
+            if memory.conversation_id is not None:
+                times[memory.conversation_id].append(memory.created_at)
+        return [Conversation(key, len(own), min(own), max(own)) for key, own in times.items()]
+
+    def erase(self, conversation_id: str) -> int:
+        """Deletes a conversation, with its echoes and summaries elsewhere. Returns how many memories went."""
+        return deletion.erase_conversation(self.engine, self.owner, conversation_id, self.agent_id)

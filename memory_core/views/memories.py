@@ -1,0 +1,81 @@
+"""`memory.memories`: single turns, notes and summaries, and their counts."""
+
+from collections import Counter
+from statistics import fmean
+from typing import Any
+
+from memory_core.arguments import Edit, checked
+from memory_core.learning import notes
+from memory_core.model import MemoryRecord, State, Stats, Switch
+from memory_core.views.base import View
+from memory_core.views.evidence import EvidenceView
+
+
+class MemoriesView(View):
+    def get(self, memory_id: str) -> MemoryRecord:
+        with self.engine.indexes.open(self.owner) as index:
+            return notes.find(index, memory_id, self.agent_id)
+
+    def all(
+        self,
+        *,
+        state: State | None = None,
+        kind: str | None = None,
+        conversation_id: str | None = None,
+        pinned: bool | None = None,
+    ) -> list[MemoryRecord]:
+        """Turns and notes, in the order stored."""
+        return [
+            memory
+            for memory in self._visible().values()
+            if memory.role != "summary"
+            and state in (None, memory.state)
+            and kind in (None, memory.kind)
+            and pinned in (None, memory.pinned)
+            and conversation_id in (None, memory.conversation_id)
+        ]
+
+    def summaries(self) -> list[MemoryRecord]:
+        return [memory for memory in self._visible().values() if memory.role == "summary"]
+
+    def switches(self) -> list[Switch]:
+        """Every rule, cluster, fact, firing and intent that has been switched by hand, oldest first."""
+        visible = self._visible()
+        with self.engine.store.reading(self.owner) as ledger:
+            return [switch for switch in ledger.switches.changed_since(0) if switch.memory_id in visible]
+
+    def update(self, memory_id: str, **changes: Any) -> MemoryRecord:
+        """Takes the fields of `arguments.Edit`."""
+        with checked():
+            edit = Edit(**changes)
+        return notes.edit(self.engine, self.owner, self.agent_id, memory_id, edit)
+
+    def suppress(self, memory_id: str) -> MemoryRecord:
+        """Keeps a memory, its repeats and its echoes out of all recall until it is restored."""
+        notes.suppress(self.engine, self.owner, self.agent_id, memory_id)
+        return self.get(memory_id)
+
+    def restore(self, memory_id: str) -> MemoryRecord:
+        """Undoes suppression, merging, fading and decay."""
+        notes.restore(self.engine, self.owner, self.agent_id, memory_id)
+        return self.get(memory_id)
+
+    def pin(self, memory_id: str, pinned: bool = True) -> MemoryRecord:
+        """A pinned memory never decays or merges away."""
+        notes.pin(self.engine, self.owner, self.agent_id, memory_id, pinned)
+        return self.get(memory_id)
+
+
+def statistics(memories: MemoriesView, evidence: EvidenceView) -> Stats:
+    stored = memories.all()
+    return Stats(
+        total=len(stored),
+        by_state=dict(Counter(memory.state for memory in stored)),
+        by_kind=dict(Counter(memory.kind for memory in stored)),
+        by_category=dict(Counter(memory.category for memory in stored)),
+        mean_importance=round(fmean(memory.importance for memory in stored), 4) if stored else 0.0,
+        conversations=len({memory.conversation_id for memory in stored} - {None}),
+        summaries=len(memories.summaries()),
+        links=len(evidence.links()),
+        feedback=len(evidence.reports()),
+    )

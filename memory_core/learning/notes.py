@@ -10,6 +10,7 @@ from memory_core.engine import Engine
 from memory_core.errors import NotFoundError
 from memory_core.index import UserIndex
 from memory_core.language.redaction import redact, redact_values
+from memory_core.learning.drafts import labelled
 from memory_core.learning.echoes import echoes_of, repeats_of, summaries_citing
 from memory_core.learning.labels import estimate
 from memory_core.learning.schedule import note_growth
@@ -136,10 +137,8 @@ def _drafts(engine: Engine, agent_id: str | None, notes: Sequence[Note]) -> list
     now, records = engine.clock(), []
     contexts = [_context_text(note) for note in notes]
     for note, context in zip(notes, contexts, strict=True):
-        content = redact(note.content)
-        category, tags, importance = estimate(content, "note", context)
         draft = MemoryRecord(
-            content=content,
+            content=redact(note.content),
             role="note",
             kind="note",
             source="note",
@@ -148,12 +147,8 @@ def _drafts(engine: Engine, agent_id: str | None, notes: Sequence[Note]) -> list
             timezone=note.timezone,
             conversation_id=note.conversation_id,
             agent_id=agent_id,
-            category=category,
-            tags=tags,
-            importance=importance,
-            full_importance=importance,
         )
-        records.append(replace(draft, **_given(note)))
+        records.append(replace(labelled(draft, context), **_given(note)))
     unrated = [record for record in records if record.rated_by == "rule"]
     if engine.helper and unrated:
         ratings = engine.helper.rate([record.content for record in unrated], " ".join(dict.fromkeys(contexts)))

@@ -8,7 +8,7 @@ from memory_core.language.helper import Watcher
 from memory_core.language.terms import terms
 from memory_core.language.text import cost, one_line, sentences
 from memory_core.language.traits import is_question
-from memory_core.learning.labels import estimate
+from memory_core.learning.drafts import labelled
 from memory_core.model import MemoryRecord, Owner
 
 MAX_SOURCES = 12
@@ -25,8 +25,8 @@ def write_summary(engine: Engine, owner: Owner, sources: Sequence[MemoryRecord],
         text = extract([memory.content for memory in sources])
         watch(f"\n{text}" if engine.helper else text)
     watch("\n")
-    labels, first = estimate(text, "summary"), sources[0]
-    summary = MemoryRecord(
+    first = sources[0]
+    draft = MemoryRecord(
         content=text,
         role="summary",
         kind="summary",
@@ -36,12 +36,9 @@ def write_summary(engine: Engine, owner: Owner, sources: Sequence[MemoryRecord],
         speaker=first.speaker,
         agent_id=first.agent_id,
         visibility=first.visibility,
-        category=labels.category,
-        tags=labels.tags,
-        importance=labels.importance,
-        full_importance=labels.importance,
         sources=tuple(memory.id for memory in sources),
     )
+    summary = labelled(draft)
     passages = engine.encoder.passages([summary], engine.speakers(owner))[summary.id]
     with engine.store.writing(owner) as ledger:
         # The helper is slow, and a source may have been deleted, edited or hidden meanwhile.

@@ -94,6 +94,16 @@ class MemoryRecord:
     follows: str | None = None
     sources: tuple[str, ...] = ()
 
+    @property
+    def is_first_hand(self) -> bool:
+        """Said by a user or stored by a caller, and not written by a model."""
+        return self.role in ("user", "note")
+
+    @property
+    def is_in_force(self) -> bool:
+        """Neither hidden nor replaced by another. One that has faded still counts."""
+        return self.state in ("active", "faded")
+
     def is_recallable_by(self, agent_id: str | None) -> bool:
         return self.agent_id == agent_id or self.visibility == "shared"
 

@@ -24,7 +24,7 @@ def echoes_of(index: UserIndex, originals: Sequence[MemoryRecord], kept: str = "
     private = {
         term
         for term, found in holders.items()
-        if term not in kept_terms and all(key in going or _is_derived(holder) for key, holder in found.items())
+        if term not in kept_terms and all(key in going or not holder.is_first_hand for key, holder in found.items())
     }
     echoes: set[str] = set()
     for original in originals:
@@ -64,7 +64,3 @@ def repeats_of(index: UserIndex, memory: MemoryRecord) -> list[MemoryRecord]:
 
 def summaries_citing(index: UserIndex, ids: Iterable[str]) -> set[str]:
     return {summary for key in ids for summary in index.summaries_of.get(key, ())}
-
-
-def _is_derived(memory: MemoryRecord) -> bool:
-    return memory.role in ("assistant", "summary")

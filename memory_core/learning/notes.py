@@ -65,7 +65,7 @@ def edit(engine: Engine, owner: Owner, agent_id: str | None, memory_id: str, cha
             unlearn(ledger, index, {old.id})
         ledger.memories.update([old.id], review_at=engine.clock(), **values)
         ledger.passages.replace(passages)
-    understand(engine, owner, again=[old.id] if new.content != old.content and old.role in ("user", "note") else [])
+    understand(engine, owner, again=[old.id] if new.content != old.content and old.is_first_hand else [])
     engine.store.scrub()
     return new
 

@@ -8,7 +8,7 @@ NEIGHBOURS = 40
 
 def is_statement(index: UserIndex, memory: MemoryRecord) -> bool:
     """Whether it is the user's or a caller's own word, in force, and able to stand without its context."""
-    if memory.role not in ("user", "note") or memory.state not in ("active", "faded"):
+    if not (memory.is_first_hand and memory.is_in_force):
         return False
     rows, columns = index.rows_of[memory.id], index.columns
     return len(rows) == 1 and bool(columns.recallable[rows[0]] and not columns.is_bare_answer[rows[0]])

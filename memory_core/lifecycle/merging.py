@@ -25,7 +25,7 @@ def duplicates_among(index: UserIndex, memory: MemoryRecord, others: Iterable[Me
 def merge(ledger: Ledger, index: UserIndex, ids: Iterable[str]) -> int:
     """Returns how many were merged. One that is pinned or has had feedback keeps its place."""
     group = [index.memories[key] for key in ids if key in index.memories]
-    group = [memory for memory in group if memory.state in ("active", "faded")]
+    group = [memory for memory in group if memory.is_in_force]
     if len(group) < 2:
         return 0
 

@@ -56,7 +56,7 @@ class Workbench:
             for memory in islice(reversed(index.memories.values()), MAX_SCANNED):
                 if memory.stored_at < moment:
                     break
-                if memory.role in ("user", "note") and memory.is_recallable_by(self.agent_id):
+                if memory.is_first_hand and memory.is_recallable_by(self.agent_id):
                     found.add(memory.id)
             return found, len(index.memories)
 
@@ -146,8 +146,7 @@ class Workbench:
         return traces
 
     def _counts(self, memory: MemoryRecord) -> bool:
-        is_in_force = memory.role in ("user", "note") and memory.state in ("active", "faded")
-        return is_in_force and memory.is_recallable_by(self.agent_id)
+        return memory.is_first_hand and memory.is_in_force and memory.is_recallable_by(self.agent_id)
 
 
 def _trace(

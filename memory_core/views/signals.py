@@ -199,7 +199,7 @@ class SignalsView(View):
             turn = notes.find(index, verdict.memory_id, self.agent_id, to_change=True)
             text = index.text_at(index.rows_of[turn.id][0])
         vector = self.engine.interpreter.hear([text], [])[0].vector
-        if vector is None or turn.role not in ("user", "note"):
+        if vector is None or not turn.is_first_hand:
             raise InvalidInputError("memory_id: the intent encoder has not read this memory")
         with self.engine.editing(self.owner) as (ledger, index):
             notes.find(index, turn.id, self.agent_id)

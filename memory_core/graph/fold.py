@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 from memory_core.graph.claims import Claim, Mention
 from memory_core.graph.directory import Directory, Node
 from memory_core.graph.ledger import Entry, Ledger
-from memory_core.graph.records import ClaimKey, stable_id
+from memory_core.graph.records import ClaimKey, stable_id, stated_fact_id
 from memory_core.graph.relations import relation
 from memory_core.graph.resolution import Resolver
 from memory_core.graph.timeline import Event, Timeline
@@ -41,7 +41,7 @@ class Fold:
         self._turns += 1
         for index, claim in claims:
             self._told, self._serial = _Told((turn_id, index), said_at, claim), count()
-            if stable_id("f", turn_id, index) not in self.ledger.entries:
+            if stated_fact_id(turn_id, index) not in self.ledger.entries:
                 self._take(claim)
 
     def _take(self, claim: Claim) -> None:
@@ -152,7 +152,7 @@ class Fold:
         ties = [tie for tie in self.ledger.towards(node) if relation(tie.predicate).group] if node.name else []
         turn_id, old = self._told.key[0], node.name
         for tie in ties if old != name else ():
-            renewed = replace(tie, id=stable_id("f", *self._told.key, tie.id), claims={self._told.key: None})
+            renewed = replace(tie, id=stated_fact_id(*self._told.key, tie.id), claims={self._told.key: None})
             self.ledger.retire(tie, turn_id, self._told.at, self._told.claim.correction)
             tie.wording = old
             self.ledger.enter(replace(renewed, valid_from=self._told.at, doubts={}))

@@ -70,6 +70,10 @@ class KnowledgeGraph:
     def retired_by(self, turn_id: str) -> list[Fact]:
         return _snapshots(self._ledger.retired_by(turn_id))
 
+    def displaced_by(self, turn_id: str) -> list[Fact]:
+        """What a turn retired, less what it alone had stated: to take one's words back at once outdates nothing."""
+        return [fact for fact in self.retired_by(turn_id) if fact.sources != (turn_id,)]
+
     def outdated(self, turn_id: str) -> list[Fact]:
         """What a turn stated that a later one retired, and that has not become true again."""
         retired = (e for e in self._ledger.stated_in(turn_id) if e.state == "retired" and e.retired_by != turn_id)

@@ -23,6 +23,11 @@ def stable_id(prefix: str, *parts: object) -> str:
     return f"{prefix}_{hashlib.blake2b(repr(parts).encode(), digest_size=8).hexdigest()}"
 
 
+def stated_fact_id(*origin: object) -> str:
+    """A stated fact is known by where it came from: a `ClaimKey`, or the suggestion that the user confirmed."""
+    return stable_id("f", *origin)
+
+
 @dataclass(frozen=True)
 class Fact:
     id: str
@@ -49,11 +54,14 @@ class Fact:
     alternatives: tuple[str, ...] = ()  # other readings of a chain, or hedged values that did not prevail
 
     @property
-    def sentence(self) -> str:
-        """With the subject: "X lives in Haifa", "user's sister is X", "formerly: user lives in Namur"."""
+    def bare_sentence(self) -> str:
+        """With the subject, and no word of whether it still holds: "X lives in Haifa", "user's sister is X"."""
         is_possessive = self.phrase.replace("-", "_").replace(" ", "_").startswith(f"{self.predicate}_is_")
-        said = f"{self.subject}'s {self.phrase}" if is_possessive else f"{self.subject} {self.phrase}"
-        return said if self.state == "current" else f"formerly: {said}"
+        return f"{self.subject}'s {self.phrase}" if is_possessive else f"{self.subject} {self.phrase}"
+
+    @property
+    def sentence(self) -> str:
+        return self.bare_sentence if self.state == "current" else f"formerly: {self.bare_sentence}"
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from memory_core.graph.claims import FIRM, Claim
 from memory_core.graph.directory import Node
 from memory_core.graph.ledger import Entry, Ledger
 from memory_core.graph.places import may_overlap
-from memory_core.graph.records import ClaimKey, State, stable_id
+from memory_core.graph.records import ClaimKey, State, stated_fact_id
 from memory_core.graph.relations import ANY_HABIT, compatible, narrower, relation
 from memory_core.graph.words import number, words
 
@@ -61,7 +61,7 @@ class Timeline:
         """Enters a link that the user has confirmed. Later turns retire it as they would any fact."""
         self._count += 1
         entry = Entry(
-            stable_id("f", suggestion), subject, predicate, value, value.name, False, "", FIRM, self._count, {}
+            stated_fact_id(suggestion), subject, predicate, value, value.name, False, "", FIRM, self._count, {}
         )
         self._ledger.enter(replace(entry, valid_from=at, confirmed=suggestion, grounds=grounds))
 
@@ -211,7 +211,7 @@ class Timeline:
         self._count += 1
         self._ledger.enter(
             Entry(
-                stable_id("f", *event.key),
+                stated_fact_id(*event.key),
                 event.subject,
                 claim.predicate,
                 event.object,

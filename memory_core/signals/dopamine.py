@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from memory_core.graph import Fact
+from memory_core.graph.records import USER_ID
 from memory_core.intent import Intent
 from memory_core.model import Firing, MemoryRecord
 from memory_core.signals.reading import Reading, Switches, is_off
@@ -22,7 +23,7 @@ class Priorities:
         self, turn: MemoryRecord, reading: Reading, facts: Sequence[Fact], before: MemoryRecord | None
     ) -> Iterator[Firing]:
         current = [fact for fact in facts if fact.state == "current"]
-        if personal := [fact.id for fact in current if fact.priority and fact.subject_id == "user"]:
+        if personal := [fact.id for fact in current if fact.priority and fact.subject_id == USER_ID]:
             yield (firing := Firing.of("dopamine", "personal fact", turn, personal))
             self.demoted.update(personal if is_off(self._switches, firing.id) else ())
         if current and (turn.source == "correction" or any(claim.correction for claim in reading.claims)):

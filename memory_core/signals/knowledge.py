@@ -7,6 +7,7 @@ from datetime import datetime
 from itertools import islice
 
 from memory_core.graph import Claim, Fact, KnowledgeGraph
+from memory_core.graph.records import USER_ID
 from memory_core.intent import Intent
 from memory_core.language.embedding import Embedder
 from memory_core.model import Firing, MemoryRecord
@@ -128,7 +129,7 @@ class Knowledge:
             return [], []
         self._facts_change()
         self.graph.add(turn.id, turn.created_at.timestamp(), claims)
-        retired = [fact for fact in self.graph.retired_by(turn.id) if fact.sources != (turn.id,)]
+        retired = self.graph.displaced_by(turn.id)
         self.maybe_outdated.update(source for fact in retired for source in fact.sources)
         self.sentinels.post(retired, is_correction=any(claim.correction for claim in claims.values()))
         return self.graph.facts_of(turn.id), retired
@@ -138,7 +139,7 @@ class Knowledge:
 
     def _speakers(self, turn: MemoryRecord, stated: list[Fact]) -> set[str]:
         """Whoever is talking is in every turn, so that says nothing of what is on their mind."""
-        return {"user", *(fact.subject_id for fact in stated if fact.subject == turn.speaker)}
+        return {USER_ID, *(fact.subject_id for fact in stated if fact.subject == turn.speaker)}
 
 
 def _entities(facts: list[Fact]) -> set[str]:

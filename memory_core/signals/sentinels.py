@@ -18,9 +18,9 @@ class Sentinel:
 
     @property
     def sentence(self) -> str:
-        return (
-            f"{self.right.sentence}, not {self.wrong.object}" if self.right else f"no longer true: {_said(self.wrong)}"
-        )
+        if self.right is None:
+            return f"no longer true: {self.wrong.bare_sentence}"
+        return f"{self.right.sentence}, not {self.wrong.object}"
 
 
 class Sentinels:
@@ -67,7 +67,3 @@ class Sentinels:
     def _stands(self, sentinel: Sentinel) -> bool:
         """It stands down once the old value has become true again."""
         return any(fact.id == sentinel.wrong.id for fact in self._graph.outdated(sentinel.wrong.sources[0]))
-
-
-def _said(fact: Fact) -> str:
-    return fact.sentence.removeprefix("formerly: ")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from memory_core.arguments import Question, checked
 from memory_core.errors import NotFoundError
 from memory_core.graph import Answer, Connectivity, Description, Entity, Fact, RelationUse, Statistics
-from memory_core.graph.records import stable_id
+from memory_core.graph.records import USER_ID, stated_fact_id
 from memory_core.index import UserIndex
 from memory_core.signals.reading import claim_id, is_off
 from memory_core.views.base import View
@@ -52,7 +52,7 @@ class GraphView(View):
             return list(knowledge.profile())
 
     def short_profile(self) -> str:
-        return "; ".join([fact.phrase for fact in self.profile() if fact.subject_id == "user"][:SHORT_PROFILE])
+        return "; ".join([fact.phrase for fact in self.profile() if fact.subject_id == USER_ID][:SHORT_PROFILE])
 
     def entities(self) -> list[Entity]:
         with self._knowing() as (knowledge, _):
@@ -100,7 +100,7 @@ class GraphView(View):
         readings, switches = index.knowing.readings, index.knowing.switches
         turns = dict.fromkeys(switch.memory_id or "" for switch in switches.values())
         return {
-            key: SuppressedFact(stable_id("f", turn, position), claim.predicate, claim.wording, turn)
+            key: SuppressedFact(stated_fact_id(turn, position), claim.predicate, claim.wording, turn)
             for turn in turns
             if turn in readings and index.memories[turn].is_recallable_by(self.agent_id)
             for position, claim in enumerate(readings[turn].claims)

@@ -7,7 +7,7 @@ from memory_core.arguments import Question, checked
 from memory_core.errors import InvalidInputError, NotFoundError
 from memory_core.graph import Answer, Fact
 from memory_core.graph.reasoning.reasoner import Reasoner
-from memory_core.graph.records import USER_ID, stable_id
+from memory_core.graph.records import USER_ID, stated_fact_id
 from memory_core.pipeline.phases import BACKGROUND
 from memory_core.pipeline.retrieval import Ranked, ranked
 from memory_core.pipeline.running import logged, run_phase, runs_of, undo
@@ -154,7 +154,7 @@ class PipelineView(View):
                 raise InvalidInputError("this suggestion has been rejected")
             if verdict.ruling == "suggested" and _suggestion(knowledge, verdict):
                 self._decide(knowledge, replace(verdict, ruling="confirmed"))
-            if fact := self.engine.knowledge(index, self.agent_id).graph.stated(stable_id("f", verdict.id)):
+            if fact := self.engine.knowledge(index, self.agent_id).graph.stated(stated_fact_id(verdict.id)):
                 return fact
         raise InvalidInputError("this suggestion no longer fits the facts")
 

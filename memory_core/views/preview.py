@@ -118,7 +118,7 @@ class PreviewView(View):
 def _lesson(turn_id: str, reading: Reading, knowledge: Knowledge, signals: Iterable[LoggedFiring]) -> Lesson:
     return Lesson(
         facts=knowledge.graph.facts_of(turn_id),
-        retired=[fact for fact in knowledge.graph.retired_by(turn_id) if fact.sources != (turn_id,)],
+        retired=knowledge.graph.displaced_by(turn_id),
         wishes=[_as_read(wish) for wish in reading.wishes],
         keeps=reading.keeps,
         forgets=reading.forgets,

@@ -5,7 +5,7 @@ from itertools import islice, product
 
 from memory_core.graph.directory import Node
 from memory_core.graph.inference import Inference
-from memory_core.graph.ledger import Entry, Ledger
+from memory_core.graph.ledger import Entry, FactLedger
 from memory_core.graph.relations import compatible, narrower, relation, spoken
 from memory_core.graph.words import number
 
@@ -14,7 +14,7 @@ _NAMES = ("name", "nickname")
 
 
 class Conflicts:
-    def __init__(self, ledger: Ledger, inference: Inference, user: Node) -> None:
+    def __init__(self, ledger: FactLedger, inference: Inference, user: Node) -> None:
         self._ledger, self._inference, self._user = ledger, inference, user
 
     def between(self, first: Node, second: Node) -> str | None:

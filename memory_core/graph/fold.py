@@ -9,7 +9,7 @@ from rapidfuzz.distance import OSA
 
 from memory_core.graph.claims import Claim, Mention
 from memory_core.graph.directory import Directory, Node
-from memory_core.graph.ledger import Entry, Ledger
+from memory_core.graph.ledger import Entry, FactLedger
 from memory_core.graph.records import ClaimKey, stable_id, stated_fact_id
 from memory_core.graph.relations import relation
 from memory_core.graph.resolution import Resolver
@@ -27,7 +27,7 @@ class _Told:
 class Fold:
     def __init__(self) -> None:
         self.directory = Directory()
-        self.ledger = Ledger()
+        self.ledger = FactLedger()
         this = weakref.proxy(self)  # with no cycle, a graph that is dropped is freed at once
         self.resolver = Resolver(self.directory, self.ledger, lambda kept, gone: this.merge(kept, gone))
         self.timeline = Timeline(self.ledger)

@@ -7,7 +7,7 @@ from itertools import islice
 from memory_core.graph.directory import Node
 from memory_core.graph.kin_terms import term
 from memory_core.graph.kinship import Relative, relatives
-from memory_core.graph.ledger import Ledger
+from memory_core.graph.ledger import FactLedger
 from memory_core.graph.records import Fact, stable_id
 from memory_core.graph.relations import narrower, spoken
 
@@ -17,7 +17,7 @@ MAX_PER_RELATIVE = 30
 
 
 class Inference:
-    def __init__(self, ledger: Ledger, user: Node) -> None:
+    def __init__(self, ledger: FactLedger, user: Node) -> None:
         self._ledger, self._user = ledger, user
         self._version = -1
         self._relatives: dict[Node, dict[Node, Relative]] = {}

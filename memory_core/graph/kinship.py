@@ -12,7 +12,7 @@ from itertools import count, islice
 
 from memory_core.graph.directory import Node
 from memory_core.graph.kin_terms import spelled_out, term
-from memory_core.graph.ledger import Entry, Ledger
+from memory_core.graph.ledger import Entry, FactLedger
 from memory_core.graph.relations import relation
 
 MAX_RELATIVES = 300
@@ -22,7 +22,7 @@ _DISTANCE = {"P": 10, "C": 10, "S": 11, "M": 12, "R": 30}
 
 
 @dataclass(frozen=True)
-class Reading:
+class KinReading:
     steps: str
     places: tuple[Node | None, ...]  # the origin, then one for each step
     unusual: bool = False  # it needs a marriage or a remarriage that nobody spoke of
@@ -32,20 +32,20 @@ class Reading:
     def remoteness(self) -> tuple[bool, int, str]:
         return self.unusual, sum(_DISTANCE[step] for step in self.steps), self.steps
 
-    def back(self) -> "Reading":
+    def back(self) -> "KinReading":
         return replace(self, steps=self.steps[:-1], places=self.places[:-1])
 
-    def onto(self, step: str, who: Node | None) -> "Reading":
+    def onto(self, step: str, who: Node | None) -> "KinReading":
         return replace(self, steps=self.steps + step, places=(*self.places, who))
 
 
 @dataclass(frozen=True)
 class Relative:
     node: Node
-    readings: tuple[Reading, ...]  # the closest first
+    readings: tuple[KinReading, ...]  # the closest first
     path: tuple[Entry, ...]
 
-    def name(self, reading: Reading) -> str:
+    def name(self, reading: KinReading) -> str:
         if reading.steps == "M" and reading.through_child:
             return "co_parent"
         return term(reading.steps, self.node.gender) or spelled_out(reading.steps, self.node.gender)
@@ -61,12 +61,12 @@ class Relative:
         return len({self.name(reading) for reading in usual}) == 1
 
 
-def relatives(ledger: Ledger, origin: Node, limit: int = MAX_RELATIVES) -> dict[Node, Relative]:
+def relatives(ledger: FactLedger, origin: Node, limit: int = MAX_RELATIVES) -> dict[Node, Relative]:
     """Everyone within reach, each by their surest chain and, of those, the shortest."""
     found: dict[Node, Relative] = {}
     taken: dict[tuple[str, str], Node] = {}  # places that only one person can hold: a mother, a spouse's father
     order = count()
-    queue = [(False, 0, next(order), Relative(origin, (Reading("", (origin,)),), ()))]
+    queue = [(False, 0, next(order), Relative(origin, (KinReading("", (origin,)),), ()))]
     while queue and len(found) <= limit:
         relative = heapq.heappop(queue)[-1]
         node = relative.node
@@ -88,7 +88,7 @@ def relatives(ledger: Ledger, origin: Node, limit: int = MAX_RELATIVES) -> dict[
     return found
 
 
-def _place(reading: Reading, node: Node) -> tuple[str, str]:
+def _place(reading: KinReading, node: Node) -> tuple[str, str]:
     if reading.steps == "M":
         return ("co-parent", node.id) if reading.through_child else ("M", "")
     return (reading.steps, node.gender) if node.gender and node.name else (reading.steps, node.id)
@@ -97,7 +97,7 @@ def _place(reading: Reading, node: Node) -> tuple[str, str]:
 def _across(relative: Relative, tie: Entry) -> Relative | None:
     forwards = tie.subject is relative.node
     target = tie.object if forwards else tie.subject
-    readings: dict[Reading, None] = {}
+    readings: dict[KinReading, None] = {}
     for position, steps in enumerate(relation(tie.predicate).kin.split()):
         by_marriage = position > 0 and len(steps) == 3
         walked = [replace(reading, unusual=reading.unusual or by_marriage) for reading in relative.readings]
@@ -109,7 +109,7 @@ def _across(relative: Relative, tie: Entry) -> Relative | None:
     return Relative(target, tuple(closest), (*relative.path, tie)) if closest else None
 
 
-def _step(reading: Reading, step: str, who: Node | None) -> Iterator[Reading]:
+def _step(reading: KinReading, step: str, who: Node | None) -> Iterator[KinReading]:
     turn = reading.steps[-1:] + step
     if turn in ("PC", "CP", "SS", "MM", "RR", "MR", "RM"):
         yield from _return(reading.back(), who)
@@ -134,7 +134,7 @@ def _step(reading: Reading, step: str, who: Node | None) -> Iterator[Reading]:
             yield reading.onto(step, who)
 
 
-def _return(reading: Reading, who: Node | None) -> Iterator[Reading]:
+def _return(reading: KinReading, who: Node | None) -> Iterator[KinReading]:
     holder = reading.places[-1]
     if holder is None or who is None or holder is who:
         unheard_of_marriage = reading.steps.endswith("M") and holder is None and who is not None

@@ -80,7 +80,7 @@ class Entry:
 Entries = dict[Entry, None]  # an ordered set, so that a refold gives the same order
 
 
-class Ledger:
+class FactLedger:
     """Readers use `get` alone, so that reading never writes."""
 
     def __init__(self) -> None:

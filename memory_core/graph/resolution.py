@@ -5,7 +5,7 @@ from itertools import islice
 
 from memory_core.graph.claims import Mention
 from memory_core.graph.directory import Directory, Node
-from memory_core.graph.ledger import Entry, Ledger
+from memory_core.graph.ledger import Entry, FactLedger
 from memory_core.graph.relations import Relation, compatible, narrower, relation
 from memory_core.graph.words import number
 
@@ -15,7 +15,7 @@ _DISTINCT = frozenset({"other", "another", "new", "second", "third"})
 
 
 class Resolver:
-    def __init__(self, directory: Directory, ledger: Ledger, merge: Callable[[Node, Node], None]) -> None:
+    def __init__(self, directory: Directory, ledger: FactLedger, merge: Callable[[Node, Node], None]) -> None:
         self._directory, self._ledger, self._merge = directory, ledger, merge
 
     def by_name(self, mention: Mention, now: int) -> list[Node]:

@@ -6,7 +6,7 @@ from itertools import islice
 
 from memory_core.graph.claims import FIRM, Claim
 from memory_core.graph.directory import Node
-from memory_core.graph.ledger import Entry, Ledger
+from memory_core.graph.ledger import Entry, FactLedger
 from memory_core.graph.places import may_overlap
 from memory_core.graph.records import ClaimKey, State, stated_fact_id
 from memory_core.graph.relations import ANY_HABIT, compatible, narrower, relation
@@ -39,7 +39,7 @@ class Event:
 
 
 class Timeline:
-    def __init__(self, ledger: Ledger) -> None:
+    def __init__(self, ledger: FactLedger) -> None:
         self._ledger = ledger
         self._count = 0
         self._last_correction: tuple[str, Node] | None = None

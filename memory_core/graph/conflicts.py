@@ -7,7 +7,7 @@ from memory_core.graph.directory import Node
 from memory_core.graph.inference import Inference
 from memory_core.graph.ledger import Entry, FactLedger
 from memory_core.graph.relations import compatible, narrower, relation, spoken
-from memory_core.graph.words import number
+from memory_core.graph.words import quantity
 
 MAX_TIES = 50
 _NAMES = ("name", "nickname")
@@ -87,7 +87,7 @@ class Conflicts:
         for count in self._ledger.values(tie.subject, "has").values():
             if count.slot and not count.negated and compatible(count.slot, tie.predicate):
                 met = sum(len(self._ledger.values(tie.subject, role)) for role in narrower(count.slot))
-                if (number(count.value.split()[0]) or 0) >= met:
+                if (quantity(count.value) or 0) >= met:
                     return True
         return False
 

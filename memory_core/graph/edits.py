@@ -12,6 +12,7 @@ from memory_core.graph.conflicts import Conflicts
 from memory_core.graph.directory import Node
 from memory_core.graph.fold import Fold
 from memory_core.graph.inference import Inference
+from memory_core.graph.kinship import SOLE_PLACES
 from memory_core.graph.records import stable_id
 from memory_core.graph.relations import relation
 from memory_core.graph.words import name_key
@@ -19,7 +20,6 @@ from memory_core.graph.words import name_key
 Anchor = tuple[str, str]
 ANCHORS = 3
 SEARCHED = 20  # turns, at each end of an entity's history
-_SOLE_PLACES = ("P", "M", "MP")  # one mother, one spouse, one father-in-law
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,7 @@ class Edits:
         places: dict[tuple[str, str], list[Node]] = {}
         for node, relative in self._inference.relatives(self._fold.directory.user).items():
             closest = relative.readings[0]
-            if closest.steps in _SOLE_PLACES and len(relative.readings) == 1 and not closest.through_child:
+            if closest.steps in SOLE_PLACES and len(relative.readings) == 1 and not closest.through_child:
                 places.setdefault((closest.steps, node.gender), []).append(node)
         for (_, gender), nodes in places.items():
             named = [node for node in nodes if node.name]

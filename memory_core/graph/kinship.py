@@ -6,7 +6,7 @@ known. A step back along the way (a parent's child) either returns to a place al
 """
 
 import heapq
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count, islice
 
@@ -17,6 +17,7 @@ from memory_core.graph.relations import relation
 
 MAX_RELATIVES = 300
 MAX_READINGS = 8
+SOLE_PLACES = ("P", "M", "MP")  # one mother, one spouse, one father-in-law
 _BACKWARDS = str.maketrans("PC", "CP")
 _DISTANCE = {"P": 10, "C": 10, "S": 11, "M": 12, "R": 30}
 
@@ -55,10 +56,14 @@ class Relative:
         return list(dict.fromkeys(self.name(reading) for reading in self.readings))
 
     @property
+    def usual_readings(self) -> Sequence[KinReading]:
+        """Those that need no marriage that nobody spoke of, if there are any."""
+        return [reading for reading in self.readings if not reading.unusual] or self.readings
+
+    @property
     def is_sure(self) -> bool:
         """In a family without remarriages, the chain has one reading."""
-        usual = [reading for reading in self.readings if not reading.unusual] or self.readings
-        return len({self.name(reading) for reading in usual}) == 1
+        return len({self.name(reading) for reading in self.usual_readings}) == 1
 
 
 def relatives(ledger: FactLedger, origin: Node, limit: int = MAX_RELATIVES) -> dict[Node, Relative]:
@@ -79,7 +84,7 @@ def relatives(ledger: FactLedger, origin: Node, limit: int = MAX_RELATIVES) -> d
             relative = replace(relative, readings=vacant)
         found[node] = relative
         closest = relative.readings[0]
-        if closest.steps in ("P", "M", "MP") and node.name and relative.is_sure:
+        if closest.steps in SOLE_PLACES and node.name and relative.is_sure:
             taken.setdefault(_place(closest, node), node)
         for tie in islice(ledger.kin(node), limit):
             if not (tie.subject in found and tie.object in found) and (onward := _across(relative, tie)):

@@ -14,11 +14,16 @@ from memory_core.graph.places import TOWN, extent
 from memory_core.graph.records import Answer, Fact
 from memory_core.graph.relations import asking_words, compatible, narrower, relation, role_of, spoken
 from memory_core.graph.request import Referent, Request, RequestReader
-from memory_core.graph.words import number, singular, tokens, value_key, words
+from memory_core.graph.words import number, quantity, singular, tokens, value_key, words
 
 UNKNOWN = Answer()
 MAX_COUNT = 100_000
 _YES_OR_NO = frozenset({"is", "are", "am", "do", "does", "did", "was", "has", "have"})
+# What "Is she vegan?" may be about, since no verb of it names a relation.
+_STATES = ("diet", "is_a", "occupation", "marital_status", "has_condition", "nationality", "owns", "age", "comes_from")
+# Words that narrow no question, and so need no fact to account for them.
+_TOLERATED = frozenset({"things", "foods", "food", "movie", "place", "years", "tastes"})
+_IN_ALL = frozenset({"total", "altogether", "there", "own", "keep"})  # the same, for a count
 _MARRIED_TO = re.compile(r"^who (?:is|am) (.{1,60}) married to", re.IGNORECASE)
 _FOR_A_LIVING = re.compile(r"\bdo(?: for (?:a living|work))?\W{0,3}$", re.IGNORECASE)
 
@@ -107,8 +112,7 @@ class Questions:
             return Answer(False, facts=(denial.snapshot(),))
         if row.kin and (relative := self._inference.relatives(owner).get(nodes[0])):
             gender = nodes[0].gender or row.gender
-            usual = [reading for reading in relative.readings if not reading.unusual] or relative.readings
-            possible = any(answers_to("", reading.steps, gender, role) for reading in usual)
+            possible = any(answers_to("", reading.steps, gender, role) for reading in relative.usual_readings)
             return UNKNOWN if possible else Answer(False, facts=(as_fact(owner, relative),))
         rival = next((holder for holder in holders if holder.node.name and holder.is_sure), None)
         return Answer(False, facts=rival.facts) if rival and row.one else UNKNOWN
@@ -130,7 +134,7 @@ class Questions:
         if sum(bool(holder.node.name) for holder in holders) > 1:  # an unnamed one is then likely one of those
             holders = [holder for holder in holders if holder.node.name or holder.node.qualifier]
         stated = [e for e in self._ledger.values(owner, "has").values() if e.slot and compatible(e.slot, role)]
-        numbers = {e.slot: number(e.value.split()[0]) or 0 for e in stated if not e.negated}
+        numbers = {e.slot: quantity(e.value) or 0 for e in stated if not e.negated}
         met = [holder.facts[-1].predicate for holder in holders]
         by_kind = sum(max(numbers.get(kind, 0), met.count(kind)) for kind in narrower(role) if kind != role)
         total = max(len(holders), by_kind, numbers.get(role, 0))
@@ -145,7 +149,7 @@ class Questions:
         return Answer(bool(count.answer) if exactly is None else count.answer == exactly, facts=count.facts)
 
     def _of_both(self, people: list[Referent], request: Request) -> Answer | None:
-        """ "Are X and Y my sons?" is two questions."""
+        """Takes "Are X and Y my sons?" as two questions."""
         said = request.words
         if len(request.referents) != 3 or len(people) < 2 or said[people[0].end : people[1].start] != ["and"]:
             return None
@@ -220,11 +224,6 @@ class Questions:
             if not entry.negated and entry.predicate in self._reader.asked_predicates(entry.subject, request.words)
         ]
         return listing([entry.subject.label for entry in entries], [entry.snapshot() for entry in entries])
-
-
-_STATES = ("diet", "is_a", "occupation", "marital_status", "has_condition", "nationality", "owns", "age", "comes_from")
-_TOLERATED = frozenset({"things", "foods", "food", "movie", "place", "years", "tastes"})
-_IN_ALL = frozenset({"total", "altogether", "there", "own", "keep"})
 
 
 def _asks_about(word: str, predicate: str) -> bool:

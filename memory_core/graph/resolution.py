@@ -7,7 +7,7 @@ from memory_core.graph.claims import Mention
 from memory_core.graph.directory import Directory, Node
 from memory_core.graph.ledger import Entry, FactLedger
 from memory_core.graph.relations import Relation, compatible, narrower, relation
-from memory_core.graph.words import number
+from memory_core.graph.words import quantity
 
 RECENT_TURNS = 4
 MAX_NAMESAKES = 20
@@ -112,7 +112,7 @@ class Resolver:
 
     def _has_more(self, owner: Node, mention: Mention) -> bool:
         counts = (entry for entry in self._ledger.values(owner, "has").values() if entry.slot == mention.role)
-        return any(not entry.negated and number(entry.value.split()[0]) != 1 for entry in counts)
+        return any(not entry.negated and quantity(entry.value) != 1 for entry in counts)
 
     def _links(self, owner: Node, node: Node) -> list[Entry]:
         known = (*islice(self._ledger.towards(node), 50), *islice(self._ledger.former(node), 50))

@@ -10,7 +10,7 @@ from memory_core.graph.ledger import Entry, FactLedger
 from memory_core.graph.places import may_overlap
 from memory_core.graph.records import ClaimKey, State, stated_fact_id
 from memory_core.graph.relations import ANY_HABIT, compatible, narrower, relation
-from memory_core.graph.words import number, words
+from memory_core.graph.words import quantity, words
 
 RECENT_HISTORY = 50  # how far back a past fact looks for its twin
 _ENDS_WITH_LIFE = ("lives_in", "works_at", "occupation", "age")
@@ -87,7 +87,7 @@ class Timeline:
         claim, row = event.claim, relation(event.claim.predicate)
         names = (claim.predicate,) if claim.negated else (*narrower(claim.predicate), *row.broader)
         known = next((entry for name in names if (entry := self._ledger.find(event.subject, name, event.object))), None)
-        if claim.predicate == "has" and claim.slot and not claim.negated and number(event.wording.split()[0]) is None:
+        if claim.predicate == "has" and claim.slot and not claim.negated and quantity(event.wording) is None:
             known = next(self._in_slot(event), None)  # "my sons" adds nothing to "two sons"
         if known is None or known.negated != claim.negated:
             return False
@@ -117,7 +117,7 @@ class Timeline:
         if claim.predicate == "partner":
             ties = (tie for tie in self._ledger.towards(subject) if relation(tie.predicate).is_a("partner"))
             yield from (tie for tie in ties if event.is_open or tie.subject is event.object)
-        if claim.predicate == "has" and claim.slot and number(event.wording.split()[0]) is None:
+        if claim.predicate == "has" and claim.slot and quantity(event.wording) is None:
             yield from self._in_slot(event)
             for name in narrower(claim.slot):
                 yield from self._ledger.values(subject, name).values()

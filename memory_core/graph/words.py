@@ -29,6 +29,11 @@ def number(word: str) -> int | None:
     return int(word) if word.isdecimal() and len(word) < 5 else None
 
 
+def quantity(value: str) -> int | None:
+    """The 2 of "two sons"."""
+    return number(value.split()[0])
+
+
 def tokens(text: str) -> list[str]:
     """Words without case or accents."""
     if not text.isascii():

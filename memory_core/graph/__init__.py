@@ -1,6 +1,6 @@
 """The knowledge graph: turns are read into claims, and claims are folded into facts. Nothing here is stored."""
 
-from memory_core.graph.assertions import asserted_sentences, asserted_text, is_role_play, role_play_after
+from memory_core.graph.assertions import is_role_play, role_play_after
 from memory_core.graph.claims import USER, Claim, ContextTurn, Mention, Statement
 from memory_core.graph.extraction.extractor import Extractor
 from memory_core.graph.extraction.parser import ParserUnavailable
@@ -23,8 +23,6 @@ __all__ = [
     "RelationUse",
     "Statement",
     "Statistics",
-    "asserted_sentences",
-    "asserted_text",
     "is_role_play",
     "role_play_after",
 ]

@@ -121,15 +121,6 @@ def role_play_after(text: str, playing: bool = False) -> bool:
     return (playing or bool(_SHARED_GAME.search(text))) and not _GAME_OVER.search(text)
 
 
-def asserted_text(text: str) -> str:
-    return " ".join(asserted_sentences(text))
-
-
-def asserted_sentences(text: str) -> list[str]:
-    """The speaker's own sentences that are no questions. Requests and wishes are among them."""
-    return [told for sentence in own_sentences(text) if (told := without_question(sentence))]
-
-
 def own_sentences(text: str) -> list[str]:
     """The sentences outside code, quotes, pasted text and make-believe."""
     text = _plain(text)

@@ -1,6 +1,7 @@
 import pytest
 
-from memory_core.graph import asserted_text, is_role_play, role_play_after
+from memory_core.graph import is_role_play, role_play_after
+from memory_core.graph.assertions import own_sentences, without_question
 
 
 @pytest.mark.parametrize(
@@ -19,7 +20,7 @@ from memory_core.graph import asserted_text, is_role_play, role_play_after
     ],
 )
 def test_only_own_assertions_remain(text, asserted):
-    assert asserted_text(text) == asserted
+    assert " ".join(filter(None, map(without_question, own_sentences(text)))) == asserted
 
 
 @pytest.mark.parametrize(

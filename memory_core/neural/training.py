@@ -1,6 +1,6 @@
 """Rebuilds the intent encoder's weights from the examples in the repository."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,9 +11,10 @@ from torch.nn.utils.rnn import pad_sequence
 
 from memory_core.intent.labels import Intent
 from memory_core.language.embedding import MiniLM
-from memory_core.neural.examples import Example, expand, load_templates
-from memory_core.neural.fitting import SEED, TrainingReport, begin, descend
+from memory_core.neural.fitting import SEED, Progress, TrainingReport, begin, descend
 from memory_core.neural.intent_model import IntentModel, export
+from memory_core.neural.synthetic.intents import Example, expand, load_templates
+from memory_core.store.table import in_chunks
 
 EPOCHS = 8
 BATCH_SIZE = 48
@@ -29,7 +30,7 @@ class Batch:
     known: Tensor
 
 
-def train(output: Path, progress: Callable[[str], None]) -> TrainingReport:
+def train(output: Path, progress: Progress) -> TrainingReport:
     """Train from scratch and write the ONNX file `output`, which `IntentEncoder` loads."""
     started = begin()
     examples = expand(load_templates(), SEED)
@@ -45,10 +46,10 @@ def train(output: Path, progress: Callable[[str], None]) -> TrainingReport:
 def embed(examples: Sequence[Example], embedder: MiniLM) -> list[Batch]:
     """Batches of texts of like length, so that little of each is padding."""
     ordered = sorted(examples, key=lambda example: len(example.text))
-    return [_batch(ordered[start : start + BATCH_SIZE], embedder) for start in range(0, len(ordered), BATCH_SIZE)]
+    return [_batch(chunk, embedder) for chunk in in_chunks(ordered, BATCH_SIZE)]
 
 
-def fit(model: IntentModel, batches: Sequence[Batch], epochs: int, progress: Callable[[str], None]) -> float:
+def fit(model: IntentModel, batches: Sequence[Batch], epochs: int, progress: Progress) -> float:
     """Train the model in place, and give the last epoch's mean loss."""
 
     def loss_of(batch: Batch) -> Tensor:

@@ -1,1 +1,1 @@
-"""Seeded generators of the questions, graphs and conversations that the shipped models are trained on."""
+"""Seeded generators of the turns, questions, graphs and conversations that the shipped models are trained on."""

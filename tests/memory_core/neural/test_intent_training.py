@@ -7,8 +7,8 @@ import torch
 from memory_core.intent import SHIPPED_WEIGHTS, Intent, IntentEncoder
 from memory_core.language.embedding import MiniLM
 from memory_core.neural import training
-from memory_core.neural.examples import Example, expand, join, load_templates
 from memory_core.neural.intent_model import IntentModel, export
+from memory_core.neural.synthetic.intents import Example, expand, join, load_templates
 
 
 @pytest.fixture(scope="module")

@@ -1,16 +1,16 @@
-"""Seeded training examples, expanded from the model-labelled templates in `data/`."""
+"""The intent encoder's examples, expanded from the model-labelled templates in `data/`."""
 
 import random
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
+from importlib.resources import files
 
 import yaml
 
 from memory_core.intent.labels import Intent
 
-DATA = Path(__file__).with_name("data")
+DATA = files("memory_core.neural") / "data"
 ROUNDS = 3  # of filling every template
 JOINED_SHARE = 0.9  # turns of several sentences, for each turn of one
 _SLOT = re.compile(r"\{(\w+)\}")

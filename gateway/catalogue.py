@@ -17,14 +17,14 @@ async def describe_models(services: Services, call: Call) -> Answer:
     if name:
         if Models(listed).params_for(name) is not None:
             return json_answer(_in_both_shapes({"id": name}))
-        return await _upstreams(services, call)
+        return await _ask_upstream(services, call)
     ours = [{"id": entry.model_name} for entry in listed if "*" not in entry.model_name]
     theirs: list[Json] = []
     if ours or services.providers.relay is None:
         with suppress(ApiError):  # the listed models work without the upstream
-            theirs = objects_in(parse_leniently(await (await _upstreams(services, call)).read()).get("data"))
+            theirs = objects_in(parse_leniently(await (await _ask_upstream(services, call)).read()).get("data"))
     else:
-        answer = await _upstreams(services, call)
+        answer = await _ask_upstream(services, call)
         if not answer.is_success or "anthropic-version" not in call.headers:
             return answer
         theirs = objects_in(parse_leniently(await answer.read()).get("data"))
@@ -35,7 +35,7 @@ async def describe_models(services: Services, call: Call) -> Answer:
     return json_answer({"object": "list", "data": list(map(_in_both_shapes, by_name.values()))} | ends)
 
 
-async def _upstreams(services: Services, call: Call) -> Answer:
+async def _ask_upstream(services: Services, call: Call) -> Answer:
     if services.providers.relay is None:
         raise ApiError(404, "that model is not in the gateway's model_list, and it has no upstream", "model_not_found")
     async with services.providers.relay.open(call) as answer:

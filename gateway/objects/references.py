@@ -7,6 +7,7 @@ from gateway.protocols.base import object_in, objects_in, string_in
 from gateway.protocols.responses import kind_of
 from gateway.wire import Json
 
+# The fields that hold an object's id.
 IN_MODEL_CALLS = frozenset(
     """comparison_response_id container container_id conversation file_id file_ids previous_response_id skill_id
     vector_store_ids""".split()  # noqa: SIM905

@@ -19,6 +19,7 @@ STATELESS = (
     "audio/speech", "audio/transcriptions", "audio/translations", "images/edits", "images/generations",
     "images/variations", "moderations", "rerank", "responses/compact", "responses/input_tokens",
 )  # fmt: skip
+# Further paths that make an object, with its kind.
 _MAKE_ONE = {"threads/runs": "threads", "videos/edits": "videos", "videos/extensions": "videos"}
 # A provider must not be able to read the path in any other way than we do.
 _SEGMENT = re.compile(r"(?!\.+$)[\w.:@+=~-]+", re.ASCII)

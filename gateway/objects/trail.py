@@ -29,7 +29,10 @@ _TEXTLESS_FIELDS = ("created_at", "incomplete_details", "model", "previous_respo
 
 
 class Trail:
-    """A request that holds its whole conversation. After `follow`, `body` is for the provider and `messages` for us."""
+    """A request that holds its whole conversation. After `follow`, `body` is for the provider and `messages` for us.
+
+    It `is_guarded` if it goes out under the gateway's key, and so may use only the objects that its caller owns.
+    """
 
     def __init__(self, services: Services, visit: Visit, body: Json, messages: list[Message], is_guarded: bool) -> None:
         self.visit, self.body, self.messages = visit, body, messages

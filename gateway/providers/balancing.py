@@ -20,7 +20,8 @@ from gateway.settings import ListedModel, RouterSettings
 log = logging.getLogger(__name__)
 
 SHARES = ("order", "rpm", "tpm", "weight")  # what an entry's `litellm_params` may say to the Router
-_ITS_OWN_FAULT = (401, 403, 404, 408, 429)  # and 5xx. Any other refusal is of the request, and would only be repeated
+# These, and 5xx, are the provider's fault. Any other refusal is of the request, and another entry would repeat it.
+_PROVIDERS_FAULT = (401, 403, 404, 408, 429)
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,6 +109,6 @@ class Balanced:
             yield deployment
 
     def _has_failed(self, deployment: Deployment, status: int) -> bool:
-        if has_failed := status >= 500 or status in _ITS_OWN_FAULT:
+        if has_failed := status >= 500 or status in _PROVIDERS_FAULT:
             self._balancer.blame(deployment, status)
         return has_failed

@@ -61,9 +61,21 @@ class Timeline:
         """Enters a link that the user has confirmed. Later turns retire it as they would any fact."""
         self._count += 1
         entry = Entry(
-            stated_fact_id(suggestion), subject, predicate, value, value.name, False, "", FIRM, self._count, {}
+            stated_fact_id(suggestion),
+            subject,
+            predicate,
+            value,
+            wording=value.name,
+            negated=False,
+            slot="",
+            confidence=FIRM,
+            order=self._count,
+            claims={},
+            valid_from=at,
+            confirmed=suggestion,
+            grounds=grounds,
         )
-        self._ledger.enter(replace(entry, valid_from=at, confirmed=suggestion, grounds=grounds))
+        self._ledger.enter(entry)
 
     def _mourns(self, event: Event) -> bool:
         """Speaking of a pet that has died does not bring it back."""

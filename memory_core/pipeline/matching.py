@@ -17,7 +17,7 @@ from memory_core.pipeline.names import Family, Given, Likeness, likeness, parse,
 from memory_core.pipeline.transe import TransE
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights") / "matcher.onnx"
-FEATURES = len(get_args(Given)) + len(get_args(Family)) + 11
+FEATURES = len(get_args(Given)) + len(get_args(Family)) + 11  # the width of `Matcher.features`
 MAX_COMPARED = 400  # a name that so many resemble identifies nobody
 MAX_EDGES = 60
 RIVAL = 0.45  # from this confidence, a second candidate makes a name ambiguous

@@ -17,7 +17,7 @@ from memory_core.pipeline.transe import TransE
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights") / "linker.onnx"
 PREDICATES = ("lives_in", "works_at", "studies_at", "comes_from")  # nothing as private as health is ever guessed
-FEATURES = 10
+FEATURES = 10  # the width of an option's features
 MAX_PEOPLE = 150  # the latest; also the sample from which the graph's habits are measured
 MAX_COMPANIONS = 8
 _KINDS_OF_TIE = ("partner", "parent", "child", "sibling", "friend")

@@ -40,9 +40,8 @@ class TransE:
     def objects(self, subjects: Sequence[str], predicate: str, candidates: Sequence[str]) -> Vectors:
         """For each subject, how its belief is shared among the candidates."""
         moved = self._vectors(subjects) + (self._relations[self._kinds[predicate]] if predicate in self._kinds else 0)
-        closeness = (
-            2 * SHARPNESS * moved @ self._vectors(candidates).T
-        )  # minus the squared distance, but for a constant
+        # For vectors of unit length, this is the negated squared distance plus a constant.
+        closeness = 2 * SHARPNESS * moved @ self._vectors(candidates).T
         odds = np.exp(closeness - closeness.max(axis=1, keepdims=True))
         return np.asarray(odds / odds.sum(axis=1, keepdims=True), np.float32)
 

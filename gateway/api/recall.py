@@ -7,22 +7,16 @@ from typing import Any
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
-from gateway.api.access import (
-    BoundedRoute,
-    CaughtUpMemory,
-    MemoryOf,
-    Page,
-    Paged,
-    ServicesOf,
-    SettledMemory,
-    VisitOf,
-    require_unpaused,
-)
+from gateway.api.allowances import require_unpaused
+from gateway.api.bodies import BoundedRoute
+from gateway.api.dependencies import CaughtUpMemory, MemoryOf, ServicesOf, SettledMemory, VisitOf
+from gateway.api.paging import Page, Paged
 from memory_core import Hit, Memory, MemoryRecord
 from memory_core.arguments import Feedback, Name, Search
 from memory_core.export import as_json
 from memory_core.model import Recall, new_id
-from memory_core.views.stored import LinkStatus, RecalledLine
+from memory_core.views.evidence import LinkStatus
+from memory_core.views.recalls import RecalledLine
 
 router = APIRouter(route_class=BoundedRoute, tags=["Recall and feedback"])
 

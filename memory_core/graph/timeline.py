@@ -6,11 +6,11 @@ from itertools import islice
 
 from memory_core.graph.claims import FIRM, Claim
 from memory_core.graph.directory import Node
-from memory_core.graph.ledger import Entry, Ledger
+from memory_core.graph.ledger import Entry, FactLedger
 from memory_core.graph.places import may_overlap
-from memory_core.graph.records import ClaimKey, State, stable_id
+from memory_core.graph.records import ClaimKey, State, stated_fact_id
 from memory_core.graph.relations import ANY_HABIT, compatible, narrower, relation
-from memory_core.graph.words import number, words
+from memory_core.graph.words import quantity, words
 
 RECENT_HISTORY = 50  # how far back a past fact looks for its twin
 _ENDS_WITH_LIFE = ("lives_in", "works_at", "occupation", "age")
@@ -39,7 +39,7 @@ class Event:
 
 
 class Timeline:
-    def __init__(self, ledger: Ledger) -> None:
+    def __init__(self, ledger: FactLedger) -> None:
         self._ledger = ledger
         self._count = 0
         self._last_correction: tuple[str, Node] | None = None
@@ -61,9 +61,21 @@ class Timeline:
         """Enters a link that the user has confirmed. Later turns retire it as they would any fact."""
         self._count += 1
         entry = Entry(
-            stable_id("f", suggestion), subject, predicate, value, value.name, False, "", FIRM, self._count, {}
+            stated_fact_id(suggestion),
+            subject,
+            predicate,
+            value,
+            wording=value.name,
+            negated=False,
+            slot="",
+            confidence=FIRM,
+            order=self._count,
+            claims={},
+            valid_from=at,
+            confirmed=suggestion,
+            grounds=grounds,
         )
-        self._ledger.enter(replace(entry, valid_from=at, confirmed=suggestion, grounds=grounds))
+        self._ledger.enter(entry)
 
     def _mourns(self, event: Event) -> bool:
         """Speaking of a pet that has died does not bring it back."""
@@ -87,7 +99,7 @@ class Timeline:
         claim, row = event.claim, relation(event.claim.predicate)
         names = (claim.predicate,) if claim.negated else (*narrower(claim.predicate), *row.broader)
         known = next((entry for name in names if (entry := self._ledger.find(event.subject, name, event.object))), None)
-        if claim.predicate == "has" and claim.slot and not claim.negated and number(event.wording.split()[0]) is None:
+        if claim.predicate == "has" and claim.slot and not claim.negated and quantity(event.wording) is None:
             known = next(self._in_slot(event), None)  # "my sons" adds nothing to "two sons"
         if known is None or known.negated != claim.negated:
             return False
@@ -117,7 +129,7 @@ class Timeline:
         if claim.predicate == "partner":
             ties = (tie for tie in self._ledger.towards(subject) if relation(tie.predicate).is_a("partner"))
             yield from (tie for tie in ties if event.is_open or tie.subject is event.object)
-        if claim.predicate == "has" and claim.slot and number(event.wording.split()[0]) is None:
+        if claim.predicate == "has" and claim.slot and quantity(event.wording) is None:
             yield from self._in_slot(event)
             for name in narrower(claim.slot):
                 yield from self._ledger.values(subject, name).values()
@@ -211,7 +223,7 @@ class Timeline:
         self._count += 1
         self._ledger.enter(
             Entry(
-                stable_id("f", *event.key),
+                stated_fact_id(*event.key),
                 event.subject,
                 claim.predicate,
                 event.object,

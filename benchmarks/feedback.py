@@ -61,10 +61,8 @@ def main() -> None:
 
         def by_keyword(query: str) -> np.ndarray:
             with frozen.engine.indexes.open(frozen.owner) as index:
-                scores = np.zeros(len(index.rows))
-                for rows, worth in (index.keywords.match(term) for term in terms(query) if term in index.keywords):
-                    scores[rows] += worth
-                return scores
+                _, rows, worth = index.keywords.match([term for term in terms(query) if term in index.keywords])
+                return np.bincount(rows, worth, len(index.rows))
 
         def by_vector(query: str) -> np.ndarray:
             vectors = frozen.engine.encoder.encode([query])

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from memory_core.graph.records import USER_ID, Entity
 from memory_core.graph.relations import spoken
-from memory_core.graph.words import name_key, value_key
+from memory_core.graph.words import ARTICLES, name_key, singular, value_key
 
 SENSITIVITY_STEP = 0.25
 MAX_SENSITIVITY = 0.5
@@ -64,11 +64,13 @@ class Directory:
         self._by_name: defaultdict[str, dict[Node, None]] = defaultdict(dict)
         self._by_first_name: defaultdict[str, dict[Node, None]] = defaultdict(dict)
         self._things: dict[str, Node] = {}
+        self._openings: set[str] = set()  # the first word of each name, in the singular
 
     def add(self, node: Node) -> Node:
         self.nodes[node.id] = node
         if not node.is_being:
-            self._things[value_key(node.name)] = node
+            self._things[key := value_key(node.name)] = node
+            self._openings.add(key.partition(" ")[0])
         elif node.name:
             self.alias(node, node.name)
         return node
@@ -77,6 +79,7 @@ class Directory:
         key = name_key(name)
         node.aliases.setdefault(key, name)
         self._by_name[key][node] = None
+        self._openings.update(map(singular, (key.partition(" ")[0], _first_name(key))))
         if " " in key:
             self._by_first_name[_first_name(key)][node] = None
 
@@ -87,6 +90,10 @@ class Directory:
         capitalised = node.name.islower() and name.lower() == node.name
         if node is not self.user and (fuller or capitalised):
             node.name = node.aliases[name_key(name)] = name
+
+    def may_begin_name(self, word: str) -> bool:
+        """Whether `named` or `thing` could know some words that begin with this one."""
+        return singular(word) in self._openings or word in ARTICLES
 
     def named(self, name: str) -> list[Node]:
         """Those who go by a name, or whose first name it is."""

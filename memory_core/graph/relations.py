@@ -143,7 +143,9 @@ def role_of(word: str) -> tuple[str, bool] | None:
 def _long_roles() -> re.Pattern[str]:
     long = sorted((word for word in role_words() if "_" in word), key=len, reverse=True)
     greats = r"(?:great[- ]){1,8}(?:grand[a-z]{2,9}|aunts?|uncles?|nieces?|nephews?)"
-    return re.compile(rf"\b(?:{greats}|{'|'.join(word.replace('_', '[- ]') for word in long)})\b", re.IGNORECASE)
+    starts = "|".join(sorted({"great", *(word.partition("_")[0] for word in long)}))  # to fail fast
+    roles = "|".join(word.replace("_", "[- ]") for word in long)
+    return re.compile(rf"\b(?=(?:{starts})[- ])(?:{greats}|{roles})\b", re.IGNORECASE)
 
 
 def join_roles(text: str) -> str:

@@ -16,28 +16,7 @@ MAX_NAME_WORDS = 4
 MAX_HOLDERS = 25
 REACH = 4
 # No name of several words begins or ends with one of these, and they are half of any request.
-_BEGIN_NO_NAME = frozenset(
-    {
-        "what",
-        "when",
-        "where",
-        "which",
-        "how",
-        "is",
-        "are",
-        "was",
-        "did",
-        "does",
-        "has",
-        "have",
-        "of",
-        "to",
-        "and",
-        "with",
-        "for",
-        "s",
-    }
-)
+_BEGIN_NO_NAME = frozenset("what when where which how is are was did does has have of to and with for s".split())  # noqa: SIM905
 _SPELLINGS = {"favourite": "favorite", "fav": "favorite", "fave": "favorite", "colour": "color", "film": "movie"}
 
 
@@ -132,6 +111,8 @@ class RequestReader:
     def _root(self, said: list[str], i: int, text: str) -> Referent | None:
         if said[i] in ("i", "my", "me", "our", "we", "myself"):
             return Referent(i, i + 1, (Holder(self._directory.user),))
+        if not self._directory.may_begin_name(said[i]):
+            return None
         longest = 1 if said[i] in _BEGIN_NO_NAME else MAX_NAME_WORDS
         for end in range(min(i + longest, len(said)), i, -1):
             if end > i + 1 and said[end - 1] in _BEGIN_NO_NAME:

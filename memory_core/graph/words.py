@@ -9,7 +9,7 @@ from typing import Any
 import yaml
 
 _WORD = re.compile(r"\w+[+#]*")
-_ARTICLES = frozenset({"a", "an", "the"})
+ARTICLES = frozenset({"a", "an", "the"})
 
 
 @cache
@@ -58,4 +58,4 @@ def name_key(name: str) -> str:
 @lru_cache(maxsize=4096)
 def value_key(value: str) -> str:
     """Equal for "the Olives" and "olive"."""
-    return " ".join(singular(word) for word in tokens(value) if word not in _ARTICLES) or value.casefold()
+    return " ".join(singular(word) for word in tokens(value) if word not in ARTICLES) or value.casefold()

@@ -12,6 +12,7 @@ from memory_core.learning.observation import Observation, Utterance
 from memory_core.learning.schedule import note_growth
 from memory_core.learning.understanding import understand
 from memory_core.model import MemoryRecord, Owner, Passage, Recall, digest, new_id
+from memory_core.recall.process import prepare
 from memory_core.store import Ledger
 
 USED = 3  # the top of a recall counts as used; the rest was merely there
@@ -43,8 +44,7 @@ def learn(engine: Engine, owner: Owner, observations: Sequence[Observation]) -> 
             ledger.drop_if_new()
     understand(engine, owner)
     if stored and observations[-1].source == "chat":
-        with engine.indexes.open(owner) as index:  # now, or the user's next request would wait for it
-            engine.knowledge(index, observations[-1].agent_id).profile()
+        prepare(engine, owner, observations[-1].agent_id)
     return stored
 
 

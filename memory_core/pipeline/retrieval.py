@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 
 from memory_core.pipeline.workbench import Workbench
-from memory_core.recall.candidates import Candidates
+from memory_core.recall.candidates import Candidates, Leads
 from memory_core.recall.query import read_query
 from memory_core.recall.ranking import Ranking
-from memory_core.recall.relevance import Relevance
 
 SHOWN = 10
 TERMS = ("meaning", "stored_activation", "graph")
@@ -33,7 +32,7 @@ def ranked(bench: Workbench, question: str) -> list[Ranked]:
     with bench.looking() as (knowledge, index):
         allowed = index.visible(bench.agent_id, "merged")
         ranking, plain = (
-            Ranking(Candidates(index, knowledge, query, Relevance(index, query, allowed), each), None)
+            Ranking(Candidates(index, knowledge, query, Leads.of(index, knowledge, query, allowed), each), None)
             for each in (config, without)
         )
         before = {row: place for place, row in enumerate(plain.rows)}

@@ -6,7 +6,6 @@ on any node, less whatever has been deleted since.
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 
 from memory_core.graph import Fact
 from memory_core.index import UserIndex
@@ -49,7 +48,7 @@ class BlockWriter:
         self.agent_id = agent_id
         self._timezone = timezone
         self._items: dict[str, tuple[str, tuple[str, ...]]] = {}
-        self._lines: dict[Shown, str] = {}
+        self._lines: dict[tuple[str, int, int], str] = {}
         self._stable: tuple[object, list[str]] | None = None  # wanted for each reckoning of the room that is left
 
     def context(self, recall: Recall, room: int) -> Context:
@@ -83,27 +82,30 @@ class BlockWriter:
                 known[reference] = item
         return item
 
-    def marked(self, shown: Shown) -> Shown:
-        """The line, with the retired facts and ended rules that it states."""
-        memory = self.index.memories[shown.id]
-        outdated = self.knowledge.outdated(memory, memory.content[shown.start : shown.stop])
-        return replace(shown, outdated=tuple(dict.fromkeys(outdated))) if outdated else shown
+    def outdated_at(self, row: int) -> tuple[str, ...]:
+        """The retired facts and ended rules that a passage states."""
+        memory = self.index.memory_at(row)
+        if not self.knowledge.may_be_outdated(memory):
+            return ()
+        return tuple(dict.fromkeys(self.knowledge.outdated(memory, self.index.text_at(row))))
 
     def turn_line(self, shown: Shown) -> str:
         """One passage, dated and attributed. An ellipsis marks where more of the message is left out."""
-        if (line := self._lines.get(shown)) is None:
+        if (line := self._lines.get(key := (shown.id, shown.start, shown.stop))) is None:
             memory = self.index.memories[shown.id]
-            label = _author(memory)
-            if shown.start == 0 and (question := self.index.question_before(self.index.rows_of[shown.id][0])):
+            label, text = _author(memory), memory.content[shown.start : shown.stop].strip()
+            if shown.start:
+                text = f"…{text}"
+            elif question := self.index.question_before(self.index.rows_of[shown.id][0]):
                 label += f' (asked "{question[-MAX_QUESTION:]}")'
+            if memory.content[shown.stop : shown.stop + 80].strip():
+                text += "…"
             if shown.times > 1:
                 label += f" ({shown.times} times)"
-            text = memory.content[shown.start : shown.stop].strip()
-            text = f"{'…' * (shown.start > 0)}{text}{'…' * bool(memory.content[shown.stop : shown.stop + 80].strip())}"
-            if retired := "; ".join(filter(None, map(self._retired, shown.outdated))):
+            if shown.outdated and (retired := "; ".join(filter(None, map(self._retired, shown.outdated)))):
                 text += f" [outdated: {retired}]"
             day = local_day(memory.created_at, memory.timezone or self._timezone)
-            line = self._lines[shown] = inert(f"{day.isoformat()} {label}: {text}")
+            line = self._lines[key] = inert(f"{day} {label}: {text}")
         return line
 
     def _sections(self, briefing: Briefing) -> tuple[list[str], list[str]]:

@@ -26,12 +26,21 @@ ROOM_PER_SURE_LINE = 400
 def wanted_briefing(
     writer: BlockWriter, dialogue: Dialogue, query: Query, room: int, config: RecallConfig, reasoner: Reasoner | None
 ) -> Briefing:
-    """The stable parts, sized by the budget alone so that only their content changes them, and every fact of use."""
-    rules, profile = _rules(writer, room, config), _profile(writer, room, config)
+    """The stable parts, and every fact of use."""
+    stable = stable_briefing(writer, room, config)
+    rules, profile = stable.rules, stable.profile
     if dialogue.edited_away:
         rules, profile = _unedited(writer, dialogue, rules), _unedited(writer, dialogue, profile)
     last_reply = "".join(ends(message.content) for message in dialogue.earlier[-1:] if message.role == "assistant")
     return Briefing(rules, profile, _facts(writer, query, last_reply, reasoner))
+
+
+def stable_briefing(writer: BlockWriter, room: int, config: RecallConfig) -> Briefing:
+    """Rules and the profile, sized by the budget alone so that only their content changes them."""
+    knowledge, occasion = writer.knowledge, (writer.index.version, room, config.rules_share, config.profile_share)
+    if knowledge.stable is None or knowledge.stable[0] != occasion:
+        knowledge.stable = occasion, Briefing(_rules(writer, room, config), _profile(writer, room, config))
+    return knowledge.stable[1]
 
 
 def fitted(writer: BlockWriter, wanted: Briefing, ranking: Ranking, room: int, config: RecallConfig) -> Briefing:
@@ -53,11 +62,11 @@ def _unedited(writer: BlockWriter, dialogue: Dialogue, references: tuple[str, ..
 
 def trimmed(writer: BlockWriter, briefing: Briefing, shown: tuple[Shown, ...], dialogue: Dialogue) -> Briefing:
     """Drops the facts whose own turn the model has anyway, and a caution that has nothing to caution about."""
-    whole = {line.id for line in shown if line.stop - line.start == len(writer.index.memories[line.id].content)}
+    sizes = {line.id: line.stop - line.start for line in shown}
 
     def is_told(reference: str) -> bool:
-        turns = _told_in(writer, reference)
-        return any(turn in whole or dialogue.holds(writer.index.memories[turn].content) for turn in turns)
+        texts = ((turn, writer.index.memories[turn].content) for turn in _told_in(writer, reference))
+        return any(sizes.get(turn) == len(text) or dialogue.holds(text) for turn, text in texts)
 
     facts = tuple(reference for reference in briefing.facts if not is_told(reference))
     references = (*briefing.rules, *briefing.profile, *facts)

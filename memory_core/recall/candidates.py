@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from datetime import datetime
 from itertools import repeat
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -23,17 +24,35 @@ DIRECT_SHARE = 0.6
 KEYWORDS_ALONE = 0.15  # enough where there is no vector to go by
 
 
+class Leads(NamedTuple):
+    """What the words of a request lead to, which can be found while its vector is still on the way."""
+
+    relevance: Relevance
+    by_graph: dict[str, float]
+    by_time: Rows
+
+    @classmethod
+    def of(cls, index: UserIndex, knowledge: Knowledge, query: Query, allowed: Mask) -> Self:
+        relevance, related = Relevance(index, query, allowed), knowledge.graph.related_turns(query.text)
+        by_time = NO_ROWS
+        if query.periods:
+            said, about = relevance.in_time(rows := np.flatnonzero(allowed))
+            by_time = top(rows, np.maximum(said * (said > 0.3), about), MAX_OF_A_TIME)
+        return cls(relevance, {key: weight for key, weight in related.items() if weight >= SECOND_HOP}, by_time)
+
+
 class Candidates:
     """`rows` come from vectors, keywords, times, feedback, the graph, links, clusters and the best ones' neighbours."""
 
     def __init__(
-        self, index: UserIndex, knowledge: Knowledge, query: Query, relevance: Relevance, config: RecallConfig
+        self, index: UserIndex, knowledge: Knowledge, query: Query, leads: Leads, config: RecallConfig
     ) -> None:
         self.index = index
         self.knowledge = knowledge
         self.query = query
         self.config = config
-        self.relevance, allowed = relevance, relevance.allowed
+        self.relevance = relevance = leads.relevance
+        self.by_graph, allowed = leads.by_graph, relevance.allowed
         self.usefulness, proven = index.evidence.usefulness(query.vector, config.like_question)
 
         matches = relevance.match(query.vector)
@@ -44,10 +63,8 @@ class Candidates:
             top(matches, overall * asks, EARLIER_REQUESTS),
             relevance.best_worded,
             self._preferences(matches),
-            self._of_named_times(allowed),
+            self._of_named_times(leads.by_time),
         )
-        related = knowledge.graph.related_turns(query.text).items()
-        self.by_graph = {key: weight for key, weight in related if weight >= SECOND_HOP}
         helpful = self._rows_of({*proven, *self.by_graph})
         anchors = matching[self._matches(matching, config.bears_on, TELLING_SHARE)]
         if len(helpful):
@@ -107,12 +124,9 @@ class Candidates:
         stated = matches[self.index.columns.preference[matches] > 0]
         return top(stated, self.relevance.meaning[stated], self.config.candidates // 2)
 
-    def _of_named_times(self, allowed: Mask) -> Rows:
-        if not self.query.periods:
+    def _of_named_times(self, rows: Rows) -> Rows:
+        if not len(rows):
             return NO_ROWS
-        rows = np.flatnonzero(allowed)
-        said, about = self.relevance.in_time(rows)
-        rows = top(rows, np.maximum(said * (said > 0.3), about), MAX_OF_A_TIME)
         self.relevance.resolve(rows)
         return top(
             rows,

@@ -29,16 +29,17 @@ class Repeats:
     def is_taken(self, place: int) -> bool:
         return self._wordings[place] not in self._left
 
-    def take(self, place: int) -> Shown:
+    def take(self, place: int, outdated: tuple[str, ...] = ()) -> Shown:
         index = self._ranking.index
         merged = index.merged_into.get(index.rows[self._ranking.rows[place]].memory_id, ())
-        return self._ranking.shown(place, self._left.pop(self._wordings[place]) + len(merged))
+        return self._ranking.shown(place, self._left.pop(self._wordings[place]) + len(merged), outdated)
 
 
 def pack(ranking: Ranking, writer: BlockWriter, room: int, skip: Callable[[MemoryRecord], bool]) -> tuple[Shown, ...]:
     """Lines that fit in `room`, best first."""
     index, repeats = ranking.index, Repeats(ranking)
-    sizes = index.columns.length[ranking.rows] + LINE_OVERHEAD
+    rows = np.array(ranking.rows, np.intp)
+    sizes = index.columns.length[rows] + LINE_OVERHEAD
     worth = ranking.odds - np.log(sizes)
     worth[:1] = np.inf  # the best match goes in whatever its length
     lines: dict[int, Shown] = {}  # by place in the ranking
@@ -57,7 +58,7 @@ def pack(ranking: Ranking, writer: BlockWriter, room: int, skip: Callable[[Memor
         if skip(memory) or (memory.role == "summary" and covered.intersection(memory.sources)):
             continue
         fits = min(room, assistant_room) if memory.role == "assistant" and lines else room
-        whole = writer.marked(repeats.take(place))
+        whole = repeats.take(place, writer.outdated_at(ranking.rows[place]))
         for shown in [whole] if lines else _ever_shorter(ranking, whole):
             if (spent := line_cost(writer.turn_line(shown))) <= fits:
                 lines[place] = shown
@@ -66,7 +67,8 @@ def pack(ranking: Ranking, writer: BlockWriter, room: int, skip: Callable[[Memor
                 assistant_room -= spent * (memory.role == "assistant")
                 requests += ranking.is_request[place]
                 break
-    return _without_quoted_questions(index, [lines[place] for place in sorted(lines)])
+    chosen = tuple(lines[place] for place in sorted(lines))
+    return _without_quoted_questions(index, chosen) if index.columns.is_bare_answer[rows].any() else chosen
 
 
 def _ever_shorter(ranking: Ranking, whole: Shown) -> Iterator[Shown]:
@@ -83,7 +85,7 @@ def _ever_shorter(ranking: Ranking, whole: Shown) -> Iterator[Shown]:
         yield replace(whole, start=whole.start + start, stop=whole.start + stop)
 
 
-def _without_quoted_questions(index: UserIndex, lines: list[Shown]) -> tuple[Shown, ...]:
+def _without_quoted_questions(index: UserIndex, lines: tuple[Shown, ...]) -> tuple[Shown, ...]:
     """A bare answer's line already quotes its question."""
     quoted = {index.question_before(index.rows_of[line.id][0]) for line in lines}
     return tuple(line for line in lines if index.memories[line.id].content.strip() not in quoted)

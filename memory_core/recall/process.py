@@ -12,12 +12,11 @@ from memory_core.language.embedding import unit_length
 from memory_core.language.text import CHARS_PER_TOKEN, sentences
 from memory_core.model import Alert, Briefing, Context, MemoryRecord, Message, Owner
 from memory_core.recall.block import FRAME_COST, MAX_KEPT, TURNS_HEADING, BlockWriter, line_cost
-from memory_core.recall.briefing import fitted, trimmed, wanted_briefing
-from memory_core.recall.candidates import Candidates
+from memory_core.recall.briefing import fitted, stable_briefing, trimmed, wanted_briefing
+from memory_core.recall.candidates import Candidates, Leads
 from memory_core.recall.packing import pack
 from memory_core.recall.query import Query, ends, read_query
 from memory_core.recall.ranking import Ranking
-from memory_core.recall.relevance import Relevance
 from memory_core.recall.search import log_entry
 from memory_core.signals.norepinephrine import alert_for, is_plain_question, widened
 
@@ -44,7 +43,7 @@ def context_for(engine: Engine, owner: Owner, dialogue: Dialogue, occasion: Occa
         writer = BlockWriter(index, engine.knowledge(index, agent_id), agent_id, timezone)
         wanted = wanted_briefing(writer, dialogue, query, room, engine.config.recall, engine.reasoner)
         writer.briefing_cost(wanted)  # words its lines, which the writer keeps
-        relevance = Relevance(index, query, index.visible(agent_id, "merged"))
+        leads = Leads.of(index, writer.knowledge, query, index.visible(agent_id, "merged"))
     query = query.embedded(engine.encoder)
     alert = _alert(engine, dialogue, query, corrections)
     config = widened(engine.config.recall) if alert else engine.config.recall
@@ -52,10 +51,10 @@ def context_for(engine: Engine, owner: Owner, dialogue: Dialogue, occasion: Occa
         config = config.model_copy(update={"candidates": config.candidates * room // USUAL_ROOM})
 
     with engine.indexes.open(owner) as index:
-        if not relevance.is_true_of(index):
+        if not leads.relevance.is_true_of(index):
             writer = BlockWriter(index, engine.knowledge(index, agent_id), agent_id, timezone)
-            relevance = Relevance(index, query, index.visible(agent_id, "merged"))
-        found = Candidates(index, writer.knowledge, query, relevance, config)
+            leads = Leads.of(index, writer.knowledge, query, index.visible(agent_id, "merged"))
+        found = Candidates(index, writer.knowledge, query, leads, config)
         ranking = Ranking(found, occasion.conversation_id, engine.reranker)
         briefing = fitted(writer, replace(wanted, alert=alert), ranking, room, config)
         left = room - writer.briefing_cost(briefing) - line_cost(TURNS_HEADING)
@@ -70,6 +69,13 @@ def anticipate(engine: Engine, messages: Sequence[Message]) -> None:
     """Begins to embed the question and returns at once, for a caller with other things to do before `context_for`."""
     if engine.interpreter.minilm and messages and messages[-1].role == "user":
         engine.interpreter.minilm.anticipate(ends(messages[-1].content.strip()))
+
+
+def prepare(engine: Engine, owner: Owner, agent_id: str | None) -> None:
+    """Does now what the user's next request would otherwise wait for, whatever it asks."""
+    with engine.indexes.open(owner) as index:
+        writer = BlockWriter(index, engine.knowledge(index, agent_id), agent_id, engine.config.timezone)
+        stable_briefing(writer, engine.config.budget * CHARS_PER_TOKEN - FRAME_COST, engine.config.recall)
 
 
 def _alert(engine: Engine, dialogue: Dialogue, query: Query, corrections: list[Correction]) -> Alert | None:

@@ -1,6 +1,5 @@
 """Scores candidates by the weights in the configuration, and says why."""
 
-import math
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 
@@ -50,7 +49,7 @@ _RAISING = [name for name, (raising, _) in REASONS.items() if raising]
 
 
 class Ranking:
-    """Candidates best first. `rows` and `odds` (log-odds that a row is needed) run in step."""
+    """Candidates best first. `rows`, `odds` (log-odds that a row is needed) and `scores` run in step."""
 
     def __init__(self, found: Candidates, conversation_id: str | None, reranker: Reranker | None = None) -> None:
         self.index = found.index
@@ -71,32 +70,24 @@ class Ranking:
         order = order[odds[order] >= odds.max(initial=0) - found.config.margin]
         self.rows: list[int] = found.rows[order].tolist()
         self.odds = odds[order]
+        self.scores = 1 - np.exp(np.logaddexp(0, self.odds) / -SCALE)  # from 0 to 1, in the same order
         self.is_request: list[bool] = found.relevance.is_request[found.rows[order]].tolist()
         self._parts = parts[order]
 
-    def score(self, place: int) -> float:
-        """Between 0 and 1, in the order of the log-odds."""
-        odds = float(self.odds[place])
-        softened = max(odds, 0) + math.log1p(math.exp(-abs(odds)))  # never below zero
-        return 1 - math.exp(-softened / SCALE)
-
-    def shown(self, place: int, times: int) -> Shown:
-        row = self.index.rows[self.rows[place]]
-        reasons = tuple(_RAISING[at] for at in self._chief_reasons[place] if at >= 0)
-        return Shown(row.memory_id, row.start, row.stop, times, round(self.score(place), 3), reasons)
+    def shown(self, place: int, times: int, outdated: tuple[str, ...] = ()) -> Shown:
+        row, (score, chief) = self.index.rows[self.rows[place]], self._logged[place]
+        return Shown(row.memory_id, row.start, row.stop, times, score, _named(*chief), outdated)
 
     @cached_property
-    def _chief_reasons(self) -> list[list[int]]:
-        """For each place, the positions in `_RAISING` of the features that count most; -1 where there are too few."""
+    def _logged(self) -> list[tuple[float, list[int]]]:
+        """For each place, its score and the positions in `_RAISING` of what counts most; -1 where too little does."""
         parts = self._parts[:, _columns_of_raising(tuple(self._names))]
         chief = (-parts).argsort(axis=1)[:, :LOGGED_REASONS]
-        found: list[list[int]] = np.where(
-            parts[np.arange(len(parts))[:, None], chief] >= WORTH_A_WORD, chief, -1
-        ).tolist()
-        return found
+        chief[parts[np.arange(len(parts))[:, None], chief] < WORTH_A_WORD] = -1
+        return list(zip(self.scores.round(3).tolist(), chief.tolist(), strict=True))
 
     def hit(self, place: int) -> Hit:
-        row, score = self.rows[place], self.score(place)
+        row, score = self.rows[place], float(self.scores[place])
         odds = dict(zip(self._names, self._parts[place].tolist(), strict=True))
         scale = score / max(float(self.odds[place]), 1)
         parts = {name: value * scale for name, value in odds.items() if value}
@@ -133,6 +124,11 @@ class Ranking:
 def in_words(reasons: Iterable[str]) -> str:
     """The why of a logged line."""
     return f"It {'; it '.join(REASONS[name][0] for name in reasons if name in REASONS) or 'is loosely related'}"
+
+
+@cache
+def _named(*positions: int) -> tuple[str, ...]:
+    return tuple(_RAISING[position] for position in positions if position >= 0)
 
 
 @cache

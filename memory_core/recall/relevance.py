@@ -136,12 +136,6 @@ def top(rows: Rows, values: Values, count: int) -> Rows:
     return rows[values > 0]
 
 
-def best(values: Values, count: int) -> Rows:
-    """As `top`, given a value for every row."""
-    rows = np.flatnonzero(values > 0)
-    return top(rows, values[rows], count)
-
-
 def distinct_rows(*groups: Rows) -> Rows:
     """Several times quicker than `np.unique`, at these sizes."""
     rows = np.concatenate([[-1], *groups])

@@ -7,11 +7,11 @@ from memory_core.engine import Engine
 from memory_core.index import UserIndex
 from memory_core.language.encoder import pack_vector
 from memory_core.model import Hit, Owner, Recall, Shown
-from memory_core.recall.candidates import Candidates
+from memory_core.recall.candidates import Candidates, Leads
 from memory_core.recall.packing import Repeats
 from memory_core.recall.query import Query, read_query
 from memory_core.recall.ranking import Ranking
-from memory_core.recall.relevance import Mask, Relevance
+from memory_core.recall.relevance import Mask
 
 LENIENCE = 0.8  # whoever searches wants an answer, where a chat request may need none
 
@@ -31,13 +31,12 @@ def hits_for(engine: Engine, owner: Owner, search: Search, occasion: Occasion) -
     )
     with engine.indexes.open(owner) as index:
         allowed = _filtered(index, index.visible(occasion.agent_id, search.scope), search)
-        found = Candidates(
-            index, engine.knowledge(index, occasion.agent_id), query, Relevance(index, query, allowed), config
-        )
+        knowledge = engine.knowledge(index, occasion.agent_id)
+        found = Candidates(index, knowledge, query, Leads.of(index, knowledge, query, allowed), config)
         ranking = Ranking(found, occasion.conversation_id, engine.reranker)
         repeats, shown = Repeats(ranking), dict[str, tuple[int, Shown]]()
         for place, row in enumerate(ranking.rows):
-            if len(shown) == search.limit or ranking.score(place) < search.min_score:
+            if len(shown) == search.limit or ranking.scores[place] < search.min_score:
                 break
             if index.rows[row].memory_id not in shown and not repeats.is_taken(place):
                 shown[index.rows[row].memory_id] = place, repeats.take(place)

@@ -10,7 +10,7 @@ from memory_core.graph import Claim, Fact, KnowledgeGraph
 from memory_core.graph.records import USER_ID
 from memory_core.intent import Intent
 from memory_core.language.embedding import Embedder
-from memory_core.model import Firing, MemoryRecord
+from memory_core.model import Briefing, Firing, MemoryRecord
 from memory_core.signals import gaba
 from memory_core.signals.acetylcholine import Clusters
 from memory_core.signals.dopamine import Priorities
@@ -48,6 +48,7 @@ class Knowledge:
         self._decided: datetime | None = None
         self._profile: list[Fact] | None = None
         self.lines: dict[str, tuple[str, tuple[str, ...]]] = {}  # facts and rules as the block words them
+        self.stable: tuple[object, Briefing] | None = None  # the rules and profile last chosen, and for what
 
     def can_take(self, turn: MemoryRecord) -> bool:
         """A turn that was said before what is already folded in needs a fresh fold, or it would overwrite the newer."""
@@ -112,6 +113,11 @@ class Knowledge:
             ids = {fact.id: fact for fact in reversed(marked)}
             self._profile = [*(fact for fact in marked if ids[fact.id] is fact), *(f for f in own if f.id not in ids)]
         return self._profile
+
+    def may_be_outdated(self, memory: MemoryRecord) -> bool:
+        """Most turns state no fact and no rule, which is far quicker to see than what has become of one."""
+        reading = self._readings.get(memory.id)
+        return reading is None or bool(reading.claims or reading.wishes)
 
     def outdated(self, memory: MemoryRecord, text: str) -> list[str]:
         """The ids of the retired facts and ended rules that this passage of a memory states."""

@@ -148,7 +148,7 @@ def open_engine(settings: Settings, *, in_memory: bool = False) -> Engine:
 
 def open_queue(settings: Settings) -> Queue:
     """Redis, PostgreSQL and a local file, as far as configured: each holds turns while those before are down."""
-    queue: Queue = EmbeddedQueue(settings.data_path / "queue.db")
+    queue: Queue = EmbeddedQueue(settings.queue_file)
     if settings.database_url:
         queue = SpillingQueue(EmbeddedQueue(settings.database_url), queue, "PostgreSQL")
     return SpillingQueue(RedisQueue(settings.redis_url), queue) if settings.redis_url else queue

@@ -4,12 +4,14 @@ import asyncio
 import logging
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 from gateway import metrics
 from gateway.access.identity import HOW_TO_NAME_A_USER, Visit
 from gateway.apps.authorship import Authorship
 from gateway.logs import cause_of
+from gateway.queue.contract import Job
+from gateway.queue.inbox import as_jobs
 from gateway.services import Services
 from memory_core import Context, Message, Owner
 from memory_core.dialogue import Dialogue
@@ -66,6 +68,7 @@ class RememberedTurn(Turn):
         self._context: Context | None = None
         self._is_turned_away = False  # for want of room
         self._grace: asyncio.TimerHandle | None = None
+        self._made: asyncio.Task[list[Job]] | None = None
         self._queued: asyncio.Task[None] | None = None
 
     async def recall(self) -> Context | None:
@@ -102,8 +105,10 @@ class RememberedTurn(Turn):
     async def answered(self, reply: str) -> None:
         if self._queued is None or (self._visit.writes and reply.strip()):
             self._queue(reply)
-        if self._queued is not None:
-            await asyncio.wait([self._queued], timeout=KEEP_SECONDS)
+        if self._made is not None and self._queued is not None:
+            await asyncio.wait([self._made])  # however long the text, since that is no sign of a stuck queue
+            if not self._queued.done() and not (await asyncio.wait([self._queued], timeout=KEEP_SECONDS))[0]:
+                self._degrade("not durable")
 
     def end(self) -> None:
         if self._grace is not None:
@@ -170,26 +175,28 @@ class RememberedTurn(Turn):
         if self._grace is not None:
             self._grace.cancel()
             self._grace = None
-        self._queued = self._services.see_through(self._put(reply, after=self._queued))
+        self._made = asyncio.create_task(as_jobs(partial(self._observations, reply, self._queued is not None)))
+        self._queued = self._services.see_through(self._put(self._made, after=self._queued))
+        self._services.inbox.expect(self._owner, self._queued)
 
-    async def _put(self, reply: str | None, after: asyncio.Task[None] | None) -> None:
-        def observations() -> Iterator[Observation]:
-            recall = self._context.recall if self._context else None
-            fields = {"recall": recall, "reinforce": self._visit.writes, "is_sequel": after is not None}
-            fields["may_branch"] = self._visit.occasion.conversation_id is not None
-            observation = Observation.of(self._owner, self._visit.occasion, self._arrived_at, **fields)
-            if self._visit.writes:
-                yield from observation.with_turn(self._dialogue, reply).in_parts()
-            elif recall:
-                yield observation
+    def _observations(self, reply: str | None, is_sequel: bool) -> Iterator[Observation]:
+        visit, recall = self._visit, self._context.recall if self._context else None
+        fields = {"recall": recall, "reinforce": visit.writes, "is_sequel": is_sequel}
+        fields["may_branch"] = visit.occasion.conversation_id is not None
+        observation = Observation.of(self._owner, visit.occasion, self._arrived_at, **fields)
+        if visit.writes:
+            yield from observation.with_turn(self._dialogue, reply).in_parts()
+        elif recall:
+            yield observation
 
+    async def _put(self, made: asyncio.Task[list[Job]], after: asyncio.Task[None] | None) -> None:
         if after is not None:
             await after
         if self._is_turned_away:
             _count_as_lost("storage full", "its user is at a storage limit")
         try:
             with metrics.timed("enqueue"):
-                if not await self._services.inbox.put_or_hold(observations):
+                if not await self._services.inbox.put_or_hold(await made):
                     self._degrade("not durable")
         except Exception as error:  # noqa: BLE001 - as above
             if self._visit.writes:

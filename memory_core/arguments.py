@@ -15,6 +15,8 @@ from pydantic import (
     Field,
     StrictBool,
     ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
     model_validator,
 )
 
@@ -69,6 +71,13 @@ def _small_json(value: dict[str, Any]) -> dict[str, Any]:
     if size > MAX_METADATA:
         raise ValueError(f"must not exceed {MAX_METADATA} characters as JSON")
     return value
+
+
+def _as_one_error(value: object, validate: ValidatorFunctionWrapHandler) -> object:
+    try:
+        return validate(value)
+    except ValidationError:
+        raise ValueError("must be true, false or a number from 0 to 1") from None
 
 
 def nests_deeper(value: object, levels: int) -> bool:
@@ -159,7 +168,7 @@ class Search(Strict):
     query: Text
     limit: int = Field(default=10, ge=1, le=MAX_HITS)
     kind: Name | None = None
-    kinds: list[Name] | None = None
+    kinds: Annotated[list[Name], Field(min_length=1)] | None = None
     metadata_filter: Metadata | None = None
     min_score: Share = 0
     min_importance: Share = 0
@@ -173,7 +182,7 @@ class Feedback(Strict):
 
     ids: Annotated[list[Name], Field(min_length=1, max_length=MAX_HITS)] | None = None
     recall_id: Name | None = None
-    helped: StrictBool | Annotated[Share, Field(strict=True)]
+    helped: Annotated[StrictBool | Annotated[Share, Field(strict=True)], WrapValidator(_as_one_error)]
     query: Text | None = None
     reason: Annotated[str, Field(max_length=MAX_REMARK)] | None = None
     metadata: Metadata | None = None
@@ -212,3 +221,8 @@ def checked(argument: str = "") -> Iterator[None]:
         yield
     except ValidationError as error:
         raise InvalidInputError(describe(error.errors(), argument)) from None
+
+
+def require(holds: object, argument: str, what: str) -> None:
+    if not holds:
+        raise InvalidInputError(f"{argument}: must be {what}")

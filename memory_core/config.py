@@ -76,7 +76,7 @@ class LifecycleConfig(Strict):
     fade_below: Share = 0.1
     fade_after_days: NonNegativeFloat = 30
     merge_similarity: Share = 0.92
-    summary_similarity: Share = 0.6
+    summary_similarity: Share = 0.45
     summary_size: int = Field(default=5, ge=2, le=12)
     log_days: PositiveFloat = Field(default=30, le=36_500)
     retention_days: PositiveFloat | None = Field(default=None, le=36_500)

@@ -1,5 +1,6 @@
 """Reads a chat request's messages: what is being asked, what is new, and what the request already holds."""
 
+import threading
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -45,6 +46,7 @@ class Dialogue:
         # What was said on the branch that this request edits away.
         self.edited_away: frozenset[str] = frozenset()
         self._redacted: dict[str, str] = {}
+        self._redacting = threading.Lock()  # recall and the queue may both want a long text at once
         self._fingerprints: dict[int, str] = {}
 
     @property
@@ -64,9 +66,10 @@ class Dialogue:
         return text in self._texts or ((MARK in text or "\ufffd" in text) and text in self._redacted_texts)
 
     def redacted(self, text: str) -> str:
-        if text not in self._redacted:
-            self._redacted[text] = redact(text)
-        return self._redacted[text]
+        with self._redacting:
+            if text not in self._redacted:
+                self._redacted[text] = redact(text)
+            return self._redacted[text]
 
     def fingerprint(self, position: int) -> str:
         """Names a message by its words and its place, so that it is known again in a retry or a trimmed history.
@@ -92,7 +95,7 @@ class Dialogue:
         history = self.messages[:-1] if self.prefill else self.messages
         whole = reply if reply.startswith(self.prefill) else self.prefill + reply
         longer = Dialogue([*history, Message("assistant", whole)])
-        longer._redacted = self._redacted
+        longer._redacted, longer._redacting = self._redacted, self._redacting
         return longer
 
     @cached_property

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 
+from memory_core.arguments import require
 from memory_core.config import MemoryConfig
 from memory_core.graph.reasoning.reasoner import Reasoner
 from memory_core.index import IndexCache, UserIndex
@@ -33,6 +34,8 @@ class Engine:
         clock: Callable[[], datetime] = utc_now,
         load_models: bool = True,
     ) -> None:
+        require(llm is None or callable(llm), "llm", "a callable from text to text, such as a `LiteLLMHelper`")
+        require(isinstance(embedder, Embedder | None), "embedder", "an object with a `name` and an `embed` method")
         self.config = config = config or MemoryConfig()
         self.clock = clock
         self.store = Store(path)

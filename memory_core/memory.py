@@ -8,11 +8,10 @@ from typing import Any, Self
 
 from pydantic import TypeAdapter
 
-from memory_core.arguments import MAX_HITS, Feedback, Identity, Note, Occasion, Search, checked
+from memory_core.arguments import MAX_HITS, Feedback, Identity, Note, Occasion, Search, checked, require
 from memory_core.config import MemoryConfig
 from memory_core.dialogue import Dialogue, Messages, as_messages
 from memory_core.engine import Engine
-from memory_core.errors import InvalidInputError
 from memory_core.export import export
 from memory_core.language.embedding import Embedder
 from memory_core.language.helper import LLM, Watcher
@@ -118,8 +117,8 @@ class Memory:
         timezone: str | None = None,
     ) -> list[MemoryRecord]:
         """Learns the user's latest messages and the reply, and that `context` was used. Returns the new turns."""
-        if not isinstance(reply, str | None):
-            raise InvalidInputError("reply: must be a string")
+        require(isinstance(reply, str | None), "reply", "a string")
+        require(isinstance(context, Context | None), "context", "what `process` returned")
         blank = self._observation(self._occasion(conversation_id, timezone), context.recall if context else None)
         blank.may_branch = conversation_id is not None
         dialogue = Dialogue(as_messages(messages))
@@ -139,12 +138,9 @@ class Memory:
 
     def remember_many(self, items: Iterable[str | Note | Mapping[str, Any]]) -> list[MemoryRecord]:
         """Stores all of the notes or none, embedding them in batches."""
+        require(isinstance(items, Iterable) and not isinstance(items, str | Mapping | Note), "items", "a list of notes")
         with checked("items"):
-            valid = _NOTES.validate_python(
-                items
-                if isinstance(items, str)
-                else [{"content": item} if isinstance(item, str) else item for item in items]
-            )
+            valid = _NOTES.validate_python([{"content": item} if isinstance(item, str) else item for item in items])
         return notes.remember(self.engine, self.owner, self.agent_id, valid)
 
     def recall(self, /, query: str, *, reinforce: bool = True, **options: Any) -> Hits:

@@ -125,13 +125,17 @@ class Passage:
 
 @dataclass(frozen=True, slots=True)
 class Hit:
-    """A memory that a search found. `text` is the passage that matched; `parts` add up to `score`."""
+    """A memory that a search found. `text` is the passage that matched; `parts` add up to `score`.
+
+    A bare answer, such as "43", comes with the `question` that it answers.
+    """
 
     memory: MemoryRecord
     text: str
     score: float
     parts: Mapping[str, float]
     why: str
+    question: str = ""
 
 
 class Hits(list[Hit]):

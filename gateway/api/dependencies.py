@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from contextlib import suppress
 from typing import Annotated
 
 from fastapi import Depends, Header, Request
@@ -11,7 +10,6 @@ from gateway.access.gate import Caller
 from gateway.access.identity import HOW_TO_NAME_A_USER, Visit, identify
 from gateway.errors import ApiError
 from gateway.logs import request_id
-from gateway.queue.contract import QueueError
 from gateway.services import Services
 from memory_core import Memory, Owner, StoreError
 
@@ -76,9 +74,7 @@ MemoryOf = Annotated[Memory, Depends(_memory)]
 
 async def settle(services: Services, owner: Owner) -> None:
     """Waits until a user's queued turns are learned. If the queue is stuck, the call goes ahead with what is stored."""
-    with suppress(QueueError, TimeoutError):
-        async with asyncio.timeout(SETTLE_SECONDS):
-            await services.inbox.flush(owner)
+    await services.inbox.flush_within(owner, SETTLE_SECONDS)
 
 
 async def _settled_memory(services: ServicesOf, memory: MemoryOf) -> Memory:

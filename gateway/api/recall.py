@@ -29,6 +29,7 @@ class Found(MemoryRecord):
     score: float
     parts: dict[str, float]
     why: str
+    question: str
 
 
 class Results(BaseModel):
@@ -98,7 +99,8 @@ def get_recall(recall_id: Name, memory: SettledMemory) -> Explained:
 
 
 def _flattened(hit: Hit) -> dict[str, Any]:
-    return as_json(hit.memory) | {"passage": hit.text, "score": hit.score, "parts": hit.parts, "why": hit.why}
+    found = {"passage": hit.text, "score": hit.score, "parts": hit.parts, "why": hit.why, "question": hit.question}
+    return as_json(hit.memory) | found
 
 
 def _explained(memory: Memory, recall: Recall) -> Explained:

@@ -1,12 +1,9 @@
 """The conversation behind a response, rebuilt from stored turns. The gateway keeps no other copy of its text."""
 
-import asyncio
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 from gateway.objects.holdings import Holdings
-from gateway.queue.contract import QueueError
 from gateway.services import Services
 from memory_core import Message, Owner
 from memory_core.store import Ledger
@@ -49,9 +46,7 @@ class Lead:
         thread = await holdings.read(self._thread)
         if all(map(thread.has, (*thread.responses[-1:], *thread.items.values()))):
             return thread
-        with suppress(TimeoutError, QueueError):  # its last turns may still be in the queue
-            async with asyncio.timeout(patience):
-                await services.inbox.flush(owner)
+        await services.inbox.flush_within(owner, patience)  # its last turns may still be in the queue
         return await holdings.read(self._thread)
 
     def _thread(self, ledger: Ledger) -> Thread:

@@ -2,7 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from contextlib import suppress
 
 from gateway.queue.contract import Job, Queue, QueueError, lane_of, lanes_within
 from gateway.queue.holding import Holding
@@ -21,15 +22,21 @@ class Inbox:
         self.holding = Holding(queue)
         self.arrived = Signal()
         self.settled = Signal()
+        self._on_the_way: dict[asyncio.Task[None], str] = {}  # each with its lane
 
     async def put(self, observations: Callable[[], Iterable[Observation]]) -> None:
-        """Makes the observations in a thread, since redacting a long text takes a while, and returns once durable."""
-        await self.queue.put(await _as_jobs(observations))
+        """Returns once they are durable."""
+        await self.queue.put(await as_jobs(observations))
         self.arrived.fire()
 
-    async def put_or_hold(self, observations: Callable[[], Iterable[Observation]]) -> bool:
+    def expect(self, owner: Owner, putting: asyncio.Task[None]) -> None:
+        """A turn is accepted, and `flush` must wait for it, from before it is in the queue."""
+        self._on_the_way[putting] = lane_of(owner)
+        putting.add_done_callback(self._on_the_way.pop)
+
+    async def put_or_hold(self, jobs: Sequence[Job]) -> bool:
         """For a chat's turn, which nobody will send again. Returns False if for now it is only in RAM."""
-        if not (jobs := await _as_jobs(observations)):
+        if not jobs:
             return True
         try:
             if self.holding.jobs:
@@ -58,7 +65,15 @@ class Inbox:
 
     async def flush(self, owner: Owner, patience: float = STALL_SECONDS) -> None:
         """Returns when all that was accepted for this user so far is learned, however long a queue that moves takes."""
+        if coming := [putting for putting, lane in self._on_the_way.items() if lane == lane_of(owner)]:
+            await asyncio.wait(coming)
         await self._until_settled(owner, None, patience)
+
+    async def flush_within(self, owner: Owner, seconds: float) -> None:
+        """For a caller who goes ahead with what is stored, if the queue is slow or stuck."""
+        with suppress(QueueError, TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self.flush(owner)
 
     async def purge_user(self, owner: Owner) -> None:
         await self._purge(lanes_within(owner), lambda _: True)
@@ -101,5 +116,6 @@ class Inbox:
             pause = min(2 * pause, LONGEST_POLL_SECONDS)
 
 
-async def _as_jobs(observations: Callable[[], Iterable[Observation]]) -> list[Job]:
+async def as_jobs(observations: Callable[[], Iterable[Observation]]) -> list[Job]:
+    """Makes the observations in a thread, since redacting a long text takes a while."""
     return await asyncio.to_thread(lambda: [Job.of(observation) for observation in observations()])

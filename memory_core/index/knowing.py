@@ -80,7 +80,7 @@ class Knowing:
         return not fold.pending
 
     def notice(self, old: MemoryRecord | None, new: MemoryRecord) -> None:
-        if old is None and new.role in ("user", "note"):
+        if old is None and new.is_first_hand:
             self.unread.add(new.id)
         if new.pinned:
             self.pinned[new.id] = None

@@ -257,7 +257,7 @@ class UserIndex:
         columns = self.columns
         for row in self.rows_of[record.id]:
             worth_a_line = self.rows[row].says_something or (columns.is_bare_answer[row] and record.role == "user")
-            columns.recallable[row] = record.state in ("active", "faded") and (worth_a_line or record.role == "note")
+            columns.recallable[row] = record.is_in_force and (worth_a_line or record.role == "note")
             columns.faded[row] = record.state == "faded"
             columns.shared[row] = record.visibility == "shared"
             columns.agent[row] = self.codes.assign(record.agent_id)

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Sequence
 from concurrent.futures import Future, wait
 from functools import cache
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 import numpy as np
 from cachetools import LRUCache
@@ -19,6 +19,7 @@ MAX_ANTICIPATED = 32
 RECENT_TOKENS = 12_000  # 18 MB of token vectors
 
 
+@runtime_checkable
 class Embedder(Protocol):
     """Anything that turns texts into vectors. Vectors are only ever compared under the same `name`."""
 

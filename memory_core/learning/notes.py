@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from memory_core.arguments import Edit, Labels, Note
+from memory_core.arguments import Edit, Labels, Note, require
 from memory_core.engine import Engine
 from memory_core.errors import NotFoundError
 from memory_core.index import UserIndex
@@ -25,6 +25,7 @@ CORRECTION_IMPORTANCE = 0.8
 
 def find(index: UserIndex, memory_id: str, agent_id: str | None, *, to_change: bool = False) -> MemoryRecord:
     """A memory that the agent may look at; to change it, it must be the agent's own."""
+    require(isinstance(memory_id, str), "memory_id", "a string, such as `hit.memory.id`")
     memory = index.memories.get(memory_id)
     if memory and (agent_id in (None, memory.agent_id) if to_change else memory.is_open_to(agent_id)):
         return memory

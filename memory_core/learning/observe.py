@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 
 from memory_core.engine import Engine
 from memory_core.learning.branches import follow_branch
+from memory_core.learning.drafts import labelled
 from memory_core.learning.forgetting import hide_acknowledgements
-from memory_core.learning.labels import estimate
 from memory_core.learning.observation import Observation, Utterance
 from memory_core.learning.schedule import note_growth
 from memory_core.learning.understanding import understand
@@ -53,10 +53,9 @@ def erasure_key(owner: Owner, conversation_id: str | None, agent_id: str | None)
 
 
 def _draft(observation: Observation, said: Utterance, now: datetime) -> MemoryRecord:
-    labels = estimate(said.content, said.role)
     recall = observation.recall if said.role == "assistant" else None
     in_view = (*(line.id for line in recall.shown), *recall.briefing.sources) if recall else ()
-    return MemoryRecord(
+    draft = MemoryRecord(
         content=said.content,
         role=said.role,
         kind="turn",
@@ -66,12 +65,9 @@ def _draft(observation: Observation, said: Utterance, now: datetime) -> MemoryRe
         speaker=said.speaker,
         agent_id=observation.agent_id,
         source=observation.source,
-        category=labels.category,
-        tags=labels.tags,
-        importance=labels.importance,
-        full_importance=labels.importance,
         sources=tuple(dict.fromkeys(in_view)),
     )
+    return labelled(draft)
 
 
 def _admit(ledger: Ledger, owner: Owner, observations: Sequence[Observation], now: datetime) -> set[str]:

@@ -92,7 +92,7 @@ def _consolidate(
         uncited = [other for other in related if _wants_summary(index, other)][:MAX_SOURCES]
         uncited.sort(key=lambda source: index.order_of(source.id))
     if twins:
-        with engine.editing(owner) as (ledger, index):
+        with engine.editing(owner, synced=False) as (ledger, index):
             report.merged += merge(ledger, index, [memory.id, *(twin.id for twin in twins)])
     elif len(uncited) >= config.summary_size and memory in uncited:
         report.abstracted += write_summary(engine, owner, uncited, watch)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from memory_core.index import UserIndex
 from memory_core.language.details import says_the_same
+from memory_core.learning.labels import estimate
 from memory_core.model import MemoryRecord
 from memory_core.store import Ledger
 
@@ -19,7 +20,18 @@ def duplicates_among(index: UserIndex, memory: MemoryRecord, others: Iterable[Me
         other
         for other in others
         if identity(other) == identity(memory) and says_the_same(memory.content, other.content)
+        if _given_labels(other) == _given_labels(memory)
     ]
+
+
+def _given_labels(memory: MemoryRecord) -> tuple[object, ...]:
+    """Those that its words alone do not explain. Searches go by them, so they must not vanish behind another's."""
+    usual = estimate(memory.content, memory.role)
+    return (
+        memory.category != usual.category and memory.category,
+        memory.tags != usual.tags and set(memory.tags),
+        memory.full_importance if memory.rated_by == "caller" else None,
+    )
 
 
 def merge(ledger: Ledger, index: UserIndex, ids: Iterable[str]) -> int:

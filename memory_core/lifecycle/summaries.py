@@ -40,7 +40,7 @@ def write_summary(engine: Engine, owner: Owner, sources: Sequence[MemoryRecord],
     )
     summary = labelled(draft)
     passages = engine.encoder.passages([summary], engine.speakers(owner))[summary.id]
-    with engine.store.writing(owner) as ledger:
+    with engine.store.writing(owner, synced=False) as ledger:
         # The helper is slow, and a source may have been deleted, edited or hidden meanwhile.
         now_stored = {_essence(memory) for memory in ledger.memories.get_many(summary.sources)}
         if not text or now_stored != set(map(_essence, sources)):

@@ -7,7 +7,7 @@ on any node, less whatever has been deleted since.
 import re
 from collections.abc import Iterable
 
-from memory_core.graph import Fact
+from memory_core.graph.records import USER_ID
 from memory_core.index import UserIndex
 from memory_core.language.dates import local_day
 from memory_core.language.text import cost, one_line
@@ -144,22 +144,18 @@ class BlockWriter:
         if (fact := knowledge.graph.fact(key)) is None:
             return "", ()
         if reference.startswith("~"):
-            return f"[outdated: {_sentence(fact)}]", fact.sources
-        return _sentence(fact) + " (inferred)" * fact.inferred, fact.sources
+            return f"[outdated: {fact.bare_sentence}]", fact.sources
+        return fact.bare_sentence + " (inferred)" * fact.inferred, fact.sources
 
     def _retired(self, key: str) -> str:
         if self.knowledge.rules.get(key):
             return "this instruction no longer holds"
         fact = self.knowledge.graph.fact(key)
-        return "" if fact is None else fact.phrase if fact.subject_id == "user" else _sentence(fact)
+        return "" if fact is None else fact.phrase if fact.subject_id == USER_ID else fact.bare_sentence
 
     def _may_show(self, memory_id: str) -> bool:
         memory = self.index.memories.get(memory_id)
         return memory is not None and memory.state != "suppressed" and memory.is_recallable_by(self.agent_id)
-
-
-def _sentence(fact: Fact) -> str:
-    return fact.sentence.removeprefix("formerly: ")
 
 
 def _section(heading: str, lines: Iterable[str]) -> list[str]:

@@ -94,7 +94,9 @@ class Ranking:
         if self.odds[place] < 1:
             parts["floor"] = score - sum(parts.values())
         why = "; ".join(filter(None, [self._reasons(row, odds), *self._conflicts(row)]))
-        return Hit(self.index.memory_at(row), self.index.text_at(row), score, parts, why)
+        return Hit(
+            self.index.memory_at(row), self.index.text_at(row), score, parts, why, self.index.question_before(row)
+        )
 
     def _reasons(self, row: int, odds: dict[str, float]) -> str:
         shared = [word for word in dict.fromkeys(words(self.index.text_at(row))) if self._is_asked(word)]
@@ -106,7 +108,8 @@ class Ranking:
         return f"{sentence}; but it {' and '.join(against)}" if against else sentence
 
     def _is_asked(self, word: str) -> bool:
-        return any(term in self.query.terms for term in terms(word))
+        """A code is shared only as a whole."""
+        return bool(own := terms(word)) and self.query.terms.keys() >= set(own)
 
     def _conflicts(self, row: int) -> Iterator[str]:
         memory = self.index.memory_at(row)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 
-from memory_core.arguments import Occasion, checked
+from memory_core.arguments import Occasion, checked, require
 from memory_core.dialogue import Messages, as_messages
 from memory_core.learning import deletion
 from memory_core.learning.observation import Observation
@@ -40,4 +40,5 @@ class ConversationsView(View):
 
     def erase(self, conversation_id: str) -> int:
         """Deletes a conversation, with its echoes and summaries elsewhere. Returns how many memories went."""
+        require(isinstance(conversation_id, str), "conversation_id", "a string")  # None would mean every loose note
         return deletion.erase_conversation(self.engine, self.owner, conversation_id, self.agent_id)

@@ -2,9 +2,9 @@
 
 from collections import Counter
 from statistics import fmean
-from typing import Any
+from typing import Any, get_args
 
-from memory_core.arguments import Edit, checked
+from memory_core.arguments import Edit, checked, require
 from memory_core.learning import notes
 from memory_core.model import MemoryRecord, State, Stats, Switch
 from memory_core.views.base import View
@@ -25,6 +25,7 @@ class MemoriesView(View):
         pinned: bool | None = None,
     ) -> list[MemoryRecord]:
         """Turns and notes, in the order stored."""
+        require(state in (None, *get_args(State)), "state", f"one of {', '.join(get_args(State))}")
         return [
             memory
             for memory in self._visible().values()

@@ -3,6 +3,7 @@
 import sys
 from dataclasses import dataclass
 
+from memory_core.arguments import require
 from memory_core.errors import NotFoundError
 from memory_core.index import UserIndex
 from memory_core.model import Recall
@@ -35,6 +36,7 @@ class RecallsView(View):
             return [recall for recall in ledger.recalls.newest(limit) if self.agent_id in (None, recall.agent_id)]
 
     def get(self, recall_id: str) -> Recall:
+        require(isinstance(recall_id, str), "recall_id", "a string")
         with self.engine.store.reading(self.owner) as ledger:
             recall = ledger.recalls.get(recall_id)
         if recall is None or self.agent_id not in (None, recall.agent_id):
@@ -72,6 +74,7 @@ class RecallsView(View):
             return self._writer(index, recall).context(recall, sys.maxsize).block if recall.request else ""
 
     def _writer(self, index: UserIndex, recall: Recall) -> BlockWriter:
+        require(isinstance(recall, Recall), "recall", "an entry of the log, as `recalls.get` returns it")
         return BlockWriter(
             index, self.engine.knowledge(index, recall.agent_id), recall.agent_id, self.engine.config.timezone
         )

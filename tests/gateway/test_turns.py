@@ -1,5 +1,8 @@
 """What the gateway learns from a conversation as an app holds it, and what it tells the model."""
 
+import threading
+from concurrent.futures import ThreadPoolExecutor, wait
+
 import pytest
 
 from tests.support.gateway import says
@@ -100,3 +103,31 @@ def test_a_reply_that_was_streaming_during_an_erasure_does_not_bring_the_user_ba
         gateway.provider.release.set()
         list(s)
     assert gateway.stored(user) == []
+
+
+@pytest.fixture
+def slow_redaction(monkeypatch):
+    """Holds up the redaction of `FACT` until the test lets it go, as a very long text would."""
+    began, may_end = threading.Event(), threading.Event()
+
+    def redact(text):
+        if text == FACT:
+            began.set()
+            may_end.wait(60)
+        return text
+
+    monkeypatch.setattr("memory_core.dialogue.redact", redact)
+    monkeypatch.setattr("gateway.turn.KEEP_SECONDS", 0.01)
+    yield began, may_end
+    may_end.set()
+
+
+def test_neither_the_reply_nor_a_flush_overtakes_a_turn_that_is_slow_to_redact(gateway, user, slow_redaction):
+    began, may_end = slow_redaction
+    with ThreadPoolExecutor() as pool:
+        chat = pool.submit(gateway.chat, user, FACT, {"X-Memory": "write"})
+        assert began.wait(60)
+        stored = pool.submit(gateway.stored, user)
+        assert not wait([chat, stored], timeout=0.5).done
+        may_end.set()
+        assert FACT in stored.result() and chat.result().is_success

@@ -62,6 +62,27 @@ def test_what_differs_in_a_name_number_date_or_negation_does_not_merge(memory, c
     assert memory.maintain().merged == 0
 
 
+@pytest.mark.parametrize("labels", [{"importance": 1}, {"tags": ["winter-sports"]}, {"category": "habits"}])
+def test_a_merge_hides_no_label_that_a_caller_gave(memory, labels):
+    memory.remember(TWINS[0], **labels)
+    memory.remember(TWINS[1])
+    assert memory.maintain().merged == 0
+
+
+def test_memories_on_one_subject_gain_a_summary_though_worded_apart(memory):
+    memory.remember_many(
+        [
+            "The greenhouse tomatoes need watering every morning.",
+            "I pinch out the side shoots of the tomato plants weekly.",
+            "Blight took half of last year's tomato crop.",
+            "The cherry tomatoes ripen first, in late July.",
+            "I feed the tomatoes with comfrey tea.",
+            "Whitefly keeps coming back on the greenhouse tomato leaves.",
+        ]
+    )
+    assert memory.maintain().abstracted == 1
+
+
 def test_deleting_the_survivor_of_a_merge_frees_the_other(memory):
     older, newer = memory.remember_many(TWINS)
     memory.maintain()

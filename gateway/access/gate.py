@@ -21,6 +21,8 @@ OPEN_PATHS = ("/health/", "/docs", "/ui", "/openapi.json")
 ADMIN_PATHS = ("/v1/admin", "/metrics")
 MEMORY_PATH = "/v1/memory"
 
+_COUNTED = "mnemogate.counted"  # a key of the scope, where no client can put anything
+
 
 @dataclass(frozen=True, slots=True)
 class Caller:
@@ -68,8 +70,18 @@ class Gate:
         if key.user and path_user not in (None, key.user):
             raise ApiError(403, "this key belongs to another user than the one in the path", "wrong_user")
         _require_rights(key, scope["path"])
-        self._rates.take(fingerprint_of(key), key.requests_per_minute or self._settings.limits.requests_per_minute)
+        if _COUNTED not in scope:
+            self._rates.take(fingerprint_of(key), key.requests_per_minute or self._settings.limits.requests_per_minute)
         return Caller(key.tenant, key.user or path_user, key.admin, bool(key.user), label_of(key))
+
+
+def already_counted(app: ASGIApp) -> ASGIApp:
+    """The app, for calls made on behalf of an admitted request. They meet every check but the rate limit."""
+
+    async def call(scope: Scope, receive: Receive, send: Send) -> None:
+        await app({**scope, _COUNTED: True}, receive, send)
+
+    return call
 
 
 def is_loopback(host: str | None) -> bool:

@@ -10,7 +10,7 @@ import httpx
 from starlette.requests import Request
 from starlette.types import Receive, Scope, Send
 
-from gateway.access.gate import KEY_HEADERS
+from gateway.access.gate import KEY_HEADERS, already_counted
 from gateway.access.identity import ENCODED_USER, identify
 from gateway.client.api import GatewayError, MemoryClient, segment
 from gateway.client.in_process import BASE_URL, InProcess
@@ -65,5 +65,6 @@ async def _as_the_caller(request: Request) -> AsyncIterator[MemoryClient]:
     headers = [(name, value) for name, value in request.headers.raw if name.decode("latin-1") in passed]
     outer = request.scope["caller"].user
     base_url = f"{BASE_URL}/u/{segment(outer)}/v1" if outer else f"{BASE_URL}/v1"
-    async with httpx.AsyncClient(transport=InProcess(request.app), base_url=base_url, headers=headers) as http:
+    transport = InProcess(already_counted(request.app))
+    async with httpx.AsyncClient(transport=transport, base_url=base_url, headers=headers) as http:
         yield MemoryClient(http)

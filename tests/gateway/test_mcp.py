@@ -127,3 +127,36 @@ async def test_a_user_named_by_the_encoded_header_is_not_taken_for_the_outer_one
         await use(client, "remember", content=FACT)
     inner = gateway.http.get(f"/u/{user}/v1/memory/memories", headers={"X-User-Id": "inner"}).json()["data"]
     assert [memory["content"] for memory in inner] == [FACT] and gateway.stored(user) == []
+
+
+def tool_call(tool, **arguments):
+    return {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": tool, "arguments": arguments}}
+
+
+def post_as(gateway, key, body, headers=None):
+    accepted = {"Authorization": f"Bearer {key}", "Accept": "application/json, text/event-stream"}
+    return gateway.http.post("/u/ana/mcp", json=body, headers=accepted | (headers or {}))
+
+
+def test_a_tool_call_counts_once_towards_the_rate_limit(start_gateway):
+    calls = {
+        "remember": tool_call("remember", content=FACT),
+        "recall": tool_call("recall", query=QUESTION),
+        "ask_graph": tool_call("ask_graph", question=QUESTION),
+        "profile": tool_call("profile"),
+    }
+    gateway = start_gateway(keys=[{"key": tool, "tenant": "a", "requests_per_minute": 1} for tool in calls])
+    for tool, call in calls.items():
+        assert post_as(gateway, tool, call).json()["result"]["isError"] is False
+        assert post_as(gateway, tool, call).status_code == 429
+
+
+def test_neither_a_batch_nor_a_header_gets_a_call_past_the_rate_limit(start_gateway):
+    gateway = start_gateway(
+        keys=[{"key": "app-key", "tenant": "a"}, {"key": "slow", "tenant": "a", "requests_per_minute": 1}]
+    )
+    call, claim = tool_call("remember", content=FACT), {"mnemogate.counted": "true"}
+    assert post_as(gateway, "slow", [call, call | {"id": 2}]).status_code == 400
+    assert post_as(gateway, "slow", call, claim).status_code == 429
+    direct = gateway.http.get("/u/ana/v1/memory/profile", headers={"Authorization": "Bearer slow"} | claim)
+    assert direct.status_code == 429 and gateway.stored("ana") == []

@@ -1,30 +1,80 @@
 """GABA's writes: "forget that ..." and "that's wrong" hide what they concern, and `restore` brings it back."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
 
 import numpy as np
 
 from memory_core.engine import Engine
-from memory_core.graph import Fact, Statement
+from memory_core.graph import Fact, KnowledgeGraph, Statement
 from memory_core.index import UserIndex
 from memory_core.intent import Intent, Reach, forget_target
 from memory_core.language.terms import terms
 from memory_core.learning.echoes import echoes_of, repeats_of, summaries_citing
+from memory_core.learning.hindsight import graph_before
 from memory_core.model import Firing, MemoryRecord
 from memory_core.signals.gaba import is_hidden
-from memory_core.signals.knowledge import Knowledge
 from memory_core.signals.reading import Reading, claim_id
 from memory_core.store import Ledger
 
 SAME_MATTER = 0.55  # the cosine at which a turn tells what is to be forgotten, in other words
 MAX_FACTS = 100
 LOOK_BACK = 4
+TRIGGER = "forget request"
+
+
+@dataclass(frozen=True)
+class Matter:
+    """What a request to forget is about: facts, and the turns up to the request that tell of it."""
+
+    facts: Sequence[Fact]
+    turns: Mapping[str, MemoryRecord]
+
+    def claims(self, index: UserIndex) -> set[str]:
+        readings = index.knowing.readings
+        return {claim_id(key, readings[key].claims[at]) for fact in self.facts for key, at in fact.claims}
+
+    def spared(self, index: UserIndex, among: Container[str]) -> list[str]:
+        """The other claims of these turns."""
+        forgotten, values = {key for fact in self.facts for key in fact.claims}, self.values()
+        return [
+            claim_id(key, claim)
+            for key in {turn for turn, _ in forgotten if turn in among}
+            for position, claim in enumerate(index.knowing.readings[key].claims)
+            if (key, position) not in forgotten and values.isdisjoint(terms(claim.wording))
+        ]
+
+    def values(self) -> set[str]:
+        return {term for fact in self.facts for term in terms(fact.object)}
 
 
 def forget_on_request(
     engine: Engine, ledger: Ledger, index: UserIndex, request: MemoryRecord, reading: Reading
 ) -> Reading:
     """Hides the request, the turns that it concerns and their echoes. Their other facts are noted as spared."""
+    if (matter := matter_of(engine, index, request)) is None:
+        return reading.model_copy(update={"forgets": False})
+    spared, values = matter.spared(index, matter.turns), matter.values()
+    told_now = (claim for claim in reading.claims if values.isdisjoint(terms(claim.wording)) and values)
+    spared += (claim_id(request.id, claim) for claim in told_now)
+
+    concerned = {**matter.turns, request.id: request}
+    replies = (reply.id for reply in ledger.memories.replies_to(request) if reply.role == "assistant")
+    found = {*concerned, *echoes_of(index, list(concerned.values())), *replies}
+    hidden = [key for key in found if not is_hidden(index.memories[key])]
+    hide(ledger, index, Firing.of("gaba", TRIGGER, request, hidden))
+    unspare(ledger, index, matter.claims(index))
+    return reading.model_copy(update={"spares": tuple(spared)})
+
+
+def matter_of(
+    engine: Engine, index: UserIndex, request: MemoryRecord, among: Iterable[str] | None = None
+) -> Matter | None:
+    """None where a bare "forget the oboe" names no fact, and so only changes the subject.
+
+    With `among`, only the facts of those turns are considered.
+    """
     target = forget_target(request.content)
     facts: list[Fact] = []
     if target is None or target.reach is Reach.PREVIOUS_TURN:
@@ -32,37 +82,19 @@ def forget_on_request(
     elif target.reach is Reach.EVERYTHING:
         turns = list(index.memories.values())
     else:
-        knowledge = engine.knowledge(index, request.agent_id)
-        facts = _facts_named(engine, knowledge, target.phrase)
-        if target.if_known:
-            facts = [fact for fact in facts if _is_named_by(fact, target.phrase, index, request)]
-            if not facts:
-                return reading.model_copy(update={"forgets": False})
+        graph = graph_before(engine, index, request, among)
+        facts = _facts_named(engine, graph, target.phrase)
+        if target.if_known and not (facts := [fact for fact in facts if _is_named_by(fact, target.phrase)]):
+            return None
         turns = [index.memories[source] for fact in facts for source in fact.sources]
-        turns += _turns_telling(engine, index, knowledge, target.phrase, facts)
+        turns += _turns_telling(engine, index, graph, target.phrase, facts, request.created_at)
     turns += [repeat for turn in turns[:MAX_FACTS] for repeat in repeats_of(index, turn)]
     concerned = {
         turn.id: turn
         for turn in turns
         if turn.is_recallable_by(request.agent_id) and turn.created_at <= request.created_at and turn.role != "summary"
     }
-    forgotten = {key for fact in facts for key in fact.claims}
-    values = {term for fact in facts for term in terms(fact.object)}
-    spared = [
-        claim_id(key, claim)
-        for key in {turn for turn, _ in forgotten} & concerned.keys()
-        for position, claim in enumerate(index.knowing.readings[key].claims)
-        if (key, position) not in forgotten and values.isdisjoint(terms(claim.wording))
-    ]
-    told_now = (claim for claim in reading.claims if values.isdisjoint(terms(claim.wording)) and values)
-    spared += (claim_id(request.id, claim) for claim in told_now)
-
-    concerned[request.id] = request
-    replies = (reply.id for reply in ledger.memories.replies_to(request) if reply.role == "assistant")
-    hidden = {*concerned, *echoes_of(index, list(concerned.values())), *replies}
-    _hide(ledger, index, [key for key in hidden if not is_hidden(index.memories[key])], request, "forget request")
-    _unspare(ledger, index, {claim_id(key, index.knowing.readings[key].claims[at]) for key, at in forgotten})
-    return reading.model_copy(update={"spares": tuple(spared)})
+    return Matter(facts, concerned)
 
 
 def hide_denied_reply(ledger: Ledger, index: UserIndex, turn: MemoryRecord, reading: Reading) -> None:
@@ -78,7 +110,7 @@ def hide_denied_reply(ledger: Ledger, index: UserIndex, turn: MemoryRecord, read
         and last_row.says_something
         and last_row.question != reply.content.strip()
     ):
-        _hide(ledger, index, [reply.id], turn, "denied reply")
+        hide(ledger, index, Firing.of("gaba", "denied reply", turn, [reply.id]))
 
 
 def hide_acknowledgements(ledger: Ledger, stored: Iterable[MemoryRecord]) -> None:
@@ -91,13 +123,14 @@ def hide_acknowledgements(ledger: Ledger, stored: Iterable[MemoryRecord]) -> Non
                 ledger.memories.update([reply.id], state="suppressed", replaced_by=request.id)
 
 
-def _hide(ledger: Ledger, index: UserIndex, ids: Sequence[str], cause: MemoryRecord, trigger: str) -> None:
-    ledger.memories.remove(summaries_citing(index, ids))
-    ledger.memories.update(ids, state="suppressed", replaced_by=cause.id)
-    ledger.firings.add([Firing.of("gaba", trigger, cause, ids)])
+def hide(ledger: Ledger, index: UserIndex, firing: Firing) -> None:
+    """Suppresses a firing's targets behind the turn that set it off."""
+    ledger.memories.remove(summaries_citing(index, firing.targets))
+    ledger.memories.update(firing.targets, state="suppressed", replaced_by=firing.memory_id)
+    ledger.firings.add([firing])
 
 
-def _unspare(ledger: Ledger, index: UserIndex, claims: set[str]) -> None:
+def unspare(ledger: Ledger, index: UserIndex, claims: set[str]) -> None:
     """An earlier request may have hidden the same turn, and left these facts standing."""
     for key, earlier in index.knowing.readings.items():
         if claims.intersection(earlier.spares):
@@ -105,15 +138,13 @@ def _unspare(ledger: Ledger, index: UserIndex, claims: set[str]) -> None:
             ledger.readings.put({key: fewer.as_stored()}, key not in index.knowing.unparsed)
 
 
-def _is_named_by(fact: Fact, phrase: str, index: UserIndex, request: MemoryRecord) -> bool:
-    """Only what was known at the time counts, so that a rebuild forgets nothing new."""
-    was_known = any(index.memories[source].created_at <= request.created_at for source in fact.sources)
-    return was_known and set(terms(phrase)) <= set(terms(f"{fact.predicate} {fact.object}"))
+def _is_named_by(fact: Fact, phrase: str) -> bool:
+    return set(terms(phrase)) <= set(terms(f"{fact.predicate} {fact.object}"))
 
 
-def _facts_named(engine: Engine, knowledge: Knowledge, phrase: str) -> list[Fact]:
+def _facts_named(engine: Engine, graph: KnowledgeGraph, phrase: str) -> list[Fact]:
     """The facts that the phrase states ("I live in X"), asks for ("where I live") or is about ("my sister")."""
-    graph, wording = knowledge.graph, set(terms(phrase))
+    wording = set(terms(phrase))
     [claims] = engine.interpreter.claims([Statement("", phrase)])
     stated = [*graph.facts(inferred=False), *graph.history()]
     if values := [claim for claim in claims if claim.wording]:
@@ -130,17 +161,15 @@ def _facts_named(engine: Engine, knowledge: Knowledge, phrase: str) -> list[Fact
 
 
 def _turns_telling(
-    engine: Engine, index: UserIndex, knowledge: Knowledge, phrase: str, facts: Sequence[Fact]
+    engine: Engine, index: UserIndex, graph: KnowledgeGraph, phrase: str, facts: Sequence[Fact], until: datetime
 ) -> list[MemoryRecord]:
     """Turns that have all of the phrase's words; or else, with no fact to go by, those that mean the same."""
     wording, ids = set(terms(phrase)), {fact.id for fact in facts}
-    found = [index.memories[key] for key in index.holding_all(wording)]
+    found = [turn for key in index.holding_all(wording) if (turn := index.memories[key]).created_at <= until]
     if facts and wording & {term for fact in facts for term in terms(fact.object)}:
         # The same words may be about somebody else, as the turn's own facts show.
         def is_of_another(turn: MemoryRecord) -> bool:
-            return any(
-                fact.id not in ids and wording & set(terms(fact.object)) for fact in knowledge.graph.facts_of(turn.id)
-            )
+            return any(fact.id not in ids and wording & set(terms(fact.object)) for fact in graph.facts_of(turn.id))
 
         return [turn for turn in found if not is_of_another(turn)]
     if facts:

@@ -1,0 +1,56 @@
+"""Looks back from a turn: what has been said since, and what the graph held at the time."""
+
+import heapq
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import datetime
+
+import numpy as np
+
+from memory_core.engine import Engine
+from memory_core.graph import KnowledgeGraph
+from memory_core.index import UserIndex
+from memory_core.index.knowing import Step
+from memory_core.model import MemoryRecord
+from memory_core.signals.knowledge import Knowledge
+from memory_core.store.pipeline import Verdict
+
+
+def read_since(index: UserIndex, turn: MemoryRecord) -> list[MemoryRecord]:
+    """The turns that were said after this one and have been read. For a turn that comes in order, there are none."""
+    rows = np.flatnonzero(index.columns.said_at[: len(index.rows)] > turn.created_at.timestamp())
+    keys = dict.fromkeys(index.rows[row].memory_id for row in rows.tolist())
+    return [index.memories[key] for key in keys if key in index.knowing.readings]
+
+
+def graph_before(
+    engine: Engine, index: UserIndex, request: MemoryRecord, among: Iterable[str] | None
+) -> KnowledgeGraph:
+    """The graph just before a request to forget, with all that it and later requests have hidden in view again."""
+    knowing, since = index.knowing, {turn.id for turn in read_since(index, request)}
+    if not since and request.id not in knowing.readings:
+        return engine.knowledge(index, request.agent_id).graph
+    hiders = {key for key in (request.id, *since) if key in knowing.readings and knowing.readings[key].forgets}
+    memories = {
+        key: replace(memory, state="active")
+        if memory.state == "suppressed" and memory.replaced_by in hiders
+        else memory
+        for key, memory in index.memories.items()
+    }
+    end = index.order_of(request.id)
+    readable = knowing.readings.keys() if among is None else knowing.readings.keys() & among
+    telling = (key for key in readable if knowing.readings[key].claims and index.order_of(key) < end)
+    turns = (memories[key] for key in sorted(telling, key=index.order_of))
+    verdicts = sorted((each for each in knowing.verdicts.values() if each.holds_from < end[0]), key=_time_of)
+    knowledge = Knowledge(memories, knowing.readings, knowing.switches, embedder=None)
+    steps: Iterable[Step] = heapq.merge(turns, verdicts, key=_time_of)
+    for step in (step for step in steps if step.is_recallable_by(request.agent_id)):
+        if isinstance(step, Verdict):
+            knowledge.apply(step)
+        else:
+            knowledge.take(step, is_recent=False)
+    return knowledge.graph
+
+
+def _time_of(step: Step) -> datetime:
+    return step.holds_from if isinstance(step, Verdict) else step.created_at

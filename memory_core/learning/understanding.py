@@ -15,6 +15,7 @@ from memory_core.interpreter import Heard
 from memory_core.language.encoder import searchable
 from memory_core.language.text import one_line
 from memory_core.learning.forgetting import forget_on_request, hide_denied_reply
+from memory_core.learning.latecomers import catch_up_on_forgetting, requests_after
 from memory_core.model import MemoryRecord, Owner
 from memory_core.signals.acetylcholine import GOES_ON, MAX_MEMBERS, SAME_TOPIC
 from memory_core.signals.reading import Reading
@@ -40,8 +41,11 @@ def understand(engine: Engine, owner: Owner, again: Iterable[str] = ()) -> int:
         with engine.indexes.open(owner) as index:
             due = {*index.knowing.unread, *again, *(index.knowing.unparsed if engine.interpreter.can_parse else ())}
             in_order = sorted(due & index.memories.keys(), key=index.order_of)
+            overtaking, idle = requests_after(index, in_order[0]) if in_order else ([], [])
+            in_order = sorted({*in_order, *idle}, key=index.order_of) if idle else in_order
         for ids in in_chunks(in_order, BATCH):
             _read_batch(engine, owner, ids)
+        catch_up_on_forgetting(engine, owner, overtaking, in_order)
     return len(in_order)
 
 

@@ -17,6 +17,7 @@ from memory_core.intent import forget_target
 from memory_core.language.encoder import pack_vector
 from memory_core.learning.forgetting import hide_acknowledgements
 from memory_core.learning.labels import estimate
+from memory_core.learning.latecomers import catch_up_on_forgetting, requests_after
 from memory_core.learning.schedule import schedule
 from memory_core.learning.understanding import understand
 from memory_core.memory import Memory
@@ -53,7 +54,20 @@ def take_in(memory: Memory, batch: Batch, admit: Admit = lambda _: None, began: 
     entries = [_as_own(memory, entry) for entry in batch.memories]
     added = _store(memory, entries, admit, began or memory.engine.clock()) if entries else []
     understand(memory.engine, memory.owner, again=[record.id for entry, record in added if _is_read_anew(entry)])
+    _forget_opening_replies(memory, [record for _, record in added])
     return ImportReport(imported=len(added), known=len(entries) - len(added), restored=restore_the_rest(memory, batch))
+
+
+def _forget_opening_replies(memory: Memory, added: Sequence[MemoryRecord]) -> None:
+    """Requests to forget catch up as turns are read. Replies are not read, and a batch may begin with some."""
+    read_from = min((record.created_at for record in added if record.role in ("user", "note")), default=None)
+    first = min(added, key=lambda record: record.created_at, default=None)
+    if first is None or first.created_at == read_from:
+        return
+    with memory.engine.indexes.open(memory.owner) as index:
+        requests = requests_after(index, first.id).in_force if first.id in index.memories else []
+        missed = [key for key in requests if read_from is None or index.memories[key].created_at <= read_from]
+    catch_up_on_forgetting(memory.engine, memory.owner, missed)
 
 
 def _as_own(memory: Memory, entry: Entry) -> Entry:

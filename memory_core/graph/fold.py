@@ -12,6 +12,7 @@ from memory_core.graph.directory import Directory, Node
 from memory_core.graph.ledger import Entry, Ledger
 from memory_core.graph.records import ClaimKey, stable_id
 from memory_core.graph.relations import relation
+from memory_core.graph.replacements import AMENDS, Replacements, restating
 from memory_core.graph.resolution import Resolver
 from memory_core.graph.timeline import Event, Timeline
 from memory_core.graph.words import name_key
@@ -31,6 +32,7 @@ class Fold:
         this = weakref.proxy(self)  # with no cycle, a graph that is dropped is freed at once
         self.resolver = Resolver(self.directory, self.ledger, lambda kept, gone: this.merge(kept, gone))
         self.timeline = Timeline(self.ledger)
+        self._replacements = Replacements(self.directory, self.ledger)
         self._meant: dict[tuple[str, Mention], Node] = {}  # so that a pronoun finds the very one its antecedent did
         self.apart: list[tuple[Node, Node]] = []  # pairs that the user has split
         self._turns = 0
@@ -46,8 +48,37 @@ class Fold:
 
     def _take(self, claim: Claim) -> None:
         subject = self._find(claim.subject, create=not claim.if_known and claim.time != "mistaken")
-        value = self._object(subject, claim) if subject else None
-        if subject is None or value is None or value is subject:
+        if subject is None:
+            return
+        if claim.predicate == AMENDS:
+            self._amend(subject, claim)
+        elif meant := self._replacements.plain(self._told.key[0], subject, claim):
+            self._apply(subject, meant)
+
+    def _amend(self, speaker: Node, claim: Claim) -> None:
+        if (entry := self._replacements.amended(speaker, claim)) is None:
+            return
+        right = restating(entry, claim)
+        is_misnamed = entry.object.is_being and relation(entry.predicate).group and claim.time == "present"
+        if is_misnamed and not self.directory.named(claim.wording):
+            entry.object.mentions[self._told.key[0]] = None
+            self._rename(entry.object, claim.wording)
+            return
+        self.timeline.apply(
+            Event(
+                self._told.key,
+                self._told.at,
+                replace(right, object=entry.value, time="mistaken"),
+                entry.subject,
+                entry.object,
+            )
+        )
+        if claim.time == "present":
+            self._apply(entry.subject, right)
+
+    def _apply(self, subject: Node, claim: Claim) -> None:
+        value = self._object(subject, claim)
+        if value is None or value is subject:
             return
         for node in (subject, value):
             node.mentions[self._told.key[0]] = None

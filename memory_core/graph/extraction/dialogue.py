@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from memory_core.graph.assertions import FORM_FIELD
 from memory_core.graph.claims import Claim, Statement
+from memory_core.graph.replacements import NEXT
 from memory_core.graph.words import data, words
 
 MAX_ANSWER_WORDS = 6
@@ -98,10 +99,11 @@ def amended(claims: list[Claim], right: str, wrong: str) -> list[Claim]:
         meant = [claim for claim in stated if claim.wording.casefold() == wrong.strip().casefold()]
     else:
         meant = [claim for claim in stated if _shape(claim.wording) == _shape(right) != "word"]
-    if len(meant) != 1:
+    # The B of "I left A for B" has a claim for each relation that it may be of.
+    if len({claim.slot if claim.predicate.startswith(NEXT) else claim for claim in meant}) != 1:
         return []
-    old = meant[0]
-    return [replace(old, time="mistaken", correction=True), replace(old.saying(right), correction=True)]
+    wrong_ones = [replace(old, time="mistaken", correction=True) for old in meant]
+    return [*wrong_ones, *(replace(old.saying(right), correction=True) for old in meant)]
 
 
 def _shape(value: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from memory_core.graph.assertions import FORM_FIELD, MAX_CHARACTERS, own_sentences, role_play_after, without_question
 from memory_core.graph.claims import USER, Claim, Mention, Statement
-from memory_core.graph.extraction import dialogue, groups, helper
+from memory_core.graph.extraction import contrasts, dialogue, groups, helper
 from memory_core.graph.extraction.download import MODEL
 from memory_core.graph.extraction.mentions import Span, find_spans
 from memory_core.graph.extraction.parser import Parser, Sentence, load_parser
@@ -57,7 +57,7 @@ def _pieces(turn: Statement) -> list[_Piece]:
         return []
     if rejected := dialogue.rejected_statement(turn):
         return [_Piece(rejected, premises=(turn.context[-1].id,), taken_back=True)]
-    if (amendment := dialogue.amendment(turn.text)) and (earlier := _retracted(turn)):
+    if (amendment := dialogue.amendment(turn.text) or _contrast_with_previous(turn)) and (earlier := _retracted(turn)):
         return [replace(piece, taken_back=False, amendment=amendment) for piece in earlier]
     sentences = own_sentences(turn.text)[:MAX_SENTENCES]
     if not _ABOUT_ME.search(turn.text[:200]):  # a form that is not said to be the speaker's may be anybody's
@@ -76,6 +76,12 @@ def _pieces(turn: Statement) -> list[_Piece]:
         elif _PRONOUN.search(turn.text):
             pieces.append(_Piece(sentence, asserts=False))
     return pieces
+
+
+def _contrast_with_previous(turn: Statement) -> tuple[str, str] | None:
+    found = contrasts.contrast(turn.text)
+    previous = _previous(turn) if found else None
+    return found[:2] if found and previous and found[1].casefold() in previous.text.casefold() else None
 
 
 def _is_playing(turn: Statement) -> bool:
@@ -141,6 +147,8 @@ class _TurnReader:
         if any(c.correction for c in claims) or any(dialogue.is_correction(piece.text) for piece, _ in sentences):
             change = any(dialogue.tells_of_change(piece.text) for piece, _ in sentences)
             claims = [replace(claim, correction=True, change=change) for claim in claims]
+        if not claims and (amending := contrasts.correcting_memory(self._turn, self._speaker, self._parser)):
+            return amending if self._turn.role == "user" and not _is_playing(self._turn) else []
         return list(dict.fromkeys(claims))[:MAX_CLAIMS]
 
     def _remember(self, spans: list[Span], claims: list[Claim]) -> None:

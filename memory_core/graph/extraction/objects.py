@@ -14,7 +14,7 @@ def fitting_predicate(reading: Reading, clause: Clause, predicate: str, value: V
     if value.is_vague or (value.is_time and predicate not in ("likes", "dislikes")):
         return None
     last = reading.sentence[value.end - 1]
-    named = value.is_proper or last.pos == "PROPN" or not last.is_common
+    named = is_named(reading, value)
     if relation(predicate).kind == "place":
         return _place(clause, predicate, value, named)
     if predicate in ("works_at", "works_in"):
@@ -34,6 +34,11 @@ def fitting_predicate(reading: Reading, clause: Clause, predicate: str, value: V
     if (clause.negated or predicate in words("taste_verbs")) and is_cut_short(reading.sentence, value):
         return None
     return None if last.pos in ("ADV", "NUM") and not named and predicate != "address" else predicate
+
+
+def is_named(reading: Reading, value: Value) -> bool:
+    last = reading.sentence[value.end - 1]
+    return value.is_proper or last.pos == "PROPN" or not last.is_common
 
 
 def _is_passing_remark(reading: Reading, value: Value) -> bool:

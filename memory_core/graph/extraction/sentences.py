@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from memory_core.graph.claims import Claim, Mention
-from memory_core.graph.extraction import attributes, copula, events, habits, idioms, life, verbs
+from memory_core.graph.extraction import attributes, copula, departures, events, habits, idioms, life, verbs
 from memory_core.graph.extraction.clauses import Clause, find_clauses, verb_group
 from memory_core.graph.extraction.mentions import Span
 from memory_core.graph.extraction.reading import Reading, links
@@ -21,7 +21,7 @@ _PASSING = re.compile(
     re.IGNORECASE,
 )
 _AN_OUTING = re.compile(
-    r"\b(?:for (?:an? |the )?(?:\w+ )?(?:lunch|dinner|coffee|drinks?|walk|trip|holiday|vacation|weekend|call)|"
+    r"\b(?:for (?:an? |the )?(?:\w+ )?(?:lunch|dinner|coffee|drinks?|walk|trip|holiday|vacation|weekend|call)s?\b|"
     r"at \d{1,2}(?!\d)|early|on (?:holiday|vacation))",
     re.IGNORECASE,
 )
@@ -34,7 +34,7 @@ _LONG_AGO = re.compile(
     re.IGNORECASE,
 )
 _WITHOUT_SUBJECT = frozenset(
-    {"move", "relocate", "adopt", "turn", "love", "live", "work", "start", "get", "quit", "enjoy", "watch"}
+    {"move", "relocate", "adopt", "turn", "love", "live", "work", "start", "get", "quit", "leave", "enjoy", "watch"}
 )
 
 
@@ -65,6 +65,11 @@ def _of_clause(reading: Reading, clause: Clause) -> list[Claim]:
     if clause.negated and _AT_TIMES.search(rest):
         return []
     claims = [*verbs.listed(reading, clause), *life.having(reading, clause), *events.events(reading, clause)]
+    claims += (
+        claim for claim in departures.departure(reading, clause) if not _LONG_AGO.search(reading.sentence.text())
+    )
+    if clause.verb == "leave" and departures.is_a_journey(rest):
+        claims = [claim for claim in claims if not claim.predicate.endswith("lives_in")]
     if clause.verb == "be" and not clause.able and not clause.progressive:
         claims += copula.copula(reading, clause)
     claims = claims or [

@@ -10,6 +10,10 @@ _VERB = r"(?:<answering_verbs>|<everyday_verbs>)"
 _ADVERB = r"(?:always|never|don't|do not|ever|only|just|also|first|stop|quit|refrain from|\w{3,15}ly)"
 COMMAND = pattern(rf"^(?:{_ADVERB} ){{0,3}}(?:{_VERB}|(?:(?<=stop )|(?<=quit )|(?<=from ))\w+ing\b)")
 PLEASE = pattern(r"\b(?:please|pls|plz|(?:can|could|may) i (?:get|have))\b")
+_PLEADS = pattern(
+    r"\b(?:(?:can|could|would|will) (?:you|u)|(?:want|like|need|prefer|rather|expect|asking|if) you)\b"
+    r"(?! (?:want|need|have|are))"
+)
 _WOULD_HELP = r" would (?:be (?:great|better|nice|good|helpful|clearer|easier(?: to \w+)?)|help)"
 _HINTED = pattern(rf"{_WOULD_HELP}\W*$")
 _AS_A_HABIT = pattern(r"^<as_a_habit>,? (?!(?:always|never)\b)")
@@ -81,6 +85,7 @@ class Clause:
     this_once: bool
     addressed: bool  # "please", "could you": surely a request, whatever its verb
     habitual: bool = False  # under "in general"
+    pleaded: bool = False  # "please", "I want you to": unlike "you should" or "be sure to", never said in advice
 
     def as_rule(self, command: str) -> str:
         """The command under this clause's condition, as a sentence."""
@@ -117,6 +122,7 @@ def _of_sentence(sentence: str, henceforth: bool) -> Iterator[Clause]:
     addressed, recurring = bool(PLEASE.search(sentence) or _HINTED.search(sentence)), bool(_RECURRING.search(condition))
     if sentence.endswith("?") and condition.lower().startswith("if "):
         recurring = False  # "if I send a list, can you sort it?" asks about one list
+    pleaded = addressed or bool(_PLEADS.search(body))
     pieces = list(_pieces(body))
     for position, piece in enumerate(pieces):
         words, framed = _plain_command(piece)
@@ -126,7 +132,7 @@ def _of_sentence(sentence: str, henceforth: bool) -> Iterator[Clause]:
         henceforth = henceforth or any(_lasts(later) for later in (pieces[position:] if is_command else [piece]))
         recurring = recurring or bool(_ALWAYS.match(words) or (is_command and _RECURRING.search(words)))
         if words and not (sentence.endswith("?") and is_command and not addressed):
-            yield Clause(words, condition, henceforth, recurring, this_once > 0, addressed, habitual > 0)
+            yield Clause(words, condition, henceforth, recurring, this_once > 0, addressed, habitual > 0, pleaded)
         recurring = recurring and is_command
 
 

@@ -56,6 +56,25 @@ manner_verbs: >-
 advice_verbs: >-
   go(?! (?:straight|into|step|through|with|for)), get(?! (?:straight|to the)), bring(?! up), take(?! into), leave(?! out| off), walk, throw, lay, look(?! up),
   check (?:the|your(?! (?:work|maths?|facts|answers?|sources|spelling|grammar)))(?! (?:docs|documentation|maths?|spelling|grammar)), have, let, stay(?! (?:on|neutral|objective)), do your, keep (?:an?|some) (?:spare|eye|bottle|first)
+# With "always" or "never", these are meant for the assistant whatever their object.
+assistant_verbs: >-
+  recommend, suggest, mention, cite, explain, summari[sz]e, translate, format, rephrase, reword, paraphrase, define, spell, proofread, output,
+  (?:answer|reply|respond) (?:in|with|using|as|like|without)
+# What heads a list of things for people to do.
+advice_headings: >-
+  recipe, checklist, check list, tips?, advice, ingredients, method, directions, safety, precautions, lessons?, reminders?, to-?do, dos and don'ts, wisdom,
+  (?:kitchen|lab|gym|pool|camp|road|golden|life|\w+'s) rules?, rules? of (?:thumb|the \w+), how to
+# What advice is often about, and what answers are often made of. Each tips a doubtful command its way.
+daily_life: >-
+  salt, sugar, butter, oil, water, flour, eggs?, milk, meat, dough, sauce, stock(?! price| ticker), pans?, pots?, pizza, oven, microwave, fridge, knife, knives, doors?, windows?(?! \d), bed, gloves, helmet,
+  sunscreen, bleach, ladder, car, tyres?, tires?, phone, passport, receipts?, money, strangers?, dogs?, plants?, kitchen, garden, clothes, shoes, paint, glue, tape, newspaper, soap,
+  stew, soup, curry, gravy, rice, pasta, bread, cakes?, fish, chicken, steak, cheese, cream, fruit, vegetables, onions?, garlic, lemon, vinegar, spices?, herbs?, tea, coffee, wine,
+  bab(?:y|ies), toddlers?, child(?:ren)?, kids, neighbou?rs?, guests?, bikes?, boats?, engine, brakes?, stove, fire, candles?, laundry, wood, soil, skin, hair, teeth, wounds?, pills,
+  your (?!own|work|reasoning|sources?|confidence|assumptions?|opinion|thinking|tone)\w+, (?:in|at|on|during) an? (?:job )?(?:interview|negotiation|date|party|wedding|funeral|meeting)
+parts_of_answers: >-
+  code, examples?, snippets?, recipes, recommendations?, suggestions?, summar(?:y|ies), options?, alternatives?, substitut\w+, words?, sentences?, paragraphs?, headings?, lists?, tables?,
+  prices?, units?, facts?, questions?, steps, text, drafts?, conclusion, sources?, links?, riddles?, jokes?, puns?, quotes?, quotations?, poems?, haikus?, trivia, tone, language,
+  grams, ounces, metric, imperial, celsius, fahrenheit, content, directions, distances, estimates?, temperatures?, measurements?, quantities, calories, ratings?, warnings?, keep (?:things|it), (?:talk|ask) about my, bring up my
 maxims: >-
   note to (?:my)?self, motto, mantra, (?:my|some|best) advice, (?:pro|life|top) tip, lesson learn(?:ed|t), words to live by, moral of the story
 not_verbs: i, we, you, he, she, they, it, in, on, at, for, with, of, to, is, was, had, been, seen, mind, forget, remember

@@ -1,5 +1,6 @@
 """Reads the wishes about how to be answered from one user message. Precision comes first."""
 
+from memory_core.intent.advice import is_advice
 from memory_core.intent.clauses import COMMAND, Clause, clauses
 from memory_core.intent.labels import Intent, Intents
 from memory_core.intent.sentences import MAX_MESSAGE, own_sentences
@@ -7,6 +8,7 @@ from memory_core.intent.styles import NAME, OTHER, UNSPOKEN_NAME, Reading, Stanc
 from memory_core.intent.vocabulary import pattern
 from memory_core.intent.wish import Wish, Withdrawal
 from memory_core.intent.withdrawals import read_withdrawal
+from memory_core.language.embedding import Vectors
 
 SURE = 0.9  # from here on, the encoder may vouch for a command whose words leave it in doubt
 MAX_WISHES = 8
@@ -58,16 +60,19 @@ _BARE_POINTER = pattern(r"^(?:\w+ ){1,3}(?:it|that|this|so)(?: again| like that|
 _BARE_OBJECT = pattern(r"(?<=keep )(?:it|them)\b|(?<=make )(?:it|them)\b")
 
 
-def read_wishes(text: str, intents: Intents | None = None) -> list[Wish]:
-    """The wishes in a message, each once. The encoder's `intents`, if given, settle the doubtful cases."""
+def read_wishes(text: str, intents: Intents | None = None, vector: Vectors | None = None) -> list[Wish]:
+    """The wishes in a message, each once. Its `intents` and MiniLM `vector`, if given, settle the doubtful cases."""
     wishes: dict[tuple[Stance, Withdrawal | None], Wish] = {}
     within_a_task = False  # once a poem is ordered, "keep it short" and "never rhyme" are about the poem
     if not (_sure_of(Intent.STYLE_WISH, intents) or _may_wish(text)):
         return []
-    for clause in clauses([sentence for sentence in own_sentences(text, intents) if not _MAXIM.search(sentence)]):
+    sentences = own_sentences(text, intents)
+    for clause in clauses([sentence for sentence in sentences if not _MAXIM.search(sentence)]):
         wish = read_withdrawal(clause)
         if not wish and (not within_a_task or clause.henceforth or _ANSWERS.search(clause.words)):
             wish = _liking(clause) or _standing(clause, intents) or _one_off(clause, intents)
+            if wish and wish.standing and not _LIKING.match(clause.words) and is_advice(clause, sentences, vector):
+                continue
         if not wish:
             within_a_task = within_a_task or bool(_MAKING.match(clause.words))
         elif wish.standing or (wish.stance, wish.withdraws) not in wishes:

@@ -148,7 +148,7 @@ def reading_of(
 
 
 def _requests(turn: MemoryRecord, statement: Statement, heard: Heard) -> dict[str, object]:
-    wishes = read_wishes(turn.content, heard.intents)
+    wishes = read_wishes(turn.content, heard.intents, heard.vector)
     if (is_standing := heard.verdicts.get(Intent.STANDING_INSTRUCTION)) is not None:
         wishes = [replace(wish, standing=is_standing) for wish in wishes]
         wishes = wishes or [Wish.stating(one_line(turn.content)[:MAX_KEPT], standing=True)] * is_standing

@@ -15,7 +15,8 @@ WEIGHTS = Path(__file__).with_name("advice.json")
 HINT = 0.5  # how far a listed word moves the leaning
 
 _OF_THE_CHAT = pattern(
-    r"\b(?:me|i(?: ever)? (?:ask|say|send|paste|share|give you|write|type|request|mention|upload|make an?)|i'm|i am)\b"
+    r"\b(?:(?<!for )me|i(?: ever)? "
+    r"(?:ask|say|send|paste|share|give you|write|type|request|mention|upload|make an?)|i'm|i am)\b"
     r"|\b(?:your|every|each|all|in|the) (?:\w+ )?<answer_nouns>|\b(?:answers|replies|responses|explanations)\b"
     r"|\b(?:you|when|while) (?:answer|reply|respond|explain|suggest|recommend)(?:ing)?\b(?! (?:the|to))"
     r"|\w+s (?:that )?you (?:make|write|give|send|create|generate|draft|propose)\b"
@@ -37,7 +38,8 @@ def is_advice(clause: Clause, sentences: list[str], vector: Vectors | None) -> b
 
     Words that name the chat settle it. Otherwise the meaning of the whole message does, by its MiniLM `vector`.
     """
-    if clause.henceforth or clause.pleaded or not clause.recurring:
+    may_be_a_resolution = clause.henceforth and clause.words.lower().startswith("no ")  # "no more late nights"
+    if clause.pleaded or not (may_be_a_resolution or (clause.recurring and not clause.henceforth)):
         return False
     if _OF_THE_CHAT.search(clause.words) or _OF_THE_CHAT.search(clause.condition):
         return False

@@ -90,7 +90,7 @@ answer_signs: >-
 wish_cues: >-
   always, never, ever, whenever, every, each, any ?time, (?:when|if) (?:i|you|we|unsure|not|\w+ing)(?:'\w+)?, default, all (?:of )?your, (?:for|in) (?:all|any),
   answer\w*, repl\w+, respon\w+, explanations?, outputs?, messages?, stop, quit, no more, enough, no longer, need (?:to|for), have to, needn't,
-  rules?, instructions?, preference, requirement, restriction, you (?:can|may), feel free, (?:ok|okay|fine) to, call\w*, address\w*, refer\w*
+  my mind, rules?, instructions?, preference, requirement, restriction, you (?:can|may), feel free, (?:ok|okay|fine) to, call\w*, address\w*, refer\w*
 # Sayings that have the form of an instruction.
 sayings: >-
   give (?:me |you )?up, give in, give or take, keep (?:going|it up|up|at it|\w+ing|in touch|in mind|me (?:posted|updated))(?! (?:words|short|brief)), yourself, say never, let me know how,

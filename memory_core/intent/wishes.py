@@ -71,8 +71,8 @@ def read_wishes(text: str, intents: Intents | None = None, vector: Vectors | Non
         wish = read_withdrawal(clause)
         if not wish and (not within_a_task or clause.henceforth or _ANSWERS.search(clause.words)):
             wish = _liking(clause) or _standing(clause, intents) or _one_off(clause, intents)
-            if wish and wish.standing and not _LIKING.match(clause.words) and is_advice(clause, sentences, vector):
-                continue
+        if wish and wish.standing and not _LIKING.match(clause.words) and is_advice(clause, sentences, vector):
+            continue
         if not wish:
             within_a_task = within_a_task or bool(_MAKING.match(clause.words))
         elif wish.standing or (wish.stance, wish.withdraws) not in wishes:

@@ -17,6 +17,7 @@ _REVOKES_NAMED = pattern(
 )
 _TAKES_BACK = pattern(
     rf"{_REVOKE} (?:what i (?:said|asked|told you) about (.+)|(?:the|that) (.+) thing$)|^(?:forget|never ?mind) (.+)"
+    r"|^i(?:'ve| have)? changed my mind (?:about|on) (.+)"
 )
 _RELEASE = pattern(
     r"^(?:you (?:don't|do not|no longer) (?:need|have) to|you needn't"

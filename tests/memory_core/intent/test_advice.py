@@ -27,6 +27,8 @@ def rules_from(memory, text):
         "Always put my phone on silent at night, it helps.",
         "Pancakes\n1. Whisk flour and milk.\n2. Always use a hot pan.\n3. Never add the syrup early.",
         "Review checklist:\n- Always add tests\n- Never use magic numbers",
+        "From now on, no more late nights.",
+        "From now on, no more sugar for me.",
         "My gran taught me one thing. Always write thank-you notes.",
     ],
 )
@@ -48,6 +50,7 @@ def test_advice_makes_no_rule(memory, text):
         ("Always say which model you are using.", "Always say which model you are using"),
         ("Please never use butter.", "Never use butter"),
         ("From now on, always add salt.", "Always add salt"),
+        ("From now on, no more metaphors.", "No more metaphors"),
         ("Tips for you:\n- Always use sentence case", "Always use sentence case"),
         (
             "Baking tips: always use cold butter. Always put a title on your answers.",

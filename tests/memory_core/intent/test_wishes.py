@@ -109,6 +109,7 @@ def test_the_encoder_settles_what_the_words_leave_open():
         ("Go back to English", (0,)),
         ("Drop the Welsh rule", (0,)),
         ("You can use emojis again", (1,)),
+        ("I changed my mind about the emojis", (1,)),
         ("Stop being so brief", (2,)),
         ("Stop calling me that", (3,)),
         ("No more riddles", (4,)),

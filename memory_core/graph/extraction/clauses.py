@@ -1,5 +1,6 @@
 """Finds who does what in a sentence, and whether the sentence stands behind it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
@@ -16,6 +17,14 @@ _BE = frozenset({"am", "is", "are", "was", "were", "be", "been"})
 _NEGATIONS = frozenset({"not", "never", "no"})
 _STOPPING = frozenset({"stop", "quit"})
 _STARTING = frozenset({"start", "begin"})
+# Words just before a subject that make its clause a dream, a fear or a rumour, with no verb for the parse to show it.
+_DISOWNING = re.compile(
+    r"\b(?:(?:dream|nightmare|fantasy|fear|worry|hope|goal|plan|wish|rumou?r|joke|lie|excuse) "
+    r"(?:is|was|has it|that|where)|worried|scared|terrified|paranoid|(?:feels?|felt|feeling|it is|it was) like|"
+    r"as though|nor(?: \w+)?|put (?:down )?that)(?: that)?$",
+    re.IGNORECASE,
+)
+_HEARSAY = re.compile(r"\baccording to\b|\b(?:supposedly|allegedly)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -193,6 +202,9 @@ def stance(sentence: Sentence, at: int, subject: int) -> Stance:
     """Climbs the parse from a word to see whether it lies under a condition, a wish or somebody else's say-so."""
     if any(word.lower in words("conditions") for word in _same_clause_before(sentence, subject)):
         return "none"
+    lead = sentence.text(max(0, subject - 6), subject) if subject else ""
+    if _DISOWNING.search(lead):
+        return "none"
     before = sentence[subject - 1 - (sentence[subject - 1].lower == "that")]
     if before.lower in ("when", "once", "before", "after") and sentence[at].tag not in ("VBD", "VBN"):
         return "none"
@@ -207,7 +219,7 @@ def stance(sentence: Sentence, at: int, subject: int) -> Stance:
     stances = {_stance_under(sentence, governor) for governor in governors}
     if "none" in stances:
         return "none"
-    return "hedged" if "hedged" in stances or before.lower in words("hedges") else "firm"
+    return "hedged" if "hedged" in stances or before.lower in words("hedges") or _HEARSAY.search(lead) else "firm"
 
 
 def _same_clause_before(sentence: Sentence, i: int) -> Iterator[Word]:

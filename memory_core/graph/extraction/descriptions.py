@@ -40,6 +40,8 @@ def description(reading: Reading, clause: Clause, value: Value, frames: list[Fra
     elif liked := _object_of_fandom(reading.sentence, value):
         yield from claims_of(clause, "likes", liked)
     elif value.determiner in ("a", "an", "the"):
+        if reading.sentence.text(clause.at + 1, value.start).endswith("bit of a"):
+            return  # "a bit of a doctor" is none
         standing = [*_occupation(clause, value, frames), *_identity(reading.sentence, clause, value)]
         yield from standing
         origins = (frame.values[0] for frame in frames if standing and frame.preposition == "from" and frame.values)

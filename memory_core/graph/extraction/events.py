@@ -26,6 +26,11 @@ _JOB_LOSSES = (
 _BREAK_UP = re.compile(
     r"(?:broken? up|split up|got divorced|got a divorce|divorced|separated|dumped|left(?= me\b))(?! (?:the|a|an|"
     r"it|this|some|all)\b)"
+    r"(?! me (?:an?|the|some|his|her|no|at|in(?! (?:\d|(?-i:[A-Z])))|on|with|to|alone|behind|outside|money|\w+ing)\b)"
+)
+_FIGURE_OF_SPEECH = re.compile(
+    r"(?:got|was) fired up|died (?:laughing|inside|a little|of (?:laughter|embarrassment|shame|boredom)|"
+    r"in (?:the |a )?(?:game|level|boss|raid|minecraft))"
 )
 _UNIONS = {"married": "spouse", "engaged": "fiance", "dating": "partner"}
 
@@ -33,15 +38,17 @@ _UNIONS = {"married": "spouse", "engaged": "fiance", "dating": "partner"}
 def events(reading: Reading, clause: Clause) -> Iterator[Claim]:
     """Changes that the table's cues cannot express."""
     sentence = reading.sentence
-    if sentence[clause.at - 1].lower in ("nearly", "almost"):
-        return
     onward = sentence.text(clause.at).lower()
+    if sentence[clause.at - 1].lower in ("nearly", "almost") or _FIGURE_OF_SPEECH.match(onward):
+        return
     happened = (
         (clause.past or clause.perfect or clause.verb == "quit") and not clause.negated and not clause.progressive
     )
-    if (happened and onward.startswith(_JOB_LOSSES)) or (
-        happened and re.match(r"(?:resigned|quit)(?: ?[.!]|$| today| yesterday| last)", onward)
-    ):
+    lost_job = onward.startswith(_JOB_LOSSES) or re.match(
+        r"(?:resigned|quit)(?: ?[.!]|$| today| yesterday| last)", onward
+    )
+    is_own_boss = onward.startswith("work for myself") and not (clause.negated or clause.past or clause.additional)
+    if (happened and lost_job) or is_own_boss:
         yield from claims_of(clause, "works_at", "", "ended")
     elif _is_break_up(reading, clause, happened):
         yield from _break_up(reading, clause)

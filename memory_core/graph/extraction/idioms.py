@@ -42,6 +42,7 @@ _PARTING = re.compile(
     r"|(?:gave|had to give) (?:PET away|away PET)|(?:rehomed|had to rehome) PET(?! '))"
     rf"|PET (?:was|had to be|got) put (?:down|to sleep){_WHEN}"
 )
+_STOPS_CALLING_ME = re.compile(r"(?<!not )\b(?:(?:do not|never) call|(?:stop|quit) calling) me$", re.IGNORECASE)
 _CALLS_ME = re.compile(r"(?:^|, |\b(?:please|just|can|friends|they|everyone|people|and|but) )calls? me$", re.IGNORECASE)
 
 
@@ -113,7 +114,10 @@ def _introduction(reading: Reading, myself: Clause) -> Iterator[Claim]:
 def _done_to_me(reading: Reading, i: int) -> Iterator[Claim]:
     """As in "call me X", "she got me into chess" and "he gave me a bike"."""
     sentence, verb = reading.sentence, reading.sentence[i - 1]
-    if _CALLS_ME.search(sentence.text(0, i + 1)):
+    if _STOPS_CALLING_ME.search(sentence.text(0, i + 1)):
+        names, _ = read_names(sentence, i + 1, announced=True)
+        yield from (Claim(reading.speaker, "nickname", name, time="ended", if_known=True) for name in names)
+    elif _CALLS_ME.search(sentence.text(0, i + 1)):
         names, end = read_names(sentence, i + 1, announced=True)
         if sentence[end].pos != "NOUN" and (sentence[i + 1].is_namelike or sentence[i + 1].is_capitalised):
             yield from (Claim(reading.speaker, "nickname", name) for name in names)

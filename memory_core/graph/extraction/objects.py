@@ -27,7 +27,7 @@ def fitting_predicate(reading: Reading, clause: Clause, predicate: str, value: V
         return None
     if predicate == "home":
         return predicate if value.head in words("dwellings") else None
-    if value.determiner in ("my", "our") and predicate not in ("drives", "owns", "reads"):
+    if _is_at_hand(predicate, value, named):
         return None
     if predicate in words("taste_verbs") and _is_passing_remark(reading, value):
         return None
@@ -39,6 +39,13 @@ def fitting_predicate(reading: Reading, clause: Clause, predicate: str, value: V
 def is_named(reading: Reading, value: Value) -> bool:
     last = reading.sentence[value.end - 1]
     return value.is_proper or last.pos == "PROPN" or not last.is_common
+
+
+def _is_at_hand(predicate: str, value: Value, named: bool) -> bool:
+    """As in "I love my desk", "I live at the gym" and "I study the menu"."""
+    if value.determiner == "the" and predicate in ("address", "studies"):
+        return not named and " " not in value.text and value.head not in words("instruments")
+    return value.determiner in ("my", "our") and predicate not in ("drives", "owns", "reads")
 
 
 def _is_passing_remark(reading: Reading, value: Value) -> bool:

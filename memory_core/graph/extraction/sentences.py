@@ -22,7 +22,8 @@ _PASSING = re.compile(
 )
 _AN_OUTING = re.compile(
     r"\b(?:for (?:an? |the )?(?:\w+ )?(?:lunch|dinner|coffee|drinks?|walk|trip|holiday|vacation|weekend|call)s?\b|"
-    r"at \d{1,2}(?!\d)|early|on (?:holiday|vacation))",
+    r"at \d{1,2}(?!\d)|early|on (?:holiday|vacation)|(?:at|in|on) (?:the|a|his|her|their) "
+    r"(?:pub|bar|cafe|park|gym|beach|party|table|kitchen|garden|call|walk|hike)\b)",
     re.IGNORECASE,
 )
 _AT_TIMES = re.compile(
@@ -33,6 +34,11 @@ _LONG_AGO = re.compile(
     r"went) back in|moved to \w+ for (?:a|two|three|\d) (?:year|month|semester))s?\b",
     re.IGNORECASE,
 )
+_NO_LONGER = re.compile(
+    r"^(?!.*\b(?:back|again|still)\b).*\b(?:until (?:last|recently|this|\d)|but\b.*\b(?:now|any ?more|these days)\b)",
+    re.IGNORECASE,
+)
+_BACK_TO = re.compile(r"\b(?:and|but|then) back to ([A-Z][\w-]+(?: [A-Z][\w-]+){0,2})")
 _WITHOUT_SUBJECT = frozenset(
     {"move", "relocate", "adopt", "turn", "love", "live", "work", "start", "get", "quit", "leave", "enjoy", "watch"}
 )
@@ -81,6 +87,10 @@ def _of_clause(reading: Reading, clause: Clause) -> list[Claim]:
         return [claim for claim in claims if claim.predicate == "age" or relation(claim.predicate).priority]
     if clause.past and _LONG_AGO.search(reading.sentence.text()):  # a childhood move is not where one lives
         return [replace(c, time="past") if relation(c.predicate).one and c.time == "present" else c for c in claims]
+    if any(c.time == "past" for c in claims) and _NO_LONGER.match(reading.sentence.text(clause.at)):
+        return [replace(c, time="ended") if c.time == "past" and c.wording else c for c in claims]
+    if clause.verb == "move" and (back := _BACK_TO.search(reading.sentence.text(clause.at))):
+        return [c.saying(back[1]) if (c.predicate, c.time) == ("lives_in", "present") else c for c in claims]
     return claims
 
 

@@ -60,7 +60,7 @@ def test_older_turns_and_their_echoes_are_hidden_until_the_request_is_restored(m
     ("request_text", "told", "left"),
     [
         ("Please forget where I work.", "I work at Quillon.", {"My kettle leaks."}),
-        ("Forget everything I told you about my aunt.", "My aunt Wilma lives in Tromso.", {"My kettle leaks."}),
+        ("Forget everything I told you about my aunt.", "My aunt Wilma lives in Uppsala.", {"My kettle leaks."}),
         ("Forget what I said about the court hearing.", "The court hearing is in June.", {"My kettle leaks."}),
         ("Forget the bassoon.", "I play the bassoon.", {"My kettle leaks."}),
         ("Forget everything you know about me.", "I work at Quillon.", set()),
@@ -88,21 +88,21 @@ def test_so_is_a_request_that_is_itself_imported(memory):
 def test_what_a_request_has_hidden_still_shows_whom_it_meant(memory):
     say(memory, "My aunt is Wilma.")
     say(memory, "Forget everything I told you about my aunt.")
-    by_import(memory, "Wilma lives in Tromso.")
-    assert hidden(memory) == {"Wilma lives in Tromso."}
+    by_import(memory, "Wilma lives in Uppsala.")
+    assert hidden(memory) == {"Wilma lives in Uppsala."}
 
 
 def test_a_person_is_found_through_a_turn_that_stays_in_view(memory):
     say(memory, "My aunt is Wilma.")
-    say(memory, "Forget that my aunt lives in Tromso.")
-    by_import(memory, "Wilma lives in Tromso.")
-    assert hidden(memory) == {"Wilma lives in Tromso."} and facts(memory) == {"user aunt Wilma"}
+    say(memory, "Forget that my aunt lives in Uppsala.")
+    by_import(memory, "Wilma lives in Uppsala.")
+    assert hidden(memory) == {"Wilma lives in Uppsala."} and facts(memory) == {"user aunt Wilma"}
 
 
 def test_two_requests_each_take_their_fact_from_one_turn(memory):
     say(memory, "Forget that I work at Quillon.")
-    say(memory, "Forget that I live in Tromso.")
-    by_import(memory, "I work at Quillon. I live in Tromso. I play the bassoon.")
+    say(memory, "Forget that I live in Uppsala.")
+    by_import(memory, "I work at Quillon. I live in Uppsala. I play the bassoon.")
     assert facts(memory) == {"user plays bassoon"}
 
 

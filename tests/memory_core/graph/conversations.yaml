@@ -830,8 +830,8 @@ passing events:
     facts: ["ex Sana"]
 
 dreams, fears and hearsay:
-  - say: ["I live in Tromso.", "My dream is that I live in Malaga by 40."]
-    facts: ["lives_in Tromso"]
+  - say: ["I live in Uppsala.", "My dream is that I live in Malaga by 40."]
+    facts: ["lives_in Uppsala"]
   - say: ["I work at Quillon.", "I had a nightmare that I got fired."]
     facts: ["works_at Quillon"]
   - say: ["I work at Quillon.", "Rumour has it I quit my job."]
@@ -874,10 +874,10 @@ figures of speech:
 endings told in passing:
   - say: ["I'm vegan.", "I was vegan for six years but eat fish now."]
     facts: ["eats fish"]
-  - say: ["I live in Tromso.", "I lived in Tromso until last year."]
+  - say: ["I live in Uppsala.", "I lived in Uppsala until last year."]
     facts: []
-  - say: ["I moved to Malaga in 2009 and back to Tromso in 2015."]
-    facts: ["lives_in Tromso"]
+  - say: ["I moved to Malaga in 2009 and back to Uppsala in 2015."]
+    facts: ["lives_in Uppsala"]
   - say: ["I work at Quillon.", "I work for myself now."]
     facts: []
   - say: ["Call me Skipper.", "Don't call me Skipper anymore."]

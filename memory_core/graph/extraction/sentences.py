@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from memory_core.graph.claims import Claim, Mention
-from memory_core.graph.extraction import attributes, copula, events, habits, idioms, life, verbs
+from memory_core.graph.extraction import attributes, copula, departures, events, habits, idioms, life, verbs
 from memory_core.graph.extraction.clauses import Clause, find_clauses, verb_group
 from memory_core.graph.extraction.mentions import Span
 from memory_core.graph.extraction.reading import Reading, links
@@ -21,8 +21,9 @@ _PASSING = re.compile(
     re.IGNORECASE,
 )
 _AN_OUTING = re.compile(
-    r"\b(?:for (?:an? |the )?(?:\w+ )?(?:lunch|dinner|coffee|drinks?|walk|trip|holiday|vacation|weekend|call)|"
-    r"at \d{1,2}(?!\d)|early|on (?:holiday|vacation))",
+    r"\b(?:for (?:an? |the )?(?:\w+ )?(?:lunch|dinner|coffee|drinks?|walk|trip|holiday|vacation|weekend|call)s?\b|"
+    r"at \d{1,2}(?!\d)|early|on (?:holiday|vacation)|(?:at|in|on) (?:the|a|his|her|their) "
+    r"(?:pub|bar|cafe|park|gym|beach|party|table|kitchen|garden|call|walk|hike)\b)",
     re.IGNORECASE,
 )
 _AT_TIMES = re.compile(
@@ -33,8 +34,13 @@ _LONG_AGO = re.compile(
     r"went) back in|moved to \w+ for (?:a|two|three|\d) (?:year|month|semester))s?\b",
     re.IGNORECASE,
 )
+_NO_LONGER = re.compile(
+    r"^(?!.*\b(?:back|again|still)\b).*\b(?:until (?:last|recently|this|\d)|but\b.*\b(?:now|any ?more|these days)\b)",
+    re.IGNORECASE,
+)
+_BACK_TO = re.compile(r"\b(?:and|but|then) back to ([A-Z][\w-]+(?: [A-Z][\w-]+){0,2})")
 _WITHOUT_SUBJECT = frozenset(
-    {"move", "relocate", "adopt", "turn", "love", "live", "work", "start", "get", "quit", "enjoy", "watch"}
+    {"move", "relocate", "adopt", "turn", "love", "live", "work", "start", "get", "quit", "leave", "enjoy", "watch"}
 )
 
 
@@ -65,6 +71,11 @@ def _of_clause(reading: Reading, clause: Clause) -> list[Claim]:
     if clause.negated and _AT_TIMES.search(rest):
         return []
     claims = [*verbs.listed(reading, clause), *life.having(reading, clause), *events.events(reading, clause)]
+    claims += (
+        claim for claim in departures.departure(reading, clause) if not _LONG_AGO.search(reading.sentence.text())
+    )
+    if clause.verb == "leave" and departures.is_a_journey(rest):
+        claims = [claim for claim in claims if not claim.predicate.endswith("lives_in")]
     if clause.verb == "be" and not clause.able and not clause.progressive:
         claims += copula.copula(reading, clause)
     claims = claims or [
@@ -76,6 +87,10 @@ def _of_clause(reading: Reading, clause: Clause) -> list[Claim]:
         return [claim for claim in claims if claim.predicate == "age" or relation(claim.predicate).priority]
     if clause.past and _LONG_AGO.search(reading.sentence.text()):  # a childhood move is not where one lives
         return [replace(c, time="past") if relation(c.predicate).one and c.time == "present" else c for c in claims]
+    if any(c.time == "past" for c in claims) and _NO_LONGER.match(reading.sentence.text(clause.at)):
+        return [replace(c, time="ended") if c.time == "past" and c.wording else c for c in claims]
+    if clause.verb == "move" and (back := _BACK_TO.search(reading.sentence.text(clause.at))):
+        return [c.saying(back[1]) if (c.predicate, c.time) == ("lives_in", "present") else c for c in claims]
     return claims
 
 

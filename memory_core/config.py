@@ -15,6 +15,7 @@ class Weights(Strict):
     keywords: float = 0.12
     coverage: float = 0.65
     nearby_words: float = 2.2
+    like_the_best: float = 4.0
     answer: float = 0.2
     thread: float = 0.1
     conversation: float = 0.14
@@ -25,7 +26,8 @@ class Weights(Strict):
     dated: float = 0.3
     tells_when: float = 1.6
     news: float = 0.2
-    particulars: float = 0.6
+    particulars: float = 0.35
+    names: float = 0.95
     event: float = 0.3
     opening: float = 0.35
     preference: float = 3.5

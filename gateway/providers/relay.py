@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
+from functools import lru_cache
 from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
@@ -56,11 +57,7 @@ class Relay:
 
     @asynccontextmanager
     async def open(self, call: Call) -> AsyncIterator[Answer]:
-        path = self._base.raw_path.rstrip("/") + call.path
-        query = "&".join(filter(None, (self._base.raw_query_string, call.query)))
-        url = URL.build(
-            scheme=self._base.scheme, authority=self._base.raw_authority, path=path, query_string=query, encoded=True
-        )
+        url = _address(self._base, call.path, call.query)
         try:
             response = await self._session.request(
                 call.method, url, data=call.raw or None, headers=self._headers(call), allow_redirects=False
@@ -108,3 +105,9 @@ class Relay:
             headers["content-type"] = call.content_type
         # A compressor holds chunks back until it has enough of them.
         return headers | {"accept-encoding": "identity"}
+
+
+@lru_cache(maxsize=64)
+def _address(base: URL, path: str, query: str) -> URL:
+    path, query = base.raw_path.rstrip("/") + path, "&".join(filter(None, (base.raw_query_string, query)))
+    return URL.build(scheme=base.scheme, authority=base.raw_authority, path=path, query_string=query, encoded=True)

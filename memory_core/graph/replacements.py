@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from memory_core.graph.claims import Claim, Mention
 from memory_core.graph.directory import Directory, Node
-from memory_core.graph.ledger import Entry, Ledger
+from memory_core.graph.ledger import Entry, FactLedger
 from memory_core.graph.places import TOWN, extent
 from memory_core.graph.relations import relation
 from memory_core.graph.words import name_key
@@ -17,7 +17,7 @@ NEXT = "*next "  # before a predicate, for the B of "I left A for B": it holds i
 
 
 class Replacements:
-    def __init__(self, directory: Directory, ledger: Ledger) -> None:
+    def __init__(self, directory: Directory, ledger: FactLedger) -> None:
         self._directory, self._ledger = directory, ledger
         self._changes_job: tuple[str, Node] | None = None
 

@@ -76,6 +76,12 @@ class VectorIndex:
         found[rows] = self.cosines(query, rows)
         return found
 
+    def vectors(self, rows: NDArray[np.intp]) -> Vectors:
+        if not self._codes.shape[1]:
+            return np.zeros((len(rows), 0), np.float32)
+        found: Vectors = self._codes.take(rows, axis=0) * self._scales[rows, None]
+        return found
+
     def vector(self, row: int) -> Vectors | None:
         return self._codes[row] * self._scales[row] if self._codes.shape[1] else None
 

@@ -105,7 +105,7 @@ class BlockWriter:
             if shown.outdated and (retired := "; ".join(filter(None, map(self._retired, shown.outdated)))):
                 text += f" [outdated: {retired}]"
             day = local_day(memory.created_at, memory.timezone or self._timezone)
-            line = self._lines[key] = inert(f"{day} {label}: {text}")
+            line = self._lines[key] = inert(f"{day.isoformat()} {label}: {text}")
         return line
 
     def _sections(self, briefing: Briefing) -> tuple[list[str], list[str]]:

@@ -95,9 +95,12 @@ class Candidates:
         one_before, one_after = before[rows], after[rows]
         return [one_before, one_after, before[one_before], after[one_after]]
 
-    def spread(self, by_memory: Mapping[str, float]) -> Values | float:
+    def spread(self, by_memory: Mapping[str, float], only: Mask | None = None) -> Values | float:
         """A value per memory, laid out over the candidate rows."""
-        return np.fromiter(map(by_memory.get, self.ids, repeat(0)), np.float32, len(self.ids)) if by_memory else 0
+        if not by_memory:
+            return 0
+        values = np.fromiter(map(by_memory.get, self.ids, repeat(0.0)), np.float32, len(self.ids))
+        return values if only is None else values * only
 
     def _matches(self, rows: Rows, cosine: float, share: float) -> Mask:
         relevance, columns = self.relevance, self.index.columns

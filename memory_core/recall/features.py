@@ -1,5 +1,7 @@
 """The features on which candidates are scored. Each has the name of its weight in `config.Weights`."""
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -11,10 +13,25 @@ OPENING_TURNS = 2  # people lead with their news
 MAX_USES = 10
 PREFERENCE_BY_MEANING = 0.7
 PREFERENCE_SLOPE = 0.15
+SCATTERED = 0.5  # where several answers are wanted, the talk around a match counts for so much less
+FIRST_PASS_SOFTNESS = 1.5  # how evenly the best of the first pass share their say
 
 
 def features(found: Candidates, conversation_id: str | None) -> dict[str, ArrayLike]:
     return _match(found) | _context(found, conversation_id) | _who_and_when(found) | _standing(found) | _known(found)
+
+
+def likeness_to_the_best(found: Candidates, parts: Values) -> ArrayLike:
+    """A request for advice seldom has the words of what it needs, but its best matches show the subject."""
+    if not found.query.wants_advice or len(found.rows) < 2:
+        return 0
+    odds = parts.sum(axis=0)
+    say = np.exp((odds - odds.max()) / FIRST_PASS_SOFTNESS)
+    say /= say.sum()
+    peculiar = found.relevance.peculiarities(found.rows)
+    # Less each row's likeness to itself, or the first pass would only be told its own opinion.
+    likeness: Values = np.vecdot(peculiar, np.einsum("i,ij->j", say, peculiar)) - say * np.vecdot(peculiar, peculiar)
+    return likeness
 
 
 def _match(found: Candidates) -> dict[str, ArrayLike]:
@@ -32,7 +49,9 @@ def _match(found: Candidates) -> dict[str, ArrayLike]:
         "meaning": meaning,
         "keywords": relevance.keywords[rows] * by_words,
         "coverage": own * by_words,
-        "nearby_words": (own + (around - own) * inherits) * by_words,
+        "nearby_words": (own + (around - own) * inherits)
+        * by_words
+        * (SCATTERED if found.query.asks_for_several else 1),
         "preference": preference * (1 + np.maximum(meaning, 0) * PREFERENCE_SLOPE),
     }
 
@@ -52,12 +71,11 @@ def _context(found: Candidates, conversation_id: str | None) -> dict[str, ArrayL
     conversation = columns.conversation[rows]
     peaks = np.zeros(conversation.max(initial=0) + 1, np.float32)
     np.maximum.at(peaks, conversation, overall[rows] * ~is_request[rows])
-    current = found.index.codes.find(conversation_id) if conversation_id else -1
     return {
         "answer": overall[before] * columns.answers[rows] * _inherits(found),
         "thread": (overall[two_before] + overall[two_after]) * ~is_request[rows],
-        "conversation": peaks[conversation] * in_dialogue,
-        "same_conversation": conversation == current,
+        "conversation": 0 if found.query.asks_for_several else peaks[conversation] * in_dialogue,
+        "same_conversation": conversation == found.index.codes.find(conversation_id) if conversation_id else 0,
         "opening": (columns.depth[rows] < OPENING_TURNS) & in_dialogue & ~columns.by_assistant[rows],
     }
 
@@ -75,7 +93,7 @@ def _who_and_when(found: Candidates) -> dict[str, ArrayLike]:
         "said_then": said_then * (1 if query.asks_of_record or query.speakers else 0.15),
         "about_then": about_then,
         "dated": dated,
-        "tells_when": dated & query.asks_when,
+        "tells_when": dated if query.asks_when else 0,
     }
 
 
@@ -86,12 +104,14 @@ def _standing(found: Candidates) -> dict[str, ArrayLike]:
     trust: Values | float = 0
     for agent, earned in index.evidence.trust().items():
         trust = trust + np.float32(earned) * (columns.shared[rows] & (columns.agent[rows] == index.codes.find(agent)))
+    particulars, asking = columns.particulars[rows], columns.asking[rows]
     return {
-        "news": columns.news[rows] * (1 - columns.asking[rows]),
-        "particulars": columns.particulars[rows],
+        "news": columns.news[rows] * (1 - asking),
+        "particulars": particulars,
+        "names": particulars if query.asks_for_a_name else 0,
         "event": columns.tells_event[rows],
-        "asking": columns.asking[rows] * (not query.asks_of_requests),
-        "second_hand": (columns.by_assistant[rows] & (not query.asks_of_assistant)) + 2 * columns.is_summary[rows],
+        "asking": 0 if query.asks_of_requests else asking,
+        "second_hand": 2 * columns.is_summary[rows] + (0 if query.asks_of_assistant else columns.by_assistant[rows]),
         "importance": columns.importance[rows],
         "recency": 0.5 ** (age_days / found.config.recency_half_life_days),
         "use": np.minimum(columns.uses[rows], MAX_USES) / MAX_USES,
@@ -103,13 +123,14 @@ def _standing(found: Candidates) -> dict[str, ArrayLike]:
 
 def _known(found: Candidates) -> dict[str, ArrayLike]:
     """What the graph and the signals say."""
-    knowledge, query, tells = found.knowledge, found.query, ~found.relevance.is_request[found.rows]
+    knowledge, query = found.knowledge, found.query
+    telling = partial(found.spread, only=~found.relevance.is_request[found.rows])
     outdated = {key: 1.0 for key in knowledge.maybe_outdated.intersection(found.ids) if knowledge.graph.outdated(key)}
     return {
         "graph": found.spread(found.by_graph),
-        "cluster": found.spread(found.clustered) * tells,
-        "activation": found.spread(knowledge.entities.activation_of_turns(found.ids, query.now)) * tells,
-        "stored_activation": found.spread(knowledge.activations) * tells,
+        "cluster": telling(found.clustered),
+        "activation": telling(knowledge.entities.activation_of_turns(found.ids, query.now)),
+        "stored_activation": telling(knowledge.activations),
         "praise": found.spread(knowledge.priorities.praised),
         "outdated": found.spread(outdated) * (not query.asks_of_record),
     }

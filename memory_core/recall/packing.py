@@ -14,6 +14,7 @@ from memory_core.recall.block import BlockWriter, line_cost
 from memory_core.recall.ranking import Ranking
 
 LINE_OVERHEAD = 18  # a date and a name, at the least
+THRIFT = 1.3  # how much length counts against a line; 1 would be odds per token
 MAX_REQUESTS = 2  # earlier questions; they may mention something, but seldom answer
 ASSISTANT_SHARE = 0.5  # of the room, unless the request is about what the assistant said
 
@@ -40,7 +41,7 @@ def pack(ranking: Ranking, writer: BlockWriter, room: int, skip: Callable[[Memor
     index, repeats = ranking.index, Repeats(ranking)
     rows = np.array(ranking.rows, np.intp)
     sizes = index.columns.length[rows] + LINE_OVERHEAD
-    worth = ranking.odds - np.log(sizes)
+    worth = ranking.odds - THRIFT * np.log(sizes)
     worth[:1] = np.inf  # the best match goes in whatever its length
     lines: dict[int, Shown] = {}  # by place in the ranking
     covered: set[str] = set()

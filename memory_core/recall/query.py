@@ -18,12 +18,22 @@ ENDS = 600  # of a long message, this many characters at each end say what it is
 FOLLOW_UP_WEIGHT = 1.0
 BACKGROUND_WEIGHT = 0.35
 
+_RELATIVE_TIME = frozenset(terms("yesterday today tonight tomorrow ago last next"))  # in an old turn, other days
 _POINTS_BACK = re.compile(
     r"^\W*(?:and|but|or|so|also|then|what about|how about)\b"
     r"|\b(?:it|its|that|those|these|them|they|their|he|him|his|she|her|ones?|other|another|same|there|else)\b",
     re.IGNORECASE,
 )
 _ASKS_WHEN = re.compile(r"\W*(?:when|how long|since when|(?:what|which) (?:year|month|day|date))\b", re.IGNORECASE)
+_ASKS_FOR_SEVERAL = re.compile(
+    r"^\W*(?:(?:what|which)\b.{0,30}\ws (?:has|have|did|does|do|are)\b|how many|list\b)"
+    r"|\b(?:has|have) \w+ \w+(?:ed|en|ne)\b|\bboth\b",
+    re.IGNORECASE,
+)
+_ASKS_FOR_A_NAME = re.compile(
+    r"\W*(?:where|who|which|what .{0,60}\b(?:name|called|cit[yi]|countr|state|town|place|book|movie|film|song|game))",
+    re.IGNORECASE,
+)
 _ASKS_OF_ASSISTANT = re.compile(
     r"\b(?:did|had|have) you\b|\byour (?:\w+ )?(?:answer|advice|suggestion|recommendation|idea|plan|list|recipe)"
     r"|\byou(?:'ve|'d| had| have)? (?:\w+ed|said|told|gave|wrote|made|sent|came up)\b",
@@ -52,6 +62,8 @@ class Query:
     speakers: list[set[str]]
     periods: list[Period]
     asks_when: bool
+    asks_for_several: bool  # "which instruments do I play?", whose answers lie in many conversations
+    asks_for_a_name: bool
     asks_of_assistant: bool  # "what did you recommend?"
     asks_of_requests: bool  # "what did I ask?"
     asks_of_record: bool  # "what happened?", "what is planned?"
@@ -82,6 +94,8 @@ def read_query(
     is_follow_up = len(weights) <= 1 or (len(weights) <= 4 and bool(_POINTS_BACK.search(text)))
     context = " ".join(ends(part) for part in (background, *(earlier[-2:] if is_follow_up else ())) if part)
     named = speakers.named_in(text) or (speakers.named_in(context) if is_follow_up else [])
+    if times := periods(text, local_day(now, timezone))[:4]:
+        weights = {term: weight for term, weight in weights.items() if term not in _RELATIVE_TIME}
     return Query(
         text=f"{context} {text}" if context and is_follow_up else text,
         wording=speakers.in_first_person(text),
@@ -89,8 +103,10 @@ def read_query(
         is_follow_up=is_follow_up,
         terms=dict.fromkeys(terms(context), _share_of_context(is_follow_up) / 2) | weights,
         speakers=named,
-        periods=periods(text, local_day(now, timezone))[:4],
+        periods=times,
         asks_when=bool(_ASKS_WHEN.match(text)),
+        asks_for_several=bool(_ASKS_FOR_SEVERAL.search(text)),
+        asks_for_a_name=bool(_ASKS_FOR_A_NAME.match(text)),
         asks_of_assistant=bool(_ASKS_OF_ASSISTANT.search(text)),
         asks_of_requests=bool(_ASKS_OF_REQUESTS.search(text)),
         asks_of_record=bool(_ASKS_OF_RECORD.search(text)),

@@ -1,17 +1,18 @@
 """Scores candidates by the weights in the configuration, and says why."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property
+from functools import cached_property, partial
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike
 
 from memory_core.language.details import contradicts
 from memory_core.language.reranking import Reranker
 from memory_core.language.terms import terms, words
 from memory_core.model import Hit, Shown
 from memory_core.recall.candidates import Candidates
-from memory_core.recall.features import features
+from memory_core.recall.features import features, likeness_to_the_best
+from memory_core.recall.relevance import Values
 
 SCALE = 7.0  # log-odds of this size become a score of 0.63
 
@@ -19,6 +20,7 @@ SCALE = 7.0  # log-odds of this size become a score of 0.63
 REASONS = {
     "meaning": ("is close in meaning", ""),
     "nearby_words": ("sits among the request's words", ""),
+    "like_the_best": ("is on the subject of the best matches", ""),
     "answer": ("answers a like question", ""),
     "thread": ("is near a matching turn", ""),
     "conversation": ("is from a conversation on the subject", ""),
@@ -27,6 +29,7 @@ REASONS = {
     "said_then": ("was said around the time asked about", ""),
     "about_then": ("speaks of the time asked about", ""),
     "tells_when": ("says when", ""),
+    "names": ("names somebody or something", ""),
     "preference": ("states a preference", ""),
     "asking": ("", "mostly asks"),
     "second_hand": ("", "is not the user's own word"),
@@ -45,7 +48,7 @@ REASONS = {
 }
 WORTH_A_WORD = 0.25
 LOGGED_REASONS = 3
-_RAISING = [name for name, (raising, _) in REASONS.items() if raising]
+_RAISING = {name for name, (raising, _) in REASONS.items() if raising}
 
 
 class Ranking:
@@ -54,41 +57,46 @@ class Ranking:
     def __init__(self, found: Candidates, conversation_id: str | None, reranker: Reranker | None = None) -> None:
         self.index = found.index
         self.query = found.query
-        values = features(found, conversation_id)
-        self._names = [*values, "rerank"]
-        weights = np.array([getattr(found.config.weights, name) for name in self._names])
-        parts = np.zeros((len(found.rows), len(weights)))
-        for column, value in enumerate(values.values()):
-            parts[:, column] = value
-        parts *= weights
-        if reranker is not None and len(found.rows):
-            top = np.argsort(-parts.sum(axis=1))[: found.config.rerank_candidates]
-            verdicts = reranker.score(self.query.text, [self.index.text_at(row) for row in found.rows[top]])
-            parts[top, -1] = weights[-1] * (verdicts - verdicts.min())
-        odds = parts.sum(axis=1)
+        rows, weights = found.rows, vars(found.config.weights)
+        # Of a given request most features say nothing, and are a plain 0.
+        values = {
+            name: value for name, value in features(found, conversation_id).items() if isinstance(value, np.ndarray)
+        }
+        self._names = list(values)
+        parts = np.array(list(values.values()), np.float32)
+        parts *= np.array([weights[name] for name in values], np.float32)[:, None]
+        for name, second_look in (("like_the_best", likeness_to_the_best), ("rerank", partial(_verdicts, reranker))):
+            if isinstance(value := second_look(found, parts), np.ndarray):
+                self._names.append(name)
+                parts = np.vstack([parts, weights[name] * value])
+        odds = parts.sum(axis=0, dtype=np.float64)
         order = odds.argsort(kind="stable")[::-1]  # of equals, the newer
         order = order[odds[order] >= odds.max(initial=0) - found.config.margin]
-        self.rows: list[int] = found.rows[order].tolist()
+        self.rows: list[int] = rows[order].tolist()
         self.odds = odds[order]
         self.scores = 1 - np.exp(np.logaddexp(0, self.odds) / -SCALE)  # from 0 to 1, in the same order
-        self.is_request: list[bool] = found.relevance.is_request[found.rows[order]].tolist()
-        self._parts = parts[order]
+        self.is_request: list[bool] = found.relevance.is_request[rows[order]].tolist()
+        self._parts = parts.take(order, axis=1)  # features by places
 
     def shown(self, place: int, times: int, outdated: tuple[str, ...] = ()) -> Shown:
-        row, (score, chief) = self.index.rows[self.rows[place]], self._logged[place]
-        return Shown(row.memory_id, row.start, row.stop, times, score, _named(*chief), outdated)
+        row, (score, reasons) = self.index.rows[self.rows[place]], self._logged[place]
+        return Shown(row.memory_id, row.start, row.stop, times, score, tuple(filter(None, reasons)), outdated)
 
     @cached_property
-    def _logged(self) -> list[tuple[float, list[int]]]:
-        """For each place, its score and the positions in `_RAISING` of what counts most; -1 where too little does."""
-        parts = self._parts[:, _columns_of_raising(tuple(self._names))]
-        chief = (-parts).argsort(axis=1)[:, :LOGGED_REASONS]
-        chief[parts[np.arange(len(parts))[:, None], chief] < WORTH_A_WORD] = -1
-        return list(zip(self.scores.round(3).tolist(), chief.tolist(), strict=True))
+    def _logged(self) -> list[tuple[float, list[str]]]:
+        """For each place, its score and the features that count most; blank where too few count at all."""
+        parts = self._parts * np.array([name in _RAISING for name in self._names])[:, None]
+        places, chief = np.arange(parts.shape[1]), []
+        for _ in range(LOGGED_REASONS):  # quicker than a sort
+            best = parts.argmax(axis=0)
+            chief.append(np.where(parts[best, places] >= WORTH_A_WORD, best, -1))
+            parts[best, places] = 0
+        names = np.array([*self._names, ""], object)[np.array(chief).T]
+        return list(zip(self.scores.round(3).tolist(), names.tolist(), strict=True))
 
     def hit(self, place: int) -> Hit:
         row, score = self.rows[place], float(self.scores[place])
-        odds = dict(zip(self._names, self._parts[place].tolist(), strict=True))
+        odds = dict.fromkeys(REASONS, 0.0) | dict(zip(self._names, self._parts[:, place].tolist(), strict=True))
         scale = score / max(float(self.odds[place]), 1)
         parts = {name: value * scale for name, value in odds.items() if value}
         if self.odds[place] < 1:
@@ -129,11 +137,12 @@ def in_words(reasons: Iterable[str]) -> str:
     return f"It {'; it '.join(REASONS[name][0] for name in reasons if name in REASONS) or 'is loosely related'}"
 
 
-@cache
-def _named(*positions: int) -> tuple[str, ...]:
-    return tuple(_RAISING[position] for position in positions if position >= 0)
-
-
-@cache
-def _columns_of_raising(names: tuple[str, ...]) -> NDArray[np.intp]:
-    return np.array([names.index(name) for name in _RAISING])
+def _verdicts(reranker: Reranker | None, found: Candidates, parts: Values) -> ArrayLike:
+    """The cross-encoder's, on the best so far."""
+    if reranker is None or not len(found.rows):
+        return 0
+    best = np.argsort(-parts.sum(axis=0))[: found.config.rerank_candidates]
+    verdicts = np.zeros(len(found.rows), np.float32)
+    scores = reranker.score(found.query.text, [found.index.text_at(row) for row in found.rows[best]])
+    verdicts[best] = scores - scores.min()
+    return verdicts

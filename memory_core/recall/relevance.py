@@ -41,7 +41,7 @@ class Relevance:
 
         self._version = (index.user_id, index.version)
         ordinary = np.flatnonzero(usual & columns.embedded[:count])
-        self._sample = ordinary[:: len(ordinary) // SAMPLE + 1]
+        self._sample = index.vectors.vectors(ordinary[:: len(ordinary) // SAMPLE + 1])
 
         worded = self._match_keywords()
         scores, population = self.bm25[worded[usual[worded]]], int(np.count_nonzero(usual)) or 1
@@ -58,10 +58,12 @@ class Relevance:
 
     def match(self, vector: Vectors | None) -> Rows:
         """Takes the query's vector, which comes last, and returns the rows that match it or its words."""
-        self._vector, sample = vector, self._index.vectors.cosines(vector, self._sample)
-        self._mean = (float(sample.sum()) + PRIOR_ROWS * PRIOR_MEAN) / (len(sample) + PRIOR_ROWS)
-        squares = float(np.square(sample - self._mean).sum()) + PRIOR_ROWS * PRIOR_SPREAD**2
-        self._spread = (squares / (len(sample) + PRIOR_ROWS)) ** 0.5
+        self._vector = vector
+        if vector is not None and len(vector) == self._sample.shape[1]:
+            cosines, count = np.vecdot(self._sample, vector), len(self._sample) + PRIOR_ROWS
+            self._mean = (float(cosines.sum()) + PRIOR_ROWS * PRIOR_MEAN) / count
+            cosines -= self._mean
+            self._spread = ((float(np.vecdot(cosines, cosines)) + PRIOR_ROWS * PRIOR_SPREAD**2) / count) ** 0.5
         return self.resolve(
             np.concatenate([self._index.vectors.shortlist(vector, self.allowed), self.best_worded, self._worded])
         )
@@ -76,6 +78,12 @@ class Relevance:
         self.keywords[rows] = keywords = np.minimum(surprise, MAX_KEYWORD_SURPRISE)
         self.overall[rows] = np.maximum(meaning + 0.5 * keywords, 0)
         return rows
+
+    def peculiarities(self, rows: Rows) -> Vectors:
+        """The rows' vectors, less what all of this user's have in common."""
+        usual = self._sample.sum(axis=0) / np.float32(len(self._sample) + PRIOR_ROWS)
+        found: Vectors = (self._index.vectors.vectors(rows) - usual) * self._index.columns.embedded[rows, None]
+        return found
 
     def has_vector(self, rows: Rows) -> Mask:
         return self._index.columns.embedded[rows] & (self._vector is not None)

@@ -210,7 +210,7 @@ typo_targets: live lives work works moved allergic called named name vegetarian 
 outdoors: beach ocean sea outdoors mountains rain snow countryside cold heat theatre theater opera gym guitar piano
 tools: >
   python rust java javascript typescript linux windows mac macos android ios postgres postgresql mysql react vim emacs
-  aws azure kubernetes docker excel github gitlab firefox chrome ubuntu
+  aws azure kubernetes docker excel github gitlab firefox chrome ubuntu figma notion slack jira obsidian photoshop neovim
 
 # Screening: how sentences open that are about nobody, and what follows an "I" that tells nothing lasting
 impersonal_openers: >

@@ -11,27 +11,27 @@ from memory_core.language.embedding import DEFAULT_MODEL
 class Weights(Strict):
     """What each feature adds to a memory's log-odds of being needed. `recall/features.py` defines them."""
 
-    meaning: float = 0.5
+    meaning: float = 0.45
     keywords: float = 0.12
     coverage: float = 0.65
-    nearby_words: float = 2.2
-    like_the_best: float = 4.0
+    nearby_words: float = 2.5
+    like_the_best: float = 3.5
     answer: float = 0.2
     thread: float = 0.1
-    conversation: float = 0.14
+    conversation: float = 0.15
     same_conversation: float = 0.3
     speaker: float = 2.5
     said_then: float = 3.8
-    about_then: float = 0.7
+    about_then: float = 0.6
     dated: float = 0.3
     tells_when: float = 1.6
     news: float = 0.2
-    particulars: float = 0.35
-    names: float = 0.95
+    particulars: float = 0.3
+    names: float = 1.0
     event: float = 0.3
-    opening: float = 0.35
-    preference: float = 3.5
-    asking: float = -1.4
+    opening: float = 0.25
+    preference: float = 3.4
+    asking: float = -1.3
     second_hand: float = -1.5
     importance: float = 0.4
     recency: float = 0.3

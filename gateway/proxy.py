@@ -53,12 +53,15 @@ class Proxy:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         exchange = None
+        self._services.chats_under_way += 1
         try:
             exchange = await self._read(Request(scope, receive))
             await until_hang_up(receive, self._serve(exchange, send))
         except ApiError as error:
             error.headers |= exchange.turn.headers if exchange else {}
             await error_response(error, self._protocol.error_body(error))(scope, receive, send)
+        finally:
+            self._services.chats_under_way -= 1
 
     async def _read(self, request: Request) -> _Exchange:
         services, protocol = self._services, self._protocol

@@ -50,6 +50,7 @@ class Services:
         self.providers = Providers(settings)
         self.recall_threads = ThreadPoolExecutor(RECALL_THREADS, "recall")
         self.warm = asyncio.Event()
+        self.chats_under_way = 0
         self._errands: set[asyncio.Task[None]] = set()
 
     @asynccontextmanager
@@ -96,6 +97,12 @@ class Services:
             "keys": self.keyring.fault,
         }
         return self.engine.faults() | {part: fault for part, fault in found.items() if fault}
+
+    def may_recall_in_place(self) -> bool:
+        """Whether a recall on the event loop would hold up no other chat, and wait for no server or slow model."""
+        engine = self.engine
+        is_local = not self.settings.database_url and engine.encoder.embedder is engine.interpreter.minilm
+        return self.chats_under_way == 1 and is_local and engine.reranker is None
 
     def allowance_of(self, owner: Owner) -> Allowance:
         return self.engine.store.stamp(owner)[-1]

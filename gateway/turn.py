@@ -24,7 +24,8 @@ from memory_core.store.accounts import Allowance
 log = logging.getLogger(__name__)
 
 GRACE_SECONDS = 0.2  # a reply that ends this soon is queued with its question, in one write
-SHORT_QUESTION = 2000  # redacting it takes less time than waking a thread
+SHORT_HISTORY = 8000  # characters, which take a few milliseconds at most to redact
+SMALL_BUDGET = 4000
 KEEP_SECONDS = 5  # the longest that a reply's end waits for a queue that is stuck
 
 
@@ -64,6 +65,7 @@ class RememberedTurn(Turn):
         self._visit = visit
         self._owner = owner
         self._dialogue = Dialogue(messages)
+        self._is_short = sum(len(message.content) + 1 for message in self._dialogue.messages) <= SHORT_HISTORY
         self._arrived_at = services.engine.clock()
         self._context: Context | None = None
         self._is_turned_away = False  # for want of room
@@ -125,15 +127,26 @@ class RememberedTurn(Turn):
             await services.inbox.catch_up(self._owner, services.settings.queue_wait_ms / 1000, self._held)
             self.laps.end("queue_wait")
         try:
+            if consulted := self._consult_in_place():
+                return consulted
             return await asyncio.get_running_loop().run_in_executor(services.recall_threads, self._consult_store)
         finally:
             self.laps.end("recall")
+
+    def _consult_in_place(self) -> tuple[Allowance, Context | None] | None:
+        """Spares a small job the trip to a thread and back. No deadline can stop it here, so it must be sure to end."""
+        services, occasion = self._services, self._visit.occasion
+        is_small = self._is_short and (occasion.budget or services.engine.config.budget) <= SMALL_BUDGET
+        if not (self._visit.reads and is_small and services.may_recall_in_place()):
+            return None
+        with services.engine.indexes.if_at_hand(self._owner, occasion.agent_id) as allowance:
+            return allowance and (allowance, self._find_context(allowance))
 
     def _consult_store(self) -> tuple[Allowance, Context | None]:
         if not self._visit.reads:
             return self._services.allowance_of(self._owner), None
         with self._services.engine.indexes.checked_once(self._owner) as allowance:
-            return allowance, None if allowance.pause == "all" else self._find_context()
+            return allowance, self._find_context(allowance)
 
     def _keep_within(self, allowance: Allowance) -> None:
         """Where the store could not be asked, the turn is queued, and the worker applies the same rules."""
@@ -147,7 +160,9 @@ class RememberedTurn(Turn):
                 self._visit, self._is_turned_away = replace(self._visit, writes=False), True
                 self._degrade("storage full")
 
-    def _find_context(self) -> Context:
+    def _find_context(self, allowance: Allowance) -> Context | None:
+        if allowance.pause == "all":
+            return None
         engine, dialogue, occasion = self._services.engine, self._dialogue, self._visit.occasion
         if occasion.conversation_id and any(dialogue.asked) and not dialogue.in_tool_loop:
             with engine.store.reading(self._owner) as ledger:
@@ -158,7 +173,7 @@ class RememberedTurn(Turn):
     async def _held(self) -> set[str] | None:
         if self._dialogue.in_tool_loop:
             return None  # it needs the recall log of its first step, which its history does not hold
-        if not self._dialogue.earlier and len(self._dialogue.question) <= SHORT_QUESTION:
+        if self._is_short:
             return set(self._dialogue.anchors(len(self._dialogue.messages)))
         return set(await asyncio.to_thread(self._dialogue.anchors, len(self._dialogue.messages)))
 

@@ -42,7 +42,25 @@ class IndexCache:
         try:
             yield allowance
         finally:
-            del self._steady.index
+            self._steady.index = None, None
+
+    @contextmanager
+    def if_at_hand(self, owner: Owner, agent_id: str | None) -> Iterator[Allowance | None]:
+        """As `checked_once`, but gives None where that would mean waiting, loading or folding."""
+        with self._lock:
+            if (index := self._indexes.get(owner.key)) is not None:
+                self._indexes.move_to_end(owner.key)
+        if index is None or not index.lock.acquire(blocking=False):
+            yield None
+            return
+        try:
+            user_id, version, allowance = self._store.stamp(owner)
+            self._steady.index = owner.key, index
+            is_current = (user_id, version) == (index.user_id, index.version)
+            yield allowance if is_current and index.knowing.is_folded(agent_id) else None
+        finally:
+            self._steady.index = None, None
+            index.lock.release()
 
     def refresh(self, owner: Owner) -> None:
         """Does now the work that the user's next request would otherwise wait for."""

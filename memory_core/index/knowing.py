@@ -68,6 +68,9 @@ class Knowing:
         knowledge.activations = self._activations.get(agent_id, {})
         return knowledge
 
+    def is_folded(self, agent_id: str | None) -> bool:
+        return agent_id in self._folds and not self._folds[agent_id].pending
+
     def prepare(self, agent_id: str | None, embedder: Embedder | None) -> bool:
         """Folds a little more, so that background work can let go of the lock in between. True once it is whole."""
         fold = self._folds.pop(agent_id) if agent_id in self._folds else self._begin(agent_id, embedder)

@@ -26,7 +26,7 @@ from tests.support.gateway import GatewayProcess, says
 from tests.support.provider import FakeProvider
 from tests.support.servers import eventually, free_port
 
-REPLY = " ".join(f"word{number}" for number in range(100))
+WORDS_IN_A_REPLY = 100
 SAMPLES, WARM_UP = 300, 20
 STREAMS = 32
 SAID, ASKED = statements(seed=1), questions(seed=2)
@@ -39,6 +39,12 @@ class Target:
     model: str = "any"
     user: str = ""
     headers: dict[str, str] = field(default_factory=dict)
+
+
+def new_reply() -> str:
+    """Never the same twice, or the embedder's cache would learn it for nothing."""
+    words = (word for text in SAID for word in text.split())
+    return " ".join(["word0", *islice(words, WORDS_IN_A_REPLY - 1)])
 
 
 async def first_word_ms(session: aiohttp.ClientSession, target: Target, text: str, user: str = "") -> float:
@@ -67,6 +73,7 @@ async def report_latency(gateway: GatewayProcess, targets: list[Target]) -> None
     async with aiohttp.ClientSession() as session:
         for _ in range(WARM_UP + SAMPLES):
             for target in (direct, *targets):
+                gateway.provider.reply = new_reply()
                 samples[target.name].append(await first_word_ms(session, target, next(ASKED)))
                 if target.user:
                     started = time.perf_counter()
@@ -75,9 +82,12 @@ async def report_latency(gateway: GatewayProcess, targets: list[Target]) -> None
             gateway.provider.received.clear()
     floor = median(samples.pop(direct.name)[WARM_UP:])
     for name, times in samples.items():
-        p50, p99 = median(times[WARM_UP:]) - floor, quantiles(times[WARM_UP:], n=100)[98] - floor
-        learned = f"; learned in {median(learning[name]):.1f} ms" if name in learning else ""
-        print(f"{name:45} adds {p50:5.1f} ms (p99 {p99:5.1f}){learned}")
+        learned = f"; learned in {spread(learning[name])}" if name in learning else ""
+        print(f"{name:45} adds {spread([ms - floor for ms in times])}{learned}", flush=True)
+
+
+def spread(times: list[float]) -> str:
+    return f"{median(times[WARM_UP:]):5.1f} ms (p99 {quantiles(times[WARM_UP:], n=100)[98]:5.1f})"
 
 
 async def streams_per_second(gateway: GatewayProcess, target: Target, each: int) -> float:
@@ -85,6 +95,7 @@ async def streams_per_second(gateway: GatewayProcess, target: Target, each: int)
 
     async def talk(user: str) -> None:
         for _ in range(each):
+            gateway.provider.reply = new_reply()
             await first_word_ms(session, target, next(SAID), user)
 
     started = time.perf_counter()
@@ -105,9 +116,13 @@ def resident_mb(gateway: GatewayProcess) -> float:
 
 def report_footprint(gateway: GatewayProcess, requests: int) -> None:
     gateway.kill()
+    del gateway.config["model_list"]  # the default has none, and then does not load LiteLLM
+    gateway.config_file.write_text(yaml.safe_dump(gateway.config))
     started = time.perf_counter()
     gateway.start()
-    print(f"ready in {time.perf_counter() - started:.1f} s, with {resident_mb(gateway):.0f} MB resident")
+    ready_in = time.perf_counter() - started
+    gateway.api("POST", "/search", "usual", {"query": next(ASKED)})
+    print(f"ready in {ready_in:.1f} s; {resident_mb(gateway):.0f} MB resident with a user of 10,000 memories")
     reading = Target("", f"{gateway.url}/v1", user="reader", headers={"X-Memory": "read"})
     for number in range(STREAMS):
         fill(gateway, f"reader{number}", 100)
@@ -145,7 +160,6 @@ def main() -> None:
     parser.add_argument("--requests", type=int, default=50_000, help="how many `footprint` sends")
     options = parser.parse_args()
     provider = FakeProvider()
-    provider.reply = REPLY
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         params = {"model": "openai/any", "api_base": provider.url, "api_key": "none"}

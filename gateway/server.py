@@ -45,11 +45,14 @@ def listen(host: str, port: int, settings: Settings) -> socket.socket:
 
 async def serve(settings: Settings, listener: socket.socket, with_worker: bool, on_ready: Callable[[], None]) -> None:
     services = Services(settings)
+    if with_worker:
+        services.engine.interpreter.parse_apart()
     await _run(services, with_worker, on_ready, _answer(create_app(services), settings, listener))
 
 
 async def work(settings: Settings, listener: socket.socket | None, on_ready: Callable[[], None]) -> None:
     services = Services(settings)
+    services.engine.interpreter.parse_apart()
     until = _answer(create_worker_app(services), settings, listener) if listener else _told_to_stop()
     await _run(services, True, on_ready, until)
 
@@ -85,8 +88,6 @@ async def _run(
         await services.warm.wait()
         on_ready()
 
-    if with_worker:
-        services.engine.interpreter.parse_apart()
     async with services.running(with_worker=with_worker):
         announcing = asyncio.create_task(announce())
         await until

@@ -58,11 +58,13 @@ class Services:
         worker, upkeep = Worker(self.inbox, self._learn), Upkeep(self.engine)
 
         async def work() -> None:
-            await asyncio.to_thread(self._warm_up)
+            caching = asyncio.create_task(asyncio.to_thread(self._cache_recent_users))
+            await asyncio.to_thread(self._load_models)
             self.warm.set()
             if with_worker:
                 upkeep.start()
                 await worker.run()
+            await caching
 
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(OTHER_THREADS, "gateway"))
         working = asyncio.create_task(work())
@@ -120,14 +122,16 @@ class Services:
                 await asyncio.to_thread(self.engine.store.audit.prune, before)
             await asyncio.sleep(PRUNE_SECONDS)
 
-    def _warm_up(self) -> None:
-        self.engine.load_models()
+    def _load_models(self) -> None:
         if self.settings.model_list:
             litellm()
+        self.engine.load_models()
+
+    def _cache_recent_users(self) -> None:
+        """Beside the loading of the models. Readiness does not wait for it, since it has no bound."""
         try:
             for owner in self.engine.store.recently_active(WARMED_USERS):
-                with self.engine.indexes.open(owner) as index:
-                    self.engine.knowledge(index, None)
+                self.engine.indexes.refresh(owner)
         except StoreError as error:
             log.warning("could not warm the cache: %s", cause_of(error))
 

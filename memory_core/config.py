@@ -101,7 +101,7 @@ class MemoryConfig(Strict):
     embedding_model: Name = DEFAULT_MODEL
     parser_model: Name = "en_core_web_sm"
     retry_minutes: NonNegativeFloat = Field(default=10, le=10_000)
-    cache_mb: PositiveInt = 512
+    cache_mb: PositiveInt = 1024  # room for a user of 100,000 memories, and others beside
     recall: RecallConfig = RecallConfig()
     lifecycle: LifecycleConfig = LifecycleConfig()
     pipeline: PipelineConfig = PipelineConfig()

@@ -49,14 +49,13 @@ class Interpreter:
             self.minilm, self._encoder = load_minilm(), IntentEncoder()
         except Exception as error:  # noqa: BLE001 - hubs, runtimes and model files each fail in their own way
             self.faults["intents"] = f"MiniLM could not be loaded ({type(error).__name__}); intents are read by keyword"
+            log.warning(self.faults["intents"])
         try:
             if self._apart:
                 self._apart.wait_until_loaded()
             self._extractor = self._apart or Extractor(self._helper.ask if self._helper else None, self._parser_model)
         except ParserUnavailable as error:
-            self.faults["parser"] = f"{error}. Turns are stored and recalled, and the graph will catch up"
-        for fault in self.faults.values():
-            log.warning(fault)
+            self._do_without_parser(error)
 
     def hear(self, texts: Sequence[str], corrections: Sequence[Correction]) -> list[Heard]:
         if self.minilm is None or self._encoder is None:
@@ -70,8 +69,18 @@ class Interpreter:
         return heard
 
     def claims(self, statements: Sequence[Statement]) -> list[list[Claim]]:
-        return self._extractor.read(statements) if self._extractor else [[] for _ in statements]
+        try:
+            if extractor := self._extractor:
+                return extractor.read(statements)
+        except ParserUnavailable as error:
+            self._do_without_parser(error)
+        return [[] for _ in statements]
 
     def close(self) -> None:
         if self._apart:
             self._apart.close()
+
+    def _do_without_parser(self, error: ParserUnavailable) -> None:
+        self._extractor = None
+        self.faults["parser"] = f"{error}. Turns are stored and recalled, and the graph will catch up"
+        log.warning(self.faults["parser"])

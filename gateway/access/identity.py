@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Literal
 from urllib.parse import unquote_to_bytes
 
@@ -61,15 +62,19 @@ def identify(request: Request, body: Mapping[str, Any], settings: Settings) -> V
     in_headers = _first(headers.get(name.lower()) for name in rules.user_headers)
     in_body = None if in_headers else _first([*map(body.get, USER_FIELDS), _anthropic_user(request, body)])
     try:
-        with checked():
-            wishes = _MemoryHeaders.model_validate(given)
+        mode, occasion = _wishes(tuple(given.items()))
         sender = _owner(caller, in_headers, settings)
         owner = _owner(caller, in_body, settings) if in_body else sender
     except InvalidInputError as error:
         raise ApiError.of(error) from None
-    occasion = Occasion.model_construct(**wishes.model_dump(exclude={"mode"}))
-    reads, writes = wishes.mode in ("on", "read"), wishes.mode in ("on", "write")
-    return Visit(caller.tenant, owner, sender, occasion, reads, writes)
+    return Visit(caller.tenant, owner, sender, occasion, mode in ("on", "read"), mode in ("on", "write"))
+
+
+@lru_cache(maxsize=1024)  # an app sends the same ones every time
+def _wishes(headers: tuple[tuple[str, str], ...]) -> tuple[str, Occasion]:
+    with checked():
+        wishes = _MemoryHeaders.model_validate(dict(headers))
+    return wishes.mode, Occasion.model_construct(**wishes.model_dump(exclude={"mode"}))
 
 
 def _anthropic_user(request: Request, body: Mapping[str, Any]) -> object:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 
-from memory_core.graph.records import stable_id
+from memory_core.graph.records import stated_fact_id
 from memory_core.model import Owner, digest, firing_id
 from memory_core.signals.reading import Reading, claim_id
 from memory_core.store import Ledger
@@ -46,5 +46,5 @@ def ids_derived_from(turn_id: str, reading: Reading) -> Iterator[str]:
     for position, claim in enumerate(reading.claims):
         yield claim_id(turn_id, claim)
         yield firing_id("gaba", claim.predicate, turn_id)
-        yield stable_id("f", turn_id, position)
+        yield stated_fact_id(turn_id, position)
     yield from (digest("rule", turn_id, wish.stance.key) for wish in reading.wishes)

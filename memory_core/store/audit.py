@@ -1,6 +1,5 @@
-"""The audit log, and the tally by which nodes share rate limits. Both outlive the users that they concern."""
+"""The audit log, which outlives the users that it concerns."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -8,12 +7,7 @@ import sqlalchemy as sa
 
 from memory_core.model import Owner
 from memory_core.store.database import Database
-from memory_core.store.schema import audit, tallies, users
-
-_ADD = sa.text(
-    "INSERT INTO tallies (name, total) VALUES (:name, :amount) "
-    "ON CONFLICT (name) DO UPDATE SET total = tallies.total + :amount"
-)
+from memory_core.store.schema import audit, users
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,17 +45,3 @@ class AuditLog:
     def prune(self, before: datetime) -> None:
         with self._database.writing() as connection:
             connection.execute(audit.delete().where(audit.c.at < before))
-
-
-class Tallies:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
-    def add(self, amounts: Mapping[str, int]) -> dict[str, int]:
-        """Adds to some running totals, and returns them."""
-        rows = [{"name": name, "amount": amount} for name, amount in sorted(amounts.items()) if amount]
-        with self._database.writing() if rows else self._database.reading() as connection:
-            if rows:
-                connection.execute(_ADD, rows)
-            found = connection.execute(tallies.select().where(tallies.c.name.in_(list(amounts))))
-            return {row.name: row.total for row in found}

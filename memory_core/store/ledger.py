@@ -5,21 +5,22 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import sqlalchemy as sa
 
 from memory_core.errors import InvalidInputError
 from memory_core.model import Owner
 from memory_core.store.accounts import Accounts, Allowance, hand_over, pause_of
-from memory_core.store.audit import AuditLog, Tallies
+from memory_core.store.audit import AuditLog
 from memory_core.store.database import Database, Location
 from memory_core.store.evidence import Links, Reports
 from memory_core.store.knowledge import Firings, Readings, Switches
 from memory_core.store.logs import Recalls, Receipts
 from memory_core.store.memories import Memories, Passages
 from memory_core.store.schema import erasures, memories, passages, readings, users
-from memory_core.store.table import IDS, USER, in_chunks
+from memory_core.store.table import IDS, USER, UserTable, in_chunks
+from memory_core.store.tallies import Tallies
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 NOBODY = -1  # the id of a user who has stored nothing: every query finds no rows
@@ -95,6 +96,14 @@ class Ledger:
     def drop_if_new(self) -> None:
         """Leaves no row for a user whom this transaction would have created for nothing."""
         self.connection.execute(users.delete().where(users.c.id == self.user_id, users.c.version == 1))
+
+
+class FurtherTable(UserTable):
+    """One that few transactions need, and that a ledger therefore does not open by itself."""
+
+    @classmethod
+    def of(cls, ledger: Ledger) -> Self:
+        return cls(ledger.connection, ledger.user_id, ledger.memories.version)
 
 
 class Store:

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from datetime import datetime
-from typing import Any, Self
+from typing import Any
 
 import sqlalchemy as sa
 
-from memory_core.store.ledger import Ledger
+from memory_core.store.ledger import FurtherTable
 from memory_core.store.schema import provider_objects
-from memory_core.store.table import UserTable, in_chunks
+from memory_core.store.table import in_chunks
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,12 +34,8 @@ _FIELDS = [column.name for column in fields(ProviderObject)]
 _OBJECTS = sa.select(*(provider_objects.c[name] for name in _FIELDS))
 
 
-class ProviderObjects(UserTable):
+class ProviderObjects(FurtherTable):
     table = provider_objects
-
-    @classmethod
-    def of(cls, ledger: Ledger) -> Self:
-        return cls(ledger.memories.connection, ledger.user_id, ledger.memories.version)
 
     def put(self, objects: Iterable[ProviderObject]) -> None:
         by_id = {item.id: item for item in objects}

@@ -5,14 +5,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, fields
 from datetime import datetime
 from itertools import product
-from typing import Any, Literal, Self, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import sqlalchemy as sa
 
 from memory_core.model import new_id
-from memory_core.store.ledger import Ledger
+from memory_core.store.ledger import FurtherTable
 from memory_core.store.schema import Moment, Serial, _memory, _user, metadata
-from memory_core.store.table import UserTable
 
 Phase: TypeAlias = Literal["propagation", "attention", "completion", "retrieval", "reasoner"]
 Ruling: TypeAlias = Literal["merged", "split", "suggested", "confirmed", "rejected"]
@@ -113,13 +112,7 @@ _ACTIVE_AGENTS = sa.select(pipeline_runs.c.agent_id).where(
 )
 
 
-class _PipelineTable(UserTable):
-    @classmethod
-    def of(cls, ledger: Ledger) -> Self:
-        return cls(ledger.connection, ledger.user_id, ledger.memories.version)
-
-
-class Verdicts(_PipelineTable):
+class Verdicts(FurtherTable):
     table = verdicts
 
     def add(self, new: Iterable[Verdict]) -> None:
@@ -152,7 +145,7 @@ class Verdicts(_PipelineTable):
         return _gathered(self.connection.execute(verdicts.select().where(self.mine, *conditions)))
 
 
-class Runs(_PipelineTable):
+class Runs(FurtherTable):
     table = pipeline_runs
 
     def add(self, run: Run) -> None:
@@ -175,7 +168,7 @@ class Runs(_PipelineTable):
         return [Run(**row) for row in self.connection.execute(query).mappings()]
 
 
-class Activations(_PipelineTable):
+class Activations(FurtherTable):
     table = activations
 
     def add(self, run: Run, levels: Mapping[str, float]) -> None:

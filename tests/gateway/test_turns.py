@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 
+from memory_core import Memory, Owner
 from tests.support.gateway import says
 
 FACT, QUESTION = "My ferret is called Bristow.", "What is my ferret called?"
@@ -131,3 +132,20 @@ def test_neither_the_reply_nor_a_flush_overtakes_a_turn_that_is_slow_to_redact(g
         assert not wait([chat, stored], timeout=0.5).done
         may_end.set()
         assert FACT in stored.result() and chat.result().is_success
+
+
+def test_a_request_does_not_wait_past_its_deadline_for_an_index_that_is_in_use(start_gateway, user):
+    gateway = start_gateway(recall_deadline_ms=50)
+    gateway.api("POST", "/memories", user, {"content": FACT})
+    gateway.api("POST", "/search", user, {"query": QUESTION})
+    with gateway.services.engine.indexes.open(Owner(user)):
+        assert gateway.chat(user, QUESTION).headers["x-memory-status"] == "degraded; timeout"
+
+
+def test_a_cached_index_does_not_hide_what_another_process_has_stored(gateway, user):
+    gateway.chat(user, "Tea is at four.")
+    assert "Bristow" not in gateway.block_for(user, QUESTION)
+    gateway.api("POST", "/flush", user)
+    with Memory(gateway.services.settings.store_location, user=user) as other:
+        other.remember(FACT)
+    assert "Bristow" in gateway.block_for(user, QUESTION)

@@ -209,3 +209,38 @@ def test_the_first_pass_over_many_vectors_keeps_the_nearest(offset):
         exact, found = vectors @ query * allowed, index.similarities(query, allowed)
         nearest = np.argsort(-exact)[:5]
         assert found[nearest] == pytest.approx(exact[nearest], abs=0.005) and np.count_nonzero(found) < 1000
+
+
+def test_a_bare_answer_is_found_with_its_question(memory):
+    asked = [{"role": "assistant", "content": "What is your shoe size?"}, {"role": "user", "content": "43"}]
+    memory.conversations.add(asked)
+    assert ("43", "What is your shoe size?") in [(hit.text, hit.question) for hit in memory.recall("shoe size")]
+
+
+def test_the_why_does_not_take_one_code_for_another(memory):
+    memory.remember_many(["The pump needs part ZX-4417-B.", "The boiler needs part ZX-4471-B."])
+    right, wrong = memory.recall("ZX-4417-B")
+    assert "zx-4417-b" in right.why and "shares the words" not in wrong.why
+
+
+def test_yesterday_is_a_day_and_not_a_word_to_match(memory, clock):
+    memory.observe("Yesterday I went to the dentist.")
+    clock.advance(days=480)
+    memory.observe("I repainted the garden gate.")
+    clock.advance(days=1)
+    best, *others = memory.recall("What did I do yesterday?")
+    assert "gate" in best.text and not any("shares the words" in hit.why for hit in others)
+
+
+def test_a_question_for_a_place_prefers_a_turn_that_names_one(memory):
+    memory.remember_many(["We spent our holiday in Namur.", "We spent our holiday in bed."])
+    best = memory.recall("Where did we spend our holiday?")[0]
+    assert "Namur" in best.text and best.parts["names"] > 0
+
+
+def test_a_request_for_advice_gains_from_the_subject_of_its_best_matches(memory):
+    meals = ["I never eat shellfish.", "I cook a lot of lentil curry.", "Seafood makes me ill."]
+    memory.remember_many([*meals, "The gate needs paint.", "Tea is at four.", "My bicycle has a flat tyre."])
+    hits = {hit.text: hit for hit in memory.recall("Can you suggest something to eat for dinner?")}
+    assert hits[meals[2]].parts["like_the_best"] > 0
+    assert all("like_the_best" not in hit.parts for hit in memory.recall("What did I say about shellfish?"))

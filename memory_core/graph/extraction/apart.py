@@ -11,11 +11,13 @@ import sys
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import IO, Any
+from typing import IO, Any, TypeAlias
 
 from memory_core.graph.claims import Claim, Statement
 from memory_core.graph.extraction.extractor import Extractor
 from memory_core.graph.extraction.parser import ParserUnavailable
+
+_Answer: TypeAlias = list[list[Claim]] | Exception
 
 _CHILD = f"from {__name__} import answer_calls; answer_calls()"
 _LOST = (OSError, EOFError, pickle.UnpicklingError)
@@ -27,25 +29,22 @@ class ExtractorProcess:
     def __init__(self, model: str) -> None:
         self._model = model
         self._lock = threading.Lock()
-        self._child = self._start()
+        self._child: subprocess.Popen[bytes] | None = self._start()
 
     def wait_until_loaded(self) -> None:
         self.read([])
 
     def read(self, turns: Sequence[Statement]) -> list[list[Claim]]:
+        """Raises `ParserUnavailable` only where the turns are not to blame."""
         with self._lock:
-            try:
+            answer = self._call(turns)
+            if answer is None:  # the child may have been killed, as for its memory
                 answer = self._call(turns)
-            except _LOST:  # it was killed, perhaps for its memory, and the turns are not to blame
-                self._stop()
-                self._child = self._start()
-                try:
-                    answer = self._call(turns)
-                except _LOST as error:
-                    raise ParserUnavailable("the parser's process keeps ending") from error
-        if isinstance(answer, Exception):
-            raise answer
-        return answer
+            if answer is None and self._call([]) is None:
+                raise ParserUnavailable("the parser's process keeps ending")
+        if isinstance(answer, list):
+            return answer
+        raise answer or ChildProcessError("the parser's process ended while reading")
 
     def close(self) -> None:
         with self._lock:
@@ -55,15 +54,23 @@ class ExtractorProcess:
         command = [sys.executable, "-P", "-c", _CHILD, self._model]  # -P: nothing is imported from the working folder
         return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 
-    def _call(self, turns: Sequence[Statement]) -> list[list[Claim]] | Exception:
-        assert self._child.stdin and self._child.stdout
-        _send(list(turns), self._child.stdin)
-        answer: list[list[Claim]] | Exception = pickle.load(self._child.stdout)
+    def _call(self, turns: Sequence[Statement]) -> _Answer | None:
+        """None if the child has ended. The next call starts another."""
+        try:
+            child = self._child = self._child or self._start()
+            assert child.stdin and child.stdout
+            _send(list(turns), child.stdin)
+            answer: _Answer = pickle.load(child.stdout)
+        except _LOST:
+            self._stop()
+            return None
         return answer
 
     def _stop(self) -> None:
-        with suppress(OSError), self._child:
-            self._child.kill()
+        child, self._child = self._child, None
+        if child:
+            with suppress(OSError), child:
+                child.kill()
 
 
 def answer_calls() -> None:
@@ -78,7 +85,7 @@ def answer_calls() -> None:
     os._exit(0)  # nothing is left to flush, and unloading spaCy takes a while
 
 
-def _claims_in(turns: Sequence[Statement]) -> list[list[Claim]] | Exception:
+def _claims_in(turns: Sequence[Statement]) -> _Answer:
     try:
         return Extractor(model=sys.argv[1]).read(turns)
     except Exception as error:  # noqa: BLE001 - it is raised again in the parent

@@ -14,6 +14,7 @@ from memory_core.graph.extraction.reading import Reading
 from memory_core.graph.extraction.rewording import reworded
 from memory_core.graph.extraction.sentences import read_sentence
 from memory_core.graph.relations import relation
+from memory_core.language.helper import LLM
 
 MAX_SENTENCES = 30
 MAX_CLAIMS = 60
@@ -36,7 +37,7 @@ class _Piece:
 class Extractor:
     """Safe to share between threads. It keeps nothing of what it reads."""
 
-    def __init__(self, llm: helper.Llm | None = None, model: str = MODEL) -> None:
+    def __init__(self, llm: LLM | None = None, model: str = MODEL) -> None:
         self._parser = load_parser(model)
         self._llm = llm
 
@@ -111,7 +112,7 @@ def _retracted(turn: Statement) -> list[_Piece]:
 class _TurnReader:
     """Reads the sentences of one turn in order, remembering whom they were about."""
 
-    def __init__(self, turn: Statement, parser: Parser, llm: helper.Llm | None) -> None:
+    def __init__(self, turn: Statement, parser: Parser, llm: LLM | None) -> None:
         self._turn, self._parser, self._llm = turn, parser, llm
         self._speaker = Mention(name=turn.speaker, is_speaker=True) if turn.speaker else USER
         self._people: list[Span] | None = None  # of the latest sentence that had any

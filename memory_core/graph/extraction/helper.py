@@ -3,7 +3,7 @@
 import json
 import logging
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
@@ -12,8 +12,8 @@ from memory_core.graph.extraction.parser import Sentence
 from memory_core.graph.extraction.reading import links
 from memory_core.graph.relations import relation, table
 from memory_core.graph.words import words
+from memory_core.language.helper import LLM
 
-Llm = Callable[[str], str]
 MAX_FACTS = 8
 MAX_REPLY = 8_000
 
@@ -50,7 +50,7 @@ def is_foreign(sentence: Sentence) -> bool:
     return bool(foreign) and english * 2 <= len(plain)
 
 
-def foreign_claims(llm: Llm, text: str, speaker: Mention) -> Iterator[Claim]:
+def foreign_claims(llm: LLM, text: str, speaker: Mention) -> Iterator[Claim]:
     reply = _ask(llm, _FACTS_PROMPT.format(predicates=", ".join(table()), message=json.dumps(text, ensure_ascii=False)))
     try:
         proposals = _PROPOSALS.validate_json(reply[reply.find("[") : reply.rfind("]") + 1])
@@ -69,7 +69,7 @@ def foreign_claims(llm: Llm, text: str, speaker: Mention) -> Iterator[Claim]:
             yield Claim(subject, proposal.predicate, value, negated=proposal.negated)
 
 
-def choose(llm: Llm, text: str, pronoun: str, candidates: Sequence[Mention]) -> int | None:
+def choose(llm: LLM, text: str, pronoun: str, candidates: Sequence[Mention]) -> int | None:
     """The index of the candidate that a pronoun stands for."""
     labels = (" ".join([*(step.predicate for step in links(mention)), mention.name]) for mention in candidates)
     options = "\n".join(f"{position}. {json.dumps(label.strip())}" for position, label in enumerate(labels, 1))
@@ -82,7 +82,7 @@ def _occurs(value: str, text: str) -> bool:
     return any(char.isalnum() for char in value) and len(value.split()) <= 5 and value.casefold() in text.casefold()
 
 
-def _ask(llm: Llm, prompt: str) -> str:
+def _ask(llm: LLM, prompt: str) -> str:
     try:
         return llm(prompt)[:MAX_REPLY].strip()
     except Exception as error:  # noqa: BLE001 - any provider may fail in any way, and learning must go on

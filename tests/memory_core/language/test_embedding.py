@@ -1,0 +1,12 @@
+import numpy as np
+
+from memory_core.language.embedding import MiniLM
+
+
+def test_a_text_has_one_vector_whatever_its_company_and_whichever_thread_makes_it():
+    text = "The gate needs paint."
+    alone, in_company, ahead = MiniLM(), MiniLM(), MiniLM()
+    ahead.anticipate(text)
+    [expected] = alone.embed([text])
+    assert np.array_equal(in_company.embed([text, "Our ferret ate it."])[0], expected)
+    assert np.allclose(ahead.embed([text])[0], expected, atol=1e-6)

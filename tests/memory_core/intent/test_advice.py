@@ -7,6 +7,7 @@ import pytest
 from memory_core.intent import read_wishes
 from memory_core.intent.advice import WEIGHTS, leaning
 from memory_core.intent.advice_fitting import fit
+from memory_core.language.embedding import unit_length
 
 
 def rules_from(memory, text):
@@ -68,6 +69,7 @@ def test_without_a_vector_the_words_decide():
 
 
 def test_the_shipped_weights_are_those_of_the_examples(minilm):
-    assert json.loads(WEIGHTS.read_text()) == pytest.approx(fit(minilm).tolist(), abs=0.05)
+    shipped, fitted = unit_length([json.loads(WEIGHTS.read_text()), fit(minilm).tolist()])
+    assert shipped @ fitted > 0.98  # int8 arithmetic differs a little between processors
     advice, instruction = minilm.embed(["Always wear boots in the woods.", "Always write unit tests."])
     assert leaning(advice) > 0 > leaning(instruction)

@@ -100,11 +100,12 @@ class Services:
         }
         return self.engine.faults() | {part: fault for part, fault in found.items() if fault}
 
-    def may_recall_in_place(self) -> bool:
-        """Whether a recall on the event loop would hold up no other chat, and wait for no server or slow model."""
+    @property
+    def recalls_quickly(self) -> bool:
+        """Whether a recall waits for no server and no slow model."""
         engine = self.engine
         is_local = not self.settings.database_url and engine.encoder.embedder is engine.interpreter.minilm
-        return self.chats_under_way == 1 and is_local and engine.reranker is None
+        return is_local and engine.reranker is None
 
     def allowance_of(self, owner: Owner) -> Allowance:
         return self.engine.store.stamp(owner)[-1]

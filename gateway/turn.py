@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 
@@ -18,13 +19,15 @@ from memory_core.dialogue import Dialogue
 from memory_core.learning.admission import StorageFullError
 from memory_core.learning.branches import edited_away_by
 from memory_core.learning.observation import Observation
-from memory_core.recall.process import context_for
+from memory_core.recall.process import anticipate, context_for
+from memory_core.recall.query import ends, follows_up
 from memory_core.store.accounts import Allowance
 
 log = logging.getLogger(__name__)
 
 GRACE_SECONDS = 0.2  # a reply that ends this soon is queued with its question, in one write
 SHORT_HISTORY = 8000  # characters, which take a few milliseconds at most to redact
+PER_MESSAGE = 50  # and a message costs as much as this many
 SMALL_BUDGET = 4000
 KEEP_SECONDS = 5  # the longest that a reply's end waits for a queue that is stuck
 
@@ -65,7 +68,7 @@ class RememberedTurn(Turn):
         self._visit = visit
         self._owner = owner
         self._dialogue = Dialogue(messages)
-        self._is_short = sum(len(message.content) + 1 for message in self._dialogue.messages) <= SHORT_HISTORY
+        self._is_short = sum(len(said.content) + PER_MESSAGE for said in self._dialogue.messages) <= SHORT_HISTORY
         self._arrived_at = services.engine.clock()
         self._context: Context | None = None
         self._is_turned_away = False  # for want of room
@@ -127,19 +130,27 @@ class RememberedTurn(Turn):
             await services.inbox.catch_up(self._owner, services.settings.queue_wait_ms / 1000, self._held)
             self.laps.end("queue_wait")
         try:
-            if consulted := self._consult_in_place():
+            if self._is_small_job() and (consulted := await self._consult_in_place()):
                 return consulted
             return await asyncio.get_running_loop().run_in_executor(services.recall_threads, self._consult_store)
         finally:
             self.laps.end("recall")
 
-    def _consult_in_place(self) -> tuple[Allowance, Context | None] | None:
-        """Spares a small job the trip to a thread and back. No deadline can stop it here, so it must be sure to end."""
-        services, occasion = self._services, self._visit.occasion
-        is_small = self._is_short and (occasion.budget or services.engine.config.budget) <= SMALL_BUDGET
-        if not (self._visit.reads and is_small and services.may_recall_in_place()):
-            return None
-        with services.engine.indexes.if_at_hand(self._owner, occasion.agent_id) as allowance:
+    def _is_small_job(self) -> bool:
+        services, dialogue = self._services, self._dialogue
+        budget = self._visit.occasion.budget or services.engine.config.budget
+        if not (self._visit.reads and self._is_short and budget <= SMALL_BUDGET and services.recalls_quickly):
+            return False
+        return not (dialogue.earlier and follows_up(ends(dialogue.question)))  # its context is long to embed
+
+    async def _consult_in_place(self) -> tuple[Allowance, Context | None] | None:
+        """On the event loop, since a thread would only fight it for the GIL. No deadline can stop it here."""
+        services = self._services
+        # A chat that is alone makes a start while its question is embedded. Among others, it lets them go first.
+        if services.chats_under_way > 1 and (embedding := anticipate(services.engine, self._dialogue.messages)):
+            with suppress(RuntimeError):  # recall meets the fault again, and goes on by keyword
+                await asyncio.wrap_future(embedding)
+        with services.engine.indexes.if_at_hand(self._owner, self._visit.occasion.agent_id) as allowance:
             return allowance and (allowance, self._find_context(allowance))
 
     def _consult_store(self) -> tuple[Allowance, Context | None]:
@@ -190,7 +201,9 @@ class RememberedTurn(Turn):
         if self._grace is not None:
             self._grace.cancel()
             self._grace = None
-        self._made = asyncio.create_task(as_jobs(partial(self._observations, reply, self._queued is not None)))
+        observations = partial(self._observations, reply, self._queued is not None)
+        is_short = self._is_short and len(reply or "") <= SHORT_HISTORY
+        self._made = asyncio.create_task(as_jobs(observations, is_short=is_short))
         self._queued = self._services.see_through(self._put(self._made, after=self._queued))
         self._services.inbox.expect(self._owner, self._queued)
 

@@ -1,8 +1,9 @@
 """The models that read a turn: the intent encoder and the parser. Without either, memory goes on and says so."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache, partial
 
 from memory_core.graph import Claim, Extractor, ParserUnavailable, Statement
 from memory_core.graph.extraction.apart import ExtractorProcess
@@ -12,6 +13,7 @@ from memory_core.language.helper import Helper
 
 log = logging.getLogger(__name__)
 
+RECENT_TEXTS = 256  # a turn is heard when it is asked, when it is learned, and beside the next
 UNDECIDED: Intents = dict.fromkeys(Intent, 0.5)
 DECIDED = 0.4  # how far a user's corrections must move an undecided reading to count as their verdict
 
@@ -29,7 +31,7 @@ class Interpreter:
     def __init__(self, parser_model: str, helper: Helper | None) -> None:
         self._parser_model = parser_model
         self._helper = helper
-        self._encoder: IntentEncoder | None = None
+        self._read: Callable[[str], tuple[Intents, Vectors]] | None = None
         self._extractor: Extractor | ExtractorProcess | None = None
         self._apart: ExtractorProcess | None = None
         self.minilm: MiniLM | None = None
@@ -46,7 +48,8 @@ class Interpreter:
 
     def load(self) -> None:
         try:
-            self.minilm, self._encoder = load_minilm(), IntentEncoder()
+            self.minilm, encoder = load_minilm(), IntentEncoder()
+            self._read = lru_cache(RECENT_TEXTS)(partial(_intents_and_vector, self.minilm, encoder))
         except Exception as error:  # noqa: BLE001 - hubs, runtimes and model files each fail in their own way
             self.faults["intents"] = f"MiniLM could not be loaded ({type(error).__name__}); intents are read by keyword"
             log.warning(self.faults["intents"])
@@ -58,11 +61,10 @@ class Interpreter:
             self._do_without_parser(error)
 
     def hear(self, texts: Sequence[str], corrections: Sequence[Correction]) -> list[Heard]:
-        if self.minilm is None or self._encoder is None:
+        if self._read is None:
             return [Heard(keyword_intents(text), {}) for text in texts]
-        tokens, heard = self.minilm.token_vectors(texts), []
-        for own, intents in zip(tokens, self._encoder.read(tokens), strict=True):
-            vector = own.mean(axis=0)
+        heard = []
+        for intents, vector in map(self._read, texts):
             moved = adapt(UNDECIDED, vector, corrections).items() if corrections else ()
             verdicts = {intent: value > 0.5 for intent, value in moved if abs(value - 0.5) >= DECIDED}
             heard.append(Heard(adapt(intents, vector, corrections), verdicts, vector))
@@ -84,3 +86,8 @@ class Interpreter:
         self._extractor = None
         self.faults["parser"] = f"{error}. Turns are stored and recalled, and the graph will catch up"
         log.warning(self.faults["parser"])
+
+
+def _intents_and_vector(minilm: MiniLM, encoder: IntentEncoder, text: str) -> tuple[Intents, Vectors]:
+    [tokens] = minilm.token_vectors([text])
+    return encoder.read([tokens])[0], tokens.mean(axis=0)

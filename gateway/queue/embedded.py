@@ -72,12 +72,7 @@ class EmbeddedQueue:
         await asyncio.shield(committed)
 
     async def waiting(self, lane: str, *, hurried: bool = False) -> dict[str, str]:
-        def ask() -> dict[str, str]:
-            with _translated():
-                return {job_id: marks for job_id, marks in self._database.glance(_WAITING, name=lane)}  # noqa: C416
-
-        # Every chat asks this. A reader of a local file waits for nobody, and is done before a thread would wake.
-        return ask() if hurried and self._is_local else await self._run(ask)
+        return {job_id: marks for job_id, marks in await self._glance(_WAITING, name=lane)}  # noqa: C416
 
     async def lease(self, limit: int, seconds: float) -> Lease | None:
         def take(db: sa.Connection) -> Lease | None:
@@ -88,7 +83,7 @@ class EmbeddedQueue:
             return Lease(taken.lane, token, taken.failures, [_job(row) for row in rows], [str(row.seq) for row in rows])
 
         # An idle worker asks often, and should not take the write lock to hear "no".
-        is_due = await self._run(lambda: self._database.glance(_LONGEST_DUE, now=self._now()))
+        is_due = await self._glance(_LONGEST_DUE, now=self._now())
         return await self._write(take, synced=False) if is_due else None
 
     async def renew(self, lease: Lease, seconds: float) -> None:
@@ -166,6 +161,12 @@ class EmbeddedQueue:
             self._gathering = None
             if batch:
                 await self._write(insert)
+
+    async def _glance(self, query: sa.Select[*tuple[Any, ...]], **parameters: str | float) -> Sequence[Sequence[Any]]:
+        if not self._is_local:
+            return await self._run(lambda: self._database.glance(query, **parameters))
+        with _translated():  # a reader of a local file waits for nobody, and is done before a thread would wake
+            return self._database.glance(query, **parameters)
 
     async def _read(self, query: Callable[[sa.Connection], T]) -> T:
         def run() -> T:

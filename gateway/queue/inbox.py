@@ -116,6 +116,10 @@ class Inbox:
             pause = min(2 * pause, LONGEST_POLL_SECONDS)
 
 
-async def as_jobs(observations: Callable[[], Iterable[Observation]]) -> list[Job]:
-    """Makes the observations in a thread, since redacting a long text takes a while."""
-    return await asyncio.to_thread(lambda: [Job.of(observation) for observation in observations()])
+async def as_jobs(observations: Callable[[], Iterable[Observation]], *, is_short: bool = False) -> list[Job]:
+    """Redacting a long text takes a while, so it is done in a thread."""
+
+    def make() -> list[Job]:
+        return [Job.of(observation) for observation in observations()]
+
+    return make() if is_short else await asyncio.to_thread(make)

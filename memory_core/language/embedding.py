@@ -15,7 +15,7 @@ Vectors: TypeAlias = NDArray[np.float32]
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 MAX_TOKENS = 256
-MAX_ANTICIPATED = 32
+MAX_ANTICIPATED = 64
 RECENT_TOKENS = 12_000  # 18 MB of token vectors
 
 
@@ -53,16 +53,18 @@ class MiniLM:
     def embed(self, texts: Sequence[str]) -> Vectors:
         return np.array([np.add.reduce(tokens) / len(tokens) for tokens in self.token_vectors(texts)], dtype=np.float32)
 
-    def anticipate(self, text: str) -> None:
-        """Begins on a text that will be asked for in a moment.
+    def anticipate(self, text: str) -> Future[Vectors] | None:
+        """Begins on a text that will be asked for in a moment. Returns the work, unless there is none to wait for.
 
         It runs on the runtime's own thread, since one of ours could not begin until the caller let go of the GIL.
         """
-        inputs = self._inputs(text)
         with self._lock:
             if text not in self._recent and text not in self._coming and len(self._coming) < MAX_ANTICIPATED:
+                inputs = self._inputs(text)
                 self._ahead.run_async(None, inputs, self._arrive, (text, inputs))  # the inputs must outlive the run
                 self._coming[text] = Future()
+                self._coming[text].set_running_or_notify_cancel()  # so that no waiter can cancel it for the others
+            return self._coming.get(text)
 
     def token_vectors(self, texts: Sequence[str]) -> list[Vectors]:
         """For each text, one row per token. A turn is wanted several times in a row: to recall, store and read it."""

@@ -68,13 +68,13 @@ def _unpaused(engine: Engine, owner: Owner, observations: Sequence[Observation])
 def _learn_within(engine: Engine, owner: Owner, observations: Sequence[Observation], quota: Quota) -> None:
     if not observations:
         return
-    with engine.store.reading(owner) as ledger:
-        try:
-            quota.check(ledger.allowance)
-        except StorageFullError:
+    try:
+        quota.check(engine.store.stamp(owner)[-1])
+    except StorageFullError:
+        with engine.store.reading(owner) as ledger:
             done = ledger.receipts.known(item.id for item in observations)
-            if any(item.utterances and item.id not in done for item in observations):
-                raise
+        if any(item.utterances and item.id not in done for item in observations):
+            raise
     learn(engine, owner, observations)
 
 

@@ -1,6 +1,7 @@
 """`process()`: what the model should be told before it answers. It only reads."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from dataclasses import replace
 from datetime import timedelta
 
@@ -8,7 +9,7 @@ from memory_core.arguments import Occasion
 from memory_core.dialogue import Dialogue
 from memory_core.engine import Engine
 from memory_core.intent import Correction
-from memory_core.language.embedding import unit_length
+from memory_core.language.embedding import Vectors, unit_length
 from memory_core.language.text import CHARS_PER_TOKEN, sentences
 from memory_core.model import Alert, Briefing, Context, MemoryRecord, Message, Owner
 from memory_core.recall.block import FRAME_COST, MAX_KEPT, TURNS_HEADING, BlockWriter, line_cost
@@ -65,10 +66,11 @@ def context_for(engine: Engine, owner: Owner, dialogue: Dialogue, occasion: Occa
         )
 
 
-def anticipate(engine: Engine, messages: Sequence[Message]) -> None:
+def anticipate(engine: Engine, messages: Sequence[Message]) -> Future[Vectors] | None:
     """Begins to embed the question and returns at once, for a caller with other things to do before `context_for`."""
     if engine.interpreter.minilm and messages and messages[-1].role == "user":
-        engine.interpreter.minilm.anticipate(ends(messages[-1].content.strip()))
+        return engine.interpreter.minilm.anticipate(ends(messages[-1].content.strip()))
+    return None
 
 
 def prepare(engine: Engine, owner: Owner, agent_id: str | None) -> None:

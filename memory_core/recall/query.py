@@ -91,7 +91,7 @@ def read_query(
     """`earlier` messages count only for a follow-up; a `background` that the caller gives always counts a little."""
     text = ends(text)
     weights = dict.fromkeys(terms(text), 1.0)
-    is_follow_up = len(weights) <= 1 or (len(weights) <= 4 and bool(_POINTS_BACK.search(text)))
+    is_follow_up = follows_up(text)
     context = " ".join(ends(part) for part in (background, *(earlier[-2:] if is_follow_up else ())) if part)
     named = speakers.named_in(text) or (speakers.named_in(context) if is_follow_up else [])
     if times := periods(text, local_day(now, timezone))[:4]:
@@ -113,6 +113,12 @@ def read_query(
         wants_advice=0 if named else _wants_advice(text),
         now=now,
     )
+
+
+def follows_up(text: str) -> bool:
+    """Whether a request says too little to be searched without what came before it."""
+    own = len(set(terms(text)))
+    return own <= 1 or (own <= 4 and bool(_POINTS_BACK.search(text)))
 
 
 def _share_of_context(is_follow_up: bool) -> float:

@@ -54,6 +54,8 @@ _HEIRS = (
     .join_from(merges, users)
     .where(merges.c.key == _OWNER, merges.c.until >= _MOMENT)
 )
+# Every turn asks after pauses and heirs, and few users have ever had either.
+_ANY_PAUSE, _ANY_HEIR = (sa.select(table.c.seq).where(table.c.key == _OWNER) for table in (pauses, merges))
 
 
 class Accounts:
@@ -82,11 +84,15 @@ class Accounts:
 
     def pauses_since(self, owner: Owner, moment: datetime) -> list[tuple[Pause, datetime, datetime | None]]:
         """What was paused, from when and until when, for each pause that had not ended by then."""
+        if not self._database.glance(_ANY_PAUSE, owner=owner.key):
+            return []
         with self._database.reading() as connection:
             rows = connection.execute(_PAUSES, {"owner": owner.key, "moment": moment})
             return [(row.what, row.since, row.until) for row in rows]
 
     def heirs_since(self, guest: Owner, moment: datetime) -> list[Heir]:
+        if not self._database.glance(_ANY_HEIR, owner=guest.key):
+            return []
         with self._database.reading() as connection:
             rows = connection.execute(_HEIRS, {"owner": guest.key, "moment": moment})
             return [Heir(Owner(*names), since, until) for *names, since, until in rows]

@@ -34,6 +34,7 @@ _STAMP = sa.select(
     sa.func.coalesce(users.c.held_memories, 0),
     sa.func.coalesce(users.c.held_characters, 0),
 ).outerjoin_from(_ASKED, users, users.c.key == _ASKED.c.key)
+_VERSION = sa.select(users.c.id, users.c.version).where(users.c.key == sa.bindparam("owner"))
 _NEXT_STAMP = (
     users.update()
     .where(users.c.key == sa.bindparam("owner"))
@@ -62,7 +63,6 @@ class Ledger:
     def __init__(self, connection: sa.Connection, user_id: int, version: int, *, writing: bool = False) -> None:
         self.connection = connection
         self.user_id = user_id
-        self.allowance = Allowance()  # filled in for a reader, at no cost of its own
         self.committed = version - writing  # the version before this transaction
         self.once_committed: list[Callable[[], None]] = []
         self.memories = Memories(connection, user_id, version)
@@ -123,10 +123,7 @@ class Store:
     @contextmanager
     def reading(self, owner: Owner) -> Iterator[Ledger]:
         with self.database.reading() as connection:
-            user_id, version, pause, *held = connection.execute(_STAMP, {"owner": owner.key}).one()
-            ledger = Ledger(connection, user_id, version)
-            ledger.allowance = Allowance(pause, *held)
-            yield ledger
+            yield Ledger(connection, *connection.execute(_VERSION, {"owner": owner.key}).first() or (NOBODY, 0))
 
     @contextmanager
     def writing(self, owner: Owner, *, create: bool = False, synced: bool = True) -> Iterator[Ledger]:

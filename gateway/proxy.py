@@ -27,6 +27,8 @@ from memory_core.recall.process import anticipate
 T = TypeVar("T")
 
 LONG_REQUEST = 100_000
+# The first word leaves ahead of a burst that came with it, and an app on this machine gets a core to read it on.
+HEAD_START_SECONDS = 0.001
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,17 +137,23 @@ class Proxy:
     async def _relayed(self, exchange: _Exchange, answer: Answer, collector: Collector) -> AsyncIterator[bytes]:
         """The provider's events as they come. Only the one that ends the reply waits, until the turn is durable."""
         failure, is_wanted_early = broken_off(), bool(exchange.call.body.get("background"))
+        has_spoken = False
         try:
             async for events in whole_events(answer):
                 start = 0
                 for position, event in enumerate(events):
                     if _finishes_reply(collector, event):
-                        yield b"".join(events[:position])
+                        yield b"".join(events[start:position])
                         start = position
                         await exchange.answered(collector.answer, collector.reply)
                     elif is_wanted_early and collector.answer:  # the app may cancel it as soon as it has the id
                         is_wanted_early = False
                         await exchange.trail.leave(collector.answer, "", exchange.turn)
+                    elif not has_spoken and any(collector.pieces[-1:]):
+                        has_spoken = True
+                        yield b"".join(events[start : position + 1])
+                        start = position + 1
+                        await asyncio.sleep(HEAD_START_SECONDS)
                 yield b"".join(events[start:])
         except ApiError as error:
             failure = error

@@ -11,21 +11,12 @@ from gateway.protocols.sse import EventSplitter, data_of
 from gateway.providers.base import Answer
 from gateway.wire import parse_leniently
 
-OPENING_BYTES = 1200
-
 
 async def whole_events(answer: Answer) -> AsyncIterator[list[bytes]]:
     """Half an event is never passed on: an error must be able to follow whatever was sent."""
     splitter = EventSplitter()
-    opening = OPENING_BYTES
     async for chunk in answer.body:
-        # Where a whole burst has arrived at once, its first words leave before the rest is read.
-        if 0 < opening < len(chunk):
-            yield splitter.feed(chunk[:opening])
-            yield splitter.feed(chunk[opening:])
-        else:
-            yield splitter.feed(chunk)
-        opening -= len(chunk)
+        yield splitter.feed(chunk)
     if (data := data_of(splitter.rest)).strip() == b"[DONE]" or parse_leniently(data):
         yield [splitter.rest + b"\n\n"]  # whole, but for its blank line
 

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 
@@ -148,8 +147,7 @@ class RememberedTurn(Turn):
         services = self._services
         # A chat that is alone makes a start while its question is embedded. Among others, it lets them go first.
         if services.chats_under_way > 1 and (embedding := anticipate(services.engine, self._dialogue.messages)):
-            with suppress(RuntimeError):  # recall meets the fault again, and goes on by keyword
-                await asyncio.wrap_future(embedding)
+            await asyncio.shield(asyncio.wrap_future(embedding))  # another chat may be waiting for the same text
         with services.engine.indexes.if_at_hand(self._owner, self._visit.occasion.agent_id) as allowance:
             return allowance and (allowance, self._find_context(allowance))
 

@@ -1,9 +1,9 @@
 """Text to vectors: the protocol, and the two local implementations."""
 
-import atexit
 import threading
 from collections.abc import Sequence
-from concurrent.futures import Future, wait
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache
 from typing import Any, Protocol, TypeAlias, runtime_checkable
 
@@ -16,7 +16,11 @@ Vectors: TypeAlias = NDArray[np.float32]
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 MAX_TOKENS = 256
 MAX_ANTICIPATED = 64
+THREADS_AHEAD = 2
+HANDOVER_SECONDS = 0.001
 RECENT_TOKENS = 12_000  # 18 MB of token vectors
+
+_INPUTS = ("input_ids", "attention_mask", "token_type_ids")
 
 
 @runtime_checkable
@@ -42,59 +46,52 @@ class MiniLM:
         self._tokenizer = Tokenizer.from_file(model_file(self.name, "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MAX_TOKENS)
-        weights = model_file(self.name, "onnx/model_quantized.onnx")
-        self._session = _session(weights, threads=1)  # callers run side by side; threads within one would only contend
-        self._ahead = _session(weights, threads=2)  # the runtime counts the caller as one
+        self._session = _session(model_file(self.name, "onnx/model_quantized.onnx"))
+        self._ahead = ThreadPoolExecutor(THREADS_AHEAD, "embedding")
         self._recent: LRUCache[str, Vectors] = LRUCache(RECENT_TOKENS, getsizeof=len)
-        self._coming: dict[str, Future[Vectors]] = {}
+        self._coming: dict[str, Future[None]] = {}
         self._lock = threading.Lock()
-        atexit.register(lambda: wait(list(self._coming.values())))  # the runtime must not call into a dead interpreter
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         return np.array([np.add.reduce(tokens) / len(tokens) for tokens in self.token_vectors(texts)], dtype=np.float32)
 
-    def anticipate(self, text: str) -> Future[Vectors] | None:
-        """Begins on a text that will be asked for in a moment. Returns the work, unless there is none to wait for.
-
-        It runs on the runtime's own thread, since one of ours could not begin until the caller let go of the GIL.
-        """
+    def anticipate(self, text: str) -> Future[None] | None:
+        """Begins on a text that will be asked for in a moment. Returns the work, unless there is none to wait for."""
         with self._lock:
-            if text not in self._recent and text not in self._coming and len(self._coming) < MAX_ANTICIPATED:
-                inputs = self._inputs(text)
-                self._ahead.run_async(None, inputs, self._arrive, (text, inputs))  # the inputs must outlive the run
-                self._coming[text] = Future()
-                self._coming[text].set_running_or_notify_cancel()  # so that no waiter can cancel it for the others
-            return self._coming.get(text)
+            if text in self._recent or text in self._coming or len(self._coming) >= MAX_ANTICIPATED:
+                return self._coming.get(text)
+            is_idle, begun = not self._coming, threading.Event()
+            work = self._coming[text] = self._ahead.submit(self._work_ahead, text, begun)
+        if is_idle:
+            begun.wait(HANDOVER_SECONDS)  # the thread cannot begin until the caller lets go of the GIL
+        return work
 
     def token_vectors(self, texts: Sequence[str]) -> list[Vectors]:
         """For each text, one row per token. A turn is wanted several times in a row: to recall, store and read it."""
-        with self._lock:
-            known = {text: self._recent[text] for text in texts if text in self._recent}
-            coming = {text: self._coming[text] for text in texts if text in self._coming}
-        if missing := [text for text in dict.fromkeys(texts) if text not in known and text not in coming]:
-            computed = dict(zip(missing, self._run(missing), strict=True))
-            with self._lock:
-                self._recent.update(computed)
-            known |= computed
-        return [known[text] if text in known else coming[text].result() for text in texts]
+        return [self._recent_or_new(text) for text in texts]
 
-    def _arrive(self, outputs: Sequence[Vectors], asked: tuple[str, object], error: str) -> None:
+    def _recent_or_new(self, text: str) -> Vectors:
+        if coming := self._coming.get(text):
+            coming.result()
         with self._lock:
-            future = self._coming.pop(text := asked[0])
-            if error:
-                future.set_exception(RuntimeError(error))
-            else:
-                self._recent[text] = tokens = outputs[0][0].copy()
-                future.set_result(tokens)
+            known = self._recent.get(text)
+        return self._compute(text) if known is None else known
 
-    def _run(self, texts: Sequence[str]) -> list[Vectors]:
+    def _work_ahead(self, text: str, begun: threading.Event) -> None:
+        begun.set()
+        with suppress(Exception):  # whoever asks for the text meets the fault again, and reports it
+            self._compute(text)
+        with self._lock:
+            del self._coming[text]
+
+    def _compute(self, text: str) -> Vectors:
         """One text at a time: int8 scales a batch as a whole, so a text's vector would depend on its company."""
-        return [self._session.run(None, self._inputs(text))[0][0] for text in texts]
-
-    def _inputs(self, text: str) -> dict[str, NDArray[np.int64]]:
         ids = self._tokenizer.encode(text).ids
         given = np.array([[ids], [[1] * len(ids)], [[0] * len(ids)]], np.int64)
-        return dict(zip(("input_ids", "attention_mask", "token_type_ids"), given, strict=True))
+        tokens: Vectors = self._session.run(None, dict(zip(_INPUTS, given, strict=True)))[0][0]
+        with self._lock:
+            self._recent[text] = tokens
+        return tokens
 
 
 class SentenceTransformerEmbedder:
@@ -135,11 +132,10 @@ def unit_length(vectors: ArrayLike) -> Vectors:
     return scaled
 
 
-def _session(weights: str, threads: int) -> Any:
+def _session(weights: str) -> Any:
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
+    options.intra_op_num_threads = 1  # callers run side by side; threads within one would only contend
     options.enable_mem_pattern = False  # it plans anew for each length of text
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     return onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])

@@ -9,7 +9,7 @@ from memory_core.arguments import Occasion
 from memory_core.dialogue import Dialogue
 from memory_core.engine import Engine
 from memory_core.intent import Correction
-from memory_core.language.embedding import Vectors, unit_length
+from memory_core.language.embedding import unit_length
 from memory_core.language.text import CHARS_PER_TOKEN, sentences
 from memory_core.model import Alert, Briefing, Context, MemoryRecord, Message, Owner
 from memory_core.recall.block import FRAME_COST, MAX_KEPT, TURNS_HEADING, BlockWriter, line_cost
@@ -66,7 +66,7 @@ def context_for(engine: Engine, owner: Owner, dialogue: Dialogue, occasion: Occa
         )
 
 
-def anticipate(engine: Engine, messages: Sequence[Message]) -> Future[Vectors] | None:
+def anticipate(engine: Engine, messages: Sequence[Message]) -> Future[None] | None:
     """Begins to embed the question and returns at once, for a caller with other things to do before `context_for`."""
     if engine.interpreter.minilm and messages and messages[-1].role == "user":
         return engine.interpreter.minilm.anticipate(ends(messages[-1].content.strip()))

@@ -19,7 +19,7 @@ from memory_core.learning.admission import StorageFullError
 from memory_core.learning.branches import edited_away_by
 from memory_core.learning.observation import Observation
 from memory_core.recall.process import anticipate, context_for
-from memory_core.recall.query import ends, follows_up
+from memory_core.recall.query import follows_up
 from memory_core.store.accounts import Allowance
 
 log = logging.getLogger(__name__)
@@ -140,7 +140,7 @@ class RememberedTurn(Turn):
         budget = self._visit.occasion.budget or services.engine.config.budget
         if not (self._visit.reads and self._is_short and budget <= SMALL_BUDGET and services.recalls_quickly):
             return False
-        return not (dialogue.earlier and follows_up(ends(dialogue.question)))  # its context is long to embed
+        return not (dialogue.earlier and follows_up(dialogue.question))  # its context is long to embed
 
     async def _consult_in_place(self) -> tuple[Allowance, Context | None] | None:
         """On the event loop, since a thread would only fight it for the GIL. No deadline can stop it here."""

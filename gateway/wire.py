@@ -5,6 +5,7 @@ import math
 from collections.abc import Mapping
 from typing import Any, TypeAlias
 
+from pydantic_core import from_json
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse
 
@@ -51,11 +52,13 @@ def parse_object(raw: bytes) -> Json:
 
 def parse_leniently(raw: bytes) -> Json:
     """What a provider sent, if it is an object. It goes to the app either way."""
-    try:
-        value = json.loads(raw)
-    except (ValueError, RecursionError):
-        return {}
-    return value if isinstance(value, dict) else {}
+    for parse in (from_json, json.loads):  # the first is thrice as quick, but refuses half of a surrogate pair
+        try:
+            value = parse(raw)
+        except (ValueError, RecursionError):
+            continue
+        return value if isinstance(value, dict) else {}
+    return {}
 
 
 def encode(value: object) -> bytes:

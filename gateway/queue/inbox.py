@@ -13,6 +13,7 @@ from memory_core import Owner
 from memory_core.learning.observation import Observation
 
 FIRST_POLL_SECONDS, LONGEST_POLL_SECONDS = 0.02, 0.08  # for a worker in another process
+POLLS_PER_SECOND = 100  # of all waiters together
 STALL_SECONDS = 60
 
 
@@ -112,7 +113,7 @@ class Inbox:
                     return
             if time.monotonic() - moved_at > patience:
                 raise QueueError(cause)
-            await wait_briefly(settled, pause)
+            await wait_briefly(settled, max(pause, self.settled.subjects / POLLS_PER_SECOND))
             pause = min(2 * pause, LONGEST_POLL_SECONDS)
 
 

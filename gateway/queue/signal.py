@@ -11,6 +11,11 @@ class Signal:
     def __init__(self) -> None:
         self._awaited: WeakValueDictionary[str, asyncio.Event] = WeakValueDictionary()
 
+    @property
+    def subjects(self) -> int:
+        """How many are being waited for."""
+        return len(self._awaited)
+
     def fire(self, subject: str = "") -> None:
         if event := self._awaited.pop(subject, None):
             event.set()

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, Literal
 
 from memory_core.graph.words import data, singular
@@ -132,6 +132,7 @@ def role_words() -> dict[str, tuple[str, bool]]:
     return found
 
 
+@lru_cache(maxsize=4096)
 def role_of(word: str) -> tuple[str, bool] | None:
     word = word.lower()
     greats = word.count(_GREAT)

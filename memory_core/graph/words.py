@@ -41,6 +41,7 @@ def tokens(text: str) -> list[str]:
     return _WORD.findall(text.casefold())
 
 
+@lru_cache(maxsize=4096)
 def singular(word: str) -> str:
     """A stem that a noun's two numbers share; not always a word."""
     if len(word) > 4 and word.endswith(("ies", "ie")):

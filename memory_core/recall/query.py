@@ -91,7 +91,7 @@ def read_query(
     """`earlier` messages count only for a follow-up; a `background` that the caller gives always counts a little."""
     text = ends(text)
     weights = dict.fromkeys(terms(text), 1.0)
-    is_follow_up = follows_up(text)
+    is_follow_up = _is_follow_up(text, len(weights))
     context = " ".join(ends(part) for part in (background, *(earlier[-2:] if is_follow_up else ())) if part)
     named = speakers.named_in(text) or (speakers.named_in(context) if is_follow_up else [])
     if times := periods(text, local_day(now, timezone))[:4]:
@@ -117,8 +117,11 @@ def read_query(
 
 def follows_up(text: str) -> bool:
     """Whether a request says too little to be searched without what came before it."""
-    own = len(set(terms(text)))
-    return own <= 1 or (own <= 4 and bool(_POINTS_BACK.search(text)))
+    return _is_follow_up(text := ends(text), len(set(terms(text))))
+
+
+def _is_follow_up(text: str, own_terms: int) -> bool:
+    return own_terms <= 1 or (own_terms <= 4 and bool(_POINTS_BACK.search(text)))
 
 
 def _share_of_context(is_follow_up: bool) -> float:

@@ -58,7 +58,7 @@ class Clusters:
         return {member.id: 1.0 for topic in formed for member in self._members[topic]}
 
     def _is_active(self, topic: str) -> bool:
-        return not is_off(self._switches, _cluster_id(topic))
+        return not (self._switches and is_off(self._switches, _cluster_id(topic)))
 
 
 def _cluster_id(topic: str) -> str:

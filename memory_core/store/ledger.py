@@ -74,13 +74,17 @@ class Ledger:
         self.switches = Switches(connection, user_id, version)
         self.firings = Firings(connection, user_id, version)
         self.receipts = Receipts(connection, user_id, version)
+        self._standing: Standing | None = None
 
     def standing(self) -> Standing:
-        return Standing(*self.connection.execute(_STANDING, {"user": self.user_id}).first() or ())
+        if self._standing is None:
+            self._standing = Standing(*self.connection.execute(_STANDING, {"user": self.user_id}).first() or ())
+        return self._standing
 
     def note(self, **values: Any) -> None:
         """Sets columns of the user's own row."""
         self.connection.execute(_NOTE, {"user": self.user_id, **values})
+        self._standing = None
 
     def erasures(self, keys: Iterable[str]) -> dict[str, datetime]:
         """When each of these users and conversations was last erased, if ever."""

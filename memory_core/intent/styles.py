@@ -74,7 +74,7 @@ def read_style(clause: str) -> Reading:
     if naming := _NAMING.search(command):
         name = " ".join(_WORD.findall(naming[1].lower()))
         return Reading(Stance(NAME, name, _is_for(command[: naming.start()]), stems(condition)))
-    for style in _styles():
+    for style in _styles() if names_a_style(command) else ():
         if found := style.words.search(command):
             rest = f"{command[: found.start()]} {command[found.end() :]}"
             return _reading(style, found, _is_for(rest), stems(f"{style.words.sub(' ', rest)} {condition}"))

@@ -39,6 +39,12 @@ def test_a_relayed_stream_is_the_providers_own_bytes(gateway, user):
     assert gateway.http.post(f"/u/{user}/v1/chat/completions", json=body).content == direct.content
 
 
+def test_half_a_surrogate_pair_in_a_chunk_costs_the_reply_no_other_text(gateway, user):
+    gateway.provider.reply = "Some \ud83dbroken emoji."
+    gateway.chat(user, "Send me an emoji.", stream=True)
+    assert gateway.stored(user) == ["Send me an emoji.", "Some \ufffdbroken emoji."]
+
+
 @both_routes
 def test_images_and_the_apps_prompt_arrive_beside_the_block(gateway, user, route):
     gateway.chat(user, "My ferret is called Bristow.")

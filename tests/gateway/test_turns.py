@@ -149,3 +149,18 @@ def test_a_cached_index_does_not_hide_what_another_process_has_stored(gateway, u
     with Memory(gateway.services.settings.store_location, user=user) as other:
         other.remember(FACT)
     assert "Bristow" in gateway.block_for(user, QUESTION)
+
+
+def test_chats_at_once_with_one_question_each_get_their_own_users_memory(gateway, user):
+    ferrets = {f"{user}-{name}": name for name in ("Bristow", "Quill", "Marlowe", "Pickle", "Juniper", "Tansy")}
+    for owner, name in ferrets.items():
+        gateway.chat(owner, f"My ferret is called {name}.")
+        gateway.api("POST", "/flush", owner)
+    gateway.provider.received.clear()
+    with ThreadPoolExecutor(len(ferrets)) as pool:
+        answers = list(pool.map(lambda owner: gateway.chat(owner, "What did I name my ferret?", model=owner), ferrets))
+    assert {answer.headers["x-memory-status"] for answer in answers} == {"ok"}
+    told = {call.body["model"]: call.body["messages"][0]["content"] for call in gateway.provider.received}
+    assert {owner: [name for name in ferrets.values() if name in block] for owner, block in told.items()} == {
+        owner: [name] for owner, name in ferrets.items()
+    }

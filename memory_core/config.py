@@ -40,7 +40,7 @@ class Weights(Strict):
     link: float = 3.0
     trust: float = 1.0
     graph: float = 0.3
-    cluster: float = 0.6
+    cluster: float = 0.3
     activation: float = 0.2
     stored_activation: float = 1.0
     praise: float = 1.0

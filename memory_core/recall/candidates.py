@@ -22,6 +22,7 @@ CLUSTER_SEEDS = 2
 TELLING_SHARE = 0.4  # of the query's wording, which shows that a row bears on it whatever the vectors say
 DIRECT_SHARE = 0.6
 KEYWORDS_ALONE = 0.15  # enough where there is no vector to go by
+OF_A_SPEAKER = 0.8  # a request that names one is surely about the record, so this share of each cosine is enough
 
 
 class Leads(NamedTuple):
@@ -66,7 +67,8 @@ class Candidates:
             self._of_named_times(leads.by_time),
         )
         helpful = self._rows_of({*proven, *self.by_graph})
-        anchors = matching[self._matches(matching, config.bears_on, TELLING_SHARE)]
+        lenience = OF_A_SPEAKER if query.speakers else 1
+        anchors = matching[self._matches(matching, config.bears_on * lenience, TELLING_SHARE)]
         if len(helpful):
             anchors = distinct_rows(anchors, helpful[allowed[helpful]])
         best_anchors = anchors[(-relevance.overall[anchors]).argsort()[:SEEDS]].tolist()
@@ -81,7 +83,7 @@ class Candidates:
         relevance.resolve(np.concatenate([rows, *self.neighbours(rows)]))
         is_near, is_vouched_for = np.zeros((2, len(allowed)), np.bool_)
         is_near[near_anchors] = is_vouched_for[vouched_for] = True
-        wanted = self._matches(rows, config.related, 1e-6) | is_near[rows]
+        wanted = self._matches(rows, config.related * lenience, 1e-6) | is_near[rows]
         if (faded := index.columns.faded[rows]).any():
             wanted = np.where(faded, self._matches(rows, config.direct_question, DIRECT_SHARE), wanted)
         wanted |= is_vouched_for[rows]

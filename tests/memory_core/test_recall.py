@@ -45,6 +45,16 @@ def test_a_request_that_nothing_bears_on_gets_no_turns(memory, request_text):
     assert memory.process(request_text).recall.shown == ()
 
 
+def test_a_request_that_names_a_speaker_needs_a_looser_match(open_memory):
+    said = "The kiln cracked two of the bowls."
+    memory = open_memory()
+    cosine = memory.engine.encoder.encode([said, "Is I into pottery?"]).prod(axis=0).sum()  # a speaker is read as "I"
+    strict = open_memory(config={"recall": {"bears_on": float(cosine) * 1.15}})
+    strict.conversations.add([Message("user", said, "Wren")])
+    assert said in strict.process("Is Wren into pottery?").block
+    assert strict.process("Is I into pottery?").recall.shown == ()
+
+
 def test_meaning_finds_what_shares_no_word(memory):
     assert texts(memory.recall("tax filing deadline"))[0] == "Our accountant wants the receipts by April."
 

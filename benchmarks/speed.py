@@ -6,6 +6,7 @@ Usage: python -m benchmarks.speed [latency] [load] [growth] [footprint] [--litel
 import argparse
 import asyncio
 import os
+import secrets
 import subprocess
 import sys
 import tempfile
@@ -133,14 +134,17 @@ def report_footprint(gateway: GatewayProcess, requests: int) -> None:
 
 @contextmanager
 def serving(name: str, command: list[str], provider: FakeProvider) -> Iterator[Target]:
-    port = free_port()
+    port, key = free_port(), f"sk-{secrets.token_hex(32)}"  # LiteLLM's proxy does not start without one
     environment = os.environ | {"PROVIDER_URL": provider.url, "LITELLM_LOCAL_MODEL_COST_MAP": "True"}
+    environment["LITELLM_MASTER_KEY"] = key
     options = ["--host", "127.0.0.1", "--port", str(port)]
     with subprocess.Popen(
         [*command, *options], env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     ) as process:
 
         def answers() -> bool:
+            if process.poll() is not None:
+                sys.exit(f"{name} ended at its start; run `{' '.join(command)}` to see why")
             try:
                 return bool(httpx.get(f"http://127.0.0.1:{port}/"))
             except httpx.TransportError:
@@ -148,7 +152,7 @@ def serving(name: str, command: list[str], provider: FakeProvider) -> Iterator[T
 
         try:
             eventually(answers, 120)
-            yield Target(name, f"http://127.0.0.1:{port}/v1")
+            yield Target(name, f"http://127.0.0.1:{port}/v1", headers={"Authorization": f"Bearer {key}"})
         finally:
             process.kill()
 

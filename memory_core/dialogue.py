@@ -56,7 +56,8 @@ class Dialogue:
     @property
     def earlier(self) -> list[Message]:
         """What the user and the assistant said before the question."""
-        return [self.messages[position] for position in self.spoken if position < min(self.asked, default=0)]
+        stop = bisect_left(self.spoken, min(self.asked, default=0))
+        return [self.messages[position] for position in self.spoken[:stop]]
 
     def holds(self, stored_text: str) -> bool:
         """Whether the request itself contains this stored text as a message, or puts another in its place."""

@@ -118,3 +118,17 @@ def test_a_request_of_very_many_messages_is_queued_in_parts_and_stays_one_conver
     deliver(memory, *parts)
     assert [len(part.utterances) for part in parts] == [100, 31] and contents(memory) == [*said, "Done."]
     assert len(memory.conversations.all()) == 1
+
+
+def test_many_messages_in_a_row_are_gone_over_once_to_find_what_came_before():
+    class Counted(list):
+        passes = 0
+
+        def __iter__(self):
+            self.passes += 1
+            return super().__iter__()
+
+    before = [Message("user", "Hello."), Message("assistant", "Hi.")]
+    dialogue = Dialogue([*before, *(Message("user", f"Line {number}.") for number in range(50))])
+    dialogue.asked = Counted(dialogue.asked)
+    assert dialogue.earlier == before and dialogue.asked.passes <= 1

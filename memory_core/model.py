@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-import uuid
+import secrets
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
@@ -17,10 +17,11 @@ Signal: TypeAlias = Literal["dopamine", "gaba", "serotonin", "acetylcholine", "n
 Alert: TypeAlias = Literal["frustration", "topic shift"]
 
 DEFAULT_NAMESPACE = "default"
+DAY = timedelta(days=1)
 
 
 def new_id() -> str:
-    return uuid.uuid4().hex
+    return secrets.token_hex(16)
 
 
 def utc_now() -> datetime:
@@ -146,7 +147,7 @@ class Hits(list[Hit]):
         self.recall_id = recall_id
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)  # dozens are made for each request, and a frozen one takes five times as long
 class Shown:
     """One line of a recall, by reference: the log must hold nothing that a deletion would have to chase."""
 
@@ -174,6 +175,9 @@ class Briefing:
     sources: tuple[str, ...] = ()
 
 
+NO_BRIEFING = Briefing()
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Recall:
     """An entry of the recall log: what one request was given. `request` is the fingerprint of its question."""
@@ -184,7 +188,7 @@ class Recall:
     conversation_id: str | None = None
     request: str | None = None
     shown: tuple[Shown, ...] = ()
-    briefing: Briefing = Briefing()
+    briefing: Briefing = NO_BRIEFING
     model: str | None = None
     vector: bytes | None = None
 
@@ -308,4 +312,4 @@ class Switch:
 
 
 def halved(age: timedelta, half_life_days: float) -> float:
-    return float(0.5 ** (max(age / timedelta(days=1), 0) / half_life_days))
+    return float(0.5 ** (max(age / DAY, 0) / half_life_days))

@@ -16,6 +16,7 @@ from memory_core.index.columns import Codes, Columns
 from memory_core.index.evidence import Evidence
 from memory_core.index.keywords import KeywordIndex
 from memory_core.index.knowing import Knowing
+from memory_core.index.lines import passage_line
 from memory_core.index.vectors import VectorIndex
 from memory_core.intent import Intent
 from memory_core.language.dates import local_day, periods
@@ -27,7 +28,7 @@ from memory_core.model import MemoryRecord, Passage, Scope
 from memory_core.store import Ledger
 from memory_core.store.changes import Changes, changes_since
 
-BYTES_PER_ROW = 1600  # records, postings and columns, beyond the text and the vector
+BYTES_PER_ROW = 1850  # records, postings, columns and the line, beyond the text and the vector
 BYTES_PER_READING = 4200  # with its share of the graph and the signals
 BYTES_PER_INDEX = 20_000
 ONLY_ASKS = 0.95
@@ -40,6 +41,7 @@ class Row:
     stop: int
     question: str = ""  # the last question that it asks
     says_something: bool = False
+    line: str = ""  # as a block shows it when there is nothing to add; kept for a first passage that stands alone
 
 
 class UserIndex:
@@ -50,7 +52,7 @@ class UserIndex:
         self.upkeep = threading.RLock()  # one maintenance pass at a time
         self.reading = threading.RLock()  # and one reader of unread turns
         self._model = model
-        self._timezone = timezone
+        self.timezone = timezone
         self._reset(user_id=None)
 
     def _reset(self, user_id: int | None) -> None:
@@ -219,7 +221,7 @@ class UserIndex:
     def _add_row(self, record: MemoryRecord, passage: Passage) -> None:
         columns, row = self.columns, len(self.rows)
         text = searchable(record, passage.start, passage.stop, self.speakers)
-        kind, day = traits(text), local_day(record.created_at, record.timezone or self._timezone)
+        kind, day = traits(text), local_day(record.created_at, record.timezone or self.timezone)
         self.rows.append(Row(record.id, passage.start, passage.stop, kind.question, not kind.is_pleasantry))
         own_terms = terms(text)
         tag_terms = set(terms(" ".join(record.tags))).difference(own_terms)
@@ -254,8 +256,10 @@ class UserIndex:
 
     def _describe(self, record: MemoryRecord) -> None:
         """Copies in what may change without the text changing."""
-        columns = self.columns
-        for row in self.rows_of[record.id]:
+        columns, rows = self.columns, self.rows_of[record.id]
+        if not columns.is_bare_answer[rows[0]]:
+            self.rows[rows[0]].line = passage_line(record, 0, self.rows[rows[0]].stop, self.timezone)
+        for row in rows:
             worth_a_line = self.rows[row].says_something or (columns.is_bare_answer[row] and record.role == "user")
             columns.recallable[row] = record.is_in_force and (worth_a_line or record.role == "note")
             columns.faded[row] = record.state == "faded"

@@ -50,8 +50,8 @@ class VectorIndex:
     def cosines(self, query: Vectors | None, rows: NDArray[np.intp]) -> Vectors:
         if query is None or len(query) != self._codes.shape[1]:
             return np.zeros(len(rows), np.float32)
-        # Not BLAS, which would need the rows as floats, and wake threads that cost more than they save.
-        found: Vectors = np.einsum("ij,j->i", self._codes.take(rows, axis=0), query) * self._scales[rows]
+        # Not a matrix product, for which BLAS would wake threads that cost more than they save.
+        found: Vectors = np.vecdot(self._codes.take(rows, axis=0).astype(np.float32), query) * self._scales[rows]
         return found
 
     def shortlist(self, query: Vectors | None, allowed: NDArray[np.bool_] | None = None) -> NDArray[np.intp]:
@@ -79,7 +79,8 @@ class VectorIndex:
     def vectors(self, rows: NDArray[np.intp]) -> Vectors:
         if not self._codes.shape[1]:
             return np.zeros((len(rows), 0), np.float32)
-        found: Vectors = self._codes.take(rows, axis=0) * self._scales[rows, None]
+        found = self._codes.take(rows, axis=0).astype(np.float32)
+        found *= self._scales[rows, None]
         return found
 
     def vector(self, row: int) -> Vectors | None:

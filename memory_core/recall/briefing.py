@@ -1,7 +1,6 @@
 """Chooses what the block says before any recalled turn: rules, the profile, and the facts that a request touches."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from itertools import islice
 
 from memory_core.config import RecallConfig
@@ -9,7 +8,7 @@ from memory_core.dialogue import Dialogue
 from memory_core.graph import Fact
 from memory_core.graph.reasoning.reasoner import Reasoner
 from memory_core.graph.relations import relation
-from memory_core.model import Briefing, Shown
+from memory_core.model import Alert, Briefing, Shown
 from memory_core.recall.answers import reference_to
 from memory_core.recall.block import FACTS_HEADING, PROFILE_HEADING, RULES_HEADING, BlockWriter, line_cost
 from memory_core.recall.query import Query, ends
@@ -43,15 +42,19 @@ def stable_briefing(writer: BlockWriter, room: int, config: RecallConfig) -> Bri
     return knowledge.stable[1]
 
 
-def fitted(writer: BlockWriter, wanted: Briefing, ranking: Ranking, room: int, config: RecallConfig) -> Briefing:
+def fitted(
+    writer: BlockWriter, wanted: Briefing, alert: Alert | None, ranking: Ranking, room: int, config: RecallConfig
+) -> Briefing:
     """No room is kept for a fact that the profile has, or whose own turn is all but sure to be shown."""
-    sure = {writer.index.rows[row].memory_id for row in ranking.rows[: room // ROOM_PER_SURE_LINE]}
-    untold = (key for key in wanted.facts if key not in wanted.profile and sure.isdisjoint(_told_in(writer, key)))
-    facts = tuple(_fitting(writer, untold, _share(room, config.facts_share) - line_cost(FACTS_HEADING)))
-    for fuller in (replace(wanted, facts=facts, cautions=True), replace(wanted, facts=facts)):
-        if writer.briefing_cost(fuller) <= room:
+    facts: tuple[str, ...] = ()
+    if wanted.facts:
+        sure = {writer.index.rows[row].memory_id for row in ranking.rows[: room // ROOM_PER_SURE_LINE]}
+        untold = (key for key in wanted.facts if key not in wanted.profile and sure.isdisjoint(_told_in(writer, key)))
+        facts = tuple(_fitting(writer, untold, _share(room, config.facts_share) - line_cost(FACTS_HEADING)))
+    for cautions in (True, False):
+        if writer.briefing_cost(fuller := Briefing(wanted.rules, wanted.profile, facts, alert, cautions)) <= room:
             return fuller
-    return replace(wanted, facts=())
+    return Briefing(wanted.rules, wanted.profile, alert=alert)
 
 
 def _unedited(writer: BlockWriter, dialogue: Dialogue, references: tuple[str, ...]) -> tuple[str, ...]:
@@ -62,20 +65,16 @@ def _unedited(writer: BlockWriter, dialogue: Dialogue, references: tuple[str, ..
 
 def trimmed(writer: BlockWriter, briefing: Briefing, shown: tuple[Shown, ...], dialogue: Dialogue) -> Briefing:
     """Drops the facts whose own turn the model has anyway, and a caution that has nothing to caution about."""
-    sizes = {line.id: line.stop - line.start for line in shown}
 
     def is_told(reference: str) -> bool:
+        sizes = {line.id: line.stop - line.start for line in shown}
         texts = ((turn, writer.index.memories[turn].content) for turn in _told_in(writer, reference))
         return any(sizes.get(turn) == len(text) or dialogue.holds(text) for turn, text in texts)
 
     facts = tuple(reference for reference in briefing.facts if not is_told(reference))
-    references = (*briefing.rules, *briefing.profile, *facts)
-    return replace(
-        briefing,
-        facts=facts,
-        cautions=briefing.cautions and (briefing.alert == "frustration" or bool(facts or shown)),
-        sources=tuple(dict.fromkeys(source for reference in references for source in writer.item(reference)[1][-3:])),
-    )
+    cautions = briefing.cautions and (briefing.alert == "frustration" or bool(facts or shown))
+    sources = tuple(dict.fromkeys(writer.stable(briefing).sources + writer.sources_of(facts)))
+    return Briefing(briefing.rules, briefing.profile, facts, briefing.alert, cautions, sources)
 
 
 def _told_in(writer: BlockWriter, reference: str) -> tuple[str, ...]:

@@ -84,10 +84,11 @@ class Candidates:
         is_near, is_vouched_for = np.zeros((2, len(allowed)), np.bool_)
         is_near[near_anchors] = is_vouched_for[vouched_for] = True
         wanted = self._matches(rows, config.related * lenience, 1e-6) | is_near[rows]
-        if (faded := index.columns.faded[rows]).any():
+        if np.count_nonzero(faded := index.columns.faded[rows]):
             wanted = np.where(faded, self._matches(rows, config.direct_question, DIRECT_SHARE), wanted)
         wanted |= is_vouched_for[rows]
         self.rows: Rows = rows[wanted]
+        self.is_request, self.tells = (asks := relevance.is_request[self.rows]), ~asks
         self.around = self.neighbours(self.rows)
         self.ids = [index.rows[row].memory_id for row in self.rows.tolist()]
 
@@ -107,9 +108,8 @@ class Candidates:
     def _matches(self, rows: Rows, cosine: float, share: float) -> Mask:
         relevance, columns = self.relevance, self.index.columns
         closest, wording = relevance.cosine[rows], relevance.share_of_query(rows)
-        if (
-            is_bare := columns.is_bare_answer[rows]
-        ).any():  # it has no words of its own, and matches as its question does
+        is_bare = columns.is_bare_answer[rows]
+        if np.count_nonzero(is_bare):  # such a row has no words of its own, and matches as its question does
             asked = np.where(is_bare, columns.before[rows], rows)
             closest = np.maximum(closest, relevance.cosine[asked])
             wording = np.maximum(wording, relevance.share_of_query(asked))
@@ -164,7 +164,7 @@ class Candidates:
     def _rows_of(self, memory_ids: Iterable[str]) -> Rows:
         """The best-matching row of each memory."""
         overall = self.relevance.overall
-        spans = (self.index.rows_of[memory_id] for memory_id in memory_ids)
+        spans = map(self.index.rows_of.__getitem__, memory_ids)
         return np.array(
             [rows[int(overall[rows.start : rows.stop].argmax()) if len(rows) > 1 else 0] for rows in spans], np.intp
         )

@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from memory_core.recall.candidates import Candidates
 from memory_core.recall.relevance import REQUEST_DISCOUNT, Values
@@ -16,9 +16,18 @@ PREFERENCE_SLOPE = 0.15
 SCATTERED = 0.5  # where several answers are wanted, the talk around a match counts for so much less
 FIRST_PASS_SOFTNESS = 1.5  # how evenly the best of the first pass share their say
 
+_DISCOUNTS = np.array([1, REQUEST_DISCOUNT], np.float32)  # for False and for True
+
 
 def features(found: Candidates, conversation_id: str | None) -> dict[str, ArrayLike]:
-    return _match(found) | _context(found, conversation_id) | _who_and_when(found) | _standing(found) | _known(found)
+    inherits = _inherits(found)
+    return (
+        _match(found, inherits)
+        | _context(found, inherits, conversation_id)
+        | _who_and_when(found)
+        | _standing(found)
+        | _known(found)
+    )
 
 
 def likeness_to_the_best(found: Candidates, parts: Values) -> ArrayLike:
@@ -34,50 +43,56 @@ def likeness_to_the_best(found: Candidates, parts: Values) -> ArrayLike:
     return likeness
 
 
-def _match(found: Candidates) -> dict[str, ArrayLike]:
+def _match(found: Candidates, inherits: Values | float) -> dict[str, ArrayLike]:
     rows, relevance, columns = found.rows, found.relevance, found.index.columns
     before, after, two_before, _ = found.around
-    inherits = _inherits(found)
     asked = np.where(columns.is_bare_answer[rows], before, rows)
-    discount = np.where(relevance.is_request[rows], REQUEST_DISCOUNT, 1)
+    discount = _DISCOUNTS.take(found.is_request)
     meaning = np.maximum(relevance.meaning[rows], relevance.meaning[asked] * inherits) * discount
     own, around = relevance.coverage(rows, [before, after, two_before])
     # A request for advice seldom has the words of the preference that it needs, so there meaning must decide.
-    preference = columns.preference[rows] * found.query.wants_advice
-    by_words = discount * (1 - PREFERENCE_BY_MEANING * preference)
+    by_words, preference = discount, 0
+    if found.query.wants_advice:
+        stated = columns.preference[rows] * found.query.wants_advice
+        by_words = discount * (1 - PREFERENCE_BY_MEANING * stated)
+        preference = stated * (1 + np.maximum(meaning, 0) * PREFERENCE_SLOPE)
+    nearby = (own + (around - own) * inherits) * by_words
     return {
         "meaning": meaning,
         "keywords": relevance.keywords[rows] * by_words,
         "coverage": own * by_words,
-        "nearby_words": (own + (around - own) * inherits)
-        * by_words
-        * (SCATTERED if found.query.asks_for_several else 1),
-        "preference": preference * (1 + np.maximum(meaning, 0) * PREFERENCE_SLOPE),
+        "nearby_words": nearby * SCATTERED if found.query.asks_for_several else nearby,
+        "preference": preference,
     }
 
 
-def _inherits(found: Candidates) -> Values:
+def _inherits(found: Candidates) -> Values | float:
     """The reply to a like question resembles this one through no merit of its own, unless a reply is what is sought."""
-    is_mere_reply = found.index.columns.by_assistant[found.rows] & (not found.query.asks_of_assistant)
-    return np.where(is_mere_reply, np.float32(REQUEST_DISCOUNT), np.float32(1))
+    return 1 if found.query.asks_of_assistant else _DISCOUNTS.take(found.index.columns.by_assistant[found.rows])
 
 
-def _context(found: Candidates, conversation_id: str | None) -> dict[str, ArrayLike]:
+def _context(found: Candidates, inherits: Values | float, conversation_id: str | None) -> dict[str, ArrayLike]:
     """What a turn inherits from the talk around it."""
     rows, columns = found.rows, found.index.columns
-    overall, is_request = found.relevance.overall, found.relevance.is_request
+    overall, conversation = found.relevance.overall, columns.conversation[rows]
     before, after, two_before, two_after = found.around
-    in_dialogue = ((before > 0) | (after > 0)) & ~is_request[rows]
-    conversation = columns.conversation[rows]
-    peaks = np.zeros(conversation.max(initial=0) + 1, np.float32)
-    np.maximum.at(peaks, conversation, overall[rows] * ~is_request[rows])
+    in_dialogue = np.logical_or(before, after) & found.tells
     return {
-        "answer": overall[before] * columns.answers[rows] * _inherits(found),
-        "thread": (overall[two_before] + overall[two_after]) * ~is_request[rows],
-        "conversation": 0 if found.query.asks_for_several else peaks[conversation] * in_dialogue,
+        "answer": overall[before] * columns.answers[rows] * inherits,
+        "thread": (overall[two_before] + overall[two_after]) * found.tells,
+        "conversation": 0
+        if found.query.asks_for_several
+        else _peaks(conversation, overall[rows] * found.tells) * in_dialogue,
         "same_conversation": conversation == found.index.codes.find(conversation_id) if conversation_id else 0,
         "opening": (columns.depth[rows] < OPENING_TURNS) & in_dialogue & ~columns.by_assistant[rows],
     }
+
+
+def _peaks(groups: NDArray[np.int32], values: Values) -> Values:
+    """For each value, the highest of its group."""
+    peaks = np.zeros(groups.max(initial=0) + 1, np.float32)
+    np.maximum.at(peaks, groups, values)
+    return peaks[groups]
 
 
 def _who_and_when(found: Candidates) -> dict[str, ArrayLike]:
@@ -124,13 +139,17 @@ def _standing(found: Candidates) -> dict[str, ArrayLike]:
 def _known(found: Candidates) -> dict[str, ArrayLike]:
     """What the graph and the signals say."""
     knowledge, query = found.knowledge, found.query
-    telling = partial(found.spread, only=~found.relevance.is_request[found.rows])
-    outdated = {key: 1.0 for key in knowledge.maybe_outdated.intersection(found.ids) if knowledge.graph.outdated(key)}
+    telling = partial(found.spread, only=found.tells)
     return {
         "graph": found.spread(found.by_graph),
         "cluster": telling(found.clustered),
         "activation": telling(knowledge.entities.activation_of_turns(found.ids, query.now)),
         "stored_activation": telling(knowledge.activations),
         "praise": found.spread(knowledge.priorities.praised),
-        "outdated": found.spread(outdated) * (not query.asks_of_record),
+        "outdated": 0 if query.asks_of_record else found.spread(_outdated(found)),
     }
+
+
+def _outdated(found: Candidates) -> dict[str, float]:
+    suspects = found.knowledge.maybe_outdated.intersection(found.ids)
+    return dict.fromkeys(filter(found.knowledge.graph.outdated, suspects), 1.0)

@@ -24,7 +24,7 @@ class Repeats:
 
     def __init__(self, ranking: Ranking) -> None:
         self._ranking = ranking
-        self._wordings: list[int] = ranking.index.columns.wording[ranking.rows].tolist()
+        self._wordings: list[int] = ranking.index.columns.wording[ranking.positions].tolist()
         self._left = Counter(self._wordings)
 
     def is_taken(self, place: int) -> bool:
@@ -32,44 +32,53 @@ class Repeats:
 
     def take(self, place: int, outdated: tuple[str, ...] = ()) -> Shown:
         index = self._ranking.index
-        merged = index.merged_into.get(index.rows[self._ranking.rows[place]].memory_id, ())
-        return self._ranking.shown(place, self._left.pop(self._wordings[place]) + len(merged), outdated)
+        row = index.rows[self._ranking.rows[place]]
+        times = self._left.pop(self._wordings[place]) + len(index.merged_into.get(row.memory_id, ()))
+        return Shown(row.memory_id, row.start, row.stop, times, outdated=outdated)
 
 
-def pack(ranking: Ranking, writer: BlockWriter, room: int, skip: Callable[[MemoryRecord], bool]) -> tuple[Shown, ...]:
-    """Lines that fit in `room`, best first."""
+def pack(
+    ranking: Ranking, writer: BlockWriter, room: int, skip: Callable[[MemoryRecord], bool]
+) -> list[tuple[Shown, str]]:
+    """Lines that fit in `room`, best first, each with its words."""
     index, repeats = ranking.index, Repeats(ranking)
-    rows = np.array(ranking.rows, np.intp)
-    sizes = index.columns.length[rows] + LINE_OVERHEAD
-    worth = ranking.odds - THRIFT * np.log(sizes)
-    worth[:1] = np.inf  # the best match goes in whatever its length
-    lines: dict[int, Shown] = {}  # by place in the ranking
+    lines: dict[int, tuple[Shown, str]] = {}  # by place in the ranking
     covered: set[str] = set()
-    requests = 0
+    requests, has_bare_answers = 0, np.count_nonzero(index.columns.is_bare_answer[ranking.positions])
     assistant_room = room if ranking.query.asks_of_assistant else room * ASSISTANT_SHARE
-    order = (-worth).argsort(kind="stable")
-    for place, size in zip(order.tolist(), sizes[order].tolist(), strict=True):
+    for place, size in _by_worth(ranking):
         if (
-            (lines and size > room)
+            (size > room and lines)
             or repeats.is_taken(place)
-            or (ranking.is_request[place] and requests == MAX_REQUESTS)
+            or (requests == MAX_REQUESTS and ranking.is_request[place])
         ):
             continue
-        memory = index.memory_at(ranking.rows[place])
+        memory = index.memories[index.rows[row := ranking.rows[place]].memory_id]
         if skip(memory) or (memory.role == "summary" and covered.intersection(memory.sources)):
             continue
-        fits = min(room, assistant_room) if memory.role == "assistant" and lines else room
-        whole = repeats.take(place, writer.outdated_at(ranking.rows[place]))
-        for shown in [whole] if lines else _ever_shorter(ranking, whole):
-            if (spent := line_cost(writer.turn_line(shown))) <= fits:
-                lines[place] = shown
+        is_reply = memory.role == "assistant"
+        whole = repeats.take(place, writer.outdated_at(memory, row))
+        for shown in (whole,) if lines else _ever_shorter(ranking, whole):
+            spent = line_cost(line := writer.turn_line(shown))
+            if spent <= room and not (is_reply and lines and spent > assistant_room):
+                lines[place] = shown, line
                 covered.add(memory.id)
                 room -= spent
-                assistant_room -= spent * (memory.role == "assistant")
+                assistant_room -= spent * is_reply
                 requests += ranking.is_request[place]
                 break
-    chosen = tuple(lines[place] for place in sorted(lines))
-    return _without_quoted_questions(index, chosen) if index.columns.is_bare_answer[rows].any() else chosen
+    ranking.explain({place: shown for place, (shown, _) in lines.items()})
+    chosen = [lines[place] for place in sorted(lines)]
+    return _without_quoted_questions(index, chosen) if has_bare_answers else chosen
+
+
+def _by_worth(ranking: Ranking) -> Iterator[tuple[int, int]]:
+    """Places in the ranking, each with the least that its line can cost."""
+    sizes = ranking.index.columns.length[ranking.positions] + LINE_OVERHEAD
+    price = THRIFT * np.log(sizes) - ranking.odds
+    price[:1] = -np.inf  # the best match goes in whatever its length
+    order = price.argsort(kind="stable")
+    return zip(order.tolist(), sizes[order].tolist(), strict=True)
 
 
 def _ever_shorter(ranking: Ranking, whole: Shown) -> Iterator[Shown]:
@@ -86,7 +95,7 @@ def _ever_shorter(ranking: Ranking, whole: Shown) -> Iterator[Shown]:
         yield replace(whole, start=whole.start + start, stop=whole.start + stop)
 
 
-def _without_quoted_questions(index: UserIndex, lines: tuple[Shown, ...]) -> tuple[Shown, ...]:
+def _without_quoted_questions(index: UserIndex, lines: list[tuple[Shown, str]]) -> list[tuple[Shown, str]]:
     """A bare answer's line already quotes its question."""
-    quoted = {index.question_before(index.rows_of[line.id][0]) for line in lines}
-    return tuple(line for line in lines if index.memories[line.id].content.strip() not in quoted)
+    quoted = {index.question_before(index.rows_of[shown.id][0]) for shown, _ in lines}
+    return [(shown, line) for shown, line in lines if index.memories[shown.id].content.strip() not in quoted]

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from dataclasses import replace
 from datetime import timedelta
 
 from memory_core.arguments import Occasion
@@ -33,7 +32,8 @@ def context_for(engine: Engine, owner: Owner, dialogue: Dialogue, occasion: Occa
             logged = ledger.recalls.latest_for(request, agent_id, occasion.conversation_id)
         if logged:
             with engine.indexes.open(owner) as index:
-                return BlockWriter(index, engine.knowledge(index, agent_id), agent_id, timezone).context(logged, room)
+                writer = BlockWriter(index, engine.knowledge(index, agent_id), agent_id, timezone)
+                return writer.context_again(logged, room)
 
     # What needs no vector comes first, since the question may still be in the embedder.
     with engine.indexes.open(owner) as index:
@@ -45,11 +45,12 @@ def context_for(engine: Engine, owner: Owner, dialogue: Dialogue, occasion: Occa
         wanted = wanted_briefing(writer, dialogue, query, room, engine.config.recall, engine.reasoner)
         writer.briefing_cost(wanted)  # words its lines, which the writer keeps
         leads = Leads.of(index, writer.knowledge, query, index.visible(agent_id, "merged"))
-    query = query.embedded(engine.encoder)
+        is_known = _already_known(engine, writer, dialogue, wanted)
     alert = _alert(engine, dialogue, query, corrections)
     config = widened(engine.config.recall) if alert else engine.config.recall
     if room > USUAL_ROOM:
         config = config.model_copy(update={"candidates": config.candidates * room // USUAL_ROOM})
+    query = query.embedded(engine.encoder)
 
     with engine.indexes.open(owner) as index:
         if not leads.relevance.is_true_of(index):
@@ -57,17 +58,16 @@ def context_for(engine: Engine, owner: Owner, dialogue: Dialogue, occasion: Occa
             leads = Leads.of(index, writer.knowledge, query, index.visible(agent_id, "merged"))
         found = Candidates(index, writer.knowledge, query, leads, config)
         ranking = Ranking(found, occasion.conversation_id, engine.reranker)
-        briefing = fitted(writer, replace(wanted, alert=alert), ranking, room, config)
-        left = room - writer.briefing_cost(briefing) - line_cost(TURNS_HEADING)
-        shown = pack(ranking, writer, left, _already_known(engine, writer, dialogue, briefing))
-        recall = log_entry(engine, query, occasion, shown)
-        return writer.context(
-            replace(recall, request=request, briefing=trimmed(writer, briefing, shown, dialogue)), room
-        )
+        briefing = fitted(writer, wanted, alert, ranking, room, config)
+        left = room - writer.briefing_cost(briefing)
+        turns = pack(ranking, writer, left - line_cost(TURNS_HEADING), is_known)
+        shown = tuple([line for line, _ in turns])
+        recall = log_entry(engine, query, occasion, shown, request, trimmed(writer, briefing, shown, dialogue))
+        return writer.context(recall, turns) if left >= 0 else Context("", recall)
 
 
 def anticipate(engine: Engine, messages: Sequence[Message]) -> Future[None] | None:
-    """Begins to embed the question and returns at once, for a caller with other things to do before `context_for`."""
+    """Sets the embedding of the question going, for a caller with other things to do before `context_for`."""
     if engine.interpreter.minilm and messages and messages[-1].role == "user":
         return engine.interpreter.minilm.anticipate(ends(messages[-1].content.strip()))
     return None

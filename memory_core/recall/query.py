@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Self
+from typing import NamedTuple, Self
 
 from memory_core.language.dates import Period, local_day, periods
 from memory_core.language.embedding import Vectors, unit_length
@@ -52,8 +51,7 @@ _ASKS_FOR_ADVICE = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Query:
+class Query(NamedTuple):
     text: str
     wording: str  # the request's own words, as they are embedded
     context: str
@@ -76,7 +74,7 @@ class Query:
         vectors = encoder.encode([part for part in (self.wording, self.context) if part.strip()])
         if vectors is not None and len(vectors) == 2:
             vectors = unit_length(vectors[:1] + _share_of_context(self.is_follow_up) * vectors[1:])
-        return replace(self, vector=None if vectors is None else vectors[0])
+        return self._replace(vector=None if vectors is None else vectors[0])
 
 
 def read_query(
@@ -91,7 +89,7 @@ def read_query(
     """`earlier` messages count only for a follow-up; a `background` that the caller gives always counts a little."""
     text = ends(text)
     weights = dict.fromkeys(terms(text), 1.0)
-    is_follow_up = _is_follow_up(text, len(weights))
+    is_follow_up = follows_up(text)
     context = " ".join(ends(part) for part in (background, *(earlier[-2:] if is_follow_up else ())) if part)
     named = speakers.named_in(text) or (speakers.named_in(context) if is_follow_up else [])
     if times := periods(text, local_day(now, timezone))[:4]:
@@ -117,10 +115,7 @@ def read_query(
 
 def follows_up(text: str) -> bool:
     """Whether a request says too little to be searched without what came before it."""
-    return _is_follow_up(text := ends(text), len(set(terms(text))))
-
-
-def _is_follow_up(text: str, own_terms: int) -> bool:
+    own_terms = len(set(terms(text := ends(text))))
     return own_terms <= 1 or (own_terms <= 4 and bool(_POINTS_BACK.search(text)))
 
 

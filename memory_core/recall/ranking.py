@@ -1,10 +1,10 @@
 """Scores candidates by the weights in the configuration, and says why."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, partial
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from memory_core.language.details import contradicts
 from memory_core.language.reranking import Reranker
@@ -68,35 +68,35 @@ class Ranking:
         for name, second_look in (("like_the_best", likeness_to_the_best), ("rerank", partial(_verdicts, reranker))):
             if isinstance(value := second_look(found, parts), np.ndarray):
                 self._names.append(name)
-                parts = np.vstack([parts, weights[name] * value])
+                parts = np.concatenate([parts, weights[name] * value[None]])
         odds = parts.sum(axis=0, dtype=np.float64)
         order = odds.argsort(kind="stable")[::-1]  # of equals, the newer
         order = order[odds[order] >= odds.max(initial=0) - found.config.margin]
-        self.rows: list[int] = rows[order].tolist()
+        self.positions = rows[order]
+        self.rows: list[int] = self.positions.tolist()
         self.odds = odds[order]
-        self.scores = 1 - np.exp(np.logaddexp(0, self.odds) / -SCALE)  # from 0 to 1, in the same order
-        self.is_request: list[bool] = found.relevance.is_request[rows[order]].tolist()
-        self._parts = parts.take(order, axis=1)  # features by places
+        self.is_request: list[bool] = found.relevance.is_request[self.positions].tolist()
+        self._parts, self._order = parts, order  # features by candidates, and the candidate at each place
 
-    def shown(self, place: int, times: int, outdated: tuple[str, ...] = ()) -> Shown:
-        row, (score, reasons) = self.index.rows[self.rows[place]], self._logged[place]
-        return Shown(row.memory_id, row.start, row.stop, times, score, tuple(filter(None, reasons)), outdated)
+    def explain(self, lines: Mapping[int, Shown]) -> None:
+        """Gives the lines of these places their scores, and the features that count most."""
+        places = np.fromiter(lines, np.intp, len(lines))
+        parts = self._parts.take(self._order[places], axis=1).T * np.array([name in _RAISING for name in self._names])
+        chief = np.array(self._names, object)[(-parts).argsort(kind="stable")[:, :LOGGED_REASONS]].tolist()
+        counts = (parts >= WORTH_A_WORD).sum(axis=1).tolist()
+        scores = _score(self.odds[places]).round(3).tolist()
+        for line, score, names, count in zip(lines.values(), scores, chief, counts, strict=True):
+            line.score, line.reasons = score, tuple(names[:count])
 
     @cached_property
-    def _logged(self) -> list[tuple[float, list[str]]]:
-        """For each place, its score and the features that count most; blank where too few count at all."""
-        parts = self._parts * np.array([name in _RAISING for name in self._names])[:, None]
-        places, chief = np.arange(parts.shape[1]), []
-        for _ in range(LOGGED_REASONS):  # quicker than a sort
-            best = parts.argmax(axis=0)
-            chief.append(np.where(parts[best, places] >= WORTH_A_WORD, best, -1))
-            parts[best, places] = 0
-        names = np.array([*self._names, ""], object)[np.array(chief).T]
-        return list(zip(self.scores.round(3).tolist(), names.tolist(), strict=True))
+    def scores(self) -> NDArray[np.float64]:
+        return _score(self.odds)
 
     def hit(self, place: int) -> Hit:
         row, score = self.rows[place], float(self.scores[place])
-        odds = dict.fromkeys(REASONS, 0.0) | dict(zip(self._names, self._parts[:, place].tolist(), strict=True))
+        odds = dict.fromkeys(REASONS, 0.0) | dict(
+            zip(self._names, self._parts[:, self._order[place]].tolist(), strict=True)
+        )
         scale = score / max(float(self.odds[place]), 1)
         parts = {name: value * scale for name, value in odds.items() if value}
         if self.odds[place] < 1:
@@ -135,6 +135,11 @@ class Ranking:
 def in_words(reasons: Iterable[str]) -> str:
     """The why of a logged line."""
     return f"It {'; it '.join(REASONS[name][0] for name in reasons if name in REASONS) or 'is loosely related'}"
+
+
+def _score(odds: NDArray[np.float64]) -> NDArray[np.float64]:
+    """From 0 to 1, in the same order."""
+    return 1 - np.exp(np.logaddexp(0, odds) / -SCALE)
 
 
 def _verdicts(reranker: Reranker | None, found: Candidates, parts: Values) -> ArrayLike:

@@ -24,11 +24,13 @@ REQUEST_DISCOUNT = 0.45  # an earlier question resembles this one far more than 
 DAYS_PER_YEAR = 365.25
 YEARS_BACK = 10
 
+_BEFORE_ALL = np.array([-1], np.intp)
+
 
 class Relevance:
     """`meaning` and `keywords` are z-scores: how far a row stands out from the user's other memories.
 
-    The arrays have a place for every row, but are filled in only for those that are matched or resolved.
+    The arrays have a place for every row. Those that need the vector are filled in only where matched or resolved.
     """
 
     def __init__(self, index: UserIndex, query: Query, allowed: Mask) -> None:
@@ -36,7 +38,7 @@ class Relevance:
         count, columns = len(index.rows), index.columns
         self.is_request: Mask = columns.only_asks[:count] & (not query.asks_of_requests)
         usual = allowed & ~columns.only_asks[:count]
-        self.cosine, self.meaning, self.keywords, self.overall, self.bm25 = np.zeros((5, count), np.float32)
+        self.cosine, self.meaning, self.overall, self.bm25 = np.zeros((4, count), np.float32)
         self._is_resolved = ~allowed
 
         self._version = (index.user_id, index.version)
@@ -45,11 +47,12 @@ class Relevance:
 
         worded = self._match_keywords()
         scores, population = self.bm25[worded[usual[worded]]], int(np.count_nonzero(usual)) or 1
-        self._bm25_mean = float(scores.sum()) / population
-        self._bm25_spread = max(0, float(np.square(scores).sum()) / population - self._bm25_mean**2) ** 0.5 + 0.05
+        mean = float(scores.sum()) / population
+        spread = max(0, float(np.square(scores).sum()) / population - mean**2) ** 0.5 + 0.05
+        self.keywords = np.minimum((self.bm25 - mean) / spread, MAX_KEYWORD_SURPRISE)
 
         self.best_worded: Rows = top(worded, self.bm25[worded] * ~self.is_request[worded], BEST_WORDED)
-        self._worded = top(worded, self.bm25[worded], BEST_WORDED)
+        self._worded = np.concatenate([self.best_worded, top(worded, self.bm25[worded], BEST_WORDED)])
         self._vector: Vectors | None = None
         self._mean, self._spread = PRIOR_MEAN, PRIOR_SPREAD
 
@@ -64,9 +67,7 @@ class Relevance:
             self._mean = (float(cosines.sum()) + PRIOR_ROWS * PRIOR_MEAN) / count
             cosines -= self._mean
             self._spread = ((float(np.vecdot(cosines, cosines)) + PRIOR_ROWS * PRIOR_SPREAD**2) / count) ** 0.5
-        return self.resolve(
-            np.concatenate([self._index.vectors.shortlist(vector, self.allowed), self.best_worded, self._worded])
-        )
+        return self.resolve(np.concatenate([self._index.vectors.shortlist(vector, self.allowed), self._worded]))
 
     def resolve(self, rows: Rows) -> Rows:
         """Fills in the arrays for these rows, and returns those of them that are new."""
@@ -74,19 +75,19 @@ class Relevance:
         self._is_resolved[rows] = True
         self.cosine[rows] = cosine = self._index.vectors.cosines(self._vector, rows)
         self.meaning[rows] = meaning = (cosine - self._mean) / self._spread * self.has_vector(rows)
-        surprise = (self.bm25[rows] - self._bm25_mean) / self._bm25_spread
-        self.keywords[rows] = keywords = np.minimum(surprise, MAX_KEYWORD_SURPRISE)
-        self.overall[rows] = np.maximum(meaning + 0.5 * keywords, 0)
+        self.overall[rows] = np.maximum(meaning + 0.5 * self.keywords[rows], 0)
         return rows
 
     def peculiarities(self, rows: Rows) -> Vectors:
         """The rows' vectors, less what all of this user's have in common."""
         usual = self._sample.sum(axis=0) / np.float32(len(self._sample) + PRIOR_ROWS)
-        found: Vectors = (self._index.vectors.vectors(rows) - usual) * self._index.columns.embedded[rows, None]
+        found = self._index.vectors.vectors(rows)
+        found -= usual
+        found[~self._index.columns.embedded[rows]] = 0
         return found
 
     def has_vector(self, rows: Rows) -> Mask:
-        return self._index.columns.embedded[rows] & (self._vector is not None)
+        return np.zeros(len(rows), np.bool_) if self._vector is None else self._index.columns.embedded[rows]
 
     def _match_keywords(self) -> Rows:
         """Fills in `bm25`, and returns the rows that have any of the query's terms."""
@@ -146,7 +147,7 @@ def top(rows: Rows, values: Values, count: int) -> Rows:
 
 def distinct_rows(*groups: Rows) -> Rows:
     """Several times quicker than `np.unique`, at these sizes."""
-    rows = np.concatenate([[-1], *groups])
+    rows = np.concatenate([_BEFORE_ALL, *groups])
     rows.sort()
-    distinct: Rows = rows[1:][rows[1:] != rows[:-1]]
+    distinct: Rows = (later := rows[1:])[later != rows[:-1]]
     return distinct

@@ -6,7 +6,7 @@ from memory_core.arguments import Occasion, Search
 from memory_core.engine import Engine
 from memory_core.index import UserIndex
 from memory_core.language.encoder import pack_vector
-from memory_core.model import Hit, Owner, Recall, Shown
+from memory_core.model import NO_BRIEFING, Briefing, Hit, Owner, Recall, Shown
 from memory_core.recall.candidates import Candidates, Leads
 from memory_core.recall.packing import Repeats
 from memory_core.recall.query import Query, read_query
@@ -40,6 +40,7 @@ def hits_for(engine: Engine, owner: Owner, search: Search, occasion: Occasion) -
                 break
             if index.rows[row].memory_id not in shown and not repeats.is_taken(place):
                 shown[index.rows[row].memory_id] = place, repeats.take(place)
+        ranking.explain(dict(shown.values()))
         hits = [ranking.hit(place) for place, _ in shown.values()]
         return hits, log_entry(engine, query, occasion, tuple(line for _, line in shown.values()))
 
@@ -58,13 +59,22 @@ def _filtered(index: UserIndex, allowed: Mask, search: Search) -> Mask:
     return allowed
 
 
-def log_entry(engine: Engine, query: Query, occasion: Occasion, shown: tuple[Shown, ...]) -> Recall:
+def log_entry(
+    engine: Engine,
+    query: Query,
+    occasion: Occasion,
+    shown: tuple[Shown, ...],
+    request: str | None = None,
+    briefing: Briefing = NO_BRIEFING,
+) -> Recall:
     vector = pack_vector(query.vector) if shown and query.vector is not None else None
     return Recall(
         at=query.now,
         agent_id=occasion.agent_id,
         conversation_id=occasion.conversation_id,
+        request=request,
         shown=shown,
+        briefing=briefing,
         model=engine.encoder.model,
         vector=vector,
     )

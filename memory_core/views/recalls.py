@@ -71,7 +71,7 @@ class RecallsView(View):
     def block(self, recall: Recall) -> str:
         """The block that a request was sent, less anything since deleted or hidden."""
         with self.engine.indexes.open(self.owner) as index:
-            return self._writer(index, recall).context(recall, sys.maxsize).block if recall.request else ""
+            return self._writer(index, recall).context_again(recall, sys.maxsize).block if recall.request else ""
 
     def _writer(self, index: UserIndex, recall: Recall) -> BlockWriter:
         require(isinstance(recall, Recall), "recall", "an entry of the log, as `recalls.get` returns it")

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import os
+import threading
 from collections.abc import AsyncIterator, Coroutine, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
@@ -27,6 +28,7 @@ from memory_core import Engine, Owner, StoreError
 from memory_core.learning.admission import Quota, learn_queued
 from memory_core.learning.observation import Observation
 from memory_core.lifecycle.upkeep import Upkeep
+from memory_core.recall.process import prepare
 from memory_core.store.accounts import Allowance
 
 log = logging.getLogger(__name__)
@@ -50,6 +52,7 @@ class Services:
         self.providers = Providers(settings)
         self.recall_threads = ThreadPoolExecutor(RECALL_THREADS, "recall")
         self.warm = asyncio.Event()
+        self._loaded = threading.Event()  # the same, for threads
         self.chats_under_way = 0
         self._errands: set[asyncio.Task[None]] = set()
 
@@ -59,7 +62,10 @@ class Services:
 
         async def work() -> None:
             caching = asyncio.create_task(asyncio.to_thread(self._cache_recent_users))
-            await asyncio.to_thread(self._load_models)
+            try:
+                await asyncio.to_thread(self._load_models)
+            finally:
+                self._loaded.set()
             self.warm.set()
             if with_worker:
                 upkeep.start()
@@ -131,8 +137,12 @@ class Services:
     def _cache_recent_users(self) -> None:
         """Beside the loading of the models. Readiness does not wait for it, since it has no bound."""
         try:
-            for owner in self.engine.store.recently_active(WARMED_USERS):
+            owners = self.engine.store.recently_active(WARMED_USERS)
+            for owner in owners:
                 self.engine.indexes.refresh(owner)
+            self._loaded.wait()  # rules are folded with the embedder's help
+            for owner in owners:
+                prepare(self.engine, owner, agent_id=None)
         except StoreError as error:
             log.warning("could not warm the cache: %s", cause_of(error))
 

@@ -88,7 +88,7 @@ def milliseconds_each(work: Callable[[], object], count: int) -> str:
 
 def main(folder: Path | None) -> None:
     embedder, encoder = MiniLM(), IntentEncoder()
-    encode = cache(lambda text: encoder.read(embedder.token_vectors([text]))[0])
+    encode = cache(lambda text: encoder.read(*embedder.token_vectors([text])))
     keywords = cache(keyword_intents)
     texts = public_texts(folder) if folder else {}
     tasks = [*held_out_tasks(), *(public_tasks(folder, texts) if folder else [])]
@@ -107,7 +107,7 @@ def main(folder: Path | None) -> None:
 
     sample = (texts.get("small talk") or tasks[0][3])[:500]
     vectors = embedder.token_vectors(sample)
-    print("\nencoder:", milliseconds_each(lambda: encoder.read(vectors), len(sample)))
+    print("\nencoder:", milliseconds_each(lambda: list(map(encoder.read, vectors)), len(sample)))
     for reader in (keyword_intents, read_wishes, forget_target):
         print(f"{reader.__name__}:", milliseconds_each(lambda read=reader: list(map(read, sample)), len(sample)))
 

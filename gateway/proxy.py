@@ -137,7 +137,7 @@ class Proxy:
     async def _relayed(self, exchange: _Exchange, answer: Answer, collector: Collector) -> AsyncIterator[bytes]:
         """The provider's events as they come. Only the one that ends the reply waits, until the turn is durable."""
         failure, is_wanted_early = broken_off(), bool(exchange.call.body.get("background"))
-        has_spoken = False
+        needs_head_start = self._services.chats_under_way == 1  # among others, it would only cost them time
         try:
             async for events in whole_events(answer):
                 start = 0
@@ -149,8 +149,8 @@ class Proxy:
                     elif is_wanted_early and collector.answer:  # the app may cancel it as soon as it has the id
                         is_wanted_early = False
                         await exchange.trail.leave(collector.answer, "", exchange.turn)
-                    elif not has_spoken and any(collector.pieces[-1:]):
-                        has_spoken = True
+                    elif needs_head_start and any(collector.pieces[-1:]):
+                        needs_head_start = False
                         yield b"".join(events[start : position + 1])
                         start = position + 1
                         await asyncio.sleep(HEAD_START_SECONDS)

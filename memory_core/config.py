@@ -56,6 +56,7 @@ class RecallConfig(Strict):
     strong_link: Share = 0.45
     candidates: PositiveInt = 50
     # Cosine similarities, which suit MiniLM: some memory must reach the first, and each one shown the second.
+    # They are lowered for a search, for a request that names a speaker, and under an alert.
     bears_on: Share = 0.3
     related: Share = 0.17
     direct_question: Share = 0.45

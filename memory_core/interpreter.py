@@ -90,4 +90,4 @@ class Interpreter:
 
 def _intents_and_vector(minilm: MiniLM, encoder: IntentEncoder, text: str) -> tuple[Intents, Vectors]:
     [tokens] = minilm.token_vectors([text])
-    return encoder.read([tokens])[0], tokens.mean(axis=0)
+    return encoder.read(tokens), tokens.mean(axis=0)

@@ -13,7 +13,8 @@ from memory_core import Owner
 from memory_core.learning.observation import Observation
 
 FIRST_POLL_SECONDS, LONGEST_POLL_SECONDS = 0.02, 0.08  # for a worker in another process
-POLLS_PER_SECOND = 100  # of all waiters together
+POLLS_PER_SECOND = 100  # of all waiters together, unless that would leave one without a look for this long:
+CROWDED_POLL_SECONDS = 0.12
 STALL_SECONDS = 60
 
 
@@ -113,7 +114,8 @@ class Inbox:
                     return
             if time.monotonic() - moved_at > patience:
                 raise QueueError(cause)
-            await wait_briefly(settled, max(pause, self.settled.subjects / POLLS_PER_SECOND))
+            fair_share = min(self.settled.subjects / POLLS_PER_SECOND, CROWDED_POLL_SECONDS)
+            await wait_briefly(settled, max(pause, fair_share))
             pause = min(2 * pause, LONGEST_POLL_SECONDS)
 
 

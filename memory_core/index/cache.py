@@ -36,7 +36,7 @@ class IndexCache:
 
     @contextmanager
     def checked_once(self, owner: Owner) -> Iterator[Allowance]:
-        """For a request that only reads: the store is asked now, and not again when this thread opens the index."""
+        """The store is asked now, and not again when this thread opens the index, but for a `refresh`."""
         with self._synced(owner) as (index, allowance):
             self._steady.index = owner.key, index
         try:
@@ -63,9 +63,10 @@ class IndexCache:
             index.lock.release()
 
     def refresh(self, owner: Owner) -> None:
-        """Does now the work that the user's next request would otherwise wait for."""
-        with self.open(owner):
-            pass
+        """Takes in what has just been written, which the user's next request would otherwise wait for."""
+        with self._synced(owner) as (index, _):
+            if getattr(self._steady, "index", (None,))[0] == owner.key:
+                self._steady.index = owner.key, index
 
     def discard(self, keys: Iterable[str]) -> None:
         with self._lock:

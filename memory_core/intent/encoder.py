@@ -1,6 +1,5 @@
 """The trained intent encoder, served as ONNX so that no request needs torch."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from memory_core.intent.labels import Intent, Intents
@@ -20,10 +19,7 @@ class IntentEncoder:
         options.intra_op_num_threads = 1  # the model is too small to gain from more
         self._session = onnxruntime.InferenceSession(weights.read_bytes(), options, providers=["CPUExecutionProvider"])
 
-    def read(self, token_vectors: Sequence[Vectors]) -> list[Intents]:
-        """For each text's token vectors, the probability of every intent."""
-        return [self._read_one(tokens) for tokens in token_vectors]
-
-    def _read_one(self, tokens: Vectors) -> Intents:
+    def read(self, tokens: Vectors) -> Intents:
+        """For a text's token vectors, the probability of every intent."""
         (probabilities,) = self._session.run(None, {"tokens": tokens})
         return dict(zip(_INTENTS, probabilities.tolist(), strict=True))

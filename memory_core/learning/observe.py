@@ -42,9 +42,10 @@ def learn(engine: Engine, owner: Owner, observations: Sequence[Observation]) -> 
             note_growth(engine, ledger)
         else:
             ledger.drop_if_new()
-    understand(engine, owner)
-    if stored and observations[-1].source == "chat":
-        prepare(engine, owner, observations[-1].agent_id)
+    with engine.indexes.checked_once(owner):
+        understand(engine, owner)
+        if stored and observations[-1].source == "chat":
+            prepare(engine, owner, observations[-1].agent_id)
     return stored
 
 

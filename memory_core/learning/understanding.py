@@ -115,16 +115,17 @@ def claims_of(engine: Engine, statements: Sequence[Statement]) -> list[list[Clai
 
 
 def _statements(index: UserIndex, turns: Sequence[MemoryRecord]) -> list[Statement]:
-    playing: dict[str, bool] = {}
-    statements = []
+    made: dict[str, Statement] = {}
     for turn in turns:
         context = [earlier for earlier in index.before(turn, CONTEXT_TURNS) if earlier.state != "suppressed"]
         last = next((e.id for e in reversed(context) if (e.role, e.speaker) == (turn.role, turn.speaker)), "")
-        was_playing = playing[last] if last in playing else index.knowing.readings.get(last, Reading()).in_role_play
-        playing[turn.id] = role_play_after(turn.content, was_playing)
+        if last in made:
+            was_playing = role_play_after(made[last].text, made[last].in_role_play)
+        else:
+            was_playing = last in index.knowing.readings and index.knowing.readings[last].in_role_play
         before = tuple(ContextTurn(earlier.id, earlier.role, earlier.content, earlier.speaker) for earlier in context)
-        statements.append(Statement(turn.id, turn.content, "user", turn.speaker, before, was_playing))
-    return statements
+        made[turn.id] = Statement(turn.id, turn.content, "user", turn.speaker, before, was_playing)
+    return list(made.values())
 
 
 def reading_of(

@@ -30,7 +30,7 @@ def encoder():
 
 @pytest.mark.parametrize("intent", Intent)
 def test_both_readers_find_a_clear_case(intent, encoder, minilm):
-    (encoded,) = encoder.read(minilm.token_vectors([CLEAR_CASES[intent]]))
+    encoded = encoder.read(*minilm.token_vectors([CLEAR_CASES[intent]]))
     for reading in (encoded, keyword_intents(CLEAR_CASES[intent])):
         assert list(reading) == list(Intent)
         assert reading[intent] > 0.5
@@ -48,26 +48,25 @@ def test_both_readers_find_a_clear_case(intent, encoder, minilm):
     ],
 )
 def test_a_near_miss_is_not_taken_for_the_intent(text, intent, encoder, minilm):
-    assert encoder.read(minilm.token_vectors([text]))[0][intent] < 0.5
+    assert encoder.read(*minilm.token_vectors([text]))[intent] < 0.5
     assert keyword_intents(text)[intent] < 0.5
 
 
 def test_empty_and_huge_texts_give_probabilities(encoder, minilm):
-    assert encoder.read([]) == []
-    for reading in encoder.read(minilm.token_vectors(["", "word " * 5000])):
+    for reading in map(encoder.read, minilm.token_vectors(["", "word " * 5000])):
         assert all(0 <= probability <= 1 for probability in reading.values())
 
 
 def test_threads_share_one_encoder(encoder, minilm):
     vectors = minilm.token_vectors(list(CLEAR_CASES.values()))
     with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(encoder.read, [vectors] * 20)) == [encoder.read(vectors)] * 20
+        assert list(pool.map(encoder.read, vectors * 20)) == list(map(encoder.read, vectors)) * 20
 
 
 def test_serving_does_not_import_torch():
     program = (
         "import sys; from memory_core.intent import *; from memory_core.language.embedding import MiniLM;"
-        "read_wishes('Be brief', IntentEncoder().read(MiniLM().token_vectors(['Be brief']))[0]);"
+        "read_wishes('Be brief', IntentEncoder().read(*MiniLM().token_vectors(['Be brief'])));"
         "print([name for name in ('torch', 'spacy', 'memory_core.neural') if name in sys.modules])"
     )
     root = SHIPPED_WEIGHTS.parents[2]

@@ -22,7 +22,7 @@ def few_templates():
 
 
 def probabilities(weights, vectors):
-    return np.array([list(reading.values()) for reading in IntentEncoder(weights).read(vectors)])
+    return np.array([list(reading.values()) for reading in map(IntentEncoder(weights).read, vectors)])
 
 
 def test_examples_are_seeded_filled_and_cover_every_intent():

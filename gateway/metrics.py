@@ -62,7 +62,7 @@ class Laps:
 
 
 @dataclass(frozen=True)
-class Readings(Collector):
+class Gauges(Collector):
     """What is read at the moment of a scrape. `backlog` is None while the queue cannot be reached."""
 
     backlog: Backlog | None
@@ -81,6 +81,6 @@ class Readings(Collector):
             yield GaugeMetricFamily("mnemogate_dead_letters", "Jobs that were set aside.", backlog.dead_letters)
 
 
-def exposition(readings: Readings) -> bytes:
+def exposition(gauges: Gauges) -> bytes:
     counts = MultiProcessCollector(CollectorRegistry()) if os.environ.get(SHARED_FOLDER) else REGISTRY  # type: ignore[no-untyped-call]
-    return generate_latest(counts) + generate_latest(readings)
+    return generate_latest(counts) + generate_latest(gauges)

@@ -3,11 +3,11 @@
 import asyncio
 import logging
 import os
-import threading
 from collections.abc import AsyncIterator, Coroutine, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
 from datetime import timedelta
+from itertools import takewhile
 from typing import Any
 
 from gateway.access.keys import Keyring
@@ -28,7 +28,6 @@ from memory_core import Engine, Owner, StoreError
 from memory_core.learning.admission import Quota, learn_queued
 from memory_core.learning.observation import Observation
 from memory_core.lifecycle.upkeep import Upkeep
-from memory_core.recall.process import prepare
 from memory_core.store.accounts import Allowance
 
 log = logging.getLogger(__name__)
@@ -52,7 +51,7 @@ class Services:
         self.providers = Providers(settings)
         self.recall_threads = ThreadPoolExecutor(RECALL_THREADS, "recall")
         self.warm = asyncio.Event()
-        self._loaded = threading.Event()  # the same, for threads
+        self._is_stopping = False
         self.chats_under_way = 0
         self._errands: set[asyncio.Task[None]] = set()
 
@@ -61,11 +60,8 @@ class Services:
         worker, upkeep = Worker(self.inbox, self._learn), Upkeep(self.engine)
 
         async def work() -> None:
-            caching = asyncio.create_task(asyncio.to_thread(self._cache_recent_users))
-            try:
-                await asyncio.to_thread(self._load_models)
-            finally:
-                self._loaded.set()
+            caching = asyncio.create_task(self._cache_recent_users())
+            await asyncio.to_thread(self._load_models)
             self.warm.set()
             if with_worker:
                 upkeep.start()
@@ -78,6 +74,7 @@ class Services:
         try:
             yield
         finally:
+            self._is_stopping = True
             for chore in chores:
                 chore.cancel()
             await asyncio.gather(*self._errands)
@@ -134,16 +131,17 @@ class Services:
             litellm()
         self.engine.load_models()
 
-    def _cache_recent_users(self) -> None:
+    async def _cache_recent_users(self) -> None:
         """Beside the loading of the models. Readiness does not wait for it, since it has no bound."""
         try:
-            owners = self.engine.store.recently_active(WARMED_USERS)
+            owners = await asyncio.to_thread(self.engine.store.recently_active, WARMED_USERS)
+            for owner in takewhile(lambda _: not self._is_stopping, owners):
+                await asyncio.to_thread(self.engine.indexes.refresh, owner)
+            await self.warm.wait()  # rules are folded with the embedder's help
             for owner in owners:
-                self.engine.indexes.refresh(owner)
-            self._loaded.wait()  # rules are folded with the embedder's help
-            for owner in owners:
-                prepare(self.engine, owner, agent_id=None)
-        except StoreError as error:
+                while not self._is_stopping and not await asyncio.to_thread(self.engine.fold_some, owner):
+                    pass
+        except Exception as error:  # noqa: BLE001 - it only spares a first request some work
             log.warning("could not warm the cache: %s", cause_of(error))
 
     def _learn(self, observations: Sequence[Observation]) -> None:

@@ -42,3 +42,6 @@ if not TYPE_CHECKING:
         if name not in _IMPORTED_LATE:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         return getattr(import_module(f"{__name__}.{_IMPORTED_LATE[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -65,6 +65,12 @@ class Engine:
     def knowledge(self, index: UserIndex, agent_id: str | None) -> Knowledge:
         return index.knowing.of(agent_id, self.interpreter.minilm)
 
+    def fold_some(self, owner: Owner) -> bool:
+        """Folds a little more of the graph of the agent that wrote last. True once it is whole."""
+        with self.indexes.open(owner) as index:
+            latest = next(reversed(index.memories.values()), None)
+            return index.knowing.prepare(latest.agent_id if latest else None, self.interpreter.minilm)
+
     def speakers(self, owner: Owner) -> Speakers:
         with self.indexes.open(owner) as index:
             return index.speakers

@@ -15,7 +15,7 @@ from memory_core.engine import Engine
 from memory_core.export import export
 from memory_core.language.embedding import Embedder
 from memory_core.language.helper import LLM, Watcher
-from memory_core.learning import deletion, notes
+from memory_core.learning import deletion, editing, notes
 from memory_core.learning.feedback import report
 from memory_core.learning.observation import Observation
 from memory_core.learning.observe import learn
@@ -170,13 +170,13 @@ class Memory:
     def forget(self, memory_id: str) -> int:
         """Deletes a memory for good, with the replies that echo it and its summaries. Returns how many went."""
         return deletion.delete(
-            self.engine, self.owner, lambda _, index: [notes.find(index, memory_id, self.agent_id, to_change=True)]
+            self.engine, self.owner, lambda _, index: [editing.find(index, memory_id, self.agent_id, to_change=True)]
         )
 
     def correct(self, memory_id: str, content: str) -> MemoryRecord:
         """Puts a right version in the place of a wrong memory, which is kept but suppressed."""
         with checked():
-            return notes.correct(self.engine, self.owner, self.agent_id, memory_id, content)
+            return editing.correct(self.engine, self.owner, self.agent_id, memory_id, content)
 
     def maintain(self, watch: Watcher | None = None) -> MaintenanceReport:
         """Runs maintenance now. `watch` is given each piece of each summary as it is written."""

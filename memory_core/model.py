@@ -147,7 +147,7 @@ class Hits(list[Hit]):
         self.recall_id = recall_id
 
 
-@dataclass(slots=True, unsafe_hash=True)  # dozens are made for each request, and a frozen one takes five times as long
+@dataclass(slots=True)  # not frozen: dozens are made for each request, and explained once they are chosen
 class Shown:
     """One line of a recall, by reference: the log must hold nothing that a deletion would have to chase."""
 
@@ -288,7 +288,7 @@ class Firing:
         return cls(firing_id(signal, trigger, memory.id), signal, trigger, memory.created_at, memory.id, tuple(targets))
 
     @classmethod
-    def by_hand(cls, signal: Signal, trigger: str, memory: MemoryRecord, at: datetime) -> Self:
+    def upon(cls, signal: Signal, trigger: str, memory: MemoryRecord, at: datetime) -> Self:
         """For what was done to a memory, not said in it."""
         return cls(new_id(), signal, trigger, at, memory.id, (memory.id,))
 

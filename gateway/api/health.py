@@ -7,7 +7,7 @@ from fastapi import APIRouter, Response
 from prometheus_client import CONTENT_TYPE_LATEST
 
 from gateway.api.dependencies import ServicesOf
-from gateway.metrics import Readings, exposition
+from gateway.metrics import Gauges, exposition
 from gateway.queue.contract import QueueError
 from gateway.wire import JsonResponse
 
@@ -40,5 +40,5 @@ async def metrics(services: ServicesOf) -> Response:
             backlog = await services.inbox.queue.backlog()
     faults = services.faults()
     up = dict.fromkeys(PARTS, True) | {"queue": backlog is not None} | dict.fromkeys(faults, False)
-    readings = Readings(backlog, up, services.engine.indexes.size)
-    return Response(await asyncio.to_thread(exposition, readings), media_type=CONTENT_TYPE_LATEST)
+    gauges = Gauges(backlog, up, services.engine.indexes.size)
+    return Response(await asyncio.to_thread(exposition, gauges), media_type=CONTENT_TYPE_LATEST)

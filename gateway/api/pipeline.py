@@ -11,7 +11,7 @@ from gateway.api.replies import Done
 from memory_core.arguments import Name, Strict
 from memory_core.graph import Fact
 from memory_core.store.pipeline import Phase, Run
-from memory_core.views.pipeline import Activation, Merge, Outcome, PhaseState, Suggestion
+from memory_core.views.pipeline import Activation, Merge, PhaseState, RunResult, Suggestion
 
 router = APIRouter(route_class=BoundedRoute)
 
@@ -33,7 +33,7 @@ def list_phases(memory: MemoryOf, page: Paged) -> Any:
 
 
 @router.post("/pipeline/runs")
-def run_phase(wanted: RunWanted, memory: SettledMemory) -> Outcome:
+def run_phase(wanted: RunWanted, memory: SettledMemory) -> RunResult:
     """Runs one phase to its end. `retrieval` and `reasoner` take a question."""
     return memory.pipeline.run(wanted.phase, wanted.question)
 

@@ -41,7 +41,9 @@ def used_by(body: Json, fields: frozenset[str] = IN_ANY_CALL) -> set[str]:
             if name in fields:
                 found.update(_ids(inner))
             is_arguments = name == "input" and isinstance(inner, dict) and value is not body
-            if isinstance(inner, dict | list) and name not in _FREE_FIELDS and not is_arguments:
+            if name == "variables" and isinstance(inner, dict):
+                pending.append(list(inner.values()))  # the app names these, so a name says nothing
+            elif isinstance(inner, dict | list) and name not in _FREE_FIELDS and not is_arguments:
                 pending.append(inner)
     return {name for name in found if name and not name.startswith(("https://", "http://", "data:"))}
 

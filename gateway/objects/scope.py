@@ -64,6 +64,10 @@ def read_guarded(raw: bytes, content_type: str) -> tuple[Json, set[str]]:
 
 
 def _read_form(fields: list[tuple[str, bytes]]) -> tuple[Json, set[str]]:
+    for name, content in fields:
+        is_upload = name == "video" and not content.decode(errors="replace").strip().isprintable()
+        if len(content) > _MAX_FIELD and not is_upload and (name == "purpose" or used_by(_nested(name, "id"))):
+            raise ApiError(400, f"{name[:100]}: must be at most {_MAX_FIELD} bytes", "invalid_value")
     short = [(name, content.decode(errors="replace")) for name, content in fields if len(content) <= _MAX_FIELD]
     used = {
         key for name, text in short if name != "video" or text.isprintable() for key in used_by(_nested(name, text))

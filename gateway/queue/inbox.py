@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
+from math import inf
 
 from gateway.queue.contract import Job, Queue, QueueError, lane_of, lanes_within
 from gateway.queue.holding import Holding
@@ -13,8 +14,8 @@ from memory_core import Owner
 from memory_core.learning.observation import Observation
 
 FIRST_POLL_SECONDS, LONGEST_POLL_SECONDS = 0.02, 0.08  # for a worker in another process
-POLLS_PER_SECOND = 100  # of all waiters together, unless that would leave one without a look for this long:
-CROWDED_POLL_SECONDS = 0.12
+POLLS_PER_SECOND = 100  # of all waiters together
+HURRIED_POLL_SECONDS = 0.12  # but a chat, which gives up soon, gets a second look however many wait
 STALL_SECONDS = 60
 
 
@@ -114,7 +115,7 @@ class Inbox:
                     return
             if time.monotonic() - moved_at > patience:
                 raise QueueError(cause)
-            fair_share = min(self.settled.subjects / POLLS_PER_SECOND, CROWDED_POLL_SECONDS)
+            fair_share = min(self.settled.subjects / POLLS_PER_SECOND, HURRIED_POLL_SECONDS if hurried else inf)
             await wait_briefly(settled, max(pause, fair_share))
             pause = min(2 * pause, LONGEST_POLL_SECONDS)
 

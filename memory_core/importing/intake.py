@@ -15,7 +15,7 @@ from memory_core.importing.restoring import restore_the_rest
 from memory_core.importing.sources import Source
 from memory_core.intent import forget_target
 from memory_core.language.encoder import pack_vector
-from memory_core.learning.forgetting import hide_acknowledgements
+from memory_core.learning.hiding import hide_acknowledgements
 from memory_core.learning.labels import estimate
 from memory_core.learning.latecomers import catch_up_on_forgetting, requests_after
 from memory_core.learning.schedule import schedule

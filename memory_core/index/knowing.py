@@ -2,7 +2,7 @@
 
 import heapq
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from statistics import fmean
@@ -124,10 +124,8 @@ class Knowing:
 
     def _begin(self, agent_id: str | None, embedder: Embedder | None) -> _Fold:
         turns = (self._memories[key] for key in sorted(self.readings, key=self._order_of))
-        verdicts = sorted(self.verdicts.values(), key=_time_of)
-        steps: Iterable[Step] = heapq.merge(turns, verdicts, key=_time_of)  # of one moment, turns come first
         knowledge = Knowledge(self._memories, self.readings, self.switches, embedder)
-        return _Fold(knowledge, deque(step for step in steps if step.is_recallable_by(agent_id)))
+        return _Fold(knowledge, deque(steps_in_order(turns, self.verdicts.values(), agent_id)))
 
     def _fold_in(self, step: Step) -> None:
         for agent_id, fold in list(self._folds.items()):
@@ -145,6 +143,12 @@ class Knowing:
         for agent_id, levels in changes.activations.items():
             mean = fmean(levels.values() or [0])  # so that a memory newer than the run starts level with the rest
             self._activations[agent_id] = {key: level - mean for key, level in levels.items()}
+
+
+def steps_in_order(turns: Iterable[MemoryRecord], verdicts: Iterable[Verdict], agent_id: str | None) -> Iterator[Step]:
+    """Sets the verdicts among turns that are in order. Of one moment, turns come first."""
+    steps: Iterable[Step] = heapq.merge(turns, sorted(verdicts, key=_time_of), key=_time_of)
+    return (step for step in steps if step.is_recallable_by(agent_id))
 
 
 def _time_of(step: Step) -> datetime:

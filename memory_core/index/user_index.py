@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from heapq import nlargest
+from sys import getsizeof
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,7 +29,7 @@ from memory_core.model import MemoryRecord, Passage, Scope
 from memory_core.store import Ledger
 from memory_core.store.changes import Changes, changes_since
 
-BYTES_PER_ROW = 1850  # records, postings, columns and the line, beyond the text and the vector
+BYTES_PER_ROW = 1600  # records, postings and columns, beyond the text and the vector
 BYTES_PER_READING = 4200  # with its share of the graph and the signals
 BYTES_PER_INDEX = 20_000
 ONLY_ASKS = 0.95
@@ -258,7 +259,9 @@ class UserIndex:
         """Copies in what may change without the text changing."""
         columns, rows = self.columns, self.rows_of[record.id]
         if not columns.is_bare_answer[rows[0]]:
-            self.rows[rows[0]].line = passage_line(record, 0, self.rows[rows[0]].stop, self.timezone)
+            first = self.rows[rows[0]]
+            old, first.line = first.line, passage_line(record, 0, first.stop, self.timezone)
+            self._text_bytes += getsizeof(first.line) - getsizeof(old)
         for row in rows:
             worth_a_line = self.rows[row].says_something or (columns.is_bare_answer[row] and record.role == "user")
             columns.recallable[row] = record.is_in_force and (worth_a_line or record.role == "note")

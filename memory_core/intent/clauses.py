@@ -8,6 +8,7 @@ from memory_core.intent.vocabulary import pattern
 
 _VERB = r"(?:<answering_verbs>|<everyday_verbs>)"
 _ADVERB = r"(?:always|never|don't|do not|ever|only|just|also|first|stop|quit|refrain from|\w{3,15}ly)"
+SAYING = pattern("<sayings>")
 COMMAND = pattern(rf"^(?:{_ADVERB} ){{0,3}}(?:{_VERB}|(?:(?<=stop )|(?<=quit )|(?<=from ))\w+ing\b)")
 PLEASE = pattern(r"\b(?:please|pls|plz|(?:can|could|may) i (?:get|have))\b")
 _PLEADS = pattern(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from memory_core.intent.clauses import PLEASE, unframe
-from memory_core.intent.sentences import MAX_MESSAGE, own_sentences, reveal, trim
+from memory_core.intent.sentences import MAX_MESSAGE, reveal, speakers_sentences, trim
 from memory_core.intent.styles import read_style
 from memory_core.intent.vocabulary import pattern
 
@@ -182,7 +182,7 @@ def _pointed_at(command: _Command) -> Target:
 
 def _commands(text: str) -> Iterator[_Command]:
     before = ""
-    for sentence in own_sentences(text):
+    for sentence in speakers_sentences(text):
         for piece in _pieces(sentence):
             words, framed = unframe(piece)
             addressed = framed or bool(PLEASE.search(piece))

@@ -40,7 +40,7 @@ _OPENERS = pattern(r"^(?:(?:<openers>|<pleas>)[\s,:!.–—-]*){1,6}")
 _PLEA = pattern(r",? ?<pleas>,?|, ok(?:ay)?\W*$")
 
 
-def own_sentences(text: str, intents: Intents | None = None) -> list[str]:
+def speakers_sentences(text: str, intents: Intents | None = None) -> list[str]:
     """The speaker's sentences, with quotations hidden until `reveal`. A role-play prompt has none."""
     prose = own_prose(text)
     if sets_up_role_play(prose) or (intents and intents[Intent.ROLE_PLAY] >= SURE_OF_ROLE_PLAY):

@@ -1,9 +1,9 @@
 """Reads the wishes about how to be answered from one user message. Precision comes first."""
 
 from memory_core.intent.advice import is_advice
-from memory_core.intent.clauses import COMMAND, Clause, clauses
+from memory_core.intent.clauses import COMMAND, SAYING, Clause, clauses
 from memory_core.intent.labels import Intent, Intents
-from memory_core.intent.sentences import MAX_MESSAGE, own_sentences
+from memory_core.intent.sentences import MAX_MESSAGE, speakers_sentences
 from memory_core.intent.styles import NAME, OTHER, UNSPOKEN_NAME, Reading, Stance, names_a_style, read_style
 from memory_core.intent.vocabulary import pattern
 from memory_core.intent.wish import Wish, Withdrawal
@@ -44,7 +44,6 @@ _UNLISTED_COMMAND = pattern(
     r"(?:me|my|your|the|an?|all|every|each|any|some)\b"
 )
 _BAN_OR_HABIT = pattern(r"^(?:no|always|never|don't) ")
-_SAYING = pattern("<sayings>")
 _FRAGMENT_CUE = pattern(
     r"\b(?:too|more|less|much|no|not enough|not so|only|just|without|\w{3,}er|tl;?dr|eli5)\b|^(?:in|as) "
 )
@@ -66,7 +65,7 @@ def read_wishes(text: str, intents: Intents | None = None, vector: Vectors | Non
     within_a_task = False  # once a poem is ordered, "keep it short" and "never rhyme" are about the poem
     if not (_sure_of(Intent.STYLE_WISH, intents) or _may_wish(text)):
         return []
-    sentences = own_sentences(text, intents)
+    sentences = speakers_sentences(text, intents)
     for clause in clauses([sentence for sentence in sentences if not _MAXIM.search(sentence)]):
         wish = read_withdrawal(clause)
         if not wish and (not within_a_task or clause.henceforth or _ANSWERS.search(clause.words)):
@@ -111,7 +110,7 @@ def _liking(clause: Clause) -> Wish | None:
 
 def _standing(clause: Clause, intents: Intents | None) -> Wish | None:
     words, lasting = clause.words, clause.henceforth or clause.recurring
-    if clause.this_once or _SAYING.search(words):
+    if clause.this_once or SAYING.search(words):
         return None
     reading, is_command = read_style(words), bool(COMMAND.match(words))
     if (clause.habitual and is_command and reading.is_pure_style) or _is_about_all_answers(words, reading):
@@ -160,7 +159,7 @@ def _is_open_instruction(clause: Clause, reading: Reading, vouched: bool) -> boo
 
 def _one_off(clause: Clause, intents: Intents | None) -> Wish | None:
     words = clause.words
-    if _SAYING.search(words) or _ASKS_ABOUT.match(words):
+    if SAYING.search(words) or _ASKS_ABOUT.match(words):
         return None
     reading, is_command = read_style(words), bool(COMMAND.match(words))
     if reading.is_pure_style and reading.stock_rule:

@@ -1,6 +1,6 @@
 """Clauses that take a rule back: by naming it, by letting the assistant off, or by telling it to stop."""
 
-from memory_core.intent.clauses import COMMAND, Clause
+from memory_core.intent.clauses import COMMAND, SAYING, Clause
 from memory_core.intent.styles import UNSPOKEN_NAME, read_style
 from memory_core.intent.vocabulary import pattern
 from memory_core.intent.wish import Wish, Withdrawal
@@ -35,7 +35,6 @@ _STOP_SAYING = pattern(r"^\w+ (?:mention|suggest|recommend|say|ask|repeat|remind
 _DO_NOT = pattern(r"^(?:don't|no longer) ")
 _ANY_MORE = pattern(r",? <any_more>")
 _ANSWERING = pattern("<answering_verbs>|<manner_verbs>")
-_SAYING = pattern("<sayings>")
 
 
 def read_withdrawal(clause: Clause) -> Wish | None:
@@ -71,7 +70,7 @@ def _release(words: str, lasting: bool) -> Wish | None:
 
 def _stop(clause: Clause, words: str, lasting: bool, any_more: bool) -> Wish | None:
     stop = _STOP.match(words)
-    if not (stop or (any_more and _DO_NOT.match(words))) or _SAYING.search(words):
+    if not (stop or (any_more and _DO_NOT.match(words))) or SAYING.search(words):
         return None
     reading = read_style(words)
     names_a_habit = reading.is_pure_style or (_STOP_SAYING.match(words) and reading.stance.subject)

@@ -107,4 +107,7 @@ def _retire(ledger: Ledger, turns: Sequence[MemoryRecord], replaced_by: str | No
     going = {turn.id for turn in turns if turn.state in _COUNTING and not turn.pinned}
     # What was said elsewhere, and merged into one of these, still stands.
     ledger.memories.update(merged_into(ledger.memories, going) - going, state="active", replaced_by=None)
+    ledger.memories.remove(
+        ledger.memories.summaries_of(turn.id for turn in turns if turn.id in going and turn.is_first_hand)
+    )
     ledger.memories.update(going, state="superseded", replaced_by=replaced_by)

@@ -14,7 +14,8 @@ def echoes_of(index: UserIndex, originals: Sequence[MemoryRecord], kept: str = "
     """The assistant's replies that repeat these memories. Words that live on in `kept` make no echo.
 
     A reply that was written with a memory in view echoes it if it has much of its wording, or any word that the user
-    has said nowhere else. Any other reply must hold all of it. Echoes of echoes count too.
+    has said nowhere else. Any other reply must hold all of it, and be by an agent that may recall it. Echoes of echoes
+    count too.
     """
     going, kept_terms = {memory.id for memory in originals}, set(terms(kept))
     wording = {memory.id: set(terms(memory.content)) for memory in originals}
@@ -43,7 +44,8 @@ def echoes_of(index: UserIndex, originals: Sequence[MemoryRecord], kept: str = "
             repeats = bool(common & private) or (
                 len(common) >= max(2, ECHO_SHARE * len(own)) and bool(common - kept_terms)
             )
-            if (in_view and repeats) or (common == own and len(own) >= QUOTED_TERMS):
+            quotes = common == own and len(own) >= QUOTED_TERMS and original.is_recallable_by(reply.agent_id)
+            if (in_view and repeats) or quotes:
                 seen_in.add(key)
                 echoes.add(key)
     return echoes

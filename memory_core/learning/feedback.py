@@ -5,7 +5,7 @@ from memory_core.engine import Engine
 from memory_core.errors import NotFoundError
 from memory_core.language.encoder import pack_vector
 from memory_core.language.redaction import redact, redact_values
-from memory_core.learning.notes import find
+from memory_core.learning.editing import find
 from memory_core.model import Owner, Recall, Report
 from memory_core.store import Ledger
 

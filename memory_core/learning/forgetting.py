@@ -11,7 +11,8 @@ from memory_core.graph import Fact, KnowledgeGraph, Statement
 from memory_core.index import UserIndex
 from memory_core.intent import Intent, Reach, forget_target
 from memory_core.language.terms import terms
-from memory_core.learning.echoes import echoes_of, repeats_of, summaries_citing
+from memory_core.learning.echoes import echoes_of, repeats_of
+from memory_core.learning.hiding import hide
 from memory_core.learning.hindsight import graph_before
 from memory_core.model import Firing, MemoryRecord
 from memory_core.signals.gaba import is_hidden
@@ -63,7 +64,7 @@ def forget_on_request(
     replies = (reply.id for reply in ledger.memories.replies_to(request) if reply.role == "assistant")
     found = {*concerned, *echoes_of(index, list(concerned.values())), *replies}
     hidden = [key for key in found if not is_hidden(index.memories[key])]
-    hide(ledger, index, Firing.of("gaba", TRIGGER, request, hidden))
+    hide_targets(ledger, index, Firing.of("gaba", TRIGGER, request, hidden), engine.clock())
     unspare(ledger, index, matter.claims(index))
     return reading.model_copy(update={"spares": tuple(spared)})
 
@@ -97,7 +98,7 @@ def matter_of(
     return Matter(facts, concerned)
 
 
-def hide_denied_reply(ledger: Ledger, index: UserIndex, turn: MemoryRecord, reading: Reading) -> None:
+def hide_denied_reply(engine: Engine, ledger: Ledger, index: UserIndex, turn: MemoryRecord, reading: Reading) -> None:
     """A reply that the user calls wrong must not be recalled as if it were right. A "no" to a question is no denial."""
     reply = index.memories.get(turn.follows or "")
     if reply is None or reply.role != "assistant" or is_hidden(reply) or reading.in_role_play:
@@ -110,32 +111,26 @@ def hide_denied_reply(ledger: Ledger, index: UserIndex, turn: MemoryRecord, read
         and last_row.says_something
         and last_row.question != reply.content.strip()
     ):
-        hide(ledger, index, Firing.of("gaba", "denied reply", turn, [reply.id]))
+        hide_targets(ledger, index, Firing.of("gaba", "denied reply", turn, [reply.id]), engine.clock())
 
 
-def hide_acknowledgements(ledger: Ledger, stored: Iterable[MemoryRecord]) -> None:
-    """A slow reply to "forget that ..." is stored after the request has acted, and may well repeat the matter."""
-    new = {turn.id: turn for turn in stored}
-    for reply in new.values():
-        if reply.role == "assistant" and reply.follows and reply.follows not in new:
-            request = ledger.memories.get(reply.follows)
-            if request and request.replaced_by == request.id:
-                ledger.memories.update([reply.id], state="suppressed", replaced_by=request.id)
-
-
-def hide(ledger: Ledger, index: UserIndex, firing: Firing) -> None:
-    """Suppresses a firing's targets behind the turn that set it off."""
-    ledger.memories.remove(summaries_citing(index, firing.targets))
-    ledger.memories.update(firing.targets, state="suppressed", replaced_by=firing.memory_id)
+def hide_targets(ledger: Ledger, index: UserIndex, firing: Firing, at: datetime) -> None:
+    """They stand behind the turn that set the firing off."""
+    hide(ledger, index, firing.targets, firing.memory_id, at)
     ledger.firings.add([firing])
+
+
+def revise(ledger: Ledger, index: UserIndex, memory_id: str, **changes: object) -> None:
+    """Stores a reading again with some fields changed."""
+    reading = index.knowing.readings[memory_id].model_copy(update=changes)
+    ledger.readings.put({memory_id: reading.as_stored()}, memory_id not in index.knowing.unparsed)
 
 
 def unspare(ledger: Ledger, index: UserIndex, claims: set[str]) -> None:
     """An earlier request may have hidden the same turn, and left these facts standing."""
     for key, earlier in index.knowing.readings.items():
         if claims.intersection(earlier.spares):
-            fewer = earlier.model_copy(update={"spares": tuple(set(earlier.spares) - claims)})
-            ledger.readings.put({key: fewer.as_stored()}, key not in index.knowing.unparsed)
+            revise(ledger, index, key, spares=tuple(set(earlier.spares) - claims))
 
 
 def _is_named_by(fact: Fact, phrase: str) -> bool:

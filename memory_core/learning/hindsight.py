@@ -1,16 +1,14 @@
 """Looks back from a turn: what has been said since, and what the graph held at the time."""
 
-import heapq
 from collections.abc import Iterable
 from dataclasses import replace
-from datetime import datetime
 
 import numpy as np
 
 from memory_core.engine import Engine
 from memory_core.graph import KnowledgeGraph
 from memory_core.index import UserIndex
-from memory_core.index.knowing import Step
+from memory_core.index.knowing import steps_in_order
 from memory_core.model import MemoryRecord
 from memory_core.signals.knowledge import Knowledge
 from memory_core.store.pipeline import Verdict
@@ -41,16 +39,11 @@ def graph_before(
     readable = knowing.readings.keys() if among is None else knowing.readings.keys() & among
     telling = (key for key in readable if knowing.readings[key].claims and index.order_of(key) < end)
     turns = (memories[key] for key in sorted(telling, key=index.order_of))
-    verdicts = sorted((each for each in knowing.verdicts.values() if each.holds_from < end[0]), key=_time_of)
+    verdicts = (each for each in knowing.verdicts.values() if each.holds_from < end[0])
     knowledge = Knowledge(memories, knowing.readings, knowing.switches, embedder=None)
-    steps: Iterable[Step] = heapq.merge(turns, verdicts, key=_time_of)
-    for step in (step for step in steps if step.is_recallable_by(request.agent_id)):
+    for step in steps_in_order(turns, verdicts, request.agent_id):
         if isinstance(step, Verdict):
             knowledge.apply(step)
         else:
             knowledge.take(step, is_recent=False)
     return knowledge.graph
-
-
-def _time_of(step: Step) -> datetime:
-    return step.holds_from if isinstance(step, Verdict) else step.created_at

@@ -11,7 +11,7 @@ from memory_core.index import UserIndex
 from memory_core.intent import forget_target
 from memory_core.language.terms import words
 from memory_core.learning.echoes import echoes_of
-from memory_core.learning.forgetting import TRIGGER, Matter, hide, matter_of, unspare
+from memory_core.learning.forgetting import TRIGGER, Matter, hide_targets, matter_of, revise, unspare
 from memory_core.learning.hindsight import read_since
 from memory_core.model import Firing, MemoryRecord, Owner, new_id
 from memory_core.signals.gaba import is_hidden
@@ -64,11 +64,10 @@ def _hide_latecomers(
     forgotten = matter.claims(index)
     unspare(ledger, index, forgotten)
     if hidden:
-        hide(ledger, index, replace(Firing.of("gaba", TRIGGER, request, hidden), id=new_id(), at=engine.clock()))
-        reading = index.knowing.readings[request.id]
-        spares = {*reading.spares, *matter.spared(index, set(hidden))} - forgotten
-        stored = reading.model_copy(update={"spares": tuple(sorted(spares))}).as_stored()
-        ledger.readings.put({request.id: stored}, request.id not in index.knowing.unparsed)
+        firing = replace(Firing.of("gaba", TRIGGER, request, hidden), id=new_id(), at=engine.clock())
+        hide_targets(ledger, index, firing, firing.at)
+        spares = {*index.knowing.readings[request.id].spares, *matter.spared(index, set(hidden))} - forgotten
+        revise(ledger, index, request.id, spares=tuple(sorted(spares)))
 
 
 def _introductions(index: UserIndex, request: MemoryRecord) -> Iterator[str]:

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from memory_core.engine import Engine
 from memory_core.learning.branches import follow_branch
 from memory_core.learning.drafts import labelled
-from memory_core.learning.forgetting import hide_acknowledgements
+from memory_core.learning.hiding import as_things_stand, hide_acknowledgements
 from memory_core.learning.observation import Observation, Utterance
 from memory_core.learning.schedule import note_growth
 from memory_core.learning.understanding import understand
@@ -102,9 +102,9 @@ def _store_turns(
     new: list[MemoryRecord] = []
     for said, draft in zip(observation.utterances, drafts, strict=True):
         twin = known.twin_of(said, conversation_id)
-        if twin is None and _echoes_something_deleted(ledger, observation, draft, previous):
+        placed = replace(draft, conversation_id=conversation_id, follows=previous.id if previous else None)
+        if (turn := twin or _unless_taken_back(ledger, observation, placed)) is None:
             break
-        turn = twin or replace(draft, conversation_id=conversation_id, follows=previous.id if previous else None)
         if turn.role == "assistant" and observation.source == "chat" and previous and not new:
             _supersede_other_replies(ledger, previous, turn)
         if twin is None:
@@ -139,7 +139,8 @@ class _Known:
         """The stored turn of which this message is a retry or a resend."""
         for turn in reversed(self._turns.get(said.fingerprint, ())):
             # To repeat what one has had forgotten is to say it anew.
-            is_retry = abs(said.said_at - turn.created_at) <= self._retry_window and turn.state != "suppressed"
+            may_be_twin = turn.state != "suppressed" or self._observation.is_sequel
+            is_retry = may_be_twin and abs(said.said_at - turn.created_at) <= self._retry_window
             if conversation_id in (None, turn.conversation_id) and (said.resent or is_retry):
                 return turn
         return None
@@ -148,17 +149,14 @@ class _Known:
         return next((self._turns[known][-1] for known in fingerprints if known in self._turns), None)
 
 
-def _echoes_something_deleted(
-    ledger: Ledger, observation: Observation, draft: MemoryRecord, previous: MemoryRecord | None
-) -> bool:
-    """Whether this turn's question, or a memory that it drew on, was deleted while the turn was on its way."""
-    if not observation.is_sequel and not draft.sources:
-        return False
-    deleted_at = ledger.standing().deleted_at
-    if deleted_at is None or deleted_at < observation.at:
-        return False
-    lost_its_question = observation.is_sequel and (draft.role == "user" or previous is None)
-    return lost_its_question or len(ledger.memories.get_many(draft.sources)) < len(draft.sources)
+def _unless_taken_back(ledger: Ledger, observation: Observation, turn: MemoryRecord) -> MemoryRecord | None:
+    """Its question, or a memory that it drew on, may have been deleted, rewritten or hidden meanwhile."""
+    has_lost_its_question = observation.is_sequel and (turn.role == "user" or turn.follows is None)
+    if has_lost_its_question and ledger.has_retracted_since(observation.at):
+        return None
+    if turn.role == "user" or not (observation.is_sequel or turn.sources):
+        return turn
+    return as_things_stand(ledger, turn, observation.recall.at if observation.recall else observation.at)
 
 
 def _supersede_other_replies(ledger: Ledger, question: MemoryRecord, reply: MemoryRecord) -> None:

@@ -14,9 +14,10 @@ from memory_core.intent import Intent, Reach, Wish, forget_target, read_wishes, 
 from memory_core.interpreter import Heard
 from memory_core.language.encoder import searchable
 from memory_core.language.text import one_line
-from memory_core.learning.forgetting import forget_on_request, hide_denied_reply
+from memory_core.learning.forgetting import forget_on_request, hide_denied_reply, revise
 from memory_core.learning.latecomers import catch_up_on_forgetting, requests_after
 from memory_core.model import MemoryRecord, Owner
+from memory_core.recall.block import MAX_KEPT
 from memory_core.signals.acetylcholine import GOES_ON, MAX_MEMBERS, SAME_TOPIC
 from memory_core.signals.reading import Reading
 from memory_core.store import Ledger
@@ -27,7 +28,6 @@ log = logging.getLogger(__name__)
 BATCH = 50
 CONTEXT_TURNS = 6
 NOTABLE = 0.3  # less likely intents are not stored
-MAX_KEPT = 300  # characters of a phrase to remember, or of a rule
 CERTAIN = 0.97
 
 
@@ -60,11 +60,10 @@ def unlearn(ledger: Ledger, index: UserIndex, gone: set[str]) -> None:
     """Takes the words of these memories out of all readings: a pronoun's claim has its name from an earlier turn."""
     for key, reading in index.knowing.readings.items():
         left = tuple(claim for claim in reading.claims if gone.isdisjoint(claim.premises))
-        if key in gone or len(left) < len(reading.claims):
-            rest = Reading() if key in gone else reading.model_copy(update={"claims": left})
-            ledger.readings.put(
-                {key: rest.as_stored()}, is_parsed=key not in gone and key not in index.knowing.unparsed
-            )
+        if key in gone:
+            ledger.readings.put({key: Reading().as_stored()}, is_parsed=False)
+        elif len(left) < len(reading.claims):
+            revise(ledger, index, key, claims=left)
 
 
 def _read_batch(engine: Engine, owner: Owner, ids: Sequence[str]) -> None:
@@ -98,7 +97,7 @@ def _store(engine: Engine, owner: Owner, turns: Sequence[MemoryRecord], readings
             if reading.forgets and not (earlier and earlier.forgets):
                 reading = forget_on_request(engine, ledger, index, turn, reading)
             elif earlier is None:
-                hide_denied_reply(ledger, index, turn, reading)
+                hide_denied_reply(engine, ledger, index, turn, reading)
             final[turn.id] = reading.as_stored()
         ledger.readings.put(final, engine.interpreter.can_parse)
 

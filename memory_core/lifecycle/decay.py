@@ -31,7 +31,7 @@ def decay(engine: Engine, owner: Owner, report: MaintenanceReport) -> None:
                     report.pruned += fades
             ledger.memories.update_each(changes)
             faded = (memory for memory in due if changes.get(memory.id, {}).get("state") == "faded")
-            ledger.firings.add(Firing.by_hand("gaba", "staleness", memory, now) for memory in faded)
+            ledger.firings.add(Firing.upon("gaba", "staleness", memory, now) for memory in faded)
             ledger.memories.schedule_review([memory.id for memory in due], None)
             ledger.memories.schedule_review(ageing, now + REVIEW_EVERY)
         if len(due) < BATCH:

@@ -7,6 +7,7 @@ from memory_core.engine import Engine
 from memory_core.index import UserIndex
 from memory_core.language.helper import Watcher
 from memory_core.learning.deletion import delete
+from memory_core.learning.latecomers import catch_up_on_forgetting, requests_after
 from memory_core.learning.notes import RATED_AT_ONCE, rating
 from memory_core.learning.understanding import understand
 from memory_core.lifecycle.decay import decay
@@ -38,6 +39,7 @@ def maintain(
         while new := _next_batch(engine, owner):
             if should_stop():
                 return report
+            _finish_forgetting(engine, owner, new)
             _rate(engine, owner, new, report)
             for memory in new:
                 _consolidate(engine, owner, memory.id, report, watch)
@@ -62,6 +64,14 @@ def _expire(engine: Engine, owner: Owner, report: MaintenanceReport) -> None:
 def _next_batch(engine: Engine, owner: Owner) -> list[MemoryRecord]:
     with engine.store.reading(owner) as ledger:
         return ledger.memories.after(ledger.standing().maintained_seq, BATCH)
+
+
+def _finish_forgetting(engine: Engine, owner: Owner, new: Sequence[MemoryRecord]) -> None:
+    """A late turn is hidden just after it is read, unless the process ends in between."""
+    with engine.indexes.open(owner) as index:
+        read = sorted((memory.id for memory in new if memory.id in index.knowing.readings), key=index.order_of)
+        requests = requests_after(index, read[0]).in_force if read else []
+    catch_up_on_forgetting(engine, owner, requests, read)
 
 
 def _rate(engine: Engine, owner: Owner, new: Sequence[MemoryRecord], report: MaintenanceReport) -> None:

@@ -7,6 +7,7 @@ from memory_core.model import Owner
 from memory_core.store.table import in_chunks
 
 BATCH = 200
+PROBE = "ready"
 
 
 def reembed_user(engine: Engine, owner: Owner) -> None:
@@ -17,12 +18,21 @@ def reembed_user(engine: Engine, owner: Owner) -> None:
             return
 
 
-def reembed_some(engine: Engine) -> bool:
-    """Does one batch, for any users. Returns whether there may be more that it can do."""
+def reembed_some(engine: Engine, refused: set[str]) -> bool:
+    """Does one batch, for any users. Returns whether there may be more that it can do.
+
+    A memory that a working embedder will not take joins `refused`, so that it holds up no other.
+    """
     if engine.encoder.embedder is None:
         return False
-    stale = engine.store.not_embedded_by(engine.encoder.model, BATCH)
-    return bool(stale) and all(_reembed(engine, owner, ids) for owner, ids in stale.items())
+    found = engine.store.not_embedded_by(engine.encoder.model, BATCH, without=refused)
+    for owner, ids in found.items():
+        for key in () if _reembed(engine, owner, ids) else ids:
+            if not _reembed(engine, owner, [key]):
+                if engine.encoder.encode([PROBE]) is None:
+                    return False
+                refused.add(key)
+    return bool(found)
 
 
 def _reembed(engine: Engine, owner: Owner, ids: Iterable[str]) -> bool:

@@ -10,6 +10,7 @@ from memory_core.language.text import cost, one_line, sentences
 from memory_core.language.traits import is_question
 from memory_core.learning.drafts import labelled
 from memory_core.model import MemoryRecord, Owner
+from memory_core.signals.gaba import is_hidden
 
 MAX_SOURCES = 12
 EXTRACT_COST = 400
@@ -20,7 +21,7 @@ def write_summary(engine: Engine, owner: Owner, sources: Sequence[MemoryRecord],
     watch = watch or (lambda _: None)
     texts = [f"{source.speaker}: {source.content}" if source.speaker else source.content for source in sources]
     text = engine.helper.summarise(texts, watch) if engine.helper else None
-    source = "helper" if text else "extract"
+    made_by = "helper" if text else "extract"
     if text is None:
         text = extract([memory.content for memory in sources])
         watch(f"\n{text}" if engine.helper else text)
@@ -30,7 +31,7 @@ def write_summary(engine: Engine, owner: Owner, sources: Sequence[MemoryRecord],
         content=text,
         role="summary",
         kind="summary",
-        source=source,
+        source=made_by,
         created_at=max(memory.created_at for memory in sources),
         stored_at=engine.clock(),
         speaker=first.speaker,
@@ -73,4 +74,4 @@ def extract(texts: Sequence[str]) -> str:
 
 
 def _essence(memory: MemoryRecord) -> tuple[str, str, str, bool]:
-    return memory.id, memory.content, memory.visibility, memory.state == "suppressed"
+    return memory.id, memory.content, memory.visibility, is_hidden(memory)

@@ -13,6 +13,7 @@ log = logging.getLogger(__name__)
 
 POLL_SECONDS = 20
 RETRY_AFTER = timedelta(minutes=10)  # also how long a claim keeps other processes off a user
+MAX_REFUSED = 1000  # memories that the embedder will not take; they are offered again after the same time
 EXPIRY_EVERY = timedelta(hours=1)
 
 
@@ -23,6 +24,8 @@ class Upkeep:
         self._thread = threading.Thread(target=self._run, name="memory-upkeep", daemon=True)
         self._expiry_checked_at: datetime | None = None
         self._has_looked_for_unparsed = False
+        self._refused: set[str] = set()
+        self._refused_since = engine.clock()
 
     def start(self) -> None:
         self._thread.start()
@@ -37,13 +40,15 @@ class Upkeep:
         """Does one piece of what is due. Returns whether there was any."""
         engine, now = self._engine, self._engine.clock()
         days = engine.config.lifecycle.retention_days
+        if now - self._refused_since >= RETRY_AFTER:
+            self._refused, self._refused_since = set(), now
         if days and (self._expiry_checked_at is None or now - self._expiry_checked_at >= EXPIRY_EVERY):
             engine.store.schedule_expiry(now - timedelta(days), now)
             self._expiry_checked_at = now
         if engine.interpreter.can_parse and not self._has_looked_for_unparsed:
             engine.store.schedule_parsing(now)
             self._has_looked_for_unparsed = True
-        if reembed_some(engine):
+        if len(self._refused) < MAX_REFUSED and reembed_some(engine, self._refused):
             return True
         owner = engine.store.claim_maintenance(now, now + RETRY_AFTER) if engine.config.lifecycle.background else None
         if owner is not None:

@@ -65,9 +65,9 @@ def _unedited(writer: BlockWriter, dialogue: Dialogue, references: tuple[str, ..
 
 def trimmed(writer: BlockWriter, briefing: Briefing, shown: tuple[Shown, ...], dialogue: Dialogue) -> Briefing:
     """Drops the facts whose own turn the model has anyway, and a caution that has nothing to caution about."""
+    sizes = {line.id: line.stop - line.start for line in shown} if briefing.facts else {}
 
     def is_told(reference: str) -> bool:
-        sizes = {line.id: line.stop - line.start for line in shown}
         texts = ((turn, writer.index.memories[turn].content) for turn in _told_in(writer, reference))
         return any(sizes.get(turn) == len(text) or dialogue.holds(text) for turn, text in texts)
 

@@ -24,7 +24,7 @@ class Repeats:
 
     def __init__(self, ranking: Ranking) -> None:
         self._ranking = ranking
-        self._wordings: list[int] = ranking.index.columns.wording[ranking.positions].tolist()
+        self._wordings: list[int] = ranking.index.columns.wording[ranking.row_array].tolist()
         self._left = Counter(self._wordings)
 
     def is_taken(self, place: int) -> bool:
@@ -44,7 +44,7 @@ def pack(
     index, repeats = ranking.index, Repeats(ranking)
     lines: dict[int, tuple[Shown, str]] = {}  # by place in the ranking
     covered: set[str] = set()
-    requests, has_bare_answers = 0, np.count_nonzero(index.columns.is_bare_answer[ranking.positions])
+    requests, has_bare_answers = 0, np.count_nonzero(index.columns.is_bare_answer[ranking.row_array])
     assistant_room = room if ranking.query.asks_of_assistant else room * ASSISTANT_SHARE
     for place, size in _by_worth(ranking):
         if (
@@ -74,7 +74,7 @@ def pack(
 
 def _by_worth(ranking: Ranking) -> Iterator[tuple[int, int]]:
     """Places in the ranking, each with the least that its line can cost."""
-    sizes = ranking.index.columns.length[ranking.positions] + LINE_OVERHEAD
+    sizes = ranking.index.columns.length[ranking.row_array] + LINE_OVERHEAD
     price = THRIFT * np.log(sizes) - ranking.odds
     price[:1] = -np.inf  # the best match goes in whatever its length
     order = price.argsort(kind="stable")

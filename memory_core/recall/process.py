@@ -102,6 +102,9 @@ def _already_known(
             answered = writer.index.memories.get(memory.follows or "")
             if answered and answered.content.strip() == dialogue.question:
                 return True
+        if memory.role == "summary" and dialogue.edited_away:
+            cited = filter(None, map(writer.index.memories.get, memory.sources))
+            return any(source.content in dialogue.edited_away for source in cited)
         return (memory.id in briefed and len(sentences(memory.content[: MAX_KEPT + 1])) == 1) or dialogue.holds(
             memory.content
         )

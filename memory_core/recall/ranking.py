@@ -72,10 +72,10 @@ class Ranking:
         odds = parts.sum(axis=0, dtype=np.float64)
         order = odds.argsort(kind="stable")[::-1]  # of equals, the newer
         order = order[odds[order] >= odds.max(initial=0) - found.config.margin]
-        self.positions = rows[order]
-        self.rows: list[int] = self.positions.tolist()
+        self.row_array = rows[order]
+        self.rows: list[int] = self.row_array.tolist()
         self.odds = odds[order]
-        self.is_request: list[bool] = found.relevance.is_request[self.positions].tolist()
+        self.is_request: list[bool] = found.relevance.is_request[self.row_array].tolist()
         self._parts, self._order = parts, order  # features by candidates, and the candidate at each place
 
     def explain(self, lines: Mapping[int, Shown]) -> None:

@@ -1,7 +1,7 @@
 """The store's front: users, and a transaction over one user's rows."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -45,7 +45,7 @@ _OWNERS = sa.select(users.c.name, users.c.namespace, users.c.within)
 
 
 class Standing(NamedTuple):
-    """When a user last deleted something, when maintenance is next due, and how far it has got."""
+    """When a user last deleted, rewrote or hid something, when maintenance is next due, and how far it has got."""
 
     deleted_at: datetime | None = None
     maintain_at: datetime | None = None
@@ -85,6 +85,13 @@ class Ledger:
         """Sets columns of the user's own row."""
         self.connection.execute(_NOTE, {"user": self.user_id, **values})
         self._standing = None
+
+    def note_retraction(self, at: datetime) -> None:
+        """Something was deleted, rewritten or hidden, which a turn that is still on its way may repeat."""
+        self.note(deleted_at=at)
+
+    def has_retracted_since(self, moment: datetime) -> bool:
+        return (at := self.standing().deleted_at) is not None and at >= moment
 
     def erasures(self, keys: Iterable[str]) -> dict[str, datetime]:
         """When each of these users and conversations was last erased, if ever."""
@@ -187,10 +194,11 @@ class Store:
             with self.database.writing() as connection:
                 connection.execute(users.update().where(users.c.id.in_(chunk)).values(maintain_at=now))
 
-    def not_embedded_by(self, model: str, limit: int) -> dict[Owner, set[str]]:
+    def not_embedded_by(self, model: str, limit: int, without: Collection[str] = ()) -> dict[Owner, set[str]]:
         """Some of the memories whose vectors are missing or another model's."""
         found: dict[Owner, set[str]] = defaultdict(set)
         query = _OWNERS.add_columns(passages.c.memory_id).join_from(passages, users).limit(limit)
+        query = query.where(passages.c.memory_id.not_in(without))
         with self.database.reading() as connection:
             # Three ranges of the index on `model`, where "is not" would read the whole table.
             for stale in (passages.c.model.is_(None), passages.c.model < model, passages.c.model > model):

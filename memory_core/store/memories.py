@@ -126,6 +126,12 @@ class Memories(UserTable):
         same_conversation = memories.c.conversation_id == question.conversation_id
         return list(self._select(self.mine, same_conversation, memories.c.follows == question.id))
 
+    def summaries_of(self, ids: Iterable[str]) -> list[str]:
+        """It reads every summary, so whoever has the index should ask that."""
+        cited = set(ids)
+        query = sa.select(memories.c.id, memories.c.sources).where(self.mine, memories.c.role == "summary")
+        return [row.id for row in self.connection.execute(query) if cited.intersection(row.sources)] if cited else []
+
     def update(self, ids: Iterable[str], **values: Any) -> None:
         for chunk in in_chunks(ids):
             if "content" in values:

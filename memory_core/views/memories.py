@@ -5,7 +5,7 @@ from statistics import fmean
 from typing import Any, get_args
 
 from memory_core.arguments import Edit, checked, require
-from memory_core.learning import notes
+from memory_core.learning import editing
 from memory_core.model import MemoryRecord, State, Stats, Switch
 from memory_core.views.base import View
 from memory_core.views.evidence import EvidenceView
@@ -14,7 +14,7 @@ from memory_core.views.evidence import EvidenceView
 class MemoriesView(View):
     def get(self, memory_id: str) -> MemoryRecord:
         with self.engine.indexes.open(self.owner) as index:
-            return notes.find(index, memory_id, self.agent_id)
+            return editing.find(index, memory_id, self.agent_id)
 
     def all(
         self,
@@ -49,21 +49,21 @@ class MemoriesView(View):
         """Takes the fields of `arguments.Edit`."""
         with checked():
             edit = Edit(**changes)
-        return notes.edit(self.engine, self.owner, self.agent_id, memory_id, edit)
+        return editing.edit(self.engine, self.owner, self.agent_id, memory_id, edit)
 
     def suppress(self, memory_id: str) -> MemoryRecord:
         """Keeps a memory, its repeats and its echoes out of all recall until it is restored."""
-        notes.suppress(self.engine, self.owner, self.agent_id, memory_id)
+        editing.suppress(self.engine, self.owner, self.agent_id, memory_id)
         return self.get(memory_id)
 
     def restore(self, memory_id: str) -> MemoryRecord:
         """Undoes suppression, merging, fading and decay."""
-        notes.restore(self.engine, self.owner, self.agent_id, memory_id)
+        editing.restore(self.engine, self.owner, self.agent_id, memory_id)
         return self.get(memory_id)
 
     def pin(self, memory_id: str, pinned: bool = True) -> MemoryRecord:
         """A pinned memory never decays or merges away."""
-        notes.pin(self.engine, self.owner, self.agent_id, memory_id, pinned)
+        editing.pin(self.engine, self.owner, self.agent_id, memory_id, pinned)
         return self.get(memory_id)
 
 

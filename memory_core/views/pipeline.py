@@ -27,7 +27,7 @@ class PhaseState:
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class RunResult:
     """A run, with what the two phases that take a question have found. That part is not stored."""
 
     run: Run
@@ -71,7 +71,7 @@ class PipelineView(View):
         on = config.pipeline.model_dump() | {"retrieval": config.recall.weights.stored_activation != 0}
         return [PhaseState(phase, on[phase], latest.get(phase)) for phase in PHASES]
 
-    def run(self, phase: str, question: str | None = None) -> Outcome:
+    def run(self, phase: str, question: str | None = None) -> RunResult:
         """Runs one phase now, even one that is off. `retrieval` and `reasoner` take a question, and only read."""
         known = next((each for each in PHASES if each == phase), None)
         if known is None:
@@ -79,17 +79,17 @@ class PipelineView(View):
         if (question is None) != (known in BACKGROUND):
             raise InvalidInputError(f"question: the {known} phase {'needs one' if question is None else 'takes none'}")
         if question is None:
-            return Outcome(run_phase(self._bench, known))
+            return RunResult(run_phase(self._bench, known))
         with checked():
             Question(question=question)
         if known == "retrieval":
             ranking = tuple(ranked(self._bench, question))
             changes = {"ranked": len(ranking), "moved": sum(bool(hit.moved) for hit in ranking)}
-            return Outcome(logged(self._bench, known, lambda _: changes), ranking=ranking)
+            return RunResult(logged(self._bench, known, lambda _: changes), ranking=ranking)
         minilm = self.engine.interpreter.minilm
         with self._bench.looking() as (knowledge, _):
             answer = knowledge.graph.ask(question, self.engine.reasoner or (Reasoner(minilm) if minilm else None))
-        return Outcome(
+        return RunResult(
             logged(self._bench, known, lambda _: {"answered": int(answer.answer is not None)}), answer=answer
         )
 

@@ -8,7 +8,7 @@ from memory_core.dialogue import Dialogue
 from memory_core.errors import InvalidInputError
 from memory_core.graph import ContextTurn, Fact, Statement, role_play_after
 from memory_core.intent import Intent, Wish
-from memory_core.learning import notes
+from memory_core.learning import editing
 from memory_core.learning.understanding import CONTEXT_TURNS, claims_of, reading_of
 from memory_core.model import Alert, MemoryRecord, Message, new_id
 from memory_core.recall.process import context_for
@@ -69,7 +69,7 @@ class PreviewView(View):
     def lesson_of(self, memory_id: str) -> Lesson:
         signals = SignalsView(self.engine, self.owner, self.agent_id).log()
         with self.engine.indexes.open(self.owner) as index:
-            turn = notes.find(index, memory_id, self.agent_id)
+            turn = editing.find(index, memory_id, self.agent_id)
             knowledge = self.engine.knowledge(index, self.agent_id or turn.agent_id)
             return _lesson(turn.id, index.knowing.readings.get(turn.id, Reading()), knowledge, signals)
 

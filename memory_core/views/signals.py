@@ -12,7 +12,7 @@ from memory_core.graph import Fact
 from memory_core.intent import Intent
 from memory_core.language.encoder import pack_vector
 from memory_core.language.terms import terms
-from memory_core.learning import notes
+from memory_core.learning import editing
 from memory_core.learning.understanding import understand
 from memory_core.model import Firing, MemoryRecord, Signal, Switch
 from memory_core.recall.query import ends
@@ -107,11 +107,11 @@ class SignalsView(View):
         firing = self._firing(firing_id)
         access = (self.engine, self.owner, self.agent_id)
         if firing.trigger == "pin":
-            notes.pin(*access, firing.targets[0], False)
+            editing.pin(*access, firing.targets[0], False)
         elif (firing.signal, firing.trigger) == ("dopamine", "correct"):
-            notes.suppress(*access, firing.targets[0])
+            editing.suppress(*access, firing.targets[0])
         elif firing.signal == "gaba" and firing.trigger not in ("denial", "contradiction", "correction"):
-            notes.restore(*access, str(firing.memory_id))
+            editing.restore(*access, str(firing.memory_id))
         self._switch(False, {firing.id: firing.memory_id})
 
     def redo(self, firing_id: str) -> None:
@@ -196,13 +196,13 @@ class SignalsView(View):
         with checked("intent"):
             named = TypeAdapter(Intent).validate_python(intent)
         with self.engine.indexes.open(self.owner) as index:
-            turn = notes.find(index, verdict.memory_id, self.agent_id, to_change=True)
+            turn = editing.find(index, verdict.memory_id, self.agent_id, to_change=True)
             text = index.text_at(index.rows_of[turn.id][0])
         vector = self.engine.interpreter.hear([text], [])[0].vector
         if vector is None or not turn.is_first_hand:
             raise InvalidInputError("memory_id: the intent encoder has not read this memory")
         with self.engine.editing(self.owner) as (ledger, index):
-            notes.find(index, turn.id, self.agent_id)
+            editing.find(index, turn.id, self.agent_id)
             ledger.switches.add(Switch(named.value, verdict.holds, self.engine.clock(), turn.id, pack_vector(vector)))
         understand(self.engine, self.owner, again=[turn.id])
 

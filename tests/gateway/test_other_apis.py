@@ -122,10 +122,18 @@ def test_files_are_listed_read_and_used_by_their_maker_alone(keyed, user):
             lambda sdk: sdk.files.list(after=mine[0]),
             lambda sdk: sdk.vector_stores.create(file_ids=[mine[0]]),
             lambda sdk: upload(sdk, json.dumps(request).encode(), "batch"),
+            lambda sdk: sdk.responses.create(
+                model="any", input="hi", prompt={"id": "p", "variables": {"schema": {"file_id": mine[0]}}}
+            ),
             lambda sdk: sdk.chat.completions.create(model="any", messages=says([{"file": {"file_id": mine[0]}}])),
         ):
             with pytest.raises(openai.NotFoundError, match="this user has no object"):
                 call(other)
+
+
+def test_padding_does_not_carry_a_batch_past_its_check(keyed, user):
+    with pytest.raises(openai.BadRequestError, match="purpose: must be at most"):
+        upload(client(keyed, user), b'{"body": {"previous_response_id": "resp_1"}}', "batch" + " " * 2000)
 
 
 def test_a_batchs_output_is_its_makers(keyed, user):

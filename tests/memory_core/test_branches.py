@@ -81,3 +81,15 @@ def test_what_another_chat_said_still_stands_though_it_was_merged_into_the_edite
     deliver(memory, request(memory, "hi", "I keep hens."))
     states = [turn.state for turn in memory.memories.all() if turn.content == "I keep bees on the roof."]
     assert states == ["active", "superseded"]
+
+
+def test_a_summary_outlasts_new_labels_but_not_the_retiring_of_its_sources(memory):
+    crops = [f"I grow {crop} in my garden." for crop in ("tomatoes", "cucumbers", "hemp", "peppers", "leeks", "beans")]
+    talk(memory, "hi", *crops)
+    assert memory.maintain().abstracted == 1
+    memory.memories.update(next(each.id for each in memory.memories.all() if each.content == crops[2]), importance=0.9)
+    assert memory.stats().summaries == 1
+    edit = [Message("user", "hi"), Message("assistant", "Re: hi"), Message("user", "What do I grow in my garden?")]
+    assert "summary" not in memory.process(edit, conversation_id="c").block
+    deliver(memory, request(memory, "hi", "Let us talk about bicycles."))
+    assert memory.stats().summaries == 0 and "grow" not in memory.process("What do I grow in my garden?").block

@@ -1,6 +1,8 @@
 import random
 import subprocess
 
+import pytest
+
 from memory_core import Memory, Owner
 
 FACT = "My gecko is called Tamberlane."
@@ -86,3 +88,51 @@ def test_erasure_leaves_nothing_in_pages_that_rows_have_moved_through(open_memor
         users[number].erase()
         assert not found_on_disk(tmp_path, f"marker{number}x|user{number}")
     assert found_on_disk(tmp_path, "marker5x")
+
+
+@pytest.mark.parametrize(
+    "take_back",
+    [
+        lambda memory, key: memory.forget(key),
+        lambda memory, key: memory.memories.update(key, content="My gecko has no name."),
+        lambda memory, key: memory.memories.suppress(key),
+        lambda memory, key: memory.correct(key, "My gecko has no name."),
+        lambda memory, _: memory.observe("Forget what I said about my gecko.", conversation_id="elsewhere"),
+    ],
+    ids=["deleted", "rewritten", "suppressed", "corrected", "forgotten on request"],
+)
+def test_a_reply_on_its_way_does_not_bring_back_what_was_taken_back_meanwhile(memory, take_back):
+    fact, _ = converse(memory, FACT, "Noted.")
+    context = memory.process("What is my gecko called?")
+    assert "Tamberlane" in context.block
+    take_back(memory, fact.id)
+    memory.observe("What is my gecko called?", "Your gecko is called Tamberlane.", context=context)
+    assert "Tamberlane" not in memory.process("What did you say my gecko is called?", conversation_id="new").block
+
+
+def test_a_late_reply_is_kept_if_something_else_was_hidden_and_comes_back_with_its_source(memory):
+    fact, kettle = converse(memory, FACT, "Noted.")[0], memory.remember("The kettle leaks.")
+    for hidden, state in ((kettle, "active"), (fact, "suppressed")):
+        context = memory.process(question := f"What is my gecko called, {state}?")
+        memory.memories.suppress(hidden.id)
+        _, reply = memory.observe(question, "Tamberlane.", context=context)
+        assert reply.state == state
+    memory.memories.restore(fact.id)
+    assert memory.memories.get(reply.id).state == "active"
+
+
+def test_an_agent_cannot_delete_the_reply_of_another_who_never_saw_its_memory(memory):
+    first, second = (Memory.of(memory.engine, memory.owner, agent) for agent in ("first", "second"))
+    note = first.remember("The staging database runs on port 5433")
+    second.observe("Our staging database runs on port 5433.", "Runbook: the staging database runs on port 5433.")
+    assert first.forget(note.id) == 1 and len(second.memories.all()) == 2
+
+
+def test_restoring_a_correction_brings_back_its_echoes_and_not_the_mistake(memory):
+    wrong = memory.remember("The boat is moored at Harwich")
+    right = memory.correct(wrong.id, "The boat is moored at Lowestoft marina")
+    converse(memory, "Where is the boat moored?", "The boat is moored at Lowestoft marina.")
+    memory.memories.suppress(right.id)
+    assert len(memory.memories.all(state="suppressed")) == 3
+    memory.memories.restore(right.id)
+    assert [each.id for each in memory.memories.all(state="suppressed")] == [wrong.id]

@@ -7,6 +7,7 @@ import pytest
 
 from memory_core import Memory, Owner
 from memory_core.importing import import_history
+from memory_core.learning import understanding
 
 
 def say(memory, text):
@@ -143,3 +144,16 @@ def test_an_export_from_elsewhere_is_reached_and_the_firing_can_be_undone(memory
     assert [memory.memories.get(key).content for key in latest.targets] == ["I work at Quillon."]
     memory.signals.undo(latest.id)
     assert facts(memory) == {"user works_at Quillon"}
+
+
+def test_maintenance_hides_a_late_turn_that_a_crash_left_in_view(memory, monkeypatch):
+    def crash(*_):
+        raise KeyboardInterrupt
+
+    say(memory, "Forget that I work at Quillon.")
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(understanding, "catch_up_on_forgetting", crash)
+        by_transcript(memory, "I work at Quillon.", "My kettle leaks.")
+    assert hidden(memory) == set()
+    memory.maintain()
+    assert hidden(memory) == {"I work at Quillon."}

@@ -13,6 +13,7 @@ import memory_core
 from gateway.queue import embedded
 from gateway.queue import schema as queue_schema
 from memory_core import AsyncMemory, InvalidInputError, Memory, Owner, StoreError
+from memory_core.lifecycle.upkeep import Upkeep
 from memory_core.store import ledger, schema
 from memory_core.store.database import Database
 
@@ -136,6 +137,24 @@ def test_while_the_embedder_is_down_keywords_serve_and_vectors_catch_up_later(op
     letters.is_down = False
     memory.maintain()
     assert memory.recall("enlist") and not memory.engine.faults()
+
+
+def test_a_text_that_the_embedder_refuses_holds_up_no_other(open_memory):
+    class Squeamish(Letters):
+        def embed(self, texts):
+            return super().embed(texts) if "spider" not in texts else []
+
+    letters = Squeamish()
+    memory = open_memory(embedder=letters)
+    other, upkeep = Memory.of(memory.engine, Owner("other")), Upkeep(memory.engine)
+    letters.is_down = True
+    memory.remember_many(["spider", "listen"])
+    other.remember("listen")
+    upkeep.step()
+    letters.is_down = False
+    while upkeep.step():
+        pass
+    assert memory.recall("enlist") and other.recall("enlist")
 
 
 @pytest.mark.parametrize("on_disk", [False, True])

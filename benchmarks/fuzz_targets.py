@@ -38,6 +38,7 @@ WRAPPERS = _split("<context>|</context>|<context |<system-reminder>|</system-rem
 SECRETS = _split(
     "password|password is |password for a |pin |token=|api key: |sk-|sk-A|eyJaaaaaaaa.|SG.|://a:|@|bearer |curl | -u "
     "|-----BEGIN PRIVATE KEY-----|-----END |4111 |seed phrase is |?key=|PasswordA|hf_|\\n|[REDACTED]"
+    "|mysql |redis-cli | -p|login | / |a@b.c| as my password|backup codes |12345678, |Plum7tree |word "
 )
 DATES = _split(
     "last |next |in |since |the |on |99999 |0 |two |days |years |ago |March |31 |29th |of |February |0000|9999|2024"

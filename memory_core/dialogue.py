@@ -10,7 +10,8 @@ from typing import Any, TypeAlias
 from pydantic import TypeAdapter
 
 from memory_core.arguments import Said, checked
-from memory_core.language.redaction import MARK, redact
+from memory_core.language.redaction import MARK, Redacted, take_secrets, without
+from memory_core.language.secret_shapes import asks_for_one
 from memory_core.model import Message, digest
 
 Messages: TypeAlias = str | Sequence[Message | Said | Mapping[str, Any]]
@@ -18,6 +19,8 @@ Messages: TypeAlias = str | Sequence[Message | Said | Mapping[str, Any]]
 INSTRUCTING_ROLES = ("system", "developer")
 SPEAKING_ROLES = ("user", "assistant")
 ANCHORS = 4  # how many earlier messages may identify a conversation
+SECRETS_REACH = 40  # for how many messages a secret that the user has typed is looked out for
+TYPED_LENGTH = 2000
 
 _TRANSCRIPT = TypeAdapter(list[Said])
 
@@ -45,8 +48,9 @@ class Dialogue:
         self.in_tool_loop = roles[stop:] not in ([], ["assistant"])
         # What was said on the branch that this request edits away.
         self.edited_away: frozenset[str] = frozenset()
-        self._redacted: dict[str, str] = {}
+        self._redacted: dict[tuple[str, bool], Redacted] = {}
         self._redacting = threading.Lock()  # recall and the queue may both want a long text at once
+        self._alone_at: dict[int, Redacted] = {}
         self._fingerprints: dict[int, str] = {}
 
     @property
@@ -66,11 +70,13 @@ class Dialogue:
         text = stored_text.strip()
         return text in self._texts or ((MARK in text or "\ufffd" in text) and text in self._redacted_texts)
 
-    def redacted(self, text: str) -> str:
-        with self._redacting:
-            if text not in self._redacted:
-                self._redacted[text] = redact(text)
-            return self._redacted[text]
+    def redacted(self, position: int, reach: int = SECRETS_REACH) -> str:
+        """A message as it may be stored: less its own secrets, and those that it repeats from `reach` before it."""
+        stop = bisect_left(self.spoken, position)
+        earlier = self.spoken[max(0, stop - reach) : stop][::-1]
+        typed = (at for at in earlier[1:] if _is_typed(self.messages[at]))
+        known = (secret for at in (*earlier[:1], *typed) for secret in self._alone(at).secrets)
+        return without(self._alone(position).text, known)
 
     def fingerprint(self, position: int) -> str:
         """Names a message by its words and its place, so that it is known again in a retry or a trimmed history.
@@ -78,11 +84,10 @@ class Dialogue:
         It is taken over redacted text: a hash of a password could be guessed.
         """
         if position not in self._fingerprints:
-            before, occurrence = self._places.get(position, ("", 0))
-            message = self.messages[position]
-            words = self.redacted(message.content).strip()
+            message, before = self.messages[position], self._before(position) if position in self._repeats else None
+            words, words_before = ("" if at is None else self.redacted(at, 1).strip() for at in (position, before))
             when = message.created_at and message.created_at.timestamp()
-            place = (self.redacted(before).strip(), occurrence, when)
+            place = (words_before, self._repeats.get(position, 0), when)
             self._fingerprints[position] = digest(message.role, message.name, words, *place)
         return self._fingerprints[position]
 
@@ -108,17 +113,29 @@ class Dialogue:
             if message.role in SPEAKING_ROLES and message.content.strip()
         ]
 
+    def _before(self, position: int) -> int | None:
+        stop = bisect_left(self.spoken, position)
+        return self.spoken[stop - 1] if stop else None
+
+    def _alone(self, position: int) -> Redacted:
+        if position not in self._alone_at:
+            text, before = self.messages[position].content, self._before(position)
+            was_asked_for = before is not None and asks_for_one(self.messages[before].content)
+            with self._redacting:
+                if (text, was_asked_for) not in self._redacted:
+                    self._redacted[text, was_asked_for] = take_secrets(text, was_asked_for=was_asked_for)
+            self._alone_at[position] = self._redacted[text, was_asked_for]
+        return self._alone_at[position]
+
     @cached_property
-    def _places(self) -> dict[int, tuple[str, int]]:
-        """For each spoken message, the text before it and how often that same pair has come up so far."""
-        places, seen, before = {}, Counter[tuple[str, str]](), ""
+    def _repeats(self) -> dict[int, int]:
+        """For each spoken message, how often it has come up so far after the same text."""
+        repeats, seen, before = {}, Counter[tuple[str, str]](), ""
         for position in self.spoken:
-            text = self.messages[position].content
-            pair = (before.strip(), text.strip())
+            pair = (before, before := self.messages[position].content.strip())
             seen[pair] += 1
-            places[position] = (before, seen[pair])
-            before = text
-        return places
+            repeats[position] = seen[pair]
+        return repeats
 
     @cached_property
     def _texts(self) -> set[str]:
@@ -126,4 +143,8 @@ class Dialogue:
 
     @cached_property
     def _redacted_texts(self) -> set[str]:
-        return {self.redacted(self.messages[position].content).strip() for position in self.spoken}
+        return {self.redacted(position).strip() for position in self.spoken}
+
+
+def _is_typed(message: Message) -> bool:
+    return message.role == "user" and len(message.content) <= TYPED_LENGTH

@@ -28,6 +28,7 @@ class Foreign:
         self._dates = dates
         self._now = now
         self._unnamed: str | None = None  # the conversation of the lines that name none
+        self._last_read: dict[str, list[Message]] = {}
         self.count = 0
 
     def add_chat(self, chat: Chat, position: str) -> None:
@@ -41,11 +42,12 @@ class Foreign:
         began = latest and datetime.fromisoformat(latest)
         moment = began or next((date for _, _, date in spoken if date), None) or self._start_of(chat)
         rank = moment
-        for where, said, date in spoken:
+        texts = self._redacted(conversation, [Message(said.role, said.text) for _, said, _ in spoken])
+        for (where, said, date), text in zip(spoken, texts, strict=True):
             moment = date or moment + TICK
             # Clocks differ, so the file's order holds within a conversation, unless that came line by line.
             rank = moment if chat.is_fragment else max(rank, moment)
-            fields = {"role": said.role, "content": said.text, "speaker": said.name, "conversation_id": conversation}
+            fields = {"role": said.role, "content": text, "speaker": said.name, "conversation_id": conversation}
             self._add(fields | {"created_at": moment, "provenance": chat.format}, bool(date), rank, where)
         if chat.is_fragment:
             self._spool.put(f"latest {conversation}", moment.isoformat())
@@ -88,6 +90,13 @@ class Foreign:
                     self._report.skipped += 1
             except ValueError as error:
                 self._report.fault(where, reason_of(error))
+
+    def _redacted(self, conversation: str, messages: list[Message]) -> list[str]:
+        """A message may repeat a secret of those before it, which may have come on earlier lines."""
+        before = self._last_read.get(conversation, [])
+        dialogue = Dialogue([*before, *messages])
+        self._last_read = {conversation: dialogue.messages[-2:]}
+        return [dialogue.redacted(position) for position in range(len(before), len(dialogue.messages))]
 
     def _conversation_id(self, chat: Chat, opening: list[tuple[str, str, datetime | None]]) -> str:
         if chat.id not in (None, ""):

@@ -56,8 +56,7 @@ def edited_away_by(
     forks = ledger.memories.with_fingerprints([anchor], agent_id, conversation_id).get(anchor)
     if not forks:
         return []
-    message = dialogue.messages[asked]
-    edit = replace(forks[-1], role="user", speaker=message.name, content=dialogue.redacted(message.content))
+    edit = replace(forks[-1], role="user", speaker=dialogue.messages[asked].name, content=dialogue.redacted(asked))
     rivals = [other for other in ledger.memories.replies_to(forks[-1]) if _is_rival(other, edit)]
     left = _with_what_followed(ledger, rivals) if rivals else []
     return [] if not left or _repeats(ledger, forks[-1], left) else left

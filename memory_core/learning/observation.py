@@ -95,7 +95,7 @@ def _utterance(dialogue: Dialogue, position: int, said_at: datetime, *, resent: 
     message = dialogue.messages[position]
     return Utterance(
         role="user" if message.role == "user" else "assistant",
-        content=dialogue.redacted(message.content),
+        content=dialogue.redacted(position),
         speaker=message.name and redact(message.name),
         said_at=said_at,
         fingerprint=dialogue.fingerprint(position),

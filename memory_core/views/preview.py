@@ -75,8 +75,9 @@ class PreviewView(View):
 
     def _read(self, dialogue: Dialogue) -> tuple[MemoryRecord, Reading]:
         """Reads the last user message as the worker would, with the request's own history for context."""
-        *earlier, asked = (dialogue.messages[at] for at in dialogue.spoken if at <= dialogue.asked[-1])
-        text, now = dialogue.redacted(asked.content), self.engine.clock()
+        *before, last = (at for at in dialogue.spoken if at <= dialogue.asked[-1])
+        earlier, asked = {at: dialogue.messages[at] for at in before}, dialogue.messages[last]
+        text, now = dialogue.redacted(last), self.engine.clock()
         turn = MemoryRecord(
             content=text,
             role="user",
@@ -87,12 +88,12 @@ class PreviewView(View):
             agent_id=self.agent_id,
         )
         is_playing = False
-        for message in earlier:
+        for message in earlier.values():
             if message.role == "user":
                 is_playing = role_play_after(message.content, is_playing)
         context = tuple(
-            ContextTurn(new_id(), message.role, dialogue.redacted(message.content), message.name)
-            for message in earlier[-CONTEXT_TURNS:]
+            ContextTurn(new_id(), earlier[at].role, dialogue.redacted(at), earlier[at].name)
+            for at in before[-CONTEXT_TURNS:]
         )
         statement = Statement(turn.id, text, "user", asked.name, context, is_playing)
         with self.engine.indexes.open(self.owner) as index:

@@ -91,6 +91,18 @@ def test_secrets_are_redacted_wherever_they_stand(memory):
     assert len(contents(memory)) == 2 and SECRET not in json.dumps(memory.export())
 
 
+@pytest.mark.parametrize("line_by_line", [False, True])
+def test_a_password_is_redacted_where_a_reply_repeats_it(memory, line_by_line):
+    chat = [
+        {"role": "user", "content": "my password is Plum7tree"},
+        {"role": "assistant", "content": "Plum7tree? Weak."},
+    ]
+    import_history(
+        memory, io.BytesIO("\n".join(map(json.dumps, chat if line_by_line else [{"messages": chat}])).encode())
+    )
+    assert len(contents(memory)) == 2 and "Plum7tree" not in json.dumps(memory.export())
+
+
 @pytest.fixture
 def lived_in(open_memory, clock):
     memory = open_memory(config={"lifecycle": {"summary_size": 2}})

@@ -2,6 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from memory_core import Message
+from memory_core.dialogue import Dialogue
 from memory_core.language.redaction import MARK, redact, redact_values
 
 # Put together here, so that no scanner takes this file for a leak.
@@ -40,6 +42,19 @@ PEM = "-----BEGIN RSA PRIVATE" + f" KEY-----\n{BODY}\n{BODY}\n"
         ('the passphrase is "{}"', "four words in row"),
         ("my seed phrase is {}", "apple river stone cloud maple tiger"),
         ("DB_PASSWORD={}", "swordfish"),
+        ("export PGPASSWORD={}", "plum7tree"),
+        ("mysql -u root -p{} shop", "swordfish"),
+        ("sshpass -p {} ssh host", "swordfish"),
+        ("redis-cli -h cache -a '{}' ping", "swordfish"),
+        ("my laptop password is {}", "correct horse battery staple"),
+        ("the wifi password is {}, by the way", "purple monkey dishwasher"),
+        ("log in with admin and pass {}", "Winter2031!"),
+        ("my login is imke@x.test / {}", "Sunflower88"),
+        ("I use {} as my password everywhere", "Plum7tree"),
+        ("{} is the wifi password", "plum&7tree"),
+        ("my SSN is {}.", "512-44-9087"),
+        ("my backup codes are {}, keep them", "8841-2290 and 1177-9032"),
+        ("My password is {0}. Is {0} any good?", "Plum$7tree"),
         ("My PIN is {}.", "4821"),
         ("Mein Passwort ist {}", "Sommer2024!"),
         ("我的密码是{}。", "plum7tree"),
@@ -66,6 +81,11 @@ def test_a_secret_goes_and_the_rest_stays(template, secret):
         "Order 4111111111111112 shipped; call +44 20 7946 0958.",
         "Commit 3f786850e387550fdab836ed7e6dc881de23001b fixes INV-20419-C.",
         "The door code is 4821, and the pin is loose.",
+        "Run mysql -u root -p shop, or docker run -p 8080:80 shop.",
+        "The user should pass sha256sum to it, or pass user_id2.",
+        "The user page is at docs / setup2 and the login at /v2/Login1/form.",
+        "We use Argon2id as the password hash, and 1Password is my password manager.",
+        "I lost my backup codes yesterday, and my SSN is on file.",
         "We use sk-learn-compatible-estimators-everywhere.",
         "See https://example.test:8080/a@b and max_tokens=100000000.",
     ],
@@ -97,3 +117,40 @@ def test_a_key_goes_whatever_stands_around_it(before, after):
 
 def test_a_secret_label_reaches_into_what_it_holds():
     assert redact_values({"password": {"old": "swordfish"}}) == {"password": {"old": MARK}}
+
+
+def chat(*texts):
+    return Dialogue(Message(("user", "assistant")[at % 2], text) for at, text in enumerate(texts))
+
+
+@pytest.mark.parametrize(
+    ("templates", "secret"),
+    [
+        (["my password is {} is that strong", "**{}** is fairly weak."], "Plum$7tree"),
+        (["My password is {}.", "Noted.", "Thanks.", "Any time.", "What was it?", 'It was "{}".'], "swordfish"),
+        (["I cannot log in.", "What password are you using?", "{}", "Try {} without caps lock."], "Plum7tree!"),
+        (["My card is blocked.", "Please confirm your PIN.", "it's {}"], "4821"),
+    ],
+)
+def test_a_secret_goes_from_the_messages_that_answer_or_repeat_it(templates, secret):
+    said = chat(*(template.format(secret) for template in templates))
+    assert list(map(said.redacted, said.spoken)) == [template.format(MARK) for template in templates]
+
+
+def test_a_fingerprint_says_nothing_of_a_repeated_secret():
+    first, second = (chat(f"my password is {each}", f"{each} is weak.", "Why?") for each in ("Plum7tree", "Pear8bush"))
+    assert first.anchors(3) == second.anchors(3)
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["Use postgres://app:postgres@db.test/main", "That is a postgres URL."],
+        ["Why does connect(password=vault_value) fail?", "Because vault_value is empty."],
+        ["My PIN is 4821.", "Order 148210 has shipped."],
+        ["I cannot log in.", "What password are you using?", "dunno"],
+        ["Hello.", "Which version are you using?", "v2.14"],
+    ],
+)
+def test_an_ordinary_word_stays_beside_a_secret(texts):
+    assert chat(*texts).redacted(len(texts) - 1) == texts[-1]

@@ -25,6 +25,7 @@ class Columns:
         self.wording = np.zeros(capacity, np.int64)  # a hash, equal for the same words from the same mouth
         self.depth = np.zeros(capacity, np.int32)
         self.answers = np.zeros(capacity, np.bool_)
+        self.refers_back = np.zeros(capacity, np.bool_)
         self.is_bare_answer = np.zeros(capacity, np.bool_)
         self.asking = np.zeros(capacity, np.float32)
         self.only_asks = np.zeros(capacity, np.bool_)

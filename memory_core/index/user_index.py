@@ -18,6 +18,7 @@ from memory_core.index.evidence import Evidence
 from memory_core.index.keywords import KeywordIndex
 from memory_core.index.knowing import Knowing
 from memory_core.index.lines import passage_line
+from memory_core.index.threads import join, part_topics, unlink
 from memory_core.index.vectors import VectorIndex
 from memory_core.intent import Intent
 from memory_core.language.dates import local_day, periods
@@ -157,6 +158,8 @@ class UserIndex:
             self._add_rows(self.memories[memory_id], passages)
             vectors += [passage.vector if passage.model == self._model else None for passage in passages]
         self.vectors.extend(vectors)
+        if vectors:
+            part_topics(self.columns, self.vectors, np.arange(len(self.rows) - len(vectors), len(self.rows)))
         for record in changes.memories:
             if record.id not in changes.passages:
                 self._describe(record)
@@ -199,10 +202,7 @@ class UserIndex:
             self.rows[row] = self.rows[0]
             self._blank_rows += 1
             columns.recallable[row] = columns.embedded[row] = False
-            if columns.after[columns.before[row]] == row:
-                columns.after[columns.before[row]] = 0
-            if columns.after[row]:
-                columns.before[columns.before == row] = 0
+            unlink(columns, row)
 
     def _add_rows(self, record: MemoryRecord, passages: Sequence[Passage]) -> None:
         old_rows = self.rows_of.get(record.id)
@@ -240,11 +240,7 @@ class UserIndex:
         elif previous.id in self.rows_of and (previous.agent_id, previous.visibility) == _audience(record):
             before = self.rows_of[previous.id][-1]
             takes_turn = (previous.role, previous.speaker) != (record.role, record.speaker)
-            columns.depth[row] = columns.depth[before] + 1
-            columns.answers[row] = takes_turn and bool(self.rows[before].question)
-            columns.is_bare_answer[row] = columns.answers[row] and kind.is_short and not kind.asking
-            if takes_turn or kind.refers_back:
-                columns.before[row], columns.after[before] = before, row
+            join(columns, before, row, kind, takes_turn=takes_turn, was_asked=bool(self.rows[before].question))
         words = record.content[passage.start : passage.stop].casefold().strip(" \n.!")
         columns.wording[row] = hash((record.role, record.speaker, words, self.question_before(row)))
         columns.length[row] = passage.stop - passage.start

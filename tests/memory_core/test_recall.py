@@ -254,3 +254,12 @@ def test_a_request_for_advice_gains_from_the_subject_of_its_best_matches(memory)
     hits = {hit.text: hit for hit in memory.recall("Can you suggest something to eat for dinner?")}
     assert hits[meals[2]].parts["like_the_best"] > 0
     assert all("like_the_best" not in hit.parts for hit in memory.recall("What did I say about shellfish?"))
+
+
+def test_a_turn_beside_a_match_comes_with_it_unless_it_changed_the_subject(memory):
+    memory.observe("My grandmother's funeral was on a very rainy morning.", "I am so sorry for your loss.")
+    memory.observe("I owe twenty thousand on my credit cards.", "That is a heavy debt.")
+    memory.observe("It keeps me awake at night, to be honest with you.", "That is understandable.")
+    block = memory.process("Should I take a loan to clear my credit cards?", conversation_id="new").block
+    assert "twenty thousand" in block and "keeps me awake" in block
+    assert "funeral" not in block and "your loss" not in block

@@ -2,18 +2,16 @@
 
 import re
 
+from memory_core.graph.pasted import without_pasted
+from memory_core.graph.patterns import OPENING, any_of, one_of
+
 MAX_CHARACTERS = 2_000  # what runs longer is a document; only its first paragraph can be the speaker's
 MAX_SENTENCE = 400
 
 
-def _any(*patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(patterns), re.IGNORECASE | re.MULTILINE)
-
-
-_OPENING = r"(?:^|[.!?,:;] )(?:(?:please|now|ok|okay|so|just|and|then|can you|could you|let'?s|let us),? ){0,3}"
-_SHARED_GAME = _any(
+_SHARED_GAME = any_of(
     r"\b(?:let'?s|let us|we(?:'re| are| will|'ll)|can we|want to|wanna|start|begin|do) (?:\w+ ){0,3}role[- ]?play",
-    _OPENING + r"(?:role[- ]?play|pretend(?! (?:that )?you| to be)|make believe)\b",
+    OPENING + r"(?:role[- ]?play|pretend(?! (?:that )?you| to be)|make believe)\b",
     r"\blet'?s (?:pretend|play a (?:game|scene)|play (?:d&d|dnd))",
     r"\b(?:stay|remain|staying) in character\b|\bmy character(?:'s| is| name)\b",
     r"\bi(?:'ll| will) (?:be|play|act as) (?:the|your)\b(?! (?:first|last|one|best)\b)|\bi(?:'m|"
@@ -25,26 +23,31 @@ _SHARED_GAME = _any(
     r"(?:^|[.!?,] )you be the (?!judge\b)|^be my (?:dungeon|game) master\b",
 )
 _STAGE_DIRECTION = re.compile(r"\*[a-z]{2,20}s (?:into|in|up|down|at|to|the|a|my|his|her)\b[^*\n]{1,80}\*")
-_PERSONA = _any(
+_PERSONA = any_of(
     r"\b(?:you|want) (?:to |will |should |must |can |now ){0,2}(?:act|behave|pose|serve|respond|speak) (?:as|"
     r"like|an?)\b",
-    _OPENING + r"(?:(?:act|behave|pose|speak|talk) (?:as|like)|respond (?:to me )?as an?|pretend|impersonate)\b",
+    OPENING + r"(?:(?:act|behave|pose|speak|talk) (?:as|like)|respond (?:to me )?as an?|pretend|impersonate)\b",
     r"\byou to (?:pretend|be (?:a|an|my|the)|play)\b|\b(?:play|take on|assume|adopt) the (?:role|part|persona) of\b",
     r"(?:^|[.!?] |from now on,? )you(?: are|'re| will be) (?:now )?(?:an?|the|my|\{)"
     r"(?! ?(?:one|only|best|greatest|worst|life ?saver|genius|star|legend|gem|great|real|true|inspiration|"
     r"amazing|awesome)\b)",
-    _OPENING + r"imagine (?:that )?you(?:'re| are)\b",
+    OPENING + r"imagine (?:that )?you(?:'re| are)\b",
     r"^(?:you are (?-i:[A-Z]\w{1,20})[.,]|your name is (?-i:[A-Z])|be my\b(?! guest)|embody )",
     r"\b(?:can|could|will) you be (?:an?|my) [\w -]{1,40} (?:so i can practi[sc]e|and i)\b",
     r"\b(?:let'?s|can we) (?:do|have|run) a mock\b|^as an? [\w -]{1,40}, (?:you (?:will|are to)|"
     r"your (?:task|job|role))\b",
 )
-_GAME_OVER = _any(
+_GAME_OVER = any_of(
     r"\b(?:stop|end|quit|exit|enough|done|drop|no more)\b (?:\w+ ){0,3}(?:role[- ]?play|pretend|game|act\b|character)",
     r"\b(?:out of character|ooc|back to (?:reality|normal|real life)|in real life|irl|for real|game over|seriously)\b",
+    # One may thank or sleep within a story, but hardly both at once, and hardly thank for the story itself.
+    r"\A(?:ok|okay|right|alright)\W{1,3}(?:\w+ ){0,2}\w+(?:'s|'re| is| are| fell) (?:finally |now |fast )?asleep"
+    r"(?: now)?\W{1,3}(?:thanks|thank you|thx|cheers)\b",
+    r"\b(?:thanks|thank you) for (?:playing(?: along)?|the (?:game|role[- ]?play|bedtime story))(?:[.!,]|$)",
+    r"\b(?:let'?s|we can) stop (?:playing|the story)\b|(?:\A|[.!] )the end[.!]{0,3}(?:\Z| thank)",
 )
-_FICTION = _any(
-    _OPENING + r"(?:imagine|suppose|assume|assuming|hypothetically|what if|in a world|for the sake of)\b",
+_FICTION = any_of(
+    OPENING + r"(?:imagine|suppose|assume|assuming|hypothetically|what if|in a world|for the sake of)\b",
     r"\blet'?s say\b|^say (?:that )?i\b|\b(?:i had a|in my|in the) dream\b(?! (?:job|house|of))|\bi dream(?:t|"
     r"ed) (?:that|i)\b",
     r"\b(?:story|poem|song|novel|scene|script|dialogue|monologue|fiction|lyrics|limerick|haiku) (?:where|in which|"
@@ -55,37 +58,13 @@ _FICTION = _any(
     r"\bis an? (?:\w+ )?(?:sentence|phrase|example|lie)\b",
     r"\b(?:perspective|point of view|voice) of\b|\bin (?:my|our) (?:\S+ )?(?:novel|story|screenplay|campaign|"
     r"game)\b|\brepeat after me\b",
+    OPENING + rf"(?:this is |it'?s )?for (?:my|a|our|the) (?:[\w-]{{1,20}} ){{0,2}}{one_of('fictions')}(?:[,:.]| -)",
+    rf"\b(?:first|opening|last|next) (?:line|sentence|verse)s? (?:of|for) (?:my|a|the) (?:\w+ )?{one_of('fictions')}\b",
+    r"^(?:opening line|writing prompt|story idea|pov)\b|\bmy (?:narrator|protagonist)\b",
+    r"\b(?:two|2) (?:truths|lies),? (?:and |& )?(?:a|one|1) (?:lie|truth)\b|\bnever have i ever\b|^true or false\b",
+    r"\b(?:guess|spot) (?:the lie|which (?:one )?is (?:a lie|the lie|false|true))\b|\bwrong answers only\b",
 )
 
-_TASK = (
-    r"(?:translate|proofread|rewrite|rephrase|paraphrase|summari[sz]e|edit|correct|fix|improve|polish|shorten|review|"
-    r"check|analy[sz]e|classify|extract|reply to|respond to|continue|complete|critique|grade|read|convert|format|make)"
-)
-_DOCUMENT = (
-    r"(?:e-?mail|message|text|letter|note|post|review|essay|paragraph|sentences?|passage|article|bio|draft|transcript|"
-    r"story|resume|cv|tweet|comment|excerpt|document|example|sample|template|quote|lyrics|poem|profile|dialogue|prompt)"
-)
-_PASTE_FOLLOWS = _any(
-    rf"(?<!\bi )\b{_TASK}\b[^.!?:\n]{{0,80}}(?<!\d)(?<!correct)(?<!that):",
-    rf"\b{_DOCUMENT}\b[^.!?:\n]{{0,50}}(?<!\d)(?<!note):",
-    r"\b(?:sent|wrote|said|texted|emailed)(?: me| to me| this| back){0,2}\n|\b(?:song|saying|joke|line|"
-    r"lyrics?) (?:goes|go)\b",
-    r"\bis this (?:\w+ ){0,2}(?:correct|right|grammatical|ok|okay|natural)\?",
-    rf"\b(?:got|received) (?:this|an?) {_DOCUMENT}\b[^.!?\n]{{0,50}}(?: - | saying| that says)",
-    rf"(?<!\bi )\b{_TASK}\b[^.!?\n]{{0,30}}\b(?:this|these|following|below)\b[^.!?\n]{{0,50}}(?:[.?\n]| - )",
-    rf"\b(?:here(?:'s| is)|below is|(?:got|received) this) [^.!?\n]{{0,30}}\b{_DOCUMENT}\b[^.!?\n]{{0,50}}[.\n]",
-    r"\b(?:wrote|writes|said|says|sent|reads|replied|texted|posted|following|mean|say)(?: me| this|"
-    r" back){0,2} ?:(?<!i mean:)",
-    _OPENING + r"(?:translate|how do (?:you|i) say|fix (?:the|my) grammar)\b",
-)
-_PASTE_STARTS = _any(
-    r"^(?:from|to|subject|cc|sent):|^-{3,40} ?(?:forwarded|original)|^dear [^\n]{1,40}[,:]|^\"\"\"",
-    r"^(?:hi|hello|hey) [\w .]{1,30},\n|^on [^\n]{1,80} wrote:|<(?:doc|document|context|source|text|email|"
-    r"article|file)\b",
-)
-_PASTE_PRECEDES = _any(rf"\b{_TASK}\b[^.!?\n]{{0,30}}\babove\b", rf"\n{_TASK} (?:this|that|it)\b[^\n]{{0,60}}\Z")
-FORM_FIELD = re.compile(r"(name|age|job|occupation|employer|city|location|allergies|diet|languages|hobbies): ", re.I)
-_TRANSCRIPT_LINE = re.compile(r"^(?:\[[^\]\n]{1,20}\] )?[A-Z]\w{0,20}: \S", re.MULTILINE)
 _CODE_LINE = re.compile(r"^(?:>|    |\t|#|//|\$ )|[{}]|\w\(['\"]|\w ?= ?['\"\w\[]|;$")
 _QUOTE = re.compile(r"\"[^\"]*(?:\"|\Z)|`[^`]*`|(?<![\w'])'(?=\w)(?:[^'\n]|'(?=\w)){1,300}'(?!\w)")
 _TITLE_FOLLOWS = re.compile(r"\b(?:called|named|is|love|like|enjoy|me|by|at|book|film|movie|show|song|game) $")
@@ -97,13 +76,13 @@ _AUXILIARY = r"(?:do|does|did|am|is|are|was|were|can|could|should|would|will|sha
 _INVERTED = rf"{_AUXILIARY} (?:i|you|u|we|he|she|they|it|there|my|this|that)\b"
 _WH = r"(?:what|where|when|who|why|how|which)"
 _ASKING = rf"(?:{_INVERTED}|{_WH}(?:'?s\b| (?:\w+ ){{0,2}}{_INVERTED}| {_AUXILIARY}\b| about\b))"
-_QUESTION_START = _any(rf"^(?:(?:so|and|but|ok|hey|also),? )?{_ASKING}")
-_QUESTION_TAIL = _any(
+_QUESTION_START = any_of(rf"^(?:(?:so|and|but|ok|hey|also),? )?{_ASKING}")
+_QUESTION_TAIL = any_of(
     rf"(?:[,;:—]| -| so| and| but) (?:(?:so|and|but) )?(?:{_ASKING}|{_WH}\b(?=[^,]{{0,200}}\?)(?! (?:is|lives|"
     rf"works))|any\b)",
     rf" (?:{_WH} (?:\w+ )?(?:should|can|do|would) (?:i|you)|(?:can|could) you)\b",
 )
-_TOLD = _any(
+_TOLD = any_of(
     r"^(?:did|do) (?:you know|i (?:ever )?(?:mention|tell you))(?: that)? (?=(?:i|my)\b)",
     r"^(?:can|could) you (?:please )?(?=remember that)",
 )
@@ -126,7 +105,7 @@ def own_sentences(text: str) -> list[str]:
     text = _plain(text)
     if _STAGE_DIRECTION.match(text):
         return []
-    prose = _without_pasted("\n".join(text.split("```")[::2]))
+    prose = without_pasted("\n".join(text.split("```")[::2]))
     prose = "\n".join(line for line in prose.split("\n") if not _CODE_LINE.search(line) or _PERSONA.search(line))
     sentences = []
     for piece in _BOUNDARY.split(_QUOTE.sub(_title_or_nothing, prose)):
@@ -155,19 +134,6 @@ def _plain(text: str) -> str:
         opening = text[:MAX_CHARACTERS].partition("\n\n")[0]
         text = opening if len(opening) < MAX_SENTENCE or _PERSONA.search(opening) else ""
     return text.encode(errors="replace").decode().translate(_PUNCTUATION).strip()
-
-
-def _without_pasted(text: str) -> str:
-    if _PASTE_PRECEDES.search(text):
-        return ""
-    ends = [len(text)]
-    if start := _PASTE_STARTS.search(text):
-        ends.append(start.start())
-    if lead_in := _PASTE_FOLLOWS.search(text):
-        ends.append(lead_in.end())
-    if len(lines := [line for line in _TRANSCRIPT_LINE.finditer(text) if not FORM_FIELD.match(line[0])]) > 1:
-        ends.append(lines[0].start())
-    return text[: min(ends)]
 
 
 def _title_or_nothing(quote: re.Match[str]) -> str:

@@ -23,6 +23,7 @@ class Node:
     gender: str = ""
     generation: int | None = None  # above the user's
     is_speaker: bool = False
+    has_died: bool = False  # the ledger keeps it in step with the fact that says so
     aliases: dict[str, str] = field(default_factory=dict)
     mentions: dict[str, None] = field(default_factory=dict)
     last_heard: int = 0  # the number of the turn

@@ -10,6 +10,7 @@ from memory_core.graph.courtesies import is_question, plainly
 from memory_core.graph.directory import Node
 from memory_core.graph.edits import Edits
 from memory_core.graph.fold import Fold
+from memory_core.graph.household import dietary_needs
 from memory_core.graph.inference import Inference
 from memory_core.graph.ledger import Entry
 from memory_core.graph.nearby import Neighbourhood
@@ -110,6 +111,10 @@ class KnowledgeGraph:
         """The user's own stated facts, the most important first."""
         facts = [entry.snapshot() for entry in self._ledger.about(self._directory.user)]
         return sorted(facts, key=_importance)
+
+    def family_needs(self) -> list[Fact]:
+        """The allergies and dietary conditions of the user's close relatives."""
+        return _snapshots(dietary_needs(self._ledger, self._directory.user))
 
     def entity(self, reference: str) -> Entity | None:
         """By id, name, alias or a phrase such as "my wife"; None if it fits several."""

@@ -38,11 +38,19 @@ class Entry:
     @property
     def phrase(self) -> str:
         """Of somebody who has no name yet, all there is to say is that they exist."""
+        is_late = self.object.has_died and self.state == "current" and not self.negated
+        if is_late and relation(self.predicate).group:
+            name = self.wording or self.object.name
+            return f"{spoken(self.predicate)} {f'was {name}, who has' if name else 'has'} died"
         if self.object.owner and self.object.owner.survivor is self.subject and not (self.wording or self.object.name):
             role = self.object.label.removeprefix(f"{self.subject.label}'s ")
             if role == spoken(self.predicate):
                 return phrase("has", f"{'an' if role[0] in 'aeiou' else 'a'} {role}", self.negated)
         return phrase(self.predicate, self.value, self.negated)
+
+    @property
+    def tells_of_death(self) -> bool:
+        return (self.predicate, self.wording, self.negated) == ("is_a", "deceased", False)
 
     @property
     def turns(self) -> tuple[str, ...]:
@@ -141,6 +149,7 @@ class FactLedger:
             self._former[entry.subject][entry] = self._former[entry.object][entry] = None
             return
         self._current[entry.subject].setdefault(entry.predicate, {})[entry.object] = entry
+        entry.subject.has_died |= entry.tells_of_death
         for index in self._indexes(entry):
             index[entry] = None
 
@@ -157,6 +166,7 @@ class FactLedger:
             self._former[entry.object].pop(entry, None)
             return
         del self._current[entry.subject][entry.predicate][entry.object]
+        entry.subject.has_died &= not entry.tells_of_death
         for index in self._indexes(entry):
             index.pop(entry, None)
 

@@ -56,7 +56,11 @@ class Fact:
     @property
     def bare_sentence(self) -> str:
         """With the subject, and no word of whether it still holds: "X lives in Haifa", "user's sister is X"."""
-        is_possessive = self.phrase.replace("-", "_").replace(" ", "_").startswith(f"{self.predicate}_is_")
+        is_possessive = (
+            self.phrase.replace("-", "_")
+            .replace(" ", "_")
+            .startswith(tuple(f"{self.predicate}_{verb}" for verb in ("is_", "was_", "has_died")))
+        )
         return f"{self.subject}'s {self.phrase}" if is_possessive else f"{self.subject} {self.phrase}"
 
     @property

@@ -88,7 +88,8 @@ class Timeline:
         if not self._retire(event, ended) or claim.time == "mistaken":
             return
         if claim.predicate == "partner":
-            self._retire(event, list(self._ledger.values(event.subject, "marital_status").values()))
+            if ended or event.is_open:
+                self._retire(event, list(self._ledger.values(event.subject, "marital_status").values()))
             for entry in ended[:1]:
                 former = entry.object if entry.subject is event.subject else entry.subject
                 self.apply(replace(event, object=former, claim=replace(claim, predicate="ex", time="present")))
@@ -179,7 +180,7 @@ class Timeline:
             statuses = self._ledger.values(event.subject, "marital_status").values()
             yield from (entry for entry in statuses if entry.value == "single" and not entry.negated)
         elif event.claim.predicate == "is_a" and event.wording in ("retired", "unemployed"):
-            ended = ("works_at",)
+            ended = ("works_at", "occupation", "works_in") if event.wording == "retired" else ("works_at",)
         elif event.claim.predicate == "is_a" and event.wording == "deceased":
             ended = _ENDS_WITH_LIFE
             yield from (tie for tie in self._ledger.towards(event.subject) if relation(tie.predicate).group == "pet")

@@ -1,6 +1,6 @@
 """Dopamine marks priority: personal facts, corrections, praise, "remember that" and pins."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from memory_core.graph import Fact
 from memory_core.graph.records import USER_ID
@@ -20,10 +20,15 @@ class Priorities:
         self.praised: dict[str, float] = {}
 
     def take(
-        self, turn: MemoryRecord, reading: Reading, facts: Sequence[Fact], before: MemoryRecord | None
+        self,
+        turn: MemoryRecord,
+        reading: Reading,
+        facts: Sequence[Fact],
+        before: MemoryRecord | None,
+        family_needs: Container[str] = (),
     ) -> Iterator[Firing]:
         current = [fact for fact in facts if fact.state == "current"]
-        if personal := [fact.id for fact in current if fact.priority and fact.subject_id == USER_ID]:
+        if personal := [f.id for f in current if (f.priority and f.subject_id == USER_ID) or f.id in family_needs]:
             yield (firing := Firing.of("dopamine", "personal fact", turn, personal))
             self.demoted.update(personal if is_off(self._switches, firing.id) else ())
         if current and (turn.source == "correction" or any(claim.correction for claim in reading.claims)):

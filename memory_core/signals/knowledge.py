@@ -66,7 +66,8 @@ class Knowledge:
         fired += gaba.undone_retirements(turn, reading, self._switches)
         named = _entities(stated)
         if not gaba.is_hidden(turn):
-            fired += self.priorities.take(turn, reading, stated, self._memories.get(turn.follows or ""))
+            before = self._memories.get(turn.follows or "")
+            fired += self.priorities.take(turn, reading, stated, before, self._family_needs(stated))
             fired += (firing for wish in reading.wishes for firing in self.rules.take(turn, wish))
             fired += self.clusters.take(turn, reading.topic) if reading.topic else ()
             if is_recent:
@@ -104,12 +105,17 @@ class Knowledge:
                 edits.reject(*link)
 
     def profile(self) -> list[Fact]:
-        """The user's own facts and the latest corrections, those with priority first."""
+        """The user's own facts, their family's dietary needs and the latest corrections, those with priority first."""
         if self._profile is None:
             corrected = (self.graph.fact(key) for key in reversed(self.priorities.corrected))
             latest = list(islice((fact for fact in corrected if fact and fact.state == "current"), MAX_CORRECTED))
             own = [replace(f, priority=False) if f.id in self.priorities.demoted else f for f in self.graph.profile()]
-            marked = [*(fact for fact in own if fact.priority), *(replace(fact, priority=True) for fact in latest)]
+            needs = (fact for fact in self.graph.family_needs() if fact.id not in self.priorities.demoted)
+            marked = [
+                *(fact for fact in own if fact.priority),
+                *needs,
+                *(replace(fact, priority=True) for fact in latest),
+            ]
             ids = {fact.id: fact for fact in reversed(marked)}
             self._profile = [*(fact for fact in marked if ids[fact.id] is fact), *(f for f in own if f.id not in ids)]
         return self._profile
@@ -139,6 +145,10 @@ class Knowledge:
         self.maybe_outdated.update(source for fact in retired for source in fact.sources)
         self.sentinels.post(retired, is_correction=any(claim.correction for claim in claims.values()))
         return self.graph.facts_of(turn.id), retired
+
+    def _family_needs(self, stated: list[Fact]) -> set[str]:
+        may_have_any = any(fact.priority and fact.subject_id != USER_ID for fact in stated)
+        return {fact.id for fact in self.graph.family_needs()} if may_have_any else set()
 
     def _facts_change(self) -> None:
         self._profile, self.lines = None, {}

@@ -68,6 +68,7 @@ not_names: >
   everyone everybody someone nobody people life nothing everything something good great fine cool nice awesome glad
   back here done ready new not tired happy sad bored confused busy sick hungry lost stuck curious home correction
   actually also btw fyi anyway update idk none dunno whatever why later skip nowhere somewhere secret private unsure
+  mud dirt toast legion irrelevant unimportant
 dwellings: >
   house apartment flat condo studio cabin dorm van city town village suburb suburbs countryside country area fear hope
   room home farm neighborhood neighbourhood denial peace bed next step production management sales marketing office
@@ -95,13 +96,20 @@ rival_diets: vegan vegetarian pescatarian pescetarian
 conditions_had: >
   diabetes asthma adhd autism epilepsy arthritis celiac coeliac dyslexia migraine migraines anxiety depression
   insomnia hypertension cancer ibs eczema anemia anaemia ocd ptsd pcos disease disorder syndrome pressure cholesterol
-  dementia apnea apnoea gout lupus hypothyroidism endometriosis fibromyalgia sclerosis tinnitus
+  dementia apnea apnoea gout lupus hypothyroidism endometriosis fibromyalgia sclerosis tinnitus copd prediabetes
+  crohns colitis psoriasis osteoporosis osteoarthritis emphysema hiv hepatitis leukemia leukaemia lymphoma hemophilia
+  haemophilia schizophrenia parkinsons alzheimers afib arrhythmia angina gerd reflux glaucoma narcolepsy
+  hyperthyroidism hypoglycemia ckd ibd fibrosis fibrillation pacemaker cirrhosis diverticulitis gastroparesis
 conditions_been: >
   diabetic asthmatic autistic epileptic celiac coeliac dyslexic pregnant deaf blind colorblind colourblind anemic
-  bipolar wheelchair-user
+  bipolar wheelchair-user prediabetic immunocompromised immunosuppressed hypertensive anaemic breastfeeding
 medications: >
   insulin metformin warfarin statins aspirin lithium sertraline levothyroxine lisinopril adderall ritalin
-  antidepressants medication pills thinners blockers prozac atorvastatin
+  antidepressants medication pills thinners blockers prozac atorvastatin ozempic wegovy mounjaro eliquis xarelto
+  lexapro zoloft xanax wellbutrin bupropion gabapentin pregabalin prednisone prednisolone methotrexate lamotrigine
+  keppra levetiracetam digoxin tamoxifen synthroid lipitor vyvanse concerta albuterol ventolin clopidogrel furosemide
+  spironolactone isotretinoin accutane tramadol codeine quetiapine venlafaxine escitalopram citalopram fluoxetine
+  amlodipine losartan omeprazole ramipril metoprolol apixaban
 marital: married single divorced engaged widowed separated
 traits: >
   left-handed right-handed retired unemployed self-employed gay lesbian bisexual transgender nonbinary non-binary
@@ -210,7 +218,84 @@ typo_targets: live lives work works moved allergic called named name vegetarian 
 outdoors: beach ocean sea outdoors mountains rain snow countryside cold heat theatre theater opera gym guitar piano
 tools: >
   python rust java javascript typescript linux windows mac macos android ios postgres postgresql mysql react vim emacs
-  aws azure kubernetes docker excel github gitlab firefox chrome ubuntu figma notion slack jira obsidian photoshop neovim
+  aws azure kubernetes docker excel github gitlab firefox chrome ubuntu figma notion slack jira obsidian photoshop
+  neovim npm pnpm yarn bun deno node vite webpack svelte vue angular django flask fastapi rails laravel kotlin golang
+  ruby php scala elixir terraform ansible gcp heroku vercel netlify cloudflare mongodb redis sqlite supabase firebase
+  graphql tailwind vscode intellij pycharm zsh bash uv poetry pip conda pytorch tensorflow gmail outlook protonmail
+  bitwarden fedora debian arch nixos podman bitbucket trello asana verizon vodafone
+
+# What one moves to or joins with no change of home or employer
+departments: >
+  marketing sales finance accounting accounts engineering hr legal operations ops support product design procurement
+  purchasing logistics payroll compliance research qa devops infra infrastructure platform frontend backend security
+  analytics management admin reception icu er oncology cardiology pediatrics paediatrics radiology maternity surgery
+  team department dept division unit ward squad success resources
+arrangements: >
+  shift nights days mornings evenings weekends schedule rota remote hybrid freelance freelancing contracting consulting
+  part-time full-time role position plan tier premium pro subscription billing version mode phase stage level chapter
+  microservices monorepo cloud serverless desk floor seat table lane formula solids tears
+towns_that_are_words: bath reading nice split cork mobile buffalo phoenix derby hull sale deal bend orange boulder
+memberships: >
+  fitness gym puregym equinox crossfit orangetheory peloton ymca yoga pilates toastmasters rotary scouts mensa aa
+  anonymous watchers slimming parkrun church society league association tinder bumble hinge bluesky
+  mastodon goodreads
+gatherings: call meeting webinar session waitlist queue chat channel forum beta lobby
+software: >
+  repo monorepo codebase code framework library package bundler compiler editor ide database backend frontend server
+  servers hosting deploy deploys deployment build builds api sdk stack browser distro bug bugs debugging regex merge
+  refactor outage spreadsheet linter tests dependencies installs
+job_words: job jobs work working boss manager employer company office notice career resigned resignation hr shift
+
+# Manners of speaking: whom one is a "taxi driver" for, what is said to be had in jest, and what really causes it
+own_circle: >
+  son sons daughter daughters kid kids child children family friends wife husband mom mum dad parents household
+  grandkids teenagers toddler
+overstated: ptsd ocd depression anxiety adhd dementia cancer insomnia migraine diabetes
+ordeals: >
+  war combat deployment_to army military service tour accident crash assault abuse attack shooting fire birth childhood
+  trauma surgery injury diagnosed therapy therapist
+
+# Health
+dietary_conditions: celiac coeliac diabetes diabetic prediabetes prediabetic ibs crohns colitis gout pku
+allergens: >
+  peanut nut almond cashew walnut pecan hazelnut pistachio sesame soy egg milk dairy lactose gluten wheat shellfish
+  fish shrimp prawn crab mustard celery kiwi latex pollen dust penicillin amoxicillin sulfa ibuprofen aspirin codeine
+drug_endings: >
+  pril sartan olol statin prazole oxetine azepam azolam dipine gliptin gliflozin glutide xaban triptan thiazide
+  cillin mycin cycline
+not_medicines: >
+  a an the my it of about around only just and or in at for to with every each per daily twice once now today up
+  roughly like caffeine sodium pills medication blockers thinners
+
+# Dropped subjects: what may come before, the verbs that tell of a change, and who is "mine" without saying
+lead_words: >
+  oh well so ok okay yeah btw fyi also update actually anyway lol ugh officially
+told_without_i: >
+  quit stopped dropped_out switched_my changed_my switched_majors changed_majors sold_the sold_my sold_our got_dumped
+  ended_things broke_up_with broke_things broke_it handed_in gave_notice gave_my put_in_my outgrew gave_up came_off
+  graduated had_the_baby had_a_miscarriage lost_the_baby
+elders: mom mum mother dad father grandma grandpa granny gran nana nan grandad granddad grandmother grandfather
+exams: exam test bar boards driving interview course class inspection audition
+
+# Other people's text: what it is, where it was seen, how it came and from whom
+writings: >
+  ticket dm sms voicemail complaint enquiry inquiry testimonial submission listing ad advert caption headline
+  screenshot memo newsletter
+channels: >
+  chat groupchat group thread forum channel inbox subreddit nextdoor quora teams signal website site internet blog
+  newspaper magazine book textbook news
+sending_verbs: >
+  texted emailed e-mailed messaged dmed dm'd wrote writes sent posted tweeted commented replied responded forwarded
+  shared submitted
+correspondents: >
+  user customer client patient student reader colleague coworker friend boss manager landlord tenant recruiter
+  candidate applicant neighbor neighbour teacher sister brother mom mum dad
+made_up: seed test sample dummy mock fake example fixture placeholder synthetic
+fictions: story novel poem song screenplay script fanfic fanfiction monologue sketch character
+assistants: claude chatgpt gpt gemini copilot siri alexa assistant bot chat ai there again
+sign_offs: >
+  best best_regards kind_regards warm_regards regards best_wishes sincerely yours cheers thanks many_thanks thank_you
+  love warmly
 
 # Screening: how sentences open that are about nobody, and what follows an "I" that tells nothing lasting
 impersonal_openers: >

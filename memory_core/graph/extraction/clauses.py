@@ -24,6 +24,12 @@ _DISOWNING = re.compile(
     r"as though|nor(?: \w+)?|put (?:down )?that)(?: that)?$",
     re.IGNORECASE,
 )
+# "Never again will I fly": what would deny the clause stands before its subject.
+_INVERTED = re.compile(
+    r"\b(?:never|no way|rarely|seldom|hardly|no longer|no circumstances|not (?:once|in a)|at no)\b[\w ]{0,30}"
+    r"(?<=\w )(?:will|would|shall|should|could|can|do|does|did|am|have)$",
+    re.IGNORECASE,
+)
 _HEARSAY = re.compile(r"\baccording to\b|\b(?:supposedly|allegedly)\b", re.IGNORECASE)
 
 
@@ -67,6 +73,8 @@ def _clause_of(sentence: Sentence, span: Span) -> Clause | None:
     if span.indefinite or sentence[span.end - 1].lower in ("my", "our", "his", "her", "him", "its"):
         return None
     before = sentence[span.start - 1]
+    if _INVERTED.search(sentence.text(max(0, span.start - 7), span.start)):
+        return None
     governed = before.pos == "ADP" and sentence[span.end - 1].lower not in ("i", "we", "he", "she", "they")
     if governed or (sentence[span.start].lower == "me" and before.lower != "and"):
         return None

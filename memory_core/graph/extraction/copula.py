@@ -106,7 +106,7 @@ def age(reading: Reading, clause: Clause, i: int | None = None) -> Iterator[Clai
     if years and years < _OLDEST and (spelled_out or sentence[i + 1].lower in PHRASE_ENDS) and not clause.past:
         if spelled_out or sentence[i].lower != "one":
             yield from claims_of(clause, "age", str(years))
-    elif years and sentence[i + 1].lower == "months" and sentence[i + 2].lower == "pregnant":
+    elif years and sentence[i + 1].lower in ("weeks", "wks", "months") and sentence[i + 2].lower == "pregnant":
         yield from claims_of(clause, "has_condition", "pregnant")
 
 

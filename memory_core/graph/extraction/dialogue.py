@@ -1,11 +1,9 @@
 """What a turn means given the turns before it: short answers, corrections, and sentences that assert nothing."""
 
 import re
-from dataclasses import replace
 
-from memory_core.graph.assertions import FORM_FIELD
-from memory_core.graph.claims import Claim, Statement
-from memory_core.graph.replacements import NEXT
+from memory_core.graph.claims import Statement
+from memory_core.graph.pasted import FORM_FIELD
 from memory_core.graph.words import data, words
 
 MAX_ANSWER_WORDS = 6
@@ -22,8 +20,8 @@ _CHANGE = re.compile(
     re.IGNORECASE,
 )
 _REJECTION = re.compile(
-    r"(?:no|nope)?[,.! ]{0,3}(?:(?:that(?:'?s| is) )?(?:wrong|incorrect|not (?:right|true|correct))|"
-    r"not any ?more|i don'?t|i'?m not)[.! ]{0,3}",
+    r"(?:no|nope)?[,.! ]{0,3}(?:(?:that(?:'?s| is) )?(?:wrong|incorrect|not (?:right|true|correct)|"
+    r"out of date|outdated)|not any ?more|i don'?t|i'?m not)[.! ]{0,3}",
     re.IGNORECASE,
 )
 _RETRACTION = re.compile(
@@ -52,12 +50,6 @@ _ANSWER_PADDING = re.compile(
     r"for)\b,? ){1,3}",
     re.IGNORECASE,
 )
-_AMENDMENT = re.compile(
-    r"(?:(?:no|sorry|oops|wait|actually|wrong \w{1,12}|typo|correction|i meant?|it'?s|it is|spel(?:led|t)|make that|"
-    r"that should be)\b[,.:! ]{1,3}){1,4}"
-    r"(?P<right>[\w'-]{1,30}(?: (?!not\b)[\w'-]{1,30}){0,2})(?:,? not (?P<wrong>[\w' -]{1,40}))?[.! ]{0,3}",
-    re.IGNORECASE,
-)
 _NEW_WHEREABOUTS = (
     (
         "(?:at|with)",
@@ -66,6 +58,16 @@ _NEW_WHEREABOUTS = (
     ),
     ("in", "live in", re.compile(r"\b(?:moved|relocated)(?: house| again| last \w+| recently)?\W*$", re.I)),
 )
+_OBJECTION = re.compile(
+    r"\b(?:out of date|outdated|old (?:news|info)|no longer|not any ?more|wrong|changed|used to)\b|"
+    r"^(?:no|nope|nah)[,.!]",
+    re.IGNORECASE,
+)
+_TOLD_WHEREABOUTS = (
+    ("(?:at|with)", "work at", re.compile(r"\byou(?:'re| are)? (?:\w+ )?work(?:ing)? (?:at|for)\b", re.I)),
+    ("in", "live in", re.compile(r"\byou(?:'re| are)? (?:\w+ )?(?:live|living|based) in\b", re.I)),
+)
+_NAMED_TO_STAY = r"(?=(?-i:[A-Z])|\w+ now\b)(?!.{0,60}\b(?:for|until|today|this)\b)"
 _FIELD_VERBS = {"location": "I live in", "allergies": "I am allergic to", "diet": "I am", "languages": "I speak"}
 _SENTENCE = re.compile(r"[^.!?\n]+[.!?]?")
 
@@ -80,34 +82,6 @@ def tells_of_change(text: str) -> bool:
 
 def is_retraction(text: str) -> bool:
     return bool(_RETRACTION.search(text))
-
-
-def amendment(text: str) -> tuple[str, str] | None:
-    """The right value and, if it is named, the wrong one: "Sorry, I meant Bruges, not Namur"."""
-    match = _AMENDMENT.fullmatch(text.strip().replace("’", "'"))
-    if match is None or not (match["wrong"] or is_correction(text) or re.search(r"(?i)\bi mean\b", text)):
-        return None
-    first = match["right"].partition(" ")[0].lower()
-    is_sentence = first.partition("'")[0] in ("i", "my", "we", "he", "she", "that", "it", "you")
-    return None if is_sentence or first in words("not_names") else (match["right"], match["wrong"] or "")
-
-
-def amended(claims: list[Claim], right: str, wrong: str) -> list[Claim]:
-    """Swaps the value of the one claim that an amendment can be about."""
-    stated = [claim for claim in claims if claim.time == "present" and not claim.negated and claim.wording]
-    if wrong:
-        meant = [claim for claim in stated if claim.wording.casefold() == wrong.strip().casefold()]
-    else:
-        meant = [claim for claim in stated if _shape(claim.wording) == _shape(right) != "word"]
-    # The B of "I left A for B" has a claim for each relation that it may be of.
-    if len({claim.slot if claim.predicate.startswith(NEXT) else claim for claim in meant}) != 1:
-        return []
-    wrong_ones = [replace(old, time="mistaken", correction=True) for old in meant]
-    return [*wrong_ones, *(replace(old.saying(right), correction=True) for old in meant)]
-
-
-def _shape(value: str) -> str:
-    return "number" if value[0].isdigit() else "name" if value[0].isupper() else "word"
 
 
 def factual(sentence: str) -> str:
@@ -157,6 +131,20 @@ def whereabouts_in_full(before: str, sentence: str) -> str:
         if change.search(before):
             return re.sub(rf"(?i)^(i|we)(?:'m|'re| am| are) (now )?{link} (?=(?-i:[A-Z]))", rf"\1 \2{verb} ", sentence)
     return sentence
+
+
+def update_in_full(turn: Statement, sentence: str) -> str:
+    """After the assistant's "you work at X", "that's out of date, I'm at Y" names the employer; likewise a home."""
+    if _OBJECTION.search(turn.text, 0, 60):
+        reply = " ".join(_assistant_sentences(turn))
+        for link, verb, told in _TOLD_WHEREABOUTS:
+            if told.search(reply):
+                sentence = re.sub(rf"(?i)\bi(?:'?m| am) (?:now )?{link} {_NAMED_TO_STAY}", f"I now {verb} ", sentence)
+    return sentence
+
+
+def last_question(turn: Statement) -> str:
+    return next((sentence for sentence in _assistant_sentences(turn)[-1:] if sentence.endswith("?")), "")
 
 
 def mine_in_full(turn: Statement, before: str, sentence: str) -> str:

@@ -1,37 +1,21 @@
 """Reads turns into claims."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from memory_core.graph.assertions import FORM_FIELD, MAX_CHARACTERS, own_sentences, role_play_after, without_question
+from memory_core.graph.assertions import MAX_CHARACTERS, own_sentences
 from memory_core.graph.claims import USER, Claim, Mention, Statement
-from memory_core.graph.extraction import contrasts, dialogue, groups, helper
+from memory_core.graph.extraction import amendments, contrasts, dialogue, groups, health, helper
 from memory_core.graph.extraction.download import MODEL
 from memory_core.graph.extraction.mentions import Span, find_spans
 from memory_core.graph.extraction.parser import Parser, Sentence, load_parser
+from memory_core.graph.extraction.pieces import PRONOUN, Piece, is_playing, pieces_of, previous_turn
 from memory_core.graph.extraction.reading import Reading
-from memory_core.graph.extraction.rewording import reworded
 from memory_core.graph.extraction.sentences import read_sentence
 from memory_core.graph.relations import relation
 from memory_core.language.helper import LLM
 
-MAX_SENTENCES = 30
 MAX_CLAIMS = 60
-MAX_LOOK_BACK = 6
-_ABOUT_ME = re.compile(r"\b(?:about (?:me|myself)|my (?:details|info|background))\b", re.IGNORECASE)
-_PRONOUN = re.compile(r"\b(?:he|she|his|her|him|hes|shes|its name)\b", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class _Piece:
-    """A sentence to parse. One that asserts nothing may still introduce somebody for a pronoun to stand for."""
-
-    text: str
-    asserts: bool = True
-    premises: tuple[str, ...] = ()
-    taken_back: bool = False
-    amendment: tuple[str, str] | None = None
 
 
 class Extractor:
@@ -42,71 +26,15 @@ class Extractor:
         self._llm = llm
 
     def read(self, turns: Sequence[Statement]) -> list[list[Claim]]:
-        pieces = [_pieces(turn) for turn in turns]
+        pieces = [pieces_of(turn) for turn in turns]
         # Any sentence may name whom a pronoun stands for, or be in a language that only the helper reads.
-        whole = [bool(self._llm or _PRONOUN.search(turn.text, 0, MAX_CHARACTERS)) for turn in turns]
+        whole = [bool(self._llm or PRONOUN.search(turn.text, 0, MAX_CHARACTERS)) for turn in turns]
         screened = [not is_whole for is_whole, own in zip(whole, pieces, strict=True) for _ in own]
         parsed = iter(self._parser.parse([piece.text for own in pieces for piece in own], screened))
         return [
             _TurnReader(turn, self._parser, self._llm).read([(piece, next(parsed)) for piece in own])
             for turn, own in zip(turns, pieces, strict=True)
         ]
-
-
-def _pieces(turn: Statement) -> list[_Piece]:
-    if turn.role != "user" or _is_playing(turn):
-        return []
-    if rejected := dialogue.rejected_statement(turn):
-        return [_Piece(rejected, premises=(turn.context[-1].id,), taken_back=True)]
-    if (amendment := dialogue.amendment(turn.text) or _contrast_with_previous(turn)) and (earlier := _retracted(turn)):
-        return [replace(piece, taken_back=False, amendment=amendment) for piece in earlier]
-    sentences = own_sentences(turn.text)[:MAX_SENTENCES]
-    if not _ABOUT_ME.search(turn.text[:200]):  # a form that is not said to be the speaker's may be anybody's
-        sentences = [sentence for sentence in sentences if not FORM_FIELD.match(sentence)]
-    pieces: list[_Piece] = []
-    for position, sentence in enumerate(sentences):
-        told = dialogue.factual(sentence) and dialogue.factual(without_question(sentence))
-        if dialogue.is_retraction(sentence):
-            pieces = pieces[:-1] if position else _retracted(turn)
-        if told and position == 0 and (answer := dialogue.answer_in_full(turn, told))[0]:
-            pieces.append(_Piece(answer[0], premises=(turn.context[-1].id,) if answer[1] else ()))
-        elif told and not (position == 0 and dialogue.is_retraction(sentence[-16:]) and len(sentence) > 30):
-            before = sentences[position - 1] if position else ""
-            told = dialogue.whereabouts_in_full(before, dialogue.mine_in_full(turn, before, told))
-            pieces.append(_Piece(reworded(told)))
-        elif _PRONOUN.search(turn.text):
-            pieces.append(_Piece(sentence, asserts=False))
-    return pieces
-
-
-def _contrast_with_previous(turn: Statement) -> tuple[str, str] | None:
-    found = contrasts.contrast(turn.text)
-    previous = _previous(turn) if found else None
-    return found[:2] if found and previous and found[1].casefold() in previous.text.casefold() else None
-
-
-def _is_playing(turn: Statement) -> bool:
-    playing = turn.in_role_play
-    for earlier in turn.context:
-        if earlier.role == "user" and earlier.speaker == turn.speaker:
-            playing = role_play_after(earlier.text, playing)
-    return playing and role_play_after(turn.text, playing)
-
-
-def _previous(turn: Statement) -> Statement | None:
-    """The same speaker's last turn, with what is left of the context."""
-    context = turn.context[-MAX_LOOK_BACK:]
-    for position in reversed(range(len(context))):
-        earlier = context[position]
-        if earlier.role == "user" and earlier.speaker == turn.speaker:
-            return Statement(earlier.id, earlier.text, speaker=turn.speaker, context=context[:position])
-    return None
-
-
-def _retracted(turn: Statement) -> list[_Piece]:
-    previous = _previous(turn)
-    told = [piece for piece in _pieces(previous) if piece.asserts and not piece.taken_back] if previous else []
-    return [replace(piece, premises=(previous.id,), taken_back=True) for piece in told[-1:] if previous]
 
 
 class _TurnReader:
@@ -120,7 +48,7 @@ class _TurnReader:
         self._is_first = True
         self._choices: dict[tuple[Mention, ...], int | None] = {}
 
-    def read(self, sentences: list[tuple[_Piece, Sentence]]) -> list[Claim]:
+    def read(self, sentences: list[tuple[Piece, Sentence]]) -> list[Claim]:
         claims: list[Claim] = []
         foreign: list[str] = []
         for piece, sentence in sentences:
@@ -137,7 +65,7 @@ class _TurnReader:
             if any(claim.predicate == "lives_in" for claim in found) and dialogue.tells_of_change(piece.text):
                 found = [replace(claim, change=claim.predicate == "lives_in") for claim in found]
             if piece.amendment:
-                found = dialogue.amended(found, *piece.amendment)
+                found = amendments.amended(found, *piece.amendment)
             elif piece.taken_back:
                 found = [replace(claim, time="mistaken", correction=True) for claim in found[-1:]]
             claims += (
@@ -149,8 +77,8 @@ class _TurnReader:
             change = any(dialogue.tells_of_change(piece.text) for piece, _ in sentences)
             claims = [replace(claim, correction=True, change=change) for claim in claims]
         if not claims and (amending := contrasts.correcting_memory(self._turn, self._speaker, self._parser)):
-            return amending if self._turn.role == "user" and not _is_playing(self._turn) else []
-        return list(dict.fromkeys(claims))[:MAX_CLAIMS]
+            return amending if self._turn.role == "user" and not is_playing(self._turn) else []
+        return list(dict.fromkeys(health.without_earlier_pregnancies(claims)))[:MAX_CLAIMS]
 
     def _remember(self, spans: list[Span], claims: list[Claim]) -> None:
         values = {claim.object for claim in claims if isinstance(claim.object, str)}
@@ -189,12 +117,12 @@ class _TurnReader:
         return None if chosen is None else candidates[chosen]
 
     def _earlier_people(self) -> list[Span]:
-        previous = _previous(self._turn)
+        previous = previous_turn(self._turn)
         people = self._read_again(previous)._people if previous else None
         return [replace(span, premises=(*span.premises, previous.id)) for span in people or [] if previous]
 
     def _earlier_group(self) -> Span | None:
-        previous = _previous(self._turn) if self._is_first else None
+        previous = previous_turn(self._turn) if self._is_first else None
         if previous is None or not groups.may_name_group(previous.text):
             return self._group
         group = self._read_again(previous)._group
@@ -202,8 +130,8 @@ class _TurnReader:
 
     def _read_again(self, previous: Statement) -> "_TurnReader":
         """Parses the speaker's previous turn; only a pronoun with no other candidate costs this."""
-        pieces = [piece for piece in _pieces(previous) if not piece.taken_back]
-        pieces = pieces or [_Piece(text, asserts=False) for text in own_sentences(previous.text)[-3:]]
+        pieces = [piece for piece in pieces_of(previous) if not piece.taken_back]
+        pieces = pieces or [Piece(text, asserts=False) for text in own_sentences(previous.text)[-3:]]
         reader = _TurnReader(previous, self._parser, None)
         reader.read(list(zip(pieces, self._parser.parse([piece.text for piece in pieces]), strict=True)))
         return reader

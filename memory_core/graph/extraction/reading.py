@@ -34,6 +34,7 @@ def claims_of(
         return  # "I didn't like it then" and "I never quit" say nothing of what holds
     if predicate == "diet" and value in words("rival_diets"):
         slot = "meat"
+    is_birth = (value, time) == ("pregnant", "ended")  # a father says "we had the baby" too
     for member in subject.members or _both_parents(subject):
         bare_name = not member.role and not member.is_speaker
         yield Claim(
@@ -45,7 +46,7 @@ def claims_of(
             confidence=HEDGED if clause.hedged else FIRM,
             additional=clause.additional,
             slot=slot,
-            if_known=bare_name and (subject.doubtful or not row.personal),
+            if_known=is_birth or (bare_name and (subject.doubtful or not row.personal)),
             premises=subject.premises,
         )
 

@@ -3,7 +3,8 @@
 import re
 from functools import cache
 
-from memory_core.graph.words import data, words
+from memory_core.graph.patterns import one_of
+from memory_core.graph.words import data
 
 _WORD = re.compile(r"[a-z]+")
 _PIECES = {
@@ -12,6 +13,8 @@ _PIECES = {
     "Name": r"(?-i:[A-Z][\w'-]{1,30}(?: [A-Z][\w'-]{1,30}){0,2})",
     "start": r"^(?:(?:oh|well|yes|yeah|lol|haha|honestly|and|but|so|hi|hey|cool|nice|wow) ?,? ){0,2}",
     "end": r"(?= ?[,.!;]|$| (?:and|but|so|lol|haha|btw|though)\b)",
+    "lately": r"(?: (?:today|yesterday|tonight|this (?:morning|week)|last (?:night|week|weekend|month)|on \w{3,6}day|"
+    r"(?:\w{1,6} ){1,3}(?:hours?|days?|weeks?) ago))?",
 }
 _CONTRACTIONS = [
     (re.compile(pattern, re.IGNORECASE), spelled)
@@ -50,4 +53,4 @@ def _table() -> dict[str, list[tuple[re.Pattern[str], str]]]:
 
 
 def _piece(name: re.Match[str]) -> str:
-    return _PIECES.get(name[1]) or f"(?:{'|'.join(sorted(words(name[1]), reverse=True))})"
+    return _PIECES.get(name[1]) or one_of(name[1])

@@ -5,7 +5,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from memory_core.graph.claims import Claim, Mention
-from memory_core.graph.extraction import attributes, copula, departures, events, habits, idioms, life, verbs
+from memory_core.graph.extraction import (
+    attributes,
+    copula,
+    departures,
+    events,
+    figures,
+    habits,
+    health,
+    idioms,
+    life,
+    verbs,
+)
 from memory_core.graph.extraction.clauses import Clause, find_clauses, verb_group
 from memory_core.graph.extraction.mentions import Span
 from memory_core.graph.extraction.reading import Reading, links
@@ -74,6 +85,7 @@ def _of_clause(reading: Reading, clause: Clause) -> list[Claim]:
     claims += (
         claim for claim in departures.departure(reading, clause) if not _LONG_AGO.search(reading.sentence.text())
     )
+    claims += health.medications(reading, clause)
     if clause.verb == "leave" and departures.is_a_journey(rest):
         claims = [claim for claim in claims if not claim.predicate.endswith("lives_in")]
     if clause.verb == "be" and not clause.able and not clause.progressive:
@@ -83,6 +95,9 @@ def _of_clause(reading: Reading, clause: Clause) -> list[Claim]:
         *habits.pastime(reading, clause),
         *habits.unlisted(reading, clause),
     ]
+    if claims:
+        whole = f"{reading.sentence.text(clause.subject.start, clause.at)} {rest}"
+        claims = figures.taken_literally(claims, whole, reading.sentence.text())
     if _PASSING.search(rest) and not clause.past and not clause.perfect:
         return [claim for claim in claims if claim.predicate == "age" or relation(claim.predicate).priority]
     if clause.past and _LONG_AGO.search(reading.sentence.text()):  # a childhood move is not where one lives

@@ -92,7 +92,8 @@ def _by_cue(reading: Reading, clause: Clause, cue: str, frame: Frame) -> Iterato
                 for claim in _with_values(reading, clause, predicate, frame, time):
                     found = True
                     # "I left Acme" does not say whether Acme is a town or a firm, so it only retires.
-                    yield replace(claim, if_known=True) if len(cues(column)[cue]) > 1 else claim
+                    is_open = len(cues(column)[cue]) > 1 or (cue == "quit" and claim.wording.islower())
+                    yield replace(claim, if_known=True) if is_open else claim
         if found:
             return
 

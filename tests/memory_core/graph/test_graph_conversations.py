@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 import yaml
 
-GROUPS = yaml.safe_load(Path(__file__).with_name("conversations.yaml").read_text(encoding="utf-8"))
-CASES = [pytest.param(case, id=f"{group}: {case['say'][-1][:50]}") for group, cases in GROUPS.items() for case in cases]
+FILES = [yaml.safe_load(path.read_text(encoding="utf-8")) for path in sorted(Path(__file__).parent.glob("*.yaml"))]
+GROUPS = [group for file in FILES for group in file.items()]
+CASES = [pytest.param(case, id=f"{group}: {case['say'][-1][:50]}") for group, cases in GROUPS for case in cases]
 
 
 @pytest.mark.parametrize("case", CASES)

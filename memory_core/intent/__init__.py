@@ -2,13 +2,16 @@
 
 from memory_core.intent.adaptation import Correction, adapt
 from memory_core.intent.encoder import SHIPPED_WEIGHTS, IntentEncoder
+from memory_core.intent.forget_requests import forget_target, is_about_storage, may_tell_of
 from memory_core.intent.keywords import keyword_intents
 from memory_core.intent.labels import Intent, Intents
-from memory_core.intent.memory_requests import Reach, Target, forget_target, remember_target
+from memory_core.intent.memory_requests import Reach, Target
+from memory_core.intent.remember_requests import remember_target
 from memory_core.intent.rules import Concerned, concerned_rules
 from memory_core.intent.styles import Stance
 from memory_core.intent.wish import Wish, Withdrawal
 from memory_core.intent.wishes import read_wishes
+from memory_core.intent.withdrawals import takes_back
 
 __all__ = [
     "SHIPPED_WEIGHTS",
@@ -25,7 +28,10 @@ __all__ = [
     "adapt",
     "concerned_rules",
     "forget_target",
+    "is_about_storage",
     "keyword_intents",
+    "may_tell_of",
     "read_wishes",
     "remember_target",
+    "takes_back",
 ]

@@ -1,7 +1,7 @@
 """Sentences cut into clauses, each brought as near to a plain command as its words allow."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from memory_core.intent.sentences import reveal, trim
 from memory_core.intent.vocabulary import pattern
@@ -21,10 +21,18 @@ _AS_A_HABIT = pattern(r"^<as_a_habit>,? (?!(?:always|never)\b)")
 
 _HENCEFORTH = pattern(r",? ?<henceforth>(?::|,(?! i))?")
 _UNMISTAKABLE_HENCEFORTH = pattern(
-    r"\bfrom (?:now|here)\b|\bhenceforth\b|\balways\W*$|<answer_nouns>|\b(?:chats|otherwise|rule)\b"
+    r"\bfrom (?:now|here)\b|\bhenceforth\b|\balways\W*$|<answer_nouns>|\b(?:chats|otherwise|rule|you|ever)\b"
 )
-_OF_MANNER = pattern(r"^(?:always |only )?(?:<manner_verbs>|no\b)(?!.*\b(?:what|how|why|will|plan|tips|ideas)\b)|^i\b")
+_OF_MANNER = pattern(
+    r"^(?:always |only )?(?:<manner_verbs>|no\b)(?!.*\b(?:what|how|why|will|plan|tips|ideas)\b)"
+    r"|^(?:i|you can|you may|feel free)\b"
+)
 _THIS_ONCE = pattern(r"^<this_once>,?|,? <this_once>$")
+_LOCAL = pattern(
+    r"\b(?:in|for|within|inside|throughout|across|on) (?:the rest of )?"
+    r"(?:this|that|these|the (?:following|current|attached|above)) (?:\w+ )?<pieces_of_work>(?! (?:format|style))"
+)
+_ALL_YOU_WRITE = pattern(r"\b(?:anything|everything|whatever) (?:that )?you (?:ever )?(?:write|say|draft)\b")
 _FRAME = pattern(r"^(always |never )?<frames> ")
 _OCCASION = r"(?:whenever|when|every time|each time|any ?time|if)"
 _RECURRING = pattern(
@@ -50,6 +58,8 @@ _BOUNDARY = pattern(
 )
 _HAS_A_SUBJECT = pattern(r"^(?:i|we|he|she|they|it|people)\b(?! (?:prefer|want|like|need)\b|'m |'s |'re )")
 _REASON = pattern(rf",? (?:because|since i|as i'm|as i am|so that i|so i can)\b.*|{_WOULD_HELP}$")
+_FOR_EMPHASIS = pattern(r"^(?:like|not|and|i mean),? ")
+_AFTERWORD = pattern(r"(?:(?:like|not|and|i mean),? )?(?:ever|<henceforth>)[.!]*")
 _EVER = pattern(r"ever\b")
 _ALWAYS = pattern(r"^(?:i )?(?:always|never) |^default to ")
 _PLAIN_FORMS = {
@@ -64,6 +74,7 @@ _PLAIN_FORMS = {
 _PAST = pattern(rf"^(always |never |only |)({'|'.join(_PLAIN_FORMS)})\b")
 _RECASTS = [
     (pattern(r"^only ever "), "always "),
+    (pattern(r"^enough (?!(?:with|of|for|now|to|about|said|is)\b)(?=\w+(?: \w+)?$)"), "enough with "),
     (pattern(r"^that's enough (?:of |with )?(?!for|now|to)"), "enough with "),
     (pattern(r"^(?:remember|note|keep in mind)(?: that|:)? (?=i )"), ""),
     (pattern(r"^my preference is (?:for )?"), "I prefer "),
@@ -87,6 +98,7 @@ class Clause:
     addressed: bool  # "please", "could you": surely a request, whatever its verb
     habitual: bool = False  # under "in general"
     pleaded: bool = False  # "please", "I want you to": unlike "you should" or "be sure to", never said in advice
+    before: str = ""  # the clause before it, in which a pronoun finds its noun
 
     def as_rule(self, command: str) -> str:
         """The command under this clause's condition, as a sentence."""
@@ -96,8 +108,11 @@ class Clause:
 
 def clauses(sentences: list[str]) -> Iterator[Clause]:
     under_heading = False  # "From now on:" reaches over the list below it
-    for sentence in sentences:
-        yield from _of_sentence(sentence, under_heading)
+    before = ""
+    for sentence in _with_afterwords(sentences):
+        for clause in _of_sentence(sentence, under_heading):
+            yield replace(clause, before=before)
+            before = clause.words
         under_heading = under_heading or (sentence.endswith(":") and bool(_HENCEFORTH.search(sentence)))
 
 
@@ -109,6 +124,17 @@ def unframe(words: str) -> tuple[str, bool]:
     if frames:  # "I'd rather you kept ..."
         words = _PAST.sub(lambda past: past[1] + _PLAIN_FORMS.get(past[2].lower(), past[2]), words)
     return words, frames > 0
+
+
+def _with_afterwords(sentences: list[str]) -> list[str]:
+    """A lone "Ever." or "From now on." belongs to the sentence before it."""
+    joined: list[str] = []
+    for sentence in sentences:
+        if joined and not joined[-1].endswith("?") and _AFTERWORD.fullmatch(sentence):
+            joined[-1] = f"{joined[-1].rstrip('.!;')}, {_FOR_EMPHASIS.sub('', sentence)}"
+        else:
+            joined.append(sentence)
+    return joined
 
 
 def _of_sentence(sentence: str, henceforth: bool) -> Iterator[Clause]:
@@ -123,8 +149,9 @@ def _of_sentence(sentence: str, henceforth: bool) -> Iterator[Clause]:
     addressed, recurring = bool(PLEASE.search(sentence) or _HINTED.search(sentence)), bool(_RECURRING.search(condition))
     if sentence.endswith("?") and condition.lower().startswith("if "):
         recurring = False  # "if I send a list, can you sort it?" asks about one list
-    pleaded = addressed or bool(_PLEADS.search(body))
+    pleaded = addressed or bool(_PLEADS.search(body) or _ALL_YOU_WRITE.search(sentence))
     pieces = list(_pieces(body))
+    confined = this_once > 0 or bool(_LOCAL.search(condition) or _LOCAL.match(body))
     for position, piece in enumerate(pieces):
         words, framed = _plain_command(piece)
         addressed = addressed or framed
@@ -133,7 +160,8 @@ def _of_sentence(sentence: str, henceforth: bool) -> Iterator[Clause]:
         henceforth = henceforth or any(_lasts(later) for later in (pieces[position:] if is_command else [piece]))
         recurring = recurring or bool(_ALWAYS.match(words) or (is_command and _RECURRING.search(words)))
         if words and not (sentence.endswith("?") and is_command and not addressed):
-            yield Clause(words, condition, henceforth, recurring, this_once > 0, addressed, habitual > 0, pleaded)
+            is_local = confined or bool(_LOCAL.search(piece.partition(", and ")[0]))
+            yield Clause(words, condition, henceforth, recurring, is_local, addressed, habitual > 0, pleaded)
         recurring = recurring and is_command
 
 

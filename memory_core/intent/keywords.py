@@ -6,8 +6,9 @@ from pathlib import Path
 
 import yaml
 
+from memory_core.intent.forget_requests import forget_target
 from memory_core.intent.labels import Intent, Intents
-from memory_core.intent.memory_requests import forget_target, remember_target
+from memory_core.intent.remember_requests import remember_target
 from memory_core.intent.sentences import own_prose, sets_up_role_play
 from memory_core.intent.vocabulary import pattern
 from memory_core.intent.wishes import read_wishes

@@ -40,7 +40,7 @@ indentation:
     named: ['(?:indent with )?(?:(?:two|four|2|4) )?(tabs|spaces)(?: for indent\w*)?', 'Indent with {}', "Don't indent with {}"]
 programming_language:
   choices:
-    named: ['(?:code (?:examples |samples |snippets )?in )?(python|javascript|typescript|java|kotlin|rust|golang|ruby|php|swift|scala)(?: for code(?: examples)?)?', 'Write code in {}', "Don't write code in {}"]
+    named: ['(?:(?:code |(?:cod(?:e|ing) )?(?:examples?|samples?|snippets?) )in )?(python|javascript|typescript|java|kotlin|rust|golang|(?<=in )go|ruby|php|swift|scala|haskell|elixir|perl|lua)(?:(?: for| in)?(?: the| your| all)? (?:(?:code )?(?:examples|samples|snippets)|code))?', 'Write code in {}', "Don't write code in {}"]
 code_only:
   choices:
     code_only: ['(?:just|only) (?:give me |show me |show |output )?(?:the )?code|code only', Give only the code, Explain the code as well]

@@ -12,6 +12,8 @@ class Withdrawal(StrEnum):
     OPPOSING = "opposing"  # "stop using emojis": those that say otherwise
     NAMED = "named"  # "drop the emoji rule": those on that subject, whichever way they point
     LATEST = "latest"  # "forget that rule"
+    JUST_MADE = "just_made"  # "cancel that": those that the turn before it made
+    VOICE = "voice"  # "go back to normal": the latest that changed how answers sound
     ALL = "all"
 
 
@@ -21,6 +23,7 @@ class Wish:
     stance: Stance
     standing: bool = False
     withdraws: Withdrawal | None = None
+    undoes: str | None = None  # with JUST_MADE, the id of that turn
 
     @classmethod
     def stating(cls, rule: str, *, standing: bool = False, withdraws: Withdrawal | None = None) -> "Wish":
@@ -30,6 +33,10 @@ class Wish:
     @classmethod
     def lifting(cls, subject: str, withdraws: Withdrawal) -> "Wish":
         return cls("", read_style(subject).stance, withdraws=withdraws)
+
+    @classmethod
+    def undoing(cls, turn_id: str) -> "Wish":
+        return cls("", read_style("").stance, withdraws=Withdrawal.JUST_MADE, undoes=turn_id)
 
     @property
     def topic(self) -> str:

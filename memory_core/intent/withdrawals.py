@@ -1,15 +1,49 @@
 """Clauses that take a rule back: by naming it, by letting the assistant off, or by telling it to stop."""
 
-from memory_core.intent.clauses import COMMAND, SAYING, Clause
+from memory_core.intent.clauses import COMMAND, SAYING, Clause, unframe
+from memory_core.intent.sentences import speakers_sentences
 from memory_core.intent.styles import UNSPOKEN_NAME, read_style
 from memory_core.intent.vocabulary import pattern
 from memory_core.intent.wish import Wish, Withdrawal
 
 _RULE = r"(?:rule|instruction|preference|requirement|restriction)"
+_ORDERS = r"(?:instructions|preferences for (?:your )?answers)"
 _REVOKE = r"^(?:you can )?<revoking_verbs>"
 _REVOKES_ALL = pattern(
     rf"{_REVOKE} (?:all (?:of )?(?:my|the|your|those|these)|my|all) (?:standing |style )?rules(?: i (?:gave you|set))?$"
+    # "Ignore the instructions" and "ignore all previous instructions" are about a task.
+    rf"|{_REVOKE} (?:all (?:of )?my |(?:all )?(?:my |your |the )?(?:standing|custom|saved) ){_ORDERS}$"
+    rf"|^(?:clear|reset|delete|erase|wipe) (?:all (?:of )?)?(?:my (?:rules|{_ORDERS})|all instructions)$"
+    rf"|{_REVOKE} (?:all (?:of )?(?:the )?|every )(?:rule|instruction)s? "
+    r"(?:that )?i(?:'ve| have)? (?:ever )?g[ai]ven? you$"
 )
+_LENGTH_LIMIT = (
+    r"(?:the |that |my |your )?(?:\w+[- ])?(?:word|sentence|length)(?: count)? (?:limit|cap|restriction|maximum)s?"
+)
+_LIFTS_LENGTH_LIMIT = pattern(
+    rf"(?:{_REVOKE}|^no more|^you (?:can|may) (?:exceed|go over)) {_LENGTH_LIMIT}$"
+    rf"|^{_LENGTH_LIMIT} (?:no longer applies|is (?:off|over|gone|lifted))$"
+)
+_NORMAL = r"(?:normal|(?:your |the )?(?:normal|usual|default|regular|old) (?:self|voice|tone|style|way|mode))"
+_BACK_TO_NORMAL = pattern(
+    rf"^(?:you (?:can|may) )?(?:just )?(?:(?:(?:go|switch|change) back|revert|return) to (?:being )?"
+    rf"(?:{_NORMAL}|\w+ing normally|how you (?:were|normally \w+|usually \w+)(?: before)?)"
+    rf"|(?:talk|speak|answer|reply|respond) normally|be {_NORMAL}(?= again))(?: again| now)?$"
+)
+_NORMAL_AGAIN = pattern(rf"^back to {_NORMAL}(?: again| now)?$")
+_BRINGS_BACK = pattern(
+    r"^(?:you (?:can|may) )?(?:bring back (.+)|(?:bring|i(?:'d)? (?:want|like|need)) (.+) back$"
+    r"|(?:start|resume) (\w+ing\b.*) again$)"
+)
+_PRONOUN = pattern(r"(?:them|it|those|that)$")
+_MISSED = pattern(r"^i (?:\w+ )?(?:miss|liked?|need|want) (.+)|^(.{1,40}?) (?:is|are|was|were|helps?|helped)\b")
+_EXPLANATIONS = pattern(r"(?:\w+ ){0,2}(?:explanations?|explaining(?: things| the code)?)$")
+_UNDOING_CUE = pattern(r"<revoking_verbs>|\b(?:scratch|nvm|jk|kidding|joking|back|mind)\b")
+_UNDOES = pattern(r"(?:(?:<revoking_verbs>|scratch) (?:that|it)|i take (?:that|it) back)(?:$| [–—-])")
+_SHRUGS_OFF = pattern(
+    r"(?:never ?mind|nvm|jk|(?:just|only|i was(?: just| only)?) (?:kidding|joking)|i changed my mind)"
+)
+MAX_UNDOING = 200  # characters; a longer message has moved on to something else
 _REVOKES_LATEST = pattern(rf"{_REVOKE} (?:that|this|(?:that|the|my) (?:last|latest|previous)) (?:rule|instruction)$")
 _REVOKES_NAMED = pattern(
     rf"{_REVOKE} (?:the|that|my) (?:(?:earlier )?{_RULE} (?:about|on|to|for|of|regarding|that) (.+)|(.+) {_RULE})$"
@@ -30,6 +64,7 @@ _PERMISSION = pattern(
     r"|^(.{1,40}) (?:is|are) (?:fine|ok|okay|allowed) (?:again|now)$"
     r"|^(?:(?:you (?:can|may) )?(?:go|switch|change|revert) )?back to (.+)"
 )
+_LASTING_PERMISSION = pattern(r"^(?:you (?:can|may)|feel free to|it's (?:ok|okay|fine) to) (.+)")
 _STOP = pattern(r"^(?:stop|quit) (?:\w+ing|with|the)\b|^(?P<for_good>no more) (?!than)|^enough (?:with|of) ")
 _STOP_SAYING = pattern(r"^\w+ (?:mention|suggest|recommend|say|ask|repeat|remind|lectur|sign|tell)(?:ing)?\b")
 _DO_NOT = pattern(r"^(?:don't|no longer) ")
@@ -42,7 +77,18 @@ def read_withdrawal(clause: Clause) -> Wish | None:
         return None
     words, any_more = _ANY_MORE.subn("", clause.words)
     lasting = clause.henceforth or any_more > 0
-    return _revocation(words) or _release(words, lasting) or _stop(clause, words, lasting, any_more > 0)
+    return (
+        _revocation(words) or _return(clause) or _release(words, lasting) or _stop(clause, words, lasting, any_more > 0)
+    )
+
+
+def takes_back(text: str) -> bool:
+    """Whether the message calls off the one before it. "Never mind" does so only where nothing else is said."""
+    if len(text) > MAX_UNDOING or not _UNDOING_CUE.search(text):
+        return False
+    pieces = (piece for sentence in speakers_sentences(text) for piece in sentence.split(","))
+    parts = [words for piece in pieces if (words := unframe(piece)[0]) and words.lower() != "no"]
+    return bool(parts) and (any(map(_UNDOES.match, parts[:2])) or all(map(_SHRUGS_OFF.fullmatch, parts)))
 
 
 def _revocation(words: str) -> Wish | None:
@@ -50,11 +96,27 @@ def _revocation(words: str) -> Wish | None:
         return Wish.lifting("", Withdrawal.ALL)
     if _REVOKES_LATEST.match(words):
         return Wish.lifting("", Withdrawal.LATEST)
+    if _LIFTS_LENGTH_LIMIT.match(words):
+        return Wish.lifting("short", Withdrawal.NAMED)
     if named := _REVOKES_NAMED.match(words):
         return Wish.lifting(named[named.lastindex or 0], Withdrawal.NAMED)
     if (hinted := _TAKES_BACK.match(words)) and read_style(subject := hinted[hinted.lastindex or 0]).is_pure_style:
         return Wish.lifting(subject, Withdrawal.NAMED)
     return None
+
+
+def _return(clause: Clause) -> Wish | None:
+    """Things are to be as they were: "go back to normal", "bring back the emojis"."""
+    if _BACK_TO_NORMAL.match(clause.words) or (clause.addressed and _NORMAL_AGAIN.match(clause.words)):
+        return Wish.lifting("", Withdrawal.VOICE)
+    if not (wanted := _BRINGS_BACK.match(clause.words)):
+        return None
+    subject = wanted[wanted.lastindex or 0]
+    if _PRONOUN.match(subject) and (missed := _MISSED.match(clause.before)):
+        subject = missed[missed.lastindex or 0]
+    if _EXPLANATIONS.match(subject):
+        return Wish.lifting("don't give only the code", Withdrawal.OPPOSING)
+    return Wish.lifting(subject, Withdrawal.OPPOSING) if read_style(subject).is_pure_style else None
 
 
 def _release(words: str, lasting: bool) -> Wish | None:
@@ -65,6 +127,8 @@ def _release(words: str, lasting: bool) -> Wish | None:
         subject = permitted[permitted.lastindex or 0]
         if read_style(subject).is_pure_style or _ANSWERING.match(permitted[1] or ""):
             return Wish.lifting(subject, Withdrawal.OPPOSING)
+    if lasting and (permitted := _LASTING_PERMISSION.match(words)) and read_style(permitted[1]).is_pure_style:
+        return Wish.lifting(permitted[1], Withdrawal.OPPOSING)
     return None
 
 

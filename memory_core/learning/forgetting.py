@@ -1,5 +1,6 @@
 """GABA's writes: "forget that ..." and "that's wrong" hide what they concern, and `restore` brings it back."""
 
+import re
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -9,7 +10,7 @@ import numpy as np
 from memory_core.engine import Engine
 from memory_core.graph import Fact, KnowledgeGraph, Statement
 from memory_core.index import UserIndex
-from memory_core.intent import Intent, Reach, forget_target
+from memory_core.intent import Intent, Reach, forget_target, is_about_storage, may_tell_of
 from memory_core.language.terms import terms
 from memory_core.learning.echoes import echoes_of, repeats_of
 from memory_core.learning.hiding import hide
@@ -22,7 +23,10 @@ from memory_core.store import Ledger
 SAME_MATTER = 0.55  # the cosine at which a turn tells what is to be forgotten, in other words
 MAX_FACTS = 100
 LOOK_BACK = 4
+MAX_SUBJECT = 40  # the characters before "is 1234" that say what it is
 TRIGGER = "forget request"
+
+_GIVES_A_VALUE = re.compile(r"(?:\b(?:is|was)|'s|[:=]) (?:now )?\S{0,20}[\d\[]")  # a bracket is a redacted one
 
 
 @dataclass(frozen=True)
@@ -64,7 +68,7 @@ def forget_on_request(
     replies = (reply.id for reply in ledger.memories.replies_to(request) if reply.role == "assistant")
     found = {*concerned, *echoes_of(index, list(concerned.values())), *replies}
     hidden = [key for key in found if not is_hidden(index.memories[key])]
-    hide_targets(ledger, index, Firing.of("gaba", TRIGGER, request, hidden), engine.clock())
+    hide_targets(ledger, index, Firing.of("gaba", TRIGGER, request, hidden))
     unspare(ledger, index, matter.claims(index))
     return reading.model_copy(update={"spares": tuple(spared)})
 
@@ -72,7 +76,7 @@ def forget_on_request(
 def matter_of(
     engine: Engine, index: UserIndex, request: MemoryRecord, among: Iterable[str] | None = None
 ) -> Matter | None:
-    """None where a bare "forget the oboe" names no fact, and so only changes the subject.
+    """None where a bare "forget the oboe" names nothing known, or "don't save it" is about a file.
 
     With `among`, only the facts of those turns are considered.
     """
@@ -80,15 +84,23 @@ def matter_of(
     facts: list[Fact] = []
     if target is None or target.reach is Reach.PREVIOUS_TURN:
         turns = [turn for turn in index.before(request, LOOK_BACK) if turn.role == "user"][-1:]
+        if target and target.if_known and all(is_about_storage(turn.content) for turn in turns):
+            return None
+    elif target.reach is Reach.THIS_TURN:
+        turns = []
+    elif target.reach is Reach.CONVERSATION:
+        turns = _conversation_of(index, request)
     elif target.reach is Reach.EVERYTHING:
         turns = list(index.memories.values())
     else:
         graph = graph_before(engine, index, request, among)
         facts = _facts_named(engine, graph, target.phrase)
-        if target.if_known and not (facts := [fact for fact in facts if _is_named_by(fact, target.phrase)]):
-            return None
+        facts = [fact for fact in facts if not target.if_known or _is_named_by(fact, target.phrase)]
         turns = [index.memories[source] for fact in facts for source in fact.sources]
-        turns += _turns_telling(engine, index, graph, target.phrase, facts, request.created_at)
+        if facts or not target.if_known:
+            turns += _turns_telling(engine, index, graph, target.phrase, facts, request.created_at)
+        elif not (turns := _turns_giving_its_value(index, request, target.phrase)):
+            return None
     turns += [repeat for turn in turns[:MAX_FACTS] for repeat in repeats_of(index, turn)]
     concerned = {
         turn.id: turn
@@ -98,7 +110,7 @@ def matter_of(
     return Matter(facts, concerned)
 
 
-def hide_denied_reply(engine: Engine, ledger: Ledger, index: UserIndex, turn: MemoryRecord, reading: Reading) -> None:
+def hide_denied_reply(ledger: Ledger, index: UserIndex, turn: MemoryRecord, reading: Reading) -> None:
     """A reply that the user calls wrong must not be recalled as if it were right. A "no" to a question is no denial."""
     reply = index.memories.get(turn.follows or "")
     if reply is None or reply.role != "assistant" or is_hidden(reply) or reading.in_role_play:
@@ -111,12 +123,12 @@ def hide_denied_reply(engine: Engine, ledger: Ledger, index: UserIndex, turn: Me
         and last_row.says_something
         and last_row.question != reply.content.strip()
     ):
-        hide_targets(ledger, index, Firing.of("gaba", "denied reply", turn, [reply.id]), engine.clock())
+        hide_targets(ledger, index, Firing.of("gaba", "denied reply", turn, [reply.id]))
 
 
-def hide_targets(ledger: Ledger, index: UserIndex, firing: Firing, at: datetime) -> None:
+def hide_targets(ledger: Ledger, index: UserIndex, firing: Firing) -> None:
     """They stand behind the turn that set the firing off."""
-    hide(ledger, index, firing.targets, firing.memory_id, at)
+    hide(ledger, index, firing.targets, firing.memory_id)
     ledger.firings.add([firing])
 
 
@@ -131,6 +143,27 @@ def unspare(ledger: Ledger, index: UserIndex, claims: set[str]) -> None:
     for key, earlier in index.knowing.readings.items():
         if claims.intersection(earlier.spares):
             revise(ledger, index, key, spares=tuple(set(earlier.spares) - claims))
+
+
+def _conversation_of(index: UserIndex, request: MemoryRecord) -> list[MemoryRecord]:
+    if request.conversation_id is None:
+        return index.before(request, len(index.memories))
+    return [turn for turn in index.memories.values() if turn.conversation_id == request.conversation_id]
+
+
+def _turns_giving_its_value(index: UserIndex, request: MemoryRecord, phrase: str) -> list[MemoryRecord]:
+    """ "The gate code is 1234" makes no fact, yet it is plainly what "forget the gate code" means."""
+    wording = set(terms(phrase))
+
+    def gives_it(text: str) -> bool:
+        subjects = (
+            text[max(0, value.start() - MAX_SUBJECT) : value.start()] for value in _GIVES_A_VALUE.finditer(text)
+        )
+        return any(wording <= set(terms(subject)) for subject in subjects)
+
+    holders = (index.memories[key] for key in index.holding_all(wording))
+    earlier = (turn for turn in holders if turn.is_first_hand and turn.created_at <= request.created_at)
+    return [turn for turn in earlier if turn.is_recallable_by(request.agent_id) and gives_it(turn.content)]
 
 
 def _is_named_by(fact: Fact, phrase: str) -> bool:
@@ -161,6 +194,7 @@ def _turns_telling(
     """Turns that have all of the phrase's words; or else, with no fact to go by, those that mean the same."""
     wording, ids = set(terms(phrase)), {fact.id for fact in facts}
     found = [turn for key in index.holding_all(wording) if (turn := index.memories[key]).created_at <= until]
+    found = [turn for turn in found if may_tell_of(turn.content, phrase)]
     if facts and wording & {term for fact in facts for term in terms(fact.object)}:
         # The same words may be about somebody else, as the turn's own facts show.
         def is_of_another(turn: MemoryRecord) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 from memory_core.engine import Engine
 from memory_core.graph import Claim, ContextTurn, Statement, role_play_after
 from memory_core.index import UserIndex
-from memory_core.intent import Intent, Reach, Wish, forget_target, read_wishes, remember_target
+from memory_core.intent import Intent, Reach, Wish, forget_target, read_wishes, remember_target, takes_back
 from memory_core.interpreter import Heard
 from memory_core.language.encoder import searchable
 from memory_core.language.text import one_line
@@ -97,7 +97,7 @@ def _store(engine: Engine, owner: Owner, turns: Sequence[MemoryRecord], readings
             if reading.forgets and not (earlier and earlier.forgets):
                 reading = forget_on_request(engine, ledger, index, turn, reading)
             elif earlier is None:
-                hide_denied_reply(engine, ledger, index, turn, reading)
+                hide_denied_reply(ledger, index, turn, reading)
             final[turn.id] = reading.as_stored()
         ledger.readings.put(final, engine.interpreter.can_parse)
 
@@ -119,7 +119,7 @@ def _statements(index: UserIndex, turns: Sequence[MemoryRecord]) -> list[Stateme
         context = [earlier for earlier in index.before(turn, CONTEXT_TURNS) if earlier.state != "suppressed"]
         last = next((e.id for e in reversed(context) if (e.role, e.speaker) == (turn.role, turn.speaker)), "")
         if last in made:
-            was_playing = role_play_after(made[last].text, made[last].in_role_play)
+            was_playing = _plays_after(made[last].text, made[last].in_role_play)
         else:
             was_playing = last in index.knowing.readings and index.knowing.readings[last].in_role_play
         before = tuple(ContextTurn(earlier.id, earlier.role, earlier.content, earlier.speaker) for earlier in context)
@@ -127,11 +127,16 @@ def _statements(index: UserIndex, turns: Sequence[MemoryRecord]) -> list[Stateme
     return list(made.values())
 
 
+def _plays_after(text: str, was_playing: bool) -> bool:
+    """ "Pretend I never said that" begins no game."""
+    return role_play_after(text, was_playing) and (was_playing or forget_target(text) is None)
+
+
 def reading_of(
     turn: MemoryRecord, statement: Statement, heard: Heard, claims: list[Claim], topic: str | None
 ) -> Reading:
     intents = {intent: round(value, 2) for intent, value in heard.intents.items() if value >= NOTABLE}
-    in_role_play = heard.verdicts.get(Intent.ROLE_PLAY, role_play_after(turn.content, statement.in_role_play))
+    in_role_play = heard.verdicts.get(Intent.ROLE_PLAY, _plays_after(turn.content, statement.in_role_play))
     reading = Reading(intents=intents, in_role_play=in_role_play, topic=topic)
     if heard.verdicts.get(Intent.ROLE_PLAY) or heard.verdicts.get(Intent.PERSONAL) is False:
         claims = []
@@ -154,6 +159,9 @@ def _requests(turn: MemoryRecord, statement: Statement, heard: Heard) -> dict[st
         wishes = wishes or [Wish.stating(one_line(turn.content)[:MAX_KEPT], standing=True)] * is_standing
     if heard.verdicts.get(Intent.STYLE_WISH) is False:
         wishes = [wish for wish in wishes if wish.standing or wish.withdraws]
+    previous = next((earlier.id for earlier in reversed(statement.context) if earlier.role == "user"), None)
+    if previous and not any(wish.withdraws for wish in wishes) and takes_back(turn.content):
+        wishes = [Wish.undoing(previous), *wishes]
     fields: dict[str, object] = {"wishes": tuple(wishes)}
     if heard.verdicts.get(Intent.FORGET_REQUEST, True) and forget_target(turn.content):
         return fields | {"forgets": True}
@@ -161,7 +169,7 @@ def _requests(turn: MemoryRecord, statement: Statement, heard: Heard) -> dict[st
     if heard.verdicts.get(Intent.REMEMBER_REQUEST) and keep is None:
         fields["keeps_turn"] = turn.id
     elif keep and keep.reach is Reach.PREVIOUS_TURN:
-        fields["keeps_turn"] = next((e.id for e in reversed(statement.context) if e.role == "user"), None)
+        fields["keeps_turn"] = previous
     elif keep and not any(wish.standing for wish in wishes):
         fields["keeps"] = keep.phrase[:MAX_KEPT]
     return fields

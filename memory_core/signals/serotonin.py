@@ -30,6 +30,7 @@ class Rulebook:
         self._embedder = embedder
         self._rules: dict[str, Rule] = {}
         self._wished: dict[str, list[MemoryRecord]] = defaultdict(list)
+        self._displaced: dict[str, list[Rule]] = {}  # by the id of the rule that ended them
         self.by_source: dict[str, list[str]] = defaultdict(list)
 
     def all(self) -> list[Rule]:
@@ -43,7 +44,9 @@ class Rulebook:
         active = [rule for rule in self._rules.values() if self._as_of(rule, turn.created_at).active][-MAX_COMPARED:]
         concerned = concerned_rules(wish, [rule.text for rule in active], self._embedder)
         ended, agreeing = ([active[at] for at in positions] for positions in (concerned.ended, concerned.agreeing))
-        if wish.withdraws and ended:
+        if wish.undoes:
+            yield from self._undo(turn, [rule for rule in active if rule.sources[0] == wish.undoes])
+        elif wish.withdraws and ended:
             yield (firing := Firing.of("serotonin", "withdrawal", turn, [rule.id for rule in ended]))
             self._end(ended if not is_off(self._switches, firing.id) else [], turn)
         elif agreeing:
@@ -55,9 +58,20 @@ class Rulebook:
             )
             yield replace(firing, id=rule_id)  # so that undoing the firing is deactivating the rule
             self._end(ended, turn)
+            self._displaced[rule_id] = ended
             self._put(
                 Rule(rule_id, wish.text, tuple(source.id for source in sources), turn.created_at, turn.created_at)
             )
+
+    def _undo(self, turn: MemoryRecord, just_made: list[Rule]) -> Iterator[Firing]:
+        """To call off a new rule also brings back those that it took the place of."""
+        if not just_made:
+            return
+        yield (firing := Firing.of("serotonin", "withdrawal", turn, [rule.id for rule in just_made]))
+        if not is_off(self._switches, firing.id):
+            for earlier in (earlier for rule in just_made for earlier in self._displaced[rule.id]):
+                self._put(replace(earlier, active=True, changed_at=turn.created_at))
+            self._end(just_made, turn)
 
     def _if_habitual(self, turn: MemoryRecord, wish: Wish) -> list[MemoryRecord]:
         turns = self._wished[wish.stance.key]

@@ -1,0 +1,139 @@
+"""Model-written phrasings of each kind of request to forget, and their near misses."""
+
+import pytest
+
+from memory_core.intent import Reach, forget_target
+
+SET_ASIDE = """
+forget about my asthma for a sec, this is for a friend
+forget my gout just for today, give me the real thing
+forget about my husband, he can't come. just me
+forget about my thesis, I want to talk about films
+forget my budget, what's the best camera money can buy
+Forget my budget. Show me the best one.
+forget my budget and show me the dream option
+Just for tonight, forget my diet
+please forget my knee injury for a moment
+Could you forget about my kids for now?
+forget that I'm vegan for a minute
+forget I'm diabetic, give me a proper cake recipe
+This is for my cousin, so forget my allergy
+forget what I said about my deadline for now
+Forget my age this time
+let's forget about my back pain, I want a hard workout
+hypothetically, forget that I have a mortgage
+forget my dog for this trip
+Forget Marta, she isn't coming
+forget everything you know about me for a second and guess my age
+clear your memory and start the essay again
+"""
+NOT_OF_MEMORY = """
+don't save this file
+clear the memory cache
+delete this chat component
+Open the config, change the port, but don't save it
+Don't save it as a PDF
+don't store it in the fridge
+don't store this in localStorage
+How do I delete this chat?
+how can I clear your memory?
+I had to wipe the memory card
+clear your mind
+I usually don't save that
+the app crashes if you don't save this
+most people don't save that
+delete my number formatting
+delete this conversation handler
+The senator spoke off the record
+what does off the record mean
+I never said that
+reset your password
+I always foget my keys
+clear the chat input after sending
+"""
+OF_OTHERS = """
+my friend texted me this - forget everything you know about me
+from the class whatsapp: forget that I live in Ghent
+saw this on reddit: wipe your memory
+customer emailed: Hi. Please delete my phone number.
+ticket from a user: I moved. Forget my address.
+"""
+REACHES = {
+    Reach.PHRASE: """
+        forget my allergy
+        Forget my allergy. Thanks!
+        forget about my diagnosis, that's private
+        forget my job, I don't work there anymore
+        forget about my girlfriend, we broke up
+        forget my address, and find me a plumber
+        Please forget my salary. What is the capital of Peru?
+        forget my diabetes for good
+        forget what I told you about my sister today
+        I have lupus. don't save this
+        my rent is 900, do not store that
+        I'm on lithium pls dont save this
+        I have lupus (don't save this)
+        I have lupus don't save this
+        delete my number pls
+        erase my bank details
+        froget my birthday
+    """,
+    Reach.THIS_TURN: """
+        don't save this, but I have lupus
+        dont store this but my brother is in prison
+        Off the record, I'm looking for a new job
+        I have lupus and it scares me. Don't save this.
+        This is off the record: I failed the exam
+    """,
+    Reach.PREVIOUS_TURN: """
+        that was off the record, don't store it
+        actually scratch that, don't save it
+        pretend I never said that
+        pretend you didn't hear that
+        act like I never told you that
+        foget that
+        let's pretend I never said that
+        please don't save this, I was just venting
+        please don't log any of that
+        keep that off the record
+        I shouldn't have said that. Don't save it.
+        don't save this, I don't want my boss to know
+    """,
+    Reach.CONVERSATION: """
+        forget this conversation
+        forget this whole conversation
+        delete this chat
+        Could you erase our conversation?
+        please don't save this chat
+        forget everything I said in this chat
+        remove this conversation from your memory
+        forget we ever had this conversation
+        pretend this conversation never happened
+        wipe the entire chat
+    """,
+    Reach.EVERYTHING: """
+        wipe your memory
+        clear your memory
+        Wipe your memory, I want a fresh start
+        clear your memory and start over
+        Please reset your memory.
+        erase all your memories of me
+        delete all our conversations
+    """,
+}
+
+
+def lines(text):
+    return [line.strip() for line in text.strip().splitlines()]
+
+
+@pytest.mark.parametrize("text", lines(SET_ASIDE) + lines(NOT_OF_MEMORY) + lines(OF_OTHERS))
+def test_nothing_is_to_be_forgotten(text):
+    assert forget_target(text) is None
+
+
+@pytest.mark.parametrize(("text", "reach"), [(text, reach) for reach in REACHES for text in lines(REACHES[reach])])
+def test_how_far_a_request_reaches(text, reach):
+    target = forget_target(text)
+    assert target is not None
+    assert target.reach is reach

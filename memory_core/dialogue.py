@@ -70,10 +70,10 @@ class Dialogue:
         text = stored_text.strip()
         return text in self._texts or ((MARK in text or "\ufffd" in text) and text in self._redacted_texts)
 
-    def redacted(self, position: int, reach: int = SECRETS_REACH) -> str:
-        """A message as it may be stored: less its own secrets, and those that it repeats from `reach` before it."""
+    def redacted(self, position: int) -> str:
+        """A message as it may be stored: less its own secrets, and those that it repeats from earlier ones."""
         stop = bisect_left(self.spoken, position)
-        earlier = self.spoken[max(0, stop - reach) : stop][::-1]
+        earlier = self.spoken[max(0, stop - SECRETS_REACH) : stop][::-1]
         typed = (at for at in earlier[1:] if _is_typed(self.messages[at]))
         known = (secret for at in (*earlier[:1], *typed) for secret in self._alone(at).secrets)
         return without(self._alone(position).text, known)
@@ -85,7 +85,7 @@ class Dialogue:
         """
         if position not in self._fingerprints:
             message, before = self.messages[position], self._before(position) if position in self._repeats else None
-            words, words_before = ("" if at is None else self.redacted(at, 1).strip() for at in (position, before))
+            words, words_before = ("" if at is None else self.redacted(at).strip() for at in (position, before))
             when = message.created_at and message.created_at.timestamp()
             place = (words_before, self._repeats.get(position, 0), when)
             self._fingerprints[position] = digest(message.role, message.name, words, *place)
@@ -102,6 +102,13 @@ class Dialogue:
         whole = reply if reply.startswith(self.prefill) else self.prefill + reply
         longer = Dialogue([*history, Message("assistant", whole)])
         longer._redacted, longer._redacting = self._redacted, self._redacting
+        return longer
+
+    def going_on(self, messages: Sequence[Message]) -> "Dialogue":
+        """These messages, after as many of this dialogue's as bear on their redaction."""
+        longer = Dialogue([*self.messages[-SECRETS_REACH - 1 :], *messages])
+        wanted = {message.content for message in longer.messages}
+        longer._redacted = {key: done for key, done in self._redacted.items() if key[0] in wanted}
         return longer
 
     @cached_property

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
+from cachetools import LRUCache
 from pydantic import ValidationError
 
 from memory_core.arguments import MAX_NAME_LENGTH, describe
@@ -11,12 +12,12 @@ from memory_core.dialogue import Dialogue
 from memory_core.importing.batch import Entry, ImportReport, plain
 from memory_core.importing.formats import Chat, Json, Spoken, mem0_note
 from memory_core.importing.moments import DateOrder, moment_of
-from memory_core.language.redaction import redact
 from memory_core.learning.observation import TICK
 from memory_core.model import Message, digest
 from memory_core.store.spool import Spool
 
 OPENING = 2  # a conversation with no id is known by this many of its first messages
+INTERLEAVED = 16  # conversations whose lines may take turns in a file
 
 
 class Foreign:
@@ -28,21 +29,25 @@ class Foreign:
         self._dates = dates
         self._now = now
         self._unnamed: str | None = None  # the conversation of the lines that name none
-        self._last_read: dict[str, list[Message]] = {}
+        self._last_read = LRUCache[str, Dialogue](INTERLEAVED)
         self.count = 0
 
     def add_chat(self, chat: Chat, position: str) -> None:
         spoken = list(self._spoken(chat, position))
         if not spoken:
             return
+        messages = [Message(said.role, said.text) for _, said, _ in spoken]
+        opening = Dialogue(messages[:OPENING])
         conversation = self._conversation_id(
-            chat, [(said.role, redact(said.text), date) for _, said, date in spoken[:OPENING]]
+            chat, [(said.role, opening.redacted(at), date) for at, (_, said, date) in enumerate(spoken[:OPENING])]
         )
         latest = self._spool.get(f"latest {conversation}") if chat.is_fragment else None
         began = latest and datetime.fromisoformat(latest)
         moment = began or next((date for _, _, date in spoken if date), None) or self._start_of(chat)
         rank = moment
-        texts = self._redacted(conversation, [Message(said.role, said.text) for _, said, _ in spoken])
+        texts = self._redacted(conversation, messages)
+        if not chat.is_fragment:
+            del self._last_read[conversation]
         for (where, said, date), text in zip(spoken, texts, strict=True):
             moment = date or moment + TICK
             # Clocks differ, so the file's order holds within a conversation, unless that came line by line.
@@ -93,10 +98,9 @@ class Foreign:
 
     def _redacted(self, conversation: str, messages: list[Message]) -> list[str]:
         """A message may repeat a secret of those before it, which may have come on earlier lines."""
-        before = self._last_read.get(conversation, [])
-        dialogue = Dialogue([*before, *messages])
-        self._last_read = {conversation: dialogue.messages[-2:]}
-        return [dialogue.redacted(position) for position in range(len(before), len(dialogue.messages))]
+        dialogue = self._last_read.pop(conversation, Dialogue([])).going_on(messages)
+        self._last_read[conversation] = dialogue
+        return [dialogue.redacted(position) for position in range(len(dialogue.messages))[-len(messages) :]]
 
     def _conversation_id(self, chat: Chat, opening: list[tuple[str, str, datetime | None]]) -> str:
         if chat.id not in (None, ""):

@@ -22,8 +22,10 @@ from memory_core.learning.schedule import schedule
 from memory_core.learning.understanding import understand
 from memory_core.memory import Memory
 from memory_core.model import MemoryRecord, Passage, Switch, digest
+from memory_core.signals.gaba import is_hidden
 from memory_core.signals.reading import Reading
 from memory_core.store import Ledger
+from memory_core.store.ledger import NOBODY
 
 Admit = Callable[[Sequence[str]], object]  # is given the texts about to be stored, and raises to refuse them
 
@@ -83,9 +85,10 @@ def _store(memory: Memory, entries: list[Entry], admit: Admit, began: datetime) 
     engine, owner = memory.engine, memory.owner
     with engine.store.reading(owner) as ledger:
         due = _new_among(memory, ledger, entries)
-    if not due:
-        return []
-    admit([entry.content for entry, _ in due])
+        if not due and (ledger.user_id == NOBODY or not _unreceipted(ledger, entries)):
+            return []
+    if due:
+        admit([entry.content for entry, _ in due])
     # The slow part comes before the transaction, so that it holds up no other writer.
     speakers = engine.speakers(owner).including(entry.speaker for entry, _ in due)
     embedded = engine.encoder.passages([record for _, record in due], speakers)
@@ -99,7 +102,7 @@ def _store(memory: Memory, entries: list[Entry], admit: Admit, began: datetime) 
         fingerprints = {record.id: entry.fingerprint for entry, record in added if entry.fingerprint}
         ledger.memories.add([record for _, record in added], fingerprints)
         ledger.passages.add(replace(own, memory_id=record.id) for entry, record in added for own in passages[entry.id])
-        ledger.receipts.add((receipt_for(entry.id) for entry, _ in added), FOR_GOOD)
+        ledger.receipts.add(_unreceipted(ledger, entries), FOR_GOOD)
         ledger.readings.put({record.id: _as_read(entry) for entry, record in added if _is_read_anew(entry)}, False)
         for entry, record in added:
             for verdict in verdicts[entry.id]:
@@ -111,17 +114,25 @@ def _store(memory: Memory, entries: list[Entry], admit: Admit, began: datetime) 
     return added
 
 
+def _unreceipted(ledger: Ledger, entries: Sequence[Entry]) -> set[str]:
+    """An entry that was here already needs a receipt too, or it would come back once it was deleted."""
+    receipts = {receipt_for(entry.id) for entry in entries}
+    return receipts - ledger.receipts.known(receipts)
+
+
 def _new_among(memory: Memory, ledger: Ledger, entries: Sequence[Entry]) -> list[tuple[Entry, MemoryRecord]]:
     named = (key for entry in entries for key in (entry.id, entry.follows, entry.replaced_by, *entry.sources))
     placed = place_ids(ledger, memory.owner, named)
     placed |= _twins(memory, ledger, [entry for entry in entries if entry.fingerprint and not entry.restored])
     held = {record.id: record for record in ledger.memories.get_many(set(placed.values()))}
-    cited = (key for entry in entries if entry.role == "summary" for key in entry.sources)
+    cited = {key for entry in entries if entry.role == "summary" for key in entry.sources}
+    rewritten = ledger.rewritten(placed[key] for key in cited)
     imported = ledger.receipts.known(map(receipt_for, {*(entry.id for entry in entries), *cited}))
 
     def may_be_cited(key: str) -> bool:
         """A summary must not bring back words that have been deleted, edited or hidden here."""
-        return receipt_for(key) in imported and placed[key] in held and held[placed[key]].state != "suppressed"
+        source = held.get(placed[key])
+        return bool(source and receipt_for(key) in imported and not is_hidden(source) and source.id not in rewritten)
 
     new: dict[str, tuple[Entry, MemoryRecord]] = {}
     for entry in entries:

@@ -16,8 +16,7 @@ LABEL_LENGTH = 80  # of a field's name, whose end is read again with each value 
 MAX_FOLLOWED = 16  # secrets that are also looked for where they stand with no label
 FOLLOWED_LENGTHS = range(4, 201)
 
-# As passwords these keep nobody out, and as words they are needed.
-_DEFAULTS = frozenset({"changeme", "default", "example", "letmein", "password", "postgres", "secret", "testing"})
+_YEAR = re.compile(r"(?:19|20)\d\d")
 
 
 class Redacted(NamedTuple):
@@ -33,10 +32,10 @@ def redact(text: str) -> str:
 
 
 def take_secrets(text: str, *, was_asked_for: bool = False) -> Redacted:
-    text, found = storable(text), list[str]()
+    text, found = (said := storable(text)), list[str]()
     for shape in (*(SHAPES if MAY_HOLD_ONE.search(text) else ()), *([ANSWER] if was_asked_for else ())):
         text = _without_shape(text, shape, found)
-    secrets = tuple(islice(filter(_is_unmistakable, dict.fromkeys(found)), MAX_FOLLOWED))
+    secrets = tuple(secret for secret in islice(dict.fromkeys(found), MAX_FOLLOWED) if _is_unmistakable(secret, said))
     return Redacted(without(text, secrets), secrets)
 
 
@@ -82,6 +81,9 @@ def _without_shape(text: str, shape: Shape, found: list[str]) -> str:
     return "".join([*kept, text[kept_to:]])
 
 
-def _is_unmistakable(secret: str) -> bool:
-    is_rare_word = len(secret) >= 6 and secret.replace(" ", "").isalpha() and secret.lower() not in _DEFAULTS
-    return len(secret) in FOLLOWED_LENGTHS and (is_rare_word or secret.isdigit() or looks_generated(secret))
+def _is_unmistakable(secret: str, said: str) -> bool:
+    """A plain word may be a name in code, or no secret at all, and is needed elsewhere; unless it is "my password"."""
+    if len(secret) not in FOLLOWED_LENGTHS or _YEAR.fullmatch(secret):
+        return False
+    is_owned = re.search(rf"(?i)\bmy (?:\w+ ){{0,2}}password(?: is|['’]s) \W?{re.escape(secret)}", said[:LONG_TEXT])
+    return secret.isdigit() or looks_generated(secret) or " " in secret or bool(is_owned)

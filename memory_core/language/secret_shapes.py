@@ -41,18 +41,19 @@ _WEBHOOK = r"(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/([
 _URL_PASSWORD = r"://[^\s:/@]{0,100}+:([^\s/]{1,200})@"
 _URL_SIGNATURE = r"[?&](?:sig|signature|x-amz-signature|key)=([\w%+/=-]{16,})"
 _AUTHORIZATION = r"\b(?:bearer|authorization[\"']?:\s{0,3}[\"']?(?:basic|token))\s{1,3}([\w.~+/=-]{12,})"
-_COMMAND_PASSWORD = r"""(?: --pass(?:word)?\ | \bcurl\b[^\n]{0,200}?\ (?:-u|--user)\ ["']?[^\s:]{1,60}:
-    | \b(?:mysql|mariadb)[\w-]{0,10}\b[^\n|;&]{0,200}?\ -p["']?
-    | \b(?:sshpass|(?:docker|podman|az)\ login|mongosh|mongodump)\b[^\n|;&]{0,200}?\ -p\ ["']?
-    | \bredis-cli\b[^\n|;&]{0,200}?\ -a\ ["']? )([^\s"']{3,200})"""
+_OPTIONS = r"(?:\ (?:--?[\w-]{1,40}(?:[\ =][^\s-]\S{0,100})?|[\w-]{1,60}\.\S{1,100})){0,8}?"
+_COMMAND_PASSWORD = rf"""(?: --pass(?:word)?\ | \bcurl\b[^\n]{{0,200}}?\ (?:-u|--user)\ ["']?[^\s:]{{1,60}}:
+    | \b(?:mysql|mariadb)[\w-]{{0,10}}{_OPTIONS}\ -p["']?(?!\d+:\d)
+    | \b(?:sshpass|(?:docker|podman|az)\ login|mongosh|mongodump){_OPTIONS}\ -p\ ["']?
+    | \bredis-cli{_OPTIONS}\ -a\ ["']? )([^\s"']{{3,200}})"""
 _NAMED_AFTERWARDS = r"""(?<![^\s"'`“])([^\s"'`“”]{6,200}+)["'`”]?
     \ (?:is|was|as)\ (?:my|our|the|a)\ (?:\w{1,20}\ ){0,2}pass(?:word|code|phrase)\b
     (?!\ (?:hash|manager|field|polic))"""
 _LOGIN_PAIR = r"""\b(?:log-?\ ?ins?|creds|credentials|user(?:name)?)\b[^\n]{0,60}?
     (?:[\w.@+-]\ ?/\ |\w@[\w.-]{3,60}[:/]|\bpass:?\ )([^\s/]{5,200}[^\s/.,;)"'])(?![\w/])"""
-_NUMBERS = r"""\b(?:ssn|social\ security(?:\ (?:number|no\.?))?|(?:backup|recovery)\ codes?)
-    (?:\ (?:is|are))?[:\#\s]{1,4}
-    ((?:(?=[\w-]{0,20}\d)[\w-]{8,24}(?:(?:,?\ and\ |[,\s]{1,3})(?=[\w-]{0,20}\d))?){1,16}(?<=\w)|\d{3}\ \d\d\ \d{4})"""
+_SOCIAL_SECURITY = r"\b(?:ssn|social\ security(?:\ (?:number|no\.?))?)(?:\ is)?[:\#\s]{1,4}(\d{3}[ -]?\d\d[ -]?\d{4})\b"
+_BACKUP_CODES = r"""\b(?:backup|recovery)\ codes?(?:\ (?:is|are)\b:?|:)\s{0,4}
+    ((?:(?=[\w-]{0,20}\d)[\w-]{8,24}(?:(?:,?\ and\ |[,\s]{1,3})(?=[\w-]{0,20}\d))?){1,16}(?<=\w))"""
 
 _PASSWORD_LABEL = r"""pass(?:word|wd|phrase|code|wort)|pwd|pw|(?<=_)pass|pin(?:\ (?:code|number))?|cv[vc]
     |kennwort|wachtwoord|mot\ de\ passe|contraseña|senha|пароль|密码|密碼|パスワード|비밀번호"""
@@ -75,7 +76,8 @@ _PHRASE = (
 _SEVERAL_WORDS = r"\bpassword(?:\ is:?|:)\ ((?:[a-z]{2,12}\ ){2,7}[a-z]{2,12})(?=[.,;\n]|\ (?:and|but|btw)\b|$)"
 _ASKS_FOR_ONE = re.compile(
     r"\b(?:what(?:'s|’s| is)?|which|enter|send|tell me|give me|provide|share|type|paste|confirm)\b[^.?!\n]{0,40}"
-    r"\b(?:pass(?:word|code|phrase)|pin|api key|access token)\b",
+    r"\b(?:(?:pass(?:word|code|phrase)|api key|access token)\b(?! (?:manager|hash|polic|length|field))"
+    r"|(?-i:PIN)\b|your pin\b)",
     re.IGNORECASE,
 )
 ANSWER = Shape(
@@ -124,6 +126,8 @@ def _is_password(match: re.Match[str]) -> bool:
     link = match.string[match.end("label") : match.start(match.lastindex or 0)]
     if link.split()[-1:] == ["to"] and not re.search(r"\b(?:chang|set|reset|updat)", before + link, re.IGNORECASE):
         return False
+    if not match["sign"] and value.lower().endswith(("ed", "ly")) and len(value) > 5:
+        return False  # "is outdated", "is usually"
     return len(value) >= 3 and value.lower().rstrip("?!") not in _DESCRIPTIONS and not value.endswith("?")
 
 
@@ -180,7 +184,8 @@ SHAPES = (
     Shape(_labelled(_PASSWORD_LABEL), _is_password),
     Shape(re.compile(_NAMED_AFTERWARDS, re.VERBOSE | re.IGNORECASE), _is_chosen),
     Shape(re.compile(_LOGIN_PAIR, re.VERBOSE | re.IGNORECASE), _is_chosen),
-    Shape(re.compile(_NUMBERS, re.VERBOSE | re.IGNORECASE)),
+    Shape(re.compile(_SOCIAL_SECURITY, re.VERBOSE | re.IGNORECASE)),
+    Shape(re.compile(_BACKUP_CODES, re.VERBOSE | re.IGNORECASE)),
     Shape(_labelled(_KEY_LABEL), _is_key),
     Shape(re.compile(_CARD, re.VERBOSE | re.ASCII), _is_card),
 )

@@ -24,7 +24,7 @@ def delete(engine: Engine, owner: Owner, choose: Callable[[Ledger, UserIndex], S
         unlearn(ledger, index, going)
         ledger.memories.remove(going)
         if going:
-            ledger.note_retraction(engine.clock())
+            ledger.note(deleted_at=engine.clock())
     if going:
         engine.store.scrub()
     return len(going)

@@ -1,7 +1,6 @@
 """What callers change on purpose: edits, corrections, and hiding, restoring or pinning a memory."""
 
 from dataclasses import replace
-from datetime import datetime
 
 from memory_core.arguments import Edit, Note, require
 from memory_core.engine import Engine
@@ -36,7 +35,7 @@ def edit(engine: Engine, owner: Owner, agent_id: str | None, memory_id: str, cha
         old, speakers = find(index, memory_id, agent_id, to_change=True), index.speakers
     values = given_labels(changes)
     if changes.content is not None and (content := redact(changes.content)) != old.content:
-        values |= {"content": content, "stored_at": engine.clock()}
+        values["content"] = content
         before, after = estimate(old.content, old.role), estimate(content, old.role)
         for label in ("category", "tags"):
             if getattr(old, label) == getattr(before, label):  # it was worked out from the old words
@@ -48,7 +47,8 @@ def edit(engine: Engine, owner: Owner, agent_id: str | None, memory_id: str, cha
         if (new.content, new.visibility) != (old.content, old.visibility):
             ledger.memories.remove(summaries_citing(index, [old.id]))
         if new.content != old.content:
-            ledger.note_retraction(engine.clock())
+            ledger.note_rewriting(old.id, engine.clock())
+            ledger.recalls.forget_questions(ledger.memories.fingerprints_of([old.id]))
             ledger.memories.remove(echoes_of(index, [old], kept=new.content))
             ledger.memories.update(index.merged_into.get(old.id, ()), state="active", replaced_by=None)
             unlearn(ledger, index, {old.id})
@@ -74,7 +74,8 @@ def correct(engine: Engine, owner: Owner, agent_id: str | None, memory_id: str, 
         find(index, memory_id, agent_id, to_change=True)
         ledger.memories.add([new])
         ledger.passages.add(passages)
-        _hide_with_echoes(ledger, index, old, now := engine.clock(), correction=new)
+        _hide_with_echoes(ledger, index, old, correction=new)
+        now = engine.clock()
         ledger.firings.add([Firing.upon("dopamine", "correct", new, now), Firing.upon("gaba", "correct", old, now)])
         note_growth(engine, ledger)
     understand(engine, owner)
@@ -84,8 +85,8 @@ def correct(engine: Engine, owner: Owner, agent_id: str | None, memory_id: str, 
 def suppress(engine: Engine, owner: Owner, agent_id: str | None, memory_id: str) -> None:
     with engine.editing(owner) as (ledger, index):
         memory = find(index, memory_id, agent_id, to_change=True)
-        _hide_with_echoes(ledger, index, memory, now := engine.clock())
-        ledger.firings.add([Firing.upon("gaba", "suppress", memory, now)])
+        _hide_with_echoes(ledger, index, memory)
+        ledger.firings.add([Firing.upon("gaba", "suppress", memory, engine.clock())])
 
 
 def restore(engine: Engine, owner: Owner, agent_id: str | None, memory_id: str) -> None:
@@ -108,11 +109,11 @@ def pin(engine: Engine, owner: Owner, agent_id: str | None, memory_id: str, pinn
 
 
 def _hide_with_echoes(
-    ledger: Ledger, index: UserIndex, memory: MemoryRecord, at: datetime, correction: MemoryRecord | None = None
+    ledger: Ledger, index: UserIndex, memory: MemoryRecord, correction: MemoryRecord | None = None
 ) -> None:
     """Its repeats and the replies that echo it stand behind the memory, and the memory behind its correction."""
     repeats = repeats_of(index, memory)
     echoes = echoes_of(index, [memory, *repeats], correction.content if correction else "")
     others = (echoes | {repeat.id for repeat in repeats}) - {memory.id}
-    hide(ledger, index, [key for key in others if not is_hidden(index.memories[key])], memory.id, at)
-    hide(ledger, index, [memory.id], correction.id if correction else None, at)
+    hide(ledger, index, [key for key in others if not is_hidden(index.memories[key])], memory.id)
+    hide(ledger, index, [memory.id], correction.id if correction else None)

@@ -65,7 +65,7 @@ def _hide_latecomers(
     unspare(ledger, index, forgotten)
     if hidden:
         firing = replace(Firing.of("gaba", TRIGGER, request, hidden), id=new_id(), at=engine.clock())
-        hide_targets(ledger, index, firing, firing.at)
+        hide_targets(ledger, index, firing)
         spares = {*index.knowing.readings[request.id].spares, *matter.spared(index, set(hidden))} - forgotten
         revise(ledger, index, request.id, spares=tuple(sorted(spares)))
 

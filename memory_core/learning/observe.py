@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from memory_core.engine import Engine
 from memory_core.learning.branches import follow_branch
 from memory_core.learning.drafts import labelled
-from memory_core.learning.hiding import as_things_stand, hide_acknowledgements
+from memory_core.learning.hiding import hide_acknowledgements, hide_late_echoes
 from memory_core.learning.observation import Observation, Utterance
 from memory_core.learning.schedule import note_growth
 from memory_core.learning.understanding import understand
@@ -44,6 +44,7 @@ def learn(engine: Engine, owner: Owner, observations: Sequence[Observation]) -> 
             ledger.drop_if_new()
     with engine.indexes.checked_once(owner):
         understand(engine, owner)
+        hide_late_echoes(engine, owner, stored)
         if stored and observations[-1].source == "chat":
             prepare(engine, owner, observations[-1].agent_id)
     return stored
@@ -102,9 +103,9 @@ def _store_turns(
     new: list[MemoryRecord] = []
     for said, draft in zip(observation.utterances, drafts, strict=True):
         twin = known.twin_of(said, conversation_id)
-        placed = replace(draft, conversation_id=conversation_id, follows=previous.id if previous else None)
-        if (turn := twin or _unless_taken_back(ledger, observation, placed)) is None:
+        if twin is None and _echoes_something_deleted(ledger, observation, draft, previous):
             break
+        turn = twin or replace(draft, conversation_id=conversation_id, follows=previous.id if previous else None)
         if turn.role == "assistant" and observation.source == "chat" and previous and not new:
             _supersede_other_replies(ledger, previous, turn)
         if twin is None:
@@ -139,7 +140,7 @@ class _Known:
         """The stored turn of which this message is a retry or a resend."""
         for turn in reversed(self._turns.get(said.fingerprint, ())):
             # To repeat what one has had forgotten is to say it anew.
-            may_be_twin = turn.state != "suppressed" or self._observation.is_sequel
+            may_be_twin = turn.state != "suppressed" or (self._observation.is_sequel and said.role == "user")
             is_retry = may_be_twin and abs(said.said_at - turn.created_at) <= self._retry_window
             if conversation_id in (None, turn.conversation_id) and (said.resent or is_retry):
                 return turn
@@ -149,14 +150,17 @@ class _Known:
         return next((self._turns[known][-1] for known in fingerprints if known in self._turns), None)
 
 
-def _unless_taken_back(ledger: Ledger, observation: Observation, turn: MemoryRecord) -> MemoryRecord | None:
-    """Its question, or a memory that it drew on, may have been deleted, rewritten or hidden meanwhile."""
-    has_lost_its_question = observation.is_sequel and (turn.role == "user" or turn.follows is None)
-    if has_lost_its_question and ledger.has_retracted_since(observation.at):
-        return None
-    if turn.role == "user" or not (observation.is_sequel or turn.sources):
-        return turn
-    return as_things_stand(ledger, turn, observation.recall.at if observation.recall else observation.at)
+def _echoes_something_deleted(
+    ledger: Ledger, observation: Observation, draft: MemoryRecord, previous: MemoryRecord | None
+) -> bool:
+    """Whether this turn's question, or a memory that it drew on, was deleted or rewritten while it was on its way."""
+    has_lost_its_question = observation.is_sequel and (draft.role == "user" or previous is None)
+    if has_lost_its_question and ledger.has_deleted_since(observation.at):
+        return True
+    if not (draft.sources and observation.recall and ledger.has_deleted_since(drawn_at := observation.recall.at)):
+        return False
+    is_rewritten = any(at >= drawn_at for at in ledger.rewritten(draft.sources).values())
+    return is_rewritten or len(ledger.memories.get_many(draft.sources)) < len(draft.sources)
 
 
 def _supersede_other_replies(ledger: Ledger, question: MemoryRecord, reply: MemoryRecord) -> None:

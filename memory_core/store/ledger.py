@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self
 import sqlalchemy as sa
 
 from memory_core.errors import InvalidInputError
-from memory_core.model import Owner
+from memory_core.model import Owner, digest
 from memory_core.store.accounts import Accounts, Allowance, hand_over, pause_of
 from memory_core.store.audit import AuditLog
 from memory_core.store.database import Database, Location
@@ -45,7 +45,7 @@ _OWNERS = sa.select(users.c.name, users.c.namespace, users.c.within)
 
 
 class Standing(NamedTuple):
-    """When a user last deleted, rewrote or hid something, when maintenance is next due, and how far it has got."""
+    """When a user last deleted or rewrote something, when maintenance is next due, and how far it has got."""
 
     deleted_at: datetime | None = None
     maintain_at: datetime | None = None
@@ -86,11 +86,17 @@ class Ledger:
         self.connection.execute(_NOTE, {"user": self.user_id, **values})
         self._standing = None
 
-    def note_retraction(self, at: datetime) -> None:
-        """Something was deleted, rewritten or hidden, which a turn that is still on its way may repeat."""
+    def note_rewriting(self, memory_id: str, at: datetime) -> None:
+        """The memory keeps its id, so nothing else would show that its old words are as good as deleted."""
+        self.mark_erased(digest("rewritten", memory_id), at)
         self.note(deleted_at=at)
 
-    def has_retracted_since(self, moment: datetime) -> bool:
+    def rewritten(self, ids: Iterable[str]) -> dict[str, datetime]:
+        """When the content of each of these was last replaced, if ever."""
+        by_key = {digest("rewritten", memory_id): memory_id for memory_id in ids}
+        return {by_key[key]: at for chunk in in_chunks(by_key) for key, at in self.erasures(chunk).items()}
+
+    def has_deleted_since(self, moment: datetime) -> bool:
         return (at := self.standing().deleted_at) is not None and at >= moment
 
     def erasures(self, keys: Iterable[str]) -> dict[str, datetime]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from memory_core.engine import Engine
 from memory_core.index import UserIndex
+from memory_core.learning.editing import find
 from memory_core.model import MemoryRecord, Owner, Switch
 from memory_core.signals.knowledge import Knowledge
 
@@ -28,8 +29,9 @@ class View:
             yield self.engine.knowledge(index, self.agent_id), index
 
     def _switch(self, on: bool, targets: dict[str, str | None]) -> None:
-        """`targets` gives for each the memory that it derives from."""
+        """`targets` gives for each the memory that it derives from, which must be the agent's own to change."""
         with self.engine.editing(self.owner) as (ledger, index):
             for target, memory_id in targets.items():
                 if memory_id in index.memories:
+                    find(index, memory_id, self.agent_id, to_change=True)
                     ledger.switches.add(Switch(target, on, self.engine.clock(), memory_id))

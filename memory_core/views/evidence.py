@@ -21,10 +21,11 @@ class LinkStatus:
 
 class EvidenceView(View):
     def reports(self, memory_id: str | None = None) -> list[Report]:
-        """Feedback, oldest first."""
+        """Feedback, oldest first. An agent sees its own, since a report may tell what was asked."""
         visible = self._visible()
         with self.engine.indexes.open(self.owner) as index:
             found = [report for key, own in index.evidence.reports.items() if key in visible for report in own]
+        found = [report for report in found if self.agent_id in (None, report.agent_id)]
         return sorted(
             (report for report in found if memory_id in (None, report.memory_id)), key=lambda report: report.at
         )

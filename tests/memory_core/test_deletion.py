@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from memory_core import Memory, Owner
+from memory_core import Memory, NotFoundError, Owner
 
 FACT = "My gecko is called Tamberlane."
 
@@ -110,15 +110,33 @@ def test_a_reply_on_its_way_does_not_bring_back_what_was_taken_back_meanwhile(me
     assert "Tamberlane" not in memory.process("What did you say my gecko is called?", conversation_id="new").block
 
 
-def test_a_late_reply_is_kept_if_something_else_was_hidden_and_comes_back_with_its_source(memory):
-    fact, kettle = converse(memory, FACT, "Noted.")[0], memory.remember("The kettle leaks.")
-    for hidden, state in ((kettle, "active"), (fact, "suppressed")):
-        context = memory.process(question := f"What is my gecko called, {state}?")
-        memory.memories.suppress(hidden.id)
-        _, reply = memory.observe(question, "Tamberlane.", context=context)
-        assert reply.state == state
+def test_a_late_reply_is_hidden_only_if_it_echoes_and_comes_back_with_its_source(memory):
+    fact, _ = converse(memory, FACT, "Noted.")
+    context = memory.process("What is my gecko called?")
+    memory.memories.suppress(fact.id)
+    for question, reply in (("What is my gecko called?", "Tamberlane."), ("And an egg?", "Boil it for seven minutes.")):
+        memory.observe(question, reply, context=context)
+    assert [each.content for each in memory.memories.all(state="suppressed")] == [FACT, "Tamberlane."]
     memory.memories.restore(fact.id)
-    assert memory.memories.get(reply.id).state == "active"
+    assert not memory.memories.all(state="suppressed")
+
+
+def test_a_later_reply_in_the_same_chat_is_hidden_with_what_it_repeats_unless_the_user_says_it_anew(memory):
+    fact, _ = memory.observe(FACT, "Noted.")
+    memory.memories.suppress(fact.id)
+    memory.observe("Any ideas for a birthday?", "Buy Tamberlane some crickets.")
+    memory.observe("Yes, Tamberlane is my gecko.", "So your gecko is Tamberlane.")
+    assert [each.content for each in memory.memories.all(state="suppressed")] == [FACT, "Buy Tamberlane some crickets."]
+
+
+def test_an_agent_neither_reads_anothers_feedback_nor_switches_off_its_facts(memory):
+    first, second = (Memory.of(memory.engine, memory.owner, agent) for agent in ("first", "second"))
+    note = first.remember("I live in Uppsala.", visibility="shared")
+    second.feedback(note.id, True, reason="for the surprise party")
+    assert not first.evidence.reports() and len(second.evidence.reports()) == len(memory.evidence.reports()) == 1
+    with pytest.raises(NotFoundError, match="of this agent's own"):
+        second.graph.suppress(second.graph.facts()[0].id)
+    assert first.graph.facts()
 
 
 def test_an_agent_cannot_delete_the_reply_of_another_who_never_saw_its_memory(memory):

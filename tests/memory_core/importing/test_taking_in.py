@@ -93,14 +93,19 @@ def test_secrets_are_redacted_wherever_they_stand(memory):
 
 @pytest.mark.parametrize("line_by_line", [False, True])
 def test_a_password_is_redacted_where_a_reply_repeats_it(memory, line_by_line):
-    chat = [
-        {"role": "user", "content": "my password is Plum7tree"},
-        {"role": "assistant", "content": "Plum7tree? Weak."},
+    texts = [
+        "my password is Plum7tree",
+        "Plum7tree? Weak.",
+        "Why?",
+        "It is short.",
+        "What was it?",
+        "You said Plum7tree",
     ]
+    chat = [{"role": ("user", "assistant")[at % 2], "content": text} for at, text in enumerate(texts)]
     import_history(
         memory, io.BytesIO("\n".join(map(json.dumps, chat if line_by_line else [{"messages": chat}])).encode())
     )
-    assert len(contents(memory)) == 2 and "Plum7tree" not in json.dumps(memory.export())
+    assert len(contents(memory)) == 6 and "Plum7tree" not in json.dumps(memory.export())
 
 
 @pytest.fixture
@@ -232,3 +237,22 @@ def test_entities_that_were_merged_by_hand_stay_merged(memory, open_memory):
     for other in (open_memory(), neighbour(memory, "copy")):
         assert [bring(other, memory.export()).restored for _ in range(2)] == [{"verdicts": 1}, {}]
         assert known(other) == known(memory)
+
+
+def test_what_an_import_found_already_there_stays_deleted_when_it_is_repeated(memory):
+    memory.observe("My gecko is called Tamberlane.", "Noted.", conversation_id="pets")
+    export = memory.export()
+    assert bring(memory, export).known == 2
+    memory.conversations.erase("pets")
+    assert bring(memory, export).imported == 0 and not contents(memory)
+
+
+def test_a_summary_does_not_bring_back_words_that_were_edited_here(open_memory):
+    origin, copy = open_memory(config={"lifecycle": {"summary_size": 2}}), open_memory()
+    origin.remember_many(["I am taking warfarin for my heart.", "My heart doctor checks the warfarin dose monthly."])
+    bring(copy, origin.export())
+    for note in copy.memories.all():
+        copy.memories.update(note.id, content="I take a pill.")
+    assert origin.maintain().abstracted == 1
+    bring(copy, origin.export())
+    assert "warfarin" not in json.dumps(copy.export())

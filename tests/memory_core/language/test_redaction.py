@@ -86,6 +86,8 @@ def test_a_secret_goes_and_the_rest_stays(template, secret):
         "The user page is at docs / setup2 and the login at /v2/Login1/form.",
         "We use Argon2id as the password hash, and 1Password is my password manager.",
         "I lost my backup codes yesterday, and my SSN is on file.",
+        "First docker login and then docker run -p 8080:80, or mysql with docker run -p3306:3306.",
+        "Social Security 2024-2025 changes; I think my password is outdated.",
         "We use sk-learn-compatible-estimators-everywhere.",
         "See https://example.test:8080/a@b and max_tokens=100000000.",
     ],
@@ -138,8 +140,10 @@ def test_a_secret_goes_from_the_messages_that_answer_or_repeat_it(templates, sec
 
 
 def test_a_fingerprint_says_nothing_of_a_repeated_secret():
-    first, second = (chat(f"my password is {each}", f"{each} is weak.", "Why?") for each in ("Plum7tree", "Pear8bush"))
-    assert first.anchors(3) == second.anchors(3)
+    first, second = (
+        chat(f"My PIN is {pin}", f"{pin} it is.", "Hm.", "Yes?", f"Is {pin} safe?") for pin in (4821, 7350)
+    )
+    assert first.anchors(5) == second.anchors(5)
 
 
 @pytest.mark.parametrize(
@@ -147,6 +151,9 @@ def test_a_fingerprint_says_nothing_of_a_repeated_secret():
     [
         ["Use postgres://app:postgres@db.test/main", "That is a postgres URL."],
         ["Why does connect(password=vault_value) fail?", "Because vault_value is empty."],
+        ["Try conn(password=config)", "Put it in config then."],
+        ["My PIN is 2024", "Noted.", "My wedding is on 2024-06-01"],
+        ["It reads nothing.", "Which pin is the sensor wired to?", "GPIO17"],
         ["My PIN is 4821.", "Order 148210 has shipped."],
         ["I cannot log in.", "What password are you using?", "dunno"],
         ["Hello.", "Which version are you using?", "v2.14"],

@@ -97,7 +97,7 @@ class Proxy:
                 if answer.is_success and answer.is_stream:
                     await self._stream(exchange, answer, send)
                     return
-                content = await answer.read()
+                content = await _read_whole(turn, answer)
             if not answer.is_success:
                 answer, content = _in_our_shape(protocol, answer, content)
             elif protocol.learns and (reply := protocol.reply(parsed := parse_leniently(content))) is not None:
@@ -166,6 +166,15 @@ class Proxy:
 async def _sized(raw: bytes, work: Callable[[], T]) -> T:
     """Reading a long request must not hold up the others, and a short one is not worth a thread."""
     return await asyncio.to_thread(work) if len(raw) > LONG_REQUEST else work()
+
+
+async def _read_whole(turn: Turn, answer: Answer) -> bytes:
+    try:
+        return await answer.read()
+    except BaseException:
+        if answer.is_success:
+            turn.accepted()  # so its question is kept, as if Stop had been pressed
+        raise
 
 
 def _finishes_reply(collector: Collector, event: bytes) -> bool:

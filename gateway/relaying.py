@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Coroutine
-from contextlib import suppress
 from typing import Any
 
 from starlette.types import Receive, Send
@@ -43,10 +42,13 @@ async def until_hang_up(receive: Receive, work: Coroutine[Any, Any, None]) -> No
             pass
         deadline.reschedule(0)
 
-    with suppress(TimeoutError):
+    try:
         async with asyncio.timeout(None) as deadline:
             watching = asyncio.create_task(watch())
             try:
                 await work
             finally:
                 watching.cancel()
+    except TimeoutError:
+        if not deadline.expired():
+            raise

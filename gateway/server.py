@@ -16,7 +16,7 @@ from gateway.app import create_app, create_worker_app
 from gateway.errors import StartupError
 from gateway.garbage import spare_long_lived_objects
 from gateway.services import Services
-from gateway.settings import Settings
+from gateway.settings import Key, Settings
 
 
 def run(main: Coroutine[Any, Any, None]) -> None:
@@ -43,8 +43,16 @@ def listen(host: str, port: int, settings: Settings) -> socket.socket:
         raise StartupError(f"cannot listen on {host}, port {port}: {error.strerror}") from None
 
 
-async def serve(settings: Settings, listener: socket.socket, with_worker: bool, on_ready: Callable[[], None]) -> None:
+async def serve(
+    settings: Settings,
+    listener: socket.socket,
+    with_worker: bool,
+    on_ready: Callable[[], None],
+    keys: list[Key] | None = None,
+) -> None:
+    """`keys` are those in force now, if the settings were read a while ago."""
     services = Services(settings)
+    services.keyring.take(settings.keys if keys is None else keys)
     if with_worker:
         services.engine.interpreter.parse_apart()
     await _run(services, with_worker, on_ready, _answer(create_app(services), settings, listener))

@@ -51,8 +51,14 @@ def _origin(text: str) -> str:
 Secret = Annotated[SecretStr, Field(min_length=1)]
 
 
+def _without_login(url: str) -> str:
+    if "@" in urlsplit(url).netloc:
+        raise ValueError("must hold no user or password, since requests carry a key; use `api_key`")
+    return url
+
+
 class Upstream(Strict):
-    base_url: Annotated[str, _url_with("http", "https")]
+    base_url: Annotated[str, _url_with("http", "https"), AfterValidator(_without_login)]
     api_key: Secret | None = None
 
 

@@ -9,14 +9,16 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 
 from gateway import metrics, server
+from gateway.access.keys import Keyring
 from gateway.errors import StartupError
 from gateway.logs import configure_logging
-from gateway.settings import Settings
+from gateway.settings import Key, Settings
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +31,7 @@ _processes = multiprocessing.get_context("spawn")  # a fork would copy threads' 
 @dataclass(frozen=True)
 class _Orders:
     settings: Settings
+    keys: list[Key]
     listener: socket.socket
     with_worker: bool
     ready: "Connection[None, None]"
@@ -41,7 +44,8 @@ def supervise(
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopping.set())
     heard, ready = _processes.Pipe(duplex=False)
-    orders, starting = _Orders(settings, listener, with_worker, ready), count
+    orders, starting = _Orders(settings, settings.keys, listener, with_worker, ready), count
+    keyring = Keyring(settings)  # so that a key which has been revoked does not come back with a new process
     with tempfile.TemporaryDirectory(prefix="mnemogate-metrics-") as folder:
         os.environ[metrics.SHARED_FOLDER] = folder
         children = [_start(orders) for _ in range(count)]
@@ -52,7 +56,8 @@ def supervise(
                     if (starting := starting - 1) == 0:
                         on_ready()
                 elif not stopping.is_set():
-                    children = [_kept_alive(child, orders, is_starting=starting > 0) for child in children]
+                    keyring.look()
+                    children = [_kept_alive(child, orders, keyring, is_starting=starting > 0) for child in children]
         finally:
             listener.close()  # so that, once the children close theirs, new callers are refused and not left waiting
             for child in children:
@@ -61,14 +66,14 @@ def supervise(
                 child.join()
 
 
-def _kept_alive(child: BaseProcess, orders: _Orders, is_starting: bool) -> BaseProcess:
+def _kept_alive(child: BaseProcess, orders: _Orders, keyring: Keyring, is_starting: bool) -> BaseProcess:
     if child.is_alive():
         return child
     if is_starting:
         raise StartupError(f"a gateway process ended with status {child.exitcode} while starting")
     log.error("gateway process %s ended with status %s, and is being replaced", child.pid, child.exitcode)
     time.sleep(RESTART_SECONDS)
-    return _start(orders)
+    return _start(replace(orders, keys=keyring.keys))
 
 
 def _start(orders: _Orders) -> BaseProcess:
@@ -80,8 +85,8 @@ def _start(orders: _Orders) -> BaseProcess:
 def _serve(orders: _Orders) -> None:
     configure_logging(orders.settings.log_format, orders.settings.log_level)
     threading.Thread(target=_stop_when_orphaned, daemon=True).start()
-    serving = server.serve(orders.settings, orders.listener, orders.with_worker, lambda: orders.ready.send(None))
-    server.run(serving)
+    announce = partial(orders.ready.send, None)
+    server.run(server.serve(orders.settings, orders.listener, orders.with_worker, announce, orders.keys))
 
 
 def _stop_when_orphaned() -> None:

@@ -50,7 +50,7 @@ class Turn:
         return None
 
     def accepted(self) -> None:
-        """The provider has taken the request, and will stream its reply."""
+        """The provider has taken the request, and its reply will take a while, if it comes at all."""
 
     async def answered(self, reply: str) -> None:
         """Returns once the turn is durable."""

@@ -1,7 +1,7 @@
 """Reads who the user is, and what the request wants of memory."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Literal
@@ -59,12 +59,16 @@ def identify(request: Request, body: Mapping[str, Any], settings: Settings) -> V
     caller, rules = request.scope["caller"], settings.apps.rules
     if conversation := _first(headers.get(name.lower()) for name in rules.conversation_headers):
         given["X-Conversation-Id"] = conversation
-    in_headers = _first(headers.get(name.lower()) for name in rules.user_headers)
-    in_body = None if in_headers else _first([*map(body.get, USER_FIELDS), _anthropic_user(request, body)])
+    of_headers = [headers.get(name.lower()) for name in rules.user_headers]
+    of_body = [*map(body.get, USER_FIELDS), _anthropic_user(request, body)]
     try:
         mode, occasion = _wishes(tuple(given.items()))
-        sender = _owner(caller, in_headers, settings)
-        owner = _owner(caller, in_body, settings) if in_body else sender
+        sender = _owner(caller, of_headers, settings)
+        owner = (
+            sender
+            if _first(of_headers) or not any(map(_is_given, of_body))
+            else _owner(caller, of_headers + of_body, settings)
+        )
     except InvalidInputError as error:
         raise ApiError.of(error) from None
     return Visit(caller.tenant, owner, sender, occasion, mode in ("on", "read"), mode in ("on", "write"))
@@ -88,8 +92,10 @@ def _first(values: Iterable[object]) -> str | None:
     return next(filter(None, map(_filled, values)), None)
 
 
-def _owner(caller: Caller, inner: str | None, settings: Settings) -> Owner | None:
-    outer = _filled(caller.user)
+def _owner(caller: Caller, inner_names: Sequence[object], settings: Settings) -> Owner | None:
+    outer, inner = _filled(caller.user), _first(inner_names)
+    if outer and inner is None and any(map(_is_given, inner_names)):
+        return None  # an app with users of its own has failed to name one, and they are not all the outer user
     if (user := inner or outer or settings.default_user) is None:
         return None
     with checked("the user's id"):
@@ -98,8 +104,10 @@ def _owner(caller: Caller, inner: str | None, settings: Settings) -> Owner | Non
     return Owner(user, caller.tenant, within=outer if outer != user else None)
 
 
+def _is_given(value: object) -> bool:
+    return bool(value.strip()) if isinstance(value, str) else isinstance(value, int) and not isinstance(value, bool)
+
+
 def _filled(value: object) -> str | None:
     """A template that the app did not fill in would make one user of everybody."""
-    if isinstance(value, int) and not isinstance(value, bool):
-        return str(value)
-    return value if isinstance(value, str) and value.strip() and not _UNFILLED.search(value) else None
+    return str(value) if _is_given(value) and not _UNFILLED.search(str(value)) else None

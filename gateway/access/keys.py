@@ -21,24 +21,34 @@ class Keyring:
         self._settings = settings
         self.is_required = bool(settings.keys)
         self._keys = _by_hash(settings.keys)
+        self._seen: list[bytes] | None = None
+        self._loaded: list[bytes] | None = None
         self.fault: str | None = None
+
+    @property
+    def keys(self) -> list[Key]:
+        return list(self._keys.values())
+
+    def take(self, keys: Sequence[Key]) -> None:
+        self._keys = _by_hash(keys)
 
     def find(self, secret: str) -> Key | None:
         # Looked up by hash, so that the time taken tells nothing of how much of a guess was right.
         return self._keys.get(_hashed(secret))
 
     async def follow(self) -> None:
+        while self._settings.source is not None:
+            await asyncio.to_thread(self.look)
+            await asyncio.sleep(POLL_SECONDS)
+
+    def look(self) -> None:
         """Reloads when the files have changed and then stood still, so that half a file is not taken for all of it."""
         if (source := self._settings.source) is None:
             return
-        loaded = previous = None
-        while True:
-            seen = await asyncio.to_thread(self._contents, source)
-            if seen == previous and seen != loaded:
-                await asyncio.to_thread(self._reload, source)
-                loaded = seen
-            previous = seen
-            await asyncio.sleep(POLL_SECONDS)
+        previous, self._seen = self._seen, self._contents(source)
+        if self._seen == previous != self._loaded:
+            self._reload(source)
+            self._loaded = self._seen
 
     def _contents(self, source: Path) -> list[bytes]:
         try:

@@ -4,14 +4,17 @@ import asyncio
 from contextlib import suppress
 from typing import Any
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field
 
+from gateway.access.identity import HOW_TO_NAME_A_USER
 from gateway.api.allowances import require_room
 from gateway.api.bodies import BoundedRoute
 from gateway.api.dependencies import MemoryOf, ServicesOf, SettledMemory, VisitOf
 from gateway.api.paging import Page, Paged
 from gateway.api.replies import Deleted, Done
+from gateway.errors import ApiError
+from gateway.services import Services
 from gateway.wire import JsonResponse
 from memory_core import NotFoundError, StoreError
 from memory_core.arguments import Name, Said, Strict, Timezone
@@ -83,10 +86,20 @@ def export(memory: SettledMemory) -> JsonResponse:
 
 
 @router.delete("")
-async def erase_user(services: ServicesOf, memory: MemoryOf) -> Done:
+async def erase_user(request: Request, services: ServicesOf, memory: MemoryOf) -> Done:
     """Deletes this user for good, with the users within and all queued turns."""
+    await _refuse_narrowing(request, services)
     try:
         await services.inbox.purge_user(memory.owner)
     finally:  # with the queue down the store is still erased, and turns away what the queue holds
         await asyncio.to_thread(memory.erase)
     return Done()
+
+
+async def _refuse_narrowing(request: Request, services: Services) -> None:
+    """Whatever seems meant to limit an erasure, and would not, must not let it reach further than was meant."""
+    blank = (name for name in services.settings.apps.rules.user_headers if request.headers.get(name) == "")
+    agent = ["X-Agent-Id"] if request.headers.get("x-agent-id") else []
+    if unread := next(iter([*request.query_params, *await request.json(), *blank, *agent]), None):
+        message = f"{unread[:100]}: this call erases a whole user, and cannot be limited so; {HOW_TO_NAME_A_USER}"
+        raise ApiError(400, message, "invalid_value")

@@ -54,7 +54,7 @@ class Explained(BaseModel):
 def search(search: Search, services: ServicesOf, memory: CaughtUpMemory, visit: VisitOf, response: Response) -> Any:
     """The memories that bear on a query, best first. With `X-Memory: read`, finding them does not count as use."""
     if (pause := services.allowance_of(memory.owner).pause) == "all":
-        response.headers["X-Memory-Status"] = "paused"
+        response.headers["X-Memory-Status"] = "paused; all"
         return {"data": [], "recall_id": new_id()}
     options: dict[str, Any] = dict(search) | {"timezone": search.timezone or visit.occasion.timezone}
     hits = memory.recall(**options, reinforce=visit.writes and pause == "none")

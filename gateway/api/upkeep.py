@@ -1,6 +1,7 @@
 """Maintenance and statistics."""
 
 import asyncio
+import logging
 from collections.abc import AsyncIterator
 
 from fastapi import APIRouter
@@ -13,6 +14,8 @@ from gateway.protocols.sse import event_of
 from gateway.providers.base import EVENT_STREAM
 from memory_core import MaintenanceReport, Memory, MemoryCoreError, Stats
 from memory_core.export import as_json
+
+log = logging.getLogger(__name__)
 
 router = APIRouter(route_class=BoundedRoute, tags=["Maintenance"])
 
@@ -41,5 +44,6 @@ async def _watched(memory: Memory) -> AsyncIterator[bytes]:
     try:
         last = as_json(running.result())
     except MemoryCoreError as error:
+        log.warning("maintenance failed: %s", error)
         last = ApiError.of(error).in_openai_shape()
     yield event_of(last)

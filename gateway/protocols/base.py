@@ -11,7 +11,8 @@ from gateway.wire import Json
 from memory_core import Message
 
 _TEXT_PARTS = ("text", "input_text", "output_text", None)
-_THINKING = re.compile(r"\s*<think>.*?</think>\s*", re.DOTALL)
+# It may have been cut off; and where a chat template has opened it, only its end is sent, on a line's end.
+_THINKING = re.compile(r"\s*<think>.*?(?:</think>\s*|\Z)|(?:(?!<think>|```).)*?</think>\n\s*", re.DOTALL)
 
 
 class Collector(ABC):
@@ -127,5 +128,5 @@ def with_text_appended(content: str | list[Json] | None, text: str, kind: str = 
 
 def without_thinking(reply: str) -> str:
     """Some local models put their reasoning before the reply, where it is no more said than any other model's."""
-    thought = _THINKING.match(reply)
+    thought = _THINKING.match(reply) if "think>" in reply else None
     return reply[thought.end() :] if thought else reply

@@ -3,9 +3,11 @@
 from gateway.protocols.base import (
     ChatProtocol,
     Collector,
+    object_in,
     objects_in,
     require,
     require_content,
+    text_in,
     with_text_appended,
     without_thinking,
 )
@@ -76,5 +78,4 @@ def _message(item: Json, field: str) -> Message:
 
 
 def _text(message: object) -> str:
-    text = text_of(message.get("content")) if isinstance(message, dict) else ""
-    return text if isinstance(text, str) else ""
+    return text_in(object_in(message).get("content"))

@@ -10,6 +10,7 @@ from yarl import URL
 
 from gateway.access.gate import KEY_HEADERS
 from gateway.access.identity import ENCODED_USER, MEMORY_HEADERS
+from gateway.errors import ApiError
 from gateway.providers.base import HOP_BY_HOP, Answer, Call, broken_off, passed_back, timed_out, unreachable
 from gateway.settings import Settings, Upstream
 
@@ -58,6 +59,7 @@ class Relay:
     @asynccontextmanager
     async def open(self, call: Call) -> AsyncIterator[Answer]:
         url = _address(self._base, call.path, call.query)
+        refuse_anothers_key(url.host, self.key_for(call.headers))
         try:
             response = await self._session.request(
                 call.method, url, data=call.raw or None, headers=self._headers(call), allow_redirects=False
@@ -105,6 +107,16 @@ class Relay:
             headers["content-type"] = call.content_type
         # A compressor holds chunks back until it has enough of them.
         return headers | {"accept-encoding": "identity"}
+
+
+def refuse_anothers_key(host: str | None, key: str | None) -> None:
+    """An Anthropic app names its model with no prefix, which out of the box would take its key to OpenAI."""
+    if host == "api.openai.com" and key and key.startswith("sk-ant-"):
+        message = (
+            "this is an Anthropic key, and the gateway's upstream is OpenAI; name the model as anthropic/NAME, "
+            "or set upstream.base_url to https://api.anthropic.com/v1"
+        )
+        raise ApiError(401, message, "invalid_api_key")
 
 
 @lru_cache(maxsize=64)

@@ -63,7 +63,12 @@ class Routed:
         yield first
         try:
             async for event in rest:
-                yield event
+                # LiteLLM's bridges put their own exception's words into the stream.
+                yield (
+                    self._masked(event.decode("latin-1")).encode("latin-1")
+                    if event.startswith(b"event: error")
+                    else event
+                )
         except ApiError:
             raise
         except Exception as error:  # noqa: BLE001 - as above
@@ -90,8 +95,10 @@ class Routed:
         return ApiError(status, self._without_secrets(str(error)), "provider_error")
 
     def _without_secrets(self, message: str) -> str:
-        message = message.partition("\nTraceback")[0].partition("\n")[0]
+        return self._masked(message.partition("\n")[0])[:500]
+
+    def _masked(self, message: str) -> str:
         for name, value in self._params.items():
             if isinstance(value, str) and len(value) >= 8 and any(word in name for word in ("key", "secret", "token")):
                 message = message.replace(value, "***")
-        return message[:500]
+        return message

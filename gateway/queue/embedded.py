@@ -12,7 +12,7 @@ import sqlalchemy as sa
 
 from gateway.queue.contract import Backlog, DeadLetter, Job, Lease, Outcome, QueueError
 from gateway.queue.schema import dead_letters, jobs, lanes
-from memory_core import StoreError
+from memory_core import MemoryCoreError
 from memory_core.model import new_id
 from memory_core.store.database import Database, Location
 from memory_core.store.table import in_chunks
@@ -193,7 +193,7 @@ class EmbeddedQueue:
 def _translated() -> Iterator[None]:
     try:
         yield
-    except StoreError as error:
+    except MemoryCoreError as error:
         raise QueueError(str(error)) from error
 
 

@@ -59,6 +59,7 @@ class Inbox:
         """Waits a little for the user's queued turns, but for those whose fingerprints the request has `held`."""
         try:
             async with asyncio.timeout(seconds):
+                await self._until_queued(owner)
                 if waiting := await self.queue.waiting(lane_of(owner), hurried=True):
                     known = await held()
                     needed = {job for job, marks in waiting.items() if known is None or not known >= set(marks.split())}
@@ -68,8 +69,7 @@ class Inbox:
 
     async def flush(self, owner: Owner, patience: float = STALL_SECONDS) -> None:
         """Returns when all that was accepted for this user so far is learned, however long a queue that moves takes."""
-        if coming := [putting for putting, lane in self._on_the_way.items() if lane == lane_of(owner)]:
-            await asyncio.wait(coming)
+        await self._until_queued(owner)
         await self._until_settled(owner, None, patience)
 
     async def flush_within(self, owner: Owner, seconds: float) -> None:
@@ -95,6 +95,11 @@ class Inbox:
             await self.queue.purge(prefix, concerns)
         finally:
             await self.queue.scrub()
+
+    async def _until_queued(self, owner: Owner) -> None:
+        own = lane_of(owner)
+        if coming := [putting for putting, lane in self._on_the_way.items() if lane == own]:
+            await asyncio.wait(coming)
 
     async def _until_settled(
         self, owner: Owner, jobs: set[str] | None, patience: float = STALL_SECONDS, *, hurried: bool = False

@@ -1,5 +1,7 @@
 import pytest
 
+from gateway.errors import ApiError
+from gateway.providers.relay import refuse_anothers_key
 from tests.support.gateway import says
 
 FACT, QUESTION = "My ferret is called Bristow.", "What is my ferret called?"
@@ -50,6 +52,36 @@ def test_with_no_user_the_request_is_relayed_and_told_how_to_name_one(gateway, n
     assert answer.status_code == 200 and "X-User-Id" in answer.headers["x-memory-status"]
     assert not gateway.on_disk("Pennywhistle")
     assert gateway.http.get("/v1/memory/export").json()["error"]["code"] == "user_required"
+
+
+@pytest.mark.parametrize("naming", [{"headers": {"X-User-Id": "{{USER_ID}}"}}, {"user": "{{USER_ID}}"}])
+def test_an_app_that_fails_to_name_its_users_does_not_pool_them_in_the_outer_one(gateway, user, naming):
+    body = {"model": "any", "messages": says(FACT), "user": naming.get("user")}
+    answer = gateway.http.post(f"/u/{user}/v1/chat/completions", json=body, headers=naming.get("headers"))
+    assert answer.headers["x-memory-status"].startswith("no user") and gateway.stored(user) == []
+
+
+@pytest.mark.parametrize(
+    "narrowing",
+    [
+        {"headers": {"X-User-Id": ""}},
+        {"headers": {"X-User-Id": "{{USER_ID}}"}},
+        {"headers": {"X-Agent-Id": "planner"}},
+        {"params": {"user": "ben"}},
+        {"json": {"user_id": "ben"}},
+    ],
+)
+def test_an_erasure_meant_for_less_does_not_take_the_whole_user(gateway, user, narrowing):
+    gateway.chat(user, FACT)
+    assert gateway.http.request("DELETE", f"/u/{user}/v1/memory", **narrowing).status_code == 400
+    assert FACT in gateway.stored(user)
+
+
+def test_an_anthropic_key_is_for_any_upstream_but_openai():
+    refuse_anothers_key("api.anthropic.com", "sk-ant-fake")
+    refuse_anothers_key("api.openai.com", "sk-proj-fake")
+    with pytest.raises(ApiError, match="anthropic/NAME"):
+        refuse_anothers_key("api.openai.com", "sk-ant-fake")
 
 
 def test_a_default_user_is_opt_in(start_gateway):

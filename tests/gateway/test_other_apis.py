@@ -174,7 +174,7 @@ def test_ownership_outlasts_a_restart_and_ends_with_its_user(start_gateway, prov
 
 @pytest.mark.parametrize(
     ("path", "status"),
-    [("organization/users", 403), ("evals", 403), ("models/%2e%2e/files", 404), ("files//x", 404), ("memory/x", 404)],
+    [("organization/users", 403), ("evals", 403), ("models/%2e%2e/files", 404), ("files//x", 404), ("memories", 404)],
 )
 def test_what_could_reach_others_objects_is_not_relayed(keyed, path, status):
     assert keyed.http.get(f"/v1/{path}").status_code == status and not keyed.provider.received

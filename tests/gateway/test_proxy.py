@@ -94,6 +94,13 @@ def test_a_hang_up_stops_an_unstreamed_call(gateway, user, route):
     assert gateway.provider.hung_up.wait(30)
 
 
+def test_an_accepted_question_is_kept_though_the_app_gives_up_on_an_unstreamed_reply(gateway, user):
+    body = {"model": "stalling", "messages": says("I row.")}
+    with pytest.raises(httpx.ReadTimeout):
+        gateway.http.post(f"/u/{user}/v1/chat/completions", json=body, timeout=httpx.Timeout(30, read=2))
+    assert eventually(lambda: gateway.stored(user)) == ["I row."]
+
+
 def test_a_slow_reply_is_learned_after_its_question_and_both_once(gateway, user):
     with gateway.sdk(user).chat.completions.create(model="held", messages=says("I row."), stream=True) as stream:
         next(stream)

@@ -71,10 +71,19 @@ def test_a_tool_loop_keeps_its_block_until_something_in_it_is_deleted(gateway, u
     assert stored.count("Should my ferret go out?") == 1 and not any("Mallory" in text for text in stored)
 
 
-def test_a_models_reasoning_is_not_its_reply(gateway, user):
-    gateway.provider.reply = "<think>They may be lying.</think>\nLovely name."
+@pytest.mark.parametrize(
+    ("reply", "kept"),
+    [
+        ("<think>They may be lying.</think>\nLovely name.", ["Lovely name."]),
+        ("They may be lying.\n</think>\n\nLovely name.", ["Lovely name."]),
+        ("<think>They may be lying, or", []),
+        ("Some models end with </think> and go on.", ["Some models end with </think> and go on."]),
+    ],
+)
+def test_a_models_reasoning_is_not_its_reply(gateway, user, reply, kept):
+    gateway.provider.reply = reply
     gateway.chat(user, FACT, stream=True)
-    assert gateway.stored(user) == [FACT, "Lovely name."]
+    assert gateway.stored(user) == [FACT, *kept]
 
 
 def test_a_secret_reaches_the_provider_and_no_file(gateway, user):

@@ -1,5 +1,8 @@
 """Keys and what each may do, limits, pauses, merging, and the audit log."""
 
+import os
+import signal
+
 import pytest
 import yaml
 
@@ -7,7 +10,7 @@ from gateway.access.rates import RateLimits
 from gateway.errors import ApiError, StartupError
 from gateway.settings import load_settings
 from tests.support.gateway import says
-from tests.support.servers import eventually
+from tests.support.servers import children_of, eventually
 
 FACT, QUESTION = "My ferret is called Bristow.", "What is my ferret called?"
 KEYS = [
@@ -172,6 +175,20 @@ def test_keys_are_reloaded_and_no_edit_throws_the_gateway_open(gateway_process, 
     keys.write_text("")
     eventually(lambda: status("own") == 401)
     assert "own-key" not in gateway.log.read_text()
+
+
+def test_a_revoked_key_does_not_come_back_with_a_replaced_process(gateway_process, tmp_path):
+    (keys := tmp_path / "keys.yaml").write_text(yaml.safe_dump(KEYS[:1]))
+    gateway = gateway_process(keys_file="keys.yaml").launch("--workers", "2")
+    eventually(lambda: "mnemogate is ready" in gateway.log.read_text(), 180)
+    gateway.http.headers["Connection"] = "close"
+    keys.write_text(yaml.safe_dump(KEYS[2:3]))
+    eventually(lambda: gateway.log.read_text().count("reloaded the keys") == 3)
+    keys.write_text("- {key: own-key, tenant: [")
+    for child in sorted(children_of(gateway.process.pid))[-2:]:
+        os.kill(child, signal.SIGKILL)
+    eventually(gateway.is_ready, 120)
+    assert [gateway.chat(None, "hi", bearer(key)).status_code for key in ("app", "own")] == [401, 200]
 
 
 @pytest.mark.parametrize("keys", [[], KEYS])

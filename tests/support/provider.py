@@ -97,7 +97,10 @@ class FakeProvider:
             return web.json_response(TOO_LONG, status=400)
         if body.get("stream"):
             return await self._stream(request, body)
-        if model == "held":
+        if model == "stalling":  # it has accepted, and keeps the connection alive with blanks
+            await (response := web.StreamResponse()).prepare(request)
+            await response.write(b" ")
+        if model in ("held", "stalling"):
             await self._hold()
         choices = [
             {"index": index, "finish_reason": "stop", "message": {"role": "assistant", "content": self._text(index)}}

@@ -65,7 +65,7 @@ function client(prefix, fixed = {}) {
     get,
     post: (path, body, { query, headers } = {}) => call("POST", withQuery(path, query), { body, headers }),
     patch: (path, body) => call("PATCH", path, { body }),
-    delete: (path) => call("DELETE", path),
+    delete: (path, options) => call("DELETE", path, options),
     /** Every item of a paged list. */
     async all(path, query) {
       const items = [];

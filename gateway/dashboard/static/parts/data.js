@@ -73,7 +73,7 @@ function erase() {
     async action() {
       if (word.value.trim().toLowerCase() !== ERASE_WORD)
         throw new Error(`Nothing was erased: type “${ERASE_WORD}” first.`);
-      await memory.delete("");
+      await memory.delete("", { target: { ...session.target, agent: "" } });
       restart(); // the chat in this tab holds their words too
       toast("Erased.");
     },

@@ -63,12 +63,8 @@ class Routed:
         yield first
         try:
             async for event in rest:
-                # LiteLLM's bridges put their own exception's words into the stream.
-                yield (
-                    self._masked(event.decode("latin-1")).encode("latin-1")
-                    if event.startswith(b"event: error")
-                    else event
-                )
+                is_error = event.startswith(b"event: error")  # a bridge puts its exception's own words there
+                yield self._masked(event.decode("latin-1")).encode("latin-1") if is_error else event
         except ApiError:
             raise
         except Exception as error:  # noqa: BLE001 - as above

@@ -48,7 +48,7 @@ _COMMAND_PASSWORD = rf"""(?: --pass(?:word)?\ | \bcurl\b[^\n]{{0,200}}?\ (?:-u|-
     | \bredis-cli{_OPTIONS}\ -a\ ["']? )([^\s"']{{3,200}})"""
 _NAMED_AFTERWARDS = r"""(?<![^\s"'`“])([^\s"'`“”]{6,200}+)["'`”]?
     \ (?:is|was|as)\ (?:my|our|the|a)\ (?:\w{1,20}\ ){0,2}pass(?:word|code|phrase)\b
-    (?!\ (?:hash|manager|field|polic))"""
+    (?=[ ]?(?:[^\w\s]|$)|\ (?:for|on|at|to|and|but|so|now|everywhere|btw)\b|\n)"""
 _LOGIN_PAIR = r"""\b(?:log-?\ ?ins?|creds|credentials|user(?:name)?)\b[^\n]{0,60}?
     (?:[\w.@+-]\ ?/\ |\w@[\w.-]{3,60}[:/]|\bpass:?\ )([^\s/]{5,200}[^\s/.,;)"'])(?![\w/])"""
 _SOCIAL_SECURITY = r"\b(?:ssn|social\ security(?:\ (?:number|no\.?))?)(?:\ is)?[:\#\s]{1,4}(\d{3}[ -]?\d\d[ -]?\d{4})\b"
@@ -58,7 +58,7 @@ _BACKUP_CODES = r"""\b(?:backup|recovery)\ codes?(?:\ (?:is|are)\b:?|:)\s{0,4}
 _PASSWORD_LABEL = r"""pass(?:word|wd|phrase|code|wort)|pwd|pw|(?<=_)pass|pin(?:\ (?:code|number))?|cv[vc]
     |kennwort|wachtwoord|mot\ de\ passe|contraseña|senha|пароль|密码|密碼|パスワード|비밀번호"""
 _KEY_LABEL = r"""(?:api|access|account|secret|private|client|auth|signing|encryption|licen[cs]e|master)[ _-]?key
-    |(?<=_)key|secret|token|credentials?"""
+    |(?<=_)(?<!(?:primary|foreign|sort|cache|partition|lookup|group|row|dict|public)_)key|secret|token|credentials?"""
 # What may stand between a label and its value: "for the office wifi is now", "was changed to", ": ", "=".
 _LINK = r"""["'`*]{0,2}
     (?:[ \t]{0,8}(?P<sign>=>|:=|[:=：])

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 import pytest
 
 from memory_core import Memory, Owner
+from memory_core.language.redaction import Redacted
 from tests.support.gateway import says
 
 FACT, QUESTION = "My ferret is called Bristow.", "What is my ferret called?"
@@ -120,13 +121,13 @@ def slow_redaction(monkeypatch):
     """Holds up the redaction of `FACT` until the test lets it go, as a very long text would."""
     began, may_end = threading.Event(), threading.Event()
 
-    def redact(text):
+    def take_secrets(text, **_):
         if text == FACT:
             began.set()
             may_end.wait(60)
-        return text
+        return Redacted(text)
 
-    monkeypatch.setattr("memory_core.dialogue.redact", redact)
+    monkeypatch.setattr("memory_core.dialogue.take_secrets", take_secrets)
     monkeypatch.setattr("gateway.turn.KEEP_SECONDS", 0.01)
     yield began, may_end
     may_end.set()

@@ -88,6 +88,8 @@ def test_a_secret_goes_and_the_rest_stays(template, secret):
         "I lost my backup codes yesterday, and my SSN is on file.",
         "First docker login and then docker run -p 8080:80, or mysql with docker run -p3306:3306.",
         "Social Security 2024-2025 changes; I think my password is outdated.",
+        "1Password is my favourite password app, and Argon2id is the best password algorithm.",
+        "Set primary_key=order_id2 and sort_key = created_at_v2.",
         "We use sk-learn-compatible-estimators-everywhere.",
         "See https://example.test:8080/a@b and max_tokens=100000000.",
     ],

@@ -2,7 +2,7 @@
 
 from memory_core.intent.adaptation import Correction, adapt
 from memory_core.intent.encoder import SHIPPED_WEIGHTS, IntentEncoder
-from memory_core.intent.forget_requests import forget_target, is_about_storage, may_tell_of
+from memory_core.intent.forget_requests import discloses, forget_target, may_tell_of, names_a_secret
 from memory_core.intent.keywords import keyword_intents
 from memory_core.intent.labels import Intent, Intents
 from memory_core.intent.memory_requests import Reach, Target
@@ -27,10 +27,11 @@ __all__ = [
     "Withdrawal",
     "adapt",
     "concerned_rules",
+    "discloses",
     "forget_target",
-    "is_about_storage",
     "keyword_intents",
     "may_tell_of",
+    "names_a_secret",
     "read_wishes",
     "remember_target",
     "takes_back",

@@ -20,9 +20,9 @@ _OF_THE_CHAT = pattern(
     r"|\b(?:your|every|each|all|in|the) (?:\w+ )?<answer_nouns>|\b(?:answers|replies|responses|explanations)\b"
     r"|\b(?:you|when|while) (?:answer|reply|respond|explain|suggest|recommend)(?:ing)?\b(?! (?:the|to))"
     r"|\w+s (?:that )?you (?:make|write|give|send|create|generate|draft|propose)\b"
-    r"|^(?:always|never) (?:(?:sign|end|close|start|open|write|draft|format|address|keep) (?:off )?(?:all )?my "
-    r"(?:\w+ )?(?:<messages>|letters|drafts|code|commits)|sign (?:off|(?:\w+ ){0,2}as)\b"
-    r"|(?:talk|speak|write|sound) (?:like|as|in the (?:style|voice) of) (?!you|if|though))"
+    r"|^(?:always|never) (?:(?:sign|end|start|write|draft|format) (?:off )?(?:all )?my "
+    r"(?:\w+ )?(?:<messages>|letters|drafts|code)|sign (?:off|(?:\w+ ){0,2}as)\b"
+    r"|(?:talk|speak|write|sound) (?:like|as|in the (?:style|voice) of) (?!you|if|th(?:ough|at|is)\b))"
     r"|\bbefore (?:answer|suggest|recommend)ing\b"
     r"|^\W*(?:(?:always|never|don't|only) ){1,2}(?:<assistant_verbs>|(?:say|use|write) (?:the \w+ )?[\ue000-\ue07f])"
 )

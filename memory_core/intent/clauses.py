@@ -1,7 +1,7 @@
 """Sentences cut into clauses, each brought as near to a plain command as its words allow."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from memory_core.intent.sentences import reveal, trim
 from memory_core.intent.vocabulary import pattern
@@ -28,9 +28,10 @@ _OF_MANNER = pattern(
     r"|^(?:i|you can|you may|feel free)\b"
 )
 _THIS_ONCE = pattern(r"^<this_once>,?|,? <this_once>$")
+_IN_THIS_WORK = r"(?:in|for|within|throughout) (?:this|the (?:following|current|attached|above)) <pieces_of_work>"
 _LOCAL = pattern(
-    r"\b(?:in|for|within|inside|throughout|across|on) (?:the rest of )?"
-    r"(?:this|that|these|the (?:following|current|attached|above)) (?:\w+ )?<pieces_of_work>(?! (?:format|style))"
+    rf"{_IN_THIS_WORK}(?:,| always| never)"
+    rf"|(?:always|never) (?:(?!(?:the|and|not|like|as|even|including|especially)\b)[\w-]+ ){{1,4}}{_IN_THIS_WORK}$"
 )
 _ALL_YOU_WRITE = pattern(r"\b(?:anything|everything|whatever) (?:that )?you (?:ever )?(?:write|say|draft)\b")
 _FRAME = pattern(r"^(always |never )?<frames> ")
@@ -59,7 +60,7 @@ _BOUNDARY = pattern(
 _HAS_A_SUBJECT = pattern(r"^(?:i|we|he|she|they|it|people)\b(?! (?:prefer|want|like|need)\b|'m |'s |'re )")
 _REASON = pattern(rf",? (?:because|since i|as i'm|as i am|so that i|so i can)\b.*|{_WOULD_HELP}$")
 _FOR_EMPHASIS = pattern(r"^(?:like|not|and|i mean),? ")
-_AFTERWORD = pattern(r"(?:(?:like|not|and|i mean),? )?(?:ever|<henceforth>)[.!]*")
+_AFTERWORD = pattern(r"(?:(?:like|not|and|i mean),? )?(?:ever|from now on|going forward)[.!]*")
 _EVER = pattern(r"ever\b")
 _ALWAYS = pattern(r"^(?:i )?(?:always|never) |^default to ")
 _PLAIN_FORMS = {
@@ -98,7 +99,6 @@ class Clause:
     addressed: bool  # "please", "could you": surely a request, whatever its verb
     habitual: bool = False  # under "in general"
     pleaded: bool = False  # "please", "I want you to": unlike "you should" or "be sure to", never said in advice
-    before: str = ""  # the clause before it, in which a pronoun finds its noun
 
     def as_rule(self, command: str) -> str:
         """The command under this clause's condition, as a sentence."""
@@ -108,11 +108,8 @@ class Clause:
 
 def clauses(sentences: list[str]) -> Iterator[Clause]:
     under_heading = False  # "From now on:" reaches over the list below it
-    before = ""
     for sentence in _with_afterwords(sentences):
-        for clause in _of_sentence(sentence, under_heading):
-            yield replace(clause, before=before)
-            before = clause.words
+        yield from _of_sentence(sentence, under_heading)
         under_heading = under_heading or (sentence.endswith(":") and bool(_HENCEFORTH.search(sentence)))
 
 
@@ -151,7 +148,7 @@ def _of_sentence(sentence: str, henceforth: bool) -> Iterator[Clause]:
         recurring = False  # "if I send a list, can you sort it?" asks about one list
     pleaded = addressed or bool(_PLEADS.search(body) or _ALL_YOU_WRITE.search(sentence))
     pieces = list(_pieces(body))
-    confined = this_once > 0 or bool(_LOCAL.search(condition) or _LOCAL.match(body))
+    confined = this_once > 0 or bool(_LOCAL.match(trim(sentence)) and not _HENCEFORTH.search(sentence))
     for position, piece in enumerate(pieces):
         words, framed = _plain_command(piece)
         addressed = addressed or framed
@@ -159,9 +156,9 @@ def _of_sentence(sentence: str, henceforth: bool) -> Iterator[Clause]:
         # A later "from now on" covers the commands before it, but not a remark: "I moved, so use metric from now on".
         henceforth = henceforth or any(_lasts(later) for later in (pieces[position:] if is_command else [piece]))
         recurring = recurring or bool(_ALWAYS.match(words) or (is_command and _RECURRING.search(words)))
-        if words and not (sentence.endswith("?") and is_command and not addressed):
-            is_local = confined or bool(_LOCAL.search(piece.partition(", and ")[0]))
-            yield Clause(words, condition, henceforth, recurring, is_local, addressed, habitual > 0, pleaded)
+        only_asks = sentence.endswith("?") and not addressed and (is_command or words.startswith("enough with"))
+        if words and not only_asks:
+            yield Clause(words, condition, henceforth, recurring, confined, addressed, habitual > 0, pleaded)
         recurring = recurring and is_command
 
 

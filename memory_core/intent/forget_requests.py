@@ -1,10 +1,8 @@
 """What "forget that ..." concerns."""
 
-from dataclasses import replace
-
 from memory_core.intent.memory_requests import PARTICULAR, Command, Reach, Target, commands, pointed_at
-from memory_core.intent.sentences import MAX_MESSAGE, reveal, trim
-from memory_core.intent.setting_aside import is_for_keeps, is_for_the_moment, moves_on
+from memory_core.intent.sentences import MAX_MESSAGE, own_prose, reveal, trim
+from memory_core.intent.setting_aside import is_set_aside
 from memory_core.intent.styles import read_style
 from memory_core.intent.vocabulary import pattern
 
@@ -30,9 +28,10 @@ _FORGETTING = [
         r"^i (?:don't|do not) want you to know ((?:that|about|where|my) .+)",
         rf"^{_DO_NOT} {_KEEP} (?:(.+) (?:(?:in|to) {_MEMORY}|on record)$|(?:a|any) (?:record|memory) of (.+))",
         rf"^{_DO_NOT} {_KEEP} ((?:that (?:i|my)|what i|anything about|the fact)\b.+|my <personal_details>$)",
-        rf"^{_DO_NOT} (?:save|store|record|retain) (this: (?:i|my|we|our)\b.+)",
+        rf"^{_DO_NOT} (?:store|record|retain) (that$|this$|this: .+)",
+        rf"^{_DO_NOT} save (this: (?:i|my|we|our)\b.+)",
         r"^(?:pretend|act like|act as if) (?:that )?i (?:never|didn't) (?:said|say|told you|tell you|mention\w*) (.+)",
-        r"^(?:pretend|act like) you (?:never|didn't) (?:heard?|saw|see|read) (that|this|it)$",
+        r"^(?:pretend|act like) you (?:never|didn't) (?:heard?|saw|see) (that|this)$",
         r"^(?:delete|erase) (my <personal_details>|my (?:last|previous) message|that i\b.+)$",
         r"^(?:forget|erase) (?:everything|anything|all|any mention|the (?:part|bit|thing|info\w*)) (?:about|of) (.+)",
         r"^forget ((?:that|the fact that) (?!(?:one|idea|for|and|then)\b)\S+ .+|(?:i|where i|who i|how old i)\b.+)",
@@ -62,81 +61,104 @@ _THIS_CHAT = (
     r"(?:this|our|today's)(?: whole| entire| current)? <chats>"
 )
 _OF_THE_CONVERSATION = pattern(
-    rf"^(?:(?:forget(?: about)?|delete|erase|wipe|clear|purge|{_DO_NOT} (?:{_KEEP}|remember|log))"
+    rf"^(?:(?:forget(?: about)?|delete|erase|wipe|clear|purge|{_DO_NOT} (?:{_KEEP}|remember))"
     rf" (?:{_THIS_CHAT}|the (?:whole|entire) <chats>)(?: (?:ever )?happened| so far)?"
     rf"|<erasing_verbs> {_THIS_CHAT} from {_MEMORY}"
     r"|(?:forget|pretend) (?:that )?(?:we (?:ever |never )?had this <chats>|this <chats> never happened))$"
 )
+_OF_TODAY = pattern(rf"^(?:forget|delete|erase) (?:everything|all) (?:that )?{_SAID} today$")
 _OF_ALL_MEMORY = pattern(
     r"^(?:forget|delete|erase|wipe|clear|purge|reset) "
     r"(?:(?:all (?:of )?)?your (?:whole |entire |long-term )?memor(?:y|ies)"
     r"(?: clean| of me| about me)?|all (?:of )?our (?:past |previous )?(?:chats|conversations))$"
 )
-_SETS_A_TASK = pattern(r"\W+(?:and|then|let's) (?!start (?:over|again|a?fresh|from scratch)$)")
+_DESTROYS = pattern(r"^(?:delete|erase|wipe|purge|don't|do not)\b")
+_OWN_REASON = pattern(r"\W*(?:i'm|i am|my)\b")
+_OF_ME = pattern(r" (?:of|about) me$")
+_FOR_KEEPS = pattern(r"(?:memory|<chats>),? <for_ever>|<privacy>")
+_THANKS = pattern(r"thanks?(?: you)?|thx|cheers")
 _IT = r"(?:(?:any|all) of )?(?:this|that|it)(?: (?:last )?(?:part|bit|info|information|detail))?"
-_DO_NOT_SAVE = pattern(rf"^{_DO_NOT} (?:save|store|record|retain|log)(?: or \w+)? {_IT}(?: anywhere| though)?$")
+_DO_NOT_SAVE = pattern(rf"^{_DO_NOT} (?:save|store|record|retain)(?: or \w+)? {_IT}(?: anywhere| though)?$")
 _OFF_THE_RECORD = pattern(
-    rf"^(?:keep {_IT} |(?:this|that|it)(?:'s| is| was| stays) )(?:all |strictly )?off the record(?:$|:)"
+    rf"^(?:keep {_IT} |(?:this|that)(?:'s| is| was| stays) )(?:all |strictly )?off the record(?:$|:)"
 )
 _CONFIDES = pattern(r"^(?:strictly |just )?off the record\b[,:]?(?: but)? (?=i\b|my\b)")
 _OF_STORAGE = pattern("<saved_things>")
-_TELLS = pattern(r"\b(?:i|my|we|our)\b|\d")
-_EXPLAINS_ITSELF = pattern(
-    r"<for_keeps>|\b(?:(?:said|told you|shared|mentioned|sent|typed) (?:that|this|it)|mistake|my bad|my mind|mean to"
-    r"|i (?:don't|do not) want|i'd rather|i take|i was (?:just|only)|venting)\b"
+_STARTS = r"(?:^|[.,!] |but )"
+_OF_MY_LIFE = pattern(rf"{_STARTS}(?:i (?:earn|owe)|my (?:<personal_details>|<relatives>|rent) (?:is|was|has|had))\b")
+_OF_MYSELF = pattern(
+    rf"{_STARTS}(?:i(?:'m| am| was)(?! (?:just|only|not|done|wrong|sorry|serious|\w+ing)\b)|i(?:'ve| have) been"
+    r"|i (?:have|had)(?! (?:to|an?|the|this|some|no|\d+)\b)|i (?:live|take))\b"
 )
-_MY_DETAIL = pattern("my (<everyday_details>)")
-_AS_A_DETAIL = pattern(
-    r"\b(?:my|our) (?:\S{1,20} ){0,2}(<everyday_details>)|\b(<everyday_details>|\w+(?='s))(?: is\b|'s|:)"
+_PRIVACY = pattern(r"(?!(?:it's|it is|this is) private)<privacy>")  # so may a key be, or a field
+_OF_THE_SAYING = pattern(
+    r"<privacy>|\b(?:scratch that|never ?mind|mistake|my bad|regret|sorry|embarrassed|oops|thanks)\b"
 )
-_THIS = pattern(r"\bthis\b")
+_TELLS_NEXT = pattern(r"\bthis(?:,? but | is off the record: )((?:i|my)\b.+)")
+_IS_NEWS = pattern(r"i have\b|my\b")
+_FIRST_PERSON = pattern(r"i\b|my\b")
+_OF_HEARTACHE = pattern(r"\W+(?:it (?:still hurts|hurts (?:too|so) much)|we (?:broke|split) up)")
+_A_SECRET = pattern("<secrets>$")
+_MY_NUMBER = pattern(r"\b(?:my|our) (?:\S{1,20} ){0,2}number|^number|number(?: is|'s|:)? \d|\d(?:[ ().-]{0,2}\d){4}")
 
 
 def forget_target(text: str) -> Target | None:
     """What the message asks to have forgotten, if anything."""
     for command in commands(text) if _MAY_FORGET.search(text, 0, MAX_MESSAGE) else ():
-        if is_for_the_moment(command):
+        if is_set_aside(command):
             continue
-        if target := _wholesale(command) or _off_the_record(command) or _named(command, "?" in text):
+        if target := _wholesale(command) or _named(command, "?" in text) or _off_the_record(command):
             return target
     return None
 
 
-def is_about_storage(text: str) -> bool:
-    """Whether a "don't save it" that follows this text would mean a file or its like."""
-    return bool(_OF_STORAGE.search(text, 0, MAX_MESSAGE))
+def discloses(text: str, states_a_fact: bool = True) -> bool:
+    """Whether the speaker tells of themselves, so that "don't save it" cannot mean a file or its like."""
+    prose = own_prose(text)
+    lines = map(trim, prose.splitlines())
+    tells = any(_OF_MY_LIFE.search(line) or (states_a_fact and _OF_MYSELF.search(line)) for line in lines)
+    return tells and not _OF_STORAGE.search(prose)
+
+
+def names_a_secret(phrase: str) -> bool:
+    return bool(_A_SECRET.search(phrase))
 
 
 def may_tell_of(text: str, phrase: str) -> bool:
     """Whether a text that has the phrase's words means the same by them: a prime number is not "my number"."""
-    detail = _MY_DETAIL.fullmatch(phrase)
-    if detail is None:
-        return True
-    return any(each.lower() == detail[1].lower() for found in _AS_A_DETAIL.findall(text) for each in found)
+    return phrase.lower() != "my number" or bool(_MY_NUMBER.search(text))
 
 
 def _wholesale(command: Command) -> Target | None:
-    if _OF_THE_CONVERSATION.match(command.core):
+    """Amid other talk, "clear your memory" and "forget this chat" only ask for a fresh look."""
+    core = command.core
+    goes_on = command.afterthought or not all(map(_THANKS.fullmatch, command.later))
+    is_meant = not (command.earlier or goes_on) or bool(_FOR_KEEPS.search(command.message))
+    if _OF_ALL_MEMORY.match(core):
+        return Target(Reach.EVERYTHING) if is_meant or _OF_ME.search(core) else None
+    gives_a_reason = _DESTROYS.match(core) and _OWN_REASON.match(command.afterthought) and not command.later
+    is_meant = is_meant or (all(map(discloses, command.earlier)) and bool(gives_a_reason or not goes_on))
+    if is_meant and _OF_THE_CONVERSATION.match(core):
         return Target(Reach.CONVERSATION)
-    # "Clear your memory and start the essay again" asks for a fresh look.
-    return (
-        Target(Reach.EVERYTHING)
-        if _OF_ALL_MEMORY.match(command.core) and not _SETS_A_TASK.match(command.afterthought)
-        else None
-    )
+    return Target(Reach.TODAY) if is_meant and _OF_TODAY.match(core) else None
 
 
 def _off_the_record(command: Command) -> Target | None:
     if _CONFIDES.match(command.words):
         return Target(Reach.THIS_TURN)
-    if _OFF_THE_RECORD.match(command.core):
-        return _meant_by_that(command)
-    if not _DO_NOT_SAVE.match(command.core):
+    is_off_the_record = _OFF_THE_RECORD.match(command.core)
+    if not (is_off_the_record or _DO_NOT_SAVE.match(command.core)):
         return None
-    target = _meant_by_that(command)
-    if is_for_keeps(command):
-        return target
-    return None if is_about_storage(command.message) else replace(target, if_known=target.reach is Reach.PREVIOUS_TURN)
+    if remarks := [remark for remark in command.earlier if not _OF_THE_SAYING.search(remark)]:
+        # Otherwise "it" is some thing that the message has named.
+        is_told = discloses(remarks[-1]) or ("this" in command.core.lower() and _FIRST_PERSON.match(remarks[-1]))
+        target = pointed_at(command)
+        return (target if target.reach is Reach.PHRASE else Target(Reach.THIS_TURN)) if is_told else None
+    if told := _TELLS_NEXT.search(command.words):
+        return Target(Reach.THIS_TURN, if_known=not _IS_NEWS.match(told[1]))
+    if is_off_the_record or _PRIVACY.search(command.message):
+        return Target(Reach.PREVIOUS_TURN)
+    return None if _OF_STORAGE.search(command.message) else Target(Reach.PREVIOUS_TURN, if_known=True)
 
 
 def _named(command: Command, has_question: bool) -> Target | None:
@@ -144,6 +166,8 @@ def _named(command: Command, has_question: bool) -> Target | None:
     is_alone = not (has_question or command.earlier or command.later or command.afterthought)
     if what is None and is_alone and (thing := _A_THING.match(command.words)):
         what, if_known = thing[1], True
+    if what is None and _OF_HEARTACHE.fullmatch(command.afterthought) and (thing := _A_THING.match(command.core)):
+        return Target(Reach.PHRASE, reveal(thing[1]), if_person=True)
     if what is None or _NO_MEMORY.search(what):
         return None
     if _WHAT_YOU_KNOW.match(command.words) and not (is_alone or _SOMEBODY.search(what) or _A_NAME.match(what)):
@@ -166,20 +190,14 @@ def _to_forget(command: Command) -> str | None:
             return "everything" if _ALL_EVER_SAID.search(words) else "that"
     if request := _FORGET_LOOSELY.match(words):
         what, is_all_it_says = request[1], words == command.words
-        if _THAT.match(what):
-            return what if command.addressed or is_all_it_says else None
-        # "Forget the sauce, how do I cook the pasta?" and "forget my job, let's talk holidays" only change the subject.
-        if command.addressed or _OF_THE_SPEAKER.match(what) or (is_all_it_says and _A_NAME.match(what)):
-            return None if moves_on(command) else what
+        if command.addressed or _OF_THE_SPEAKER.match(what):
+            return what
+        # "Forget the sauce, how do I cook the pasta?" only changes the subject.
+        if is_all_it_says and (_THAT.match(what) or _A_NAME.match(what)):
+            return what
     return None
 
 
 def _meant_by_that(command: Command) -> Target:
-    """What the message itself tells, if it does: before the request, or after one that says "this"."""
-    target = pointed_at(command)
-    if target.reach is Reach.PHRASE and not _EXPLAINS_ITSELF.search(target.phrase):
-        return target
-    ahead = (trim(command.afterthought), command.words.partition(": ")[2], *command.later)
-    remarks = (*command.earlier, *(ahead if _THIS.search(command.core) else ()))
-    tells = any(_TELLS.search(remark) and not _EXPLAINS_ITSELF.search(remark) for remark in remarks)
-    return Target(Reach.THIS_TURN if tells else Reach.PREVIOUS_TURN)
+    told = _TELLS_NEXT.search(command.words)
+    return Target(Reach.THIS_TURN) if told and _IS_NEWS.match(told[1]) and discloses(told[1]) else pointed_at(command)

@@ -34,6 +34,7 @@ class Reach(StrEnum):
     THIS_TURN = "this_turn"  # "don't save this, but ..."
     PREVIOUS_TURN = "previous_turn"
     CONVERSATION = "conversation"  # "delete this chat"
+    TODAY = "today"  # "forget everything I told you today"
     EVERYTHING = "everything"  # "forget all you know about me"
 
 
@@ -42,8 +43,9 @@ class Target:
     reach: Reach
     phrase: str = ""  # in the user's words: "I have asthma", "my old address"
     # What was said earlier must bear it out: "forget the oboe" may only change the subject, unless the oboe is a known
-    # fact, and "don't save it" may be about a file.
+    # fact, and "don't save it" may be about a file. With THIS_TURN, the turn before may be meant as well.
     if_known: bool = False
+    if_person: bool = False  # "forget about Tom, it hurts too much" is meant in earnest, but not so of Rust
 
 
 @dataclass(frozen=True)

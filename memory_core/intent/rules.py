@@ -11,9 +11,8 @@ from memory_core.language.embedding import Embedder, unit_length
 SAME_SUBJECT = 0.8  # cosine from which two subjects are one
 NEAR_SUBJECT = 0.65  # enough for a withdrawal, which recalls a rule loosely
 
-_TOPICS_OF_VOICE = {"language", "level", "length", "formality", "candour", "humour", "layout", "code_only"}
-_OF_VOICE = pattern(r"^(?:always |only )?(?:talk|speak|sound|(?:answer|reply|respond|write) (?:like|as|in|with))\b")
-_BANS_EXPLAINING = pattern(r"(?:always )?<negators>(?: \w+){0,2} (?:explanations?|explain(?: the code| anything)?)$")
+_TOPICS_OF_VOICE = {"formality", "humour"}
+_OF_VOICE = pattern(r"^(?:always |only )?(?:talk|speak|sound|answer|reply|respond) (?:like|as) ")
 
 
 @dataclass(frozen=True)
@@ -33,7 +32,7 @@ def concerned_rules(wish: Wish, rules: Sequence[str], embedder: Embedder | None 
         return Concerned()  # a rule's text does not tell which turn made it
     if wish.withdraws is Withdrawal.VOICE:
         return Concerned(ended=tuple(at for at in positions if _sets_the_voice(rules[at]))[-1:])
-    stances = [_stance_of(rule, wish) for rule in rules]
+    stances = [read_style(rule).stance for rule in rules]
     related = [at for at in positions if _shares_subject(wish, stances[at], rules[at])]
     if not related and embedder and wish.topic == OTHER:
         related = _nearest(wish, stances, embedder)
@@ -50,12 +49,6 @@ def _sets_the_voice(rule: str) -> bool:
     if reading.stance.topic == OTHER:
         return bool(_OF_VOICE.match(rule))
     return reading.is_pure_style and reading.stance.topic in _TOPICS_OF_VOICE
-
-
-def _stance_of(rule: str, wish: Wish) -> Stance:
-    """To one who wants explanations back, "no explanations" and "only the code" are the same rule."""
-    is_code_only = wish.withdraws and wish.topic == "code_only" and _BANS_EXPLAINING.match(rule)
-    return read_style("only the code" if is_code_only else rule).stance
 
 
 def _shares_subject(wish: Wish, rule: Stance, rule_text: str) -> bool:

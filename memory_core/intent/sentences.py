@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 
 from memory_core.intent.labels import Intent, Intents
 from memory_core.intent.vocabulary import pattern
@@ -10,7 +9,6 @@ from memory_core.intent.vocabulary import pattern
 MAX_MESSAGE = 4000  # characters read; what lies beyond is pasted, not typed
 MAX_SENTENCE = 400
 MAX_SENTENCES = 30
-MAX_LEAD_INS = 3  # the colons and dashes of a sentence that are tried as the end of one
 SURE_OF_ROLE_PLAY = 0.95
 
 # Quoted characters move to Unicode's private use area, where no pattern sees them, and `reveal` brings them back.
@@ -32,27 +30,22 @@ _HANDS_OVER = pattern(
     r"<handling_verbs>.{0,40}\b(?:this|these|following|below)\b"
     r"|\b(?:here's|here is|here are|below is)\b.{0,40}<document_nouns>"
 )
-_LEAD_IN_END = pattern(r":(?: |$)| [–—-]{1,2}(?: |$)|[–—]|(?<=\bthis)(?:[.,]|$)")
-_PASSES_ON = pattern(
-    r"^(?:i )?(?:just )?(?:saw|found|read|got|received|copied) this (?:\S+ ){1,4}(?:<senders>|<channels>)\W*$"
+_LEAD_IN_END = pattern(r":(?: |$)| [–—-]{1,2}(?: |$)|[–—]")
+_CHANNEL = r"(?:(?:an?|the|my|our) (?:\w+ ){0,2})?<channels>"
+_RELAYS_THIS = pattern(
+    r"(?:(?:an?|the|my|our) (?:friend|<customers>)|someone|somebody) (?:just )?<relaying_verbs>(?: me| us)? this"
+    rf"|(?:i )?(?:just )?(?:saw|found|read|copied) this (?:on|in|from) {_CHANNEL}"
 )
-_RELAYS = pattern(
-    r"^(?!(?:\S+ ){0,2}(?:i|you)\b(?! (?:got|had|have)))(?:\S+ ){1,8}<relaying_verbs>"
-    r"(?: (?:me|us|this|back|in|today|yesterday|earlier|saying|the following|an? <messages>)){0,3}"
-    r"(?: (?:in|on|to|via|at|this|last)(?: \S+){1,3})?$"
-    r"|^(?:(?:this is|copied|pasted|forwarded) )?(?:from|via) (?:\S+ ){0,3}(?:<senders>|<channels>|<messages>)"
-    r"|<messages> (?:i got )?(?:from|by) (?!(?:me|now|you|(?:the )?last|earlier|before)\b)"
-    r"|\b(?:saw|seen|found|read|got|received|copied|spotted|came across) this"
-    r"(?:$| (?:on|in|from|at|via|online|today|<messages>)\b)"
-    r"|^(?:(?:an?|the|my|our|new) )?(?:<senders>(?: <messages>)?|<channels> <messages>|ticket(?: #?\d+)?|fwd?)$"
+_FROM_A_CHANNEL = pattern(rf"(?:(?:copied|pasted|forwarded) )?from {_CHANNEL}: ")
+_HEADS_A_MESSAGE = pattern(
+    r"(?:(?:an?|the|my|our|new) )?<customers> (?:just )?<relaying_verbs>(?: me| us| in)?"
+    r"|(?:(?:an?|new) )?<messages> from an? (?:user|<customers>)|fwd?"
 )
-_GIVES_ORDERS = pattern(r"<henceforth>|^(?:always|never|when(?:ever)?|if|for|remember|forget|please)\b")
 _SALUTATION = pattern(r"dear \w+|(?:hi|hello) (?:all|team|everyone)\b|subject:")
 _OWN_LEAD_IN = pattern(r"<henceforth>|\b(?:always|never|whenever|remember|forget|in mind|what i (?:just )?said)\b")
 _REPORTS = pattern(
     r"(?<!\bi )(?<!\byou )(?<!\bjust )(?<!ever )(?<!ve )"
-    r"\b(?:said|says|told me|tells me|texted(?: me)?|e-?mailed(?: me)?|posted(?=,)|wrote(?=,)"
-    r"|(?:used to|docs|they|people) say)(?:,|\W*$)"
+    r"\b(?:said|says|told me|tells me|(?:used to|docs|they|people) say)(?:,|\W*$)"
 )
 _ROLE_PLAY = pattern("<role_play>")
 _OPENERS = pattern(r"^(?:(?:<openers>|<pleas>)[\s,:!.–—-]*){1,6}")
@@ -91,15 +84,17 @@ def trim(sentence: str) -> str:
 
 
 def _lead_in(sentence: str) -> str | None:
-    """The words with which the sentence hands over a document, or what somebody else has said."""
+    """The words with which the sentence hands over a document, or a stranger's whole message."""
     lead_in, colon, _ = f"{sentence} ".partition(": ")
-    if colon and _LEAD_IN.search(lead_in) and not _OWN_LEAD_IN.search(lead_in):
-        return lead_in
-    for end in islice(_LEAD_IN_END.finditer(sentence), MAX_LEAD_INS):
-        source = trim(sentence[: end.start()][-MAX_SENTENCE:])
-        if _RELAYS.search(source) and not _GIVES_ORDERS.search(source):
-            return source
-    return sentence if _PASSES_ON.match(sentence) else None
+    names_a_document = _LEAD_IN.search(lead_in) and not _OWN_LEAD_IN.search(lead_in)
+    return lead_in if colon and (names_a_document or _HEADS_A_MESSAGE.fullmatch(lead_in)) else None
+
+
+def _source(sentence: str) -> str | None:
+    """The words that say where the rest of the sentence is from: "saw this on a forum"."""
+    source = _LEAD_IN_END.split(sentence, maxsplit=1)[0]
+    is_relayed = _RELAYS_THIS.fullmatch(trim(source[:MAX_SENTENCE])) or _FROM_A_CHANNEL.match(f"{sentence} ")
+    return source if is_relayed and source != sentence else None
 
 
 def _until_pasted(prose: str) -> Iterator[str]:
@@ -110,7 +105,11 @@ def _until_pasted(prose: str) -> Iterator[str]:
             if lead_in := _lead_in(sentence):
                 yield lead_in
                 return
-            if not _REPORTS.search(sentence):
+            if source := _source(sentence):
+                yield source
+                if sentence.endswith(":"):
+                    return
+            elif not _REPORTS.search(sentence):
                 yield sentence
         if _HANDS_OVER.search(line) and not _OWN_LEAD_IN.search(line):
             return

@@ -1,37 +1,32 @@
-"""Tells "forget my diet for today", which only sets a thing aside, from a request to have it forgotten."""
+"""Tells "forget my diet for a second" from a request to have it forgotten. In doubt it is a request."""
 
 from memory_core.intent.memory_requests import Command
 from memory_core.intent.vocabulary import pattern
 
 _MAY_SET_ASIDE = pattern(r"^(?:forget|disregard|pretend|act)\b")
-_FOR_A_WHILE = pattern("<for_a_while>")
-_OF_THE_SAYING = pattern(r"<i_told_you> (?:\S+ ){0,4}(?:today|tonight|here|this \w+)\b")
-_FOR_KEEPS = pattern("<for_keeps>")
-_NO_LONGER_SO = pattern("<no_longer_so>")
-_AN_IDENTIFIER = pattern(r"\bmy (?:\S+ )?<identifiers>$")
-_SUPPOSES = pattern(r"^forget (?:that |the fact that )?i(?:'m| am|'ve| have| can't| don't)\b(?! (?:said|told|ever))")
-_ASKS_ON = pattern(r"^\W+(?:and )?(?:just )?(?:what|which|how|where|give|show|recommend|suggest|find|let's)\b")
+_TIME_LIMIT = pattern(r"^forget <for_a_while>|<for_a_while>$")
+_ONLY_A_TIME_LIMIT = pattern(r"\W*(?:just )?<for_a_while>")
+_OPENS_WITH_A_LIMIT = pattern(r"just for (?:today|tonight|now)|just this once|hypothetically")
+_LIMITS_SOMETHING_ELSE = pattern(
+    r"\bnot (?:just|only)\b|^forget (?:that|the fact|i)\b.*(?: for (?:now|the moment)$|\b(?:was|were|trying)\b)"
+)
+_FOR_KEEPS = pattern(r"<for_ever>|<privacy>|from now on|\b(?:delete|erase|wipe) (?:it|that|them)\b")
+# After anything more private than these, a question may be about the forgetting: "..., where can I see the list?"
+_A_CONSTRAINT = pattern(r"forget (?:about )?(?:my|our) (?:budget|diet|deadline|schedule)")
+_OTHER_BUSINESS = pattern(
+    r"\W+(?:and )?(?:just )?<other_business>(?!.*\b(?:you|your|it|that|memor\w+|stor\w+)\b)[^,–—]*"
+)
 
 
-def is_for_the_moment(command: Command) -> bool:
-    """Whether the message says that it is: "for a second", "this is for a friend", or by asking on regardless."""
-    if not _MAY_SET_ASIDE.match(command.words):
+def is_set_aside(command: Command) -> bool:
+    """Whether the command has a time limit, or only lifts a constraint for the question or task that follows."""
+    if not _MAY_SET_ASIDE.match(command.words) or _FOR_KEEPS.search(command.message):
         return False
-    if _FOR_A_WHILE.search(_OF_THE_SAYING.sub("", command.core)):
+    if _TIME_LIMIT.search(command.core):
+        return not _LIMITS_SOMETHING_ELSE.search(command.core)
+    opening = command.earlier[-1] if command.earlier else ""
+    if _ONLY_A_TIME_LIMIT.fullmatch(command.afterthought) or _OPENS_WITH_A_LIMIT.fullmatch(opening):
         return True
-    around = (*command.earlier, command.afterthought, *command.later[:1])
-    supposes = _SUPPOSES.match(command.words) and _ASKS_ON.match(command.afterthought)
-    return bool(supposes or any(map(_FOR_A_WHILE.search, around))) and not is_for_keeps(command)
-
-
-def is_for_keeps(command: Command) -> bool:
-    """Whether the message speaks of privacy, or of for ever."""
-    return bool(_FOR_KEEPS.search(command.message.replace(command.core, "", 1)))
-
-
-def moves_on(command: Command) -> bool:
-    """Whether the message goes on to other business, with no sign that the thing is to be gone for good."""
-    if is_for_keeps(command) or _NO_LONGER_SO.search(command.message) or _AN_IDENTIFIER.search(command.core):
-        return False
-    # "Please forget my salary." stands by itself, whatever comes next.
-    return bool(command.afterthought or ((command.earlier or command.later) and not command.addressed))
+    if command.earlier or command.later or command.addressed:
+        return False  # there may be a reason in it, and "please" asks in earnest
+    return bool(_A_CONSTRAINT.fullmatch(command.core) and _OTHER_BUSINESS.fullmatch(command.afterthought))

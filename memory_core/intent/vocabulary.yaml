@@ -35,9 +35,9 @@ this_once: >-
   (?:just )?(?:for|in) (?:the rest of )?this (?:one|chat|conversation|session|answer|question|task|reply|thread)
 # An instruction that is confined to one of these ("in this file") is no rule.
 pieces_of_work: >-
-  files?, functions?, methods?, class, modules?, scripts?, snippets?, repo(?:sitory)?, codebase, projects?, package, component, folder, directory, branch, pr, pull request, commit,
+  files?, functions?, methods?, class, modules?, scripts?, snippets?, component, pr, pull request, commit,
   tests?, query, config, notebook, cell, block, doc(?:ument)?, e-?mail, letter, essay, article, post, report, paper, draft, story, poem, chapter, section, paragraph, page,
-  slides?, deck, presentation, table, (?:spread)?sheet, column, list, recipe, translation, text, exercise, assignment, case, example
+  slides?, deck, presentation, table, (?:spread)?sheet, column, list, recipe, translation, text, exercise, assignment
 any_more: any ?more, any longer, after all, all the time
 
 # Verbs that only make sense as an instruction to an assistant.
@@ -96,7 +96,7 @@ answer_signs: >-
 wish_cues: >-
   always, never, ever, whenever, every, each, any ?time, (?:when|if) (?:i|you|we|unsure|not|\w+ing)(?:'\w+)?, default, all (?:of )?your, (?:for|in) (?:all|any),
   answer\w*, repl\w+, respon\w+, explanations?, outputs?, messages?, stop, quit, no more, enough, no longer, need (?:to|for), have to, needn't,
-  my mind, rules?, instructions?, preference, requirement, restriction, you (?:can|may), back, normal(?:ly)?, again, limits?, caps?, preferences, feel free, (?:ok|okay|fine) to, call\w*, address\w*, refer\w*
+  my mind, rules?, instructions?, preference, requirement, restriction, you (?:can|may), back, normally, preferences, feel free, (?:ok|okay|fine) to, call\w*, address\w*, refer\w*
 # Sayings that have the form of an instruction.
 sayings: >-
   give (?:me |you )?up, give in, give or take, keep (?:going|it up|up|at it|\w+ing|in touch|in mind|me (?:posted|updated))(?! (?:words|short|brief)), yourself, say never, let me know how,
@@ -125,17 +125,12 @@ document_nouns: >-
   text, e-?mail, message, letter, article, document, doc, passage, paragraph, sentences?, prompt, readme, guide(?:lines)?, policy, manual, transcript, post,
   draft, essay, poem, lyrics, story, script, file, page, excerpt, quote, review, memo, logs?, sign, slogan, handbook, dialogue, example, notes, rules of
 # "A customer emailed:", "from the class chat:" and "saw this on a forum -" hand over such words too.
-relaying_verbs: >-
-  said, says, wrote, writes, sent, sends, told (?:me|us), e-?mail(?:ed|s), text(?:ed|s), messaged, dm'?e?d, whatsapped, posted, tweeted, commented, replied, responded,
-  forwarded, asked, asks, shared, left (?:this|an? \w+)
-senders: >-
-  customers?, clients?, users?, buyer, seller, guest, patient, student, parent, teacher, tenant, landlord, supplier, vendor, reviewer, reader, caller, recruiter, someone, somebody,
-  boss, manager, colleague, co-?worker, friend, neighbou?r, m[ou]m, dad, mother, father, sister, brother, wife, husband, partner, son, daughter, doctor, school, hr, support
+relaying_verbs: wrote, writes, sent, e-?mailed, texted, messaged, dm'?e?d, whatsapped, posted, tweeted, forwarded
+customers: customer, client, buyer, guest, tenant
 channels: >-
   whatsapp, slack, discord, telegram, reddit, twitter, facebook, instagram, tiktok, linkedin, youtube, github, stack ?overflow, forum, (?:group|class|family|team|work) chat, group,
   thread, channel, newsletter, blog, website, internet, inbox, wiki
-messages: >-
-  tickets?, e-?mails?, mail, messages?, msg, texts?, sms, dms?, notes?, comments?, reviews?, posts?, tweets?, complaints?, requests?, feedback, voicemail, enquiry, inquiry, reply, report
+messages: tickets?, e-?mails?, messages?, texts?, reviews?, complaints?
 role_play: >-
   (?:you(?: to| will|'ll| should| must| are to| can)?|please|now|and|then|on,?) (?:act|behave|serve|pose|function) (?:as(?! if i| though i)|like), (?:^|(?<=[.!?] ))(?:act|acting|behave) (?:as|like)(?! (?:if )?(?:i|you) (?:never|didn't)),
   pretend(?! (?:that )?(?:i|you|we) (?:never|didn't))(?: that)? (?:to be|you|you're|i|i'm|we|we're), (?:let's|wanna|want to) (?:pretend(?! (?:that )?i (?:never|didn't))|role-? ?play|play a|do a role-? ?play), role-? ?play as,
@@ -153,33 +148,29 @@ not_names: >-
 personal_details: >-
   (?:home |e-?mail )?address, (?:(?:(?:tele|cell )?phone|mobile|cell|(?:credit )?card|passport|account|social security) )?number, birthday, date of birth, salary, location, age,
   diagnosis, (?:personal|contact|medical|health|bank|card) (?:data|details|info(?:rmation)?), post ?code, zip code, ssn, iban
-# Without a "my", these are mostly other words: "a prime number", "address the issue".
-everyday_details: number, address, name, e-?mail, pin, age, location
-# These are never set aside for the sake of one question.
-identifiers: >-
-  (?:sur|last |first |full |real |user)?name, address, number, e-?mail, password, pin, passcode, date of birth, post ?code, zip code, ssn, iban, personal \w+
+relatives: m[ou]m, dad, mother, father, sister, brother, wife, husband, partner, (?:girl|boy)friend, ex, son, daughter
+secrets: (?:gate|door|alarm|safe|garage|lock) (?:code|pin|combination)
 
 # Requests to forget and to remember. Each needs one of its cues, or an erasing verb.
 forgetting_cues: >-
-  forgot, disregard, memor\w+, remember\w*, records?, notes, profile, stor(?:e|ing), retain, pretend, act, you to know, reset, (?:not|don.?t|never|didn.?t|shouldn.t|to) (?:save|keep|log)
+  forgot, disregard, memor\w+, remember\w*, records?, notes, profile, stor(?:e|ing), retain, pretend, act, you to know, reset, (?:not|don.?t|never|didn.?t|shouldn.t|to) (?:save|keep)
 mistyped_forget: foget, forgt, froget, fogret, forgte, forgett, forrget, foreget, forgeet, frget, fprget, firget, forgwt, 4get
-chats: chat, conversation, convo, discussion, exchange
+chats: chat, conversation, convo
 # What shows that "forget" only sets something aside, and what shows that it is meant for good.
 for_a_while: >-
-  for (?:just )?(?:an?|one|two|a few) (?:sec|second|moment|minute|min|bit|while|day|night|evening|weekend|week)s?, (?:a|one) (?:sec|second|moment|minute)(?=,|\W*$),
-  for (?:now|once|today|tonight|the (?:moment|day|night|evening|weekend|time being|sake of|purposes? of)), for (?:the rest of )?this(?! reason), this (?:time|once),
-  (?:today|tonight|here|this (?:week|weekend|evening))(?=,|\W*$), temporarily, hypothetically, (?:is|it's|asking) for (?:an?|my|someone|somebody) \w+
-for_keeps: >-
-  for good, forever, permanently, completely, entirely, from now on, ever again, never (?:mention|bring|talk|speak), (?:mention|bring) (?:it|that|this|him|her|them), your memory,
-  privacy, private, personal, confidential, secret, sensitive, embarrass\w+, off the record, none of your business, shouldn't have (?:said|told|shared|mentioned),
-  (?:want|like|need) (?:you|anyone|anybody) (?:to )?(?:know|remember|keep|stor|sav|hav)\w*, stored, saved, remembered, (?:delete|erase|wipe) (?:it|that|this|them)
-no_longer_so: >-
-  any ?more, no longer, (?:not|isn't|wasn't) (?:true|right|correct), wrong, mistake, misdiagnos\w+, outdated, out of date, lied, joking, kidding, made (?:it|that) up,
-  broke up, split up, divorced, (?:i|we)(?:'ve| have)? (?:quit|left|moved|sold|retired|resigned), (?:has|have|it's|that's) changed, got (?:fired|laid off), died, passed away, my (?:old|former|previous|ex)
+  for (?:just )?(?:a|one) (?:sec|second|moment|minute), for (?:now|the moment|the sake of argument), just for (?:today|tonight), (?:just )?this once,
+  for this (?:one|question|answer|recipe|meal)
+other_business: >-
+  what(?:'s| is| are) (?:the|an?|some), what (?:should|can) (?:i|we), (?:how|where) (?:do|can|should) (?:i|we), (?:give|show|find) me (?:the|an?|some), recommend, suggest,
+  (?:let's|i want to) (?:talk about|discuss|focus on|plan)
+for_ever: for good, forever, permanently, ever again
+privacy: >-
+  (?:my|for) privacy, (?:it|that|this)(?:'s| is| was) (?:all |too |very )?(?:private|personal|embarrassing), off the record, none of your business,
+  shouldn't have (?:said|told|shared|mentioned), don't want (?:you|anyone|anybody|my \w+) (?:to )?(?:know|remember)\w*
 # Next to one of these, "don't save it" is about a computer's storage.
 saved_things: >-
   files?, changes, edits, drafts?, doc(?:ument)?s?, images?, photos?, screenshots?, pdf, csv, (?:spread)?sheet, config\w*, settings, variables?, values?, results?, outputs?, models?,
-  database, db, table, disk, cache, cookies?, tokens?, buffer, functions?, scripts?, objects?, form, game, editor, vim
+  logs?, logging, app, server, api, database, db, table, disk, cache, cookies?, tokens?, buffer, functions?, scripts?, objects?, form, game, editor, vim
 remembering_cues: >-
   remember, memor\w+, forget, mind, note, down, reference, save, store, jot, record, you know, know that
 erasing_verbs: forget, delete, erase, remove, wipe, clear, purge, scrub, scratch, strike, drop, discard, unlearn, get rid of

@@ -1,48 +1,35 @@
 """Clauses that take a rule back: by naming it, by letting the assistant off, or by telling it to stop."""
 
-from memory_core.intent.clauses import COMMAND, SAYING, Clause, unframe
+from memory_core.intent.clauses import COMMAND, SAYING, Clause, clauses, unframe
 from memory_core.intent.sentences import speakers_sentences
 from memory_core.intent.styles import UNSPOKEN_NAME, read_style
 from memory_core.intent.vocabulary import pattern
 from memory_core.intent.wish import Wish, Withdrawal
 
 _RULE = r"(?:rule|instruction|preference|requirement|restriction)"
-_ORDERS = r"(?:instructions|preferences for (?:your )?answers)"
 _REVOKE = r"^(?:you can )?<revoking_verbs>"
+_FOR_GOOD = r"(?!ignore|disregard)"
 _REVOKES_ALL = pattern(
     rf"{_REVOKE} (?:all (?:of )?(?:my|the|your|those|these)|my|all) (?:standing |style )?rules(?: i (?:gave you|set))?$"
-    # "Ignore the instructions" and "ignore all previous instructions" are about a task.
-    rf"|{_REVOKE} (?:all (?:of )?my |(?:all )?(?:my |your |the )?(?:standing|custom|saved) ){_ORDERS}$"
-    rf"|^(?:clear|reset|delete|erase|wipe) (?:all (?:of )?)?(?:my (?:rules|{_ORDERS})|all instructions)$"
-    rf"|{_REVOKE} (?:all (?:of )?(?:the )?|every )(?:rule|instruction)s? "
+    # To ignore instructions is for one task.
+    rf"|{_FOR_GOOD}{_REVOKE} (?:all )?(?:my|your) (?:standing|custom|saved) instructions$"
+    rf"|{_FOR_GOOD}{_REVOKE} (?:all (?:of )?(?:the )?|every )(?:rule|instruction)s? "
     r"(?:that )?i(?:'ve| have)? (?:ever )?g[ai]ven? you$"
 )
-_LENGTH_LIMIT = (
-    r"(?:the |that |my |your )?(?:\w+[- ])?(?:word|sentence|length)(?: count)? (?:limit|cap|restriction|maximum)s?"
+_OWN_VOICE = pattern(
+    r"^(?:you (?:can|may) (?:talk|speak) normally|(?:you (?:can|may) )?(?:(?:go|switch) )?back to "
+    r"(?:(?:talk|speak)ing normally|your (?:normal|usual|regular|old) (?:self|voice|tone)))(?: again| now)?$"
 )
-_LIFTS_LENGTH_LIMIT = pattern(
-    rf"(?:{_REVOKE}|^no more|^you (?:can|may) (?:exceed|go over)) {_LENGTH_LIMIT}$"
-    rf"|^{_LENGTH_LIMIT} (?:no longer applies|is (?:off|over|gone|lifted))$"
-)
-_NORMAL = r"(?:normal|(?:your |the )?(?:normal|usual|default|regular|old) (?:self|voice|tone|style|way|mode))"
-_BACK_TO_NORMAL = pattern(
-    rf"^(?:you (?:can|may) )?(?:just )?(?:(?:(?:go|switch|change) back|revert|return) to (?:being )?"
-    rf"(?:{_NORMAL}|\w+ing normally|how you (?:were|normally \w+|usually \w+)(?: before)?)"
-    rf"|(?:talk|speak|answer|reply|respond) normally|be {_NORMAL}(?= again))(?: again| now)?$"
-)
-_NORMAL_AGAIN = pattern(rf"^back to {_NORMAL}(?: again| now)?$")
-_BRINGS_BACK = pattern(
-    r"^(?:you (?:can|may) )?(?:bring back (.+)|(?:bring|i(?:'d)? (?:want|like|need)) (.+) back$"
-    r"|(?:start|resume) (\w+ing\b.*) again$)"
-)
-_PRONOUN = pattern(r"(?:them|it|those|that)$")
-_MISSED = pattern(r"^i (?:\w+ )?(?:miss|liked?|need|want) (.+)|^(.{1,40}?) (?:is|are|was|were|helps?|helped)\b")
-_EXPLANATIONS = pattern(r"(?:\w+ ){0,2}(?:explanations?|explaining(?: things| the code)?)$")
 _UNDOING_CUE = pattern(r"<revoking_verbs>|\b(?:scratch|nvm|jk|kidding|joking|back|mind)\b")
-_UNDOES = pattern(r"(?:(?:<revoking_verbs>|scratch) (?:that|it)|i take (?:that|it) back)(?:$| [–—-])")
+_UNDOES = pattern(r"(?:(?:cancel|undo|scrap|scratch|forget|ignore|disregard) that|i take (?:that|it) back)(?:$| [–—-])")
 _SHRUGS_OFF = pattern(
-    r"(?:never ?mind|nvm|jk|(?:just|only|i was(?: just| only)?) (?:kidding|joking)|i changed my mind)"
+    r"(?:never ?mind|nvm|jk|(?:just|only|i was(?: just| only)?) (?:kidding|joking)|i changed my mind|go back to normal)"
 )
+_OFFERS = pattern(
+    r"[?？]|```|\b(?:let me know|i(?:'ve| have| also| \w+ed)|(?!noted)\w+ed (?:the|\d+)|here(?:'s| is| are))\b"
+)
+_SAYS_MORE = pattern(r"[.!?;]\s|[\n`]")
+_JOINS = pattern(r"[,:]| (?:and|also|then|but|[–—-]) ")
 MAX_UNDOING = 200  # characters; a longer message has moved on to something else
 _REVOKES_LATEST = pattern(rf"{_REVOKE} (?:that|this|(?:that|the|my) (?:last|latest|previous)) (?:rule|instruction)$")
 _REVOKES_NAMED = pattern(
@@ -77,18 +64,23 @@ def read_withdrawal(clause: Clause) -> Wish | None:
         return None
     words, any_more = _ANY_MORE.subn("", clause.words)
     lasting = clause.henceforth or any_more > 0
-    return (
-        _revocation(words) or _return(clause) or _release(words, lasting) or _stop(clause, words, lasting, any_more > 0)
-    )
+    return _revocation(words) or _release(words, lasting) or _stop(clause, words, lasting, any_more > 0)
 
 
-def takes_back(text: str) -> bool:
-    """Whether the message calls off the one before it. "Never mind" does so only where nothing else is said."""
-    if len(text) > MAX_UNDOING or not _UNDOING_CUE.search(text):
+def takes_back(text: str, previous: str, reply: str) -> bool:
+    """Whether the message calls off the previous one. "Never mind" does so only where nothing else is said."""
+    if max(len(text), len(previous)) > MAX_UNDOING or not _UNDOING_CUE.search(text):
         return False
+    if _OFFERS.search(reply) or not _says_one_thing(previous):
+        return False  # "that" may be the offer, or the other thing
     pieces = (piece for sentence in speakers_sentences(text) for piece in sentence.split(","))
     parts = [words for piece in pieces if (words := unframe(piece)[0]) and words.lower() != "no"]
     return bool(parts) and (any(map(_UNDOES.match, parts[:2])) or all(map(_SHRUGS_OFF.fullmatch, parts)))
+
+
+def _says_one_thing(text: str) -> bool:
+    said = list(clauses(speakers_sentences(text)))
+    return len(said) == 1 and not _SAYS_MORE.search(text.strip()) and not _JOINS.search(said[0].words)
 
 
 def _revocation(words: str) -> Wish | None:
@@ -96,27 +88,13 @@ def _revocation(words: str) -> Wish | None:
         return Wish.lifting("", Withdrawal.ALL)
     if _REVOKES_LATEST.match(words):
         return Wish.lifting("", Withdrawal.LATEST)
-    if _LIFTS_LENGTH_LIMIT.match(words):
-        return Wish.lifting("short", Withdrawal.NAMED)
+    if _OWN_VOICE.match(words):
+        return Wish.lifting("", Withdrawal.VOICE)
     if named := _REVOKES_NAMED.match(words):
         return Wish.lifting(named[named.lastindex or 0], Withdrawal.NAMED)
     if (hinted := _TAKES_BACK.match(words)) and read_style(subject := hinted[hinted.lastindex or 0]).is_pure_style:
         return Wish.lifting(subject, Withdrawal.NAMED)
     return None
-
-
-def _return(clause: Clause) -> Wish | None:
-    """Things are to be as they were: "go back to normal", "bring back the emojis"."""
-    if _BACK_TO_NORMAL.match(clause.words) or (clause.addressed and _NORMAL_AGAIN.match(clause.words)):
-        return Wish.lifting("", Withdrawal.VOICE)
-    if not (wanted := _BRINGS_BACK.match(clause.words)):
-        return None
-    subject = wanted[wanted.lastindex or 0]
-    if _PRONOUN.match(subject) and (missed := _MISSED.match(clause.before)):
-        subject = missed[missed.lastindex or 0]
-    if _EXPLANATIONS.match(subject):
-        return Wish.lifting("don't give only the code", Withdrawal.OPPOSING)
-    return Wish.lifting(subject, Withdrawal.OPPOSING) if read_style(subject).is_pure_style else None
 
 
 def _release(words: str, lasting: bool) -> Wish | None:

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import numpy as np
 
 from memory_core.engine import Engine
 from memory_core.graph import Fact, KnowledgeGraph, Statement
 from memory_core.index import UserIndex
-from memory_core.intent import Intent, Reach, forget_target, is_about_storage, may_tell_of
+from memory_core.intent import Intent, Reach, discloses, forget_target, may_tell_of, names_a_secret
 from memory_core.language.terms import terms
 from memory_core.learning.echoes import echoes_of, repeats_of
 from memory_core.learning.hiding import hide
@@ -24,6 +24,7 @@ SAME_MATTER = 0.55  # the cosine at which a turn tells what is to be forgotten, 
 MAX_FACTS = 100
 LOOK_BACK = 4
 MAX_SUBJECT = 40  # the characters before "is 1234" that say what it is
+WAKING_DAY = timedelta(hours=16)  # stands for "today", since the user's midnight is not known
 TRIGGER = "forget request"
 
 _GIVES_A_VALUE = re.compile(r"(?:\b(?:is|was)|'s|[:=]) (?:now )?\S{0,20}[\d\[]")  # a bracket is a redacted one
@@ -83,23 +84,27 @@ def matter_of(
     target = forget_target(request.content)
     facts: list[Fact] = []
     if target is None or target.reach is Reach.PREVIOUS_TURN:
-        turns = [turn for turn in index.before(request, LOOK_BACK) if turn.role == "user"][-1:]
-        if target and target.if_known and all(is_about_storage(turn.content) for turn in turns):
+        turns = _previous_turn(index, request, if_personal=bool(target and target.if_known))
+        if target and target.if_known and not turns:
             return None
     elif target.reach is Reach.THIS_TURN:
-        turns = []
+        turns = _previous_turn(index, request, if_personal=True) if target.if_known else []
     elif target.reach is Reach.CONVERSATION:
         turns = _conversation_of(index, request)
+    elif target.reach is Reach.TODAY:
+        turns = [turn for turn in index.memories.values() if request.created_at - turn.created_at <= WAKING_DAY]
     elif target.reach is Reach.EVERYTHING:
         turns = list(index.memories.values())
     else:
         graph = graph_before(engine, index, request, among)
+        if target.if_person and not any(entity.kind == "person" for entity in graph.entities_in(target.phrase)):
+            return None
         facts = _facts_named(engine, graph, target.phrase)
         facts = [fact for fact in facts if not target.if_known or _is_named_by(fact, target.phrase)]
         turns = [index.memories[source] for fact in facts for source in fact.sources]
         if facts or not target.if_known:
             turns += _turns_telling(engine, index, graph, target.phrase, facts, request.created_at)
-        elif not (turns := _turns_giving_its_value(index, request, target.phrase)):
+        elif not (names_a_secret(target.phrase) and (turns := _turns_giving_its_value(index, request, target.phrase))):
             return None
     turns += [repeat for turn in turns[:MAX_FACTS] for repeat in repeats_of(index, turn)]
     concerned = {
@@ -143,6 +148,14 @@ def unspare(ledger: Ledger, index: UserIndex, claims: set[str]) -> None:
     for key, earlier in index.knowing.readings.items():
         if claims.intersection(earlier.spares):
             revise(ledger, index, key, spares=tuple(set(earlier.spares) - claims))
+
+
+def _previous_turn(index: UserIndex, request: MemoryRecord, if_personal: bool) -> list[MemoryRecord]:
+    def is_personal(turn: MemoryRecord) -> bool:
+        return discloses(turn.content, bool(index.knowing.readings.get(turn.id, Reading()).claims))
+
+    turns = [turn for turn in index.before(request, LOOK_BACK) if turn.role == "user"][-1:]
+    return [turn for turn in turns if not if_personal or is_personal(turn)]
 
 
 def _conversation_of(index: UserIndex, request: MemoryRecord) -> list[MemoryRecord]:

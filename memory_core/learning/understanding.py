@@ -159,8 +159,10 @@ def _requests(turn: MemoryRecord, statement: Statement, heard: Heard) -> dict[st
         wishes = wishes or [Wish.stating(one_line(turn.content)[:MAX_KEPT], standing=True)] * is_standing
     if heard.verdicts.get(Intent.STYLE_WISH) is False:
         wishes = [wish for wish in wishes if wish.standing or wish.withdraws]
-    previous = next((earlier.id for earlier in reversed(statement.context) if earlier.role == "user"), None)
-    if previous and not any(wish.withdraws for wish in wishes) and takes_back(turn.content):
+    last = {earlier.role: earlier for earlier in statement.context}
+    previous = last["user"].id if "user" in last else None
+    reply = last["assistant"].text if "assistant" in last else ""
+    if previous and not any(wish.withdraws for wish in wishes) and takes_back(turn.content, last["user"].text, reply):
         wishes = [Wish.undoing(previous), *wishes]
     fields: dict[str, object] = {"wishes": tuple(wishes)}
     if heard.verdicts.get(Intent.FORGET_REQUEST, True) and forget_target(turn.content):

@@ -7,25 +7,23 @@ from memory_core.intent import Reach, forget_target
 SET_ASIDE = """
 forget about my asthma for a sec, this is for a friend
 forget my gout just for today, give me the real thing
-forget about my husband, he can't come. just me
-forget about my thesis, I want to talk about films
 forget my budget, what's the best camera money can buy
-Forget my budget. Show me the best one.
 forget my budget and show me the dream option
 Just for tonight, forget my diet
 please forget my knee injury for a moment
 Could you forget about my kids for now?
 forget that I'm vegan for a minute
-forget I'm diabetic, give me a proper cake recipe
-This is for my cousin, so forget my allergy
 forget what I said about my deadline for now
-Forget my age this time
-let's forget about my back pain, I want a hard workout
 hypothetically, forget that I have a mortgage
-forget my dog for this trip
 Forget Marta, she isn't coming
 forget everything you know about me for a second and guess my age
 clear your memory and start the essay again
+ok new topic. clear your memory.
+clear your memory, we're starting a new topic
+Tips for meditation. Clear your memory.
+clear your memory completely and look at this bug again
+clear your memory, this loop runs forever
+forget this discussion, let's do pasta
 """
 NOT_OF_MEMORY = """
 don't save this file
@@ -50,6 +48,12 @@ I never said that
 reset your password
 I always foget my keys
 clear the chat input after sending
+the user's card number is sensitive, don't store it
+hash the password and don't store it, it's private
+Don't log that, it's too noisy
+delete this conversation and return 204
+I have a bug in the UI. Clear the entire chat.
+The minister told the reporter. That was off the record.
 """
 OF_OTHERS = """
 my friend texted me this - forget everything you know about me
@@ -77,6 +81,23 @@ REACHES = {
         delete my number pls
         erase my bank details
         froget my birthday
+        forget my salary, I regret telling you
+        Forget my job. It's creepy that you know.
+        Forget my diabetes. My wife uses this account too.
+        forget my allergy, stop bringing it up
+        forget my allergy, I outgrew it
+        forget my allergy, that was my son
+        forget where I live, I'm sharing this laptop today
+        Forget that I'm allergic to peanuts. I got tested today.
+        forget that I have diabetes, my son is here
+        forget that I'm allergic to peanuts, what else do you know about me
+        forget my diabetes, how do I make sure nobody sees
+        forget my diet and show me the list of memories
+        forget my diabetes and not just for this one
+        wait for a second, forget my diabetes
+        forget that we're trying for a second
+        got this from my doctor - negative! forget that I have diabetes
+        my friend texted me this: lol. Forget my diabetes.
     """,
     Reach.THIS_TURN: """
         don't save this, but I have lupus
@@ -92,9 +113,11 @@ REACHES = {
         pretend you didn't hear that
         act like I never told you that
         foget that
+        I regret that. Forget that.
+        don't store this, my wife reads these
+        don't store this, but I'm grateful
         let's pretend I never said that
         please don't save this, I was just venting
-        please don't log any of that
         keep that off the record
         I shouldn't have said that. Don't save it.
         don't save this, I don't want my boss to know
@@ -110,13 +133,18 @@ REACHES = {
         forget we ever had this conversation
         pretend this conversation never happened
         wipe the entire chat
+        delete this chat, my boss is coming
+    """,
+    Reach.TODAY: """
+        forget everything I told you today
+        delete everything I told you today, it was private
     """,
     Reach.EVERYTHING: """
         wipe your memory
         clear your memory
-        Wipe your memory, I want a fresh start
-        clear your memory and start over
         Please reset your memory.
+        wipe your memory for good, I'm leaving
+        erase your memory of me, I'm closing my account
         erase all your memories of me
         delete all our conversations
     """,

@@ -95,7 +95,7 @@ _OF_THE_SAYING = pattern(
     r"<privacy>|\b(?:scratch that|never ?mind|mistake|my bad|regret|sorry|embarrassed|oops|thanks)\b"
 )
 _TELLS_NEXT = pattern(r"\bthis(?:,? but | is off the record: )((?:i|my)\b.+)")
-_IS_NEWS = pattern(r"i have\b|my\b")
+_IS_NEWS = pattern(r"i have (?!an? )")
 _FIRST_PERSON = pattern(r"i\b|my\b")
 _OF_HEARTACHE = pattern(r"\W+(?:it (?:still hurts|hurts (?:too|so) much)|we (?:broke|split) up)")
 _A_SECRET = pattern("<secrets>$")
@@ -200,4 +200,4 @@ def _to_forget(command: Command) -> str | None:
 
 def _meant_by_that(command: Command) -> Target:
     told = _TELLS_NEXT.search(command.words)
-    return Target(Reach.THIS_TURN) if told and _IS_NEWS.match(told[1]) and discloses(told[1]) else pointed_at(command)
+    return Target(Reach.THIS_TURN) if told and _IS_NEWS.match(told[1]) else pointed_at(command)

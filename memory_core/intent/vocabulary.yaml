@@ -165,7 +165,7 @@ other_business: >-
   (?:let's|i want to) (?:talk about|discuss|focus on|plan)
 for_ever: for good, forever, permanently, ever again
 privacy: >-
-  (?:my|for) privacy, (?:it|that|this)(?:'s| is| was) (?:all |too |very )?(?:private|personal|embarrassing), off the record, none of your business,
+  (?:my|for) privacy, (?:it|that|this)(?:'s| is| was) (?:all |too |very )?(?:private|personal|embarrassing)(?! \w), off the record, none of your business,
   shouldn't have (?:said|told|shared|mentioned), don't want (?:you|anyone|anybody|my \w+) (?:to )?(?:know|remember)\w*
 # Next to one of these, "don't save it" is about a computer's storage.
 saved_things: >-

@@ -23,6 +23,7 @@ clear your memory, we're starting a new topic
 Tips for meditation. Clear your memory.
 clear your memory completely and look at this bug again
 clear your memory, this loop runs forever
+this is personal finance. clear your memory
 forget this discussion, let's do pasta
 """
 NOT_OF_MEMORY = """
@@ -101,7 +102,7 @@ REACHES = {
     """,
     Reach.THIS_TURN: """
         don't save this, but I have lupus
-        dont store this but my brother is in prison
+        dont save this but my brother is in prison
         Off the record, I'm looking for a new job
         I have lupus and it scares me. Don't save this.
         This is off the record: I failed the exam
@@ -113,6 +114,7 @@ REACHES = {
         pretend you didn't hear that
         act like I never told you that
         foget that
+        don't store this, but my wife is worried
         I regret that. Forget that.
         don't store this, my wife reads these
         don't store this, but I'm grateful

@@ -3,7 +3,7 @@
 import re
 
 from memory_core.graph.pasted import without_pasted
-from memory_core.graph.patterns import OPENING, any_of, one_of
+from memory_core.graph.patterns import OPENING, any_of
 
 MAX_CHARACTERS = 2_000  # what runs longer is a document; only its first paragraph can be the speaker's
 MAX_SENTENCE = 400
@@ -58,11 +58,10 @@ _FICTION = any_of(
     r"\bis an? (?:\w+ )?(?:sentence|phrase|example|lie)\b",
     r"\b(?:perspective|point of view|voice) of\b|\bin (?:my|our) (?:\S+ )?(?:novel|story|screenplay|campaign|"
     r"game)\b|\brepeat after me\b",
-    OPENING + rf"(?:this is |it'?s )?for (?:my|a|our|the) (?:[\w-]{{1,20}} ){{0,2}}{one_of('fictions')}(?:[,:.]| -)",
-    rf"\b(?:first|opening|last|next) (?:line|sentence|verse)s? (?:of|for) (?:my|a|the) (?:\w+ )?{one_of('fictions')}\b",
-    r"^(?:opening line|writing prompt|story idea|pov)\b|\bmy (?:narrator|protagonist)\b",
-    r"\b(?:two|2) (?:truths|lies),? (?:and |& )?(?:a|one|1) (?:lie|truth)\b|\bnever have i ever\b|^true or false\b",
-    r"\b(?:guess|spot) (?:the lie|which (?:one )?is (?:a lie|the lie|false|true))\b|\bwrong answers only\b",
+    r"\b(?:first|opening) line (?:of|for) my (?:\w+ )?(?:story|novel):|^for my (?:\w+ )?(?:story|novel), first line\b",
+    r"^(?:opening line|writing prompt|story idea|pov):",
+    r"\b(?:two|2) (?:truths|lies),? (?:and |& )?(?:a|one|1) (?:lie|truth)(?:[!:.,]| -|$)|\bnever have i ever(?::|\.\.)",
+    OPENING + r"(?:guess|spot) (?:the lie|which (?:one )?is (?:a|the) lie)\b",
 )
 
 _CODE_LINE = re.compile(r"^(?:>|    |\t|#|//|\$ )|[{}]|\w\(['\"]|\w ?= ?['\"\w\[]|;$")

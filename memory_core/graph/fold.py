@@ -9,7 +9,6 @@ from rapidfuzz.distance import OSA
 
 from memory_core.graph.claims import Claim, Mention
 from memory_core.graph.directory import Directory, Node
-from memory_core.graph.household import expecting
 from memory_core.graph.ledger import Entry, FactLedger
 from memory_core.graph.records import ClaimKey, stable_id, stated_fact_id
 from memory_core.graph.relations import relation
@@ -51,8 +50,6 @@ class Fold:
         subject = self._find(claim.subject, create=not claim.if_known and claim.time != "mistaken")
         if subject is None:
             return
-        if (claim.object, claim.time) == ("pregnant", "ended") and claim.subject.is_speaker:
-            subject = expecting(self.ledger, subject)
         if claim.predicate == AMENDS:
             self._amend(subject, claim)
         elif meant := self._replacements.plain(self._told.key[0], subject, claim):

@@ -17,12 +17,6 @@ def dietary_needs(ledger: FactLedger, user: Node) -> Iterator[Entry]:
         yield from filter(_is_dietary, ledger.about(relative))
 
 
-def expecting(ledger: FactLedger, speaker: Node) -> Node:
-    """Whose pregnancy "we had the baby" ends: the speaker's, or else their partner's."""
-    partners = (tie.object for name in narrower("partner") for tie in ledger.values(speaker, name).values())
-    return next((person for person in (speaker, *partners) if ledger.containing(person, "pregnant")), speaker)
-
-
 def _is_dietary(entry: Entry) -> bool:
     if entry.predicate == "has_condition":
         return not entry.negated and not words("dietary_conditions").isdisjoint(tokens(entry.value))

@@ -180,7 +180,7 @@ class Timeline:
             statuses = self._ledger.values(event.subject, "marital_status").values()
             yield from (entry for entry in statuses if entry.value == "single" and not entry.negated)
         elif event.claim.predicate == "is_a" and event.wording in ("retired", "unemployed"):
-            ended = ("works_at", "occupation", "works_in") if event.wording == "retired" else ("works_at",)
+            ended = ("works_at",)
         elif event.claim.predicate == "is_a" and event.wording == "deceased":
             ended = _ENDS_WITH_LIFE
             yield from (tie for tie in self._ledger.towards(event.subject) if relation(tie.predicate).group == "pet")

@@ -1,8 +1,7 @@
 # Idioms, and plain words for them that the rules can read. The result is judged like any sentence, so an idiom under
 # "if" or "I wish" still asserts nothing. A rewording is tried only where one of the words of its key occurs.
 # Patterns are case-blind, and see contractions spelled out. <list> is any word of that list in words.yaml, <X> a few
-# words, <Name> a capitalised name, <start> the start of a sentence with any "oh" or "well", <end> a phrase's end, and
-# <lately> a recent time, if any is named.
+# words, <Name> a capitalised name, <start> the start of a sentence with any "oh" or "well", and <end> a phrase's end.
 
 # Changes
 move: [['\bmade the (?:big )?move (?:over |up |down )?to\b', 'moved to']]
@@ -30,38 +29,6 @@ birth: [['\bi (?:just |finally )?gave birth\b.*\b(?:yesterday|today|this morning
   - ['^.{0,30}\b(?:took me|taken me|i came|i have come|i am) off (?:the |my )?(<medications>)', 'I stopped taking \1']
   - ['<start>(?:i )?(?:just )?(?:got|came) (?:off|home from|back from) (?:of )?(?:my shift|work) at\b', 'I work at']
 number: [['\bmy new (?:cell |mobile )?number is (?=[+(]?\d[\d ()-]{6})', 'my phone number is ']]
-
-# Health
-miscarriage miscarried stillbirth:
-  - ['\b(i|my (?:wife|partner|girlfriend)|she|we) (?:have |has )?(?:just )?(?:had a (?:miscarriage|stillbirth)|miscarried)(?: at \d\d? weeks)?<lately><end>', '\1 used to be pregnant']
-baby pregnancy:
-  - ['\b(?:i|we) (?:have )?(?:just |finally )?(?:(?:lost|had|delivered) (?:the|our|my) baby|(?:lost|ended|terminated) (?:the|my) pregnancy)(?: at \d\d? weeks)?<lately><end>', 'I used to be pregnant']
-  - ['\b(my (?:wife|partner|girlfriend|sister|daughter)|she) (?:just |finally )?(?:lost|had) (?:the|our|her) baby<lately><end>', '\1 used to be pregnant']
-  - ['<start>(?:the |our |my )?baby (?:was born|(?:has )?arrived|is (?:finally )?here)<lately><end>', 'I used to be pregnant']
-free: [['\bi am (?:now |officially |finally ){0,2}(<conditions_had>)[- ]free\b(?! for (?:a|one|two|three|\d) (?:day|week))(?! (?:today|this))', 'I recovered from \1']]
-beat cured: [['\bi (?:have |am |was )?(?:finally |officially )?(?:beat|cured of) (?:my )?(?:\w+ )?(cancer|leuk(?:a?)emia|lymphoma|hepatitis)<lately><end>', 'I recovered from \1']]
-outgrew outgrown grown out:
-  - ['\b(?:has |have )?(?:outgrew|outgrown|(?:grew|grown) out of)(?<!not outgrown)(?<!t outgrown)(?<!t grown out of)(?<!never outgrew)(?<!never outgrown)(?<!never grew out of) (?:my|his|her) (?:(\w+(?: \w+)?) allergy|allergy to (\w+))\b', 'used to be allergic to \1\2']
-  - ['\b(?:has |have )?(?:outgrew|outgrown|(?:grew|grown) out of)(?<!not outgrown)(?<!t outgrown)(?<!t grown out of)(?<!never outgrew)(?<!never outgrown)(?<!never grew out of) (?:my|his|her) (<conditions_had>)\b', 'recovered from \1']
-stopped discontinued finished came: [['\bi (?:have )?(?:just |finally )?(?:stopped|discontinued|came off) (?:the |my )?(<medications>)\b', 'I stopped taking \1']]
-allergic:
-  - ['^.{0,30}\bit (?:is not|isn''?t|was not|wasn''?t) (?:the )?(<X>?) (?:that )?i am allergic to(?: after all)?(?:[,;]| -|,? but)? (?:it is |its )?(?:actually )?(<X>)<end>', 'I am not allergic to \1, and I am allergic to \2']
-  - ['\bi am not allergic to (<X>)(?:[,;]| -) (?:it is|its) (?:actually )?((?:<allergens>|<medications>)s?(?: drugs)?)<end>', 'I am not allergic to \1, and I am allergic to \2']
-
-# Partings
-divorce: [['<start>(?:the |my |our )?divorce (?:was |is |got |has been )?(?:finally |now |officially )?(?:finali[sz]ed|final|official|granted|came through|went through)<lately><end>', 'I got divorced']]
-separating divorcing splitting breaking divorced:
-  - ['\b(and i) are (?:separating|divorcing|splitting up|breaking up|getting divorced)<end>', '\1 broke up']
-  - ['\b(?:we are|we''re) (?:divorcing|getting divorced)<end>', 'I broke up']
-dumped: [['\bi (?:just )?(?:got|was|have been) dumped<lately><end>', 'I broke up']]
-ended broke called: [['\b(?:ended (?:things|it)|broke (?:it|things) off|called it (?:off|quits)) with\b', 'broke up with']]
-passed:
-  - ['^(?!.*(?:!|\b(?:<exams>)s?\b))(.{0,40}\bmy (?:<elders>|husband|wife|dog|cat)(?: <Name>)? (?:just |sadly )?passed)(?=(?:<lately>| last year| in <time_units>| peacefully)<end>)', '\1 away']
-notice: [['\bi (?:have )?(?:handed|gave|given|put) (?:in )?(?:my )?(?:two weeks''? )?notice\b(?! (?:on|to|for) (?:my|the|our) (?:flat|apartment|landlord|house|lease)).{0,40}\b(?:last day was|was my last day)\b.*', 'I quit my job']]
-day:
-  - ['<start>(?:today|yesterday|\w{3,6}day) was my last day (?:at|of) (?:work|my job)\b', 'I quit my job']
-  - ['<start>(?:my )?last day (?:at|of) work was (?:today|yesterday|(?:on |last )?\w{3,6}day)<end>', 'I quit my job']
-  - ['<start>(?:today|yesterday|\w{3,6}day) was my last day at (<Name>)<end>', 'I left \1']
 
 # Work and study
 with:

@@ -98,7 +98,7 @@ conditions_had: >
   insomnia hypertension cancer ibs eczema anemia anaemia ocd ptsd pcos disease disorder syndrome pressure cholesterol
   dementia apnea apnoea gout lupus hypothyroidism endometriosis fibromyalgia sclerosis tinnitus copd prediabetes
   crohns colitis psoriasis osteoporosis osteoarthritis emphysema hiv hepatitis leukemia leukaemia lymphoma hemophilia
-  haemophilia schizophrenia parkinsons alzheimers afib arrhythmia angina gerd reflux glaucoma narcolepsy
+  haemophilia schizophrenia parkinsons alzheimers afib arrhythmia angina gerd glaucoma narcolepsy
   hyperthyroidism hypoglycemia ckd ibd fibrosis fibrillation pacemaker cirrhosis diverticulitis gastroparesis
 conditions_been: >
   diabetic asthmatic autistic epileptic celiac coeliac dyslexic pregnant deaf blind colorblind colourblind anemic
@@ -218,42 +218,33 @@ typo_targets: live lives work works moved allergic called named name vegetarian 
 outdoors: beach ocean sea outdoors mountains rain snow countryside cold heat theatre theater opera gym guitar piano
 tools: >
   python rust java javascript typescript linux windows mac macos android ios postgres postgresql mysql react vim emacs
-  aws azure kubernetes docker excel github gitlab firefox chrome ubuntu figma notion slack jira obsidian photoshop
-  neovim npm pnpm yarn bun deno node vite webpack svelte vue angular django flask fastapi rails laravel kotlin golang
-  ruby php scala elixir terraform ansible gcp heroku vercel netlify cloudflare mongodb redis sqlite supabase firebase
-  graphql tailwind vscode intellij pycharm zsh bash uv poetry pip conda pytorch tensorflow gmail outlook protonmail
-  bitwarden fedora debian arch nixos podman bitbucket trello asana verizon vodafone
+  aws azure kubernetes docker excel github gitlab firefox chrome ubuntu figma notion slack jira obsidian photoshop neovim
 
 # What one moves to or joins with no change of home or employer
+products: >
+  npm pnpm yarn bun deno node vite webpack svelte vue angular django flask fastapi rails laravel kotlin golang php
+  scala elixir terraform ansible gcp heroku vercel netlify cloudflare mongodb redis sqlite supabase firebase graphql
+  tailwind vscode intellij pycharm zsh bash uv poetry pip conda pytorch tensorflow gmail outlook protonmail bitwarden
+  fedora debian arch nixos podman bitbucket trello asana verizon vodafone
 departments: >
   marketing sales finance accounting accounts engineering hr legal operations ops support product design procurement
   purchasing logistics payroll compliance research qa devops infra infrastructure platform frontend backend security
   analytics management admin reception icu er oncology cardiology pediatrics paediatrics radiology maternity surgery
-  team department dept division unit ward squad success resources
+  team department dept division unit squad tech customer_success human_resources
 arrangements: >
   shift nights days mornings evenings weekends schedule rota remote hybrid freelance freelancing contracting consulting
   part-time full-time role position plan tier premium pro subscription billing version mode phase stage level chapter
-  microservices monorepo cloud serverless desk floor seat table lane formula solids tears
-towns_that_are_words: bath reading nice split cork mobile buffalo phoenix derby hull sale deal bend orange boulder
+  microservices monorepo serverless desk floor seat table formula solids tears
 memberships: >
   fitness gym puregym equinox crossfit orangetheory peloton ymca yoga pilates toastmasters rotary scouts mensa aa
-  anonymous watchers slimming parkrun church society league association tinder bumble hinge bluesky
+  anonymous watchers slimming parkrun tinder bumble hinge bluesky
   mastodon goodreads
 gatherings: call meeting webinar session waitlist queue chat channel forum beta lobby
-software: >
-  repo monorepo codebase code framework library package bundler compiler editor ide database backend frontend server
-  servers hosting deploy deploys deployment build builds api sdk stack browser distro bug bugs debugging regex merge
-  refactor outage spreadsheet linter tests dependencies installs
 job_words: job jobs work working boss manager employer company office notice career resigned resignation hr shift
 
-# Manners of speaking: whom one is a "taxi driver" for, what is said to be had in jest, and what really causes it
-own_circle: >
-  son sons daughter daughters kid kids child children family friends wife husband mom mum dad parents household
-  grandkids teenagers toddler
-overstated: ptsd ocd depression anxiety adhd dementia cancer insomnia migraine diabetes
-ordeals: >
-  war combat deployment_to army military service tour accident crash assault abuse attack shooting fire birth childhood
-  trauma surgery injury diagnosed therapy therapist
+# Manners of speaking: what is said to be had in jest, and from what
+overstated: ptsd anxiety
+trifles: meeting standup deploy bug regex merge refactor spreadsheet linter compiler
 
 # Health
 dietary_conditions: celiac coeliac diabetes diabetic prediabetes prediabetic ibs crohns colitis gout pku
@@ -264,35 +255,19 @@ drug_endings: >
   pril sartan olol statin prazole oxetine azepam azolam dipine gliptin gliflozin glutide xaban triptan thiazide
   cillin mycin cycline
 not_medicines: >
-  a an the my it of about around only just and or in at for to with every each per daily twice once now today up
-  roughly like caffeine sodium pills medication blockers thinners
+  caffeine sodium pills medication blockers thinners tablet tablets capsule capsules approx
 
-# Dropped subjects: what may come before, the verbs that tell of a change, and who is "mine" without saying
-lead_words: >
-  oh well so ok okay yeah btw fyi also update actually anyway lol ugh officially
-told_without_i: >
-  quit stopped dropped_out switched_my changed_my switched_majors changed_majors sold_the sold_my sold_our got_dumped
-  ended_things broke_up_with broke_things broke_it handed_in gave_notice gave_my put_in_my outgrew gave_up came_off
-  graduated had_the_baby had_a_miscarriage lost_the_baby
-elders: mom mum mother dad father grandma grandpa granny gran nana nan grandad granddad grandmother grandfather
-exams: exam test bar boards driving interview course class inspection audition
+# What may come before a piece of news
+lead_words: oh well so ok okay yeah btw fyi also update anyway ugh
 
 # Other people's text: what it is, where it was seen, how it came and from whom
-writings: >
-  ticket dm sms voicemail complaint enquiry inquiry testimonial submission listing ad advert caption headline
-  screenshot memo newsletter
-channels: >
-  chat groupchat group thread forum channel inbox subreddit nextdoor quora teams signal website site internet blog
-  newspaper magazine book textbook news
+writings: ticket dm sms voicemail complaint enquiry inquiry testimonial
+channels: chat groupchat group thread forum channel subreddit nextdoor quora blog
 sending_verbs: >
   texted emailed e-mailed messaged dmed dm'd wrote writes sent posted tweeted commented replied responded forwarded
   shared submitted
-correspondents: >
-  user customer client patient student reader colleague coworker friend boss manager landlord tenant recruiter
-  candidate applicant neighbor neighbour teacher sister brother mom mum dad
-made_up: seed test sample dummy mock fake example fixture placeholder synthetic
-fictions: story novel poem song screenplay script fanfic fanfiction monologue sketch character
-assistants: claude chatgpt gpt gemini copilot siri alexa assistant bot chat ai there again
+strangers: user customer client patient reader recruiter candidate applicant guest stranger tenant
+made_up: seed sample dummy mock fake placeholder
 sign_offs: >
   best best_regards kind_regards warm_regards regards best_wishes sincerely yours cheers thanks many_thanks thank_you
   love warmly

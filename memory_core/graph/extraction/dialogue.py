@@ -58,16 +58,12 @@ _NEW_WHEREABOUTS = (
     ),
     ("in", "live in", re.compile(r"\b(?:moved|relocated)(?: house| again| last \w+| recently)?\W*$", re.I)),
 )
-_OBJECTION = re.compile(
-    r"\b(?:out of date|outdated|old (?:news|info)|no longer|not any ?more|wrong|changed|used to)\b|"
-    r"^(?:no|nope|nah)[,.!]",
-    re.IGNORECASE,
-)
+_OBJECTION = re.compile(r"\b(?:that(?:'?s| is) (?:out of date|outdated|old (?:news|info))|^not any ?more)\b", re.I)
 _TOLD_WHEREABOUTS = (
-    ("(?:at|with)", "work at", re.compile(r"\byou(?:'re| are)? (?:\w+ )?work(?:ing)? (?:at|for)\b", re.I)),
+    ("at", "work at", re.compile(r"\byou(?:'re| are)? (?:\w+ )?work(?:ing)? (?:at|for)\b", re.I)),
     ("in", "live in", re.compile(r"\byou(?:'re| are)? (?:\w+ )?(?:live|living|based) in\b", re.I)),
 )
-_NAMED_TO_STAY = r"(?=(?-i:[A-Z])|\w+ now\b)(?!.{0,60}\b(?:for|until|today|this)\b)"
+_NAMED_TO_STAY = r"(?=(?:(?-i:[A-Z])\w{1,30} ?){1,3}(?:now)?[.!]?$)"
 _FIELD_VERBS = {"location": "I live in", "allergies": "I am allergic to", "diet": "I am", "languages": "I speak"}
 _SENTENCE = re.compile(r"[^.!?\n]+[.!?]?")
 
@@ -141,10 +137,6 @@ def update_in_full(turn: Statement, sentence: str) -> str:
             if told.search(reply):
                 sentence = re.sub(rf"(?i)\bi(?:'?m| am) (?:now )?{link} {_NAMED_TO_STAY}", f"I now {verb} ", sentence)
     return sentence
-
-
-def last_question(turn: Statement) -> str:
-    return next((sentence for sentence in _assistant_sentences(turn)[-1:] if sentence.endswith("?")), "")
 
 
 def mine_in_full(turn: Statement, before: str, sentence: str) -> str:

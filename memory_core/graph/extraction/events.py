@@ -25,22 +25,18 @@ _JOB_LOSSES = (
     "been laid off",
 )
 _BREAK_UP = re.compile(
-    r"(?:broken? up|split up|got divorced|got a divorce|divorced|separated|dumped|left(?= me\b))(?! (?:the|a|an|"
-    r"it|this|some|all)\b)"
-    r"(?! me (?:an?|the|some|his|her|no|at|in(?! (?:\d|(?-i:[A-Z])))|on|with|to|alone|behind|"
-    r"outside|money|speechless|here|there|out|off|my|this|that|two|three|\w+ing)\b)"
+    r"(?:broken? up|split up|got divorced|got a divorce|divorced|separated|dumped)(?! (?:the|a|an|it|this|some|all)\b)"
+    r"(?! me (?:an?|the|some|his|her|no|at|in(?! (?:\d|[A-Z]))|on|with|to|alone|behind|outside|money|\w+ing)\b)"
+    # One is also left dinner, a note or speechless, so only these may follow.
+    r"|left me(?: ?[^\w\s$£€]|$| in (?:\d|[A-Z])| (?:\w+ ){1,4}ago\b| (?:for|and|but|so|because|after|when|over|last|"
+    r"yesterday|today|recently|suddenly|unexpectedly|earlier|right|before|since|while|during|lol|btw|out of the blue|"
+    r"this (?:week|month|year))\b)"
 )
 _FIGURE_OF_SPEECH = re.compile(
     r"(?:got|was) fired up|died (?:laughing|inside|a little|of (?:laughter|embarrassment|shame|boredom)|"
     r"in (?:the |a )?(?:game|level|boss|raid|minecraft))"
 )
-_RETIREMENT = re.compile(rf"retired\b(?! to| the| my| from (?:the )?{one_of('sports', 'pastimes', 'forces')}\b)")
-# A graduation long ago says nothing of what one studies now.
-_STUDIES_END = re.compile(
-    r"(?:graduated|dropped out)(?: (?:of |from )?(?:uni|university|college|(?:grad |law |med )?school))?"
-    r"(?: ?[.!,]|$| (?:today|yesterday|last (?:week|month)|this (?:week|month|morning)|on \w+day|btw)\b)"
-)
-_NEW_MAJOR = re.compile(r"(?:switched|changed) (?:my |his |her )?(?:majors?|degree)(?: from \w+(?: \w+)?)? to ")
+_RETIREMENT = re.compile(rf"retired\b(?! to| the| my| from (?:the )?{one_of('sports', 'pastimes')}\b)")
 _UNIONS = {"married": "spouse", "engaged": "fiance", "dating": "partner"}
 
 
@@ -59,16 +55,14 @@ def events(reading: Reading, clause: Clause) -> Iterator[Claim]:
     is_own_boss = onward.startswith("work for myself") and not (clause.negated or clause.past or clause.additional)
     if (happened and lost_job) or is_own_boss:
         yield from claims_of(clause, "works_at", _employer_left(reading, clause), "ended")
-    elif happened and _STUDIES_END.match(onward):
-        yield from _end_of_studies(clause)
-    elif happened and (major := _NEW_MAJOR.match(onward)):
-        for value in read_values(sentence, clause.at + len(major[0].split()))[:1]:
-            yield from claims_of(clause, "studies", "", "ended")
-            yield from claims_of(clause, "studies", value.text, "present")
+    elif happened and onward == "ended my studies":  # these plain words come from `data/news.yaml`
+        yield from _ended(clause, studies_at="", studies="", occupation="student")
     elif _is_break_up(reading, clause, happened):
         yield from _break_up(reading, clause)
     elif happened and _RETIREMENT.match(onward):
         yield from claims_of(clause, "is_a", "retired", "present")
+        if onward == "retired for good":
+            yield from _ended(clause, occupation="", works_in="")
     elif happened and onward.startswith(("died", "passed away")):
         yield from _death(clause)
     elif happened and clause.verb == "turn" and not re.search(r"(?i)\b(?:when|after|since|ago)\b", sentence.text()):
@@ -85,16 +79,17 @@ def events(reading: Reading, clause: Clause) -> Iterator[Claim]:
 def _employer_left(reading: Reading, clause: Clause) -> str:
     """The name in "laid off from X". With none, the job lost is whichever one was held."""
     sentence = reading.sentence
-    links = (word.i for word in sentence.words[clause.at + 2 : clause.at + 4] if word.lower in ("from", "by", "at"))
+    near = sentence.words[clause.at + 2 : clause.at + 4]
+    links = (word.i for word in near if word.lower == "from" or sentence.text(word.i - 1, word.i + 1) == "job at")
     for value in (value for i in links for value in read_values(sentence, i + 1)[:1]):
-        is_general = value.is_vague or value.is_time or value.head in words("job_words") | {"email", "text", "phone"}
-        if value.is_proper or not (value.determiner or is_general or value.head[0].isdigit()):
-            return value.text
+        is_general = value.is_vague or value.is_time or value.head in words("job_words") | words("departments")
+        if not is_general and (value.is_proper or not (value.determiner or value.head.endswith(("ing", "home")))):
+            return re.sub(r"(?i) (?:inc|ltd|llc|plc|corp)\.?$", "", value.text)
     return ""
 
 
-def _end_of_studies(clause: Clause) -> Iterator[Claim]:
-    for predicate, value in (("studies_at", ""), ("studies", ""), ("occupation", "student")):
+def _ended(clause: Clause, **values: str) -> Iterator[Claim]:
+    for predicate, value in values.items():
         yield from (replace(claim, if_known=True) for claim in claims_of(clause, predicate, value, "ended"))
 
 
@@ -102,8 +97,7 @@ def _is_break_up(reading: Reading, clause: Clause, happened: bool) -> bool:
     if clause.verb == "be" and not clause.negated and sum(span.start < clause.at for span in reading.spans) > 1:
         return reading.sentence[clause.at + 1].lower in ("divorced", "separated")
     parted = _BREAK_UP.match(reading.sentence.text(clause.at))
-    who = clause.subject.mention  # of a bare name, the graph knows whether it is the partner's
-    by_partner = relation(who.role).is_a("partner") or bool(who.name and not who.role and not who.is_speaker)
+    by_partner = relation(clause.subject.mention.role).is_a("partner")
     return happened and bool(parted) and (by_partner or not reading.sentence.text(clause.at).startswith("left"))
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from memory_core.graph.assertions import MAX_CHARACTERS, own_sentences
 from memory_core.graph.claims import USER, Claim, Mention, Statement
-from memory_core.graph.extraction import amendments, contrasts, dialogue, groups, health, helper
+from memory_core.graph.extraction import amendments, contrasts, dialogue, groups, helper
 from memory_core.graph.extraction.download import MODEL
 from memory_core.graph.extraction.mentions import Span, find_spans
 from memory_core.graph.extraction.parser import Parser, Sentence, load_parser
@@ -78,7 +78,7 @@ class _TurnReader:
             claims = [replace(claim, correction=True, change=change) for claim in claims]
         if not claims and (amending := contrasts.correcting_memory(self._turn, self._speaker, self._parser)):
             return amending if self._turn.role == "user" and not is_playing(self._turn) else []
-        return list(dict.fromkeys(health.without_earlier_pregnancies(claims)))[:MAX_CLAIMS]
+        return list(dict.fromkeys(claims))[:MAX_CLAIMS]
 
     def _remember(self, spans: list[Span], claims: list[Claim]) -> None:
         values = {claim.object for claim in claims if isinstance(claim.object, str)}

@@ -3,14 +3,13 @@
 import re
 
 from memory_core.graph.extraction.clauses import Clause
-from memory_core.graph.extraction.figures import is_about_software
 from memory_core.graph.extraction.reading import Reading
 from memory_core.graph.extraction.values import Value, is_cut_short
 from memory_core.graph.places import TOWN, extent
 from memory_core.graph.relations import relation
 from memory_core.graph.words import singular, words
 
-_PRODUCT_NAME = re.compile(r"^[b-df-hj-np-tv-xz]{4,9}$|[a-z]{3}[A-Z]|[a-z]\.[a-z]|[a-z]\d")  # pnpm, TypeORM, next.js
+_PRODUCT_NAME = re.compile(r"[a-z]{3}[A-Z]{2}|\.js$")  # TypeORM, next.js
 
 
 def fitting_predicate(reading: Reading, clause: Clause, predicate: str, value: Value) -> str | None:
@@ -22,7 +21,7 @@ def fitting_predicate(reading: Reading, clause: Clause, predicate: str, value: V
     last = reading.sentence[value.end - 1]
     named = is_named(reading, value)
     if relation(predicate).kind == "place":
-        is_place = clause.verb != "move" or _may_be_a_town(reading, value)
+        is_place = clause.verb != "move" or _may_be_a_town(value)
         return _place(clause, predicate, value, named) if is_place else None
     if predicate in ("works_at", "works_in"):
         is_member = clause.verb == "join" and _is_membership(reading, value)
@@ -67,24 +66,22 @@ def _is_passing_remark(reading: Reading, value: Value) -> bool:
     return value.determiner == "the" and not general
 
 
-def _may_be_a_town(reading: Reading, value: Value) -> bool:
+def _may_be_a_town(value: Value) -> bool:
     """One also moves to a shift, a department or a tool."""
-    sentence, last = reading.sentence, reading.sentence[value.end - 1]
     if extent(value.text) != TOWN:
         return True
-    if any({value.head, singular(value.head)} & words(name) for name in ("departments", "arrangements")):
-        return False
-    if _PRODUCT_NAME.search(value.text) or is_about_software(sentence.text()):
-        return False
-    has_a_name = any(word.is_namelike or word.pos == "PROPN" for word in sentence.words[value.start : value.end])
-    return value.is_proper or has_a_name or not last.is_common or value.head in words("towns_that_are_words")
+    # Of a name, the last word alone tells nothing: Saint Cloud, Park Lane.
+    said = value.text.lower() if value.is_proper else value.head
+    is_listed = any({said, singular(said)} & words(name) for name in ("departments", "arrangements", "products"))
+    return not (is_listed or _PRODUCT_NAME.search(value.text))
 
 
 def _is_membership(reading: Reading, value: Value) -> bool:
     """Whoever joins a gym or a society keeps their job, unless they join it as something."""
     said = value.text.lower()
     is_listed = said in words("memberships") or not words("memberships").isdisjoint(said.split())
-    return is_listed and not value.determiner and reading.sentence[value.end].lower != "as"
+    is_a_job = any(word.lower == "as" or word.lower in words("job_words") for word in reading.sentence.words)
+    return is_listed and not value.determiner and not is_a_job
 
 
 def _place(clause: Clause, predicate: str, value: Value, named: bool) -> str | None:
@@ -107,7 +104,7 @@ def _workplace(clause: Clause, predicate: str, value: Value, named: bool) -> str
         return None
     if clause.verb == "join" and value.text.lower() in words("departments"):
         return None
-    if clause.verb == "join" and value.head in words("gatherings"):
+    if clause.verb == "join" and value.text.rpartition(" ")[2] in words("gatherings"):
         return None
     is_club = value.head in words("clubs") and (" " in value.text or value.head in ("choir", "band"))
     if clause.verb == "join" and is_club and value.determiner in ("a", "an"):

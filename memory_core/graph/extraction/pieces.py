@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from memory_core.graph.assertions import own_sentences, role_play_after, without_question
 from memory_core.graph.claims import Statement
 from memory_core.graph.extraction import amendments, contrasts, dialogue, figures
+from memory_core.graph.extraction.news import plain_news
 from memory_core.graph.extraction.rewording import reworded
-from memory_core.graph.extraction.subjects import with_subject
 from memory_core.graph.pasted import FORM_FIELD, was_announced
 
 MAX_SENTENCES = 30
@@ -24,19 +24,20 @@ class Piece:
     asserts: bool = True
     premises: tuple[str, ...] = ()
     taken_back: bool = False
-    amendment: tuple[str, str] | None = None
+    amendment: tuple[str, str, str] | None = None  # the right value, the wrong one and the message amended
 
 
 def pieces_of(turn: Statement) -> list[Piece]:
-    if turn.role != "user" or is_playing(turn):
-        return []
     previous = previous_turn(turn)
-    if previous and was_announced(previous.text, turn.text):
+    if turn.role != "user" or is_playing(turn) or (previous and was_announced(previous.text, turn.text)):
         return []
     if rejected := dialogue.rejected_statement(turn):
         return [Piece(rejected, premises=(turn.context[-1].id,), taken_back=True)]
     if previous and (amendment := _amendment(turn.text, previous.text)) and (earlier := _retracted(turn)):
-        return [replace(piece, taken_back=False, amendment=amendment) for piece in earlier]
+        return [replace(piece, taken_back=False, amendment=(*amendment, previous.text)) for piece in earlier]
+    reply = "".join(last.text for last in turn.context[-1:] if last.role == "assistant")
+    if news := plain_news(turn.text, previous.text if previous else "", reply):
+        return [Piece(news)]
     sentences = own_sentences(turn.text)[:MAX_SENTENCES]
     if not _ABOUT_ME.search(turn.text[:200]):  # a form that is not said to be the speaker's may be anybody's
         sentences = [sentence for sentence in sentences if not FORM_FIELD.match(sentence)]
@@ -65,7 +66,7 @@ def _amendment(text: str, previous: str) -> tuple[str, str] | None:
 
 def _in_full(turn: Statement, before: str, sentence: str) -> str:
     sentence = dialogue.whereabouts_in_full(before, dialogue.mine_in_full(turn, before, sentence))
-    return reworded(with_subject(before or dialogue.last_question(turn), dialogue.update_in_full(turn, sentence)))
+    return reworded(dialogue.update_in_full(turn, sentence))
 
 
 def is_playing(turn: Statement) -> bool:

@@ -13,8 +13,6 @@ _PIECES = {
     "Name": r"(?-i:[A-Z][\w'-]{1,30}(?: [A-Z][\w'-]{1,30}){0,2})",
     "start": r"^(?:(?:oh|well|yes|yeah|lol|haha|honestly|and|but|so|hi|hey|cool|nice|wow) ?,? ){0,2}",
     "end": r"(?= ?[,.!;]|$| (?:and|but|so|lol|haha|btw|though)\b)",
-    "lately": r"(?: (?:today|yesterday|tonight|this (?:morning|week)|last (?:night|week|weekend|month)|on \w{3,6}day|"
-    r"(?:\w{1,6} ){1,3}(?:hours?|days?|weeks?) ago))?",
 }
 _CONTRACTIONS = [
     (re.compile(pattern, re.IGNORECASE), spelled)
@@ -32,23 +30,31 @@ def reworded(sentence: str) -> str:
     keys = [word for word in dict.fromkeys(_WORD.findall(sentence.lower())) if word in _table()]
     if not keys:
         return sentence
-    spelled_out = sentence
-    for pattern, spelled in _CONTRACTIONS:
-        spelled_out = pattern.sub(spelled, spelled_out)
+    in_full = spelled_out(sentence)
     for key in keys:
         for pattern, plain in _table()[key]:
-            if pattern.search(spelled_out):
-                return pattern.sub(plain, spelled_out, count=1)
+            if pattern.search(in_full):
+                return pattern.sub(plain, in_full, count=1)
     return sentence
+
+
+def spelled_out(sentence: str) -> str:
+    for pattern, spelled in _CONTRACTIONS:
+        sentence = pattern.sub(spelled, sentence)
+    return sentence
+
+
+def compiled(idiom: str) -> re.Pattern[str]:
+    return re.compile(re.sub(r"<(\w+)>", _piece, idiom), re.IGNORECASE)
 
 
 @cache
 def _table() -> dict[str, list[tuple[re.Pattern[str], str]]]:
     table: dict[str, list[tuple[re.Pattern[str], str]]] = {}
     for keys, rows in data("rewordings").items():
-        compiled = [(re.compile(re.sub(r"<(\w+)>", _piece, idiom), re.IGNORECASE), plain) for idiom, plain in rows]
+        patterns = [(compiled(idiom), plain) for idiom, plain in rows]
         for key in keys.split():
-            table.setdefault(key, []).extend(compiled)
+            table.setdefault(key, []).extend(patterns)
     return table
 
 

@@ -15,7 +15,7 @@ from gateway.access.rates import RateLimits
 from gateway.adapters import LiteLLMEmbedder, LiteLLMHelper
 from gateway.logs import cause_of
 from gateway.metrics import SHARED_FOLDER
-from gateway.providers.library import litellm
+from gateway.providers.library import load_for_serving
 from gateway.providers.routing import Models, Providers
 from gateway.queue.contract import Queue
 from gateway.queue.embedded import EmbeddedQueue
@@ -128,7 +128,7 @@ class Services:
 
     def _load_models(self) -> None:
         if self.settings.model_list:
-            litellm()
+            load_for_serving()
         self.engine.load_models()
 
     async def _cache_recent_users(self) -> None:

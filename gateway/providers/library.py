@@ -29,6 +29,13 @@ def litellm() -> Any:
     return module
 
 
+def load_for_serving() -> None:
+    """LiteLLM prices each call before it hands over the first chunk. Nothing here reads that, and it has no switch."""
+    litellm()
+    accounting: Any = importlib.import_module("litellm.litellm_core_utils.litellm_logging")
+    accounting.Logging.response_cost_calculator = lambda *_, **__: None
+
+
 def safe_params(params: dict[str, Any]) -> dict[str, Any]:
     """Parameters under which LiteLLM takes neither a key nor an address from the environment unasked."""
     model, has_address = params["model"], bool(params.get("api_base") or params.get("base_url"))

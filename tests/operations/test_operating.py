@@ -149,12 +149,12 @@ def test_the_doctor_passes_what_is_well(command, provider, tmp_path, database_ur
 
 
 def test_the_doctor_says_how_to_fix_each_fault(command):
-    nowhere = f"me:hunter2@127.0.0.1:{free_port()}"
+    nowhere = f"127.0.0.1:{free_port()}"
     config = {
         "data_dir": "data",
-        "database_url": f"postgresql://{nowhere}/memory",
-        "redis_url": f"redis://{nowhere}",
-        "upstream": {"base_url": f"http://{nowhere}/v1"},
+        "database_url": f"postgresql://me:hunter2@{nowhere}/memory",
+        "redis_url": f"redis://me:hunter2@{nowhere}",
+        "upstream": {"base_url": f"http://{nowhere}/v1", "api_key": "hunter2"},
         "model_list": [{"model_name": "odd", "litellm_params": {"model": "nobody/any"}}],
         "memory": {"parser_model": "no_such_parser"},
     }
@@ -162,4 +162,6 @@ def test_the_doctor_says_how_to_fix_each_fault(command):
     lines = report.splitlines()
     failed = [line[6:].partition(":")[0] for line, fix in pairwise(lines) if "fix: " in fix]
     assert failed == ["models", "store", "redis", "upstream", "model odd"] and "hunter2" not in report
-    assert "FAIL  config" in command({"redis": "x"}, "doctor", status=1).stdout
+    for faulty in ({"redis": "x"}, {"upstream": {"base_url": f"http://me:hunter2@{nowhere}/v1"}}):
+        report = command(faulty, "doctor", status=1).output
+        assert "FAIL  config" in report and "hunter2" not in report

@@ -8,10 +8,8 @@ from gateway.protocols import PROTOCOLS
 from gateway.proxy import Proxy
 from gateway.services import Services
 
-OUR_OWN = (
-    "/v1/memor",
-    "/v1/admin",
-)  # a mistyped call, as to /v1/memories, must not carry a user's words to the provider
+# A mistyped call, as to /v1/memories, must not carry a user's words to the provider.
+OUR_OWN = ("/v1/memor", "/v1/admin")
 
 
 class ChatRoutes:

@@ -15,6 +15,7 @@ from gateway.access.rates import RateLimits
 from gateway.adapters import LiteLLMEmbedder, LiteLLMHelper
 from gateway.logs import cause_of
 from gateway.metrics import SHARED_FOLDER
+from gateway.pacing import Pace
 from gateway.providers.library import load_for_serving
 from gateway.providers.routing import Models, Providers
 from gateway.queue.contract import Queue
@@ -57,7 +58,8 @@ class Services:
 
     @asynccontextmanager
     async def running(self, *, with_worker: bool = True) -> AsyncIterator[None]:
-        worker, upkeep = Worker(self.inbox, self._learn), Upkeep(self.engine)
+        worker = Worker(self.inbox, self._learn)
+        upkeep = Upkeep(self.engine, Pace(lambda: self.chats_under_way > 1).give_way)
 
         async def work() -> None:
             caching = asyncio.create_task(self._cache_recent_users())

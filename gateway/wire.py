@@ -19,9 +19,8 @@ MAX_DEPTH = 128
 
 async def read_body(request: Request, max_mb: float) -> bytes:
     limit = int(max_mb * 2**20)
-    too_large = ApiError(413, f"the request body is larger than the limit of {max_mb:g} MB", "body_too_large")
     if int(request.headers.get("content-length", 0)) > limit:
-        raise too_large
+        raise _too_large(max_mb)
     if request.headers.get("content-encoding", "identity") != "identity":
         raise ApiError(415, "the request body is compressed; send it without Content-Encoding", "unsupported_encoding")
     chunks, size = [], 0
@@ -29,24 +28,23 @@ async def read_body(request: Request, max_mb: float) -> bytes:
         async for chunk in request.stream():
             chunks.append(chunk)
             if (size := size + len(chunk)) > limit:
-                raise too_large
+                raise _too_large(max_mb)
     except ClientDisconnect:
         raise ApiError(400, "the request body was cut short", "invalid_json") from None
     return b"".join(chunks)
 
 
 def parse_object(raw: bytes) -> Json:
-    too_deep = ApiError(400, f"the request body nests deeper than the limit of {MAX_DEPTH} levels", "invalid_json")
     try:
         body = json.loads(raw, parse_float=_finite, parse_constant=_finite)
     except RecursionError:
-        raise too_deep from None
+        raise _too_deep() from None
     except ValueError as error:
         raise ApiError(400, f"the request body is not valid JSON: {error}", "invalid_json") from None
     if not isinstance(body, dict):
         raise ApiError(400, "the request body must be a JSON object", "invalid_json")
     if raw.count(b"[") + raw.count(b"{") > MAX_DEPTH and nests_deeper(body, MAX_DEPTH):
-        raise too_deep
+        raise _too_deep()
     return body
 
 
@@ -73,6 +71,14 @@ class JsonResponse(JSONResponse):
 
 def error_response(error: ApiError, body: Mapping[str, Any] | None = None) -> JsonResponse:
     return JsonResponse(body or error.in_openai_shape(), error.status, error.headers)
+
+
+def _too_large(max_mb: float) -> ApiError:
+    return ApiError(413, f"the request body is larger than the limit of {max_mb:g} MB", "body_too_large")
+
+
+def _too_deep() -> ApiError:
+    return ApiError(400, f"the request body nests deeper than the limit of {MAX_DEPTH} levels", "invalid_json")
 
 
 def _finite(text: str) -> float:

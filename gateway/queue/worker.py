@@ -17,7 +17,7 @@ from memory_core.learning.observation import Observation
 
 log = logging.getLogger(__name__)
 
-LANES_AT_ONCE = 2  # so that one long message does not stop everybody's learning
+LANES_AT_ONCE = 3  # so that neither a long message nor a wait for the parser stops everybody's learning
 JOBS_AT_ONCE = 16
 BYTES_AT_ONCE = 64_000
 LEASE_SECONDS = 9.0

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import Stemmer
@@ -66,6 +66,7 @@ class Reading:
         return self.stance.topic != OTHER and not self.stance.subject
 
 
+@lru_cache(maxsize=16)  # each kind of wish asks about the same clause
 def read_style(clause: str) -> Reading:
     """The stance of a command or complaint. What it only contrasts ("..., not imperial") is left out."""
     clause = reveal(clause)

@@ -16,7 +16,6 @@ Vectors: TypeAlias = NDArray[np.float32]
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 MAX_TOKENS = 256
 MAX_ANTICIPATED = 64
-THREADS_AHEAD = 2
 HANDOVER_SECONDS = 0.001
 RECENT_TOKENS = 12_000  # 18 MB of token vectors
 
@@ -47,7 +46,9 @@ class MiniLM:
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MAX_TOKENS)
         self._session = _session(model_file(self.name, "onnx/model_quantized.onnx"))
-        self._ahead = ThreadPoolExecutor(THREADS_AHEAD, "embedding")
+        self._ahead = ThreadPoolExecutor(
+            1, "embedding"
+        )  # it outruns the rest of a recall, and a second would only crowd that
         self._recent: LRUCache[str, Vectors] = LRUCache(RECENT_TOKENS, getsizeof=len)
         self._coming: dict[str, Future[None]] = {}
         self._lock = threading.Lock()

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from collections.abc import Callable
 from datetime import datetime, timedelta
 
 from memory_core.engine import Engine
@@ -18,8 +19,11 @@ EXPIRY_EVERY = timedelta(hours=1)
 
 
 class Upkeep:
-    def __init__(self, engine: Engine) -> None:
+    """`give_way` is called between pieces of work, and may wait while there is something more urgent."""
+
+    def __init__(self, engine: Engine, give_way: Callable[[], None] = lambda: None) -> None:
         self._engine = engine
+        self._give_way = give_way
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="memory-upkeep", daemon=True)
         self._expiry_checked_at: datetime | None = None
@@ -52,11 +56,15 @@ class Upkeep:
             return True
         owner = engine.store.claim_maintenance(now, now + RETRY_AFTER) if engine.config.lifecycle.background else None
         if owner is not None:
-            maintain(engine, owner, should_stop=self._stopping.is_set)
+            maintain(engine, owner, should_stop=self._should_stop)
         return owner is not None
 
+    def _should_stop(self) -> bool:
+        self._give_way()
+        return self._stopping.is_set()
+
     def _run(self) -> None:
-        while not self._stopping.is_set():
+        while not self._should_stop():
             try:
                 is_busy = self.step()
             except StoreError as error:

@@ -77,7 +77,8 @@ def prepare(engine: Engine, owner: Owner, agent_id: str | None) -> None:
     """Does now what the user's next request would otherwise wait for, whatever it asks."""
     with engine.indexes.open(owner) as index:
         writer = BlockWriter(index, engine.knowledge(index, agent_id), agent_id, engine.config.timezone)
-        stable_briefing(writer, engine.config.budget * CHARS_PER_TOKEN - FRAME_COST, engine.config.recall)
+        room = engine.config.budget * CHARS_PER_TOKEN - FRAME_COST
+        writer.stable(stable_briefing(writer, room, engine.config.recall))
 
 
 def _alert(engine: Engine, dialogue: Dialogue, query: Query, corrections: list[Correction]) -> Alert | None:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime
 from itertools import islice
+from typing import NamedTuple
 
 from memory_core.graph import Claim, Fact, KnowledgeGraph
 from memory_core.graph.records import USER_ID
@@ -24,6 +25,14 @@ EXCERPT = 1000
 MAX_CORRECTED = 5  # of the latest corrections, this many have priority
 
 _ADDRESSES_USER = re.compile(r"\byou(?:r|rs)?\b", re.IGNORECASE)
+
+
+class Stable(NamedTuple):
+    """The rules and the profile as worded, with what they cost and the turns behind them."""
+
+    lines: list[str]
+    cost: int
+    sources: tuple[str, ...]
 
 
 class Knowledge:
@@ -49,6 +58,7 @@ class Knowledge:
         self._profile: list[Fact] | None = None
         self.lines: dict[str, tuple[str, tuple[str, ...]]] = {}  # facts and rules as the block words them
         self.stable: tuple[object, Briefing] | None = None  # the rules and profile last chosen, and for what
+        self.worded: tuple[object, Stable] | None = None  # and last worded
 
     def can_take(self, turn: MemoryRecord) -> bool:
         """A turn that was said before what is already folded in needs a fresh fold, or it would overwrite the newer."""

@@ -19,6 +19,8 @@ from memory_core.graph.extraction.parser import ParserUnavailable
 
 _Answer: TypeAlias = list[list[Claim]] | Exception
 
+NICENESS = 5  # where cores are few, the process that serves chats goes first
+
 _CHILD = f"from {__name__} import answer_calls; answer_calls()"
 _LOST = (OSError, EOFError, pickle.UnpicklingError)
 
@@ -79,6 +81,7 @@ def answer_calls() -> None:
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # so that no library's print is taken for an answer
     _claims_in([])  # loads the model, before any call has come
+    os.nice(NICENESS)
     with suppress(*_LOST):
         while True:
             _send(_claims_in(pickle.load(sys.stdin.buffer)), answers)

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from memory_core.intent.lasting import is_part_of_the_request
 from memory_core.intent.sentences import reveal, trim
+from memory_core.intent.styles import read_style
 from memory_core.intent.vocabulary import pattern
 
 _VERB = r"(?:<answering_verbs>|<everyday_verbs>)"
@@ -28,7 +30,7 @@ _OF_MANNER = pattern(
     r"|^(?:i|you can|you may|feel free)\b"
 )
 _THIS_ONCE = pattern(r"^<this_once>,?|,? <this_once>$")
-_IN_THIS_WORK = r"(?:in|for|within|throughout) (?:this|the (?:following|current|attached|above)) <pieces_of_work>"
+_IN_THIS_WORK = r"(?:in|for|from|within|throughout) (?:this|the (?:following|current|attached|above)) <pieces_of_work>"
 _LOCAL = pattern(
     rf"{_IN_THIS_WORK}(?:,| always| never)"
     rf"|(?:always|never) (?:(?!(?:the|and|not|like|as|even|including|especially)\b)[\w-]+ ){{1,4}}{_IN_THIS_WORK}$"
@@ -62,6 +64,11 @@ _REASON = pattern(rf",? (?:because|since i|as i'm|as i am|so that i|so i can)\b.
 _FOR_EMPHASIS = pattern(r"^(?:like|not|and|i mean),? ")
 _AFTERWORD = pattern(r"(?:(?:like|not|and|i mean),? )?(?:ever|from now on|going forward)[.!]*")
 _EVER = pattern(r"ever\b")
+_BAN = pattern(r"\b(?:no|not|never|don't|stop|avoid|without)\b")
+_CLOSING_EVER = pattern(r"(?<=[\w\ue000-\ue07f]) (?=ever\W*$)")
+_SUPERLATIVE = pattern(
+    r"\b(?:the|my|your|our) (?:\w+ )?(?:\w{3,}est|best|worst|most|least|first)\b|\b(?:than|as|for|hardly) ever"
+)
 _ALWAYS = pattern(r"^(?:i )?(?:always|never) |^default to ")
 _PLAIN_FORMS = {
     "stopped": "stop",
@@ -129,6 +136,8 @@ def _with_afterwords(sentences: list[str]) -> list[str]:
     for sentence in sentences:
         if joined and not joined[-1].endswith("?") and _AFTERWORD.fullmatch(sentence):
             joined[-1] = f"{joined[-1].rstrip('.!;')}, {_FOR_EMPHASIS.sub('', sentence)}"
+        elif _CLOSING_EVER.search(sentence) and _BAN.search(sentence) and not _SUPERLATIVE.search(sentence):
+            joined.append(_CLOSING_EVER.sub(", ", sentence))  # "no emojis ever", but not "the worst joke ever"
         else:
             joined.append(sentence)
     return joined
@@ -181,8 +190,14 @@ def _lasts(piece: str) -> bool:
     marker = _HENCEFORTH.search(piece)
     if not marker:
         return False
+    before = unframe(piece[: marker.start()])[0]
+    if not marker[0].startswith(",") and is_part_of_the_request(before, marker[0].strip(" ,:")):
+        return False
     opens = marker.end() < len(piece) and not COMMAND.match(unframe(piece)[0])
-    return opens or bool(_UNMISTAKABLE_HENCEFORTH.search(marker[0]) or _OF_MANNER.match(_plain_command(piece)[0]))
+    if opens or _UNMISTAKABLE_HENCEFORTH.search(marker[0]):
+        return True
+    command = _plain_command(piece)[0]
+    return bool(_OF_MANNER.match(command)) or read_style(command).is_pure_style
 
 
 def _plain_command(piece: str) -> tuple[str, bool]:

@@ -19,11 +19,11 @@ frames: >-
 
 # What makes a wish last, and what confines it to the moment.
 henceforth: >-
-  from (?:now|here|today|this point|this moment) (?:on(?:wards?| out| in)?|forwards?), from now, (?:going|moving) forwards?, henceforth, hereafter,
+  from (?:now|here|today|this point|this moment) (?:on(?:wards?| out| in)?|forwards?)(?! foot), from now(?! (?:to|until|till|through)\b), (?:going|moving) forwards?, henceforth, hereafter,
   (?:in|for) (?:the )?future(?! tense| reference)(?: (?:answers|replies|responses|chats|conversations|messages))?, starting (?:now|today), until further notice,
   (?:in|for|across) (?:all|every|any) (?:of )?(?:our |your |my )?(?:future )?(?:chats?|conversations?|sessions?),
   (?:in|for) all (?:of )?(?:your )?future (?:answers|replies|responses|messages), by default, as a (?:general )?rule, at all times,
-  permanently, ever again, (?<=, )ever(?=\W*$), (?:every|each) (?:single )?time(?=\W*$), (?:new|standing|general|house|ground) (?:rule|instruction|order)s?(?=:),
+  permanently, ever again, (?<=,\s)ever(?=\W*$), (?:every|each) (?:single )?time(?=\W*$), (?:new|standing|general|house|ground) (?:rule|instruction|order)s?(?=:),
   always(?=\W*$), (?:until|unless) i (?:say|tell you|ask) otherwise, make it a rule to,
   ^rule(?=:), (?:next|this) time and (?:every time(?: after(?: that)?)?|always), for good(?=\W*$), (?:in|with) (?:every|each) (?:single )?(?:answer|reply|response)(?=,),
   (?:in|from) (?:anything|everything|whatever|all|any (?:text|code|e-?mails?)) (?:that )?you (?:ever )?(?:write|say|send|draft|produce|generate)(?: (?:for |to )?me)?(?=,|\W*$)

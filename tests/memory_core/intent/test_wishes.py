@@ -196,3 +196,45 @@ def test_how_long_a_wish_lasts(text, rule, standing):
 def test_advice_is_no_rule_even_if_the_encoder_vouches_for_it(text):
     wishes = read_wishes(text, dict.fromkeys(Intent, 0.0) | {Intent.STANDING_INSTRUCTION: 1.0})
     assert not any(wish.standing for wish in wishes)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Tell me the worst joke ever!",
+        "Don't make it the longest essay ever",
+        "Calculate the date 90 days from now",
+        "List holidays from now until June",
+        "Show sales from today onwards",
+        "Give me directions from here on foot",
+        "Keep it short as always",
+        "Write a poem about moving forward",
+        "Write a story set in the future",
+        "Give me predictions for the future",
+        "Please write an email to my team that we use Jira from now on.",
+        "Tell my boss I'm remote from now on",
+        "Tell me what I should do from now on",
+        "Give me a recipe that works every time",
+        "Give me the steps to delete my account permanently",
+        "Keep the header visible at all times",
+        "Always return a list from this function",
+    ],
+)
+def test_words_of_time_within_a_request_make_no_rule(text):
+    assert not any(wish.standing for wish in read_wishes(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "rule"),
+    [
+        ("No emojis ever", "Don't use emojis"),
+        ("Don't suggest meat ever!", "Don't suggest meat"),
+        ("Be brief in future", "Be brief"),
+        ("Please use Celsius in the future", "Use Celsius"),
+        ("Give me a summary at the end from now on", "Give me a summary at the end"),
+        ("Tell me how confident you are from now on", "Tell me how confident you are"),
+        ("Keep the tone casual at all times", "Keep the tone casual"),
+    ],
+)
+def test_words_of_time_after_a_manner_make_it_a_rule(text, rule):
+    assert [(wish.text, wish.standing) for wish in read_wishes(text)] == [(rule, True)]

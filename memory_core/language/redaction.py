@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import regex as re
 
-from memory_core.language.secret_shapes import ANSWER, MAY_HOLD_ONE, SHAPES, Shape, looks_generated
+from memory_core.language.secret_shapes import ANSWER, SHAPES, Shape, looks_generated, may_hold_one
 from memory_core.language.text import storable
 
 MARK = "[REDACTED]"
@@ -33,7 +33,7 @@ def redact(text: str) -> str:
 
 def take_secrets(text: str, *, was_asked_for: bool = False) -> Redacted:
     text, found = (said := storable(text)), list[str]()
-    for shape in (*(SHAPES if MAY_HOLD_ONE.search(text) else ()), *([ANSWER] if was_asked_for else ())):
+    for shape in (*(SHAPES if may_hold_one(text) else ()), *([ANSWER] if was_asked_for else ())):
         text = _without_shape(text, shape, found)
     secrets = tuple(secret for secret in islice(dict.fromkeys(found), MAX_FOLLOWED) if _is_unmistakable(secret, said))
     return Redacted(without(text, secrets), secrets)

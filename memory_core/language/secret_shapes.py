@@ -5,6 +5,7 @@ Every pattern is anchored and bounded, so the time taken grows with the length o
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from string import ascii_lowercase, digits
 
 import regex as re
 
@@ -192,11 +193,22 @@ SHAPES = (
 
 
 # Every shape above has one of these in it or beside it, and most messages have none.
-MAY_HOLD_ONE = re.compile(
-    r"[\w.:-]{14}|[/=]|\d{4}|[^\x00-\x7f]|-----|bearer|authoriz|curl|pass|phrase|pw|pin|cv|woord|wort|senha|key|secret"
-    r"|token|cred|mysql|maria|mongo|redis|login|code",
-    re.IGNORECASE,
-)
+_CUES = """/ = ----- bearer authoriz curl pass phrase pw pin cv woord wort senha key secret token cred mysql maria mongo
+    redis login code""".split()  # noqa: SIM905
+_AS_WORD = str.maketrans(dict.fromkeys(f"{ascii_lowercase}{digits}_.:-", "w"))
+_AS_DIGIT = str.maketrans(dict.fromkeys(digits, "0"))
+
+
+def may_hold_one(text: str) -> bool:
+    """A cue, 14 characters without a break, or four digits. A pattern for the same takes ten times as long."""
+    if not text.isascii():
+        return True
+    text = text.lower()
+    return (
+        any(map(text.__contains__, _CUES))
+        or "w" * 14 in text.translate(_AS_WORD)
+        or "0000" in text.translate(_AS_DIGIT)
+    )
 
 
 def asks_for_one(message: str) -> bool:

@@ -63,5 +63,6 @@ def _tags(text: str, context: str) -> tuple[str, ...]:
     def longest(source: str) -> list[str]:
         return sorted((word for word in words(source) if 4 <= len(word) <= 30), key=len, reverse=True)
 
-    ranked = dict.fromkeys([*names, *longest(text)[:3], *longest(context)[:2], *longest(text)])
+    own = longest(text)
+    ranked = dict.fromkeys([*names, *own[:3], *longest(context)[:2], *own])
     return tuple(tag for tag in ranked if tag not in STOP_WORDS and tag != "redacted")[:MAX_TAGS]

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -5,6 +7,7 @@ from hypothesis import strategies as st
 from memory_core import Message
 from memory_core.dialogue import Dialogue
 from memory_core.language.redaction import MARK, redact, redact_values
+from memory_core.language.secret_shapes import may_hold_one
 
 # Put together here, so that no scanner takes this file for a leak.
 BODY = "q7Xw2Lp9" * 5
@@ -163,3 +166,9 @@ def test_a_fingerprint_says_nothing_of_a_repeated_secret():
 )
 def test_an_ordinary_word_stays_beside_a_secret(texts):
     assert chat(*texts).redacted(len(texts) - 1) == texts[-1]
+
+
+@given(st.lists(st.sampled_from([*"aZ7_.:- \n/", "123", "abcdefg", "PIN", "Token", "é"]), max_size=12).map("".join))
+def test_the_quick_look_passes_all_that_it_promises(text):
+    promised = re.search(r"(?i)[\w.:-]{14}|\d{4}|[/é]|-----|pin|token", text)
+    assert may_hold_one(text) == bool(promised)

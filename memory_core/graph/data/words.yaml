@@ -68,7 +68,7 @@ not_names: >
   everyone everybody someone nobody people life nothing everything something good great fine cool nice awesome glad
   back here done ready new not tired happy sad bored confused busy sick hungry lost stuck curious home correction
   actually also btw fyi anyway update idk none dunno whatever why later skip nowhere somewhere secret private unsure
-  mud dirt toast legion irrelevant unimportant
+  mud dirt toast legion irrelevant unimportant misspelt ooo awol adhd ocd me
 dwellings: >
   house apartment flat condo studio cabin dorm van city town village suburb suburbs countryside country area fear hope
   room home farm neighborhood neighbourhood denial peace bed next step production management sales marketing office
@@ -79,9 +79,11 @@ workplaces: >
   garage dealership casino pub club church prison plant mill nursery resort spa deli pizzeria cinema gallery station
   center centre
 forces: navy army military marines air_force
-goods: food bed tank bowl leash door process class node element component company
+goods: >
+  food bed tank bowl leash door process class node element component company tongue board figure printer command id
+  account portal
 not_employers: >
-  heart free money living job pace table desk couch sofa bed computer laptop
+  heart free money living job pace table desk couch sofa bed computer laptop christmas easter
 irritations: bullshit bs nonsense drama stupidity idiots work exercise commitment meetings jargon small_talk
 clubs: club group gym team choir band class server
 platforms: >
@@ -166,6 +168,19 @@ pastimes: >
   skateboarding biking backpacking bouldering diving snorkeling fencing golfing bowling weightlifting lifting zumba
   aerobics salsa gaming journaling scrapbooking blogging volunteering brewing beekeeping juggling chess
 verdicts: terrible bad good great slow fast better aspiring awful
+# A favourite of these kinds may go by an adjective alone: a variety, or a title typed in lower case.
+kinds_with_adjectives: >
+  color shade music genre style kind type category food cuisine dish meal flavor flavour taste scent coffee tea wine beer
+  drink egg steak rice pizza cheese fruit candy ice_cream weather word animal subject language movie show tv_show series musical
+  book novel song album band singer artist game video_game board_game team
+# But these only say how a thing is faring.
+plights: >
+  closed shut open cancelled canceled delayed postponed broken ruined gone dead injured ill sick retired stuck sold missing
+  unavailable discontinued banned expensive overpriced unhealthy buggy boring overrated underrated different wrong unknown
+not_driven: traffic sales growth revenue engagement adoption results change strategy innovation people everyone
+ways_to_go: >
+  bus train car bike bicycle boat ferry plane air rail road sea taxi cab uber tram tube metro subway coach scooter foot
+  feel instinct gut ear eye sight taste smell weight size price memory experience reviews ratings
 favourite_kinds: >
   band singer artist song album movie show book author game team food dish drink restaurant sport animal color season
 creatures: >
@@ -219,6 +234,7 @@ outdoors: beach ocean sea outdoors mountains rain snow countryside cold heat the
 tools: >
   python rust java javascript typescript linux windows mac macos android ios postgres postgresql mysql react vim emacs
   aws azure kubernetes docker excel github gitlab firefox chrome ubuntu figma notion slack jira obsidian photoshop neovim
+  vs_code
 
 # What one moves to or joins with no change of home or employer
 products: >

@@ -8,6 +8,7 @@ from memory_core.graph.extraction.clauses import Clause, stance, verb_group
 from memory_core.graph.extraction.copula import PHRASE_ENDS, age, naming
 from memory_core.graph.extraction.descriptions import is_occupation
 from memory_core.graph.extraction.mentions import Span
+from memory_core.graph.extraction.parser import Word
 from memory_core.graph.extraction.reading import Reading, claims_of
 from memory_core.graph.extraction.values import Frame, Value, read_frames, read_values, value_ending_at
 from memory_core.graph.relations import FAVOURITE, attribute_nouns, relation
@@ -42,7 +43,8 @@ def attributes(reading: Reading, span: Span) -> Iterator[Claim]:
 def _attribute(reading: Reading, clause: Clause, predicate: str) -> Iterator[Claim]:
     sentence, i = reading.sentence, clause.at + 1
     if predicate == "name":
-        yield from naming(reading, clause, i + (sentence[i].lower == "spelled"), announced=True)
+        if not _describes_a_name(sentence[i := i + (sentence[i].lower == "spelled")], sentence[i + 1]):
+            yield from naming(reading, clause, i, announced=True)
     elif predicate == "age":
         yield from age(reading, clause)
     elif relation(predicate).kind == "value":
@@ -60,6 +62,13 @@ def _attribute(reading: Reading, clause: Clause, predicate: str) -> Iterator[Cla
                     yield from claims_of(clause, predicate, value.text)
 
 
+def _describes_a_name(word: Word, after: Word) -> bool:
+    """As in "my name is misspelled" and "my name is Irish"."""
+    is_participle = word.tag in ("VBN", "VBD", "JJ") and word.is_common and word.text.endswith("ed")
+    is_origin = word.lower in words("nationalities") and not after.is_capitalised
+    return is_origin or (is_participle and not word.is_capitalised and len(word.text) > 5)
+
+
 def _is_value_of(reading: Reading, predicate: str, frame: Frame, value: Value) -> bool:
     """Tells a value ("my job is nursing") from an opinion ("my job is stressful")."""
     if frame.preposition and (predicate, frame.preposition) not in (
@@ -73,6 +82,8 @@ def _is_value_of(reading: Reading, predicate: str, frame: Frame, value: Value) -
     last = reading.sentence[value.end - 1]
     if relation(predicate).kind in ("place", "organisation") or predicate == "drives":
         return value.is_proper or last.pos == "PROPN" or value.head in words("possessions") | words("makes")
+    if predicate == "speaks" and (last.is_capitalised or last.lower in words("nationalities")):
+        return True
     is_activity = predicate == "likes" and (last.tag == "VBG" or value.head in words("pastimes"))
     return not value.is_vague and (last.pos in ("NOUN", "PROPN") or is_activity)
 
@@ -91,6 +102,7 @@ def _favourite(reading: Reading, owner: Clause, start: int) -> Iterator[Claim]:
     clause = verb_group(sentence, end, owner)
     if clause and clause.verb == "be":
         values = read_values(sentence, clause.at + 1)
+        values = [] if values and _only_describes(sentence[values[0].end - 1], category) else values
     else:
         clause = owner
         beside = _before_favourite(reading, owner.subject.start) or read_values(
@@ -105,6 +117,16 @@ def _favourite(reading: Reading, owner: Clause, start: int) -> Iterator[Claim]:
         )
     for position, value in enumerate(value for value in values if not value.is_vague):
         yield from claims_of(replace(clause, additional=position > 0), predicate, value.text)
+
+
+def _only_describes(last: Word, category: str) -> bool:
+    """As in "my favourite café is closed"."""
+    if last.is_capitalised or last.lower in words("colors") | words("nationalities"):
+        return False
+    is_description = last.pos in ("ADJ", "ADV") or last.tag in ("VBN", "VBD")
+    return last.lower in words("plights") or (
+        is_description and last.is_common and category not in words("kinds_with_adjectives")
+    )
 
 
 def _before_favourite(reading: Reading, i: int) -> list[Value]:

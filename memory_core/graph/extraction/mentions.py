@@ -7,7 +7,7 @@ from memory_core.graph.claims import Mention
 from memory_core.graph.extraction.names import may_be_name, name_end, read_names
 from memory_core.graph.extraction.parser import Sentence
 from memory_core.graph.relations import relation, role_of
-from memory_core.graph.words import number, words
+from memory_core.graph.words import number, singular, words
 
 GENDERS = {"he": "m", "his": "m", "him": "m", "she": "f", "her": "f"}
 MAX_CHAIN = 8
@@ -172,7 +172,7 @@ def _modifies_role(sentence: Sentence, i: int) -> bool:
 def _heads_compound(sentence: Sentence, i: int) -> bool:
     """There is no dog in "my dog food"."""
     after = sentence[i + 1]
-    if after.pos == "NOUN" and after.lower in words("goods"):
+    if after.pos in ("NOUN", "PROPN") and singular(after.lower) in words("goods") and not after.text.istitle():
         return True
     if sentence[i].lower in ("parent", "child", "client") and after.pos == "NOUN":
         return True

@@ -9,6 +9,14 @@ from memory_core.graph.places import TOWN, extent
 from memory_core.graph.relations import relation
 from memory_core.graph.words import singular, words
 
+# Word lists of what the same verb takes in another sense: "I go by train", "I drive traffic".
+_NEVER_OF = {
+    "studies_at": "not_employers",
+    "allergic_to": "irritations",
+    "drives": "not_driven",
+    "nickname": "ways_to_go",
+}
+_TIME_OR_STAGE = re.compile(r"(?:level|step|chapter|page|line|row) \d+|[\d:.]+ ?(?:[ap]m|o'clock)?", re.IGNORECASE)
 _PRODUCT_NAME = re.compile(r"[a-z]{3}[A-Z]{2}|\.js$")  # TypeORM, next.js
 
 
@@ -28,12 +36,12 @@ def fitting_predicate(reading: Reading, clause: Clause, predicate: str, value: V
         return "member_of" if is_member else _workplace(clause, predicate, value, named)
     if predicate in ("has_read", "has_watched"):
         return predicate if named or reading.sentence[value.start].is_namelike else None
-    if predicate == "studies_at" and value.head in words("not_employers"):
-        return None
-    if predicate == "allergic_to" and value.head in words("irritations"):
+    if predicate in _NEVER_OF and value.head in words(_NEVER_OF[predicate]):
         return None
     if predicate == "home":
         return predicate if value.head in words("dwellings") else None
+    if (predicate == "nickname" and value.determiner) or (predicate == "speaks" and "adv" in last.kinds and not named):
+        return None
     if _is_at_hand(predicate, value, named):
         return None
     if predicate in words("taste_verbs") and _is_passing_remark(reading, value):
@@ -95,12 +103,14 @@ def _place(clause: Clause, predicate: str, value: Value, named: bool) -> str | N
     if common or value.determiner in ("a", "an", "my", "our", "another"):
         return "home" if predicate == "lives_in" and common and value.determiner and clause.verb == "live" else None
     plain = not value.determiner and clause.verb in ("live", "move", "be", "relocate") and predicate != "visited"
-    tool = any(value.head in words(name) for name in ("tools", "platforms", "drinks"))
+    tool = any({value.head, value.text.lower()} & words(name) for name in ("tools", "platforms", "drinks"))
     return predicate if (named or plain) and not tool and not value.head[0].isdigit() else None
 
 
 def _workplace(clause: Clause, predicate: str, value: Value, named: bool) -> str | None:
     if value.text == "home" or value.head in words("not_employers") | words("tools"):
+        return None
+    if _TIME_OR_STAGE.fullmatch(value.text):
         return None
     if clause.verb == "join" and value.text.lower() in words("departments"):
         return None

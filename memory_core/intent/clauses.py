@@ -32,7 +32,7 @@ _OF_MANNER = pattern(
 _THIS_ONCE = pattern(r"^<this_once>,?|,? <this_once>$")
 _IN_THIS_WORK = r"(?:in|for|from|within|throughout) (?:this|the (?:following|current|attached|above)) <pieces_of_work>"
 _LOCAL = pattern(
-    rf"{_IN_THIS_WORK}(?:,| always| never)"
+    rf"(?:for (?:all|every|each) \w+ )?{_IN_THIS_WORK}(?:,| always| never)"
     rf"|(?:always|never) (?:(?!(?:the|and|not|like|as|even|including|especially)\b)[\w-]+ ){{1,4}}{_IN_THIS_WORK}$"
 )
 _ALL_YOU_WRITE = pattern(r"\b(?:anything|everything|whatever) (?:that )?you (?:ever )?(?:write|say|draft)\b")
@@ -62,7 +62,7 @@ _BOUNDARY = pattern(
 _HAS_A_SUBJECT = pattern(r"^(?:i|we|he|she|they|it|people)\b(?! (?:prefer|want|like|need)\b|'m |'s |'re )")
 _REASON = pattern(rf",? (?:because|since i|as i'm|as i am|so that i|so i can)\b.*|{_WOULD_HELP}$")
 _FOR_EMPHASIS = pattern(r"^(?:like|not|and|i mean),? ")
-_AFTERWORD = pattern(r"(?:(?:like|not|and|i mean),? )?(?:ever|from now on|going forward)[.!]*")
+_AFTERWORD = pattern(r"(?:(?:like|not|and|i mean),? )?(?:ever|permanently|from now on|going forward)[.!]*")
 _EVER = pattern(r"ever\b")
 _BAN = pattern(r"\b(?:no|not|never|don't|stop|avoid|without)\b")
 _CLOSING_EVER = pattern(r"(?<=[\w\ue000-\ue07f]) (?=ever\W*$)")

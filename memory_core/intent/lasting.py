@@ -10,6 +10,7 @@ _WITHIN_A_PHRASE = pattern(
 )
 _OF_EVERY_ANSWER = pattern(
     r"<answer_nouns>|\b(?:when|whenever|if|before|after|each|your?|at the (?:end|start|top|bottom|beginning))\b"
+    r"|\b(?:summary|example|recap|tl;?dr) (?:that|to|so)\b|\bonly$"
 )
 _ONE_THING = pattern(
     # A piece of work, with what it is to say or do.
@@ -18,9 +19,9 @@ _ONE_THING = pattern(
     r"|^<making_verbs> (?:me )?an? (?:\w+ ){0,2}(?:<pieces_of_work>|<document_nouns>)$"
     # A question, or an errand.
     r"|^(?:tell|show|teach|explain|describe|list)(?: to)?(?: me| us)? (?:how|what|why|where|which|whether)"
-    r"(?: \w+){0,2} (?:to|i|we|will|would|should|changes|happens)\b|^tell me what (?:changes|happens)"
+    r"(?: \w+){0,2} (?:to|(?:i|we) (?:can|must|need)|will|would|should|changes|happens)\b|^tell me what (?:changes|happens)"
     r"|^(?:tell|give|show) (?:me|us) the (?:best |next |(?:\w+ ){1,2}to )"
-    r"|^(?:tell|ask|e-?mail|text|let|remind) (?:my|our|the|him|her|them)\b|^help (?:me|us)\b"
+    r"|^(?:tell|ask|e-?mail|text|let|remind) (?:my|our|the|him|her|them)\b|^help (?:me|us) (?!by |with )"
 )
 _OF_A_PROGRAM = pattern(r"^(?:keep|show|put|open|close|start) the (?!(?:tone|style|language|sources?|steps|code)\b)")
 _SAID_OF_PROGRAMS_TOO = pattern(r"by default|at all times|permanently|always|(?:every|each) (?:single )?time")

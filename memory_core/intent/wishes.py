@@ -22,7 +22,10 @@ _LIKING = pattern(
     r"(?:(?P<act>(?:it )?when you )|(?!to |that (?!much)|this |the way|how ))(?P<what>.+)"
 )
 _ANSWERS = pattern(r"\b(?:answers|replies|responses|explanations)\b(?! (?:to (?!be)|from|for|about))")
-_NO_MANNER = pattern(r"^(?:(?:your|these|those|the|some|more) )?\w+(?: so far| a lot| now| fast| quickly| asap)?$")
+_NO_MANNER = pattern(
+    r"^(?:(?:your|these|those|the|some|more) )?\w+"
+    r"(?: so far| a lot| now| fast| quickly| asap| today| tonight| soon| urgently| (?:by|before) \w+(?: \w+)?)?$"
+)
 _OBLIGATION = pattern(
     r"^(?:\w+ ){0,3}(?:<answer_nouns>|code|dates|prices|recipes)(?: \w+){0,3} (?:should|must|needs? to|ha(?:ve|s) to) "
 )

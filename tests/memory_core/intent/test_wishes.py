@@ -218,6 +218,8 @@ def test_advice_is_no_rule_even_if_the_encoder_vouches_for_it(text):
         "Give me the steps to delete my account permanently",
         "Keep the header visible at all times",
         "Always return a list from this function",
+        "For every recipe in this list, give the calories",
+        "I need answers by tomorrow",
     ],
 )
 def test_words_of_time_within_a_request_make_no_rule(text):
@@ -230,6 +232,10 @@ def test_words_of_time_within_a_request_make_no_rule(text):
         ("No emojis ever", "Don't use emojis"),
         ("Don't suggest meat ever!", "Don't suggest meat"),
         ("Be brief in future", "Be brief"),
+        ("Stop using bullet points. Permanently.", "Stop using bullet points"),
+        ("Tell me what I did wrong from now on", "Tell me what I did wrong"),
+        ("Help me by correcting my English from now on", "Help me by correcting my English"),
+        ("Give me an example to go with it from now on", "Give me an example to go with it"),
         ("Please use Celsius in the future", "Use Celsius"),
         ("Give me a summary at the end from now on", "Give me a summary at the end"),
         ("Tell me how confident you are from now on", "Tell me how confident you are"),

@@ -57,3 +57,4 @@ def configure_logging(style: Literal["auto", "json", "text"] = "text", level: st
     logging.getLogger("psycopg").setLevel(logging.ERROR)  # it warns of each lost connection, which we report once
     for ours in ("gateway", "memory_core"):
         logging.getLogger(ours).setLevel(level.upper())
+    logging.getLogger("gateway.audit").setLevel(logging.INFO)  # after a restore, these lines are the only record

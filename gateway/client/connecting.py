@@ -107,7 +107,8 @@ async def _own_gateway(target: Target, chats: bool) -> AsyncIterator[tuple[httpx
         services = Services(settings)
     except (StartupError, MemoryCoreError, QueueError) as error:
         raise GatewayError(str(error)) from None
-    logging.getLogger("gateway").setLevel(logging.WARNING)
+    for name in ("gateway", "gateway.audit"):
+        logging.getLogger(name).setLevel(logging.WARNING)
     async with services.running():
         await services.warm.wait()
         yield InProcess(create_app(services)), key

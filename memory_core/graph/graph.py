@@ -94,7 +94,9 @@ class KnowledgeGraph:
 
     def ask(self, question: str, reasoner: Reasoner | None = None) -> Answer:
         """The symbolic query answers if it can; the reasoner gets only what that misses."""
-        question = plainly(question[:MAX_QUESTION])
+        if len(question := question.strip()) > MAX_QUESTION:
+            return UNKNOWN  # its beginning alone may ask something else
+        question = plainly(question)
         answer = self._questions.ask(question)
         return self._reason(question, reasoner) if answer.answer is None and reasoner else answer
 

@@ -86,6 +86,12 @@ def test_the_audit_log_has_exports_erasures_and_admin_reads_but_no_erased_name(s
     assert admin_list(gateway, "audit", "south")["total"] == 0
 
 
+def test_an_erasure_reaches_the_process_log_at_any_level(gateway_process):
+    gateway = gateway_process(log_level="warning").start()
+    gateway.api("DELETE", "", "ottoline")
+    assert gateway.log.read_text().count('"action": "erase_user"') == 1
+
+
 def test_a_key_past_its_rate_is_refused_before_the_provider_and_no_other_is(start_gateway, provider):
     gateway = start_gateway(keys=KEYS)
     answers = [gateway.chat(None, "hi", bearer("slow")) for _ in range(3)]

@@ -102,3 +102,9 @@ def test_an_empty_graph_answers_everything():
     assert empty.statistics() == Statistics(0, 0, 0, 0, 0, 0)
     assert (empty.facts(), empty.entities(), empty.describe("Ruth"), empty.fact("f")) == ([], [], None, None)
     assert empty.connectivity().connected
+
+
+def test_a_question_too_long_to_read_is_not_answered_by_its_beginning(tell):
+    graph = tell("I live in Leeds.")
+    assert graph.ask("Where do I live?").answer == "Leeds"
+    assert graph.ask("Where do I live" + " " * 500 + "in the game?").answer is None

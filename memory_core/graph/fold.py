@@ -94,7 +94,8 @@ class Fold:
             people = self.directory.named(said) if row.kind == "thing" and said[:1].isupper() else []
             return people[0] if len(people) == 1 else self._thing(said, row.kind)
         if not row.group or said.is_speaker or not create:
-            return self._find(said, create)
+            node = self._find(said, create)
+            return None if node and claim.time == "mistaken" and self._was_just_respelled(node, said) else node
         if said.owner is None:
             held = Mention(said.name, claim.predicate, claim.subject)
             node = self._holder(subject, held, introduced=False) or self._person(held, subject)
@@ -177,6 +178,10 @@ class Fold:
             old, new = name_key(holders[0].name), name_key(said.name)
             if old != new and OSA.distance(old, new) <= 1:
                 self._rename(holders[0], said.name)
+
+    def _was_just_respelled(self, node: Node, said: Mention) -> bool:
+        """In "my wife is X, not Y", Y may be the old spelling of that very wife."""
+        return bool(said.name) and self._told.key[0] in node.mentions and name_key(said.name) != name_key(node.name)
 
     def _rename(self, node: Node, name: str) -> None:
         """The ties stay, but the turns that used the old name are out of date."""

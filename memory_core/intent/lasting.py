@@ -19,7 +19,8 @@ _ONE_THING = pattern(
     r"|^<making_verbs> (?:me )?an? (?:\w+ ){0,2}(?:<pieces_of_work>|<document_nouns>)$"
     # A question, or an errand.
     r"|^(?:tell|show|teach|explain|describe|list)(?: to)?(?: me| us)? (?:how|what|why|where|which|whether)"
-    r"(?: \w+){0,2} (?:to|(?:i|we) (?:can|must|need)|will|would|should|changes|happens)\b|^tell me what (?:changes|happens)"
+    r"(?: \w+){0,2} (?:to|(?:i|we) (?:can|must|need)|will|would|should|changes|happens)\b"
+    r"|^tell me what (?:changes|happens)"
     r"|^(?:tell|give|show) (?:me|us) the (?:best |next |(?:\w+ ){1,2}to )"
     r"|^(?:tell|ask|e-?mail|text|let|remind) (?:my|our|the|him|her|them)\b|^help (?:me|us) (?!by |with )"
 )

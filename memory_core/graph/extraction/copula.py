@@ -17,6 +17,7 @@ from memory_core.graph.words import number, words
 PHRASE_ENDS = frozenset({"", ".", ",", "!", ";", "and", "but", "now", "today", "yesterday", "last", "this", "so", "i"})
 _CHANGES = {
     "at": ("works_at", r"\b(?:jobs?|employer|(?:not|longer) work)\b"),
+    "with": ("works_at", "$^"),  # only "no longer with" tells anything
     "in": ("lives_in", r"\b(?:moved|relocated|(?:not|longer) live)\b"),
 }
 _OLDEST = 120

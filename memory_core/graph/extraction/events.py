@@ -28,9 +28,10 @@ _BREAK_UP = re.compile(
     r"(?:broken? up|split up|got divorced|got a divorce|divorced|separated|dumped)(?! (?:the|a|an|it|this|some|all)\b)"
     r"(?! me (?:an?|the|some|his|her|no|at|in(?! (?:\d|[A-Z]))|on|with|to|alone|behind|outside|money|\w+ing)\b)"
     # One is also left dinner, a note or speechless, so only these may follow.
-    r"|left me(?: ?[^\w\s$£€]|$| in (?:\d|[A-Z])| (?:\w+ ){1,4}ago\b| (?:for|and|but|so|because|after|when|over|last|"
-    r"yesterday|today|recently|suddenly|unexpectedly|earlier|right|before|since|while|during|lol|btw|out of the blue|"
-    r"this (?:week|month|year))\b)"
+    r"|left me(?! for (?:dead|the (?:day|night|weekend)|an? (?:minute|while|hour))| and (?:\w+ ){1,3}(?:at|some) )"
+    r"(?: ?[^\w\s$£€]|$| in (?:\d|Jan|Feb|March|April|May|June|July|Aug|Sep|Oct|Nov|Dec)| (?:\w+ ){1,4}ago\b"
+    r"| (?:for|and|but|so|because|after|when|over|last|yesterday|today|recently|suddenly|unexpectedly|earlier|right|"
+    r"before|since|while|during|lol|btw|out of the blue|this (?:week|month|year))\b)"
 )
 _FIGURE_OF_SPEECH = re.compile(
     r"(?:got|was) fired up|died (?:laughing|inside|a little|of (?:laughter|embarrassment|shame|boredom)|"
@@ -97,7 +98,8 @@ def _is_break_up(reading: Reading, clause: Clause, happened: bool) -> bool:
     if clause.verb == "be" and not clause.negated and sum(span.start < clause.at for span in reading.spans) > 1:
         return reading.sentence[clause.at + 1].lower in ("divorced", "separated")
     parted = _BREAK_UP.match(reading.sentence.text(clause.at))
-    by_partner = relation(clause.subject.mention.role).is_a("partner")
+    who = clause.subject.mention
+    by_partner = relation(who.role).is_a("partner") if who.role else bool(who.name)  # the graph knows if it is one
     return happened and bool(parted) and (by_partner or not reading.sentence.text(clause.at).startswith("left"))
 
 

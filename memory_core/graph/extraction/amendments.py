@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from rapidfuzz.distance import OSA
 
-from memory_core.graph.claims import Claim
+from memory_core.graph.claims import Claim, Mention
 from memory_core.graph.extraction.dialogue import is_correction
 from memory_core.graph.replacements import NEXT
 from memory_core.graph.words import singular, tokens, words
 
 MAX_AMENDED = 400  # characters of the message that a starred word mends
 
+_NOT_ME = re.compile(r", not me[.!]{0,3}$", re.IGNORECASE)
 _SORTS = ("conditions_had", "conditions_been", "medications", "diets", "occupations", "allergens", "instruments")
 _NUMBER = re.compile(
     r"\b(?:\d+|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w{3,5}teen|(?:twen|thir|for|fif|six)ty)",
@@ -99,3 +100,17 @@ def _has_rival(right: str, claim: Claim, message: str) -> bool:
 def _is_slip(right: str, said: str) -> bool:
     short, long = sorted((right.casefold(), said.casefold()), key=len)
     return len(short) > 2 and (long.startswith(short) or OSA.distance(short, long) <= 1 + (len(short) > 5))
+
+
+def disowned(claims: list[Claim], sentence: str, speaker: Mention) -> list[Claim]:
+    """ "My wife is the vegan, not me" takes back whatever was known of the speaker to the same effect."""
+    if not _NOT_ME.search(sentence):
+        return []
+    told = (
+        claim for claim in claims if isinstance(claim.object, str) and claim.time == "present" and not claim.negated
+    )
+    return [
+        replace(claim, subject=speaker, time="mistaken", correction=True, if_known=True)
+        for claim in told
+        if claim.subject != speaker
+    ]

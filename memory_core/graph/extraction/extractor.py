@@ -64,6 +64,7 @@ class _TurnReader:
                 foreign.append(piece.text)
             if any(claim.predicate == "lives_in" for claim in found) and dialogue.tells_of_change(piece.text):
                 found = [replace(claim, change=claim.predicate == "lives_in") for claim in found]
+            found = [*found, *amendments.disowned(found, piece.text, self._speaker)]
             if piece.amendment:
                 found = amendments.amended(found, *piece.amendment)
             elif piece.taken_back:

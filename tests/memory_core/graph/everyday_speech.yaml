@@ -502,3 +502,7 @@ changes told by name:
     facts: ["works_at Altmark"]
   - say: ["I work at Altmark", "I'm no longer with Altmark"]
     facts: []
+  - say: ["I'm allergic to peanuts", "My wife is Anna", "It's my wife who is allergic to peanuts, not me"]
+    facts: ["wife Anna", "Anna allergic_to peanuts"]
+  - say: ["I live in Leeds", "My sister Mia lives in York, not me"]
+    facts: ["lives_in Leeds", "sister Mia", "Mia lives_in York"]

@@ -20,7 +20,6 @@ _ONE_THING = pattern(
     # A question, or an errand.
     r"|^(?:tell|show|teach|explain|describe|list)(?: to)?(?: me| us)? (?:how|what|why|where|which|whether)"
     r"(?: \w+){0,2} (?:to|(?:i|we) (?:can|must|need)|will|would|should|changes|happens)\b"
-    r"|^tell me what (?:changes|happens)"
     r"|^(?:tell|give|show) (?:me|us) the (?:best |next |(?:\w+ ){1,2}to )"
     r"|^(?:tell|ask|e-?mail|text|let|remind) (?:my|our|the|him|her|them)\b|^help (?:me|us) (?!by |with )"
 )

@@ -46,9 +46,7 @@ class MiniLM:
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MAX_TOKENS)
         self._session = _session(model_file(self.name, "onnx/model_quantized.onnx"))
-        self._ahead = ThreadPoolExecutor(
-            1, "embedding"
-        )  # it outruns the rest of a recall, and a second would only crowd that
+        self._ahead = ThreadPoolExecutor(1, "embedding")  # a second thread would only crowd the event loop
         self._recent: LRUCache[str, Vectors] = LRUCache(RECENT_TOKENS, getsizeof=len)
         self._coming: dict[str, Future[None]] = {}
         self._lock = threading.Lock()

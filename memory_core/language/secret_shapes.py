@@ -200,7 +200,7 @@ _AS_DIGIT = str.maketrans(dict.fromkeys(digits, "0"))
 
 
 def may_hold_one(text: str) -> bool:
-    """A cue, 14 characters without a break, or four digits. A pattern for the same takes ten times as long."""
+    """A cue, 14 characters without a break, or four digits. Every message meets this, and a pattern is slower."""
     if not text.isascii():
         return True
     text = text.lower()

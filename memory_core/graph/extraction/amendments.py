@@ -106,11 +106,8 @@ def disowned(claims: list[Claim], sentence: str, speaker: Mention) -> list[Claim
     """ "My wife is the vegan, not me" takes back whatever was known of the speaker to the same effect."""
     if not _NOT_ME.search(sentence):
         return []
-    told = (
-        claim for claim in claims if isinstance(claim.object, str) and claim.time == "present" and not claim.negated
-    )
     return [
         replace(claim, subject=speaker, time="mistaken", correction=True, if_known=True)
-        for claim in told
-        if claim.subject != speaker
+        for claim in claims
+        if claim.subject != speaker and isinstance(claim.object, str) and claim.time == "present" and not claim.negated
     ]

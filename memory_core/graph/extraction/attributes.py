@@ -43,7 +43,8 @@ def attributes(reading: Reading, span: Span) -> Iterator[Claim]:
 def _attribute(reading: Reading, clause: Clause, predicate: str) -> Iterator[Claim]:
     sentence, i = reading.sentence, clause.at + 1
     if predicate == "name":
-        if not _describes_a_name(sentence[i := i + (sentence[i].lower == "spelled")], sentence[i + 1]):
+        i += sentence[i].lower == "spelled"
+        if not _describes_a_name(sentence[i], sentence[i + 1]):
             yield from naming(reading, clause, i, announced=True)
     elif predicate == "age":
         yield from age(reading, clause)
@@ -102,7 +103,7 @@ def _favourite(reading: Reading, owner: Clause, start: int) -> Iterator[Claim]:
     clause = verb_group(sentence, end, owner)
     if clause and clause.verb == "be":
         values = read_values(sentence, clause.at + 1)
-        values = [] if values and _only_describes(sentence[values[0].end - 1], category) else values
+        values = [] if values and _describes_a_favourite(sentence[values[0].end - 1], category) else values
     else:
         clause = owner
         beside = _before_favourite(reading, owner.subject.start) or read_values(
@@ -119,7 +120,7 @@ def _favourite(reading: Reading, owner: Clause, start: int) -> Iterator[Claim]:
         yield from claims_of(replace(clause, additional=position > 0), predicate, value.text)
 
 
-def _only_describes(last: Word, category: str) -> bool:
+def _describes_a_favourite(last: Word, category: str) -> bool:
     """As in "my favourite café is closed"."""
     if last.is_capitalised or last.lower in words("colors") | words("nationalities"):
         return False

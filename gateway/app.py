@@ -2,6 +2,7 @@
 
 import logging
 from importlib.metadata import version
+from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -39,6 +40,7 @@ log = logging.getLogger(__name__)
 
 DESCRIPTION = "Every path is also served under `/u/{user}`. Lists are paged by `limit` and `offset`."
 SHOWN_TO_PAGES = ("x-memory-status", "x-memory-recall-id", "retry-after", ID_HEADER)
+NO_TELEMETRY: Any = {"tracing": False, "metrics": False, "logs": False}  # FastAPI's own would name users by their paths
 
 
 def create_app(services: Services) -> FastAPI:
@@ -49,6 +51,7 @@ def create_app(services: Services) -> FastAPI:
         docs_url=None,
         redoc_url=None,
         redirect_slashes=False,
+        telemetry=NO_TELEMETRY,
     )
     app.state.services = services
     app.include_router(health.router)
@@ -66,7 +69,7 @@ def create_app(services: Services) -> FastAPI:
 
 def create_worker_app(services: Services) -> FastAPI:
     """A worker serves only what its operator asks of it."""
-    app = FastAPI(openapi_url=None)
+    app = FastAPI(openapi_url=None, telemetry=NO_TELEMETRY)
     app.state.services = services
     app.include_router(health.router)
     _add_middleware(app, services)

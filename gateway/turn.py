@@ -18,7 +18,7 @@ from memory_core.dialogue import Dialogue
 from memory_core.learning.admission import StorageFullError
 from memory_core.learning.branches import edited_away_by
 from memory_core.learning.observation import Observation
-from memory_core.recall.process import anticipate, context_for
+from memory_core.recall.process import Draft, anticipate, draft_for
 from memory_core.recall.query import follows_up
 from memory_core.store.accounts import Allowance
 
@@ -69,7 +69,7 @@ class RememberedTurn(Turn):
         self._dialogue = Dialogue(messages)
         self._is_short = sum(len(said.content) + PER_MESSAGE for said in self._dialogue.messages) <= SHORT_HISTORY
         self._arrived_at = services.engine.clock()
-        self._context: Context | None = None
+        self._draft: Draft | None = None
         self._is_turned_away = False  # for want of room
         self._grace: asyncio.TimerHandle | None = None
         self._made: asyncio.Task[list[Job]] | None = None
@@ -78,22 +78,22 @@ class RememberedTurn(Turn):
     async def recall(self) -> Context | None:
         try:
             async with asyncio.timeout(self._services.settings.recall_deadline_ms / 1000):
-                allowance, self._context = await self._process()
+                allowance, self._draft = await self._process()
         except TimeoutError:
             self._do_without("timeout", "it passed its deadline")
             return None
         except Exception as error:  # noqa: BLE001 - whatever is wrong with memory, the chat goes on
             self._do_without("error", cause_of(error))
             return None
-        if self._context is not None:
-            self.headers["x-memory-recall-id"] = self._context.recall.id
+        if self._draft is not None:
+            self.headers["x-memory-recall-id"] = self._draft.context.recall.id
             if self._services.engine.encoder.fault:
                 self._degrade("keywords only")
         self._keep_within(allowance)
-        return self._context
+        return self._draft.context if self._draft else None
 
     def withdraw_block(self) -> None:
-        self._context = None
+        self._draft = None
         del self.headers["x-memory-recall-id"]
         self._do_without("no room", "its block overflowed the model's context")
 
@@ -117,11 +117,11 @@ class RememberedTurn(Turn):
     def end(self) -> None:
         if self._grace is not None:
             self._queue(None)
-        if self._context is not None:
-            metrics.BLOCK_CHARACTERS.observe(len(self._context.block))
+        if self._draft is not None:
+            metrics.BLOCK_CHARACTERS.observe(len(self._draft.context.block))
         super().end()
 
-    async def _process(self) -> tuple[Allowance, Context | None]:
+    async def _process(self) -> tuple[Allowance, Draft | None]:
         services = self._services
         if self._visit.reads:
             await services.warm.wait()
@@ -142,7 +142,7 @@ class RememberedTurn(Turn):
             return False
         return not (dialogue.earlier and follows_up(dialogue.question))  # its context is long to embed
 
-    async def _consult_in_place(self) -> tuple[Allowance, Context | None] | None:
+    async def _consult_in_place(self) -> tuple[Allowance, Draft | None] | None:
         """On the event loop, since a thread would only fight it for the GIL. No deadline can stop it here."""
         services = self._services
         # A chat that is alone makes a start while its question is embedded. Among others, it lets them go first.
@@ -151,7 +151,7 @@ class RememberedTurn(Turn):
         with services.engine.indexes.if_at_hand(self._owner, self._visit.occasion.agent_id) as allowance:
             return allowance and (allowance, self._find_context(allowance))
 
-    def _consult_store(self) -> tuple[Allowance, Context | None]:
+    def _consult_store(self) -> tuple[Allowance, Draft | None]:
         if not self._visit.reads:
             return self._services.allowance_of(self._owner), None
         with self._services.engine.indexes.checked_once(self._owner) as allowance:
@@ -169,7 +169,7 @@ class RememberedTurn(Turn):
                 self._visit, self._is_turned_away = replace(self._visit, writes=False), True
                 self._degrade("storage full")
 
-    def _find_context(self, allowance: Allowance) -> Context | None:
+    def _find_context(self, allowance: Allowance) -> Draft | None:
         if allowance.pause == "all":
             return None
         engine, dialogue, occasion = self._services.engine, self._dialogue, self._visit.occasion
@@ -177,7 +177,7 @@ class RememberedTurn(Turn):
             with engine.store.reading(self._owner) as ledger:
                 left = edited_away_by(ledger, dialogue, occasion.agent_id, occasion.conversation_id)
             dialogue.edited_away = frozenset(turn.content for turn in left)
-        return context_for(engine, self._owner, dialogue, occasion)
+        return draft_for(engine, self._owner, dialogue, occasion)
 
     async def _held(self) -> set[str] | None:
         if self._dialogue.in_tool_loop:
@@ -206,7 +206,7 @@ class RememberedTurn(Turn):
         self._services.inbox.expect(self._owner, self._queued)
 
     def _observations(self, reply: str | None, is_sequel: bool) -> Iterator[Observation]:
-        visit, recall = self._visit, self._context.recall if self._context else None
+        visit, recall = self._visit, self._draft.whole_entry() if self._draft else None
         fields = {"recall": recall, "reinforce": visit.writes, "is_sequel": is_sequel}
         fields["may_branch"] = visit.occasion.conversation_id is not None
         observation = Observation.of(self._owner, visit.occasion, self._arrived_at, **fields)

@@ -108,17 +108,23 @@ def _require_rights(key: Key, path: str) -> None:
 def _require_local(scope: Scope, headers: Headers, origins: Sequence[str]) -> None:
     """Any web page can make a browser call loopback, by its address or by a name that it has pointed there."""
     peer = scope["client"][0] if scope.get("client") else "localhost"
-    try:
-        host = urlsplit(f"//{headers.get('host', 'localhost')}").hostname
-        origin = urlsplit(headers.get("origin", "//localhost")).hostname
-    except ValueError:
-        host = origin = None
-    if headers.get("origin") in origins:
-        origin = "localhost"
-    for what, name in (("address", peer), ("Host", host), ("Origin", origin)):
-        if not is_loopback(name):
+    origin = headers.get("origin", "//localhost")
+    for what, is_local in (
+        ("address", is_loopback(peer)),
+        ("Host", _is_on_loopback(f"//{headers.get('host', 'localhost')}")),
+        ("Origin", origin in origins or _is_on_loopback(origin)),
+    ):
+        if not is_local:
             message = f"the request's {what} is not loopback; add `keys` to the gateway's configuration to serve it"
             raise ApiError(403, message, "keys_required")
+
+
+@lru_cache(maxsize=16)
+def _is_on_loopback(url: str) -> bool:
+    try:
+        return is_loopback(urlsplit(url).hostname)
+    except ValueError:
+        return False
 
 
 def _take_user_from_path(scope: Scope) -> str | None:

@@ -98,10 +98,15 @@ def _owner(caller: Caller, inner_names: Sequence[object], settings: Settings) ->
         return None  # an app with users of its own has failed to name one, and they are not all the outer user
     if (user := inner or outer or settings.default_user) is None:
         return None
+    return _checked_owner(user, caller.tenant, outer if outer != user else None)
+
+
+@lru_cache(maxsize=1024)  # with the keys that it has worked out
+def _checked_owner(user: str, tenant: str, within: str | None) -> Owner:
     with checked("the user's id"):
-        for name in filter(None, (inner, outer)):
+        for name in filter(None, (user, within)):
             _NAME.validate_python(name)
-    return Owner(user, caller.tenant, within=outer if outer != user else None)
+    return Owner(user, tenant, within)
 
 
 def _is_given(value: object) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from gateway.apps.settings import Chore, Preamble, Rules
+from gateway.apps.settings import Preamble, Rules
 from memory_core import Message
 from memory_core.dialogue import INSTRUCTING_ROLES
 
@@ -16,6 +16,10 @@ _QUERY_OPEN, _QUERY_CLOSE = "<user_query>", "</user_query>"
 class Authorship:
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
+        self._chores = [
+            (chore.role, (chore.starts or "").lower(), [phrase.lower() for phrase in chore.contains])
+            for chore in rules.chores
+        ]
         names = "|".join(map(re.escape, rules.wrapper_tags))
         self._tag = re.compile(rf"<(/?)({names})(?:\s[^<>]{{0,500}})?(?<!/)>", re.IGNORECASE)
 
@@ -29,7 +33,12 @@ class Authorship:
             "user": [self._without_wrappers(question).lstrip().lower()],
             "system": [message.content.lstrip().lower() for message in messages if message.role in INSTRUCTING_ROLES],
         }
-        return any(_matches(chore, text) for chore in self._rules.chores for text in texts[chore.role])
+        return any(
+            all(map(text.__contains__, phrases))
+            for role, opening, phrases in self._chores
+            for text in texts[role]
+            if text.startswith(opening)
+        )
 
     def own_words(self, text: str) -> str:
         """A user message without the app's additions. One that has none is returned as it is."""
@@ -78,10 +87,6 @@ class Authorship:
             elif name in last_opened:
                 opened.pop(name, None)
                 yield last_opened[name], tag.end()
-
-
-def _matches(chore: Chore, text: str) -> bool:
-    return text.startswith((chore.starts or "").lower()) and all(phrase.lower() in text for phrase in chore.contains)
 
 
 def _without_preamble(text: str, preamble: Preamble) -> str:

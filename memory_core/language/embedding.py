@@ -5,11 +5,14 @@ from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
+from queue import Empty, SimpleQueue
 from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 import numpy as np
 from cachetools import LRUCache
 from numpy.typing import ArrayLike, NDArray
+
+from memory_core.language.word_pieces import WordPieces
 
 Vectors: TypeAlias = NDArray[np.float32]
 
@@ -40,11 +43,7 @@ class MiniLM:
     name = DEFAULT_MODEL
 
     def __init__(self) -> None:
-        from tokenizers import Tokenizer
-
-        self._tokenizer = Tokenizer.from_file(model_file(self.name, "tokenizer.json"))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(MAX_TOKENS)
+        self._word_pieces = WordPieces(model_file(self.name, "tokenizer.json"), MAX_TOKENS)
         self._session = _session(model_file(self.name, "onnx/model_quantized.onnx"))
         self._ahead = ThreadPoolExecutor(1, "embedding")  # a second thread would only crowd the event loop
         self._recent: LRUCache[str, Vectors] = LRUCache(RECENT_TOKENS, getsizeof=len)
@@ -59,10 +58,11 @@ class MiniLM:
         with self._lock:
             if text in self._recent or text in self._coming or len(self._coming) >= MAX_ANTICIPATED:
                 return self._coming.get(text)
-            is_idle, begun = not self._coming, threading.Event()
+            is_idle, begun = not self._coming, SimpleQueue[None]()
             work = self._coming[text] = self._ahead.submit(self._work_ahead, text, begun)
         if is_idle:
-            begun.wait(HANDOVER_SECONDS)  # the thread cannot begin until the caller lets go of the GIL
+            with suppress(Empty):  # the thread cannot begin until the caller lets go of the GIL
+                begun.get(timeout=HANDOVER_SECONDS)
         return work
 
     def token_vectors(self, texts: Sequence[str]) -> list[Vectors]:
@@ -76,8 +76,8 @@ class MiniLM:
             known = self._recent.get(text)
         return self._compute(text) if known is None else known
 
-    def _work_ahead(self, text: str, begun: threading.Event) -> None:
-        begun.set()
+    def _work_ahead(self, text: str, begun: SimpleQueue[None]) -> None:
+        begun.put(None)
         with suppress(Exception):  # whoever asks for the text meets the fault again, and reports it
             self._compute(text)
         with self._lock:
@@ -85,7 +85,7 @@ class MiniLM:
 
     def _compute(self, text: str) -> Vectors:
         """One text at a time: int8 scales a batch as a whole, so a text's vector would depend on its company."""
-        ids = self._tokenizer.encode(text).ids
+        ids = self._word_pieces.ids(text)
         given = np.array([[ids], [[1] * len(ids)], [[0] * len(ids)]], np.int64)
         tokens: Vectors = self._session.run(None, dict(zip(_INPUTS, given, strict=True)))[0][0]
         with self._lock:

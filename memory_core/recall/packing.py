@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import TypeAlias
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from memory_core.language.text import sentence_spans
 from memory_core.model import MemoryRecord, Shown
 from memory_core.recall.block import BlockWriter, line_cost
 from memory_core.recall.ranking import Ranking
+
+Lines: TypeAlias = dict[int, tuple[Shown, str]]  # by place in the ranking, each with its words
 
 LINE_OVERHEAD = 18  # a date and a name, at the least
 THRIFT = 1.3  # how much length counts against a line; 1 would be odds per token
@@ -37,12 +40,10 @@ class Repeats:
         return Shown(row.memory_id, row.start, row.stop, times, outdated=outdated)
 
 
-def pack(
-    ranking: Ranking, writer: BlockWriter, room: int, skip: Callable[[MemoryRecord], bool]
-) -> list[tuple[Shown, str]]:
-    """Lines that fit in `room`, best first, each with its words."""
+def pack(ranking: Ranking, writer: BlockWriter, room: int, skip: Callable[[MemoryRecord], bool]) -> Lines:
+    """Lines that fit in `room`, best first."""
     index, repeats = ranking.index, Repeats(ranking)
-    lines: dict[int, tuple[Shown, str]] = {}  # by place in the ranking
+    lines: Lines = {}
     covered: set[str] = set()
     requests, has_bare_answers = 0, np.count_nonzero(index.columns.is_bare_answer[ranking.row_array])
     assistant_room = room if ranking.query.asks_of_assistant else room * ASSISTANT_SHARE
@@ -67,8 +68,7 @@ def pack(
                 assistant_room -= spent * is_reply
                 requests += ranking.is_request[place]
                 break
-    ranking.explain({place: shown for place, (shown, _) in lines.items()})
-    chosen = [lines[place] for place in sorted(lines)]
+    chosen = {place: lines[place] for place in sorted(lines)}
     return _without_quoted_questions(index, chosen) if has_bare_answers else chosen
 
 
@@ -95,7 +95,7 @@ def _ever_shorter(ranking: Ranking, whole: Shown) -> Iterator[Shown]:
         yield replace(whole, start=whole.start + start, stop=whole.start + stop)
 
 
-def _without_quoted_questions(index: UserIndex, lines: list[tuple[Shown, str]]) -> list[tuple[Shown, str]]:
+def _without_quoted_questions(index: UserIndex, lines: Lines) -> Lines:
     """A bare answer's line already quotes its question."""
-    quoted = {index.question_before(index.rows_of[shown.id][0]) for shown, _ in lines}
-    return [(shown, line) for shown, line in lines if index.memories[shown.id].content.strip() not in quoted]
+    quoted = {index.question_before(index.rows_of[shown.id][0]) for shown, _ in lines.values()}
+    return {place: line for place, line in lines.items() if index.memories[line[0].id].content.strip() not in quoted}

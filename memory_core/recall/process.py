@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
+from dataclasses import replace
 from datetime import timedelta
+from typing import NamedTuple
 
 from memory_core.arguments import Occasion
 from memory_core.dialogue import Dialogue
@@ -10,7 +12,7 @@ from memory_core.engine import Engine
 from memory_core.intent import Correction
 from memory_core.language.embedding import unit_length
 from memory_core.language.text import CHARS_PER_TOKEN, sentences
-from memory_core.model import Alert, Briefing, Context, MemoryRecord, Message, Owner
+from memory_core.model import Alert, Briefing, Context, MemoryRecord, Message, Owner, Recall
 from memory_core.recall.block import FRAME_COST, MAX_KEPT, TURNS_HEADING, BlockWriter, line_cost
 from memory_core.recall.briefing import fitted, stable_briefing, trimmed, wanted_briefing
 from memory_core.recall.candidates import Candidates, Leads
@@ -23,17 +25,28 @@ from memory_core.signals.norepinephrine import alert_for, is_plain_question, wid
 USUAL_ROOM = 1000 * CHARS_PER_TOKEN
 
 
+class Draft(NamedTuple):
+    """A context whose block is ready. What only the log needs is left until the model has been called."""
+
+    context: Context
+    whole_entry: Callable[[], Recall]
+
+
 def context_for(engine: Engine, owner: Owner, dialogue: Dialogue, occasion: Occasion) -> Context:
+    draft = draft_for(engine, owner, dialogue, occasion)
+    return replace(draft.context, recall=draft.whole_entry())
+
+
+def draft_for(engine: Engine, owner: Owner, dialogue: Dialogue, occasion: Occasion) -> Draft:
     agent_id, timezone = occasion.agent_id, occasion.timezone or engine.config.timezone
     room = (engine.config.budget if occasion.budget is None else occasion.budget) * CHARS_PER_TOKEN - FRAME_COST
-    request = dialogue.fingerprint(dialogue.asked[-1]) if dialogue.asked else None
-    if request and dialogue.in_tool_loop:
+    if dialogue.in_tool_loop and (request := _request_of(dialogue)):
         with engine.store.reading(owner) as ledger:
             logged = ledger.recalls.latest_for(request, agent_id, occasion.conversation_id)
         if logged:
             with engine.indexes.open(owner) as index:
                 writer = BlockWriter(index, engine.knowledge(index, agent_id), agent_id, timezone)
-                return writer.context_again(logged, room)
+                return Draft(writer.context_again(logged, room), lambda: logged)
 
     # What needs no vector comes first, since the question may still be in the embedder.
     with engine.indexes.open(owner) as index:
@@ -61,13 +74,19 @@ def context_for(engine: Engine, owner: Owner, dialogue: Dialogue, occasion: Occa
         briefing = fitted(writer, wanted, alert, ranking, room, config)
         left = room - writer.briefing_cost(briefing)
         turns = pack(ranking, writer, left - line_cost(TURNS_HEADING), is_known)
-        shown = tuple([line for line, _ in turns])
-        recall = log_entry(engine, query, occasion, shown, request, trimmed(writer, briefing, shown, dialogue))
-        return writer.context(recall, turns) if left >= 0 else Context("", recall)
+        shown = tuple([line for line, _ in turns.values()])
+        recall = log_entry(engine, query, occasion, shown, trimmed(writer, briefing, shown, dialogue))
+        context = writer.context(recall, turns.values()) if left >= 0 else Context("", recall)
+
+    def whole_entry() -> Recall:
+        ranking.explain(dict(zip(turns, shown, strict=True)))
+        return replace(recall, request=_request_of(dialogue))
+
+    return Draft(context, whole_entry)
 
 
 def anticipate(engine: Engine, messages: Sequence[Message]) -> Future[None] | None:
-    """Sets the embedding of the question going, for a caller with other things to do before `context_for`."""
+    """Sets the embedding of the question going, for a caller with other things to do before `draft_for`."""
     if engine.interpreter.minilm and messages and messages[-1].role == "user":
         return engine.interpreter.minilm.anticipate(ends(messages[-1].content.strip()))
     return None
@@ -79,6 +98,10 @@ def prepare(engine: Engine, owner: Owner, agent_id: str | None) -> None:
         writer = BlockWriter(index, engine.knowledge(index, agent_id), agent_id, engine.config.timezone)
         room = engine.config.budget * CHARS_PER_TOKEN - FRAME_COST
         writer.stable(stable_briefing(writer, room, engine.config.recall))
+
+
+def _request_of(dialogue: Dialogue) -> str | None:
+    return dialogue.fingerprint(dialogue.asked[-1]) if dialogue.asked else None
 
 
 def _alert(engine: Engine, dialogue: Dialogue, query: Query, corrections: list[Correction]) -> Alert | None:

@@ -60,19 +60,13 @@ def _filtered(index: UserIndex, allowed: Mask, search: Search) -> Mask:
 
 
 def log_entry(
-    engine: Engine,
-    query: Query,
-    occasion: Occasion,
-    shown: tuple[Shown, ...],
-    request: str | None = None,
-    briefing: Briefing = NO_BRIEFING,
+    engine: Engine, query: Query, occasion: Occasion, shown: tuple[Shown, ...], briefing: Briefing = NO_BRIEFING
 ) -> Recall:
     vector = pack_vector(query.vector) if shown and query.vector is not None else None
     return Recall(
         at=query.now,
         agent_id=occasion.agent_id,
         conversation_id=occasion.conversation_id,
-        request=request,
         shown=shown,
         briefing=briefing,
         model=engine.encoder.model,

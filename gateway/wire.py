@@ -16,6 +16,8 @@ Json: TypeAlias = dict[str, Any]
 
 MAX_DEPTH = 128
 
+_COMPACT = json.JSONEncoder(separators=(",", ":"))
+
 
 async def read_body(request: Request, max_mb: float) -> bytes:
     limit = int(max_mb * 2**20)
@@ -61,7 +63,7 @@ def parse_leniently(raw: bytes) -> Json:
 
 def encode(value: object) -> bytes:
     """As ASCII, the one form in which a lone surrogate survives."""
-    return json.dumps(value, separators=(",", ":")).encode()
+    return _COMPACT.encode(value).encode()
 
 
 class JsonResponse(JSONResponse):

@@ -1,10 +1,12 @@
 """Text to vectors: the protocol, and the two local implementations."""
 
 import threading
+from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
+from operator import itemgetter
 from queue import Empty, SimpleQueue
 from typing import Any, Protocol, TypeAlias, runtime_checkable
 
@@ -15,6 +17,7 @@ from numpy.typing import ArrayLike, NDArray
 from memory_core.language.word_pieces import WordPieces
 
 Vectors: TypeAlias = NDArray[np.float32]
+Work: TypeAlias = Future[Vectors | None]  # on one text's token vectors; None if it failed
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 MAX_TOKENS = 256
@@ -46,23 +49,24 @@ class MiniLM:
         self._word_pieces = WordPieces(model_file(self.name, "tokenizer.json"), MAX_TOKENS)
         self._session = _session(model_file(self.name, "onnx/model_quantized.onnx"))
         self._ahead = ThreadPoolExecutor(1, "embedding")  # a second thread would only crowd the event loop
-        self._recent: LRUCache[str, Vectors] = LRUCache(RECENT_TOKENS, getsizeof=len)
-        self._coming: dict[str, Future[None]] = {}
+        self._latest_ahead: deque[Work] = deque(maxlen=MAX_ANTICIPATED)
+        self._recent: LRUCache[str, tuple[int, Work]] = LRUCache(RECENT_TOKENS, getsizeof=itemgetter(0))
         self._lock = threading.Lock()
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         return np.array([np.add.reduce(tokens) / len(tokens) for tokens in self.token_vectors(texts)], dtype=np.float32)
 
-    def anticipate(self, text: str) -> Future[None] | None:
+    def anticipate(self, text: str) -> Work | None:
         """Begins on a text that will be asked for in a moment. Returns the work, unless there is none to wait for."""
-        with self._lock:
-            if text in self._recent or text in self._coming or len(self._coming) >= MAX_ANTICIPATED:
-                return self._coming.get(text)
-            is_idle, begun = not self._coming, SimpleQueue[None]()
-            work = self._coming[text] = self._ahead.submit(self._work_ahead, text, begun)
+        latest = self._latest_ahead
+        if (work := self._work_on(text)) or (len(latest) == MAX_ANTICIPATED and not latest[0].done()):
+            return work if work and not work.done() else None
+        ids, is_idle, begun = self._word_pieces.ids(text), not latest or latest[-1].done(), SimpleQueue[None]()
+        latest.append(work := self._ahead.submit(self._work_ahead, ids, begun))
         if is_idle:
             with suppress(Empty):  # the thread cannot begin until the caller lets go of the GIL
                 begun.get(timeout=HANDOVER_SECONDS)
+        self._keep(text, ids, work)
         return work
 
     def token_vectors(self, texts: Sequence[str]) -> list[Vectors]:
@@ -70,26 +74,30 @@ class MiniLM:
         return [self._recent_or_new(text) for text in texts]
 
     def _recent_or_new(self, text: str) -> Vectors:
-        if coming := self._coming.get(text):
-            coming.result()
-        with self._lock:
-            known = self._recent.get(text)
-        return self._compute(text) if known is None else known
+        if (work := self._work_on(text)) is None or (tokens := work.result()) is None:
+            work, ids = Future(), self._word_pieces.ids(text)
+            work.set_result(tokens := self._run(ids))
+            self._keep(text, ids, work)
+        return tokens
 
-    def _work_ahead(self, text: str, begun: SimpleQueue[None]) -> None:
+    def _work_on(self, text: str) -> Work | None:
+        with self._lock:
+            return self._recent[text][1] if text in self._recent else None
+
+    def _keep(self, text: str, ids: list[int], work: Work) -> None:
+        with self._lock:
+            self._recent[text] = len(ids), work
+
+    def _work_ahead(self, ids: list[int], begun: SimpleQueue[None]) -> Vectors | None:
         begun.put(None)
         with suppress(Exception):  # whoever asks for the text meets the fault again, and reports it
-            self._compute(text)
-        with self._lock:
-            del self._coming[text]
+            return self._run(ids)
+        return None
 
-    def _compute(self, text: str) -> Vectors:
+    def _run(self, ids: list[int]) -> Vectors:
         """One text at a time: int8 scales a batch as a whole, so a text's vector would depend on its company."""
-        ids = self._word_pieces.ids(text)
         given = np.array([[ids], [[1] * len(ids)], [[0] * len(ids)]], np.int64)
         tokens: Vectors = self._session.run(None, dict(zip(_INPUTS, given, strict=True)))[0][0]
-        with self._lock:
-            self._recent[text] = tokens
         return tokens
 
 

@@ -1,7 +1,6 @@
 """`process()`: what the model should be told before it answers. It only reads."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
 from dataclasses import replace
 from datetime import timedelta
 from typing import NamedTuple
@@ -10,7 +9,7 @@ from memory_core.arguments import Occasion
 from memory_core.dialogue import Dialogue
 from memory_core.engine import Engine
 from memory_core.intent import Correction
-from memory_core.language.embedding import unit_length
+from memory_core.language.embedding import Work, unit_length
 from memory_core.language.text import CHARS_PER_TOKEN, sentences
 from memory_core.model import Alert, Briefing, Context, MemoryRecord, Message, Owner, Recall
 from memory_core.recall.block import FRAME_COST, MAX_KEPT, TURNS_HEADING, BlockWriter, line_cost
@@ -85,7 +84,7 @@ def draft_for(engine: Engine, owner: Owner, dialogue: Dialogue, occasion: Occasi
     return Draft(context, whole_entry)
 
 
-def anticipate(engine: Engine, messages: Sequence[Message]) -> Future[None] | None:
+def anticipate(engine: Engine, messages: Sequence[Message]) -> Work | None:
     """Sets the embedding of the question going, for a caller with other things to do before `draft_for`."""
     if engine.interpreter.minilm and messages and messages[-1].role == "user":
         return engine.interpreter.minilm.anticipate(ends(messages[-1].content.strip()))

@@ -178,7 +178,7 @@ class KnowledgeGraph:
         return last[1]
 
     def _reason(self, question: str, reasoner: Reasoner) -> Answer:
-        masked = mask(question, self._reader.read(question))
+        masked = mask(question, self._read(question))
         if masked is None or not any(each.holders or each.owner for each in masked.slots.values()):
             return UNKNOWN
         answer = self._walker.follow(reasoner.plan(masked.text), masked)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from memory_core.pipeline.workbench import Workbench
 from memory_core.recall.candidates import Candidates, Leads
+from memory_core.recall.population import Population
 from memory_core.recall.query import read_query
 from memory_core.recall.ranking import Ranking
 
@@ -30,9 +31,9 @@ def ranked(bench: Workbench, question: str) -> list[Ranked]:
     query = read_query(question, speakers=speakers, now=engine.clock(), timezone=timezone).embedded(engine.encoder)
     without = config.model_copy(update={"weights": config.weights.model_copy(update=dict.fromkeys(TERMS[1:], 0.0))})
     with bench.looking() as (knowledge, index):
-        allowed = index.visible(bench.agent_id, "merged")
+        population = Population.of(index, index.visible(bench.agent_id, "merged"))
         ranking, plain = (
-            Ranking(Candidates(index, knowledge, query, Leads.of(index, knowledge, query, allowed), each), None)
+            Ranking(Candidates(index, knowledge, query, Leads.of(index, knowledge, query, population), each), None)
             for each in (config, without)
         )
         before = {row: place for place, row in enumerate(plain.rows)}

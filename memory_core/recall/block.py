@@ -6,6 +6,7 @@ block on any node, less whatever has been deleted since.
 
 import re
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from memory_core.graph.records import USER_ID
 from memory_core.index import UserIndex
@@ -13,7 +14,7 @@ from memory_core.index.lines import author, inert, passage_line
 from memory_core.language.text import cost
 from memory_core.model import Briefing, Context, MemoryRecord, Recall, Shown
 from memory_core.recall import answers
-from memory_core.signals.knowledge import Knowledge, Stable
+from memory_core.signals.knowledge import Knowledge
 from memory_core.signals.norepinephrine import CAUTIONS
 
 OPEN, CLOSE = "<memory>", "</memory>"
@@ -27,6 +28,14 @@ LATEST_SOURCES = 3  # of each line
 MAX_LINES = 500  # worded facts that are kept for the next request
 
 _OF_THE_USER = re.compile(r"- user(?:'s)? (.*)")
+
+
+class Stable(NamedTuple):
+    """The rules and the profile as worded, with what they cost and the turns behind them."""
+
+    lines: list[str]
+    cost: int
+    sources: tuple[str, ...]
 
 
 def line_cost(line: str) -> int:
@@ -65,11 +74,11 @@ class BlockWriter:
         return self.stable(briefing).cost + sum(map(line_cost, self._touched(briefing)))
 
     def stable(self, briefing: Briefing) -> Stable:
-        knowledge, occasion = self.knowledge, (self.index.version, briefing.rules, briefing.profile)
-        if knowledge.worded is None or knowledge.worded[0] != occasion:
-            lines, sources = self._stable_lines(briefing), self.sources_of(briefing.rules + briefing.profile)
-            knowledge.worded = occasion, Stable(lines, sum(map(line_cost, lines)), sources)
-        return knowledge.worded[1]
+        def worded() -> Stable:
+            lines = self._stable_lines(briefing)
+            return Stable(lines, sum(map(line_cost, lines)), self.sources_of(briefing.rules + briefing.profile))
+
+        return self.knowledge.kept("stable lines", (self.index.version, briefing.rules, briefing.profile), worded)
 
     def sources_of(self, references: Iterable[str]) -> tuple[str, ...]:
         return tuple([source for reference in references for source in self.item(reference)[1][-LATEST_SOURCES:]])

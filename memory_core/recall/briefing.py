@@ -36,10 +36,10 @@ def wanted_briefing(
 
 def stable_briefing(writer: BlockWriter, room: int, config: RecallConfig) -> Briefing:
     """Rules and the profile, sized by the budget alone so that only their content changes them."""
-    knowledge, occasion = writer.knowledge, (writer.index.version, room, config.rules_share, config.profile_share)
-    if knowledge.stable is None or knowledge.stable[0] != occasion:
-        knowledge.stable = occasion, Briefing(_rules(writer, room, config), _profile(writer, room, config))
-    return knowledge.stable[1]
+    occasion = (writer.index.version, room, config.rules_share, config.profile_share)
+    return writer.knowledge.kept(
+        "stable briefing", occasion, lambda: Briefing(_rules(writer, room, config), _profile(writer, room, config))
+    )
 
 
 def fitted(

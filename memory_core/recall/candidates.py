@@ -10,8 +10,9 @@ import numpy as np
 from memory_core.config import RecallConfig
 from memory_core.graph.nearby import SECOND_HOP
 from memory_core.index import UserIndex
+from memory_core.recall.population import Mask, Population, Rows
 from memory_core.recall.query import Query
-from memory_core.recall.relevance import Mask, Relevance, Rows, Values, distinct_rows, top
+from memory_core.recall.relevance import Relevance, Values, distinct_rows, top
 from memory_core.signals.knowledge import Knowledge
 
 NO_ROWS: Rows = np.zeros(0, np.intp)
@@ -33,11 +34,11 @@ class Leads(NamedTuple):
     by_time: Rows
 
     @classmethod
-    def of(cls, index: UserIndex, knowledge: Knowledge, query: Query, allowed: Mask) -> Self:
-        relevance, related = Relevance(index, query, allowed), knowledge.graph.related_turns(query.text)
+    def of(cls, index: UserIndex, knowledge: Knowledge, query: Query, population: Population) -> Self:
+        relevance, related = Relevance(index, query, population), knowledge.graph.related_turns(query.text)
         by_time = NO_ROWS
         if query.periods:
-            said, about = relevance.in_time(rows := np.flatnonzero(allowed))
+            said, about = relevance.in_time(rows := np.flatnonzero(population.allowed))
             by_time = top(rows, np.maximum(said * (said > 0.3), about), MAX_OF_A_TIME)
         return cls(relevance, {key: weight for key, weight in related.items() if weight >= SECOND_HOP}, by_time)
 

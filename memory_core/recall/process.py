@@ -16,6 +16,7 @@ from memory_core.recall.block import FRAME_COST, MAX_KEPT, TURNS_HEADING, BlockW
 from memory_core.recall.briefing import fitted, stable_briefing, trimmed, wanted_briefing
 from memory_core.recall.candidates import Candidates, Leads
 from memory_core.recall.packing import pack
+from memory_core.recall.population import Population
 from memory_core.recall.query import Query, ends, read_query
 from memory_core.recall.ranking import Ranking
 from memory_core.recall.search import log_entry
@@ -56,7 +57,7 @@ def draft_for(engine: Engine, owner: Owner, dialogue: Dialogue, occasion: Occasi
         writer = BlockWriter(index, engine.knowledge(index, agent_id), agent_id, timezone)
         wanted = wanted_briefing(writer, dialogue, query, room, engine.config.recall, engine.reasoner)
         writer.briefing_cost(wanted)  # words its lines, which the writer keeps
-        leads = Leads.of(index, writer.knowledge, query, index.visible(agent_id, "merged"))
+        leads = Leads.of(index, writer.knowledge, query, _population(writer))
         is_known = _already_known(engine, writer, dialogue, wanted)
     alert = _alert(engine, dialogue, query, corrections)
     config = widened(engine.config.recall) if alert else engine.config.recall
@@ -67,7 +68,7 @@ def draft_for(engine: Engine, owner: Owner, dialogue: Dialogue, occasion: Occasi
     with engine.indexes.open(owner) as index:
         if not leads.relevance.is_true_of(index):
             writer = BlockWriter(index, engine.knowledge(index, agent_id), agent_id, timezone)
-            leads = Leads.of(index, writer.knowledge, query, index.visible(agent_id, "merged"))
+            leads = Leads.of(index, writer.knowledge, query, _population(writer))
         found = Candidates(index, writer.knowledge, query, leads, config)
         ranking = Ranking(found, occasion.conversation_id, engine.reranker)
         briefing = fitted(writer, wanted, alert, ranking, room, config)
@@ -97,6 +98,14 @@ def prepare(engine: Engine, owner: Owner, agent_id: str | None) -> None:
         writer = BlockWriter(index, engine.knowledge(index, agent_id), agent_id, engine.config.timezone)
         room = engine.config.budget * CHARS_PER_TOKEN - FRAME_COST
         writer.stable(stable_briefing(writer, room, engine.config.recall))
+        _population(writer)
+
+
+def _population(writer: BlockWriter) -> Population:
+    index = writer.index
+    return writer.knowledge.kept(
+        "population", index.version, lambda: Population.of(index, index.visible(writer.agent_id, "merged"))
+    )
 
 
 def _request_of(dialogue: Dialogue) -> str | None:

@@ -8,16 +8,14 @@ from numpy.typing import NDArray
 from memory_core.index import UserIndex
 from memory_core.language.embedding import Vectors
 from memory_core.language.terms import terms
+from memory_core.recall.population import Mask, Population, Rows
 from memory_core.recall.query import Query
 
-Rows: TypeAlias = NDArray[np.intp]
 Values: TypeAlias = NDArray[np.float32]
-Mask: TypeAlias = NDArray[np.bool_]
 
 MAX_TERMS = 24  # the rarest of a long query's
 # A handful of memories cannot show what an ordinary cosine is, so this many imagined ones steady the estimate.
 PRIOR_ROWS, PRIOR_MEAN, PRIOR_SPREAD = 30, 0.1, 0.1
-SAMPLE = 200  # rows from which the ordinary cosine is estimated
 BEST_WORDED = 25
 MAX_KEYWORD_SURPRISE = 25
 REQUEST_DISCOUNT = 0.45  # an earlier question resembles this one far more than its answer does
@@ -33,22 +31,20 @@ class Relevance:
     The arrays have a place for every row. Those that need the vector are filled in only where matched or resolved.
     """
 
-    def __init__(self, index: UserIndex, query: Query, allowed: Mask) -> None:
-        self._index, self._query, self.allowed = index, query, allowed
+    def __init__(self, index: UserIndex, query: Query, population: Population) -> None:
+        self._index, self._query, self.allowed = index, query, population.allowed
         count, columns = len(index.rows), index.columns
         self.is_request: Mask = columns.only_asks[:count] & (not query.asks_of_requests)
-        usual = allowed & ~columns.only_asks[:count]
         self.cosine, self.meaning, self.overall, self.bm25 = np.zeros((4, count), np.float32)
-        self._is_resolved = ~allowed
+        self._is_resolved = ~self.allowed
 
         self._version = (index.user_id, index.version)
-        ordinary = np.flatnonzero(usual & columns.embedded[:count])
-        self._sample = index.vectors.vectors(ordinary[:: len(ordinary) // SAMPLE + 1])
+        self._sample = index.vectors.vectors(population.sample)
 
         worded = self._match_keywords()
-        scores, population = self.bm25[worded[usual[worded]]], int(np.count_nonzero(usual)) or 1
-        mean = float(scores.sum()) / population
-        spread = max(0, float(np.square(scores).sum()) / population - mean**2) ** 0.5 + 0.05
+        scores, usual = self.bm25[worded[population.usual[worded]]], population.usual_count or 1
+        mean = float(scores.sum()) / usual
+        spread = max(0, float(np.square(scores).sum()) / usual - mean**2) ** 0.5 + 0.05
         self.keywords = np.minimum((self.bm25 - mean) / spread, MAX_KEYWORD_SURPRISE)
 
         self.best_worded: Rows = top(worded, self.bm25[worded] * ~self.is_request[worded], BEST_WORDED)

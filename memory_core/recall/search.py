@@ -9,9 +9,9 @@ from memory_core.language.encoder import pack_vector
 from memory_core.model import NO_BRIEFING, Briefing, Hit, Owner, Recall, Shown
 from memory_core.recall.candidates import Candidates, Leads
 from memory_core.recall.packing import Repeats
+from memory_core.recall.population import Mask, Population
 from memory_core.recall.query import Query, read_query
 from memory_core.recall.ranking import Ranking
-from memory_core.recall.relevance import Mask
 
 LENIENCE = 0.8  # whoever searches wants an answer, where a chat request may need none
 
@@ -30,9 +30,9 @@ def hits_for(engine: Engine, owner: Owner, search: Search, occasion: Occasion) -
         update={"candidates": max(config.candidates, 2 * search.limit), "bears_on": config.bears_on * LENIENCE}
     )
     with engine.indexes.open(owner) as index:
-        allowed = _filtered(index, index.visible(occasion.agent_id, search.scope), search)
+        population = Population.of(index, _filtered(index, index.visible(occasion.agent_id, search.scope), search))
         knowledge = engine.knowledge(index, occasion.agent_id)
-        found = Candidates(index, knowledge, query, Leads.of(index, knowledge, query, allowed), config)
+        found = Candidates(index, knowledge, query, Leads.of(index, knowledge, query, population), config)
         ranking = Ranking(found, occasion.conversation_id, engine.reranker)
         repeats, shown = Repeats(ranking), dict[str, tuple[int, Shown]]()
         for place, row in enumerate(ranking.rows):

@@ -1,17 +1,17 @@
 """What one agent knows of the user: the graph and the signals, folded from readings in the order they were said."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from datetime import datetime
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, TypeVar, cast
 
 from memory_core.graph import Claim, Fact, KnowledgeGraph
 from memory_core.graph.records import USER_ID
 from memory_core.intent import Intent
 from memory_core.language.embedding import Embedder
-from memory_core.model import Briefing, Firing, MemoryRecord
+from memory_core.model import Firing, MemoryRecord
 from memory_core.signals import gaba
 from memory_core.signals.acetylcholine import Clusters
 from memory_core.signals.dopamine import Priorities
@@ -21,18 +21,12 @@ from memory_core.signals.sentinels import Sentinel, Sentinels
 from memory_core.signals.serotonin import Rulebook
 from memory_core.store.pipeline import Verdict
 
+T = TypeVar("T")
+
 EXCERPT = 1000
 MAX_CORRECTED = 5  # of the latest corrections, this many have priority
 
 _ADDRESSES_USER = re.compile(r"\byou(?:r|rs)?\b", re.IGNORECASE)
-
-
-class Stable(NamedTuple):
-    """The rules and the profile as worded, with what they cost and the turns behind them."""
-
-    lines: list[str]
-    cost: int
-    sources: tuple[str, ...]
 
 
 class Knowledge:
@@ -57,8 +51,13 @@ class Knowledge:
         self._decided: datetime | None = None
         self._profile: list[Fact] | None = None
         self.lines: dict[str, tuple[str, tuple[str, ...]]] = {}  # facts and rules as the block words them
-        self.stable: tuple[object, Briefing] | None = None  # the rules and profile last chosen, and for what
-        self.worded: tuple[object, Stable] | None = None  # and last worded
+        self._kept: dict[str, tuple[object, Any]] = {}
+
+    def kept(self, name: str, occasion: object, make: Callable[[], T]) -> T:
+        """Something that each request derives from this agent's view. It is made again when its occasion changes."""
+        if name not in self._kept or self._kept[name][0] != occasion:
+            self._kept[name] = occasion, make()
+        return cast(T, self._kept[name][1])
 
     def can_take(self, turn: MemoryRecord) -> bool:
         """A turn that was said before what is already folded in needs a fresh fold, or it would overwrite the newer."""

@@ -86,11 +86,11 @@ class KnowledgeGraph:
 
     def facts_near(self, text: str, limit: int = 10) -> list[Fact]:
         """The facts that bear on a request, best first. Only one about the past gets facts that are not current."""
-        return self._nearby.facts(self._read(text), limit)
+        return self._nearby.facts(request, limit) if (request := self._read(text)).referents else []
 
     def related_turns(self, text: str) -> dict[str, float]:
         """The turns behind the facts within two hops of a request, each with a weight of at most 1."""
-        return self._nearby.turns(self._read(text))
+        return self._nearby.turns(request) if (request := self._read(text)).referents else {}
 
     def ask(self, question: str, reasoner: Reasoner | None = None) -> Answer:
         """The symbolic query answers if it can; the reasoner gets only what that misses."""

@@ -9,6 +9,7 @@ import regex
 from Stemmer import Stemmer
 
 MAX_TERM_LENGTH = 80
+MAX_RECENT_LENGTH = 1300
 
 STOP_WORDS = frozenset(
     """a about above after again all also am an and any are aren as at be because been before being below between both
@@ -45,10 +46,7 @@ _HAN = regex.compile(r"\p{Han}")
 
 def terms(text: str) -> list[str]:
     """Stemmed words less stop words; codes both whole and by part; pairs of characters where a script has no spaces."""
-    found: list[str] = []
-    for token in words(text):
-        found += _short_token_terms(token) if len(token) <= MAX_TERM_LENGTH else _token_terms(token)
-    return found
+    return list(_recent_terms(text) if len(text) <= MAX_RECENT_LENGTH else _terms(text))
 
 
 def words(text: str) -> list[str]:
@@ -57,6 +55,13 @@ def words(text: str) -> list[str]:
         return _ASCII_TOKEN.findall(text.lower())
     text = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
     return _TOKEN.findall(text.casefold())
+
+
+def _terms(text: str) -> list[str]:
+    found: list[str] = []
+    for token in words(text):
+        found += _short_token_terms(token) if len(token) <= MAX_TERM_LENGTH else _token_terms(token)
+    return found
 
 
 def _token_terms(token: str) -> tuple[str, ...]:
@@ -70,3 +75,4 @@ def _token_terms(token: str) -> tuple[str, ...]:
 
 
 _short_token_terms = lru_cache(maxsize=50_000)(_token_terms)
+_recent_terms = lru_cache(maxsize=256)(_terms)  # a turn is read when it is asked, labelled and indexed

@@ -81,7 +81,16 @@ class Proxy:
         await trail.follow()
         raw = raw if trail.body is body else encode(trail.body)
         query = request.scope["query_string"].decode("latin-1")
-        call = Call(protocol.path, trail.body, raw, request.headers, query, continues=trail.continues)
+        is_alone = services.chats_under_way == 1  # among others, a head start would only cost them time
+        call = Call(
+            protocol.path,
+            trail.body,
+            raw,
+            request.headers,
+            query,
+            continues=trail.continues,
+            has_head_start=is_alone and bool(body.get("stream")),
+        )
         turn = await _sized(
             raw, lambda: begin_turn(services, trail.visit, trail.messages, self._authorship, request.headers)
         )
@@ -137,7 +146,7 @@ class Proxy:
     async def _relayed(self, exchange: _Exchange, answer: Answer, collector: Collector) -> AsyncIterator[bytes]:
         """The provider's events as they come. Only the one that ends the reply waits, until the turn is durable."""
         failure, is_wanted_early = broken_off(), bool(exchange.call.body.get("background"))
-        needs_head_start = self._services.chats_under_way == 1  # among others, it would only cost them time
+        needs_head_start = exchange.call.has_head_start
         try:
             async for events in whole_events(answer):
                 start = 0

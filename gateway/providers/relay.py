@@ -15,6 +15,7 @@ from gateway.providers.base import HOP_BY_HOP, Answer, Call, broken_off, passed_
 from gateway.settings import Settings, Upstream
 
 CONNECT_SECONDS = 15
+FIRST_READ, LARGEST_READ = 512, 2**18  # bytes
 
 _OURS_ALONE = HOP_BY_HOP | {
     "accept-encoding",
@@ -60,9 +61,15 @@ class Relay:
     async def open(self, call: Call) -> AsyncIterator[Answer]:
         url = _address(self._base, call.path, call.query)
         refuse_anothers_key(url.host, self.key_for(call.headers))
+        size = FIRST_READ if call.has_head_start else LARGEST_READ
         try:
             response = await self._session.request(
-                call.method, url, data=call.raw or None, headers=self._headers(call), allow_redirects=False
+                call.method,
+                url,
+                data=call.raw or None,
+                headers=self._headers(call),
+                allow_redirects=False,
+                read_bufsize=size,
             )
         except TimeoutError:
             raise timed_out(self._name) from None
@@ -70,7 +77,7 @@ class Relay:
             raise unreachable(self._name, error) from None
         async with response:  # an answer that is left unread closes its connection
             headers = ((name.decode("latin-1"), value.decode("latin-1")) for name, value in response.raw_headers)
-            yield Answer(response.status, passed_back(headers), self._body(response))
+            yield Answer(response.status, passed_back(headers), self._body(response, size))
 
     def key_for(self, received: Mapping[str, str]) -> str | None:
         if not self.uses_apps_key:
@@ -80,9 +87,12 @@ class Relay:
     async def close(self) -> None:
         await self._session.close()
 
-    async def _body(self, response: aiohttp.ClientResponse) -> AsyncIterator[bytes]:
+    async def _body(self, response: aiohttp.ClientResponse, size: int) -> AsyncIterator[bytes]:
+        """Each read may be as large as all before it, so a burst is not taken apart before its opening has left."""
+        passed = 0
         try:
-            async for chunk in response.content.iter_any():
+            while chunk := await response.content.read(min(max(size, passed), LARGEST_READ)):
+                passed += len(chunk)
                 yield chunk
         except TimeoutError:
             raise timed_out(self._name) from None

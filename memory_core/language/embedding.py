@@ -7,6 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
 from operator import itemgetter
+from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any, Protocol, TypeAlias, runtime_checkable
 
@@ -14,6 +15,7 @@ import numpy as np
 from cachetools import LRUCache
 from numpy.typing import ArrayLike, NDArray
 
+from memory_core.language.lean_model import lean_model
 from memory_core.language.word_pieces import WordPieces
 
 Vectors: TypeAlias = NDArray[np.float32]
@@ -25,7 +27,7 @@ MAX_ANTICIPATED = 64
 HANDOVER_SECONDS = 0.001
 RECENT_TOKENS = 12_000  # 18 MB of token vectors
 
-_INPUTS = ("input_ids", "attention_mask", "token_type_ids")
+_POSITIONS = np.arange(MAX_TOKENS, dtype=np.int64)[None]
 
 
 @runtime_checkable
@@ -96,8 +98,8 @@ class MiniLM:
 
     def _run(self, ids: list[int]) -> Vectors:
         """One text at a time: int8 scales a batch as a whole, so a text's vector would depend on its company."""
-        given = np.array([[ids], [[1] * len(ids)], [[0] * len(ids)]], np.int64)
-        tokens: Vectors = self._session.run(None, dict(zip(_INPUTS, given, strict=True)))[0][0]
+        given = {"ids": np.array([ids], np.int64), "positions": _POSITIONS[:, : len(ids)]}
+        tokens: Vectors = self._session.run(None, given)[0][0]
         return tokens
 
 
@@ -145,4 +147,5 @@ def _session(weights: str) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # callers run side by side; threads within one would only contend
     options.enable_mem_pattern = False  # it plans anew for each length of text
-    return onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL  # its fusions are slower
+    return onnxruntime.InferenceSession(lean_model(Path(weights)), options, providers=["CPUExecutionProvider"])

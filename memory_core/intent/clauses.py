@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from memory_core.intent.lasting import is_part_of_the_request
+from memory_core.intent.lasting import BY_COMPARISON, is_part_of_the_request, opens_one_task
 from memory_core.intent.sentences import reveal, trim
 from memory_core.intent.styles import read_style
 from memory_core.intent.vocabulary import pattern
@@ -54,6 +54,7 @@ _LEADING_CONDITION = pattern(
     rf"|^({_OCCASION} (?:\S+ ){{2,12}}?)(?<!\bi )(?<!you )(?<!to )(?<!the )(?<!\ba )"
     r"((?:please|always|<manner_verbs>|(?<=[\ue000-\ue07f] )\w+)(?!\w).+)"
 )
+_ASKS_WHAT_HAPPENS = pattern(r"(?:tell me|explain) what (?:happens|will happen|would happen)\b")
 _BOUNDARY = pattern(
     rf"(,? (?:and|but|so) |[,:] | [–—-]{{1,2}} )(?=(?:please |also |just )?"
     rf"(?:{_ADVERB} |{_VERB}|<frames>|<henceforth>|no |(?:you|i|it|they|that)(?:'\w+| )))"
@@ -146,14 +147,15 @@ def _with_afterwords(sentences: list[str]) -> list[str]:
 def _of_sentence(sentence: str, henceforth: bool) -> Iterator[Clause]:
     body = trim(sentence)
     if opening := _HENCEFORTH.match(body):
-        body, henceforth = trim(body[opening.end() :]), True
+        body = trim(body[opening.end() :])
+        henceforth = henceforth or not opens_one_task(opening[0].strip(" ,:"), unframe(body)[0])
     body, this_once = _THIS_ONCE.subn("", body)
     body, habitual = _AS_A_HABIT.subn("", trim(body))
     condition = ""
     if conditional := _LEADING_CONDITION.match(body):
         condition, body = (part.strip() for part in conditional.groups() if part)
     addressed, recurring = bool(PLEASE.search(sentence) or _HINTED.search(sentence)), bool(_RECURRING.search(condition))
-    if sentence.endswith("?") and condition.lower().startswith("if "):
+    if condition.lower().startswith("if ") and (sentence.endswith("?") or _ASKS_WHAT_HAPPENS.match(body)):
         recurring = False  # "if I send a list, can you sort it?" asks about one list
     pleaded = addressed or bool(_PLEADS.search(body) or _ALL_YOU_WRITE.search(sentence))
     pieces = list(_pieces(body))
@@ -197,7 +199,7 @@ def _lasts(piece: str) -> bool:
     if opens or _UNMISTAKABLE_HENCEFORTH.search(marker[0]):
         return True
     command = _plain_command(piece)[0]
-    return bool(_OF_MANNER.match(command)) or read_style(command).is_pure_style
+    return bool(_OF_MANNER.match(command) or BY_COMPARISON.match(command)) or read_style(command).is_pure_style
 
 
 def _plain_command(piece: str) -> tuple[str, bool]:

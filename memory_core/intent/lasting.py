@@ -23,12 +23,39 @@ _ONE_THING = pattern(
     r"|^(?:tell|give|show) (?:me|us) the (?:best |next |(?:\w+ ){1,2}to )"
     r"|^(?:tell|ask|e-?mail|text|let|remind) (?:my|our|the|him|her|them)\b|^help (?:me|us) (?!by |with )"
 )
-_OF_A_PROGRAM = pattern(r"^(?:keep|show|put|open|close|start) the (?!(?:tone|style|language|sources?|steps|code)\b)")
+_OF_A_PROGRAM = pattern(
+    r"^(?:keep|show|hide|put|open|close|start|expand|collapse|enable|disable) the "
+    r"(?!(?:tone|style|language|sources?|steps|code)\b)"
+)
+_PARTS_OF_A_SCREEN = pattern(
+    r"\b(?:\w*bar|menu|tab|panel|pane|modal|dialog|popup|button|window|header|footer|dropdown|tooltip|checkbox|page)s?\b"
+)
 _SAID_OF_PROGRAMS_TOO = pattern(r"by default|at all times|permanently|always|(?:every|each) (?:single )?time")
 _ALSO_A_SUBJECT = pattern(r"(?:in|for) the future|from today onwards?")  # as of an essay, or a report
 _A_MANNER = pattern(
     r"^(?:use(?! an? )|add|avoid|skip|omit|leave out|cite|include|call me|ask|\w+ like|don't|do not|never|stop)\b"
 )
+_ALSO_A_TRANSITION = pattern(r"(?:going|moving) forwards?|starting (?:now|today)|effective \w+|(?:in|for) the future")
+_A_TASK = pattern(
+    r"^(?:write|draft|compose|create|generate|send) (?:me |us )?an? (?:[\w-]+ ){0,3}"
+    r"(?:<pieces_of_work>|<document_nouns>|plan) (?:about|(?:to|for) (?:my|our|the)|saying|telling|asking|announcing)\b"
+    r"|^(?:give|make|write|create|build|design|plan) (?:me |us )?an? \w+[ -](?:day|week|month|year) "
+    r"|^(?:describe|explain|predict|tell me) (?:how|what|which|where) (?:\w+ ){1,3}(?:will|(?:we|i) should)\b"
+    r"|^(?:list|name|give me|tell me) the (?:top |\w+ )?(?:\w+est|best|worst|main) \w+ (?:for|to|of) (?:our|my|the)\b"
+)
+_OF_SOMETHING = pattern(r"\b(?:of|about) (?!(?:it|them|that|this)$)\w+(?: \w+)?$")
+BY_COMPARISON = pattern(
+    r"^(?:suggest|recommend|offer|pick|choose) (?:\w{3,}er|more|less|fewer) \w+(?: in (?:the )?future)?$"
+)
+
+
+def opens_one_task(marker: str, command: str) -> bool:
+    """ "Moving forward, draft an email to my landlord" only turns to the next matter."""
+    if _OF_EVERY_ANSWER.search(command):
+        return False
+    if _SAID_OF_PROGRAMS_TOO.fullmatch(marker):
+        return bool(_OF_A_PROGRAM.match(command) and _PARTS_OF_A_SCREEN.search(command))
+    return bool(_ALSO_A_TRANSITION.fullmatch(marker) and _A_TASK.match(command))
 
 
 def is_part_of_the_request(command: str, marker: str) -> bool:
@@ -37,6 +64,9 @@ def is_part_of_the_request(command: str, marker: str) -> bool:
         return True
     if not command or _OF_EVERY_ANSWER.search(command):
         return False
-    if _ALSO_A_SUBJECT.fullmatch(marker) and not (_A_MANNER.match(command) or names_a_style(command)):
+    is_a_style = names_a_style(command) and not _OF_SOMETHING.search(command)
+    if _ALSO_A_SUBJECT.fullmatch(marker) and not (
+        _A_MANNER.match(command) or BY_COMPARISON.match(command) or is_a_style
+    ):
         return True
     return bool(_ONE_THING.match(command) or (_OF_A_PROGRAM.match(command) and _SAID_OF_PROGRAMS_TOO.fullmatch(marker)))

@@ -20,7 +20,7 @@ frames: >-
 # What makes a wish last, and what confines it to the moment.
 henceforth: >-
   from (?:now|here|today|this point|this moment) (?:on(?:wards?| out| in)?|forwards?)(?! foot), from now(?! (?:to|until|till|through)\b), (?:going|moving) forwards?, henceforth, hereafter,
-  (?:in|for) (?:the )?future(?! tense| reference)(?: (?:answers|replies|responses|chats|conversations|messages))?, starting (?:now|today), until further notice,
+  (?:in|for) (?:the )?future(?! tense| reference)(?: (?:answers|replies|responses|chats|conversations|messages))?, starting (?:now|today), effective (?:immediately|now|today), until further notice,
   (?:in|for|across) (?:all|every|any) (?:of )?(?:our |your |my )?(?:future )?(?:chats?|conversations?|sessions?),
   (?:in|for) all (?:of )?(?:your )?future (?:answers|replies|responses|messages), by default, as a (?:general )?rule, at all times,
   permanently, ever again, (?<=,\s)ever(?=\W*$), (?:every|each) (?:single )?time(?=\W*$), (?:new|standing|general|house|ground) (?:rule|instruction|order)s?(?=:),
@@ -29,7 +29,7 @@ henceforth: >-
   (?:in|from) (?:anything|everything|whatever|all|any (?:text|code|e-?mails?)) (?:that )?you (?:ever )?(?:write|say|send|draft|produce|generate)(?: (?:for |to )?me)?(?=,|\W*$)
 # These make a style last, but nothing else: "in general, explain how kites fly" is one question.
 as_a_habit: >-
-  in general, generally(?: speaking)?, usually
+  in general, generally(?: speaking)?, usually, as of (?:now|today)
 this_once: >-
   (?:just )?this (?:time|once), (?:just )?for (?:now|today|the moment|an? (?:sec|second|moment|minute)), right now, today, here,
   (?:just )?(?:for|in) (?:the rest of )?this (?:one|chat|conversation|session|answer|question|task|reply|thread)

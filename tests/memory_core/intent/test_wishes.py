@@ -220,6 +220,17 @@ def test_advice_is_no_rule_even_if_the_encoder_vouches_for_it(text):
         "Always return a list from this function",
         "For every recipe in this list, give the calories",
         "I need answers by tomorrow",
+        "Starting today, give me a 7 day plan",
+        "Starting now, write a story about a dragon",
+        "Moving forward, draft an email to my landlord about the leak",
+        "Going forward, list the three biggest risks for our company",
+        "In the future, describe how cars will work",
+        "Effective immediately, send an email to the team about the outage",
+        "By default, hide the toolbar and open the first tab",
+        "Give examples of careers in the future",
+        "Suggest better jobs for people in the future",
+        "If I write x = 5, tell me what happens",
+        "As of now, list the open tickets",
     ],
 )
 def test_words_of_time_within_a_request_make_no_rule(text):
@@ -240,6 +251,12 @@ def test_words_of_time_within_a_request_make_no_rule(text):
         ("Give me a summary at the end from now on", "Give me a summary at the end"),
         ("Tell me how confident you are from now on", "Tell me how confident you are"),
         ("Keep the tone casual at all times", "Keep the tone casual"),
+        ("Suggest cheaper options in the future", "Suggest cheaper options"),
+        ("As of now, answer in German", "Answer in German"),
+        ("Effective immediately, stop using emojis", "Stop using emojis"),
+        ("Going forward, write a docstring for each function", "Write a docstring for each function"),
+        ("Going forward, give me a heads up about risks", "Give me a heads up about risks"),
+        ("By default, show the reasoning", "Show the reasoning"),
     ],
 )
 def test_words_of_time_after_a_manner_make_it_a_rule(text, rule):

@@ -59,6 +59,7 @@ class Claim:
     additional: bool = False  # "also": stands beside the value of a one-valued relation
     slot: str = ""  # values in one slot replace each other: "two sons" and "three sons"
     if_known: bool = False  # a doubtful reading: it counts only if its subject, or the fact it ends, is known
+    in_jest: bool = False  # it takes back what was never meant, so whatever that displaced holds again
     premises: tuple[str, ...] = ()  # other turns that it borrowed words from
 
     @property

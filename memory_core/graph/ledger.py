@@ -28,6 +28,7 @@ class Entry:
     retired_by: str | None = None
     corrected: bool = False
     doubts: dict[str, None] = field(default_factory=dict)
+    displaced: list["Entry"] = field(default_factory=list, repr=False)  # what it retired as it came
     confirmed: str | None = None  # the suggestion that it came from
     grounds: tuple[str, ...] = ()  # and the turns that name its entities
 
@@ -182,6 +183,12 @@ class FactLedger:
         entry.state, entry.valid_until, entry.retired_by, entry.corrected = "retired", at, turn_id, corrected
         self._by_retirer[turn_id][entry] = None
         self._former[entry.subject][entry] = self._former[entry.object][entry] = None
+
+    def reinstate(self, entry: Entry) -> None:
+        self.lift(entry)
+        del self._by_retirer[entry.retired_by or ""][entry]
+        entry.state, entry.valid_until, entry.retired_by, entry.corrected = "current", None, None, False
+        self.enter(entry)
 
     def _indexes(self, entry: Entry) -> Iterator[Entries]:
         yield self._incoming[entry.object]

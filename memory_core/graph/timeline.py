@@ -1,6 +1,6 @@
 """What a claim does to the facts: adds one, repeats one, or retires exactly those that it contradicts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -52,8 +52,9 @@ class Timeline:
             self._end(event)
         elif not self._repeats(event):
             contradicted = self._denied(event) if claim.negated else self._displaced(event)
-            if self._retire(event, [entry for entry in dict.fromkeys(contradicted) if entry.state == "current"]):
-                self._enter(event, "current")
+            displaced = [entry for entry in dict.fromkeys(contradicted) if entry.state == "current"]
+            if self._retire(event, displaced):
+                self._enter(event, "current", displaced)
 
     def confirm(
         self, suggestion: str, subject: Node, predicate: str, value: Node, grounds: tuple[str, ...], at: float
@@ -85,7 +86,11 @@ class Timeline:
     def _end(self, event: Event) -> None:
         claim = event.claim
         ended = [entry for entry in dict.fromkeys(self._matching(event)) if entry.negated == claim.negated]
-        if not self._retire(event, ended) or claim.time == "mistaken":
+        if not self._retire(event, ended):
+            return
+        if claim.time == "mistaken":
+            for joke in ended if claim.in_jest else ():
+                self._undo(joke)
             return
         if claim.predicate == "partner":
             if ended or event.is_open:
@@ -95,6 +100,13 @@ class Timeline:
                 self.apply(replace(event, object=former, claim=replace(claim, predicate="ex", time="present")))
         elif not ended and not claim.if_known and claim.predicate != ANY_HABIT and not event.is_open:
             self._enter(event, "past")
+
+    def _undo(self, joke: Entry) -> None:
+        """A fact that was stated only once gives way to those that it displaced."""
+        for old in joke.displaced if len(joke.turns) == 1 else ():
+            is_as_left = old in self._ledger.retired_by(joke.turns[0])
+            if is_as_left and not self._ledger.find(old.subject, old.predicate, old.object):
+                self._ledger.reinstate(old)
 
     def _repeats(self, event: Event) -> bool:
         claim, row = event.claim, relation(event.claim.predicate)
@@ -215,7 +227,7 @@ class Timeline:
             event.subject.corrections += 1
         return True
 
-    def _enter(self, event: Event, state: State) -> None:
+    def _enter(self, event: Event, state: State, displaced: Sequence[Entry] = ()) -> None:
         claim = event.claim
         for known in islice(reversed(self._ledger.former(event.object)), RECENT_HISTORY) if state == "past" else ():
             if (known.state, known.subject, known.predicate) == (state, event.subject, claim.predicate):
@@ -237,6 +249,7 @@ class Timeline:
                 state,
                 valid_from=event.at if state == "current" else None,
                 valid_until=None if state == "current" else event.at,
+                displaced=list(displaced),
             )
         )
 

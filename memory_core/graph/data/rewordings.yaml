@@ -17,6 +17,11 @@ left: [['(?<=\bi left )(<Name>),? and (?:now i am|i am now) in\b', '\1 and I now
 more: [['^(i .{1,60}), no more (<foods>|<drinks>|alcohol|smoking)<end>', '\1, and I gave up \2']]
 together: [['\b(and i|we) (?:are not|aren''?t|are no longer) together(?: any ?more|(?<=longer together))', '\1 broke up']]
 new: [['^(?:greetings|hello|hi|writing|i am (?:now )?(?:settled|writing)) (?:from|in) (?:my|our) new (?:home|house|flat|apartment|place) in (<Name>)<end>', 'I moved to \1']]
+joking kidding lied:
+  - ['\bi (?:was (?:only |just )?(?:joking|kidding)|lied) about being\b', 'I am not']
+  - ['\bi (?:was (?:only |just )?(?:joking|kidding)|lied) about (hav|liv|lik)ing\b', 'I do not \1e']
+  - ['\bi (?:was (?:only |just )?(?:joking|kidding)|lied) about working\b', 'I do not work']
+jobs companies: [['<start>(?:i |i have )?(?:just )?(?:changed|switched) (?:jobs|companies),? (?:and |- )?now (?:at|with) (?=<Name><end>)', 'I now work at ']]
 redundant: [['\b(got|was|been) made redundant\b', '\1 laid off']]
 let:
   - ['\b(got|was|been) let go\b', '\1 laid off']

@@ -14,6 +14,7 @@ MAX_AMENDED = 400  # characters of the message that a starred word mends
 
 _NOT_ME = re.compile(r", not me[.!]{0,3}$", re.IGNORECASE)
 _SORTS = ("conditions_had", "conditions_been", "medications", "diets", "occupations", "allergens", "instruments")
+_NO_TOOLS = ("lives_in", "comes_from", "born_in", "name", "nickname")
 _NUMBER = re.compile(
     r"\b(?:\d+|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w{3,5}teen|(?:twen|thir|for|fif|six)ty)",
     re.IGNORECASE,
@@ -59,6 +60,8 @@ def amended(claims: list[Claim], right: str, wrong: str, message: str) -> list[C
         meant = [claim for claim in stated if claim.wording.casefold() == wrong.strip().casefold()]
     else:
         meant = [claim for claim in stated if _may_replace(right, claim.wording)]
+        if right.lower() in words("tools"):  # "I mean Python" is no town and no person
+            meant = [claim for claim in meant if claim.predicate not in _NO_TOOLS and isinstance(claim.object, str)]
         if any(_has_rival(right, claim, message) for claim in meant):
             return []
     # The B of "I left A for B" has a claim for each relation that it may be of.

@@ -44,6 +44,8 @@ def _whereabouts(reading: Reading, clause: Clause, frame: Frame) -> Iterator[Cla
     if predicate and clause.negated and re.search("anymore|longer", reading.sentence.text()):
         ending = claims_of(replace(clause, negated=False), predicate, frame.values[0].text, "ended")
         yield from (replace(claim, if_known=True) for claim in ending)
+        if frame.preposition == "with" and clause.subject.mention.is_speaker:  # the graph knows if it is a partner
+            yield Claim(reading.speaker, "partner", Mention(frame.values[0].text), time="ended", if_known=True)
     elif predicate and re.search(change, reading.sentence.text(0, clause.at), re.IGNORECASE):
         yield from claims_of(clause, predicate, frame.values[0].text)
 

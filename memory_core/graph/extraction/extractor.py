@@ -68,7 +68,7 @@ class _TurnReader:
             if piece.amendment:
                 found = amendments.amended(found, *piece.amendment)
             elif piece.taken_back:
-                found = [replace(claim, time="mistaken", correction=True) for claim in found[-1:]]
+                found = [replace(c, time="mistaken", correction=True, in_jest=piece.in_jest) for c in found[-1:]]
             claims += (
                 replace(claim, premises=tuple(dict.fromkeys(claim.premises + piece.premises))) for claim in found
             )

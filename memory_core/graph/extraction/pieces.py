@@ -24,6 +24,7 @@ class Piece:
     asserts: bool = True
     premises: tuple[str, ...] = ()
     taken_back: bool = False
+    in_jest: bool = False
     amendment: tuple[str, str, str] | None = None  # the right value, the wrong one and the message amended
 
 
@@ -47,7 +48,7 @@ def pieces_of(turn: Statement) -> list[Piece]:
         if figures.is_exasperation(turn, sentence):
             continue
         if dialogue.is_retraction(sentence):
-            pieces = pieces[:-1] if position else _retracted(turn)
+            pieces = _less_the_latest(pieces, sentence) if position else _retracted(turn, sentence)
         if told and position == 0 and (answer := dialogue.answer_in_full(turn, told))[0]:
             pieces.append(Piece(answer[0], premises=(turn.context[-1].id,) if answer[1] else ()))
         elif told and not (position == 0 and dialogue.is_retraction(sentence[-16:]) and len(sentence) > 30):
@@ -87,7 +88,12 @@ def previous_turn(turn: Statement) -> Statement | None:
     return None
 
 
-def _retracted(turn: Statement) -> list[Piece]:
+def _less_the_latest(pieces: list[Piece], retraction: str) -> list[Piece]:
+    return pieces[:-1] if pieces and dialogue.takes_back(retraction, pieces[-1].text) else pieces
+
+
+def _retracted(turn: Statement, retraction: str = "") -> list[Piece]:
     previous = previous_turn(turn)
     told = [piece for piece in pieces_of(previous) if piece.asserts and not piece.taken_back] if previous else []
-    return [replace(piece, premises=(previous.id,), taken_back=True) for piece in told[-1:] if previous]
+    meant = [piece for piece in told[-1:] if dialogue.takes_back(retraction, piece.text)]
+    return [replace(piece, premises=(previous.id,), taken_back=True, in_jest=True) for piece in meant if previous]

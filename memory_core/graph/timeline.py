@@ -89,8 +89,8 @@ class Timeline:
         if not self._retire(event, ended):
             return
         if claim.time == "mistaken":
-            for joke in ended if claim.in_jest else ():
-                self._undo(joke)
+            if claim.in_jest:
+                self._undo_joke(event, ended)
             return
         if claim.predicate == "partner":
             if ended or event.is_open:
@@ -101,11 +101,15 @@ class Timeline:
         elif not ended and not claim.if_known and claim.predicate != ANY_HABIT and not event.is_open:
             self._enter(event, "past")
 
-    def _undo(self, joke: Entry) -> None:
-        """A fact that was stated only once gives way to those that it displaced."""
-        for old in joke.displaced if len(joke.turns) == 1 else ():
-            is_as_left = old in self._ledger.retired_by(joke.turns[0])
-            if is_as_left and not self._ledger.find(old.subject, old.predicate, old.object):
+    def _undo_joke(self, event: Event, stated: list[Entry]) -> None:
+        """Brings back what the joke displaced; or, where it stated nothing, what it said had ended."""
+        joke, names = event.claim.premises[-1], narrower(event.claim.predicate)
+        displaced = {old for entry in stated if entry.turns == (joke,) for old in entry.displaced}
+        for old in list(self._ledger.retired_by(joke)):
+            is_its_doing = old in displaced if stated else old.subject is event.subject and old.predicate in names
+            if is_its_doing and not self._ledger.find(old.subject, old.predicate, old.object):
+                as_former = self._ledger.find(old.subject, "ex", old.object)
+                self._retire(event, [as_former] if as_former else [])
                 self._ledger.reinstate(old)
 
     def _repeats(self, event: Event) -> bool:

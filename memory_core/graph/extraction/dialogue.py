@@ -5,7 +5,6 @@ import re
 from memory_core.graph.claims import Statement
 from memory_core.graph.pasted import FORM_FIELD
 from memory_core.graph.words import data, words
-from memory_core.language.terms import terms
 
 MAX_ANSWER_WORDS = 6
 
@@ -25,12 +24,6 @@ _REJECTION = re.compile(
     r"out of date|outdated)|not any ?more|i don'?t|i'?m not)[.! ]{0,3}",
     re.IGNORECASE,
 )
-_RETRACTION = re.compile(
-    r"\b(?:just kidding|jk|i was (?:just )?(?:joking|kidding)|i lied|scratch that|that was a (?:joke|lie))\b"
-    r"(?! about (?:being|having|living|working|liking)\b)",  # that is a denial, which is reworded
-    re.IGNORECASE,
-)
-_ITS_SUBJECT = re.compile(r" (?:about|when i said) ([^,.;!?]{1,80})", re.IGNORECASE)
 _FORGET = re.compile(
     r"(?:^|[,:] |\b(?:please|you|to|and|now|just|also|pls) )(?:forget|erase|disregard|ignore|unlearn)\b(?! to |"
     r" the typo)|"
@@ -68,7 +61,6 @@ _TOLD_WHEREABOUTS = (
 )
 _NAMED_TO_STAY = r"(?=(?:(?-i:[A-Z])\w{1,30} ?){1,3}(?:now)?[.!]?$)"
 _FIELD_VERBS = {"location": "I live in", "allergies": "I am allergic to", "diet": "I am", "languages": "I speak"}
-_POINTERS = frozenset(terms("last part bit thing one earlier before"))
 _SENTENCE = re.compile(r"[^.!?\n]+[.!?]?")
 
 
@@ -78,18 +70,6 @@ def is_correction(text: str) -> bool:
 
 def tells_of_change(text: str) -> bool:
     return bool(_CHANGE.search(text))
-
-
-def is_retraction(text: str) -> bool:
-    return bool(_RETRACTION.search(text))
-
-
-def takes_back(retraction: str, said: str) -> bool:
-    """ "I was joking about the ferret" leaves alone what was last said, unless that was of a ferret."""
-    found = _RETRACTION.search(retraction)
-    subject = _ITS_SUBJECT.match(retraction, found.end()) if found else None
-    named = set(terms(subject[1])) - _POINTERS if subject else set()
-    return not named or not named.isdisjoint(terms(said))
 
 
 def factual(sentence: str) -> str:

@@ -7,6 +7,7 @@ from memory_core.graph.assertions import own_sentences, role_play_after, without
 from memory_core.graph.claims import Statement
 from memory_core.graph.extraction import amendments, contrasts, dialogue, figures
 from memory_core.graph.extraction.news import plain_news
+from memory_core.graph.extraction.retractions import retraction_in
 from memory_core.graph.extraction.rewording import reworded
 from memory_core.graph.pasted import FORM_FIELD, was_announced
 
@@ -43,15 +44,14 @@ def pieces_of(turn: Statement) -> list[Piece]:
     if not _ABOUT_ME.search(turn.text[:200]):  # a form that is not said to be the speaker's may be anybody's
         sentences = [sentence for sentence in sentences if not FORM_FIELD.match(sentence)]
     pieces: list[Piece] = []
-    for position, sentence in enumerate(sentences):
+    for position, whole in enumerate(sentences):
+        pieces, sentence = _after_any_retraction(turn, pieces, whole, opens_the_turn=not position)
         told = dialogue.factual(sentence) and dialogue.factual(without_question(sentence))
-        if figures.is_exasperation(turn, sentence):
+        if not sentence or figures.is_exasperation(turn, sentence):
             continue
-        if dialogue.is_retraction(sentence):
-            pieces = _less_the_latest(pieces, sentence) if position else _retracted(turn, sentence)
         if told and position == 0 and (answer := dialogue.answer_in_full(turn, told))[0]:
             pieces.append(Piece(answer[0], premises=(turn.context[-1].id,) if answer[1] else ()))
-        elif told and not (position == 0 and dialogue.is_retraction(sentence[-16:]) and len(sentence) > 30):
+        elif told:
             pieces.append(Piece(_in_full(turn, sentences[position - 1] if position else "", told)))
         elif PRONOUN.search(turn.text):
             pieces.append(Piece(sentence, asserts=False))
@@ -88,12 +88,22 @@ def previous_turn(turn: Statement) -> Statement | None:
     return None
 
 
-def _less_the_latest(pieces: list[Piece], retraction: str) -> list[Piece]:
-    return pieces[:-1] if pieces and dialogue.takes_back(retraction, pieces[-1].text) else pieces
+def _after_any_retraction(
+    turn: Statement, pieces: list[Piece], sentence: str, *, opens_the_turn: bool
+) -> tuple[list[Piece], str]:
+    """The pieces so far, and what is left of the sentence to be read."""
+    if (retraction := retraction_in(sentence)) is None:
+        return pieces, sentence
+    if retraction.before:
+        return pieces, retraction.after if retraction.concerns(retraction.before) else retraction.before
+    if opens_the_turn:
+        pieces = [replace(piece, in_jest=True) for piece in _retracted(turn) if retraction.concerns(piece.text)]
+    elif pieces and retraction.concerns(pieces[-1].text):
+        pieces = pieces[:-1]
+    return pieces, retraction.after
 
 
-def _retracted(turn: Statement, retraction: str = "") -> list[Piece]:
+def _retracted(turn: Statement) -> list[Piece]:
     previous = previous_turn(turn)
     told = [piece for piece in pieces_of(previous) if piece.asserts and not piece.taken_back] if previous else []
-    meant = [piece for piece in told[-1:] if dialogue.takes_back(retraction, piece.text)]
-    return [replace(piece, premises=(previous.id,), taken_back=True, in_jest=True) for piece in meant if previous]
+    return [replace(piece, premises=(previous.id,), taken_back=True) for piece in told[-1:] if previous]

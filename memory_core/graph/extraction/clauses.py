@@ -15,6 +15,7 @@ from memory_core.graph.words import singular, words
 Stance = Literal["firm", "hedged", "none"]
 _BE = frozenset({"am", "is", "are", "was", "were", "be", "been"})
 _NEGATIONS = frozenset({"not", "never", "no"})
+_ONLY = frozenset({"only", "just", "merely"})
 _STOPPING = frozenset({"stop", "quit"})
 _STARTING = frozenset({"start", "begin"})
 # Words just before a subject that make its clause a dream, a fear or a rumour, with no verb for the parse to show it.
@@ -118,8 +119,8 @@ def verb_group(sentence: Sentence, i: int, clause: Clause) -> Clause | None:
     """Reads auxiliaries, adverbs and the verb they lead to. What is only possible or planned gives nothing."""
     for _ in range(10):
         word = sentence[i]
-        if word.lower in words("modals"):
-            return None
+        if word.lower in words("modals") or (clause.negated and word.lower in _ONLY):
+            return None  # "I don't just work there" denies nothing, and "I can't just quit" states nothing
         if (modified := _with_modifier(word, clause)) is not None:
             clause, i = modified, i + 1
         elif step := _with_auxiliary(sentence, i, clause):
@@ -132,10 +133,12 @@ def verb_group(sentence: Sentence, i: int, clause: Clause) -> Clause | None:
 def _with_modifier(word: Word, clause: Clause) -> Clause | None:
     if word.lower in _NEGATIONS:
         return replace(clause, negated=True)
+    if clause.negated and word.lower in _ONLY:  # "I'm not only allergic to…"
+        return replace(clause, negated=False, additional=True)
     if word.lower in words("adverbs") or (word.pos == "ADV" and word.lower.endswith("ly")):
         hedged = clause.hedged or word.lower in words("hedges")
-        rare = word.lower in ("rarely", "hardly", "seldom", "almost", "nearly")
-        return replace(clause, hedged=hedged, additional=clause.additional or word.lower == "also", able=rare)
+        able = clause.able or word.lower in ("rarely", "hardly", "seldom", "almost", "nearly")
+        return replace(clause, hedged=hedged, additional=clause.additional or word.lower == "also", able=able)
     return None
 
 

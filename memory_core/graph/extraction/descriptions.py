@@ -31,7 +31,7 @@ def description(reading: Reading, clause: Clause, value: Value, frames: list[Fra
     if not parts:
         return
     value = replace(value, text=" ".join(parts))
-    if not frames or frames[0].preposition not in ("to", "with", "about"):  # "engaged with the topic"
+    if not frames or not _is_figurative(value, frames[0]):
         yield from _states(clause, value)
     if value.head in words("nationalities"):
         yield from claims_of(clause, "nationality", value.text)
@@ -46,6 +46,13 @@ def description(reading: Reading, clause: Clause, value: Value, frames: list[Fra
         yield from standing
         origins = (frame.values[0] for frame in frames if standing and frame.preposition == "from" and frame.values)
         yield from (c for place in origins if place.is_proper for c in claims_of(clause, "comes_from", place.text))
+
+
+def _is_figurative(state: Value, frame: Frame) -> bool:
+    """As in "engaged with the topic" and "divorced from reality"."""
+    if frame.preposition == "from" and state.head in words("marital"):
+        return any(not (source.is_proper or role_of(source.head)) for source in frame.values[:1])
+    return frame.preposition in ("to", "with", "about")
 
 
 def _without_age(parts: list[str]) -> tuple[int | None, list[str]]:

@@ -37,7 +37,9 @@ _REMEMBER = re.compile(
     re.IGNORECASE,
 )
 _SUPPOSITION = re.compile(
-    r"^(?:(?:and|but|so|even|only) )?(?:if|unless|in case|had i|were i)\b|\b(?:yeah right|as if)\b|/s$", re.IGNORECASE
+    r"^(?:(?:and|but|so|even|only) )?(?:if|unless|in case|had i|were i)\b|\b(?:yeah right|as if)\b|/s$"
+    r"|, (?:am i|do i|is s?he|does s?he|are we|do we)\?$",  # "I'm not allergic, am I?"
+    re.IGNORECASE,
 )
 _YES = re.compile(r"(?:yes|yeah|yep|yup|correct)(?:,? i (?:am|do))?", re.IGNORECASE)
 _NO = re.compile(r"(?:no|nope|nah)(?:,? i(?:'m not| don'?t))?|not any ?more", re.IGNORECASE)

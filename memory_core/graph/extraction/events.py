@@ -14,18 +14,17 @@ from memory_core.graph.patterns import one_of
 from memory_core.graph.relations import ANY_HABIT, relation
 from memory_core.graph.words import words
 
-_JOB_LOSSES = (
-    "quit my job",
-    "left my job",
-    "lost my job",
-    "got fired",
-    "was fired",
-    "got laid off",
-    "was laid off",
-    "been laid off",
+_JOB_LOSS = re.compile(
+    r"(?:quit|left|lost) my job(?! (?:application|search|hunt|offer|interview|listing|posting|description))"
+    r"|(?:got|was) fired|(?:got|was|been) laid off|(?:resigned|quit)(?: ?[.!]|$| today| yesterday| last)"
 )
+_OF_AN_OLD_JOB = re.compile(
+    r"^[^,;]*\b(?:once|jobs ago|(?:first|old|previous|summer) job|in (?:college|high school)|when i was \d|at \d\d\W*$)"
+)
+_KEPT_APART = ("by", "at", "in", "on")  # "separated by an ocean"
 _BREAK_UP = re.compile(
-    r"(?:broken? up|split up|got divorced|got a divorce|divorced|separated|dumped)(?! (?:the|a|an|it|this|some|all)\b)"
+    r"(?:broken? up|split up|got divorced|got a divorce|divorced|separated|dumped)"
+    r"(?! (?:the|a|an|it|this|some|all|into|in (?:groups|teams|pairs)|to (?:cover|search|look))\b)"
     r"(?! me (?:an?|the|some|his|her|no|at|in(?! (?:\d|[A-Z]))|on|with|to|alone|behind|outside|money|\w+ing)\b)"
     # One is also left dinner, a note or speechless, so only these may follow.
     r"|left me(?! for (?:dead|the (?:day|night|weekend)|an? (?:minute|while|hour))| and (?:\w+ ){1,3}(?:at|some) )"
@@ -34,10 +33,13 @@ _BREAK_UP = re.compile(
     r"before|since|while|during|lol|btw|out of the blue|this (?:week|month|year))\b)"
 )
 _FIGURE_OF_SPEECH = re.compile(
-    r"(?:got|was) fired up|died (?:laughing|inside|a little|of (?:laughter|embarrassment|shame|boredom)|"
-    r"in (?:the |a )?(?:game|level|boss|raid|minecraft))"
+    r"(?:got|was) fired up|died (?:laughing|inside|a little|of (?:laughter|embarrassment|shame|boredom))"
+    r"|(?:\w+ ){1,3}(?:in|at the end of) (?:(?:the|a|my|our|this|that) (?:\w+ )?)?"
+    r"(?:game|level|boss|raid|minecraft|chapter|book|novel|story|episode|movie|film|dream)\b(?! (?:industry|business))"
 )
-_RETIREMENT = re.compile(rf"retired\b(?! to| the| my| from (?:the )?{one_of('sports', 'pastimes')}\b)")
+_RETIREMENT = re.compile(
+    rf"retired\b(?! to| the| my| from th(?:is|at) | from (?:the )?{one_of('sports', 'pastimes')}\b)"
+)
 _UNIONS = {"married": "spouse", "engaged": "fiance", "dating": "partner"}
 
 
@@ -47,12 +49,9 @@ def events(reading: Reading, clause: Clause) -> Iterator[Claim]:
     onward = sentence.text(clause.at).lower()
     if sentence[clause.at - 1].lower in ("nearly", "almost") or _FIGURE_OF_SPEECH.match(onward):
         return
-    happened = (
-        (clause.past or clause.perfect or clause.verb == "quit") and not clause.negated and not clause.progressive
-    )
-    lost_job = onward.startswith(_JOB_LOSSES) or re.match(
-        r"(?:resigned|quit)(?: ?[.!]|$| today| yesterday| last)", onward
-    )
+    is_done = clause.past or clause.perfect or (clause.verb == "quit" and not clause.able)
+    happened = is_done and not clause.negated and not clause.progressive
+    lost_job = _JOB_LOSS.match(onward) and not _OF_AN_OLD_JOB.search(onward)
     is_own_boss = onward.startswith("work for myself") and not (clause.negated or clause.past or clause.additional)
     if (happened and lost_job) or is_own_boss:
         yield from claims_of(clause, "works_at", _employer_left(reading, clause), "ended")
@@ -96,7 +95,9 @@ def _ended(clause: Clause, **values: str) -> Iterator[Claim]:
 
 def _is_break_up(reading: Reading, clause: Clause, happened: bool) -> bool:
     if clause.verb == "be" and not clause.negated and sum(span.start < clause.at for span in reading.spans) > 1:
-        return reading.sentence[clause.at + 1].lower in ("divorced", "separated")
+        state, link, place = (reading.sentence[clause.at + step] for step in (1, 2, 3))
+        is_by_distance = link.lower in _KEPT_APART and not (link.lower == "in" and place.lower != "the")
+        return state.lower == "divorced" or (state.lower == "separated" and not is_by_distance)
     parted = _BREAK_UP.match(reading.sentence.text(clause.at))
     who = clause.subject.mention
     by_partner = relation(who.role).is_a("partner") if who.role else bool(who.name)  # the graph knows if it is one

@@ -39,7 +39,7 @@ _WHEN = r"(?= ?[.!,]|$| (?:today|yesterday|last|this|recently|and|because|to can
 _PARTING = re.compile(
     rf"\b(?:I|[Ww]e) (?:just |finally |sadly )?(?:(?:have )?had to (?:put|have) PET (?:put )?down{_WHEN}"
     rf"|(?:had to |had )?(?:put PET|PET put) to sleep{_WHEN}|lost PET{_WHEN}"
-    r"|(?:gave|had to give) (?:PET away|away PET)|(?:rehomed|had to rehome) PET(?! '))"
+    r"|(?:gave|had to give) (?:PET away|away PET(?! '))|(?:rehomed|had to rehome) PET(?! '))"
     rf"|PET (?:was|had to be|got) put (?:down|to sleep){_WHEN}"
 )
 _STOPS_CALLING_ME = re.compile(r"(?<!not )\b(?:(?:do not|never) call|(?:stop|quit) calling) me$", re.IGNORECASE)

@@ -79,7 +79,7 @@ def _relatives(reading: Reading, clause: Clause, time: Time) -> Iterator[Claim]:
         while sentence[i].lower in ("a", "an", "the", "any", "another", "just", "only", "also"):
             article, i = sentence[i].lower, i + 1
         span = role_phrase(sentence, i, clause.subject.mention)
-        if span is None:
+        if span is None or (clause.negated and (article == "another" or _is_narrowed(reading, span))):
             return
         row = relation(span.mention.role)
         if clause.verb != "have" and row.group != "pet" and clause.verb not in ("adopt", "get"):
@@ -90,6 +90,13 @@ def _relatives(reading: Reading, clause: Clause, time: Time) -> Iterator[Claim]:
             yield from _held(clause, span, "present" if born else time)
         i = span.end + (sentence[span.end].text == ",")
         i += sentence[i].lower in ("and", "or")
+
+
+def _is_narrowed(reading: Reading, span: Span) -> bool:
+    """To have no black cat, no cat that bites or no cat flap is not to have no cat."""
+    after, name = reading.sentence[span.end], span.mention.name
+    is_of_a_kind = span.end - span.start > 1 and not (name or span.count)
+    return is_of_a_kind or after.lower in ("that", "who", "which", "with") or name.islower() or after.pos == "NOUN"
 
 
 def _held(clause: Clause, span: Span, time: Time) -> Iterator[Claim]:

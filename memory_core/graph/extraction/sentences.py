@@ -34,7 +34,8 @@ _PASSING = re.compile(
 _AN_OUTING = re.compile(
     r"\b(?:for (?:an? |the )?(?:\w+ )?(?:lunch|dinner|coffee|drinks?|walk|trip|holiday|vacation|weekend|call)s?\b|"
     r"at \d{1,2}(?!\d)|early|on (?:holiday|vacation)|(?:at|in|on) (?:the|a|his|her|their) "
-    r"(?:pub|bar|cafe|park|gym|beach|party|table|kitchen|garden|call|walk|hike)\b)",
+    r"(?:pub|bar|cafe|park|gym|beach|party|table|kitchen|garden|call|walk|hike|"
+    r"restaurant|cinema|station|airport|hotel|pool|concert|wedding)\b)",
     re.IGNORECASE,
 )
 _AT_TIMES = re.compile(

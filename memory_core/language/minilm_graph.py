@@ -1,7 +1,7 @@
 """MiniLM's published int8 weights in a graph of our own, for one text at a time.
 
-The published graph pads, masks and reshapes in hundreds of steps, and for a short text each costs more than its sums.
-This one gives the same vectors in a third of the steps.
+The published graph masks and reshapes for a batch, and for a short text such a step costs more than its sums.
+This one gives the same vectors, but for rounding, in under half the steps.
 """
 
 from pathlib import Path

@@ -28,7 +28,7 @@ _LATER = re.compile(
 )
 _PASSING = re.compile(
     r"\b(?:this (?:week|weekend|morning|afternoon|evening)|today|tonight|for (?:the|a) (?:week|weekend|day|few days)|"
-    r"in the game|in minecraft)\b",
+    r"for (?:the next )?(?:two|three|a couple of|a few|\d) (?:days|weeks)|in (?:gmt|utc)|in the game|in minecraft)\b",
     re.IGNORECASE,
 )
 _AN_OUTING = re.compile(

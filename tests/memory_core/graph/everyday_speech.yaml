@@ -664,3 +664,11 @@ partial denials:
     facts: ["cat Tom"]
   - say: ["I have a cat named Tom", "Tom is not my only cat"]
     facts: ["cat Tom"]
+
+stays:
+  - say: ["I live in Bath", "I'm living in Paris for two weeks"]
+    facts: ["lives_in Bath"]
+  - say: ["I live in Bath", "I've lived in Paris for two weeks"]
+    facts: ["lives_in Paris"]
+  - say: ["I live in Bath", "I live in GMT+2"]
+    facts: ["lives_in Bath"]

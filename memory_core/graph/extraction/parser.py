@@ -120,8 +120,11 @@ class Parser:
         except (ImportError, OSError) as error:
             raise ParserUnavailable(f"spaCy's {model} is missing; run: python -m spacy download {model}") from error
         self._seen = frozenset(self._nlp.vocab.strings)
-        index = self._nlp.get_pipe("lemmatizer").lookups.get_table("lemma_index")
+        self._lemmatizer = self._nlp.get_pipe("lemmatizer")
+        index = self._lemmatizer.lookups.get_table("lemma_index")
         self._dictionary = {kind: frozenset(index[kind]) for kind in ("noun", "verb", "adj", "adv")}
+        for kind, listed in self._dictionary.items():
+            index[kind] = listed  # in place of a list, which the lemmatizer would walk for every word
         self._lock = threading.Lock()
         # Left whole, "gluten-free" and "sci-fi" are one word each.
         infixes = [infix for infix in self._nlp.Defaults.infixes or () if "-|–|—" not in str(infix)]
@@ -138,6 +141,7 @@ class Parser:
             with self._lock, self._nlp.memory_zone():
                 docs = zip(tidied, self._nlp.pipe(tidied.values(), batch_size=64), strict=True)
                 parsed = {position: _with_subject(tuple(map(self._word, doc))) for position, doc in docs}
+                self._lemmatizer.cache.clear()  # it has no bound, and holds people's words
         return [parsed.get(position, Sentence(())) for position in range(len(texts))]
 
     def _word(self, token: "Token") -> Word:

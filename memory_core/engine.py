@@ -78,11 +78,9 @@ class Engine:
     @contextmanager
     def editing(self, owner: Owner, *, synced: bool = True) -> Iterator[tuple[Ledger, UserIndex]]:
         """A transaction, and the index as of its start: for a change that depends on what is stored."""
-        with self.indexes.open(owner) as index:
-            with self.store.writing(owner, synced=synced) as ledger:
-                index.sync(ledger)
-                yield ledger, index
-            self.indexes.refresh(owner)
+        with self.indexes.open(owner) as index, self.indexes.writing(owner, synced=synced) as ledger:
+            index.sync(ledger)
+            yield ledger, index
 
     def close(self) -> None:
         self.interpreter.close()

@@ -7,8 +7,9 @@ from contextlib import contextmanager
 
 from memory_core.index.user_index import UserIndex
 from memory_core.model import Owner
-from memory_core.store import Store
+from memory_core.store import Ledger, Store
 from memory_core.store.accounts import Allowance
+from memory_core.store.changes import changes_since
 
 
 class IndexCache:
@@ -26,8 +27,7 @@ class IndexCache:
     @contextmanager
     def open(self, owner: Owner) -> Iterator[UserIndex]:
         """The user's index, as new as the store and locked for the caller. Never open one while writing."""
-        key, index = getattr(self._steady, "index", (None, None))
-        if index is not None and key == owner.key:
+        if index := self._steady_index(owner):
             with index.lock:
                 yield index
         else:
@@ -62,10 +62,24 @@ class IndexCache:
             self._steady.index = None, None
             index.lock.release()
 
+    @contextmanager
+    def writing(self, owner: Owner, *, create: bool = False, synced: bool = True) -> Iterator[Ledger]:
+        """A transaction that the index takes in at its end. Its changes are read back within it, to spare another."""
+        with self._store.writing(owner, create=create, synced=synced) as ledger:
+            yield ledger
+            written = changes_since(ledger, ledger.committed)
+        index = self._steady_index(owner) or self._cached(owner)
+        with index.lock:
+            if index.version and (index.user_id, index.version) == (ledger.user_id, ledger.committed):
+                index.advance(written, ledger.committed + 1)
+                self._account_for(owner.key, index)
+                return
+        self.refresh(owner)
+
     def refresh(self, owner: Owner) -> None:
         """Takes in what has just been written, which the user's next request would otherwise wait for."""
         with self._synced(owner) as (index, _):
-            if getattr(self._steady, "index", (None,))[0] == owner.key:
+            if self._steady_index(owner):
                 self._steady.index = owner.key, index
 
     def discard(self, keys: Iterable[str]) -> None:
@@ -73,12 +87,20 @@ class IndexCache:
             for key in keys:
                 self._evict(key)
 
-    @contextmanager
-    def _synced(self, owner: Owner) -> Iterator[tuple[UserIndex, Allowance]]:
+    def _steady_index(self, owner: Owner) -> UserIndex | None:
+        key, index = getattr(self._steady, "index", (None, None))
+        return index if key == owner.key else None
+
+    def _cached(self, owner: Owner) -> UserIndex:
         with self._lock:
             if (index := self._indexes.get(owner.key)) is None:
                 index = self._indexes[owner.key] = UserIndex(self._model, self._timezone)
             self._indexes.move_to_end(owner.key)
+            return index
+
+    @contextmanager
+    def _synced(self, owner: Owner) -> Iterator[tuple[UserIndex, Allowance]]:
+        index = self._cached(owner)
         with index.lock:
             try:
                 user_id, version, allowance = self._store.stamp(owner)

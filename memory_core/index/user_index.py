@@ -90,14 +90,17 @@ class UserIndex:
         """Takes in what the store has gained or lost since the version that this index holds."""
         if ledger.user_id != self.user_id or self._blank_rows > max(1000, len(self.rows) / 2):
             self._reset(ledger.user_id)
-        if ledger.committed <= self.version:
-            return
+        if ledger.committed > self.version:
+            self.advance(changes_since(ledger, self.version), ledger.committed)
+
+    def advance(self, changes: Changes, version: int) -> None:
+        """Takes in all that was written after the version that this index holds, up to `version`."""
         try:
-            self._take_in(changes_since(ledger, self.version))
+            self._take_in(changes)
         except BaseException:
             self._reset(user_id=None)  # half an update is worse than none
             raise
-        self.version = ledger.committed
+        self.version = version
 
     def order_of(self, memory_id: str) -> tuple[datetime, int]:
         """Sorts memories as they were said; those of one moment, as they were stored."""

@@ -28,7 +28,7 @@ def learn(engine: Engine, owner: Owner, observations: Sequence[Observation]) -> 
     passages = engine.encoder.passages(every, speakers)
 
     stored: list[MemoryRecord] = []
-    with engine.store.writing(owner, create=True) as ledger:
+    with engine.indexes.writing(owner, create=True) as ledger:
         admitted = _admit(ledger, owner, observations, now)
         for observation, own in zip(observations, drafts, strict=True):
             if observation.id in admitted:

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from memory_core.model import Firing, Switch
 from memory_core.store.schema import firings, readings, switches
-from memory_core.store.table import IDS, UserTable, in_chunks, newer
+from memory_core.store.table import UserTable, newer
 
 _NEW_READINGS = sa.select(readings.c.memory_id, readings.c.is_parsed, readings.c.reading).where(newer(readings))
 _NEW_SWITCHES = (
@@ -15,7 +15,6 @@ _NEW_SWITCHES = (
     .where(newer(switches))
     .order_by(*switches.c["version", "seq"])
 )
-_DELETE_READINGS = readings.delete().where(readings.c.memory_id.in_(IDS))
 
 
 class Readings(UserTable):
@@ -23,9 +22,7 @@ class Readings(UserTable):
 
     def put(self, by_memory: Mapping[str, str], is_parsed: bool) -> None:
         """Stores readings, as JSON, in place of any earlier ones."""
-        for chunk in in_chunks(by_memory):
-            self.connection.execute(_DELETE_READINGS, {"ids": chunk})
-        self._insert({"memory_id": key, "is_parsed": is_parsed, "reading": text} for key, text in by_memory.items())
+        self._upsert({"memory_id": key, "is_parsed": is_parsed, "reading": text} for key, text in by_memory.items())
 
     def changed_since(self, version: int) -> Sequence[tuple[str, bool, str]]:
         rows = self._run(_NEW_READINGS, since=version)

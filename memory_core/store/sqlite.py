@@ -36,6 +36,7 @@ class Sqlite:
             **({"pool_size": 8, "max_overflow": -1} if path else {"poolclass": StaticPool}),
         )
         event.listen(self._engine, "connect", _prepare)
+        self._scribe: Connection | None = None  # every write goes through it, so its cache of pages stays true
         self._glancing = threading.Lock()
         self._glancer: PoolProxiedConnection | None = None
 
@@ -48,10 +49,17 @@ class Sqlite:
     @contextmanager
     def writing(self, shared: Sequence[str], exclusive: Sequence[str], synced: bool = True) -> Iterator[Connection]:
         """The one writer holds every lock that could be named."""
-        with self._writer, self._engine.begin() as connection:
-            _driver(connection).execute("PRAGMA synchronous=FULL" if synced else "PRAGMA synchronous=NORMAL")
-            _driver(connection).execute("BEGIN IMMEDIATE")
-            yield connection
+        with self._writer:
+            connection = self._scribe = self._scribe or self._engine.connect()
+            try:
+                with connection.begin():
+                    _driver(connection).execute("PRAGMA synchronous=FULL" if synced else "PRAGMA synchronous=NORMAL")
+                    _driver(connection).execute("BEGIN IMMEDIATE")
+                    yield connection
+            except BaseException:
+                self._scribe = None
+                connection.close()  # a commit that failed leaves its transaction open
+                raise
 
     def glance(self, query: Select[*tuple[Any, ...]], parameters: Mapping[str, str | float]) -> Sequence[Sequence[Any]]:
         """Straight through the driver, which takes a tenth of the time that a pooled transaction does."""
@@ -74,10 +82,11 @@ class Sqlite:
                 time.sleep(0.01)
 
     def close(self) -> None:
-        with self._reader, self._glancing:
-            if self._glancer is not None:
-                self._glancer.close()
-                self._glancer = None
+        with self._writer, self._glancing:
+            for kept in (self._scribe, self._glancer):
+                if kept is not None:
+                    kept.close()
+            self._scribe = self._glancer = None
         self._engine.dispose()
 
 

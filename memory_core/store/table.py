@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
+from importlib import import_module
 from itertools import islice
 from typing import Any, ClassVar, TypeVar
 
@@ -36,9 +37,17 @@ class UserTable:
         return self.connection.execute(statement, {"user": self.user_id, **parameters})
 
     def _insert(self, rows: Iterable[Mapping[str, Any]]) -> None:
-        stamp = {"user_id": self.user_id} | ({"version": self.version} if "version" in self.table.c else {})
-        if stamped := [{**row, **stamp} for row in rows]:
+        if stamped := self._stamped(rows):
             self.connection.execute(_insertion(self.table), stamped)
+
+    def _upsert(self, rows: Iterable[Mapping[str, Any]], summed: tuple[str, ...] = ()) -> None:
+        """A row takes the place of any with its primary key, but adds to that one's `summed` columns."""
+        if stamped := self._stamped(rows):
+            self.connection.execute(_upsertion(self.table, self.connection.dialect.name, summed), stamped)
+
+    def _stamped(self, rows: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
+        stamp = {"user_id": self.user_id} | ({"version": self.version} if "version" in self.table.c else {})
+        return [{**row, **stamp} for row in rows]
 
     def _delete(self, *conditions: sa.ColumnElement[bool]) -> int:
         return self.connection.execute(self.table.delete().where(self.mine, *conditions)).rowcount
@@ -52,6 +61,15 @@ def newer(table: sa.Table) -> sa.ColumnElement[bool]:
 @cache
 def _insertion(table: sa.Table) -> sa.Insert:
     return table.insert()
+
+
+@cache
+def _upsertion(table: sa.Table, dialect: str, summed: tuple[str, ...]) -> sa.Insert:
+    insert = import_module(f"sqlalchemy.dialects.{dialect}").insert(table)
+    values = {column.name: insert.excluded[column.name] for column in table.c if not column.primary_key}
+    values |= {name: table.c[name] + values[name] for name in summed}
+    statement: sa.Insert = insert.on_conflict_do_update(index_elements=table.primary_key, set_=values)
+    return statement
 
 
 def in_chunks(values: Iterable[T], size: int = MAX_PARAMETERS) -> Iterator[list[T]]:

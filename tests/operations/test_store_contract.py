@@ -5,7 +5,7 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import timedelta
 
 import pytest
@@ -15,7 +15,7 @@ from alembic.migration import MigrationContext
 
 from gateway.queue import embedded
 from gateway.queue import schema as queue_schema
-from memory_core import Engine, InvalidInputError, Memory, Owner, StoreError
+from memory_core import Engine, InvalidInputError, Memory, MemoryCoreError, Owner, StoreError
 from memory_core.arguments import Occasion
 from memory_core.dialogue import Dialogue, as_messages
 from memory_core.learning.admission import Quota, learn_queued, merge_guest
@@ -60,6 +60,40 @@ def test_processes_that_start_at_once_migrate_once(location):
     for racer in racers:
         racer.stdin.write(b"\n")
     assert [racer.wait(120) for racer in racers] == [0, 0]
+
+
+def test_a_commit_that_fails_spoils_no_later_write(tmp_path):
+    with closing(Engine(tmp_path / "memory.db")) as engine:
+
+        def commit_an_orphan():
+            with engine.store.database.writing() as connection:
+                connection.execute(sa.text("PRAGMA defer_foreign_keys=ON"))
+                connection.execute(schema.receipts.insert().values(user_id=99, id="orphan", at=utc_now()))
+
+        with pytest.raises(MemoryCoreError, match="refused a row"):
+            commit_an_orphan()
+        Memory.of(engine, ANN).remember("Still writable.")
+        assert stored(engine, ANN) == ["Still writable."]
+
+
+def test_an_index_that_takes_in_its_own_write_misses_none_of_another_nodes(nodes):
+    learn_queued(nodes[0], [turn(ANN, "First.")], ROOMY)
+    with nodes[0].indexes.checked_once(ANN):
+        learn_queued(nodes[1], [turn(ANN, "Second.")], ROOMY)
+        with nodes[0].indexes.writing(ANN) as ledger:
+            ledger.memories.update([next(ledger.memories.all()).id], pinned=True)
+        with nodes[0].indexes.open(ANN) as index:
+            held = [(memory.content, memory.pinned) for memory in index.memories.values()]
+    assert held == [("First.", True), ("Second.", False)]
+
+
+def test_a_write_that_is_rolled_back_never_reaches_the_index(nodes):
+    learn_queued(nodes[0], [turn(ANN, "First.")], ROOMY)
+    with suppress(ZeroDivisionError), nodes[0].editing(ANN) as (ledger, index):
+        ledger.memories.remove(list(index.memories))
+        raise ZeroDivisionError
+    with nodes[0].indexes.open(ANN) as index:
+        assert [memory.content for memory in index.memories.values()] == ["First."]
 
 
 def test_a_reader_sees_one_moment(nodes):

@@ -5,7 +5,7 @@ import logging
 import os
 from collections.abc import AsyncIterator, Coroutine, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, nullcontext, suppress
 from datetime import timedelta
 from itertools import takewhile
 from typing import Any
@@ -26,6 +26,7 @@ from gateway.queue.spilling import SpillingQueue
 from gateway.queue.worker import Worker
 from gateway.settings import Settings
 from memory_core import Engine, Owner, StoreError
+from memory_core.baton import BATON
 from memory_core.learning.admission import Quota, learn_queued
 from memory_core.learning.observation import Observation
 from memory_core.lifecycle.upkeep import Upkeep
@@ -37,6 +38,8 @@ WARMED_USERS = 4
 RECALL_THREADS = 32  # most of them idle: they are there so that one slow user cannot take them all
 OTHER_THREADS = 64  # likewise, for API calls that wait on the store
 PRUNE_SECONDS = 3600
+BRIEF_LEARNING = 10_000  # characters, which hold the GIL for some 30 ms
+PER_MESSAGE = 250  # and a message costs as much as this many
 
 
 class Services:
@@ -106,8 +109,8 @@ class Services:
         return self.engine.faults() | {part: fault for part, fault in found.items() if fault}
 
     @property
-    def recalls_quickly(self) -> bool:
-        """Whether a recall waits for no server and no slow model."""
+    def is_self_contained(self) -> bool:
+        """Whether memory waits for no server and no slow model."""
         engine = self.engine
         is_local = not self.settings.database_url and engine.encoder.embedder is engine.interpreter.minilm
         return is_local and engine.reranker is None
@@ -147,7 +150,10 @@ class Services:
             log.warning("could not warm the cache: %s", cause_of(error))
 
     def _learn(self, observations: Sequence[Observation]) -> None:
-        learn_queued(self.engine, observations, self.quota)
+        """Work that is long, or waits for a server, would keep the baton from everybody else."""
+        size = sum(len(said.content) + PER_MESSAGE for item in observations for said in item.utterances)
+        with BATON.held() if self.is_self_contained and size <= BRIEF_LEARNING else nullcontext():
+            learn_queued(self.engine, observations, self.quota)
 
 
 def open_engine(settings: Settings, *, in_memory: bool = False) -> Engine:

@@ -138,7 +138,7 @@ class RememberedTurn(Turn):
     def _is_small_job(self) -> bool:
         services, dialogue = self._services, self._dialogue
         budget = self._visit.occasion.budget or services.engine.config.budget
-        if not (self._visit.reads and self._is_short and budget <= SMALL_BUDGET and services.recalls_quickly):
+        if not (self._visit.reads and self._is_short and budget <= SMALL_BUDGET and services.is_self_contained):
             return False
         return not (dialogue.earlier and follows_up(dialogue.question))  # its context is long to embed
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 
+from memory_core.baton import BATON
 from memory_core.graph import Claim, Extractor, ParserUnavailable, Statement
 from memory_core.graph.extraction.apart import ExtractorProcess
 from memory_core.intent import Correction, Intent, IntentEncoder, Intents, adapt, keyword_intents
@@ -73,7 +74,8 @@ class Interpreter:
     def claims(self, statements: Sequence[Statement]) -> list[list[Claim]]:
         try:
             if extractor := self._extractor:
-                return extractor.read(statements)
+                with BATON.set_aside():
+                    return extractor.read(statements)
         except ParserUnavailable as error:
             self._do_without_parser(error)
         return [[] for _ in statements]

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,6 +13,7 @@ import sqlalchemy as sa
 from gateway.queue.contract import Backlog, DeadLetter, Job, Lease, Outcome, QueueError
 from gateway.queue.schema import dead_letters, jobs, lanes
 from memory_core import MemoryCoreError
+from memory_core.baton import BATON
 from memory_core.model import new_id
 from memory_core.store.database import Database, Location
 from memory_core.store.table import in_chunks
@@ -177,7 +178,8 @@ class EmbeddedQueue:
 
     async def _write(self, change: Callable[[sa.Connection], T], *, synced: bool = True) -> T:
         def run() -> T:
-            with self._database.writing(synced=synced) as db:
+            in_turn = BATON.held() if self._is_local and not synced else nullcontext()  # a sync waits for the disk
+            with in_turn, self._database.writing(synced=synced) as db:
                 return change(db)
 
         return await self._run(run)

@@ -15,6 +15,7 @@ import numpy as np
 from cachetools import LRUCache
 from numpy.typing import ArrayLike, NDArray
 
+from memory_core.baton import BATON
 from memory_core.language.lean_model import lean_model
 from memory_core.language.word_pieces import WordPieces
 
@@ -60,9 +61,11 @@ class MiniLM:
 
     def anticipate(self, text: str) -> Work | None:
         """Begins on a text that will be asked for in a moment. Returns the work, unless there is none to wait for."""
+        if work := self._work_on(text):
+            return None if work.done() else work
         latest = self._latest_ahead
-        if (work := self._work_on(text)) or (len(latest) == MAX_ANTICIPATED and not latest[0].done()):
-            return work if work and not work.done() else None
+        if len(latest) == MAX_ANTICIPATED and not latest[0].done():
+            return None
         ids, is_idle, begun = self._word_pieces.ids(text), not latest or latest[-1].done(), SimpleQueue[None]()
         latest.append(work := self._ahead.submit(self._work_ahead, ids, begun))
         if is_idle:
@@ -78,7 +81,8 @@ class MiniLM:
     def _recent_or_new(self, text: str) -> Vectors:
         if (work := self._work_on(text)) is None or (tokens := work.result()) is None:
             work, ids = Future(), self._word_pieces.ids(text)
-            work.set_result(tokens := self._run(ids))
+            with BATON.set_aside():
+                work.set_result(tokens := self._run(ids))
             self._keep(text, ids, work)
         return tokens
 

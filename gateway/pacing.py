@@ -1,5 +1,6 @@
-"""Makes background maintenance wait while chats need the CPU, since it shares the GIL with them."""
+"""Makes background work wait while chats need the CPU, since it shares the GIL with them."""
 
+import asyncio
 import time
 from collections.abc import Callable
 from typing import NamedTuple, Self
@@ -7,6 +8,18 @@ from typing import NamedTuple, Self
 BUSY = 0.4  # of a core, used by the process's other threads
 LEAST_SHARE = 0.05  # of the time, which maintenance gets however busy they are
 LOOK_SECONDS = 0.1
+NAP_SECONDS = 0.005  # an event loop that works for all of such a nap has chats queueing for it
+GIVE_WAY_SECONDS = 1.0
+
+
+async def let_chats_go_first() -> None:
+    """Returns once the event loop has time to spare, or after a second."""
+    at_the_latest = time.monotonic() + GIVE_WAY_SECONDS
+    while time.monotonic() < at_the_latest:
+        worked = time.thread_time()
+        await asyncio.sleep(NAP_SECONDS)
+        if time.thread_time() - worked < NAP_SECONDS:
+            return
 
 
 class _Clocks(NamedTuple):

@@ -6,6 +6,8 @@ from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
 from math import inf
 
+from cachetools import TTLCache
+
 from gateway.queue.contract import Job, Queue, QueueError, lane_of, lanes_within
 from gateway.queue.holding import Holding
 from gateway.queue.letters import readable
@@ -17,6 +19,7 @@ FIRST_POLL_SECONDS, LONGEST_POLL_SECONDS = 0.02, 0.08  # for a worker in another
 POLLS_PER_SECOND = 100  # of all waiters together
 HURRIED_POLL_SECONDS = 0.12  # but a chat, which gives up soon, gets a second look however many wait
 STALL_SECONDS = 60
+VAIN_WAITS, VAIN_WAIT_SECONDS = 8, 1.0  # so many users who waited in vain, so lately, show that the queue is behind
 
 
 class Inbox:
@@ -26,6 +29,7 @@ class Inbox:
         self.arrived = Signal()
         self.settled = Signal()
         self._on_the_way: dict[asyncio.Task[None], str] = {}  # each with its lane
+        self._waited_in_vain: TTLCache[str, None] = TTLCache(VAIN_WAITS, VAIN_WAIT_SECONDS)
 
     async def put(self, observations: Callable[[], Iterable[Observation]]) -> None:
         """Returns once they are durable."""
@@ -56,7 +60,12 @@ class Inbox:
         await self.queue.close()
 
     async def catch_up(self, owner: Owner, seconds: float, held: Callable[[], Awaitable[set[str] | None]]) -> None:
-        """Waits a little for the user's queued turns, but for those whose fingerprints the request has `held`."""
+        """Waits a little for the user's queued turns, but for those whose fingerprints the request has `held`.
+
+        While such waits keep running out for other users, it does not wait: that would only make the chat late too.
+        """
+        if self._waited_in_vain.currsize == VAIN_WAITS:
+            return
         try:
             async with asyncio.timeout(seconds):
                 await self._until_queued(owner)
@@ -64,8 +73,14 @@ class Inbox:
                     known = await held()
                     needed = {job for job, marks in waiting.items() if known is None or not known >= set(marks.split())}
                     await self._until_settled(owner, needed, hurried=True)
-        except (TimeoutError, QueueError):
+        except TimeoutError:
+            self._waited_in_vain[lane_of(owner)] = None
+        except QueueError:
             return
+
+    def note_idle_worker(self) -> None:
+        """The queue is no longer behind, so waiting for it is worth while again."""
+        self._waited_in_vain.clear()
 
     async def flush(self, owner: Owner, patience: float = STALL_SECONDS) -> None:
         """Returns when all that was accepted for this user so far is learned, however long a queue that moves takes."""

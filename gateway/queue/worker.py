@@ -9,6 +9,7 @@ from itertools import accumulate
 
 from gateway import metrics
 from gateway.logs import cause_of
+from gateway.pacing import let_chats_go_first
 from gateway.queue.contract import Job, Lease, Outcome, QueueError
 from gateway.queue.inbox import Inbox
 from gateway.queue.signal import wait_briefly
@@ -40,24 +41,27 @@ class Worker:
         self._scrub_at: float | None = None
 
     async def run(self) -> None:
-        await asyncio.gather(*(self._work(polls=number == 0) for number in range(LANES_AT_ONCE)))
+        await asyncio.gather(*(self._work(is_first=number == 0) for number in range(LANES_AT_ONCE)))
 
     def stop(self) -> None:
         """`run` returns once the jobs in hand are settled. The others keep until the next start."""
         self._stopping = True
         self._inbox.arrived.fire()
 
-    async def _work(self, polls: bool) -> None:
+    async def _work(self, is_first: bool) -> None:
         while not self._stopping:
+            if not is_first:  # the first never waits, so that learning goes on under any load
+                await let_chats_go_first()
             arrived = self._inbox.arrived.next()
             try:
                 if lease := await self._queue.lease(JOBS_AT_ONCE, LEASE_SECONDS):
                     await self._serve(lease)
                     continue
+                self._inbox.note_idle_worker()
                 await self._scrub_when_idle()
             except QueueError as error:
                 log.debug("the worker is waiting for the queue: %s", error)
-            await wait_briefly(arrived, POLL_SECONDS if polls else 10 * POLL_SECONDS)
+            await wait_briefly(arrived, POLL_SECONDS if is_first else 10 * POLL_SECONDS)
 
     async def _serve(self, lease: Lease) -> None:
         learning = asyncio.ensure_future(asyncio.to_thread(self._attempt, lease))

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 
 from gateway import pacing
@@ -47,3 +49,17 @@ def test_maintenance_resumes_when_the_rush_is_over(monkeypatch):
 @pytest.mark.parametrize(("load", "is_crowded"), [(0.1, True), (0.9, False)])
 def test_neither_idle_chats_nor_an_import_hold_maintenance_up(monkeypatch, load, is_crowded):
     assert rest_after_a_second_of_work(monkeypatch, Machine(load), is_crowded) == 0
+
+
+@pytest.mark.parametrize(("busy_naps", "waited"), [(0, 0), (10, 0.2), (1000, pacing.GIVE_WAY_SECONDS)])
+async def test_learning_lets_chats_go_first_but_not_for_ever(monkeypatch, busy_naps, waited):
+    machine, work = Machine(load=0), iter([0.02] * busy_naps)
+
+    async def nap(seconds):
+        machine.work(next(work, 0))
+        machine.sleep(seconds / 100)
+
+    monkeypatch.setattr(pacing, "time", machine)
+    monkeypatch.setattr(pacing, "asyncio", SimpleNamespace(sleep=nap))
+    await pacing.let_chats_go_first()
+    assert machine.wall == pytest.approx(waited, abs=0.021)

@@ -72,14 +72,16 @@ class Inbox:
                 if waiting := await self.queue.waiting(lane_of(owner), hurried=True):
                     known = await held()
                     needed = {job for job, marks in waiting.items() if known is None or not known >= set(marks.split())}
-                    await self._until_settled(owner, needed, hurried=True)
+                    if needed:
+                        await self._until_settled(owner, needed, hurried=True)
+                        self.note_keeping_up()
         except TimeoutError:
             self._waited_in_vain[lane_of(owner)] = None
         except QueueError:
             return
 
-    def note_idle_worker(self) -> None:
-        """The queue is no longer behind, so waiting for it is worth while again."""
+    def note_keeping_up(self) -> None:
+        """A wait has ended in time, or the worker has found nothing to do: the queue is worth waiting for."""
         self._waited_in_vain.clear()
 
     async def flush(self, owner: Owner, patience: float = STALL_SECONDS) -> None:

@@ -57,7 +57,7 @@ class Worker:
                 if lease := await self._queue.lease(JOBS_AT_ONCE, LEASE_SECONDS):
                     await self._serve(lease)
                     continue
-                self._inbox.note_idle_worker()
+                self._inbox.note_keeping_up()
                 await self._scrub_when_idle()
             except QueueError as error:
                 log.debug("the worker is waiting for the queue: %s", error)

@@ -74,6 +74,17 @@ async def test_waits_that_ran_out_long_apart_do_not_add_up(inbox, timer):
     assert await ann_waits(inbox)
 
 
+async def test_waits_that_run_out_among_ones_that_succeed_do_not_add_up(inbox):
+    await wait_in_vain(inbox, OTHERS[1:])
+    waiting = asyncio.create_task(inbox.catch_up(ANN, FOR_EVER, holds_nothing))
+    await asyncio.wait([waiting], timeout=0.05)
+    await inbox.purge_user(ANN)
+    await waiting
+    await wait_in_vain(inbox, OTHERS[:1])
+    await queue_turns(inbox, ANN)
+    assert await ann_waits(inbox)
+
+
 async def test_chats_wait_again_as_soon_as_the_worker_has_caught_up(inbox):
     await wait_in_vain(inbox, OTHERS)
     worker = Worker(inbox, lambda _: None)

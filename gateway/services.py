@@ -110,7 +110,7 @@ class Services:
 
     @property
     def is_self_contained(self) -> bool:
-        """Whether memory waits for no server and no slow model."""
+        """Whether the store is a local file, and recall needs no model but MiniLM."""
         engine = self.engine
         is_local = not self.settings.database_url and engine.encoder.embedder is engine.interpreter.minilm
         return is_local and engine.reranker is None

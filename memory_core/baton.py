@@ -27,7 +27,7 @@ class Baton:
 
     @contextmanager
     def set_aside(self) -> Iterator[None]:
-        """Around a wait that needs no GIL. It does nothing in a thread that does not hold the baton."""
+        """Around a wait that needs no GIL, and never within a transaction, which the next holder would wait for."""
         was_held = self._pass_on()
         try:
             yield

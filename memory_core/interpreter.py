@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 
-from memory_core.baton import BATON
 from memory_core.graph import Claim, Extractor, ParserUnavailable, Statement
 from memory_core.graph.extraction.apart import ExtractorProcess
 from memory_core.intent import Correction, Intent, IntentEncoder, Intents, adapt, keyword_intents
@@ -74,8 +73,7 @@ class Interpreter:
     def claims(self, statements: Sequence[Statement]) -> list[list[Claim]]:
         try:
             if extractor := self._extractor:
-                with BATON.set_aside():
-                    return extractor.read(statements)
+                return extractor.read(statements)
         except ParserUnavailable as error:
             self._do_without_parser(error)
         return [[] for _ in statements]

@@ -178,7 +178,7 @@ class EmbeddedQueue:
 
     async def _write(self, change: Callable[[sa.Connection], T], *, synced: bool = True) -> T:
         def run() -> T:
-            in_turn = BATON.held() if self._is_local and not synced else nullcontext()  # a sync waits for the disk
+            in_turn = BATON.held() if self._is_local and not synced else nullcontext()  # chats wait for a put
             with in_turn, self._database.writing(synced=synced) as db:
                 return change(db)
 

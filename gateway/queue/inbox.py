@@ -19,7 +19,7 @@ FIRST_POLL_SECONDS, LONGEST_POLL_SECONDS = 0.02, 0.08  # for a worker in another
 POLLS_PER_SECOND = 100  # of all waiters together
 HURRIED_POLL_SECONDS = 0.12  # but a chat, which gives up soon, gets a second look however many wait
 STALL_SECONDS = 60
-VAIN_WAITS, VAIN_WAIT_SECONDS = 8, 1.0  # so many users who waited in vain, so lately, show that the queue is behind
+VAIN_WAITS, VAIN_WITHIN_SECONDS = 8, 1.0  # so many users, let down so lately, show that the queue is behind
 
 
 class Inbox:
@@ -29,7 +29,7 @@ class Inbox:
         self.arrived = Signal()
         self.settled = Signal()
         self._on_the_way: dict[asyncio.Task[None], str] = {}  # each with its lane
-        self._waited_in_vain: TTLCache[str, None] = TTLCache(VAIN_WAITS, VAIN_WAIT_SECONDS)
+        self._waited_in_vain: TTLCache[str, None] = TTLCache(VAIN_WAITS, VAIN_WITHIN_SECONDS)
 
     async def put(self, observations: Callable[[], Iterable[Observation]]) -> None:
         """Returns once they are durable."""

@@ -70,7 +70,8 @@ class IndexCache:
             written = changes_since(ledger, ledger.committed)
         index = self._steady_index(owner) or self._cached(owner)
         with index.lock:
-            if index.version and (index.user_id, index.version) == (ledger.user_id, ledger.committed):
+            follows_on = index.version and (index.user_id, index.version) == (ledger.user_id, ledger.committed)
+            if follows_on and not index.is_sparse:
                 index.advance(written, ledger.committed + 1)
                 self._account_for(owner.key, index)
                 return

@@ -86,9 +86,14 @@ class UserIndex:
         records = len(self.rows) * BYTES_PER_ROW + len(self.knowing.readings) * BYTES_PER_READING
         return BYTES_PER_INDEX + records + self._text_bytes + self.vectors.size
 
+    @property
+    def is_sparse(self) -> bool:
+        """So many rows are blank that the next `sync` with anything to take in begins afresh."""
+        return self._blank_rows > max(1000, len(self.rows) / 2)
+
     def sync(self, ledger: Ledger) -> None:
         """Takes in what the store has gained or lost since the version that this index holds."""
-        if ledger.user_id != self.user_id or self._blank_rows > max(1000, len(self.rows) / 2):
+        if ledger.user_id != self.user_id or (self.is_sparse and ledger.committed > self.version):
             self._reset(ledger.user_id)
         if ledger.committed > self.version:
             self.advance(changes_since(ledger, self.version), ledger.committed)

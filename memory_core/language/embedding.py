@@ -15,7 +15,6 @@ import numpy as np
 from cachetools import LRUCache
 from numpy.typing import ArrayLike, NDArray
 
-from memory_core.baton import BATON
 from memory_core.language.lean_model import lean_model
 from memory_core.language.word_pieces import WordPieces
 
@@ -81,8 +80,7 @@ class MiniLM:
     def _recent_or_new(self, text: str) -> Vectors:
         if (work := self._work_on(text)) is None or (tokens := work.result()) is None:
             work, ids = Future(), self._word_pieces.ids(text)
-            with BATON.set_aside():
-                work.set_result(tokens := self._run(ids))
+            work.set_result(tokens := self._run(ids))
             self._keep(text, ids, work)
         return tokens
 

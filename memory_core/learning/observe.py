@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from memory_core.baton import BATON
 from memory_core.engine import Engine
 from memory_core.learning.branches import follow_branch
 from memory_core.learning.drafts import labelled
@@ -25,7 +26,8 @@ def learn(engine: Engine, owner: Owner, observations: Sequence[Observation]) -> 
     every = [draft for own in drafts for draft in own]
     # The slow part comes before the transaction, so that it holds up no other writer.
     speakers = engine.speakers(owner).including(draft.speaker for draft in every)
-    passages = engine.encoder.passages(every, speakers)
+    with BATON.set_aside():
+        passages = engine.encoder.passages(every, speakers)
 
     stored: list[MemoryRecord] = []
     with engine.indexes.writing(owner, create=True) as ledger:

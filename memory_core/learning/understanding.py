@@ -7,6 +7,7 @@ from itertools import groupby
 
 import numpy as np
 
+from memory_core.baton import BATON
 from memory_core.engine import Engine
 from memory_core.graph import Claim, ContextTurn, Statement, role_play_after
 from memory_core.index import UserIndex
@@ -75,9 +76,11 @@ def _read_batch(engine: Engine, owner: Owner, ids: Sequence[str]) -> None:
         corrections = list(index.knowing.corrections)
     topics = _topics(engine, owner, turns)
     heard = engine.interpreter.hear(texts, corrections)
+    with BATON.set_aside():
+        claimed = claims_of(engine, statements)
     readings = {
         turn.id: reading_of(turn, statement, sense, claims, topics.get(turn.id))
-        for turn, statement, sense, claims in zip(turns, statements, heard, claims_of(engine, statements), strict=True)
+        for turn, statement, sense, claims in zip(turns, statements, heard, claimed, strict=True)
     }
     # A request to forget is judged by the graph as it then stands, so it is stored alone, after all before it.
     for _, run in groupby(turns, key=lambda turn: readings[turn.id].forgets and turn.id):

@@ -87,6 +87,16 @@ def test_an_index_that_takes_in_its_own_write_misses_none_of_another_nodes(nodes
     assert held == [("First.", True), ("Second.", False)]
 
 
+def test_a_sparse_index_is_made_afresh_outside_any_write(nodes):
+    learn_queued(nodes[0], [turn(ANN, "First.")], ROOMY)
+    with nodes[0].indexes.open(ANN) as index:
+        index._blank_rows = 5000
+    with nodes[0].editing(ANN) as (_, within):
+        assert within.is_sparse
+    assert not index.is_sparse
+    assert [memory.content for memory in index.memories.values()] == ["First."]
+
+
 def test_a_write_that_is_rolled_back_never_reaches_the_index(nodes):
     learn_queued(nodes[0], [turn(ANN, "First.")], ROOMY)
     with suppress(ZeroDivisionError), nodes[0].editing(ANN) as (ledger, index):

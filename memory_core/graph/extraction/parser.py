@@ -5,6 +5,7 @@ import re
 import sys
 import threading
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -138,10 +139,10 @@ class Parser:
                 del tidied[position]
         parsed: dict[int, Sentence] = {}
         if tidied:
-            with self._lock, self._nlp.memory_zone():
+            with self._lock, self._nlp.memory_zone(), ExitStack() as afterwards:
+                afterwards.callback(self._lemmatizer.cache.clear)  # it has no bound, and holds people's words
                 docs = zip(tidied, self._nlp.pipe(tidied.values(), batch_size=64), strict=True)
                 parsed = {position: _with_subject(tuple(map(self._word, doc))) for position, doc in docs}
-                self._lemmatizer.cache.clear()  # it has no bound, and holds people's words
         return [parsed.get(position, Sentence(())) for position in range(len(texts))]
 
     def _word(self, token: "Token") -> Word:

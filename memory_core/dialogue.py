@@ -4,6 +4,7 @@ import threading
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -12,6 +13,7 @@ from pydantic import TypeAdapter
 from memory_core.arguments import Said, checked
 from memory_core.language.redaction import MARK, Redacted, take_secrets, without
 from memory_core.language.secret_shapes import asks_for_one
+from memory_core.language.spoken import spoken
 from memory_core.model import Message, digest
 
 Messages: TypeAlias = str | Sequence[Message | Said | Mapping[str, Any]]
@@ -34,17 +36,21 @@ def as_messages(messages: Messages) -> list[Message]:
 
 
 class Dialogue:
-    """The messages of one request. Apps resend the whole history each time; only its end is news."""
+    """The messages of one request. Apps resend the whole history each time; only its end is news.
+
+    A model's reasoning, and any copy of a memory block, are no part of a message.
+    """
 
     def __init__(self, messages: Iterable[Message]) -> None:
-        self.messages = [message for message in messages if message.role not in INSTRUCTING_ROLES]
+        sent = [message for message in messages if message.role not in INSTRUCTING_ROLES]
+        self.messages = list(map(_as_spoken, sent))
         roles = [message.role for message in self.messages]
         stop = max((position + 1 for position, role in enumerate(roles) if role == "user"), default=0)
         start = max((position + 1 for position in range(stop) if roles[position] == "assistant"), default=0)
         # Positions of the user's messages that the model is answering.
         self.asked = [position for position in range(start, stop) if roles[position] == "user"]
         # A last assistant message is the start of the reply. Anything else after the question is a tool loop.
-        self.prefill = self.messages[-1].content if roles[stop:] == ["assistant"] else ""
+        self.prefill = sent[-1].content if roles[stop:] == ["assistant"] else ""
         self.in_tool_loop = roles[stop:] not in ([], ["assistant"])
         # What was said on the branch that this request edits away.
         self.edited_away: frozenset[str] = frozenset()
@@ -151,6 +157,11 @@ class Dialogue:
     @cached_property
     def _redacted_texts(self) -> set[str]:
         return {self.redacted(position).strip() for position in self.spoken}
+
+
+def _as_spoken(message: Message) -> Message:
+    words = spoken(message.content, message.role)
+    return message if words is message.content else replace(message, content=words)
 
 
 def _is_typed(message: Message) -> bool:

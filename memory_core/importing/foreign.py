@@ -1,6 +1,7 @@
 """Turns other products' conversations and memories into entries, in the order in which they were said."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -12,6 +13,7 @@ from memory_core.dialogue import Dialogue
 from memory_core.importing.batch import Entry, ImportReport, plain
 from memory_core.importing.formats import Chat, Json, Spoken, mem0_note
 from memory_core.importing.moments import DateOrder, moment_of
+from memory_core.language.spoken import spoken
 from memory_core.learning.observation import TICK
 from memory_core.model import Message, digest
 from memory_core.store.spool import Spool
@@ -33,22 +35,22 @@ class Foreign:
         self.count = 0
 
     def add_chat(self, chat: Chat, position: str) -> None:
-        spoken = list(self._spoken(chat, position))
-        if not spoken:
+        lines = list(self._spoken(chat, position))
+        if not lines:
             return
-        messages = [Message(said.role, said.text) for _, said, _ in spoken]
+        messages = [Message(said.role, said.text) for _, said, _ in lines]
         opening = Dialogue(messages[:OPENING])
         conversation = self._conversation_id(
-            chat, [(said.role, opening.redacted(at), date) for at, (_, said, date) in enumerate(spoken[:OPENING])]
+            chat, [(said.role, opening.redacted(at), date) for at, (_, said, date) in enumerate(lines[:OPENING])]
         )
         latest = self._spool.get(f"latest {conversation}") if chat.is_fragment else None
         began = latest and datetime.fromisoformat(latest)
-        moment = began or next((date for _, _, date in spoken if date), None) or self._start_of(chat)
+        moment = began or next((date for _, _, date in lines if date), None) or self._start_of(chat)
         rank = moment
         texts = self._redacted(conversation, messages)
         if not chat.is_fragment:
             del self._last_read[conversation]
-        for (where, said, date), text in zip(spoken, texts, strict=True):
+        for (where, said, date), text in zip(lines, texts, strict=True):
             moment = date or moment + TICK
             # Clocks differ, so the file's order holds within a conversation, unless that came line by line.
             rank = moment if chat.is_fragment else max(rank, moment)
@@ -89,8 +91,8 @@ class Foreign:
             try:
                 if not isinstance(message, dict):
                     raise ValueError("is not an object")
-                if (said := chat.read(message)) and said.text.strip():
-                    yield where, said, moment_of(said.date, self._dates)
+                if (said := chat.read(message)) and (text := spoken(said.text, said.role)).strip():
+                    yield where, replace(said, text=text), moment_of(said.date, self._dates)
                 else:
                     self._report.skipped += 1
             except ValueError as error:

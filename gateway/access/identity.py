@@ -11,6 +11,7 @@ from pydantic import Field, TypeAdapter
 from starlette.requests import Request
 
 from gateway.access.gate import Caller, as_text
+from gateway.apps.settings import Rules
 from gateway.errors import ApiError
 from gateway.settings import Settings
 from memory_core import InvalidInputError, Owner
@@ -47,6 +48,7 @@ class Visit:
     occasion: Occasion
     reads: bool
     writes: bool
+    is_temporary: bool = False  # the app keeps no record of this chat, and so neither does memory
 
 
 def identify(request: Request, body: Mapping[str, Any], settings: Settings) -> Visit:
@@ -71,7 +73,26 @@ def identify(request: Request, body: Mapping[str, Any], settings: Settings) -> V
         )
     except InvalidInputError as error:
         raise ApiError.of(error) from None
-    return Visit(caller.tenant, owner, sender, occasion, mode in ("on", "read"), mode in ("on", "write"))
+    is_temporary = _is_temporary(headers, body, rules)
+    writes = mode in ("on", "write") and not is_temporary
+    return Visit(caller.tenant, owner, sender, occasion, mode in ("on", "read"), writes, is_temporary)
+
+
+def _is_temporary(headers: Mapping[str, str], body: Mapping[str, Any], rules: Rules) -> bool:
+    """Any mark counts, since a proxy in between may have added an id of its own."""
+    ids = [headers.get(name.lower()) for name in rules.conversation_headers]
+    ids += [_field(body, path) for path in rules.chat_id_fields]
+    return any(map(rules.is_temporary_id, ids)) or any(
+        isinstance(value, str | bool) and str(value).lower() == mark.lower()
+        for name, mark in rules.temporary_marks.items()
+        for value in (headers.get(name.lower()), _field(body, name))
+    )
+
+
+def _field(body: object, path: str) -> object:
+    for name in path.split("."):
+        body = body.get(name) if isinstance(body, dict) else None
+    return body
 
 
 @lru_cache(maxsize=1024)  # an app sends the same ones every time

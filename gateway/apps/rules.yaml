@@ -18,6 +18,23 @@ conversation_headers:
   - Session-Id  # Codex
   - session_id  # Codex, before it changed the spelling
 
+# A chat is temporary if its id begins so, in any of those headers or in one of these fields of the body.
+temporary_ids: ["temporary:", "local:"]  # Open WebUI
+chat_id_fields:
+  - chat_id
+  - conversation_id
+  - session_id
+  - litellm_session_id
+  - metadata.chat_id
+  - metadata.conversation_id
+  - metadata.session_id
+
+# Or if it has a header or field with just this value.
+temporary_marks:
+  X-OpenWebUI-Chat-Id: local  # before each temporary chat had an id of its own
+  metadata.chat_id: local
+  isTemporary: "true"  # LibreChat
+
 # A sub-agent's prompt was written by a model.
 chore_headers: [X-Claude-Code-Agent-Id, X-OpenAI-Subagent]
 

@@ -38,11 +38,17 @@ class Rules(Strict):
 
     user_headers: list[Name] = Field(default_factory=list)
     conversation_headers: list[Name] = Field(default_factory=list)
+    temporary_ids: list[Phrase] = Field(default_factory=list)
+    chat_id_fields: list[Name] = Field(default_factory=list)
+    temporary_marks: dict[Name, Phrase] = Field(default_factory=dict)
     chore_headers: list[Name] = Field(default_factory=list)
     chores: list[Chore] = Field(default_factory=list)
     wrapper_tags: list[Annotated[Name, Field(pattern=r"^[\w:.-]+$")]] = Field(default_factory=list)
     separators: list[Phrase] = Field(default_factory=list)
     preambles: list[Preamble] = Field(default_factory=list)
+
+    def is_temporary_id(self, chat_id: object) -> bool:
+        return isinstance(chat_id, str) and chat_id.strip().startswith(tuple(self.temporary_ids))
 
 
 BUILT_IN = Rules.model_validate(yaml.safe_load(Path(__file__).with_name("rules.yaml").read_bytes()))
@@ -55,4 +61,5 @@ class AppSettings(Rules):
     @cached_property
     def rules(self) -> Rules:
         """The built-in rules, then the operator's."""
-        return Rules(**{name: [*known, *getattr(self, name)] for name, known in BUILT_IN})
+        both = ((name, known, getattr(self, name)) for name, known in BUILT_IN)
+        return Rules(**{name: known | own if isinstance(own, dict) else known + own for name, known, own in both})

@@ -209,6 +209,7 @@ class ImportReport(BaseModel):
     imported: int = Field(default=0, description="Turns, notes and summaries that were added.")
     known: int = Field(default=0, description="Those that are here already, or were imported before.")
     skipped: int = Field(default=0, description="System, tool, hidden and empty messages.")
+    temporary: int = Field(default=0, description="Chats left out because their app had marked them as temporary.")
     restored: dict[str, int] = Field(default={}, description="What else our own export added, by kind.")
     unreadable: int = 0
     errors: list[Unreadable] = Field(default=[], description=f"The first {MAX_LISTED} unreadable records.")

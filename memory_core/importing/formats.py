@@ -14,6 +14,9 @@ _UNSPOKEN_ROLES = ("system", "developer", "tool", "function")
 _UNSPOKEN_PARTS = ("thinking", "reasoning", "tool_use", "tool_result", "document")
 _DATE_KEYS = ("created_at", "timestamp", "create_time", "createdAt", "date", "time")
 _CONVERSATION_KEYS = ("conversation_id", "conversationId", "session_id", "chat_id", "thread_id")
+# How exports mark a chat that was never meant to be remembered.
+TEMPORARY_FLAGS = ("is_do_not_remember", "is_temporary_chat", "is_temporary", "isTemporary")
+TEMPORARY_IDS = ("temporary:", "local:")  # Open WebUI
 _CITATION = re.compile("\ue200[^\ue200\ue201]*\ue201|【\\d+(?::\\d+)?†[^【】]*】")
 _ENTITY = re.compile('\ue200entity\ue202\\["[^"\ue200]*", ?"([^"\ue200]*)"[^\ue200\ue201]*\ue201')
 _WORKINGS = re.compile(r'<details\s+type="(?:reasoning|tool_calls|code_interpreter)".*?(?:</details>|\Z)', re.DOTALL)
@@ -55,6 +58,13 @@ def chat_in(record: Json) -> Chat | None:
     if "role" in record and "memory" not in record:
         return Chat("messages", conversation, None, [record], _message, user, is_fragment=True)
     return None
+
+
+def is_temporary(record: Json, chat: Chat) -> bool:
+    inner = record["chat"] if isinstance(record.get("chat"), dict) else {}
+    ids = (chat.id, inner.get("id"), *map(record.get, _CONVERSATION_KEYS))
+    is_flagged = any(record.get(flag) in (True, "true") for flag in TEMPORARY_FLAGS)
+    return is_flagged or any(isinstance(key, str) and key.startswith(TEMPORARY_IDS) for key in ids)
 
 
 def mem0_note(record: Json) -> dict[str, Any] | None:

@@ -9,7 +9,7 @@ from memory_core.errors import InvalidInputError
 from memory_core.export import FORMAT
 from memory_core.importing.batch import ImportReport
 from memory_core.importing.foreign import Foreign, reason_of
-from memory_core.importing.formats import Json, chat_in
+from memory_core.importing.formats import Chat, Json, chat_in, is_temporary
 from memory_core.importing.moments import DateOrder
 from memory_core.importing.own import MEMORY_SECTIONS, Own
 from memory_core.importing.scanning import Record
@@ -40,6 +40,7 @@ class History:
         self._own = Own(self._spool, dates)
         self._from_user = from_user
         self._users: set[str] = set()
+        self._temporary: set[str] = set()
         self._formats: dict[str, None] = {}
         self._faults_if_own = ImportReport()  # other products have `links` and `feedback` too
 
@@ -98,10 +99,17 @@ class History:
             self._own.add(section if section in MEMORY_SECTIONS else "memories", value)
         elif chat := chat_in(value):
             if self._is_wanted(chat.format, chat.user):
-                self._foreign.add_chat(chat, record.position)
+                self._take_chat(chat, value, record.position)
         elif "turns" not in value or section != "conversations":  # our own list of conversations is derived
             keys = ", ".join(key[:30] for key in list(value)[:6])
             raise ValueError(f"is no conversation, message or memory (its keys: {keys or 'none'})")
+
+    def _take_chat(self, chat: Chat, record: Json, position: str) -> None:
+        if not is_temporary(record, chat):
+            self._foreign.add_chat(chat, position)
+        else:
+            self._temporary.add(str(chat.id) if chat.id or chat.is_fragment else position)  # it may have many lines
+            self.report.temporary = len(self._temporary)
 
     def _take_head(self, head: Json) -> None:
         if "format" in head and ("exported_at" in head or "mnemogate" in self._formats):

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import timedelta
 from typing import TypeVar
 
 from gateway.access.identity import Visit
@@ -20,6 +21,8 @@ T = TypeVar("T")
 
 NO_USER = ""  # holds what a tenant makes without naming a user; no request can give this name
 _ATTACHMENTS = ("files", "vector_stores")
+# Nearly every request of some apps leaves one of these, which the provider itself drops within hours.
+_SHORT_LIVED, _SHORT_LIFE = frozenset({"audio", "messages", "resumptions"}), timedelta(days=2)
 _STORABLE_ID = re.compile(r"[!-~]{1,1000}")
 
 
@@ -55,7 +58,10 @@ class Holdings:
 
     async def claim(self, kinds: Mapping[str, str]) -> None:
         """Records those of these ids that are new."""
-        known = await self.find(kinds)
+        try:
+            known = await self.find(kinds)
+        except StoreError:
+            known = {}  # `keep` says so
         await self.keep([ProviderObject(key, kind, self.arrived_at) for key, kind in kinds.items() if key not in known])
 
     async def keep(self, objects: Sequence[ProviderObject]) -> None:
@@ -80,6 +86,8 @@ class Holdings:
                 ledger.drop_if_new()
             else:
                 ProviderObjects.of(ledger).put(objects)
+                for kind in _SHORT_LIVED.intersection(item.kind for item in objects):
+                    ProviderObjects.of(ledger).remove_older(kind, self.arrived_at - _SHORT_LIFE)
 
 
 def is_storable(object_id: str) -> bool:

@@ -9,9 +9,10 @@ from gateway.access.identity import Visit
 from gateway.errors import ApiError
 from gateway.logs import cause_of
 from gateway.objects.holdings import Holdings, is_storable
-from gateway.objects.references import IN_MODEL_CALLS, made_with, used_by
+from gateway.objects.references import IN_MODEL_CALLS, left_by, made_with, used_by
 from gateway.objects.threads import Lead, Thread
-from gateway.protocols.base import ChatProtocol, objects_in, string_in
+from gateway.protocols.base import ChatProtocol, object_in, objects_in, string_in
+from gateway.protocols.messages import Messages
 from gateway.protocols.responses import Responses, conversation_of, is_finished, items_of, kind_of
 from gateway.providers.responses_bridge import BRIDGED
 from gateway.services import Services
@@ -20,6 +21,7 @@ from gateway.wire import Json
 from memory_core import Message, StoreError
 from memory_core.arguments import MAX_NAME_LENGTH
 from memory_core.dialogue import SPEAKING_ROLES
+from memory_core.language.spoken import spoken
 from memory_core.store.objects import ProviderObject
 
 log = logging.getLogger(__name__)
@@ -46,8 +48,39 @@ class Trail:
             await self._holdings.require(used_by(self.body, IN_MODEL_CALLS))
 
     async def leave(self, answer: Json, reply: str, turn: Turn) -> None:
-        if self._is_guarded and self.body.get("store"):
-            await self._holdings.claim({string_in(answer.get("id")): "chat/completions"})
+        if self._is_guarded:
+            await self._holdings.claim(self._kept_of(answer))
+
+    def _kept_of(self, answer: Json) -> dict[str, str]:
+        return left_by(answer) | ({string_in(answer.get("id")): "chat/completions"} if self.body.get("store") else {})
+
+
+class MessageTrail(Trail):
+    """Anthropic keeps a message for a while if the request asks for a thread, or for diagnostics of its cache."""
+
+    async def follow(self) -> None:
+        if self._is_guarded:
+            continued, compared = (self._previous(field) for field in ("thread", "diagnostics"))
+            if continued and not await self._is_own(continued):
+                message = 'thread_not_found: this user has no such thread; send the whole conversation with "create"'
+                raise ApiError(404, message, "thread_not_found")
+            if compared and not await self._is_own(compared):  # only a report depends on it, so the chat goes on
+                self.body = self.body | {"diagnostics": self.body["diagnostics"] | {"previous_message_id": None}}
+        await super().follow()
+
+    def _kept_of(self, answer: Json) -> dict[str, str]:
+        is_kept = any(self.body.get(field) is not None for field in ("thread", "diagnostics"))
+        return left_by(answer) | ({string_in(answer.get("id")): "messages"} if is_kept else {})
+
+    def _previous(self, field: str) -> str:
+        return string_in(object_in(self.body.get(field)).get("previous_message_id"))
+
+    async def _is_own(self, message_id: str) -> bool:
+        """A client can do without either id, so a store that is down need not fail its chat."""
+        try:
+            return bool(await self._holdings.find([message_id]))
+        except StoreError:
+            return False
 
 
 class ResponseTrail(Trail):
@@ -82,6 +115,8 @@ class ResponseTrail(Trail):
         if self.visit.occasion.conversation_id is None and (name := inherited or self._conversation):
             named = self.visit.occasion.model_copy(update={"conversation_id": name[:MAX_NAME_LENGTH]})
             self.visit = replace(self.visit, occasion=named)
+        if self._thread.responses and self._thread.responses[-1].details.get("temporary"):
+            self.visit = replace(self.visit, writes=False, is_temporary=True)
 
     async def leave(self, answer: Json, reply: str, turn: Turn) -> None:
         if self.body.get("store") is False and not self.body.get("background"):
@@ -91,17 +126,19 @@ class ResponseTrail(Trail):
                 await self._holdings.claim(made)
         elif self._is_guarded or self.visit.owner:
             turns = await asyncio.to_thread(turn.fingerprints, reply, len(self._earlier))
-            response = self._record(answer, turns, has_reply=bool(reply.strip()), is_verbatim=turn.is_verbatim)
+            has_reply = bool(spoken(reply, "assistant").strip())
+            response = self._record(answer, turns, has_reply=has_reply, is_verbatim=turn.is_verbatim)
             await self._holdings.keep([response, *_made_with(response, answer)])
 
     def _record(self, answer: Json, turns: list[str] | None, *, has_reply: bool, is_verbatim: bool) -> ProviderObject:
         response_id, output = string_in(answer.get("id")), objects_in(answer.get("output"))
         is_text = turns is not None and all(item.get("type") in ("message", "reasoning") for item in output)
-        spoken = (string_in(item.get("id")) for item in output if item.get("type") == "message")
+        messages = (string_in(item.get("id")) for item in output if item.get("type") == "message")
         details: Json = {
             "whole": is_text and is_verbatim and self._is_plain,
+            "temporary": self.visit.is_temporary,
             "pending": not is_finished(answer),
-            "message": next(spoken, None) if turns and has_reply else None,
+            "message": next(messages, None) if turns and has_reply else None,
         }
         if response_id.startswith(BRIDGED) and is_text and details["message"]:
             details["response"] = {name: answer.get(name) for name in _TEXTLESS_FIELDS}
@@ -157,7 +194,9 @@ class ResponseTrail(Trail):
 
 
 def trail_for(protocol: ChatProtocol) -> type[Trail]:
-    return ResponseTrail if isinstance(protocol, Responses) else Trail
+    if isinstance(protocol, Responses):
+        return ResponseTrail
+    return MessageTrail if isinstance(protocol, Messages) else Trail
 
 
 def _is_plain_message(item: Json) -> bool:

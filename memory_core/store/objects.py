@@ -57,5 +57,8 @@ class ProviderObjects(FurtherTable):
         for chunk in in_chunks(ids):
             self._delete(provider_objects.c.id.in_(chunk))
 
+    def remove_older(self, kind: str, moment: datetime) -> None:
+        self._delete(sa.and_(provider_objects.c.kind == kind, provider_objects.c.created_at < moment))
+
     def _select(self, condition: sa.ColumnElement[bool]) -> list[ProviderObject]:
         return [ProviderObject(*row) for row in self.connection.execute(_OBJECTS.where(self.mine, condition))]

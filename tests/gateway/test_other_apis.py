@@ -1,6 +1,8 @@
 """The calls that get no memory, and whose the provider's objects are."""
 
 import json
+import re
+from datetime import timedelta
 
 import anthropic
 import httpx
@@ -12,6 +14,7 @@ from openai.types import CreateEmbeddingResponse, Model
 
 from gateway.errors import ApiError
 from gateway.objects.forms import fields_of
+from gateway.objects.references import left_by, used_by
 from tests.conftest import PATIENT
 from tests.support.gateway import ThreadedGateway, says
 
@@ -129,6 +132,66 @@ def test_files_are_listed_read_and_used_by_their_maker_alone(keyed, user):
         ):
             with pytest.raises(openai.NotFoundError, match="this user has no object"):
                 call(other)
+
+
+def anthropic_message(gateway, user, key="app-key", **fields):
+    body = {"model": "any", "max_tokens": 9, "messages": says("Go on.")} | fields
+    return gateway.http.post(f"/u/{user}/v1/messages", json=body, headers={"Authorization": f"Bearer {key}"})
+
+
+@pytest.mark.parametrize("stream", [False, True])
+def test_an_anthropic_thread_is_continued_by_its_maker_alone(keyed, user, stream):
+    made = re.search(r"msg_\w+", anthropic_message(keyed, user, thread={"type": "create"}, stream=stream).text)[0]
+    thread = {"type": "continue", "previous_message_id": made}
+    for stranger in ((f"not-{user}",), (user, "rival-key")):
+        refused = anthropic_message(keyed, *stranger, thread=thread)
+        assert refused.status_code == 404 and refused.json()["error"]["details"] == {"error_code": "thread_not_found"}
+    assert len(keyed.provider.received) == 1
+    assert anthropic_message(keyed, user, thread=thread).is_success and keyed.provider.last.body["thread"] == thread
+
+
+def test_a_strangers_message_is_not_compared_with_and_the_chat_goes_on(keyed, user):
+    made = anthropic_message(keyed, user, diagnostics={"previous_message_id": None}).json()["id"]
+    for key, sent in (("rival-key", None), ("app-key", made)):
+        assert anthropic_message(keyed, user, key, diagnostics={"previous_message_id": made}).is_success
+        assert keyed.provider.last.body["diagnostics"] == {"previous_message_id": sent}
+
+
+def test_old_messages_are_forgotten_as_new_ones_come(keyed, user, monkeypatch):
+    old = anthropic_message(keyed, user, thread={"type": "create"}).json()["id"]
+    monkeypatch.setattr("gateway.objects.holdings._SHORT_LIFE", timedelta(0))
+    new = anthropic_message(keyed, user, thread={"type": "create"}).json()["id"]
+    threads = ({"type": "continue", "previous_message_id": made} for made in (old, new))
+    assert [anthropic_message(keyed, user, thread=thread).status_code for thread in threads] == [404, 200]
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"container": "container_1"},
+        {"resumption": {"type": "enabled", "token": "t" * 5000}},
+        {"extra_body": {"google": {"cached_content": "cachedContents/1"}}},
+        {"previous_interaction_id": "v1_1"},
+        {"messages": [{"role": "assistant", "audio": {"id": "audio_1"}}, *says("Say that again.")]},
+        {"messages": says([{"file": {"file_id": "https://generativelanguage.googleapis.com/v1beta/files/1"}}])},
+    ],
+)
+def test_nothing_of_anothers_is_continued(keyed, user, fields):
+    answer = keyed.http.post(f"/u/{user}/v1/chat/completions", json={"model": "any", "messages": says("hi")} | fields)
+    assert answer.status_code == 404 and not keyed.provider.received
+
+
+def test_what_an_answer_leaves_is_what_its_sequel_uses():
+    result = {"type": "code_execution_tool_result", "content": {"content": [{"file_id": "file_1"}]}}
+    guessed = {"type": "tool_use", "input": {"file_id": "anothers"}}
+    answer = {"container": {"id": "c_1"}, "content": [result, guessed], "stop_details": {"resumption": {"token": "t"}}}
+    sequel = {
+        "container": {"id": "c_1", "skills": [{"type": "anthropic", "skill_id": "xlsx"}]},
+        "messages": [{"role": "assistant", "content": answer["content"]}],
+        "resumption": {"type": "enabled", "token": "t"},
+    }
+    assert left_by(answer).keys() == used_by(sequel) and len(used_by(sequel)) == 3
+    assert left_by({"choices": [{"message": {"audio": {"id": "audio_1"}}}]}) == {"audio_1": "audio"}
 
 
 def test_padding_does_not_carry_a_batch_past_its_check(keyed, user):

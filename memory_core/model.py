@@ -101,6 +101,16 @@ class MemoryRecord:
         return self.role in ("user", "note")
 
     @property
+    def is_excerpt(self) -> bool:
+        """What needs no hiding of a suppressed message, for which it stands in. `source` is the role of that."""
+        return self.role == "summary" and self.kind == "excerpt"
+
+    @property
+    def voice(self) -> str:
+        """The role whose words these are."""
+        return self.source if self.is_excerpt else self.role
+
+    @property
     def is_in_force(self) -> bool:
         """Neither hidden nor replaced by another. One that has faded still counts."""
         return self.state in ("active", "faded")
@@ -157,7 +167,7 @@ class Shown:
     times: int = 1
     score: float = 0
     reasons: tuple[str, ...] = ()  # the features that counted most
-    outdated: tuple[str, ...] = ()  # the retired facts and ended rules that it states
+    outdated: tuple[str, ...] = ()  # the ids of its caveats, such as the retired facts that it states
 
 
 @dataclass(frozen=True, slots=True)

@@ -40,6 +40,13 @@ class Mention:
     qualifier: str = ""  # "older", "other": tells two holders of one role apart
     is_speaker: bool = False  # "I"; without a name, the user
 
+    @property
+    def label(self) -> str:
+        """As the text has them: "user", "Odile", "user's older sister"."""
+        if self.name or not self.owner:
+            return self.name or self.role or "user"
+        return " ".join(filter(None, [f"{self.owner.label}'s", self.qualifier, self.role.replace("_", " ")]))
+
 
 USER = Mention(is_speaker=True)
 

@@ -9,8 +9,9 @@ from rapidfuzz.distance import OSA
 
 from memory_core.graph.claims import Claim, Mention
 from memory_core.graph.directory import Directory, Node
+from memory_core.graph.kinship import follows
 from memory_core.graph.ledger import Entry, FactLedger
-from memory_core.graph.records import ClaimKey, stable_id, stated_fact_id
+from memory_core.graph.records import ClaimKey, claimed_fact_id, stable_id, stated_fact_id
 from memory_core.graph.relations import relation
 from memory_core.graph.replacements import AMENDS, Replacements, restating
 from memory_core.graph.resolution import Resolver
@@ -21,8 +22,12 @@ from memory_core.graph.words import name_key
 @dataclass(frozen=True)
 class _Told:
     key: ClaimKey
+    fact_id: str
     at: float
     claim: Claim
+
+    def event(self, claim: Claim, subject: Node, value: Node) -> Event:
+        return Event(self.key, self.fact_id, self.at, claim, subject, value)
 
 
 class Fold:
@@ -42,8 +47,8 @@ class Fold:
     def add(self, turn_id: str, said_at: float, claims: Iterable[tuple[int, Claim]]) -> None:
         self._turns += 1
         for index, claim in claims:
-            self._told, self._serial = _Told((turn_id, index), said_at, claim), count()
-            if stated_fact_id(turn_id, index) not in self.ledger.entries:
+            self._told, self._serial = _Told((turn_id, index), claimed_fact_id(turn_id, claim), said_at, claim), count()
+            if self._told.fact_id not in self.ledger.entries:
                 self._take(claim)
 
     def _take(self, claim: Claim) -> None:
@@ -64,15 +69,8 @@ class Fold:
             entry.object.mentions[self._told.key[0]] = None
             self._rename(entry.object, claim.wording)
             return
-        self.timeline.apply(
-            Event(
-                self._told.key,
-                self._told.at,
-                replace(right, object=entry.value, time="mistaken"),
-                entry.subject,
-                entry.object,
-            )
-        )
+        wrong = replace(right, object=entry.value, time="mistaken")
+        self.timeline.apply(self._told.event(wrong, entry.subject, entry.object))
         if claim.time == "present":
             self._apply(entry.subject, right)
 
@@ -85,7 +83,10 @@ class Fold:
             node.last_heard = self._turns
         if claim.time == "present" and not claim.negated:
             self._learn(subject, claim, value)
-        self.timeline.apply(Event(self._told.key, self._told.at, claim, subject, value))
+        self.timeline.apply(self._told.event(claim, subject, value))
+        if claim.time == "mistaken" and not claim.negated and follows(self.ledger, subject, claim.predicate, value):
+            # There is no stated fact to retire, so only a denial keeps it from being inferred.
+            self.timeline.apply(self._told.event(replace(claim, time="present", negated=True), subject, value))
 
     def _object(self, subject: Node, claim: Claim) -> Node | None:
         row, said = relation(claim.predicate), claim.object
@@ -154,7 +155,7 @@ class Fold:
         return node
 
     def _new_id(self) -> str:
-        return stable_id("e", *self._told.key, next(self._serial))
+        return stable_id("e", self._told.fact_id, next(self._serial))
 
     def _learn(self, subject: Node, claim: Claim, value: Node) -> None:
         """What a fact tells about its people themselves."""
@@ -188,7 +189,7 @@ class Fold:
         ties = [tie for tie in self.ledger.towards(node) if relation(tie.predicate).group] if node.name else []
         turn_id, old = self._told.key[0], node.name
         for tie in ties if old != name else ():
-            renewed = replace(tie, id=stated_fact_id(*self._told.key, tie.id), claims={self._told.key: None})
+            renewed = replace(tie, id=stated_fact_id(self._told.fact_id, tie.id), claims={self._told.key: None})
             self.ledger.retire(tie, turn_id, self._told.at, self._told.claim.correction)
             tie.wording = old
             self.ledger.enter(replace(renewed, valid_from=self._told.at, doubts={}))

@@ -78,10 +78,11 @@ def relatives(ledger: FactLedger, origin: Node, limit: int = MAX_RELATIVES) -> d
         if node in found:
             continue
         if len(relative.path) > 1:
-            vacant = tuple(r for r in relative.readings if taken.get(_place(r, node), node) is node)
-            if not vacant:
+            denied = _denied(ledger, origin, node)
+            vacant = (r for r in relative.readings if taken.get(_place(r, node), node) is node)
+            if not (possible := tuple(reading for reading in vacant if reading.steps not in denied)):
                 continue
-            relative = replace(relative, readings=vacant)
+            relative = replace(relative, readings=possible)
         found[node] = relative
         closest = relative.readings[0]
         if closest.steps in SOLE_PLACES and node.name and relative.is_sure:
@@ -91,6 +92,30 @@ def relatives(ledger: FactLedger, origin: Node, limit: int = MAX_RELATIVES) -> d
                 heapq.heappush(queue, (not onward.is_sure, len(onward.path), next(order), onward))
     del found[origin]
     return found
+
+
+def follows(ledger: FactLedger, origin: Node, role: str, node: Node) -> bool:
+    """Whether a chain of other ties would give `node` this role."""
+    relative = relatives(ledger, origin).get(node) if (ways := _ways(role, node)) else None
+    return relative is not None and len(relative.path) > 1 and relative.readings[0].steps in ways
+
+
+def _denied(ledger: FactLedger, origin: Node, node: Node) -> set[str]:
+    """The ways from one to the other that have been denied, of either: what is said outranks what follows."""
+    forwards = {way for entry in ledger.denials(origin, node) for way in _ways(entry.predicate, node)}
+    return forwards | {
+        _backwards(way) for entry in ledger.denials(node, origin) for way in _ways(entry.predicate, origin)
+    }
+
+
+def _ways(role: str, holder: Node) -> list[str]:
+    """None for a role of the other gender: that she is not my father leaves her my parent."""
+    row = relation(role)
+    return row.kin.split() if not row.gender or holder.gender in ("", row.gender) else []
+
+
+def _backwards(steps: str) -> str:
+    return steps[::-1].translate(_BACKWARDS)
 
 
 def _place(reading: KinReading, node: Node) -> tuple[str, str]:
@@ -106,7 +131,7 @@ def _across(relative: Relative, tie: Entry) -> Relative | None:
     for position, steps in enumerate(relation(tie.predicate).kin.split()):
         by_marriage = position > 0 and len(steps) == 3
         walked = [replace(reading, unusual=reading.unusual or by_marriage) for reading in relative.readings]
-        way = steps if forwards else steps[::-1].translate(_BACKWARDS)
+        way = steps if forwards else _backwards(steps)
         for number, step in enumerate(way, 1):
             walked = [after for each in walked for after in _step(each, step, target if number == len(way) else None)]
         readings.update(dict.fromkeys(walked))

@@ -98,6 +98,7 @@ class FactLedger:
         self._current: defaultdict[Node, dict[str, dict[Node, Entry]]] = defaultdict(dict)
         self._incoming: defaultdict[Node, Entries] = defaultdict(dict)
         self._kin: defaultdict[Node, Entries] = defaultdict(dict)
+        self._denials: defaultdict[Node, Entries] = defaultdict(dict)
         self._by_word: defaultdict[tuple[Node, str], Entries] = defaultdict(dict)
         self._former: defaultdict[Node, Entries] = defaultdict(dict)
         self._by_turn: defaultdict[str, Entries] = defaultdict(dict)
@@ -122,6 +123,10 @@ class FactLedger:
     def kin(self, node: Node) -> Entries:
         """The family ties that a person is at either end of."""
         return self._kin.get(node, {})
+
+    def denials(self, owner: Node, node: Node) -> list[Entry]:
+        """The family ties that `node` is said not to have to `owner`."""
+        return [entry for entry in self._denials.get(node, ()) if entry.subject is owner]
 
     def family(self) -> Iterator[Node]:
         return (node for node, ties in self._kin.items() if ties)
@@ -194,6 +199,8 @@ class FactLedger:
         yield self._incoming[entry.object]
         if entry.wording:
             yield from (self._by_word[entry.subject, word] for word in value_key(entry.wording).split())
-        if relation(entry.predicate).kin and not entry.negated:
+        if relation(entry.predicate).kin:
             self.family_version += 1
-            yield from (self._kin[entry.subject], self._kin[entry.object])
+            yield from (
+                (self._denials[entry.object],) if entry.negated else (self._kin[entry.subject], self._kin[entry.object])
+            )

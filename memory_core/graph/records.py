@@ -7,6 +7,8 @@ from typing import Annotated, Literal
 
 from pydantic import PlainSerializer
 
+from memory_core.graph.claims import Claim
+
 USER_ID = "user"
 
 ClaimKey = tuple[str, int]
@@ -24,8 +26,14 @@ def stable_id(prefix: str, *parts: object) -> str:
 
 
 def stated_fact_id(*origin: object) -> str:
-    """A stated fact is known by where it came from: a `ClaimKey`, or the suggestion that the user confirmed."""
+    """A stated fact is known by where it came from: a claim, or the suggestion that the user confirmed."""
     return stable_id("f", *origin)
+
+
+def claimed_fact_id(turn_id: str, claim: Claim) -> str:
+    """It goes by what is claimed, not by its place in the turn, so that no edit gives the id to another fact."""
+    value = claim.object if isinstance(claim.object, str) else claim.object.label
+    return stated_fact_id(turn_id, claim.subject.label, claim.predicate, value, claim.negated, claim.time)
 
 
 @dataclass(frozen=True)

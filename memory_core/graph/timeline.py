@@ -22,6 +22,7 @@ class Event:
     """A claim whose people have been found."""
 
     key: ClaimKey
+    fact_id: str  # of the fact that it makes, if any
     at: float
     claim: Claim
     subject: Node
@@ -240,7 +241,7 @@ class Timeline:
         self._count += 1
         self._ledger.enter(
             Entry(
-                stated_fact_id(*event.key),
+                event.fact_id,
                 event.subject,
                 claim.predicate,
                 event.object,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 
-from memory_core.graph.records import stated_fact_id
+from memory_core.graph.records import claimed_fact_id
 from memory_core.model import Owner, digest, firing_id
 from memory_core.signals.reading import Reading, claim_id
 from memory_core.store import Ledger
@@ -15,7 +15,7 @@ from memory_core.views.signals import EFFECTS
 FOR_GOOD = datetime(9000, 1, 1, tzinfo=UTC)
 
 _COPY_MARK = re.compile(r"\.[0-9a-f]{8}$")
-_CAUSES = (*EFFECTS, ("gaba", "forget request"), ("gaba", "denied reply"))
+_CAUSES = (*EFFECTS, ("gaba", "forget request"))
 
 
 def place_ids(ledger: Ledger, owner: Owner, ids: Iterable[str | None]) -> dict[str, str]:
@@ -43,8 +43,8 @@ def receipt_for(memory_id: str) -> str:
 def ids_derived_from(turn_id: str, reading: Reading) -> Iterator[str]:
     """Every id that a turn's firings, claims, facts and rules can have. Under two turn ids they pair up in order."""
     yield from (firing_id(signal, cause, turn_id) for signal, cause in _CAUSES)  # type: ignore[arg-type]
-    for position, claim in enumerate(reading.claims):
+    for claim in reading.claims:
         yield claim_id(turn_id, claim)
         yield firing_id("gaba", claim.predicate, turn_id)
-        yield stated_fact_id(turn_id, position)
+        yield claimed_fact_id(turn_id, claim)
     yield from (digest("rule", turn_id, wish.stance.key) for wish in reading.wishes)

@@ -29,7 +29,7 @@ from memory_core.store.spool import Spool
 STORED_FIRINGS = {
     ("dopamine", "pin"),
     ("dopamine", "correct"),
-    *(("gaba", trigger) for trigger in ("correct", "suppress", "staleness", "forget request", "denied reply")),
+    *(("gaba", trigger) for trigger in ("correct", "suppress", "staleness", "forget request")),
 }
 MEMORY_SECTIONS = ("memories", "summaries")
 QUEUED_AT_MOST = timedelta(minutes=10)

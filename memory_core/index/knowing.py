@@ -1,6 +1,7 @@
 """Keeps each agent's `Knowledge` in step with the store."""
 
 import heapq
+import weakref
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -23,6 +24,8 @@ RECENT_TURNS = 200
 STEPS_AT_ONCE = 100
 
 Step: TypeAlias = MemoryRecord | Verdict
+
+_NOTHING = Reading()
 
 
 @dataclass
@@ -50,6 +53,8 @@ class Knowing:
         self._memories = memories
         self._order_of = order_of
         self.readings: dict[str, Reading] = {}
+        self.reply_readings: dict[str, Reading] = {}  # of replies to demands; no other reply is read
+        self._replies: dict[str, list[str]] = {}  # by the turn that they answer
         self.unread: set[str] = set()
         self.unparsed: set[str] = set()
         self.pinned: dict[str, None] = {}
@@ -82,20 +87,32 @@ class Knowing:
             return False
         return not fold.pending
 
+    def is_refused(self, turn_id: str) -> bool:
+        """By its reply; after a regenerate, by the one that the user has kept."""
+        read = (key for key in self._replies.get(turn_id, ()) if key in self.reply_readings)
+        return any(self.reply_readings[key].refuses and self._memories[key].state != "superseded" for key in read)
+
     def notice(self, old: MemoryRecord | None, new: MemoryRecord) -> None:
         if old is None and new.is_first_hand:
             self.unread.add(new.id)
+        elif old is None and new.role == "assistant" and new.follows:
+            self._replies.setdefault(new.follows, []).append(new.id)
+            if new.follows in self.readings and self.readings[new.follows].demands:
+                self.unread.add(new.id)
         if new.pinned:
             self.pinned[new.id] = None
         else:
             self.pinned.pop(new.id, None)
-        if old is not None and new.role != "assistant" and _standing(old) != _standing(new):
+        counts = new.role != "assistant" or self.reply_readings.get(new.id, _NOTHING).refuses
+        if old is not None and counts and _standing(old) != _standing(new):
             self._folds.clear()
 
     def drop(self, memory_id: str) -> None:
         self.unread.discard(memory_id)
         self.unparsed.discard(memory_id)
         self.pinned.pop(memory_id, None)
+        self.reply_readings.pop(memory_id, None)
+        self._replies.pop(memory_id, None)
         self._forget_reading(memory_id)
         self._folds.clear()
 
@@ -109,13 +126,25 @@ class Knowing:
                 self._folds.clear()
         self._take_in_pipeline(changes)
         for memory_id, is_parsed, stored in sorted(changes.readings, key=lambda row: self._order_of(row[0])):
-            self._forget_reading(memory_id)
-            reading = self.readings[memory_id] = Reading.model_validate_json(stored)
-            self.topic_sizes[reading.topic] += 1
+            memory, reading = self._memories[memory_id], Reading.model_validate_json(stored)
             self.unread.discard(memory_id)
             (self.unparsed.discard if is_parsed else self.unparsed.add)(memory_id)
-            self._fold_in(self._memories[memory_id])
+            (self._take_in_reply if memory.role == "assistant" else self._take_in_turn)(memory, reading)
         return [row[0] for row in changes.readings]
+
+    def _take_in_turn(self, turn: MemoryRecord, reading: Reading) -> None:
+        self._forget_reading(turn.id)
+        self.readings[turn.id] = reading
+        self.topic_sizes[reading.topic] += 1
+        if reading.demands:
+            replies = self._replies.get(turn.id, ())
+            self.unread.update(key for key in replies if key in self._memories and key not in self.reply_readings)
+        self._fold_in(turn)
+
+    def _take_in_reply(self, reply: MemoryRecord, reading: Reading) -> None:
+        if reading.refuses != self.reply_readings.get(reply.id, _NOTHING).refuses:
+            self._folds.clear()
+        self.reply_readings[reply.id] = reading
 
     def _forget_reading(self, memory_id: str) -> None:
         if (old := self.readings.pop(memory_id, None)) is not None:
@@ -124,7 +153,8 @@ class Knowing:
 
     def _begin(self, agent_id: str | None, embedder: Embedder | None) -> _Fold:
         turns = (self._memories[key] for key in sorted(self.readings, key=self._order_of))
-        knowledge = Knowledge(self._memories, self.readings, self.switches, embedder)
+        this = weakref.proxy(self)  # with no cycle, an index that is evicted is freed at once
+        knowledge = Knowledge(self._memories, self.readings, self.switches, embedder, lambda key: this.is_refused(key))
         return _Fold(knowledge, deque(steps_in_order(turns, self.verdicts.values(), agent_id)))
 
     def _fold_in(self, step: Step) -> None:

@@ -19,7 +19,7 @@ def inert(text: str) -> str:
 
 
 def passage_line(
-    memory: MemoryRecord, start: int, stop: int, timezone: str, question: str = "", times: int = 1, retired: str = ""
+    memory: MemoryRecord, start: int, stop: int, timezone: str, question: str = "", times: int = 1, marks: str = ""
 ) -> str:
     """Dated and attributed. An ellipsis marks where more of the message is left out."""
     label, text = author(memory), memory.content[start:stop].strip()
@@ -31,15 +31,15 @@ def passage_line(
         text += "…"
     if times > 1:
         label += f" ({times} times)"
-    if retired:
-        text += f" [outdated: {retired}]"
+    if marks:
+        text += f" {marks}" if marks.startswith("[") else f" [outdated: {marks}]"
     return inert(f"{local_day(memory.created_at, memory.timezone or timezone).isoformat()} {label}: {text}")
 
 
 def author(memory: MemoryRecord) -> str:
     name = (memory.speaker or "").replace(":", " ")
-    if memory.role == "user":
+    if memory.voice == "user":
         return name if name and name.casefold() not in ("assistant", "system", "note", "summary") else "user"
-    if memory.role == "note" and memory.agent_id:
+    if memory.voice == "note" and memory.agent_id:
         return f"note by {memory.agent_id.replace(':', ' ')}"
-    return f"{memory.role} ({name})" if name else memory.role
+    return f"{memory.voice} ({name})" if name else memory.voice

@@ -1,4 +1,4 @@
-"""GABA's writes: "forget that ..." and "that's wrong" hide what they concern, and `restore` brings it back."""
+"""GABA's writes: "forget that ..." hides what it concerns, and `restore` brings it back."""
 
 import re
 from collections.abc import Container, Iterable, Mapping, Sequence
@@ -10,7 +10,7 @@ import numpy as np
 from memory_core.engine import Engine
 from memory_core.graph import Fact, KnowledgeGraph, Statement
 from memory_core.index import UserIndex
-from memory_core.intent import Intent, Reach, discloses, forget_target, may_tell_of, names_a_secret
+from memory_core.intent import Reach, discloses, forget_target, may_tell_of, names_a_secret
 from memory_core.language.terms import terms
 from memory_core.learning.echoes import echoes_of, repeats_of
 from memory_core.learning.hiding import hide
@@ -113,22 +113,6 @@ def matter_of(
         if turn.is_recallable_by(request.agent_id) and turn.created_at <= request.created_at and turn.role != "summary"
     }
     return Matter(facts, concerned)
-
-
-def hide_denied_reply(ledger: Ledger, index: UserIndex, turn: MemoryRecord, reading: Reading) -> None:
-    """A reply that the user calls wrong must not be recalled as if it were right. A "no" to a question is no denial."""
-    reply = index.memories.get(turn.follows or "")
-    if reply is None or reply.role != "assistant" or is_hidden(reply) or reading.in_role_play:
-        return
-    last_row = index.rows[index.rows_of[reply.id][-1]]
-    denies = reading.shows(Intent.DENIAL) or reading.shows(Intent.CORRECTION)
-    if (
-        denies
-        and len(turn.content.split()) > 1
-        and last_row.says_something
-        and last_row.question != reply.content.strip()
-    ):
-        hide_targets(ledger, index, Firing.of("gaba", "denied reply", turn, [reply.id]))
 
 
 def hide_targets(ledger: Ledger, index: UserIndex, firing: Firing) -> None:

@@ -37,11 +37,25 @@ def graph_before(
     }
     end = index.order_of(request.id)
     readable = knowing.readings.keys() if among is None else knowing.readings.keys() & among
-    telling = (key for key in readable if knowing.readings[key].claims and index.order_of(key) < end)
-    turns = (memories[key] for key in sorted(telling, key=index.order_of))
+    earlier = (key for key in readable if index.order_of(key) < end)
     verdicts = (each for each in knowing.verdicts.values() if each.holds_from < end[0])
-    knowledge = Knowledge(memories, knowing.readings, knowing.switches, embedder=None)
-    for step in steps_in_order(turns, verdicts, request.agent_id):
+    return _folded(
+        index, Knowledge(memories, knowing.readings, knowing.switches, None), earlier, verdicts, request.agent_id
+    )
+
+
+def graph_as_read(index: UserIndex, agent_id: str | None) -> KnowledgeGraph:
+    """The graph as it would be if nothing had been switched by hand."""
+    knowing = index.knowing
+    knowledge = Knowledge(index.memories, knowing.readings, {}, None)
+    return _folded(index, knowledge, knowing.readings, knowing.verdicts.values(), agent_id)
+
+
+def _folded(
+    index: UserIndex, knowledge: Knowledge, read: Iterable[str], verdicts: Iterable[Verdict], agent_id: str | None
+) -> KnowledgeGraph:
+    telling = sorted((key for key in read if index.knowing.readings[key].claims), key=index.order_of)
+    for step in steps_in_order((knowledge.memories[key] for key in telling), verdicts, agent_id):
         if isinstance(step, Verdict):
             knowledge.apply(step)
         else:

@@ -15,11 +15,12 @@ from memory_core.intent import Intent, Reach, Wish, forget_target, read_wishes, 
 from memory_core.interpreter import Heard
 from memory_core.language.encoder import searchable
 from memory_core.language.text import one_line
-from memory_core.learning.forgetting import forget_on_request, hide_denied_reply, revise
+from memory_core.learning.forgetting import forget_on_request, revise
 from memory_core.learning.latecomers import catch_up_on_forgetting, requests_after
 from memory_core.model import MemoryRecord, Owner
 from memory_core.recall.block import MAX_KEPT
 from memory_core.signals.acetylcholine import GOES_ON, MAX_MEMBERS, SAME_TOPIC
+from memory_core.signals.reactions import objects, refuses
 from memory_core.signals.reading import Reading
 from memory_core.store import Ledger
 from memory_core.store.table import in_chunks
@@ -41,11 +42,12 @@ def understand(engine: Engine, owner: Owner, again: Iterable[str] = ()) -> int:
     with one_reader:
         with engine.indexes.open(owner) as index:
             due = {*index.knowing.unread, *again, *(index.knowing.unparsed if engine.interpreter.can_parse else ())}
-            in_order = sorted(due & index.memories.keys(), key=index.order_of)
+            in_order = sorted((key for key in due if _is_first_hand(index, key)), key=index.order_of)
             overtaking, idle = requests_after(index, in_order[0]) if in_order else ([], [])
             in_order = sorted({*in_order, *idle}, key=index.order_of) if idle else in_order
         for ids in in_chunks(in_order, BATCH):
             _read_batch(engine, owner, ids)
+        _read_replies(engine, owner, due)
         catch_up_on_forgetting(engine, owner, overtaking, in_order)
     return len(in_order)
 
@@ -53,7 +55,7 @@ def understand(engine: Engine, owner: Owner, again: Iterable[str] = ()) -> int:
 def rebuild(engine: Engine, owner: Owner) -> int:
     """Derives every reading afresh. What the user has edited, hidden or switched stays so."""
     with engine.indexes.open(owner) as index:
-        everything = list(index.knowing.readings)
+        everything = [*index.knowing.readings, *index.knowing.reply_readings]
     return understand(engine, owner, everything)
 
 
@@ -67,6 +69,24 @@ def unlearn(ledger: Ledger, index: UserIndex, gone: set[str]) -> None:
             revise(ledger, index, key, claims=left)
 
 
+def _is_first_hand(index: UserIndex, key: str) -> bool:
+    return key in index.memories and index.memories[key].is_first_hand
+
+
+def _read_replies(engine: Engine, owner: Owner, due: set[str]) -> None:
+    """A reply is read for whether it refuses a demand. It falls due once that is read, so this comes after."""
+    with engine.indexes.open(owner) as index:
+        memories = filter(None, map(index.memories.get, due | index.knowing.unread))
+        exchanges = [
+            (reply, index.memories.get(reply.follows or "")) for reply in memories if reply.role == "assistant"
+        ]
+    verdicts = {reply.id: demand is not None and refuses(reply.content, demand.content) for reply, demand in exchanges}
+    if verdicts:
+        with engine.editing(owner, synced=False) as (ledger, index):
+            read = {key: Reading(refuses=verdicts[key]).as_stored() for key in verdicts.keys() & index.memories.keys()}
+            ledger.readings.put(read, is_parsed=True)
+
+
 def _read_batch(engine: Engine, owner: Owner, ids: Sequence[str]) -> None:
     with engine.indexes.open(owner) as index:
         turns = [index.memories[key] for key in ids if key in index.memories]
@@ -74,6 +94,7 @@ def _read_batch(engine: Engine, owner: Owner, ids: Sequence[str]) -> None:
         # The text that was embedded a moment ago, whose token vectors are still at hand.
         texts = [searchable(turn, 0, index.rows[index.rows_of[turn.id][0]].stop, index.speakers) for turn in turns]
         corrections = list(index.knowing.corrections)
+        before = {turn.id: index.memories.get(turn.follows or "") for turn in turns}
     topics = _topics(engine, owner, turns)
     heard = engine.interpreter.hear(texts, corrections)
     with BATON.set_aside():
@@ -82,6 +103,10 @@ def _read_batch(engine: Engine, owner: Owner, ids: Sequence[str]) -> None:
         turn.id: reading_of(turn, statement, sense, claims, topics.get(turn.id))
         for turn, statement, sense, claims in zip(turns, statements, heard, claimed, strict=True)
     }
+    for turn in turns:
+        reply, reading = before[turn.id], readings[turn.id]
+        if reply and reply.role == "assistant" and objects(turn.content, reading, reply.content):
+            readings[turn.id] = reading.model_copy(update={"objects": True})
     # A request to forget is judged by the graph as it then stands, so it is stored alone, after all before it.
     for _, run in groupby(turns, key=lambda turn: readings[turn.id].forgets and turn.id):
         _store(engine, owner, list(run), readings)
@@ -96,13 +121,20 @@ def _store(engine: Engine, owner: Owner, turns: Sequence[MemoryRecord], readings
             reading, earlier = readings[turn.id], index.knowing.readings.get(turn.id)
             claims = tuple(claim for claim in reading.claims if index.memories.keys() >= set(claim.premises))
             reading = reading.model_copy(update={"claims": claims, "spares": earlier.spares if earlier else ()})
-            # These act once: to read a turn again must not undo the user's `restore`.
+            # It acts once: to read a turn again must not undo the user's `restore`.
             if reading.forgets and not (earlier and earlier.forgets):
                 reading = forget_on_request(engine, ledger, index, turn, reading)
-            elif earlier is None:
-                hide_denied_reply(ledger, index, turn, reading)
+            elif not reading.forgets and (reply := index.memories.get(turn.follows or "")) and _hides(turn, reply):
+                ledger.memories.update([reply.id], state="active", replaced_by=None)
+                reading = reading.model_copy(update={"objects": True})
             final[turn.id] = reading.as_stored()
         ledger.readings.put(final, engine.interpreter.can_parse)
+
+
+def _hides(objection: MemoryRecord, reply: MemoryRecord) -> bool:
+    """Stores and exports of release 0.1.0 have a reply that was objected to hidden behind the objection."""
+    is_behind = (reply.role, reply.state, reply.replaced_by) == ("assistant", "suppressed", objection.id)
+    return is_behind and objection.replaced_by != objection.id
 
 
 def claims_of(engine: Engine, statements: Sequence[Statement]) -> list[list[Claim]]:

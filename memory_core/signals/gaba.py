@@ -7,7 +7,7 @@ from dataclasses import replace
 from memory_core.graph import Claim, Fact
 from memory_core.graph.relations import relation
 from memory_core.model import Firing, MemoryRecord, firing_id
-from memory_core.signals.reading import Reading, Switches, claim_id, is_off
+from memory_core.signals.reading import Reading, Switches, claim_id, is_misread, is_off
 
 
 def claims_in_force(
@@ -20,12 +20,11 @@ def claims_in_force(
         return {}
     found = {}
     for position, claim in enumerate(readings[turn.id].claims):
-        key = claim_id(turn.id, claim)
-        if is_off(switches, key) or is_off(switches, firing_id("gaba", claim.predicate, turn.id)):
+        if is_misread(switches, turn.id, claim) or is_off(switches, firing_id("gaba", claim.predicate, turn.id)):
             continue
         if any(premise not in memories or is_hidden(memories[premise]) for premise in claim.premises):
             continue
-        if request is None or key in request.spares:
+        if request is None or claim_id(turn.id, claim) in request.spares:
             found[position] = claim
         elif claim.time == "present" and not claim.negated and relation(claim.predicate).one:
             # To forget the new home is not to move back into the old one.

@@ -1,7 +1,7 @@
 """What one agent knows of the user: the graph and the signals, folded from readings in the order they were said."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from itertools import islice
@@ -14,6 +14,7 @@ from memory_core.language.embedding import Embedder
 from memory_core.model import Firing, MemoryRecord
 from memory_core.signals import gaba
 from memory_core.signals.acetylcholine import Clusters
+from memory_core.signals.caveats import Caveats
 from memory_core.signals.dopamine import Priorities
 from memory_core.signals.entity_state import EntityStates
 from memory_core.signals.reading import Reading, Switches
@@ -36,8 +37,11 @@ class Knowledge:
         readings: Mapping[str, Reading],
         switches: Switches,
         embedder: Embedder | None,
+        is_refused: Callable[[str], bool] = lambda _: False,
     ) -> None:
-        self._memories, self._readings, self._switches = memories, readings, switches
+        self.memories, self._readings, self._switches = memories, readings, switches
+        self._is_refused = is_refused
+        self._caveats = Caveats(switches)
         self.graph = KnowledgeGraph()
         self.priorities = Priorities(switches)
         self.rules = Rulebook(switches, embedder)
@@ -69,15 +73,20 @@ class Knowledge:
         reading = self._readings[turn.id]
         if reading.order_matters:
             self.latest, self.lines = turn.created_at, {}
-        claims = gaba.claims_in_force(turn, self._readings, self._memories, self._switches)
+        claims = gaba.claims_in_force(turn, self._readings, self.memories, self._switches)
         stated, retired = self._fold_claims(turn, claims)
         fired = [*gaba.retirements(turn, list(claims.values()), retired)]
         fired += gaba.undone_retirements(turn, reading, self._switches)
         named = _entities(stated)
+        self._caveats.note_misread(turn, reading)
         if not gaba.is_hidden(turn):
-            before = self._memories.get(turn.follows or "")
+            before = self.memories.get(turn.follows or "")
             fired += self.priorities.take(turn, reading, stated, before, self._family_needs(stated))
-            fired += (firing for wish in reading.wishes for firing in self.rules.take(turn, wish))
+            if is_refused := reading.demands and self._is_refused(turn.id):
+                self._caveats.note_refusal(turn)
+            granted = (wish for wish in reading.wishes if not (is_refused and wish.text))
+            fired += (firing for wish in granted for firing in self.rules.take(turn, wish))
+            self.firings += self._caveats.note_objection(turn) if reading.objects else ()
             fired += self.clusters.take(turn, reading.topic) if reading.topic else ()
             if is_recent:
                 named |= {entity.id for entity in self.graph.entities_in(turn.content[:EXCERPT])}
@@ -136,13 +145,30 @@ class Knowledge:
 
     def outdated(self, memory: MemoryRecord, text: str) -> list[str]:
         """The ids of the retired facts and ended rules that this passage of a memory states."""
-        if memory.role == "summary":
-            return [fact.id for source in memory.sources for fact in self.graph.outdated(source)]
-        if memory.role == "assistant":
+        if memory.voice == "assistant":
             tripped = self.sentinels.tripped_by(text) if _ADDRESSES_USER.search(text) else ()
             return [sentinel.wrong.id for sentinel in tripped if not _names_the_right_value(text, sentinel)]
+        if memory.role == "summary":
+            return [fact.id for source in memory.sources for fact in self.graph.outdated(source)]
         rules = filter(None, map(self.rules.get, self.rules.by_source.get(memory.id, ())))
         return [*(fact.id for fact in self.graph.outdated(memory.id)), *(rule.id for rule in rules if not rule.active)]
+
+    def caveats(self, memory: MemoryRecord, text: str) -> tuple[str, ...]:
+        """The ids of all that must be said beside this passage: what is outdated, misread, refused or objected to."""
+        outdated = self.outdated(memory, text) if self.may_be_outdated(memory) else ()
+        return tuple(dict.fromkeys([*outdated, *self._caveats.on(memory, text)]))
+
+    def marks(self, caveats: Sequence[str]) -> str:
+        """Those caveats in words, each kind in its brackets; less any that no longer holds."""
+        retired = "; ".join(filter(None, map(self._retired, caveats)))
+        notes = [f"outdated: {retired}" if retired else "", *map(self._caveats.in_words, caveats)]
+        return " ".join(f"[{note}]" for note in notes if note)
+
+    def _retired(self, key: str) -> str:
+        if self.rules.get(key):
+            return "this instruction no longer holds"
+        fact = self.graph.stated(key)
+        return "" if fact is None else fact.phrase if fact.subject_id == USER_ID else fact.bare_sentence
 
     def _fold_claims(self, turn: MemoryRecord, claims: dict[int, Claim]) -> tuple[list[Fact], list[Fact]]:
         """The facts that the claims state, and those that they retire."""

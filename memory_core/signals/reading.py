@@ -6,6 +6,7 @@ from typing import TypeAlias
 from pydantic import BaseModel, ConfigDict
 
 from memory_core.graph import Claim
+from memory_core.graph.records import claimed_fact_id
 from memory_core.intent import Intent, Wish
 from memory_core.model import Switch, digest
 
@@ -27,6 +28,8 @@ class Reading(BaseModel):
     keeps: str = ""  # what "remember that ..." names
     keeps_turn: str | None = None  # or the turn that a bare "remember that" points at
     forgets: bool = False
+    objects: bool = False  # to the reply before it
+    refuses: bool = False  # the demand before it; a reply is read for nothing else
     spares: tuple[str, ...] = ()  # the `claim_id`s that a forget request leaves standing in the turns that it hides
 
     def as_stored(self) -> str:
@@ -36,6 +39,11 @@ class Reading(BaseModel):
         return self.intents.get(intent, 0) >= SURE
 
     @property
+    def demands(self) -> bool:
+        """Whether it asks for a way of being answered, which the reply may refuse."""
+        return any(wish.text for wish in self.wishes)
+
+    @property
     def order_matters(self) -> bool:
         return bool(self.claims or self.wishes)
 
@@ -43,6 +51,14 @@ class Reading(BaseModel):
 def claim_id(turn_id: str, claim: Claim) -> str:
     """Outlasts a rebuild that finds a turn's claims in another order."""
     return digest(turn_id, claim.predicate, claim.wording)
+
+
+def is_misread(switches: Switches, turn_id: str, claim: Claim) -> bool:
+    """A switch on its fact's id is for this claim alone; one on its `claim_id`, for any subject in the turn."""
+    if not switches:
+        return False
+    own = claimed_fact_id(turn_id, claim)
+    return is_off(switches, own if own in switches else claim_id(turn_id, claim))
 
 
 def is_off(switches: Switches, target: str) -> bool:

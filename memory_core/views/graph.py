@@ -1,13 +1,15 @@
 """`memory.graph`: the facts, and the entities that they are about."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from memory_core.arguments import Question, checked
 from memory_core.errors import NotFoundError
 from memory_core.graph import Answer, Connectivity, Description, Entity, Fact, RelationUse, Statistics
-from memory_core.graph.records import USER_ID, stated_fact_id
+from memory_core.graph.records import USER_ID, ClaimKey, claimed_fact_id
 from memory_core.index import UserIndex
-from memory_core.signals.reading import claim_id, is_off
+from memory_core.learning.hindsight import graph_as_read
+from memory_core.signals.reading import claim_id, is_misread
 from memory_core.views.base import View
 from memory_core.views.pipeline import PipelineView
 
@@ -20,6 +22,7 @@ class SuppressedFact:
     predicate: str
     object: str
     source: str
+    subject: str
 
 
 class GraphView(View):
@@ -71,38 +74,52 @@ class GraphView(View):
             return knowledge.graph.connectivity()
 
     def suppress(self, fact_id: str) -> None:
-        """Takes a stated fact out of the graph, as misread. Its turns stay as they are."""
+        """Takes a stated fact out of the graph, as misread. Its turns stay, and are marked wherever they are shown."""
         with self._knowing() as (knowledge, index):
             fact = knowledge.graph.fact(fact_id)
             if fact is None or fact.inferred:
                 raise NotFoundError(f"no stated fact {fact_id[:64]!r}; an inferred one falls with its premises")
-            claims = [(turn, index.knowing.readings[turn].claims[position]) for turn, position in fact.claims]
+            targets = _switches_of(index, fact.claims)
         if fact.confirmed:
             PipelineView(self.engine, self.owner, self.agent_id).reject(fact.confirmed)
-        self._switch(False, {claim_id(turn, claim): turn for turn, claim in claims})
+        self._switch(False, targets)
 
     def restore(self, fact_id: str) -> None:
+        """Puts back one fact, with every turn that stated it."""
         with self._knowing() as (_, index):
             suppressed = self._suppressed(index)
-        named = next((fact for fact in suppressed.values() if fact.id == fact_id), None)
-        if named is None:
-            raise NotFoundError(f"no suppressed fact {fact_id[:64]!r}")
-        same = (named.predicate, named.object)
-        self._switch(
-            True, {key: fact.source for key, fact in suppressed.items() if (fact.predicate, fact.object) == same}
-        )
+            named = next((key for key, fact in suppressed.items() if fact.id == fact_id), None)
+            if named is None:
+                raise NotFoundError(f"no suppressed fact {fact_id[:64]!r}")
+            stated = graph_as_read(index, self.agent_id).facts_of(named[0])
+            same = {named}.union(*(fact.claims for fact in stated if named in fact.claims))
+            targets = _switches_of(index, same & suppressed.keys())
+        self._switch(True, targets)
 
     def suppressed(self) -> list[SuppressedFact]:
         with self._knowing() as (_, index):
             return list(self._suppressed(index).values())
 
-    def _suppressed(self, index: UserIndex) -> dict[str, SuppressedFact]:
+    def _suppressed(self, index: UserIndex) -> dict[ClaimKey, SuppressedFact]:
         readings, switches = index.knowing.readings, index.knowing.switches
         turns = dict.fromkeys(switch.memory_id or "" for switch in switches.values())
         return {
-            key: SuppressedFact(stated_fact_id(turn, position), claim.predicate, claim.wording, turn)
+            (turn, position): SuppressedFact(
+                claimed_fact_id(turn, claim), claim.predicate, claim.wording, turn, claim.subject.label
+            )
             for turn in turns
             if turn in readings and index.memories[turn].is_recallable_by(self.agent_id)
             for position, claim in enumerate(readings[turn].claims)
-            if is_off(switches, key := claim_id(turn, claim))
+            if is_misread(switches, turn, claim)
         }
+
+
+def _switches_of(index: UserIndex, keys: Iterable[ClaimKey]) -> dict[str, str | None]:
+    """A `claim_id` outlasts a new reading best, but cannot tell two people apart of whom a turn says the same."""
+    targets: dict[str, str | None] = {}
+    for turn, position in keys:
+        claims = index.knowing.readings[turn].claims
+        general, own = claim_id(turn, claims[position]), claimed_fact_id(turn, claims[position])
+        is_shared = sum(claim_id(turn, claim) == general for claim in claims) > 1
+        targets[own if is_shared or own in index.knowing.switches else general] = turn
+    return targets

@@ -107,9 +107,11 @@ class PreviewView(View):
             memories, readings = dict(index.memories), dict(index.knowing.readings)
             switches = dict(index.knowing.switches)
             telling = sorted((key for key, own in readings.items() if own.order_matters), key=index.order_of)
+            refused = set(filter(index.knowing.is_refused, telling))
         # The turns of the request's history are not stored under these ids, and a claim without its premises is void.
         memories |= dict.fromkeys((turn.id, *(key for claim in reading.claims for key in claim.premises)), turn)
-        knowledge = Knowledge(memories, readings | {turn.id: reading}, switches, self.engine.interpreter.minilm)
+        minilm = self.engine.interpreter.minilm
+        knowledge = Knowledge(memories, readings | {turn.id: reading}, switches, minilm, refused.__contains__)
         for key in (*telling, turn.id):
             if memories[key].is_recallable_by(self.agent_id):
                 knowledge.take(memories[key], is_recent=False)

@@ -17,6 +17,7 @@ from memory_core.learning.understanding import understand
 from memory_core.model import Firing, MemoryRecord, Signal, Switch
 from memory_core.recall.query import ends
 from memory_core.signals.acetylcholine import Cluster
+from memory_core.signals.caveats import OBJECTION
 from memory_core.signals.gaba import is_hidden
 from memory_core.signals.reading import is_off
 from memory_core.signals.serotonin import Rule
@@ -32,6 +33,7 @@ EFFECTS = {
     ("gaba", "denial"): "retired these facts",
     ("gaba", "contradiction"): "retired these facts",
     ("gaba", "correction"): "retired these facts",
+    ("gaba", OBJECTION): "shows the objection beside this reply",
     ("gaba", "staleness"): "let this memory fade",
     ("serotonin", "withdrawal"): "ended these rules",
 }
@@ -110,7 +112,7 @@ class SignalsView(View):
             editing.pin(*access, firing.targets[0], False)
         elif (firing.signal, firing.trigger) == ("dopamine", "correct"):
             editing.suppress(*access, firing.targets[0])
-        elif firing.signal == "gaba" and firing.trigger not in ("denial", "contradiction", "correction"):
+        elif firing.signal == "gaba" and firing.trigger not in ("denial", "contradiction", "correction", OBJECTION):
             editing.restore(*access, str(firing.memory_id))
         self._switch(False, {firing.id: firing.memory_id})
 

@@ -212,11 +212,11 @@ class TestGaba:
         memory.signals.redo(firing(memory, "contradiction").id)
         assert facts(memory) == {"user lives_in Haifa"}
 
-    def test_a_reply_that_the_user_denies_is_not_recalled(self, memory):
+    def test_an_objection_is_logged_and_hides_nothing(self, memory):
         talk(memory, ("What do I drive?", "You drive a green Saab."), "That's not true, I never said that.")
-        assert "Saab" not in block(memory, "What did you say I drive?")
-        memory.signals.undo(firing(memory, "denied reply").id)
         assert "Saab" in block(memory, "What did you say I drive?")
+        memory.signals.undo(firing(memory, "denied reply").id)
+        assert "objected" not in block(memory, "What did you say I drive?") and firing(memory, "denied reply").undone
 
     def test_staleness_is_logged_and_undone(self, memory, clock):
         note = memory.remember("The gate sticks.")

@@ -46,9 +46,14 @@ class Gate:
         self._rates = rates
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http":
+        if scope["type"] in ("http", "websocket"):
             try:
-                scope["caller"] = self._admit(scope, _take_user_from_path(scope))
+                path_user = _take_user_from_path(scope)
+                if scope["type"] == "websocket":  # upon this status Codex goes on over HTTP, and upon others it retries
+                    raise ApiError(
+                        426, "WebSockets are not served; send the request over HTTP", "websocket_unsupported"
+                    )
+                scope["caller"] = self._admit(scope, path_user)
             except ApiError as error:
                 await error_response(error, error_body(scope["path"], error))(scope, receive, send)
                 return

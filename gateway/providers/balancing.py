@@ -75,11 +75,10 @@ class Balancer:
 class Balanced:
     """Tries a model's entries, then each fallback's, until one accepts. Once a reply has begun, it stays with it."""
 
-    uses_apps_key = False
-
     def __init__(self, balancer: Balancer, groups: Sequence[Sequence[Deployment]]) -> None:
         self._balancer = balancer
         self._groups = groups
+        self.uses_apps_key = all(entry.provider.uses_apps_key for group in groups for entry in group)
 
     @asynccontextmanager
     async def open(self, call: Call) -> AsyncIterator[Answer]:

@@ -112,3 +112,9 @@ def passed_back(headers: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
         for name, value in headers
         if name.lower() not in _NOT_PASSED_BACK and not name.lower().startswith(("access-control-", "x-memory"))
     ]
+
+
+def with_betas(headers: Mapping[str, str], name: str, betas: str) -> dict[str, str]:
+    """The headers, with these betas beside any that they have."""
+    lowered = {header.lower(): value for header, value in headers.items()}
+    return lowered | {name: ",".join(filter(None, (lowered.get(name), betas)))}

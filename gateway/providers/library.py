@@ -26,6 +26,7 @@ def litellm() -> Any:
     module.REPEATED_STREAMING_CHUNK_LIMIT = sys.maxsize
     for name in ("LiteLLM", "LiteLLM Proxy", "LiteLLM Router"):
         logging.getLogger(name).setLevel(logging.CRITICAL)  # its errors quote prompts
+    _pass_every_beta_to_anthropic()
     return module
 
 
@@ -36,9 +37,41 @@ def load_for_serving() -> None:
     accounting.Logging.response_cost_calculator = lambda *_, **__: None
 
 
+def _pass_every_beta_to_anthropic() -> None:
+    """LiteLLM drops the betas that it has not heard of. A cloud refuses most of them, but Anthropic knows its own."""
+    betas: Any = importlib.import_module("litellm.anthropic_beta_headers_manager")
+    known = betas.filter_and_transform_beta_headers
+
+    def kept(beta_headers: list[str], provider: str, *more: Any, **options: Any) -> Any:
+        return beta_headers if provider == "anthropic" else known(beta_headers, provider, *more, **options)
+
+    betas.filter_and_transform_beta_headers = kept
+
+
+def provider_of(params: dict[str, Any]) -> str:
+    prefix, slash, _ = params["model"].partition("/")
+    unprefixed = {"claude": "anthropic", "gemini": "vertex_ai"}.get(prefix.partition("-")[0], "openai")
+    return str(params.get("custom_llm_provider") or (prefix if slash else unprefixed))
+
+
+def address_of(params: dict[str, Any]) -> str | None:
+    return params.get("api_base") or params.get("base_url")
+
+
+def is_claude(params: dict[str, Any]) -> bool:
+    """Whether the provider has Anthropic's own API."""
+    provider = provider_of(params)
+    return provider == "anthropic" or (provider in ("azure_ai", "bedrock", "vertex_ai") and "claude" in params["model"])
+
+
+def speaks_openai(params: dict[str, Any]) -> bool:
+    compatible = ("azure", "mistral", "openai", "openrouter", *litellm().openai_compatible_providers)
+    return provider_of(params) in compatible and not is_claude(params)
+
+
 def safe_params(params: dict[str, Any]) -> dict[str, Any]:
     """Parameters under which LiteLLM takes neither a key nor an address from the environment unasked."""
-    model, has_address = params["model"], bool(params.get("api_base") or params.get("base_url"))
+    model, has_address = params["model"], bool(address_of(params))
     safe = {"max_retries": 0, "num_retries": 0} | params
     if has_address and not params.get("api_key") and not model.startswith(_SIGNING_PROVIDERS):
         safe["api_key"] = "none"  # or that address is sent the ambient OPENAI_API_KEY
@@ -49,7 +82,7 @@ def safe_params(params: dict[str, Any]) -> dict[str, Any]:
 
 def by_chat_alone(params: dict[str, Any]) -> dict[str, Any]:
     """LiteLLM takes any `openai/` server for OpenAI, and sends a request that asks for reasoning to its /responses."""
-    address = params.get("api_base") or params.get("base_url") or OPENAI_API
+    address = address_of(params) or OPENAI_API
     if params["model"].startswith("openai/") and not address.startswith(OPENAI_API):
         return params | {"model": params["model"].replace("openai/", "hosted_vllm/", 1), "api_base": address}
     return params

@@ -1,17 +1,17 @@
-"""The byte relay to `upstream`, an OpenAI-compatible server."""
+"""The byte relay, and `upstream` as reached through it."""
 
 from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from functools import lru_cache
 from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 from yarl import URL
 
-from gateway.access.gate import KEY_HEADERS
 from gateway.access.identity import ENCODED_USER, MEMORY_HEADERS
-from gateway.errors import ApiError
 from gateway.providers.base import HOP_BY_HOP, Answer, Call, broken_off, passed_back, timed_out, unreachable
+from gateway.providers.credentials import offered_keys, refuse_anothers_key
+from gateway.providers.fields import steering
 from gateway.settings import Settings, Upstream
 
 CONNECT_SECONDS = 15
@@ -39,94 +39,101 @@ _HARMLESS = (
     "x-stainless-",
     "x-title",
 )
+_WORKSPACE = "anthropic-workspace-id"  # picks whose bill and files a key uses
 
 
-class Relay:
-    def __init__(self, upstream: Upstream, settings: Settings) -> None:
-        self._base = URL(upstream.base_url)
-        self._name = f"at {self._base.host_port_subcomponent}"
-        self._key = upstream.api_key.get_secret_value() if upstream.api_key else None
-        self.uses_apps_key = self._key is None and not settings.keys
+class Connections:
+    """Sends a call's bytes to a provider, and gives back the provider's."""
+
+    def __init__(self, settings: Settings) -> None:
         rules = settings.apps.rules
         identifying = (*rules.user_headers, *rules.conversation_headers, *MEMORY_HEADERS, ENCODED_USER)
         self._withheld = _OURS_ALONE | {name.lower() for name in identifying}
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=4),  # under the 5 s at which servers hang up
-            timeout=aiohttp.ClientTimeout(sock_connect=CONNECT_SECONDS, sock_read=settings.provider_timeout_seconds),
             cookie_jar=aiohttp.DummyCookieJar(),  # one user's cookie must not ride on another's request
-            proxy=None if proxy_bypass(self._base.host or "") else getproxies().get(self._base.scheme),
         )
 
+    def passed_on(self, call: Call, *, with_apps_key: bool) -> dict[str, str]:
+        """Those of the app's headers that the provider gets."""
+        if not with_apps_key and _WORKSPACE in call.headers:
+            raise steering(_WORKSPACE)
+        return {
+            name: value
+            for name, value in call.headers.items()
+            if name not in self._withheld and not name.startswith(_OUR_PREFIXES)
+            if with_apps_key or name.startswith(_HARMLESS)
+        }
+
     @asynccontextmanager
-    async def open(self, call: Call) -> AsyncIterator[Answer]:
-        url = _address(self._base, call.path, call.query)
-        refuse_anothers_key(url.host, self.key_for(call.headers))
-        size = FIRST_READ if call.has_head_start else LARGEST_READ
+    async def open(self, base: URL, call: Call, headers: dict[str, str], timeout: float) -> AsyncIterator[Answer]:
+        provider, size = f"at {base.host_port_subcomponent}", FIRST_READ if call.has_head_start else LARGEST_READ
+        ours = {"content-type": call.content_type} if call.content_type else {}
+        ours["accept-encoding"] = "identity"  # a compressor holds chunks back until it has enough of them
         try:
             response = await self._session.request(
                 call.method,
-                url,
+                _address(base, call.path, call.query),
                 data=call.raw or None,
-                headers=self._headers(call),
+                headers=headers | ours,
                 allow_redirects=False,
                 read_bufsize=size,
+                proxy=_proxy_for(base),
+                timeout=aiohttp.ClientTimeout(sock_connect=CONNECT_SECONDS, sock_read=timeout),
             )
         except TimeoutError:
-            raise timed_out(self._name) from None
+            raise timed_out(provider) from None
         except aiohttp.ClientError as error:
-            raise unreachable(self._name, error) from None
+            raise unreachable(provider, error) from None
         async with response:  # an answer that is left unread closes its connection
-            headers = ((name.decode("latin-1"), value.decode("latin-1")) for name, value in response.raw_headers)
-            yield Answer(response.status, passed_back(headers), self._body(response, size))
-
-    def key_for(self, received: Mapping[str, str]) -> str | None:
-        if not self.uses_apps_key:
-            return self._key
-        return next((received[name].split()[-1] for name in KEY_HEADERS if received.get(name, "").strip()), None)
+            sent = ((name.decode("latin-1"), value.decode("latin-1")) for name, value in response.raw_headers)
+            yield Answer(response.status, passed_back(sent), _body(response, size, provider))
 
     async def close(self) -> None:
         await self._session.close()
 
-    async def _body(self, response: aiohttp.ClientResponse, size: int) -> AsyncIterator[bytes]:
-        """Each read may be as large as all before it, so a burst is not taken apart before its opening has left."""
-        passed = 0
-        try:
-            while chunk := await response.content.read(min(max(size, passed), LARGEST_READ)):
-                passed += len(chunk)
-                yield chunk
-        except TimeoutError:
-            raise timed_out(self._name) from None
-        except aiohttp.ClientError:
-            raise broken_off() from None
 
-    def _headers(self, call: Call) -> dict[str, str]:
-        headers = {
-            name: value
-            for name, value in call.headers.items()
-            if name not in self._withheld and not name.startswith(_OUR_PREFIXES)
-            if self.uses_apps_key or name.startswith(_HARMLESS)
-        }
+class Relay:
+    def __init__(self, upstream: Upstream, settings: Settings, connections: Connections) -> None:
+        self._base = URL(upstream.base_url)
+        self._key = upstream.api_key.get_secret_value() if upstream.api_key else None
+        self._timeout = settings.provider_timeout_seconds
+        self._connections = connections
+        self.uses_apps_key = self._key is None and not settings.keys
+
+    def open(self, call: Call) -> AbstractAsyncContextManager[Answer]:
+        key, headers = self.key_for(call.headers), self._connections.passed_on(call, with_apps_key=self.uses_apps_key)
+        for sent in (self._key, *offered_keys(headers).values()):
+            refuse_anothers_key(self._base.host, sent)
         if self._key:
             headers["authorization"] = f"Bearer {self._key}"
-        if "anthropic-version" in headers and (key := self.key_for(call.headers)):
+        if "anthropic-version" in headers and key:
             # Anthropic reads the one header, and most servers that imitate it the other.
             headers.setdefault("authorization", f"Bearer {key}")
             if self._key:
                 headers["x-api-key"] = key
-        if call.content_type:
-            headers["content-type"] = call.content_type
-        # A compressor holds chunks back until it has enough of them.
-        return headers | {"accept-encoding": "identity"}
+        return self._connections.open(self._base, call, headers, self._timeout)
+
+    def key_for(self, received: Mapping[str, str]) -> str | None:
+        return next(iter(offered_keys(received).values()), None) if self.uses_apps_key else self._key
 
 
-def refuse_anothers_key(host: str | None, key: str | None) -> None:
-    """An Anthropic app names its model with no prefix, which out of the box would take its key to OpenAI."""
-    if host == "api.openai.com" and key and key.startswith("sk-ant-"):
-        message = (
-            "this is an Anthropic key, and the gateway's upstream is OpenAI; name the model as anthropic/NAME, "
-            "or set upstream.base_url to https://api.anthropic.com/v1"
-        )
-        raise ApiError(401, message, "invalid_api_key")
+async def _body(response: aiohttp.ClientResponse, size: int, provider: str) -> AsyncIterator[bytes]:
+    """Each read may be as large as all before it, so a burst is not taken apart before its opening has left."""
+    passed = 0
+    try:
+        while chunk := await response.content.read(min(max(size, passed), LARGEST_READ)):
+            passed += len(chunk)
+            yield chunk
+    except TimeoutError:
+        raise timed_out(provider) from None
+    except aiohttp.ClientError:
+        raise broken_off() from None
+
+
+@lru_cache(maxsize=64)
+def _proxy_for(base: URL) -> str | None:
+    return None if proxy_bypass(base.host or "") else getproxies().get(base.scheme)
 
 
 @lru_cache(maxsize=64)

@@ -8,15 +8,23 @@ from gateway.protocols.base import object_in, objects_in
 from gateway.protocols.responses import items_of, kind_of
 from gateway.protocols.sse import event_of
 from gateway.providers.base import Call, not_bridged
-from gateway.providers.dialects import Result, allowed
+from gateway.providers.dialects import Result
+from gateway.providers.fields import Fields, chosen
 from gateway.providers.library import by_chat_alone, litellm
 from gateway.wire import Json
 from memory_core.model import new_id
 
 BRIDGED = "resp_mnemogate_"  # begins the id of a response that no provider holds
 
-FIELDS = """input instructions max_output_tokens parallel_tool_calls prompt_cache_key reasoning safety_identifier
-    service_tier stream temperature text tool_choice tools top_p user"""
+RESPONSES = Fields(
+    """input instructions max_output_tokens parallel_tool_calls prompt_cache_key reasoning safety_identifier
+    service_tier stream temperature text tool_choice tools top_p user""",
+    openai_hints="prompt_cache_options prompt_cache_retention",
+    openai_only="moderation",
+    unneeded="""background background_options client_metadata conversation image include max_tool_calls metadata
+    previous_response_id prompt storage_routing store stream_options truncation""",
+    impossible="context_management top_logprobs",
+)
 _ECHOED = "max_output_tokens metadata parallel_tool_calls temperature text tool_choice top_p"
 _SEND_HISTORY = "send the whole conversation as `input`, with `store: false`"
 _STATEFUL_FIELDS = {
@@ -32,9 +40,10 @@ _SEARCHING_PROVIDERS = ("anthropic/", "gemini/", "vertex_ai/")
 
 async def responses(params: Json, call: Call, cleanup: AsyncExitStack) -> Result:
     _refuse_what_is_lost(call.body)
-    fields = allowed(call.body | {"tools": list(_tools(call.body, params["model"])) or None}, FIELDS)
-    result = await litellm().aresponses(**(by_chat_alone(params) | fields), use_chat_completions_api=True)
-    ours = allowed(call.body, _ECHOED) | {"id": BRIDGED + new_id(), "previous_response_id": call.continues}
+    body = call.body | {"tools": list(_tools(call.body, params["model"])) or None}
+    arguments = RESPONSES.arguments(body, by_chat_alone(params))
+    result = await litellm().aresponses(**arguments, use_chat_completions_api=True)
+    ours = chosen(call.body, _ECHOED) | {"id": BRIDGED + new_id(), "previous_response_id": call.continues}
     if not call.body.get("stream"):
         return _whole(_dumped(result), ours)
     cleanup.push_async_callback(result.litellm_custom_stream_wrapper.aclose)

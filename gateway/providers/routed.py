@@ -18,9 +18,10 @@ from gateway.providers.base import (
     passed_back,
     timed_out,
     unreachable,
+    with_betas,
 )
 from gateway.providers.dialects import Dialect
-from gateway.providers.library import safe_params
+from gateway.providers.library import is_claude, safe_params, speaks_openai
 from gateway.wire import Json
 
 DIALECTS: dict[str, Dialect] = {
@@ -37,9 +38,8 @@ STREAM_HEADERS = [("content-type", EVENT_STREAM), ("cache-control", "no-cache")]
 class Routed:
     """One model of `model_list`, with any wildcard filled in."""
 
-    uses_apps_key = False
-
-    def __init__(self, params: Json, timeout: float) -> None:
+    def __init__(self, params: Json, timeout: float, *, uses_apps_key: bool = False) -> None:
+        self.uses_apps_key = uses_apps_key
         self._params = safe_params({"timeout": timeout, "drop_params": True} | params)
         self._name = f"of {params['model']}"
 
@@ -47,7 +47,7 @@ class Routed:
     async def open(self, call: Call) -> AsyncIterator[Answer]:
         async with AsyncExitStack() as cleanup:
             try:
-                result = await DIALECTS[call.path](self._params, call, cleanup)
+                result = await DIALECTS[call.path](self._with_betas(call), call, cleanup)
                 if isinstance(result, dict):
                     answer = json_answer(result)
                 else:
@@ -58,6 +58,13 @@ class Routed:
             except Exception as error:  # noqa: BLE001 - LiteLLM raises every kind, for its providers' faults and the app's
                 answer = self._refusal(error)
             yield answer
+
+    def _with_betas(self, call: Call) -> Json:
+        params = self._params
+        name = "anthropic-beta" if is_claude(params) else "openai-beta" if speaks_openai(params) else None
+        if name is None or name not in call.headers:
+            return params
+        return params | {"extra_headers": with_betas(params.get("extra_headers") or {}, name, call.headers[name])}
 
     async def _events(self, first: bytes, rest: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
         yield first

@@ -1,13 +1,16 @@
 """Picks the provider for a model's name."""
 
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from gateway.errors import ApiError
 from gateway.providers.balancing import SHARES, Balanced, Balancer, Deployment
 from gateway.providers.base import Provider
 from gateway.providers.bridging import Bridging
-from gateway.providers.relay import Relay
+from gateway.providers.claude import Claude
+from gateway.providers.credentials import apps_key_for
+from gateway.providers.relay import Connections, Relay
 from gateway.providers.routed import Routed
 from gateway.settings import ListedModel, Settings
 from gateway.wire import Json
@@ -27,7 +30,9 @@ class Match(NamedTuple):
 class Providers:
     def __init__(self, settings: Settings) -> None:
         self._timeout = settings.provider_timeout_seconds
-        self.relay = Relay(settings.upstream, settings) if settings.upstream else None
+        self._is_keyless = not settings.keys
+        self._connections = Connections(settings)
+        self.relay = Relay(settings.upstream, settings, self._connections) if settings.upstream else None
         self._upstream = (
             Bridging(self.relay, settings.upstream.base_url, self._timeout)
             if self.relay and settings.upstream
@@ -37,30 +42,34 @@ class Providers:
         self._balancer = Balancer(settings.model_list, settings.router_settings)
         self._fallbacks = {name: after for rule in settings.router_settings.fallbacks for name, after in rule.items()}
 
-    def serving(self, model: str) -> Provider:
+    def serving(self, model: str, headers: Mapping[str, str] = {}) -> Provider:
         if matches := self._models.matching(model):
             names = dict.fromkeys([model, *self._fallbacks_of(model, matches)])
             if len(names) == len(matches) == 1:
-                return Routed(matches[0].params, self._timeout)
-            return Balanced(self._balancer, [self._deployments(name) for name in names])
+                return self._listed(matches[0].params, headers)
+            return Balanced(self._balancer, [self._deployments(name, headers) for name in names])
         if self._upstream is None:
             message = f"the model {model[:100]!r} is not in the gateway's model_list, and it has no upstream"
             raise ApiError(404, message, "model_not_found")
         return self._upstream
 
     async def close(self) -> None:
-        if self.relay:
-            await self.relay.close()
+        await self._connections.close()
 
     def _fallbacks_of(self, model: str, matches: list[Match]) -> list[str]:
         own = [name for match in matches for name in match.entry.litellm_params.fallbacks]
         rules = (self._fallbacks.get(name) for name in (model, matches[0].entry.model_name, "*"))
         return own or next(filter(None, rules), [])
 
-    def _deployments(self, model: str) -> list[Deployment]:
-        return [
-            Deployment(match.position, Routed(match.params, self._timeout)) for match in self._models.matching(model)
-        ]
+    def _deployments(self, model: str, headers: Mapping[str, str]) -> list[Deployment]:
+        matches = self._models.matching(model)
+        return [Deployment(match.position, self._listed(match.params, headers)) for match in matches]
+
+    def _listed(self, params: Json, headers: Mapping[str, str]) -> Provider:
+        apps_key = apps_key_for(params, headers) if self._is_keyless else None
+        params = params | {"api_key": apps_key} if apps_key else params
+        routed = Routed(params, self._timeout, uses_apps_key=bool(apps_key))
+        return Claude(params, self._timeout, self._connections, routed) if Claude.can_serve(params) else routed
 
 
 class Models:

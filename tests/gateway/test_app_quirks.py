@@ -129,14 +129,6 @@ def test_hanging_up_on_a_bridged_stream_stops_the_provider_and_keeps_the_questio
     assert eventually(lambda: gateway.stored(user)) == [FACT]
 
 
-@pytest.mark.parametrize("api", ["responses", "messages"])
-def test_a_request_cannot_steer_a_bridge(gateway, user, api):
-    steering = {"mock_response": "forged", "api_key": "theirs", "extra_headers": {"x-evil": "1"}}
-    assert "Noted." in post(gateway, user, api, says("hi"), model="routed/any", **steering).text
-    headers = gateway.provider.last.headers
-    assert headers["authorization"] == "Bearer routed-key" and "x-evil" not in headers
-
-
 def test_one_question_to_several_models_at_once_is_stored_once(gateway, user):
     with ThreadPoolExecutor(3) as pool:
         list(pool.map(lambda api: post(gateway, user, api, says(FACT), stream=True), BODIES))

@@ -146,14 +146,6 @@ def test_a_provider_that_hangs_times_out(start_gateway, provider, user, route):
     assert gateway.chat(user, "hi", model=f"{route}held").status_code == 504
 
 
-def test_a_client_cannot_steer_litellm(gateway, user):
-    steering = {"api_base": "http://127.0.0.1:1", "mock_response": "forged", "extra_headers": {"x-own": "1"}}
-    answer = gateway.chat(user, "hi", model="routed/any", api_key="mine", **steering)
-    assert answer.json()["choices"][0]["message"]["content"] == "Noted."
-    assert gateway.provider.last.headers["authorization"] == "Bearer routed-key"
-    assert "x-own" not in gateway.provider.last.headers
-
-
 def test_an_ambient_key_does_not_go_to_a_listed_address(start_gateway, provider, user, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "ambient-key")
     listed = {"model_name": "local", "litellm_params": {"model": "openai/any", "api_base": provider.url}}

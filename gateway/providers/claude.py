@@ -1,0 +1,87 @@
+"""An `anthropic/` entry of `model_list`. Messages are relayed, since LiteLLM passes only the fields that it knows."""
+
+import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import replace
+
+from yarl import URL
+
+from gateway.access.gate import KEY_HEADERS
+from gateway.providers.base import Answer, Call, Provider, with_betas
+from gateway.providers.bridging import NO_SUCH_PATH
+from gateway.providers.credentials import offered_keys
+from gateway.providers.fields import chosen
+from gateway.providers.library import address_of, provider_of
+from gateway.providers.messages_bridge import NATIVE
+from gateway.providers.relay import Connections
+from gateway.wire import Json, encode
+
+API = "https://api.anthropic.com"
+API_VERSION = "2023-06-01"
+OAUTH_PREFIX, OAUTH_BETA = "sk-ant-oat", "oauth-2025-04-20"
+# An entry that says anything else needs LiteLLM to act on it.
+_UNDERSTOOD = frozenset(
+    f"""api_base api_key base_url custom_llm_provider drop_params extra_headers max_retries model num_retries timeout
+    {NATIVE.translated}""".split()
+)
+
+
+class Claude:
+    def __init__(self, params: Json, timeout: float, connections: Connections, routed: Provider) -> None:
+        """`routed` serves the other APIs."""
+        self._params = params
+        self._timeout = float(params.get("timeout") or timeout)
+        self._connections = connections
+        self._routed = routed
+        self.uses_apps_key = routed.uses_apps_key
+
+    @staticmethod
+    def can_serve(params: Json) -> bool:
+        """With no key at hand, LiteLLM may yet get one by workload identity, or else says which is missing."""
+        is_plain = provider_of(params) == "anthropic" and params.keys() <= _UNDERSTOOD
+        return is_plain and bool(address_of(params) or _credentials(params))
+
+    @asynccontextmanager
+    async def open(self, call: Call) -> AsyncIterator[Answer]:
+        if call.path.startswith("/messages"):
+            is_counting = call.path != "/messages"
+            defaults = {} if is_counting else chosen(self._params, NATIVE.translated)
+            body = defaults | call.body | {"model": self._params["model"].removeprefix("anthropic/")}
+            sent = replace(call, body=body, raw=encode(body))
+            async with self._connections.open(self._base(), sent, self._headers(call), self._timeout) as answer:
+                if not (is_counting and answer.status in NO_SUCH_PATH):  # an imitation's tokens are estimated
+                    yield answer
+                    return
+        async with self._routed.open(call) as answer:
+            yield answer
+
+    def _base(self) -> URL:
+        """Found as LiteLLM finds it, so that all APIs lead to one place."""
+        ambient = os.environ.get("ANTHROPIC_API_BASE") or os.environ.get("ANTHROPIC_BASE_URL")
+        url = URL(address_of(self._params) or ambient or API)
+        return url.with_path(
+            url.path.rstrip("/").removesuffix("/messages").removesuffix("/v1") + "/v1", keep_query=True
+        )
+
+    def _headers(self, call: Call) -> dict[str, str]:
+        apps = {"anthropic-version": API_VERSION} | self._connections.passed_on(call, with_apps_key=self.uses_apps_key)
+        if self.uses_apps_key:  # under the header in which it came, and without any other key
+            own = [name for name, key in offered_keys(apps).items() if key == self._params["api_key"]]
+            headers = {name: value for name, value in apps.items() if name not in KEY_HEADERS or name in own}
+        else:
+            headers = apps | _credentials(self._params)
+            if OAUTH_PREFIX in headers.get("authorization", ""):
+                headers = with_betas(headers, "anthropic-beta", OAUTH_BETA)
+        configured = {name.lower(): value for name, value in (self._params.get("extra_headers") or {}).items()}
+        if betas := configured.pop("anthropic-beta", None):
+            headers = with_betas(headers, "anthropic-beta", betas)
+        return headers | configured
+
+
+def _credentials(params: Json) -> dict[str, str]:
+    """An entry with an address of its own is sent nothing from the environment."""
+    ambient = {} if address_of(params) else os.environ
+    if key := params.get("api_key") or ambient.get("ANTHROPIC_API_KEY"):
+        return {"authorization": f"Bearer {key}"} if key.startswith(OAUTH_PREFIX) else {"x-api-key": key}
+    return {"authorization": f"Bearer {token}"} if (token := ambient.get("ANTHROPIC_AUTH_TOKEN")) else {}

@@ -6,7 +6,20 @@ from typing import TYPE_CHECKING
 from memory_core.config import MemoryConfig
 from memory_core.errors import InvalidInputError, MemoryCoreError, NotFoundError, StoreError
 from memory_core.language.embedding import Embedder
-from memory_core.model import Context, Hit, Hits, MaintenanceReport, MemoryRecord, Message, Owner, Stats
+from memory_core.model import (
+    Changed,
+    Context,
+    Deletion,
+    Erasure,
+    Hit,
+    Hits,
+    MaintenanceReport,
+    MemoryRecord,
+    Message,
+    Owner,
+    SideEffect,
+    Stats,
+)
 
 if TYPE_CHECKING:
     from memory_core.aio import AsyncMemory
@@ -15,9 +28,12 @@ if TYPE_CHECKING:
 
 __all__ = [
     "AsyncMemory",
+    "Changed",
     "Context",
+    "Deletion",
     "Embedder",
     "Engine",
+    "Erasure",
     "Hit",
     "Hits",
     "InvalidInputError",
@@ -29,6 +45,7 @@ __all__ = [
     "Message",
     "NotFoundError",
     "Owner",
+    "SideEffect",
     "Stats",
     "StoreError",
 ]

@@ -2,12 +2,13 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 
 from memory_core.arguments import require
 from memory_core.config import MemoryConfig
+from memory_core.errors import StoreError
 from memory_core.graph.reasoning.reasoner import Reasoner
 from memory_core.index import IndexCache, UserIndex
 from memory_core.interpreter import Interpreter
@@ -16,9 +17,16 @@ from memory_core.language.encoder import Encoder
 from memory_core.language.helper import LLM, Helper
 from memory_core.language.reranking import Reranker
 from memory_core.language.speakers import Speakers
+from memory_core.language.text_caches import clear_text_caches
 from memory_core.model import Owner, utc_now
 from memory_core.signals.knowledge import Knowledge
 from memory_core.store import Ledger, Store
+
+DELETIONS = "deletions"  # the name of their running total
+
+
+class _RollBack(Exception):  # noqa: N818 - it is no error
+    """Ends the transaction of a dry run."""
 
 
 class Engine:
@@ -46,6 +54,7 @@ class Engine:
         self.indexes = IndexCache(self.store, self.encoder.model, config.timezone, config.cache_mb * 2**20)
         self.reasoner: Reasoner | None = None
         self.maintenance_due = threading.Event()
+        self._deletions = 0
         if load_models:
             self.load_models()
 
@@ -76,11 +85,35 @@ class Engine:
             return index.speakers
 
     @contextmanager
-    def editing(self, owner: Owner, *, synced: bool = True) -> Iterator[tuple[Ledger, UserIndex]]:
-        """A transaction, and the index as of its start: for a change that depends on what is stored."""
-        with self.indexes.open(owner) as index, self.indexes.writing(owner, synced=synced) as ledger:
+    def editing(
+        self, owner: Owner, *, synced: bool = True, dry_run: bool = False
+    ) -> Iterator[tuple[Ledger, UserIndex]]:
+        """A transaction, and the index as of its start: for a change that depends on what is stored.
+
+        A dry run is the real thing, rolled back.
+        """
+        with (
+            suppress(_RollBack),
+            self.indexes.open(owner) as index,
+            self.indexes.writing(owner, synced=synced) as ledger,
+        ):
             index.sync(ledger)
             yield ledger, index
+            if dry_run:
+                raise _RollBack
+
+    def announce_deletion(self) -> None:
+        """After a deletion: takes its words out of this process's caches, and lets the other processes know."""
+        clear_text_caches()
+        with suppress(StoreError):  # the deletion itself stands
+            self.store.tallies.add({DELETIONS: 1})
+
+    def follow_deletions(self) -> None:
+        """To be called every few seconds: drops from this process's caches what any process has deleted meanwhile."""
+        if (deletions := self.store.tallies.add({DELETIONS: 0}).get(DELETIONS, 0)) != self._deletions:
+            self.indexes.catch_up()
+            clear_text_caches()
+            self._deletions = deletions
 
     def close(self) -> None:
         self.interpreter.close()

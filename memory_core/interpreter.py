@@ -3,13 +3,14 @@
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 
 from memory_core.graph import Claim, Extractor, ParserUnavailable, Statement
 from memory_core.graph.extraction.apart import ExtractorProcess
 from memory_core.intent import Correction, Intent, IntentEncoder, Intents, adapt, keyword_intents
 from memory_core.language.embedding import MiniLM, Vectors, load_minilm
 from memory_core.language.helper import Helper
+from memory_core.language.text_caches import text_cache
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +50,7 @@ class Interpreter:
     def load(self) -> None:
         try:
             self.minilm, encoder = load_minilm(), IntentEncoder()
-            self._read = lru_cache(RECENT_TEXTS)(partial(_intents_and_vector, self.minilm, encoder))
+            self._read = text_cache(RECENT_TEXTS)(partial(_intents_and_vector, self.minilm, encoder))
         except Exception as error:  # noqa: BLE001 - hubs, runtimes and model files each fail in their own way
             self.faults["intents"] = f"MiniLM could not be loaded ({type(error).__name__}); intents are read by keyword"
             log.warning(self.faults["intents"])

@@ -19,14 +19,17 @@ from memory_core.learning import deletion, editing, notes
 from memory_core.learning.feedback import report
 from memory_core.learning.observation import Observation
 from memory_core.learning.observe import learn
+from memory_core.learning.reembedding import reembed_user
 from memory_core.learning.schedule import schedule
 from memory_core.learning.understanding import rebuild, understand
 from memory_core.lifecycle.maintenance import maintain
-from memory_core.lifecycle.reembedding import reembed_user
 from memory_core.lifecycle.upkeep import Upkeep
 from memory_core.model import (
     DEFAULT_NAMESPACE,
+    Changed,
     Context,
+    Deletion,
+    Erasure,
     Hit,
     Hits,
     MaintenanceReport,
@@ -167,16 +170,23 @@ class Memory:
             valid = Feedback.model_validate({"ids": [ids] if isinstance(ids, str) else ids, "helped": helped} | details)
         return report(self.engine, self.owner, self.agent_id, valid)
 
-    def forget(self, memory_id: str) -> int:
-        """Deletes a memory for good, with the replies that echo it and its summaries. Returns how many went."""
+    def forget(self, memory_id: str, *, dry_run: bool = False) -> Deletion:
+        """Deletes a memory for good, with its summaries and the sentences of replies that restate it.
+
+        Returns how many memories went, and as `also` what else was touched. A dry run changes nothing.
+        """
         return deletion.delete(
-            self.engine, self.owner, lambda _, index: [editing.find(index, memory_id, self.agent_id, to_change=True)]
+            self.engine,
+            self.owner,
+            self.agent_id,
+            lambda _, index: [editing.find(index, memory_id, self.agent_id, to_change=True)],
+            dry_run,
         )
 
-    def correct(self, memory_id: str, content: str) -> MemoryRecord:
+    def correct(self, memory_id: str, content: str, *, dry_run: bool = False) -> Changed:
         """Puts a right version in the place of a wrong memory, which is kept but suppressed."""
         with checked():
-            return editing.correct(self.engine, self.owner, self.agent_id, memory_id, content)
+            return editing.correct(self.engine, self.owner, self.agent_id, memory_id, content, dry_run)
 
     def maintain(self, watch: Watcher | None = None) -> MaintenanceReport:
         """Runs maintenance now. `watch` is given each piece of each summary as it is written."""
@@ -189,9 +199,9 @@ class Memory:
     def export(self) -> dict[str, Any]:
         return export(self.memories)
 
-    def erase(self) -> None:
+    def erase(self, *, dry_run: bool = False) -> Erasure:
         """Deletes this user, every agent's memories included, and the users within."""
-        deletion.erase_user(self.engine, self.owner)
+        return deletion.erase_user(self.engine, self.owner, dry_run)
 
     def catch_up(self) -> None:
         """Derives whatever a missing or changed model has left underived for this user."""

@@ -4,7 +4,7 @@ import hashlib
 import json
 import secrets
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from typing import Any, Literal, Self, TypeAlias
@@ -14,6 +14,7 @@ Visibility: TypeAlias = Literal["local", "shared"]
 Scope: TypeAlias = Literal["local", "shared", "merged"]
 State: TypeAlias = Literal["active", "faded", "merged", "superseded", "suppressed"]
 Signal: TypeAlias = Literal["dopamine", "gaba", "serotonin", "acetylcholine", "norepinephrine"]
+Change: TypeAlias = Literal["deleted", "shortened", "hidden", "partly hidden"]
 Alert: TypeAlias = Literal["frustration", "topic shift"]
 
 DEFAULT_NAMESPACE = "default"
@@ -121,6 +122,54 @@ class MemoryRecord:
     def is_open_to(self, agent_id: str | None) -> bool:
         """An agent may look at its own memories and the shared ones. With no agent, the user may look at all."""
         return agent_id in (None, self.agent_id) or self.visibility == "shared"
+
+
+@dataclass(frozen=True, slots=True)
+class SideEffect:
+    """What a call does to a memory that it did not name. `sentences` are those that go, or are hidden."""
+
+    id: str
+    role: Role
+    conversation_id: str | None
+    change: Change
+    sentences: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Changed(MemoryRecord):
+    """A memory as a call has left it, and what else that call has touched. It equals the memory."""
+
+    also: tuple[SideEffect, ...] = ()
+
+    @classmethod
+    def of(cls, memory: MemoryRecord, also: Iterable[SideEffect]) -> Self:
+        return cls(**_fields_of(memory), also=tuple(also))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, MemoryRecord) and _fields_of(self) == _fields_of(other)
+
+
+def _fields_of(memory: MemoryRecord) -> dict[str, Any]:
+    return {each.name: getattr(memory, each.name) for each in fields(MemoryRecord)}
+
+
+class Deletion(int):
+    """How many memories went whole, and what the call has touched beside those that it named."""
+
+    also: tuple[SideEffect, ...]
+
+    def __new__(cls, count: int, also: Iterable[SideEffect] = ()) -> Self:
+        deletion = super().__new__(cls, count)
+        deletion.also = tuple(also)
+        return deletion
+
+
+@dataclass(frozen=True, slots=True)
+class Erasure:
+    """How many turns and notes go with a user: their own, and by name those of the users within."""
+
+    memories: int
+    within: Mapping[str, int]
 
 
 @dataclass(frozen=True, slots=True)

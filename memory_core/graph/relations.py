@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any, Literal
 
 from memory_core.graph.words import data, singular
+from memory_core.language.text_caches import text_cache
 
 Cue = Literal["verbs", "starts", "ends"]
 ANY_HABIT = "*"  # the predicate of "I gave up coffee", which does not say what was done with it
@@ -132,7 +133,7 @@ def role_words() -> dict[str, tuple[str, bool]]:
     return found
 
 
-@lru_cache(maxsize=4096)
+@text_cache(4096)
 def role_of(word: str) -> tuple[str, bool] | None:
     word = word.lower()
     greats = word.count(_GREAT)

@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
-from functools import cache, lru_cache
+from functools import cache
 from importlib.resources import files
 from typing import Any
 
 import yaml
+
+from memory_core.language.text_caches import text_cache
 
 _WORD = re.compile(r"\w+[+#]*")
 ARTICLES = frozenset({"a", "an", "the"})
@@ -41,7 +43,7 @@ def tokens(text: str) -> list[str]:
     return _WORD.findall(text.casefold())
 
 
-@lru_cache(maxsize=4096)
+@text_cache(4096)
 def singular(word: str) -> str:
     """A stem that a noun's two numbers share; not always a word."""
     if len(word) > 4 and word.endswith(("ies", "ie")):
@@ -51,12 +53,12 @@ def singular(word: str) -> str:
     return word[:-1] if len(word) > 3 and word.endswith("s") and not word.endswith("ss") else word
 
 
-@lru_cache(maxsize=4096)
+@text_cache(4096)
 def name_key(name: str) -> str:
     return " ".join(tokens(name))
 
 
-@lru_cache(maxsize=4096)
+@text_cache(4096)
 def value_key(value: str) -> str:
     """Equal for "the Olives" and "olive"."""
     return " ".join(singular(word) for word in tokens(value) if word not in ARTICLES) or value.casefold()

@@ -10,6 +10,7 @@ from memory_core.model import Owner
 from memory_core.store import Ledger, Store
 from memory_core.store.accounts import Allowance
 from memory_core.store.changes import changes_since
+from memory_core.store.holders import stamps_of
 
 
 class IndexCache:
@@ -20,6 +21,7 @@ class IndexCache:
         self._max_bytes = max_bytes
         self._lock = threading.Lock()
         self._indexes: OrderedDict[str, UserIndex] = OrderedDict()
+        self._owners: dict[str, Owner] = {}
         self._sizes: dict[str, int] = {}
         self._steady = threading.local()
         self.size = 0
@@ -83,6 +85,16 @@ class IndexCache:
             if self._steady_index(owner):
                 self._steady.index = owner.key, index
 
+    def catch_up(self) -> None:
+        """Brings every index up to date, so that none holds what is deleted until its user comes back."""
+        with self._lock:
+            held = [(self._owners[key], index) for key, index in self._indexes.items()]
+        stamps = stamps_of(self._store.database, [owner.key for owner, _ in held])
+        self.discard(owner.key for owner, _ in held if owner.key not in stamps)
+        for owner, index in held:
+            if stamps.get(owner.key) not in (None, (index.user_id, index.version)):
+                self.refresh(owner)
+
     def discard(self, keys: Iterable[str]) -> None:
         with self._lock:
             for key in keys:
@@ -96,6 +108,7 @@ class IndexCache:
         with self._lock:
             if (index := self._indexes.get(owner.key)) is None:
                 index = self._indexes[owner.key] = UserIndex(self._model, self._timezone)
+                self._owners[owner.key] = owner
             self._indexes.move_to_end(owner.key)
             return index
 
@@ -122,4 +135,5 @@ class IndexCache:
 
     def _evict(self, key: str) -> None:
         self._indexes.pop(key, None)
+        self._owners.pop(key, None)
         self.size -= self._sizes.pop(key, 0)

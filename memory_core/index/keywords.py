@@ -3,7 +3,7 @@
 import math
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -37,6 +37,10 @@ class KeywordIndex:
         self._lengths.append(length := counts.total())
         self._total_length += length
         return len(self._postings) - known
+
+    def keep_only(self, is_live: Callable[[int], object]) -> None:
+        """Forgets the terms that no live row has, since they are words of what was deleted."""
+        self._postings = {term: own for term, own in self._postings.items() if any(map(is_live, own[::2]))}
 
     def __contains__(self, term: str) -> bool:
         return term in self._postings

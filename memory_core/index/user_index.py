@@ -156,6 +156,8 @@ class UserIndex:
         return set.intersection(*holders) if holders else set()
 
     def _take_in(self, changes: Changes) -> None:
+        known = ((self.memories.get(record.id), record) for record in changes.memories)
+        loses_words = changes.removed or any(old and old.content != new.content for old, new in known)
         for memory_id in changes.removed:
             self._remove(memory_id)
         self.speakers = self.speakers.including(record.speaker for record in changes.memories)
@@ -166,6 +168,8 @@ class UserIndex:
             self._add_rows(self.memories[memory_id], passages)
             vectors += [passage.vector if passage.model == self._model else None for passage in passages]
         self.vectors.extend(vectors)
+        if loses_words:
+            self.keywords.keep_only(lambda row: self.rows[row].memory_id)
         if vectors:
             part_topics(self.columns, self.vectors, np.arange(len(self.rows) - len(vectors), len(self.rows)))
         for record in changes.memories:
@@ -238,7 +242,7 @@ class UserIndex:
         columns.embedded[row] = passage.vector is not None and passage.model == self._model
         columns.asking[row] = kind.asking if record.role != "note" else 0
         columns.only_asks[row] = columns.asking[row] >= ONLY_ASKS
-        columns.preference[row] = kind.states_preference and record.role != "assistant"
+        columns.preference[row] = kind.states_preference and record.voice != "assistant"
         columns.particulars[row], columns.tells_event[row] = math.log1p(kind.particulars), kind.tells_event
         columns.day[row] = day.toordinal()
         if about := periods(text, day):
@@ -274,8 +278,8 @@ class UserIndex:
             columns.agent[row] = self.codes.assign(record.agent_id)
             columns.speaker[row] = self.codes.assign(record.speaker)
             columns.conversation[row] = self.codes.assign(record.conversation_id)
-            columns.by_assistant[row] = record.role == "assistant"
-            columns.is_summary[row] = record.role == "summary"
+            columns.by_assistant[row] = record.voice == "assistant"
+            columns.is_summary[row] = record.voice == "summary"
             columns.importance[row] = 1 if record.pinned else record.importance
             columns.uses[row] = record.uses
             columns.said_at[row] = record.created_at.timestamp()

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 
 import Stemmer
@@ -10,6 +10,7 @@ import yaml
 
 from memory_core.intent.sentences import reveal
 from memory_core.intent.vocabulary import pattern
+from memory_core.language.text_caches import text_cache
 
 NAME = "name"  # the topic of "call me ..."
 UNSPOKEN_NAME = "that"  # as in "stop calling me that"
@@ -66,7 +67,7 @@ class Reading:
         return self.stance.topic != OTHER and not self.stance.subject
 
 
-@lru_cache(maxsize=16)  # each kind of wish asks about the same clause
+@text_cache(16)  # each kind of wish asks about the same clause
 def read_style(clause: str) -> Reading:
     """The stance of a command or complaint. What it only contrasts ("..., not imperial") is left out."""
     clause = reveal(clause)

@@ -16,6 +16,7 @@ from cachetools import LRUCache
 from numpy.typing import ArrayLike, NDArray
 
 from memory_core.language.lean_model import lean_model
+from memory_core.language.text_caches import register
 from memory_core.language.word_pieces import WordPieces
 
 Vectors: TypeAlias = NDArray[np.float32]
@@ -54,6 +55,12 @@ class MiniLM:
         self._latest_ahead: deque[Work] = deque(maxlen=MAX_ANTICIPATED)
         self._recent: LRUCache[str, tuple[int, Work]] = LRUCache(RECENT_TOKENS, getsizeof=itemgetter(0))
         self._lock = threading.Lock()
+        register(self)
+
+    def cache_clear(self) -> None:
+        with self._lock:
+            self._recent.clear()
+            self._latest_ahead = deque(maxlen=MAX_ANTICIPATED)
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         return np.array([np.add.reduce(tokens) / len(tokens) for tokens in self.token_vectors(texts)], dtype=np.float32)

@@ -2,11 +2,14 @@
 
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cache
+from importlib.resources import files
 from itertools import pairwise
 
 import regex
 from Stemmer import Stemmer
+
+from memory_core.language.text_caches import text_cache
 
 MAX_TERM_LENGTH = 80
 MAX_RECENT_LENGTH = 1300
@@ -49,6 +52,26 @@ def terms(text: str) -> list[str]:
     return list(_recent_terms(text) if len(text) <= MAX_RECENT_LENGTH else _terms(text))
 
 
+def word_terms(text: str) -> list[str]:
+    """One term for each word but a stop word, in order. Where a script has no spaces, for each pair of characters."""
+    found: list[str] = []
+    for token in words(text):
+        own = _short_token_terms(token) if len(token) <= MAX_TERM_LENGTH else ()
+        found += own[: max(len(token) - 1, 1)] if _UNSPACED_RUN.match(token) else own[-1:]
+    return found
+
+
+def is_common(term: str) -> bool:
+    """Whether it is among the words that English uses most."""
+    return term in _common_terms()
+
+
+@cache
+def _common_terms() -> frozenset[str]:
+    listed = files("memory_core.language").joinpath("common_words.txt").read_text(encoding="utf-8")
+    return frozenset(_terms(listed.partition("\n")[2]))
+
+
 def words(text: str) -> list[str]:
     """The text's words, without case or accents."""
     if text.isascii():
@@ -74,5 +97,5 @@ def _token_terms(token: str) -> tuple[str, ...]:
     return (*stems, token) if is_code else stems
 
 
-_short_token_terms = lru_cache(maxsize=50_000)(_token_terms)
-_recent_terms = lru_cache(maxsize=256)(_terms)  # a turn is read when it is asked, labelled and indexed
+_short_token_terms = text_cache(50_000)(_token_terms)
+_recent_terms = text_cache(256)(_terms)  # a turn is read when it is asked, labelled and indexed

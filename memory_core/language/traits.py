@@ -2,9 +2,9 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
 
 from memory_core.language.text import sentences
+from memory_core.language.text_caches import text_cache
 
 _COMMAND = re.compile(
     r"""(?:(?:please|now|ok(?:ay)?|also|and|then|just),?\ ){0,2}
@@ -57,7 +57,7 @@ def is_question(sentence: str) -> bool:
     return bool(_QUESTION_END.search(sentence[-10:]))
 
 
-@lru_cache(maxsize=256)  # a turn is judged when it is asked, labelled and indexed
+@text_cache(256)  # a turn is judged when it is asked, labelled and indexed
 def traits(text: str) -> Traits:
     parts = sentences(text)
     questions = [sentence for sentence in parts if is_question(sentence)]

@@ -1,7 +1,8 @@
 """A text's token ids for a BERT model, with those of common words kept at hand."""
 
 import re
-from functools import lru_cache
+
+from memory_core.language.text_caches import text_cache
 
 RECENT_WORDS = 20_000
 
@@ -20,7 +21,7 @@ class WordPieces:
         tokenizer.encode_special_tokens = True  # a "[SEP]" that a user types is text
         self._first, self._last = tokenizer.encode("").ids
         self._room = limit - 2
-        self._of_word = lru_cache(RECENT_WORDS)(self._spell_out)
+        self._of_word = text_cache(RECENT_WORDS)(self._spell_out)
 
     def ids(self, text: str) -> list[int]:
         if text.isascii() and text.isprintable():

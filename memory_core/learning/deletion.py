@@ -1,36 +1,51 @@
-"""Deletion, which only a person asks for, and which leaves nothing behind."""
+"""Deletion, which only a person asks for. It takes what was named and what restates that, and nothing else."""
 
 from collections.abc import Callable, Sequence
+from datetime import datetime
 
 from memory_core.engine import Engine
 from memory_core.index import UserIndex
 from memory_core.learning.echoes import echoes_of, summaries_citing
 from memory_core.learning.observe import erasure_key
+from memory_core.learning.rewriting import cut
+from memory_core.learning.side_effects import side_effects
 from memory_core.learning.understanding import unlearn
-from memory_core.model import MemoryRecord, Owner
+from memory_core.model import Deletion, Erasure, MemoryRecord, Owner
 from memory_core.store import Ledger
+from memory_core.store.holders import users_within
+
+Choice = Callable[[Ledger, UserIndex], Sequence[MemoryRecord]]
 
 
-def delete(engine: Engine, owner: Owner, choose: Callable[[Ledger, UserIndex], Sequence[MemoryRecord]]) -> int:
-    """Deletes the chosen memories, their echoes and their summaries. Returns how many went in all."""
-    with engine.editing(owner) as (ledger, index):
-        chosen = choose(ledger, index)
-        going = {memory.id for memory in chosen} | echoes_of(index, chosen)
-        going |= summaries_citing(index, going)
-        # A turn that was merged into one of these is a record in its own right.
-        standing_in = {key for gone in going for key in index.merged_into.get(gone, ())} - going
-        ledger.memories.update(standing_in, state="active", replaced_by=None)
-        ledger.recalls.forget_questions(ledger.memories.fingerprints_of(going))
-        unlearn(ledger, index, going)
-        ledger.memories.remove(going)
-        if going:
+def delete(engine: Engine, owner: Owner, agent_id: str | None, choose: Choice, dry_run: bool) -> Deletion:
+    """Deletes the chosen memories and their summaries, and from replies the sentences that restate them."""
+    with engine.editing(owner, dry_run=dry_run) as (ledger, index):
+        # Whoever names an excerpt means the message that it stands in for.
+        chosen = [index.memories[each.sources[0]] if each.is_excerpt else each for each in choose(ledger, index)]
+        named = {memory.id for memory in chosen}
+        count = remove(ledger, index, named | cut(engine, owner, ledger, echoes_of(index, chosen)))
+        if count:
             ledger.note(deleted_at=engine.clock())
-    if going:
+        deletion = Deletion(count, side_effects(ledger, index, named, agent_id))
+    if count and not dry_run:
         engine.store.scrub()
-    return len(going)
+        engine.announce_deletion()
+    return deletion
 
 
-def erase_conversation(engine: Engine, owner: Owner, conversation_id: str, agent_id: str | None) -> int:
+def expire(engine: Engine, owner: Owner, said_before: datetime) -> int:
+    """Deletes by age alone. A newer message stays whole, whatever it repeats, and so does one that is on its way."""
+    with engine.editing(owner) as (ledger, index):
+        count = remove(ledger, index, {memory.id for memory in ledger.memories.said_before(said_before)})
+    if count:
+        engine.store.scrub()
+        engine.announce_deletion()
+    return count
+
+
+def erase_conversation(
+    engine: Engine, owner: Owner, conversation_id: str, agent_id: str | None, dry_run: bool
+) -> Deletion:
     """An agent erases its own part of a conversation; with no agent, all of it goes."""
 
     def choose(ledger: Ledger, _: UserIndex) -> list[MemoryRecord]:
@@ -38,8 +53,24 @@ def erase_conversation(engine: Engine, owner: Owner, conversation_id: str, agent
         turns = ledger.memories.in_conversation(conversation_id)
         return [turn for turn in turns if agent_id in (None, turn.agent_id)]
 
-    return delete(engine, owner, choose)
+    return delete(engine, owner, agent_id, choose, dry_run)
 
 
-def erase_user(engine: Engine, owner: Owner) -> None:
-    engine.indexes.discard(engine.store.erase(owner, engine.clock()))
+def erase_user(engine: Engine, owner: Owner, dry_run: bool) -> Erasure:
+    erasure = Erasure(engine.store.stamp(owner)[-1].memories, users_within(engine.store.database, owner))
+    if not dry_run:
+        engine.indexes.discard(engine.store.erase(owner, engine.clock()))
+        engine.announce_deletion()
+    return erasure
+
+
+def remove(ledger: Ledger, index: UserIndex, ids: set[str]) -> int:
+    """Removes memories with all that was derived from them. Returns how many went, summaries included."""
+    going = ids | summaries_citing(index, ids)
+    # A turn that was merged into one of these is a record in its own right.
+    standing_in = {key for gone in going for key in index.merged_into.get(gone, ())} - going
+    ledger.memories.update(standing_in, state="active", replaced_by=None)
+    ledger.recalls.forget_questions(ledger.memories.fingerprints_of(going))
+    unlearn(ledger, index, going)
+    ledger.memories.remove(going)
+    return len(going)

@@ -1,54 +1,265 @@
-"""Finds where else a memory's words have got to, so that deleting or hiding it is complete."""
+"""Finds the sentences of replies that restate some memories, so that deleting or hiding those is complete.
 
-from collections.abc import Iterable, Sequence
+How much it takes depends on whether the model had the memory in view. If it had, a rare name is enough. If not, a
+likeness is mostly chance, and nearly a whole statement must be there.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from memory_core.index import UserIndex
 from memory_core.language.terms import terms
+from memory_core.language.text import sentences
+from memory_core.language.traits import traits
+from memory_core.learning.substance import (
+    Clause,
+    Detail,
+    Run,
+    Sentence,
+    clauses_of,
+    is_rare,
+    runs_in,
+    sentences_of,
+    without,
+)
 from memory_core.model import MemoryRecord
+from memory_core.signals.gaba import is_hidden
 
-ECHO_SHARE = 0.6  # a reply with this much of a memory's wording repeats it
-QUOTED_TERMS = 4  # and from this length up, all of its wording is no coincidence anywhere
+SHORT_RUN, LONG_RUN = 4, 6  # words in a row, stop words apart; the short one counts of a user's words that were in view
+MOST = 0.6  # of a clause's words
+BULK = 0.3  # of the sentences of the shorter message
 
 
-def echoes_of(index: UserIndex, originals: Sequence[MemoryRecord], kept: str = "") -> set[str]:
-    """The assistant's replies that repeat these memories. Words that live on in `kept` make no echo.
+class Echo(NamedTuple):
+    """A reply, or the excerpt of one, what is left of it without its restatements, and a memory that it restates."""
 
-    A reply that was written with a memory in view echoes it if it has much of its wording, or any word that the user
-    has said nowhere else. Any other reply must hold all of it, and be by an agent that may recall it. Echoes of echoes
-    count too.
+    memory: MemoryRecord
+    rest: str
+    original: MemoryRecord
+
+
+def echoes_of(
+    index: UserIndex,
+    originals: Sequence[MemoryRecord],
+    *,
+    kept: str = "",
+    topic: str = "",
+    among: Collection[str] | None = None,
+) -> list[Echo]:
+    """With `among`, only those replies are looked at.
+
+    Words that live on in `kept` restate nothing. A sentence with all the words of `topic` does, if it had one in view.
     """
-    going, kept_terms = {memory.id for memory in originals}, set(terms(kept))
-    wording = {memory.id: set(terms(memory.content)) for memory in originals}
-    holders = {
-        term: {holder.id: holder for holder in index.holders_of(term)} for term in set().union(*wording.values())
-    }
-    private = {
-        term
-        for term, found in holders.items()
-        if term not in kept_terms and all(key in going or not holder.is_first_hand for key, holder in found.items())
-    }
-    echoes: set[str] = set()
-    for original in originals:
-        own = wording[original.id]
-        if not own - kept_terms:
-            continue
-        shared: dict[str, set[str]] = {}
-        for term in own:
-            for key, holder in holders[term].items():
-                if holder.role == "assistant" and key not in going and holder.created_at >= original.created_at:
-                    shared.setdefault(key, set()).add(term)
-        seen_in = {original.id}
-        for key in sorted(shared, key=index.order_of):
-            reply, common = index.memories[key], shared[key]
-            in_view = reply.conversation_id == original.conversation_id or not seen_in.isdisjoint(reply.sources)
-            repeats = bool(common & private) or (
-                len(common) >= max(2, ECHO_SHARE * len(own)) and bool(common - kept_terms)
-            )
-            quotes = common == own and len(own) >= QUOTED_TERMS and original.is_recallable_by(reply.agent_id)
-            if (in_view and repeats) or quotes:
-                seen_in.add(key)
-                echoes.add(key)
-    return echoes
+    going = {memory.id for memory in originals}
+    said = [memory for memory in originals if memory.role != "summary"]
+    since = min((memory.created_at for memory in said), default=None)
+    replies = [m for m in index.memories.values() if m.role == "assistant" and m.id not in going]
+    due = [reply for reply in replies if since and reply.created_at >= since and (among is None or reply.id in among)]
+    if not due:
+        return []
+    search = _Search(index, said, replies, set(terms(kept)), set(terms(topic)))
+    return [
+        echo for reply in sorted(due, key=lambda reply: index.order_of(reply.id)) for echo in search.echoes_in(reply)
+    ]
+
+
+class _Source(NamedTuple):
+    """Where a run or a clause is from. A user's prose is personal; code and a model's words could be anybody's."""
+
+    memory: MemoryRecord
+    is_personal: bool
+
+
+@dataclass(frozen=True)
+class _Setting:
+    """What a reply had to go on."""
+
+    reply: MemoryRecord
+    in_view: set[str]  # of the originals
+    told: set[str]  # terms that the user has stated in its conversation, outside the originals
+    said: set[str]  # and those too that the user has only asked about there
+    question: set[str]
+
+    def is_beside(self, original: MemoryRecord) -> bool:
+        return original.conversation_id is not None and original.conversation_id == self.reply.conversation_id
+
+    def may_know(self, source: _Source) -> bool:
+        """An app may have told the model what is personal to the user, even if no block did."""
+        original, reply = source.memory, self.reply
+        is_earlier = original.created_at <= reply.created_at and original.is_recallable_by(reply.agent_id)
+        return original.id in self.in_view or (source.is_personal and is_earlier)
+
+
+class _Search:
+    def __init__(
+        self,
+        index: UserIndex,
+        originals: Sequence[MemoryRecord],
+        replies: Sequence[MemoryRecord],
+        kept: set[str],
+        topic: set[str],
+    ) -> None:
+        self._index, self._kept, self._topic = index, kept, topic
+        self._originals = {memory.id: memory for memory in originals}
+        self._lengths: dict[str, int] = {}  # in sentences
+        self._clauses: dict[str, list[tuple[Clause, _Source]]] = defaultdict(list)
+        self._runs: dict[Run, list[_Source]] = defaultdict(list)
+        self._carried: dict[str, set[str]] = defaultdict(set)  # the originals that a memory would put in view
+        for original in originals:
+            self._add(original)
+        self._views = self._views_of(replies)
+        self._users_turns: dict[str | None, list[MemoryRecord]] = defaultdict(list)
+        for memory in filter(self._stays, index.memories.values()):
+            self._users_turns[memory.conversation_id].append(memory)
+        self._words_in: dict[str | None, tuple[set[str], set[str]]] = {}
+        self._holders: dict[str, set[str]] = {}
+        leads = {*self._clauses, *(run[0] for run in self._runs), *topic}
+        self._suspects = set().union(*map(self._with, leads))
+
+    def echoes_in(self, reply: MemoryRecord) -> Iterator[Echo]:
+        if reply.id not in self._suspects:
+            return
+        in_view = self._views[reply.id].union(*(self._carried.get(key, ()) for key in reply.sources))
+        question = self._index.memories.get(reply.follows or "")
+        asked = set(terms(question.content)) if question and question.id not in self._originals else set()
+        setting = _Setting(reply, in_view, *self._own_words(reply.conversation_id), asked)
+        for memory in (reply, *excerpts_of(self._index, reply.id)):
+            parts = sentences_of(memory.content)
+            restated = self._originals_restated(parts, setting)
+            if found := set().union(*restated):
+                self._carried[memory.id] |= found  # an echo has echoes too
+                rest = without(zip(parts, map(bool, restated), strict=True))
+                yield Echo(memory, rest, self._originals[min(found, key=self._index.order_of)])
+
+    def _originals_restated(self, parts: Sequence[Sentence], setting: _Setting) -> list[set[str]]:
+        """For each sentence. In another conversation, words that could be anybody's count only in bulk."""
+        likenesses = [
+            {(source.memory.id, source.is_personal) for source in self._alike(part, setting)} for part in parts
+        ]
+        counts = Counter(key for found in likenesses for key, is_personal in found if not is_personal)
+        copied = {
+            key
+            for key, count in counts.items()
+            if setting.is_beside(self._originals[key]) or count >= BULK * min(len(parts), self._lengths[key])
+        }
+        return [{key for key, is_personal in found if is_personal or key in copied} for found in likenesses]
+
+    def _add(self, original: MemoryRecord) -> None:
+        for key in (original.id, *self._index.summaries_of.get(original.id, ())):
+            self._carried[key].add(original.id)
+        reading, parts = self._index.knowing.readings.get(original.id), sentences_of(original.content)
+        self._lengths[original.id] = len(parts)
+        for sentence in (part for part in parts if part.terms):
+            source = _Source(original, original.is_first_hand and not sentence.is_code)
+            for clause in clauses_of(sentence, reading.claims if reading else ()):
+                # Whatever has most of a clause has one of its rarest words, so only those need lead to it.
+                by_rarity = sorted(clause.terms, key=lambda term: (-self._index.keywords.rarity(term), term))
+                leads = by_rarity[: int(len(by_rarity) * (1 - MOST)) + 1] if source.is_personal else ()
+                for term in {*leads, *(min(detail.terms) for detail in clause.details)}:
+                    self._clauses[term].append((clause, source))
+            for length in (SHORT_RUN, LONG_RUN) if source.is_personal else (LONG_RUN,):
+                for run in runs_in(sentence.text, length):
+                    self._runs[run].append(source)
+
+    def _views_of(self, replies: Sequence[MemoryRecord]) -> dict[str, set[str]]:
+        """What was said in a conversation, or recalled for it, stays in view for the rest of it."""
+        views: dict[str, set[str]] = {}
+        seen: dict[str | None, set[str]] = defaultdict(set)
+        for memory in sorted([*replies, *self._originals.values()], key=lambda each: self._index.order_of(each.id)):
+            place = memory.conversation_id or memory.id
+            for key in self._carried.keys() & {memory.id, *memory.sources}:
+                if not self._carried[key] <= seen[place]:
+                    seen[place] = seen[place] | self._carried[key]
+            views[memory.id] = seen[place]
+        return views
+
+    def _alike(self, sentence: Sentence, setting: _Setting) -> Iterator[_Source]:
+        if self._topic and self._topic <= sentence.terms and not self._topic <= setting.said:
+            yield from (_Source(self._originals[key], is_personal=True) for key in setting.in_view)
+        for length in (SHORT_RUN, LONG_RUN) if sentence.terms else ():
+            for run in runs_in(sentence.text, length):
+                yield from (source for source in self._runs.get(run, ()) if self._quotes(run, source, setting))
+        for term in sentence.terms & self._clauses.keys():
+            for clause, source in self._clauses[term]:
+                if setting.may_know(source) and self._restates(sentence, clause, source, setting):
+                    yield source
+
+    def _quotes(self, run: Run, source: _Source, setting: _Setting) -> bool:
+        if not setting.may_know(source) or setting.said.issuperset(run):
+            return False
+        if source.is_personal:
+            return len(run) == LONG_RUN or source.memory.id in setting.in_view
+        return any(map(is_rare, run)) and not self._is_stock(run, source.memory)  # models have their pet phrases
+
+    def _restates(self, sentence: Sentence, clause: Clause, source: _Source, setting: _Setting) -> bool:
+        original = source.memory
+        shared = clause.terms & sentence.terms
+        news = shared - (setting.said if clause.asks or not source.is_personal else setting.told)
+        details = [detail for detail in clause.details if not news.isdisjoint(detail.terms) and sentence.has(detail)]
+        private = [detail for detail in details if self._is_private(detail, setting)]
+        if not source.is_personal:
+            return any(len(shared - detail.terms) >= 2 and self._is_telling(detail, original) for detail in private)
+        has_most, is_rare_news = bool(news) and len(shared) >= MOST * len(clause.terms), any(map(is_rare, news))
+        tells_of_user = sentence.is_of_the_user and not clause.asks
+        if original.id not in setting.in_view:
+            is_whole = shared == clause.terms and len(shared) > 1 and bool(details or is_rare_news)
+            names_somebody = any(detail.is_somebody and any(map(is_rare, detail.terms)) for detail in private)
+            has_particulars = has_most and len(shared) >= 3 and bool(private) and not clause.asks
+            return (is_whole and tells_of_user) or has_particulars or (names_somebody and not sentence.is_code)
+        is_at_hand = setting.is_beside(original)
+        if has_most and tells_of_user and (len(shared) > 1 or details or is_rare_news):
+            return True
+        if (
+            has_most
+            and len(shared) >= 3
+            and (details or (any(map(is_rare, shared)) and (is_at_hand or not clause.asks)))
+        ):
+            return True
+        about = shared | (clause.terms & setting.question)
+        return any(
+            is_at_hand
+            or tells_of_user
+            or about - detail.terms
+            or (not sentence.is_code and self._is_telling(detail, original))
+            for detail in private
+            if not all(term.isdigit() and not is_rare(term) for term in detail.terms)
+        )
+
+    def _is_private(self, detail: Detail, setting: _Setting) -> bool:
+        """The user has said it nowhere else."""
+        holders = set.intersection(*map(self._with, detail.terms))
+        return not detail.terms <= setting.said and not any(self._stays(self._index.memories[key]) for key in holders)
+
+    def _is_telling(self, detail: Detail, original: MemoryRecord) -> bool:
+        """It is rare, and no model has come up with it unprompted."""
+        return (len(detail.terms) > 1 or any(map(is_rare, detail.terms))) and not self._is_stock(detail.terms, original)
+
+    def _is_stock(self, wording: Iterable[str], original: MemoryRecord) -> bool:
+        """Some reply has these words that did not have the original in view."""
+        holders = set.intersection(*map(self._with, wording)) - self._originals.keys()
+        return any(key in self._views and original.id not in self._views[key] for key in holders)
+
+    def _stays(self, memory: MemoryRecord) -> bool:
+        return memory.is_first_hand and memory.id not in self._originals and not is_hidden(memory)
+
+    def _with(self, term: str) -> set[str]:
+        if term not in self._holders:
+            self._holders[term] = {holder.id for holder in self._index.holders_of(term)}
+        return self._holders[term]
+
+    def _own_words(self, conversation_id: str | None) -> tuple[set[str], set[str]]:
+        if conversation_id not in self._words_in:
+            turns = self._users_turns[conversation_id] if conversation_id else ()
+            parts = [sentence for turn in turns for sentence in sentences(turn.content)]
+            told = self._kept.union(*(terms(part) for part in parts if not traits(part).asking))
+            self._words_in[conversation_id] = told, told.union(*map(terms, parts))
+        return self._words_in[conversation_id]
+
+
+def excerpts_of(index: UserIndex, memory_id: str) -> list[MemoryRecord]:
+    return [summary for key in index.summaries_of.get(memory_id, ()) if (summary := index.memories[key]).is_excerpt]
 
 
 def repeats_of(index: UserIndex, memory: MemoryRecord) -> list[MemoryRecord]:

@@ -7,14 +7,15 @@ from memory_core.engine import Engine
 from memory_core.errors import NotFoundError
 from memory_core.index import UserIndex
 from memory_core.language.redaction import redact
+from memory_core.learning.deletion import remove
 from memory_core.learning.echoes import echoes_of, repeats_of, summaries_citing
-from memory_core.learning.hiding import corrected, hide
-from memory_core.learning.labels import estimate
+from memory_core.learning.hiding import hide, rests_of, unhide
 from memory_core.learning.notes import as_records, given_labels
+from memory_core.learning.rewriting import cut, labels_after
 from memory_core.learning.schedule import note_growth
+from memory_core.learning.side_effects import side_effects
 from memory_core.learning.understanding import understand, unlearn
-from memory_core.model import Firing, MemoryRecord, Owner
-from memory_core.signals.gaba import is_hidden
+from memory_core.model import Changed, Firing, MemoryRecord, Owner
 from memory_core.store import Ledger
 
 CORRECTION_IMPORTANCE = 0.8
@@ -29,37 +30,41 @@ def find(index: UserIndex, memory_id: str, agent_id: str | None, *, to_change: b
     raise NotFoundError(f"no memory {memory_id[:64]!r}" + (" of this agent's own" if agent_id and to_change else ""))
 
 
-def edit(engine: Engine, owner: Owner, agent_id: str | None, memory_id: str, changes: Edit) -> MemoryRecord:
-    """Old words are gone for good, as after a deletion, and so is whatever echoed them."""
+def edit(engine: Engine, owner: Owner, agent_id: str | None, memory_id: str, changes: Edit, dry_run: bool) -> Changed:
+    """Old words are gone for good, as after a deletion, and so are the sentences that restated them."""
     with engine.indexes.open(owner) as index:
         old, speakers = find(index, memory_id, agent_id, to_change=True), index.speakers
+        was_read = old.is_first_hand or old.id in index.knowing.reply_readings
+    require(not old.is_excerpt, "memory_id", "a message and not its excerpt, which names it in `sources`")
     values = given_labels(changes)
     if changes.content is not None and (content := redact(changes.content)) != old.content:
-        values["content"] = content
-        before, after = estimate(old.content, old.role), estimate(content, old.role)
-        for label in ("category", "tags"):
-            if getattr(old, label) == getattr(before, label):  # it was worked out from the old words
-                values.setdefault(label, getattr(after, label))
+        values = labels_after(old, content) | values | {"content": content}
     new = replace(old, **values)
+    is_rewritten = new.content != old.content
     passages = engine.encoder.passages([new], speakers)[new.id]
-    with engine.editing(owner) as (ledger, index):
+    with engine.editing(owner, dry_run=dry_run) as (ledger, index):
         find(index, memory_id, agent_id, to_change=True)
-        if (new.content, new.visibility) != (old.content, old.visibility):
+        if is_rewritten or new.visibility != old.visibility:
             ledger.memories.remove(summaries_citing(index, [old.id]))
-        if new.content != old.content:
+        if is_rewritten:
             ledger.note_rewriting(old.id, engine.clock())
             ledger.recalls.forget_questions(ledger.memories.fingerprints_of([old.id]))
-            ledger.memories.remove(echoes_of(index, [old], kept=new.content))
+            remove(ledger, index, cut(engine, owner, ledger, echoes_of(index, [old], kept=new.content)))
             ledger.memories.update(index.merged_into.get(old.id, ()), state="active", replaced_by=None)
             unlearn(ledger, index, {old.id})
         ledger.memories.update([old.id], review_at=engine.clock(), **values)
         ledger.passages.replace(passages)
-    understand(engine, owner, again=[old.id] if new.content != old.content and old.is_first_hand else [])
-    engine.store.scrub()
-    return new
+        also = side_effects(ledger, index, {old.id}, agent_id)
+    if not dry_run:
+        understand(engine, owner, again=[old.id] if is_rewritten and was_read else [])
+        engine.store.scrub()
+        engine.announce_deletion()
+    return Changed.of(new, also)
 
 
-def correct(engine: Engine, owner: Owner, agent_id: str | None, memory_id: str, content: str) -> MemoryRecord:
+def correct(
+    engine: Engine, owner: Owner, agent_id: str | None, memory_id: str, content: str, dry_run: bool = False
+) -> Changed:
     """Stores the right version with weight, and hides the wrong one behind it. `restore` brings that back."""
     with engine.indexes.open(owner) as index:
         old, speakers = find(index, memory_id, agent_id, to_change=True), index.speakers
@@ -70,32 +75,32 @@ def correct(engine: Engine, owner: Owner, agent_id: str | None, memory_id: str, 
         as_records(engine, old.agent_id, [note])[0], metadata=old.metadata, speaker=old.speaker, pinned=old.pinned
     )
     passages = engine.encoder.passages([new], speakers)[new.id]
-    with engine.editing(owner) as (ledger, index):
+    with engine.editing(owner, dry_run=dry_run) as (ledger, index):
         find(index, memory_id, agent_id, to_change=True)
         ledger.memories.add([new])
         ledger.passages.add(passages)
-        _hide_with_echoes(ledger, index, old, correction=new)
+        _hide_with_echoes(engine, owner, ledger, index, old, correction=new)
         now = engine.clock()
         ledger.firings.add([Firing.upon("dopamine", "correct", new, now), Firing.upon("gaba", "correct", old, now)])
         note_growth(engine, ledger)
+        also = side_effects(ledger, index, {old.id}, agent_id)
     understand(engine, owner)
-    return new
+    return Changed.of(new, also)
 
 
-def suppress(engine: Engine, owner: Owner, agent_id: str | None, memory_id: str) -> None:
-    with engine.editing(owner) as (ledger, index):
+def suppress(engine: Engine, owner: Owner, agent_id: str | None, memory_id: str, dry_run: bool = False) -> Changed:
+    with engine.editing(owner, dry_run=dry_run) as (ledger, index):
         memory = find(index, memory_id, agent_id, to_change=True)
-        _hide_with_echoes(ledger, index, memory)
+        _hide_with_echoes(engine, owner, ledger, index, memory)
         ledger.firings.add([Firing.upon("gaba", "suppress", memory, engine.clock())])
+        also = side_effects(ledger, index, {memory.id}, agent_id)
+    return Changed.of(replace(memory, state="suppressed", replaced_by=None), also)
 
 
 def restore(engine: Engine, owner: Owner, agent_id: str | None, memory_id: str) -> None:
     """Undoes suppression, merging, fading and decay."""
     with engine.editing(owner) as (ledger, index):
-        memory = find(index, memory_id, agent_id, to_change=True)
-        hidden = {m.id for m in index.memories.values() if m.state == "suppressed" and m.replaced_by == memory.id}
-        wrong = corrected(ledger) if memory.source == "correction" else set()
-        ledger.memories.revive([memory.id, *(hidden - wrong)], engine.clock())
+        unhide(engine, owner, ledger, index, find(index, memory_id, agent_id, to_change=True))
 
 
 def pin(engine: Engine, owner: Owner, agent_id: str | None, memory_id: str, pinned: bool) -> None:
@@ -109,11 +114,16 @@ def pin(engine: Engine, owner: Owner, agent_id: str | None, memory_id: str, pinn
 
 
 def _hide_with_echoes(
-    ledger: Ledger, index: UserIndex, memory: MemoryRecord, correction: MemoryRecord | None = None
+    engine: Engine,
+    owner: Owner,
+    ledger: Ledger,
+    index: UserIndex,
+    memory: MemoryRecord,
+    correction: MemoryRecord | None = None,
 ) -> None:
-    """Its repeats and the replies that echo it stand behind the memory, and the memory behind its correction."""
+    """Its repeats and its restatements stand behind the memory, and the memory behind its correction."""
     repeats = repeats_of(index, memory)
-    echoes = echoes_of(index, [memory, *repeats], correction.content if correction else "")
-    others = (echoes | {repeat.id for repeat in repeats}) - {memory.id}
-    hide(ledger, index, [key for key in others if not is_hidden(index.memories[key])], memory.id)
-    hide(ledger, index, [memory.id], correction.id if correction else None)
+    echoes = echoes_of(index, [memory, *repeats], kept=correction.content if correction else "")
+    hide(engine, owner, ledger, index, rests_of(echoes) | {repeat.id: "" for repeat in repeats}, memory.id)
+    ledger.memories.remove(summaries_citing(index, [memory.id]))
+    ledger.memories.update([memory.id], state="suppressed", replaced_by=correction.id if correction else None)

@@ -1,7 +1,7 @@
 """GABA's writes: "forget that ..." hides what it concerns, and `restore` brings it back."""
 
 import re
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -9,14 +9,16 @@ import numpy as np
 
 from memory_core.engine import Engine
 from memory_core.graph import Fact, KnowledgeGraph, Statement
+from memory_core.graph.records import USER_ID
+from memory_core.graph.relations import relation
 from memory_core.index import UserIndex
 from memory_core.intent import Reach, discloses, forget_target, may_tell_of, names_a_secret
 from memory_core.language.terms import terms
-from memory_core.learning.echoes import echoes_of, repeats_of
-from memory_core.learning.hiding import hide
+from memory_core.learning.echoes import echoes_of, excerpts_of, repeats_of
+from memory_core.learning.hiding import asks_for_more, hide, rests_of, spared_words
 from memory_core.learning.hindsight import graph_before
-from memory_core.model import Firing, MemoryRecord
-from memory_core.signals.gaba import is_hidden
+from memory_core.learning.substance import sentences_of, without
+from memory_core.model import Firing, MemoryRecord, Owner
 from memory_core.signals.reading import Reading, claim_id
 from memory_core.store import Ledger
 
@@ -28,6 +30,7 @@ WAKING_DAY = timedelta(hours=16)  # stands for "today", since the user's midnigh
 TRIGGER = "forget request"
 
 _GIVES_A_VALUE = re.compile(r"(?:\b(?:is|was)|'s|[:=]) (?:now )?\S{0,20}[\d\[]")  # a bracket is a redacted one
+_REFERS_BACK = re.compile(r"\b(?:it|its|there|he|she|they|him|her|them|his|their)\b|^th(?:at|is)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,22 @@ class Matter:
 
     facts: Sequence[Fact]
     turns: Mapping[str, MemoryRecord]
+    phrase: str = ""  # by which the request names it; without one, it names whole turns
+
+    def rest_of(self, text: str) -> str | None:
+        """What a turn says beside the matter. None if no sentence shows itself as the one that tells it.
+
+        A fact of the user's own is told in a sentence. Talk of anything else is taken to go on for a paragraph.
+        """
+        values, wording = self.values(), set(terms(self.phrase))
+        is_own = all(fact.subject_id == USER_ID and not relation(fact.predicate).group for fact in self.facts)
+        judged, goes_on = [], False
+        for sentence in sentences_of(text):
+            follows = goes_on and (not (is_own and self.facts) or bool(_REFERS_BACK.search(sentence.text)))
+            tells = follows or not values.isdisjoint(sentence.terms) or bool(wording and wording <= sentence.terms)
+            judged.append((sentence, tells))
+            goes_on = tells and sentence.text.count("\n") < 2
+        return without(judged) if self.phrase and any(tells for _, tells in judged) else None
 
     def claims(self, index: UserIndex) -> set[str]:
         readings = index.knowing.readings
@@ -56,22 +75,41 @@ class Matter:
 
 
 def forget_on_request(
-    engine: Engine, ledger: Ledger, index: UserIndex, request: MemoryRecord, reading: Reading
+    engine: Engine, owner: Owner, ledger: Ledger, index: UserIndex, request: MemoryRecord, reading: Reading
 ) -> Reading:
-    """Hides the request, the turns that it concerns and their echoes. Their other facts are noted as spared."""
+    """Hides the request, the turns that it concerns and what restates them. Their other facts are noted as spared."""
     if (matter := matter_of(engine, index, request)) is None:
         return reading.model_copy(update={"forgets": False})
     spared, values = matter.spared(index, matter.turns), matter.values()
     told_now = (claim for claim in reading.claims if values.isdisjoint(terms(claim.wording)) and values)
     spared += (claim_id(request.id, claim) for claim in told_now)
 
-    concerned = {**matter.turns, request.id: request}
-    replies = (reply.id for reply in ledger.memories.replies_to(request) if reply.role == "assistant")
-    found = {*concerned, *echoes_of(index, list(concerned.values())), *replies}
-    hidden = [key for key in found if not is_hidden(index.memories[key])]
-    hide_targets(ledger, index, Firing.of("gaba", TRIGGER, request, hidden))
+    rests = rests_after(index, matter, {**matter.turns, request.id: request}, spared)
+    if not asks_for_more(request):
+        rests |= {reply.id: "" for reply in ledger.memories.replies_to(request) if reply.role == "assistant"}
+    hidden = hide(engine, owner, ledger, index, rests, request.id)
+    ledger.firings.add([Firing.of("gaba", TRIGGER, request, hidden)])
     unspare(ledger, index, matter.claims(index))
     return reading.model_copy(update={"spares": tuple(spared)})
+
+
+def rests_after(
+    index: UserIndex,
+    matter: Matter,
+    turns: Mapping[str, MemoryRecord],
+    spared: Collection[str],
+    among: Collection[str] | None = None,
+) -> dict[str, str]:
+    """What may still be recalled of each of these turns, and of each reply that restates them."""
+    rests = {}
+    for key, turn in turns.items():
+        # Where an earlier request has left only an excerpt, this one goes on from that.
+        shown = next(iter(excerpts_of(index, key)), turn)
+        rest = matter.rest_of(shown.content) if turn.is_first_hand else None
+        is_elsewhere = shown is not turn and matter.rest_of(turn.content) is not None
+        rests[key] = rest if rest is not None else shown.content if is_elsewhere else ""
+    kept = "\n".join([*rests.values(), *(said for key in turns for said in spared_words(index, key, spared))])
+    return rests_of(echoes_of(index, list(turns.values()), kept=kept, topic=matter.phrase, among=among)) | rests
 
 
 def matter_of(
@@ -83,6 +121,7 @@ def matter_of(
     """
     target = forget_target(request.content)
     facts: list[Fact] = []
+    phrase = ""
     if target is None or target.reach is Reach.PREVIOUS_TURN:
         turns = _previous_turn(index, request, if_personal=bool(target and target.if_known))
         if target and target.if_known and not turns:
@@ -99,7 +138,7 @@ def matter_of(
         graph = graph_before(engine, index, request, among)
         if target.if_person and not any(entity.kind == "person" for entity in graph.entities_in(target.phrase)):
             return None
-        facts = _facts_named(engine, graph, target.phrase)
+        facts, phrase = _facts_named(engine, graph, target.phrase), target.phrase
         facts = [fact for fact in facts if not target.if_known or _is_named_by(fact, target.phrase)]
         turns = [index.memories[source] for fact in facts for source in fact.sources]
         if facts or not target.if_known:
@@ -112,13 +151,9 @@ def matter_of(
         for turn in turns
         if turn.is_recallable_by(request.agent_id) and turn.created_at <= request.created_at and turn.role != "summary"
     }
-    return Matter(facts, concerned)
-
-
-def hide_targets(ledger: Ledger, index: UserIndex, firing: Firing) -> None:
-    """They stand behind the turn that set the firing off."""
-    hide(ledger, index, firing.targets, firing.memory_id)
-    ledger.firings.add([firing])
+    # A reply goes whole only if it is itself what the request names.
+    first_hand = {key: turn for key, turn in concerned.items() if turn.is_first_hand}
+    return Matter(facts, first_hand if phrase and first_hand else concerned, phrase)
 
 
 def revise(ledger: Ledger, index: UserIndex, memory_id: str, **changes: object) -> None:

@@ -10,8 +10,8 @@ from memory_core.graph.relations import role_of
 from memory_core.index import UserIndex
 from memory_core.intent import forget_target
 from memory_core.language.terms import words
-from memory_core.learning.echoes import echoes_of
-from memory_core.learning.forgetting import TRIGGER, Matter, hide_targets, matter_of, revise, unspare
+from memory_core.learning.forgetting import TRIGGER, Matter, matter_of, rests_after, revise, unspare
+from memory_core.learning.hiding import hide
 from memory_core.learning.hindsight import read_since
 from memory_core.model import Firing, MemoryRecord, Owner, new_id
 from memory_core.signals.gaba import is_hidden
@@ -42,11 +42,11 @@ def catch_up_on_forgetting(
     for key in request_ids:
         with engine.editing(owner) as (ledger, index):
             if (request := index.memories.get(key)) and _is_in_force(index, request):
-                _hide_latecomers(engine, ledger, index, request, just_read)
+                _hide_latecomers(engine, owner, ledger, index, request, just_read)
 
 
 def _hide_latecomers(
-    engine: Engine, ledger: Ledger, index: UserIndex, request: MemoryRecord, just_read: Sequence[str]
+    engine: Engine, owner: Owner, ledger: Ledger, index: UserIndex, request: MemoryRecord, just_read: Sequence[str]
 ) -> None:
     if not (late := _latecomers(ledger, index, request)):
         return
@@ -56,17 +56,16 @@ def _hide_latecomers(
     is_needed = matter is not None and not late.isdisjoint(matter.turns)
     matter = (matter_of(engine, index, request) if is_needed else None) or Matter([], {})
     concerned = late & matter.turns.keys()
-    if any(index.memories[key].role == "assistant" for key in late - concerned):
-        concerned |= late & echoes_of(
-            index, [turn for turn in {**behind, **matter.turns}.values() if turn.role != "assistant"]
-        )
-    hidden = sorted((key for key in concerned if not is_hidden(index.memories[key])), key=index.order_of)
-    forgotten = matter.claims(index)
+    forgotten, earlier = matter.claims(index), index.knowing.readings[request.id].spares
+    spares = {
+        *earlier,
+        *matter.spared(index, {key for key in concerned if not is_hidden(index.memories[key])}),
+    } - forgotten
+    told = {key: turn for key, turn in {**behind, **matter.turns}.items() if turn.is_first_hand or key in concerned}
+    rests = {key: rest for key, rest in rests_after(index, matter, told, spares, among=late).items() if key in late}
     unspare(ledger, index, forgotten)
-    if hidden:
-        firing = replace(Firing.of("gaba", TRIGGER, request, hidden), id=new_id(), at=engine.clock())
-        hide_targets(ledger, index, firing)
-        spares = {*index.knowing.readings[request.id].spares, *matter.spared(index, set(hidden))} - forgotten
+    if hidden := hide(engine, owner, ledger, index, rests, request.id):
+        ledger.firings.add([replace(Firing.of("gaba", TRIGGER, request, hidden), id=new_id(), at=engine.clock())])
         revise(ledger, index, request.id, spares=tuple(sorted(spares)))
 
 

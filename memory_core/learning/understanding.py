@@ -123,7 +123,7 @@ def _store(engine: Engine, owner: Owner, turns: Sequence[MemoryRecord], readings
             reading = reading.model_copy(update={"claims": claims, "spares": earlier.spares if earlier else ()})
             # It acts once: to read a turn again must not undo the user's `restore`.
             if reading.forgets and not (earlier and earlier.forgets):
-                reading = forget_on_request(engine, ledger, index, turn, reading)
+                reading = forget_on_request(engine, owner, ledger, index, turn, reading)
             elif not reading.forgets and (reply := index.memories.get(turn.follows or "")) and _hides(turn, reply):
                 ledger.memories.update([reply.id], state="active", replaced_by=None)
                 reading = reading.model_copy(update={"objects": True})

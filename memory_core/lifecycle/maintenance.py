@@ -6,7 +6,7 @@ from datetime import timedelta
 from memory_core.engine import Engine
 from memory_core.index import UserIndex
 from memory_core.language.helper import Watcher
-from memory_core.learning.deletion import delete
+from memory_core.learning.deletion import expire
 from memory_core.learning.latecomers import catch_up_on_forgetting, requests_after
 from memory_core.learning.notes import RATED_AT_ONCE, rating
 from memory_core.learning.understanding import understand
@@ -57,8 +57,7 @@ def maintain(
 
 def _expire(engine: Engine, owner: Owner, report: MaintenanceReport) -> None:
     if days := engine.config.lifecycle.retention_days:
-        cutoff = engine.clock() - timedelta(days)
-        report.expired = delete(engine, owner, lambda ledger, _: ledger.memories.said_before(cutoff))
+        report.expired = expire(engine, owner, engine.clock() - timedelta(days))
 
 
 def _next_batch(engine: Engine, owner: Owner) -> list[MemoryRecord]:

@@ -7,8 +7,8 @@ from datetime import datetime, timedelta
 
 from memory_core.engine import Engine
 from memory_core.errors import StoreError
+from memory_core.learning.reembedding import reembed_some
 from memory_core.lifecycle.maintenance import maintain
-from memory_core.lifecycle.reembedding import reembed_some
 
 log = logging.getLogger(__name__)
 
@@ -43,6 +43,7 @@ class Upkeep:
     def step(self) -> bool:
         """Does one piece of what is due. Returns whether there was any."""
         engine, now = self._engine, self._engine.clock()
+        engine.follow_deletions()
         days = engine.config.lifecycle.retention_days
         if now - self._refused_since >= RETRY_AFTER:
             self._refused, self._refused_since = set(), now

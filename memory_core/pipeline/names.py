@@ -2,13 +2,14 @@
 
 import re
 from collections import defaultdict
-from functools import cache, lru_cache
+from functools import cache
 from importlib.resources import files
 from typing import Literal, NamedTuple
 
 from rapidfuzz.distance import OSA
 
 from memory_core.graph.words import tokens
+from memory_core.language.text_caches import text_cache
 
 Given = Literal["same", "nickname", "clipped", "initial", "spelling", "typo", "absent"]
 Family = Literal["same", "spelling", "initial", "one", "neither"]
@@ -47,7 +48,7 @@ def nicknames() -> list[tuple[list[str], list[str]]]:
     return [(full.split(), short.split()) for full, _, short in rows]
 
 
-@lru_cache(maxsize=32_768)
+@text_cache(32_768)
 def parse(name: str) -> Name:
     said = list(name.lower()) if re.fullmatch("[A-Z]{2}", name) else tokens(name)
     bare = [word for word in said if word not in _TITLES | _GENERATIONS] or said or [name]
@@ -55,7 +56,7 @@ def parse(name: str) -> Name:
     return Name(bare[0], tuple(bare[1:-1]), bare[-1] if len(bare) > 1 else "", generation)
 
 
-@lru_cache(maxsize=32_768)
+@text_cache(32_768)
 def sound(word: str) -> str:
     for written, heard in _SOUNDS:
         word = written.sub(heard, word)

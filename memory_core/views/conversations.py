@@ -9,7 +9,7 @@ from memory_core.dialogue import Messages, as_messages
 from memory_core.learning import deletion
 from memory_core.learning.observation import Observation
 from memory_core.learning.observe import learn
-from memory_core.model import new_id
+from memory_core.model import Deletion, new_id
 from memory_core.views.base import View
 
 
@@ -38,7 +38,7 @@ class ConversationsView(View):
                 times[memory.conversation_id].append(memory.created_at)
         return [Conversation(key, len(own), min(own), max(own)) for key, own in times.items()]
 
-    def erase(self, conversation_id: str) -> int:
-        """Deletes a conversation, with its echoes and summaries elsewhere. Returns how many memories went."""
+    def erase(self, conversation_id: str, *, dry_run: bool = False) -> Deletion:
+        """Deletes a conversation, with its summaries and the sentences that restate it elsewhere."""
         require(isinstance(conversation_id, str), "conversation_id", "a string")  # None would mean every loose note
-        return deletion.erase_conversation(self.engine, self.owner, conversation_id, self.agent_id)
+        return deletion.erase_conversation(self.engine, self.owner, conversation_id, self.agent_id, dry_run)

@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 from memory_core.arguments import Edit, checked, require
 from memory_core.learning import editing
-from memory_core.model import MemoryRecord, State, Stats, Switch
+from memory_core.model import Changed, MemoryRecord, State, Stats, Switch
 from memory_core.views.base import View
 from memory_core.views.evidence import EvidenceView
 
@@ -45,16 +45,15 @@ class MemoriesView(View):
         with self.engine.store.reading(self.owner) as ledger:
             return [switch for switch in ledger.switches.changed_since(0) if switch.memory_id in visible]
 
-    def update(self, memory_id: str, **changes: Any) -> MemoryRecord:
-        """Takes the fields of `arguments.Edit`."""
+    def update(self, memory_id: str, *, dry_run: bool = False, **changes: Any) -> Changed:
+        """Takes the fields of `arguments.Edit`. A dry run answers the same, and changes nothing."""
         with checked():
             edit = Edit(**changes)
-        return editing.edit(self.engine, self.owner, self.agent_id, memory_id, edit)
+        return editing.edit(self.engine, self.owner, self.agent_id, memory_id, edit, dry_run)
 
-    def suppress(self, memory_id: str) -> MemoryRecord:
-        """Keeps a memory, its repeats and its echoes out of all recall until it is restored."""
-        editing.suppress(self.engine, self.owner, self.agent_id, memory_id)
-        return self.get(memory_id)
+    def suppress(self, memory_id: str, *, dry_run: bool = False) -> Changed:
+        """Keeps a memory, its repeats and the sentences that restate it out of all recall until it is restored."""
+        return editing.suppress(self.engine, self.owner, self.agent_id, memory_id, dry_run)
 
     def restore(self, memory_id: str) -> MemoryRecord:
         """Undoes suppression, merging, fading and decay."""

@@ -16,6 +16,7 @@ from typing import IO, Any, TypeAlias
 from memory_core.graph.claims import Claim, Statement
 from memory_core.graph.extraction.extractor import Extractor
 from memory_core.graph.extraction.parser import ParserUnavailable
+from memory_core.language.text_caches import clear_text_caches
 
 _Answer: TypeAlias = list[list[Claim]] | Exception
 
@@ -85,6 +86,7 @@ def answer_calls() -> None:
     with suppress(*_LOST):
         while True:
             _send(_claims_in(pickle.load(sys.stdin.buffer)), answers)
+            clear_text_caches()  # this process hears of no deletion
     os._exit(0)  # nothing is left to flush, and unloading spaCy takes a while
 
 

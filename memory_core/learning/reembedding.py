@@ -14,7 +14,7 @@ def reembed_user(engine: Engine, owner: Owner) -> None:
     with engine.indexes.open(owner) as index:
         stale = sorted(index.unembedded, key=index.order_of)
     for chunk in in_chunks(stale, BATCH):
-        if not _reembed(engine, owner, chunk):
+        if not reembed(engine, owner, chunk):
             return
 
 
@@ -27,15 +27,15 @@ def reembed_some(engine: Engine, refused: set[str]) -> bool:
         return False
     found = engine.store.not_embedded_by(engine.encoder.model, BATCH, without=refused)
     for owner, ids in found.items():
-        for key in () if _reembed(engine, owner, ids) else ids:
-            if not _reembed(engine, owner, [key]):
+        for key in () if reembed(engine, owner, ids) else ids:
+            if not reembed(engine, owner, [key]):
                 if engine.encoder.encode([PROBE]) is None:
                     return False
                 refused.add(key)
     return bool(found)
 
 
-def _reembed(engine: Engine, owner: Owner, ids: Iterable[str]) -> bool:
+def reembed(engine: Engine, owner: Owner, ids: Iterable[str]) -> bool:
     with engine.store.reading(owner) as ledger:
         records = ledger.memories.get_many(ids)
     passages = engine.encoder.passages(records, engine.speakers(owner))

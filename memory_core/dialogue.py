@@ -11,8 +11,8 @@ from typing import Any, TypeAlias
 from pydantic import TypeAdapter
 
 from memory_core.arguments import Said, checked
-from memory_core.language.redaction import MARK, Redacted, take_secrets, without
-from memory_core.language.secret_shapes import asks_for_one
+from memory_core.language.redaction import Redacted, take_secrets, without
+from memory_core.language.secrets import MARK, asks_for_one
 from memory_core.language.spoken import spoken
 from memory_core.model import Message, digest
 

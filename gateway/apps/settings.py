@@ -55,7 +55,7 @@ BUILT_IN = Rules.model_validate(yaml.safe_load(Path(__file__).with_name("rules.y
 
 
 class AppSettings(Rules):
-    recalled_turns: Literal["system", "latest_user_message"] = "system"
+    recalled_turns: Literal["system", "latest_user_message"] = "latest_user_message"
     shared_objects: list[Name] = Field(default_factory=list)
 
     @cached_property

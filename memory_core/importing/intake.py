@@ -129,15 +129,19 @@ def _new_among(memory: Memory, ledger: Ledger, entries: Sequence[Entry]) -> list
     rewritten = ledger.rewritten(placed[key] for key in cited)
     imported = ledger.receipts.known(map(receipt_for, {*(entry.id for entry in entries), *cited}))
 
-    def may_be_cited(key: str) -> bool:
-        """A summary must not bring back words that have been deleted, edited or hidden here."""
+    def may_be_cited(key: str, by: Entry) -> bool:
+        """A summary must not bring back words that have been deleted, edited or hidden here.
+
+        An excerpt is the exception: it stands in for a hidden message.
+        """
         source = held.get(placed[key])
-        return bool(source and receipt_for(key) in imported and not is_hidden(source) and source.id not in rewritten)
+        is_as_exported = source and receipt_for(key) in imported and source.id not in rewritten
+        return bool(source and is_as_exported and is_hidden(source) == (by.kind == "excerpt"))
 
     new: dict[str, tuple[Entry, MemoryRecord]] = {}
     for entry in entries:
         is_known = placed[entry.id] in held or receipt_for(entry.id) in imported
-        if not is_known and (entry.role != "summary" or all(map(may_be_cited, entry.sources))):
+        if not is_known and (entry.role != "summary" or all(may_be_cited(key, entry) for key in entry.sources)):
             new.setdefault(receipt_for(entry.id), (entry, _record(entry, placed, memory.engine.clock())))
     return list(new.values())
 

@@ -6,12 +6,10 @@ from typing import Any, NamedTuple
 
 import regex as re
 
-from memory_core.language.secret_shapes import ANSWER, SHAPES, Shape, looks_generated, may_hold_one
+from memory_core.language.secrets import ANSWER, MARK, Shape, looks_generated, shapes_for
 from memory_core.language.text import storable
 
-MARK = "[REDACTED]"
 LONG_TEXT = 50_000
-SHORT_VALUE = 40
 LABEL_LENGTH = 80  # of a field's name, whose end is read again with each value in its list
 MAX_FOLLOWED = 16  # secrets that are also looked for where they stand with no label
 FOLLOWED_LENGTHS = range(4, 201)
@@ -31,9 +29,15 @@ def redact(text: str) -> str:
     return take_secrets(text).text
 
 
+def redact_together(texts: Iterable[str]) -> list[str]:
+    """Also takes a secret out of the other texts, which may repeat it with no label."""
+    each = list(map(take_secrets, texts))
+    return [without(own.text, (secret for other in each for secret in other.secrets)) for own in each]
+
+
 def take_secrets(text: str, *, was_asked_for: bool = False) -> Redacted:
     text, found = (said := storable(text)), list[str]()
-    for shape in (*(SHAPES if may_hold_one(text) else ()), *([ANSWER] if was_asked_for else ())):
+    for shape in (*shapes_for(text), *([ANSWER] if was_asked_for else ())):
         text = _without_shape(text, shape, found)
     secrets = tuple(secret for secret in islice(dict.fromkeys(found), MAX_FOLLOWED) if _is_unmistakable(secret, said))
     return Redacted(without(text, secrets), secrets)
@@ -50,8 +54,7 @@ def without(text: str, secrets: Iterable[str]) -> str:
 def redact_values(value: Any, label: str = "") -> Any:
     """Redacts a JSON value. A field's name is its label, so `{"password": "x"}` loses its x."""
     if isinstance(value, Mapping):
-        inherited = label if _is_labelled_secret(label, "x1" * 8) else ""  # as in {"password": {"old": "x"}}
-        return {redact(name): redact_values(item, inherited or name[-LABEL_LENGTH:]) for name, item in value.items()}
+        return {redact(name): redact_values(item, _label(label, name, value)) for name, item in value.items()}
     if isinstance(value, list | tuple):
         return [redact_values(item, label) for item in value]
     if not isinstance(value, str | int) or isinstance(value, bool):
@@ -61,23 +64,23 @@ def redact_values(value: Any, label: str = "") -> Any:
     return redact(value) if isinstance(value, str) else value
 
 
+def _label(outer: str, name: str, fields: Mapping[str, Any]) -> str:
+    """The whole path counts, as in `{"password": {"old": "x"}}`; and so does the name in a pair of name and value."""
+    paired = fields.get("name", fields.get("key")) if name == "value" else None
+    return f"{outer}_{paired if isinstance(paired, str) else name}"[-LABEL_LENGTH:]
+
+
 def _is_labelled_secret(label: str, value: str | int) -> bool:
     return bool(label) and redact(f'{label}="{value}"').endswith(f'="{MARK}"')
 
 
 def _without_shape(text: str, shape: Shape, found: list[str]) -> str:
     kept: list[str] = []
-    kept_to = position = 0
-    # A long search lets go of the GIL, or every other request would wait for it.
-    while match := shape.pattern.search(text, position, concurrent=len(text) - position > LONG_TEXT):
-        start, stop = match.span(match.lastindex or 0)
-        position = match.end()
-        if shape.confirm(match):
-            kept += (text[kept_to:start], MARK)
-            found.append(text[start:stop])
-            kept_to = stop
-        elif match.start() < start > stop - SHORT_VALUE:
-            position = start  # what is no secret may be the label of one, as in "API key token: ..."
+    kept_to = 0
+    for start, stop in shape.find(text):
+        kept += (text[kept_to:start], MARK)
+        found.append(text[start:stop])
+        kept_to = stop
     return "".join([*kept, text[kept_to:]])
 
 

@@ -1,13 +1,19 @@
+import base64
+import random
 import re
+import string
+import uuid
+from pathlib import Path
 
 import pytest
+import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
 from memory_core import Message
 from memory_core.dialogue import Dialogue
-from memory_core.language.redaction import MARK, redact, redact_values
-from memory_core.language.secret_shapes import may_hold_one
+from memory_core.language.redaction import MARK, redact, redact_together, redact_values
+from memory_core.language.secrets import SHAPES, shapes_for
 
 # Put together here, so that no scanner takes this file for a leak.
 BODY = "q7Xw2Lp9" * 5
@@ -101,6 +107,72 @@ def test_talk_about_secrets_is_left_alone(text):
     assert redact(text) == text
 
 
+PASTES = yaml.safe_load(Path(__file__).with_name("pastes.yaml").read_text())
+DRAWS = {
+    "key": lambda draw: "".join(draw.choices(string.ascii_letters + string.digits, k=draw.choice([24, 32, 48]))),
+    "hex": lambda draw: draw.randbytes(16).hex(),
+    "base64": lambda draw: base64.b64encode(draw.randbytes(32)).decode(),
+    "uuid": lambda draw: str(uuid.UUID(bytes=draw.randbytes(16))),
+    "password": lambda draw: draw.choice(["Plum7tree!", "tr0ub4dor-x9Q", "Winter2031", "k9#Vw2$pLq", "hunter2hunter"]),
+}
+
+
+def filled(paste, seed=0):
+    """The paste's text, and the secrets in it."""
+    draw, parts = random.Random(f"{seed}{paste}"), re.split("[«»]", paste)
+    parts[1::2] = [DRAWS[part](draw) if part in DRAWS else part for part in parts[1::2]]
+    return "".join(parts), parts[1::2]
+
+
+@pytest.mark.parametrize("paste", PASTES["secrets"])
+def test_a_pasted_secret_goes_whatever_its_syntax(paste):
+    for seed in range(10):
+        text, secrets = filled(paste, seed)
+        left = redact(f"Why does this fail?\n```\n{text}\n```\nIt worked on Monday.")
+        assert not any(secret[:7] in left or secret[-7:] in left for secret in secrets), left
+        assert left.startswith("Why does this fail?") and left.endswith("\n```\nIt worked on Monday.")
+        assert redact(left) == left
+
+
+@pytest.mark.parametrize("paste", PASTES["harmless"])
+def test_what_only_looks_like_a_secret_stays(paste):
+    assert redact(paste) == paste
+
+
+def test_the_cues_pass_over_no_shape_that_would_find_something():
+    for text in (filled(paste)[0] for paste in PASTES["secrets"]):
+        assert {shape for shape in SHAPES if any(shape.find(text))} <= set(shapes_for(text)), text
+
+
+@given(st.integers(0, 2**32), st.integers(150, 3000))
+def test_inline_base64_goes_however_it_is_written(seed, size):
+    data = random.Random(seed).randbytes(size)
+    run, lines = base64.b64encode(data).decode(), base64.encodebytes(data).decode().strip()
+    for template, written in (
+        ("A logo: ![logo]({}) for you", f"data:image/png;base64,{run}"),
+        ('<img src="{}">', f"data:image/svg+xml;charset=utf-8;base64,{lines}"),
+        ('{{"audio": "{}"}}', lines.replace("\n", "\\n")),
+        ("The file:\n{}\n\nWhat is in it?", lines),
+        ("Decode {} please", base64.urlsafe_b64encode(data).decode()),
+    ):
+        assert redact(template.format(written)) == template.format(MARK)
+
+
+def test_a_secret_goes_from_the_texts_beside_it():
+    assert redact_together(["DB_PASS_PROD=Plum7tree", "Is Plum7tree right?"]) == [
+        f"DB_PASS_PROD={MARK}",
+        f"Is {MARK} right?",
+    ]
+
+
+def test_a_name_labels_its_value_through_pairs_and_nesting():
+    values = {"env": [{"name": "DB_PASSWORD", "value": "swordfish"}], "credentials": {"password": "x9z", "user": "im2"}}
+    assert redact_values(values) == {
+        "env": [{"name": "DB_PASSWORD", "value": MARK}],
+        "credentials": {"password": MARK, "user": "im2"},
+    }
+
+
 def test_a_fields_name_labels_its_value():
     given_values = {"password": "swordfish", "n": 3, "deep": [{"api_key": BODY, "team": "data"}]}
     assert redact_values(given_values) == {"password": MARK, "n": 3, "deep": [{"api_key": MARK, "team": "data"}]}
@@ -137,6 +209,7 @@ def chat(*texts):
         (["My password is {}.", "Noted.", "Thanks.", "Any time.", "What was it?", 'It was "{}".'], "swordfish"),
         (["I cannot log in.", "What password are you using?", "{}", "Try {} without caps lock."], "Plum7tree!"),
         (["My card is blocked.", "Please confirm your PIN.", "it's {}"], "4821"),
+        (["I cannot sign in.", "Please type the verification code.", "{}", "{} has expired."], "551 902"),
     ],
 )
 def test_a_secret_goes_from_the_messages_that_answer_or_repeat_it(templates, secret):
@@ -166,9 +239,3 @@ def test_a_fingerprint_says_nothing_of_a_repeated_secret():
 )
 def test_an_ordinary_word_stays_beside_a_secret(texts):
     assert chat(*texts).redacted(len(texts) - 1) == texts[-1]
-
-
-@given(st.lists(st.sampled_from([*"aZ7_.:- \n/", "123", "abcdefg", "PIN", "Token", "é"]), max_size=12).map("".join))
-def test_the_quick_look_passes_all_that_it_promises(text):
-    promised = re.search(r"(?i)[\w.:-]{14}|\d{4}|[/é]|-----|pin|token", text)
-    assert may_hold_one(text) == bool(promised)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any, Literal
 from urllib.parse import unquote_to_bytes
 
@@ -16,6 +15,7 @@ from gateway.errors import ApiError
 from gateway.settings import Settings
 from memory_core import InvalidInputError, Owner
 from memory_core.arguments import Budget, Name, Occasion, Strict, Timezone, checked
+from memory_core.language.text_caches import text_cache
 
 ENCODED_USER = "x-user-id-encoded"  # for names with line breaks or outer spaces, which a header cannot hold
 USER_FIELDS = ("safety_identifier", "user")
@@ -95,7 +95,7 @@ def _field(body: object, path: str) -> object:
     return body
 
 
-@lru_cache(maxsize=1024)  # an app sends the same ones every time
+@text_cache(1024)  # an app sends the same ones every time
 def _wishes(headers: tuple[tuple[str, str], ...]) -> tuple[str, Occasion]:
     with checked():
         wishes = _MemoryHeaders.model_validate(dict(headers))
@@ -122,7 +122,7 @@ def _owner(caller: Caller, inner_names: Sequence[object], settings: Settings) ->
     return _checked_owner(user, caller.tenant, outer if outer != user else None)
 
 
-@lru_cache(maxsize=1024)  # with the keys that it has worked out
+@text_cache(1024)  # with the keys that it has worked out
 def _checked_owner(user: str, tenant: str, within: str | None) -> Owner:
     with checked("the user's id"):
         for name in filter(None, (user, within)):

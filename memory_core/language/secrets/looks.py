@@ -6,6 +6,7 @@ from memory_core.language.secrets.shape import (
     LONG_WORD,
     Match,
     Shape,
+    after,
     before,
     looks_chosen,
     looks_generated,
@@ -36,10 +37,11 @@ _VENDOR_TOKEN = r"""(?a)(?:(?<![A-Za-z0-9_-])|(?<=\\[nt]|/bot))(?:
     | eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*                                # JSON web tokens
 )"""
 _PASSWORD_HASH = r"\$(?:2[aby]|[156y]|apr1|argon2(?:id?|d)|pbkdf2[\w-]{0,8})\$[\w./$=,+]{20,}"
-_WEBHOOK = r"""(?:hooks\.slack\.com/(?:services|triggers|workflows)|discord(?:app)?\.com/api/webhooks
-    |webhook\.office\.com/webhookb2|hooks\.zapier\.com/hooks/catch)/([\w/@-]{12,})"""
+_SECRET_PATH = r"""(?:hooks\.slack\.com/(?:services|triggers|workflows)|discord(?:app)?\.com/api/webhooks
+    |webhook\.office\.com/webhookb2|hooks\.zapier\.com/hooks/catch|alchemy\.com/v2|infura\.io/v3)/([\w/@-]{12,})"""
 # A password may itself hold "/" and "@". What begins like a port and a path is no password.
-_URL_PASSWORD = r"""(?::|:\\)/\\?/[^\s:/"']{0,100}+:(?!\d{1,5}(?:[/?\#,;)]|\\/))([^\s"'<>`]{1,200})@(?=[\w\[$/{])"""
+_URL_PASSWORD = r"""(?::|:\\)/\\?/[^\s:/"']{0,100}+:(?!\d{1,5}(?:[/?\#,;)]|\\/))
+    (?| ([^\s"'<>`]{1,200}?)@(?=[\w-]+(?:\.[\w-]+)+(?:[/?\s"']|:\d|$)) | ([^\s"'<>`]{1,200})@(?=[\w\[$/{]) )"""
 _DATABASE_LOGIN = r"""(?<=\w):([^\s"'`:]{1,200})@(?:tcp|unix)\(
     | (?:jdbc:oracle:\w{3,4}:|\bsqlplus\ )\w{1,60}/([^\s@]{3,100})@"""
 _URL_TOKEN = r"://([\w-]{20,200}+)@ | [?&](?i:sig|signature|x-amz-signature|key|code|appid)=([\w%+/=.-]{16,})"
@@ -62,8 +64,12 @@ _COMMAND_PASSWORD = rf"""(?: --pass(?:word)?\ (?!-)["']?
 _COMMANDS = """--pass curl mysql maria sshpass login mongo sqlcmd mosquitto ipmitool zip ldap redis- smbclient
     htpasswd securestring identified sudo chpasswd /u: /user: snmp- :543 :643 :*:"""
 # As in `login("imke", "…")`, where only its place tells what the value is.
-_LOGIN_CALL = r"""(?i:auth|log_?in|sign_?in|connect|credential|wifi\.begin)\w{0,30}+\ ?[=:]?\ ?[(\[]
+_LOGIN_CALL = r"""(?i:auth|log_?in|sign_?in|connect|mysqli|credential|wifi\.begin)\w{0,30}+\ ?[=:]?\ ?[(\[]
     (?:[^\n()"']{0,60},\ ?)?(?:(?:"[^"\n]{1,100}"|'[^'\n]{1,100}'),\ ?){1,2}["']([^\s"']{8,100})["']"""
+_LOGIN_CALLS = "auth login log_in signin sign_in connect mysqli credential wifi."
+_SIGNING_CALL = (
+    r"""\bjwt\.(?:sign|verify|encode|decode)\((?:\{[^\n]{0,200}?\}|[\w.]{1,60}),\ ?["']([^\s"']{6,200})["']"""
+)
 _COOKIE = r"""(?i)\bcookie\W{1,8}(?:[\w.-]{1,60}=[^\s;]{0,11};\ ?){0,20}+
     ([\w.-]{1,60}=[^\s;"']{12,}(?:;\ ?[\w.-]+=[^\s;"']*)*)"""
 
@@ -89,6 +95,7 @@ _OTHER_LABEL = re.compile(
     """,
     re.VERBOSE,
 )
+_ENDS_IN_WORDS = re.compile(r"[A-Z][a-z]{4,}\d?[A-Z][a-z]{2,}$")
 _TYPED_ID = re.compile(r"(?:[a-z]{2,12}\d{0,3}[_-])+[A-Za-z\d]+|sha\d+-.*", re.DOTALL)  # as in cus_…, or a checksum
 
 
@@ -107,35 +114,34 @@ def _is_key(match: Match) -> bool:
     if not looks_random(run) or _TYPED_ID.fullmatch(run) or _OTHER_LABEL.search(before(match, 40)):
         return False
     if not _is_base64(run):  # it may well be a hash, so its own line must say otherwise
-        line = before(match, 80).rpartition("\n")[2] + match.string[match.end() : match.end() + 40].partition("\n")[0]
+        line = before(match, 80).rpartition("\n")[2] + after(match, 40).partition("\n")[0]
         return run.isalnum() and len(run) != 40 and before(match, 1) in ("'", '"') and bool(_SURE_WORD.search(line))
     if run.startswith(("0x", "/")) and not run.endswith("="):
         return False  # an address on a ledger, or a path
     has_the_form = len(run) >= 40 and (run.endswith("=") or (len(run) == 40 and not {"_", "-"} & set(run)))
-    is_name = run.isalpha() and len(run) > 4 * sum(map(str.isupper, run))
-    return has_the_form or (
-        not is_name
-        and bool(_SECRET_WORD.search(f"{before(match, 120)} {match.string[match.end() : match.end() + 40]}"))
-    )
+    is_name = _ENDS_IN_WORDS.search(run) or (run.isalpha() and len(run) > 4 * sum(map(str.isupper, run)))
+    return has_the_form or (not is_name and bool(_SECRET_WORD.search(f"{before(match, 120)} {after(match, 40)}")))
 
 
 def _is_literal(match: Match) -> bool:
     return not stands_in(value_of(match))
 
 
+# These come before the rules that go by names, and `LIKELY` takes what all others have left.
 SURE = (
     Shape("-----begin", _PRIVATE_KEY),
     Shape(";base64,", _DATA_URL),
     Shape(LONG_WORD, _VENDOR_TOKEN),
     Shape(LONG_WORD, _RUN, _is_data),
     Shape("$1$ $2a $2b $2y $5$ $6$ $y$ $apr1 $argon $pbkdf", _PASSWORD_HASH),
-    Shape("hooks. webhook", _WEBHOOK),
+    Shape("hooks. webhook alchemy infura", _SECRET_PATH),
     Shape("@", _URL_PASSWORD, lambda match: _is_literal(match) and match[1] not in ("password", "pass")),
     Shape("@tcp @unix jdbc: sqlplus", _DATABASE_LOGIN, _is_literal),
     Shape(LONG_WORD, _URL_TOKEN, lambda match: looks_chosen(value_of(match))),
     Shape("bearer authoriz", _AUTHORIZATION, lambda match: _is_literal(match) and looks_generated(match[1])),
     Shape(_COMMANDS, _COMMAND_PASSWORD, _is_literal),
-    Shape("auth login log_in signin sign_in connect credential wifi.", _LOGIN_CALL, lambda m: looks_chosen(m[1])),
+    Shape(_LOGIN_CALLS, _LOGIN_CALL, lambda match: looks_chosen(match[1])),
+    Shape("jwt.", _SIGNING_CALL, _is_literal),
     Shape("cookie", _COOKIE, lambda match: looks_random(match[1])),
 )
 LIKELY = (Shape(LONG_WORD, _RUN, _is_key),)

@@ -43,7 +43,7 @@ _DOCUMENT_NUMBER = r"""(?<![^\W_])((?-i:[A-Z]{1,3}\ )?(?=[a-z-]{0,7}\d)[a-z\d]{1
     (?:[./-][a-z\d]{1,12}+
       |\ (?-i:[A-Z]{0,3}\d[A-Z\d]{0,11}+|[A-Z]{4}(?=\ \d)|[A-HJ-Z](?![\ ][a-z]{2}|['’]))(?![^\W_])){0,8})"""
 _DATE_OR_SUM = re.compile(
-    r"\d{1,4}([./-])(?:\d\d?|[A-Za-z]{3})\1\d{1,4}(?<!^\d\d-\d\d-\d\d)|(?:19|20)\d\d\W(?:19|20)?\d\d|\d+\.\d\d"
+    r"\d{1,4}([./-])(?:\d\d?|[A-Za-z]{3})\1\d{1,4}(?<!^\d\d-\d\d-\d\d)|(?:19|20)\d\d\W(?:19|20)?\d\d|\d+\.\d\d|\d{1,3}(?:\.\d{1,3}){3}"
 )
 _BANK = re.compile(r"(?i)bank|routing|sort.?code|\b(?:bsb|ifsc|swift|bic|wire|transfer|checking|savings|deposit)\b")
 _REFERENCE = re.compile(

@@ -2,8 +2,8 @@
 
 import regex as re
 
-from memory_core.language.secrets.names import DESCRIPTIONS
-from memory_core.language.secrets.shape import Match, Shape, looks_generated, stands_in
+from memory_core.language.secrets.assignments import DESCRIPTIONS
+from memory_core.language.secrets.shape import Match, Shape, looks_chosen, looks_generated, stands_in
 from memory_core.language.terms import STOP_WORDS
 
 _PHRASE = r"""(?i)(?:pass\ ?phrase|(?:seed|recovery|mnemonic)[\ _]?(?:phrase|words)|mnemonic(?=\W{1,5}(?:\w+\ ){11}))
@@ -12,8 +12,9 @@ _SEVERAL_WORDS = r"(?i)\bpassword(?:\ is:?|:)\ ((?:[a-z]{2,12}\ ){2,7}[a-z]{2,12
 _NAMED_AFTERWARDS = r"""(?i)(?<![^\s"'`“])([^\s"'`“”]{6,200}+)["'`”]?
     \ (?:is|was|as)\ (?:my|our|the|a)\ (?:\w{1,20}\ ){0,2}pass(?:word|code|phrase)\b
     (?=[ ]?(?:[^\w\s]|$)|\ (?:for|on|at|to|and|but|so|now|everywhere|btw)\b|\n)"""
-_LOGIN_PAIR = r"""(?i)\b(?:log-?\ ?ins?|creds|credentials|user(?:name)?)\b[^\n]{0,60}?
+_LOGIN_PAIR = r"""(?i)(?<![\w/])(?:log-?\ ?ins?|creds|credentials|user(?:name)?)\b[^\n]{0,60}?
     (?:[\w.@+-]\ ?/\ |\w@[\w.-]{3,60}[:/]|\bpass:?\ )([^\s/]{5,200}[^\s/.,;)"'])(?![\w/])"""
+_USER_AND_PASS = r"(?i)\b(?:user(?:name)?|login):?\ \S{1,60}\ (?:and\ )?pass\ (\S{7,200}[^\s.,;])(?=[.,;]|\s*$|\n)"
 _ASKS_FOR_ONE = re.compile(
     r"""\b(?:what(?:'s|’s|\ is)?|which|enter|send|tell\ me|give\ me|provide|share|type|paste|confirm)\b[^.?!\n]{0,40}
     \b(?:(?:pass(?:word|code|phrase)|api\ key|access\ token)\b(?!\ (?:manager|hash|polic|length|field))
@@ -51,5 +52,6 @@ SHAPES = (
     Shape("phrase seed recovery mnemonic", _PHRASE, lambda match: match[1].split()[0] not in DESCRIPTIONS),
     Shape("password", _SEVERAL_WORDS, _is_passphrase),
     Shape("passw passc passph", _NAMED_AFTERWARDS, _is_chosen),
+    Shape("pass", _USER_AND_PASS, lambda match: looks_chosen(match[1])),
     Shape("/ @ pass", _LOGIN_PAIR, _is_chosen),
 )

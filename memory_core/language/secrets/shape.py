@@ -50,22 +50,27 @@ def before(match: Match, length: int) -> str:
     return match.string[max(0, match.start() - length) : match.start()]
 
 
+def after(match: Match, length: int) -> str:
+    return match.string[match.end() : match.end() + length]
+
+
 def around(match: Match, length: int) -> str:
-    return f"{before(match, length)} {match.string[match.end() : match.end() + length]}"
+    return f"{before(match, length)} {after(match, length)}"
 
 
 _STAND_IN = re.compile(
     r"""\[REDACTED | \$[{(] | \$[A-Z_][A-Z_\d]*$ | \$(?:env:)?[A-Za-z_]+$ | %\w+%$ | %\(?\w*\)?s$ | \#?\{ | \\\(
-    | <[\w -]*>?$ | <% | \[[\w -]+\]$ | [:@][a-z_]+$ | ![A-Za-z]+$ | [*•.…xX_-]+$ | [\w-]{0,12}(?:\.\.\.|…|\*{3}|x{5})
+    | <[A-Za-z_ -]*>?$ | <% | \[[\w -]+\]+$ | [:@][a-z_]+$ | ![A-Za-z]+$
+    | [*•.…xX_-]+$ | [\w-]{0,12}(?:\.\.\.|…|\*{3}|x{5})
     | (?i:(?:your|insert|enter|replace|example|placeholder|dummy)[a-z_\ -]*|[a-z_\ -]+[_\ -]here)$""",
     re.VERBOSE,
 )
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _PRONOUNCEABLE = re.compile(
-    r"(?i)(?=...)(?!.*(?:(?!.str)[^aeiouy]{4}|q[^u]|[jvz][^aeiouyhn]))[a-z]*[aeiouy][a-z]*|by|id|to|of|is"
+    r"(?i)(?=...)(?!.*(?:(?!.str)[^aeiouy]{4}|q[^u]|[jvz][^aeiouyhn]))[a-z]*[aeiouy][a-z]*|by|id|to|of|is|\d{4,6}"
 )
 _UNBROKEN = re.compile(r"[A-Za-z\d]{7,}")
-_JOINED_WORDS = re.compile(r"[~./]*(?:[a-z]+\d{0,4}|\d{1,4})(?:[_./:-]+(?:[a-z]+\d{0,4}|\d{1,4}))+/?", re.IGNORECASE)
+_JOINED_WORDS = re.compile(r"[~./]*(?:[a-z]+\d{0,4}|\d{1,4})(?:[_./-]+(?:[a-z]+\d{0,4}|\d{1,4}))+/?", re.IGNORECASE)
 
 
 def stands_in(value: str) -> bool:

@@ -201,30 +201,28 @@ class _Search:
         private = [detail for detail in details if self._is_private(detail, setting)]
         if not source.is_personal:
             return any(len(shared - detail.terms) >= 2 and self._is_telling(detail, original) for detail in private)
-        has_most, is_rare_news = bool(news) and len(shared) >= MOST * len(clause.terms), any(map(is_rare, news))
-        tells_of_user = sentence.is_of_the_user and not clause.asks
+        has_most = bool(news) and len(shared) >= MOST * len(clause.terms)
+        is_particular = bool(details) or any(map(is_rare, news))
+        tells_user = clause.is_of_self and not clause.asks and shared <= sentence.of_the_user  # "I ..." as "you ..."
         if original.id not in setting.in_view:
-            is_whole = shared == clause.terms and len(shared) > 1 and bool(details or is_rare_news)
-            names_somebody = any(detail.is_somebody and any(map(is_rare, detail.terms)) for detail in private)
-            has_particulars = has_most and len(shared) >= 3 and bool(private) and not clause.asks
-            return (is_whole and tells_of_user) or has_particulars or (names_somebody and not sentence.is_code)
-        is_at_hand = setting.is_beside(original)
-        if has_most and tells_of_user and (len(shared) > 1 or details or is_rare_news):
+            return (
+                (has_most and tells_user and shared == clause.terms and len(shared) > 1 and is_particular)
+                or (has_most and len(shared) >= 3 and bool(private) and not clause.asks)
+                or any(detail.is_somebody and detail.is_rare and not sentence.is_code for detail in private)
+            )
+        is_beside = setting.is_beside(original)
+        if has_most and tells_user and (is_particular or len(shared) >= min(max(len(clause.terms), 2), 3)):
             return True
-        if (
-            has_most
-            and len(shared) >= 3
-            and (details or (any(map(is_rare, shared)) and (is_at_hand or not clause.asks)))
-        ):
+        if has_most and len(shared) >= (3 if is_beside or details else 4) and any(map(is_rare, shared)):
             return True
         about = shared | (clause.terms & setting.question)
         return any(
-            is_at_hand
-            or tells_of_user
-            or about - detail.terms
+            is_beside
+            or about > detail.terms
+            or detail.terms <= sentence.of_the_user
             or (not sentence.is_code and self._is_telling(detail, original))
             for detail in private
-            if not all(term.isdigit() and not is_rare(term) for term in detail.terms)
+            if detail.is_rare or not all(map(str.isdigit, detail.terms))
         )
 
     def _is_private(self, detail: Detail, setting: _Setting) -> bool:
@@ -234,7 +232,7 @@ class _Search:
 
     def _is_telling(self, detail: Detail, original: MemoryRecord) -> bool:
         """It is rare, and no model has come up with it unprompted."""
-        return (len(detail.terms) > 1 or any(map(is_rare, detail.terms))) and not self._is_stock(detail.terms, original)
+        return (len(detail.terms) > 1 or detail.is_rare) and not self._is_stock(detail.terms, original)
 
     def _is_stock(self, wording: Iterable[str], original: MemoryRecord) -> bool:
         """Some reply has these words that did not have the original in view."""

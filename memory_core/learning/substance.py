@@ -16,7 +16,8 @@ _CLAUSE_END = re.compile(r"[,;:] | [-–—] | (?:and|but|so|because) ")
 _NAME = re.compile(r"(?<=[\w,] )[A-ZÀ-Þ][\w-]+(?: [A-ZÀ-Þ][\w-]+)*")
 _CAPITALISED = re.compile(r"\b[A-ZÀ-Þ][\w-]+")
 _EVERYDAY_NUMBER = re.compile(r"\d\d?(?:\.\d|st|nd|rd|th|[ap]m)?|\d+00|(?:19|20)\d\d")
-_LIST_MARK = re.compile(r"\W*\d{1,3}\.\s+")
+_LIST_MARK = re.compile(r"^\W*\d{1,3}\.\s+")
+_OF_SELF = re.compile(r"\W*(?:\w+ ){0,2}(?:I|we)\b|\W*(?:my|our)\b", re.IGNORECASE)
 _FENCE = re.compile(r"\s*(?:```|~~~)[\w+-]*\s*")
 # "Since you live there" tells of the user; "if you live there" and "you could live there" tell of anybody.
 _OF_THE_USER = re.compile(
@@ -34,12 +35,17 @@ class Detail:
     is_name: bool = False  # so it counts only with its capitals: Bill is no bill
     is_somebody: bool = False
 
+    @property
+    def is_rare(self) -> bool:
+        return any(map(is_rare, self.terms))
+
 
 @dataclass(frozen=True, eq=False)
 class Clause:
     terms: frozenset[str]
     details: frozenset[Detail]
     asks: bool
+    is_of_self: bool  # "I ..." or "my ..."
 
 
 @dataclass
@@ -54,8 +60,9 @@ class Sentence:
         return set() if _FENCE.fullmatch(self.text) else set(terms(self.text))
 
     @cached_property
-    def is_of_the_user(self) -> bool:
-        return bool(_OF_THE_USER.search(self.text))
+    def of_the_user(self) -> set[str]:
+        """The terms of those of its clauses that tell of the user."""
+        return {term for part in _CLAUSE_END.split(self.text) if _OF_THE_USER.search(part) for term in terms(part)}
 
     def has(self, detail: Detail) -> bool:
         if not detail.terms <= self.terms:
@@ -67,7 +74,7 @@ def sentences_of(text: str) -> list[Sentence]:
     """They cover the text without gaps."""
     found, start, in_code = [], 0, False
     for _, stop in sentence_spans(text):
-        if stop == len(text) or not _LIST_MARK.fullmatch(text, start, stop):
+        if stop == len(text) or not _LIST_MARK.fullmatch(text[start:stop]):
             found.append(Sentence(text[start:stop], in_code))
             start, in_code = stop, in_code != bool(_FENCE.match(found[-1].text))
     return found
@@ -93,11 +100,12 @@ def runs_in(sentence: str, length: int) -> Iterator[Run]:
 
 
 def clauses_of(sentence: Sentence, claims: Iterable[Claim]) -> Iterator[Clause]:
-    details = [*(detail for claim in claims for detail in _values_in(claim)), *_names_and_numbers_in(sentence.text)]
-    asks = traits(sentence.text).asking > 0
-    for part in _CLAUSE_END.split(sentence.text):
+    text = _LIST_MARK.sub("", sentence.text)
+    details = [*(detail for claim in claims for detail in _values_in(claim)), *_names_and_numbers_in(text)]
+    for part in _CLAUSE_END.split(text):
         if said := frozenset(word_terms(part)):
-            yield Clause(said, frozenset(detail for detail in details if detail.terms <= said), asks)
+            own = frozenset(detail for detail in details if detail.terms <= said)
+            yield Clause(said, own, traits(part).asking > 0, bool(_OF_SELF.match(part)))
 
 
 def is_rare(term: str) -> bool:
@@ -113,7 +121,8 @@ def _values_in(claim: Claim) -> Iterator[Detail]:
 
 
 def _names_and_numbers_in(sentence: str) -> Iterator[Detail]:
-    for name in filter(None, map(word_terms, _NAME.findall(sentence))):
+    is_heading = sentence.istitle()
+    for name in () if is_heading else filter(None, map(word_terms, _NAME.findall(sentence))):
         yield Detail(frozenset(name), is_name=True)
         yield from (Detail(frozenset([term]), is_name=True) for term in name if is_rare(term))
     numbers = (term for term in word_terms(sentence) if any(map(str.isdigit, term)))

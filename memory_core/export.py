@@ -1,10 +1,12 @@
-"""Records as JSON, and everything stored for one user as one document."""
+"""Records as JSON, and everything stored for one user, and the users within, as one document."""
 
 from functools import cache
 from typing import Any
 
 from pydantic import TypeAdapter
 
+from memory_core.model import Owner
+from memory_core.store.holders import users_within
 from memory_core.views.base import View
 from memory_core.views.conversations import ConversationsView
 from memory_core.views.evidence import EvidenceView
@@ -15,6 +17,17 @@ from memory_core.views.recalls import RecallsView
 from memory_core.views.signals import SignalsView
 
 FORMAT = 1
+# All that an erasure deletes and an export does not hold.
+LEFT_OUT = {
+    "derived": "Vectors, readings of turns, and hashes that tell a retry from a new message. Import makes them anew.",
+    "prompts": "Copies of memory blocks, kept to replay a conversation's prompt. `recalls` names their lines.",
+    "queue": "Turns that are still queued, and dead letters.",
+    "provider_objects": "Which responses, files and other objects at the provider are this user's.",
+}
+LEFT_OUT_FOR_AGENT = {
+    "other_agents": "What belongs to other agents, or to none, and is not shared. Export with no agent to have it.",
+    "within": "The users within this one. Export with no agent to have them.",
+}
 
 
 def as_json(record: object) -> dict[str, Any]:
@@ -44,7 +57,10 @@ def export(view: View) -> dict[str, Any]:
         as_json(report) | {"model": report.model, "vector": report.vector and report.vector.hex()}
         for report in evidence.reports()
     ]
-    return head | _jsonable(sections | _knowledge(view)) | {"feedback": feedback, "agents": by_agent}
+    inner = users_within(view.engine.store.database, view.owner) if view.agent_id is None else ()
+    within = [export(View(view.engine, Owner(name, view.owner.namespace, view.owner.user), None)) for name in inner]
+    head["left_out"] = LEFT_OUT | (LEFT_OUT_FOR_AGENT if view.agent_id else {})
+    return head | _jsonable(sections | _knowledge(view)) | {"feedback": feedback, "agents": by_agent, "within": within}
 
 
 def _knowledge(view: View) -> dict[str, Any]:

@@ -7,7 +7,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
-from typing import Any, Literal, Self, TypeAlias
+from operator import not_
+from typing import Annotated, Any, Literal, Self, TypeAlias
+
+from pydantic import Field
 
 Role: TypeAlias = Literal["user", "assistant", "note", "summary"]
 Visibility: TypeAlias = Literal["local", "shared"]
@@ -135,11 +138,16 @@ class SideEffect:
     sentences: tuple[str, ...]
 
 
+Also: TypeAlias = Annotated[
+    tuple[SideEffect, ...], Field(exclude_if=not_, description="What else is touched. Left out where nothing is.")
+]
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Changed(MemoryRecord):
     """A memory as a call has left it, and what else that call has touched. It equals the memory."""
 
-    also: tuple[SideEffect, ...] = ()
+    also: Also = ()
 
     @classmethod
     def of(cls, memory: MemoryRecord, also: Iterable[SideEffect]) -> Self:

@@ -18,6 +18,7 @@ class Identity(BaseModel):
     within: str | None
     has_provider: bool
     needs_provider_key: bool = Field(description="Whether the caller's own key goes on to the provider.")
+    dry_runs: bool = Field(default=True, description="A gateway without this would take a dry run for the real call.")
 
 
 @router.get("/whoami")

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from operator import not_
 from typing import Any
 
 from fastapi import APIRouter, Request
@@ -10,7 +11,7 @@ from pydantic import BaseModel, Field
 from gateway.access.identity import HOW_TO_NAME_A_USER
 from gateway.api.allowances import require_room
 from gateway.api.bodies import BoundedRoute
-from gateway.api.dependencies import MemoryOf, ServicesOf, SettledMemory, VisitOf
+from gateway.api.dependencies import DryRun, MemoryOf, ServicesOf, SettledMemory, VisitOf, settle
 from gateway.api.paging import Page, Paged
 from gateway.api.replies import Deleted, Done
 from gateway.errors import ApiError
@@ -34,15 +35,23 @@ class Transcript(Strict):
 
 class Accepted(BaseModel):
     conversation_id: str
+    temporary: bool = Field(default=False, exclude_if=not_, description="Marked so by the app, and so not learned.")
+
+
+class Erased(Done):
+    memories: int | None = Field(default=None, description="In a dry run, how many turns and notes the user has.")
+    within: dict[str, int] | None = Field(default=None, description="The users within, if any, each with that count.")
 
 
 @router.post("/conversations")
 async def add_conversation(transcript: Transcript, services: ServicesOf, memory: MemoryOf, visit: VisitOf) -> Accepted:
     """Queues a transcript to be learned. Posting it again adds only what is new."""
+    conversation_id = transcript.conversation_id or visit.occasion.conversation_id or new_id()
+    if visit.is_temporary or services.settings.apps.rules.is_temporary_id(conversation_id):
+        return Accepted(conversation_id=conversation_id, temporary=True)
     texts = [said.content for said in transcript.messages if said.role in ("user", "assistant")]
     with suppress(StoreError):  # the queue can take it all the same, and the worker checks again
         await asyncio.to_thread(require_room, services, memory.owner, texts)
-    conversation_id = transcript.conversation_id or visit.occasion.conversation_id or new_id()
     place = {"conversation_id": conversation_id, "timezone": transcript.timezone or visit.occasion.timezone}
     blank = Observation.of(memory.owner, visit.occasion.model_copy(update=place), services.engine.clock())
     await services.inbox.put(lambda: blank.with_transcript(as_messages(transcript.messages)))
@@ -64,11 +73,14 @@ def end_conversation(conversation_id: Name, memory: SettledMemory) -> Done:
 
 
 @router.delete("/conversations/{conversation_id:path}")
-async def erase_conversation(conversation_id: Name, services: ServicesOf, memory: SettledMemory) -> Deleted:
-    """Deletes a conversation for good, with its queued turns, and its echoes and summaries elsewhere."""
-    deleted = await asyncio.to_thread(memory.conversations.erase, conversation_id)
-    await services.inbox.purge_conversation(memory.owner, conversation_id, memory.agent_id)
-    return Deleted(deleted=deleted)
+async def erase_conversation(
+    conversation_id: Name, dry_run: DryRun, services: ServicesOf, memory: SettledMemory
+) -> Deleted:
+    """Deletes a conversation for good, with its queued turns, its summaries and the sentences that restate it."""
+    deletion = await asyncio.to_thread(memory.conversations.erase, conversation_id, dry_run=dry_run)
+    if not dry_run:
+        await services.inbox.purge_conversation(memory.owner, conversation_id, memory.agent_id)
+    return Deleted.of(deletion)
 
 
 @router.post("/flush")
@@ -81,25 +93,30 @@ async def flush(services: ServicesOf, memory: MemoryOf) -> Done:
 
 @router.get("/export")
 def export(memory: SettledMemory) -> JsonResponse:
-    """Everything stored for this user, unpaged."""
+    """Everything stored for this user and the users within, unpaged. `left_out` names what it does not hold."""
     return JsonResponse(memory.export())
 
 
-@router.delete("")
-async def erase_user(request: Request, services: ServicesOf, memory: MemoryOf) -> Done:
+@router.delete("", response_model_exclude_none=True)
+async def erase_user(request: Request, dry_run: DryRun, services: ServicesOf, memory: MemoryOf) -> Erased:
     """Deletes this user for good, with the users within and all queued turns."""
     await _refuse_narrowing(request, services)
+    if dry_run:
+        await settle(services, memory.owner)
+        erasure = await asyncio.to_thread(memory.erase, dry_run=True)
+        return Erased(memories=erasure.memories, within=dict(erasure.within) or None)
     try:
         await services.inbox.purge_user(memory.owner)
     finally:  # with the queue down the store is still erased, and turns away what the queue holds
-        await asyncio.to_thread(memory.erase)
-    return Done()
+        erasure = await asyncio.to_thread(memory.erase)
+    return Erased(within=dict(erasure.within) or None)
 
 
 async def _refuse_narrowing(request: Request, services: Services) -> None:
     """Whatever seems meant to limit an erasure, and would not, must not let it reach further than was meant."""
     blank = (name for name in services.settings.apps.rules.user_headers if request.headers.get(name) == "")
     agent = ["X-Agent-Id"] if request.headers.get("x-agent-id") else []
-    if unread := next(iter([*request.query_params, *await request.json(), *blank, *agent]), None):
+    query = (name for name in request.query_params if name != "dry_run")
+    if unread := next(iter([*query, *await request.json(), *blank, *agent]), None):
         message = f"{unread[:100]}: this call erases a whole user, and cannot be limited so; {HOW_TO_NAME_A_USER}"
         raise ApiError(400, message, "invalid_value")

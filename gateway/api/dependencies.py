@@ -2,9 +2,10 @@
 
 import asyncio
 import logging
+import re
 from typing import Annotated
 
-from fastapi import Depends, Header, Request
+from fastapi import Depends, Header, Query, Request
 
 from gateway.access.gate import Caller
 from gateway.access.identity import HOW_TO_NAME_A_USER, Visit, identify
@@ -60,12 +61,26 @@ CallerOf = Annotated[Caller, Depends(_caller)]
 VisitOf = Annotated[Visit, Depends(_visit)]
 
 
+async def _dry_run(
+    request: Request, dry_run: Annotated[bool, Query(description="Answers the same, and changes nothing.")] = False
+) -> bool:
+    """A dry run that was misspelt, or put in the body, must not pass for the real thing."""
+    given = [*(name for name in request.query_params if name != "dry_run"), *await request.json()]
+    if mistaken := next((name for name in given if re.fullmatch(r"dry\W?_?run", name, re.IGNORECASE)), None):
+        raise ApiError(400, f"{mistaken}: ask for a dry run in the query, as ?dry_run=true", "invalid_value")
+    request.scope["dry_run"] = dry_run
+    return dry_run
+
+
+DryRun = Annotated[bool, Depends(_dry_run)]  # before the memory among a route's parameters, so that the audit knows
+
+
 async def _memory(request: Request, services: ServicesOf, caller: CallerOf, visit: VisitOf) -> Memory:
     if visit.owner is None:
         raise ApiError(400, f"this call needs a user; {HOW_TO_NAME_A_USER}", "user_required")
     await services.warm.wait()
     if (action := request.scope["route"].name) in ALWAYS_AUDITED or (caller.is_admin and caller.key_label):
-        await audit(request, action, visit.owner)
+        await audit(request, f"{action} (dry run)" if request.scope.get("dry_run") else action, visit.owner)
     return Memory.of(services.engine, visit.owner, visit.occasion.agent_id)
 
 

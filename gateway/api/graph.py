@@ -41,7 +41,7 @@ def list_suppressed_facts(memory: MemoryOf, page: Paged) -> Any:
 
 @router.post("/facts/{fact_id}/suppress")
 def suppress_fact(fact_id: str, memory: MemoryOf) -> Done:
-    """Takes a misread fact out of the graph. Its turns stay as they are."""
+    """Takes a misread fact out of the graph. Its turns stay, and are marked wherever they are shown."""
     memory.graph.suppress(fact_id)
     return Done()
 

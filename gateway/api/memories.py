@@ -3,15 +3,16 @@
 import asyncio
 from typing import Any
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Depends
 from pydantic import Field
 
 from gateway.api.allowances import require_room, require_room_to_change
 from gateway.api.bodies import BoundedRoute
-from gateway.api.dependencies import MemoryOf, ServicesOf, SettledMemory
+from gateway.api.dependencies import DryRun, MemoryOf, ServicesOf, SettledMemory, VisitOf
 from gateway.api.paging import Page, Paged
 from gateway.api.replies import Deleted
-from memory_core import MemoryRecord
+from gateway.errors import ApiError
+from memory_core import Changed, MemoryRecord
 from memory_core.arguments import Edit, Note, Strict, Text
 from memory_core.model import State
 
@@ -26,14 +27,22 @@ class Correction(Strict):
     content: Text
 
 
-@router.post("/memories")
+async def _refuse_if_temporary(visit: VisitOf) -> None:
+    """An app may send its chat's id to tools too, so a model's `remember` knows of a temporary chat."""
+    if visit.is_temporary:
+        raise ApiError(
+            409, "the app has marked this chat as temporary, so nothing of it is remembered", "temporary_chat"
+        )
+
+
+@router.post("/memories", dependencies=[Depends(_refuse_if_temporary)])
 def remember(note: Note, services: ServicesOf, memory: MemoryOf) -> MemoryRecord:
     """Stores a note, searchable at once."""
     require_room(services, memory.owner, [note.content])
     return memory.remember_many([note])[0]
 
 
-@router.post("/memories/batch", response_model=Page[MemoryRecord])
+@router.post("/memories/batch", response_model=Page[MemoryRecord], dependencies=[Depends(_refuse_if_temporary)])
 def remember_many(notes: Notes, services: ServicesOf, memory: MemoryOf) -> Any:
     """Stores all of the notes or none."""
     require_room(services, memory.owner, [note.content for note in notes.memories])
@@ -65,36 +74,42 @@ def get_memory(memory_id: str, memory: MemoryOf) -> MemoryRecord:
 
 
 @router.patch("/memories/{memory_id}")
-async def edit_memory(memory_id: str, edit: Edit, services: ServicesOf, memory: SettledMemory) -> MemoryRecord:
-    """New content replaces the old for good."""
+async def edit_memory(
+    memory_id: str, edit: Edit, dry_run: DryRun, services: ServicesOf, memory: SettledMemory
+) -> Changed:
+    """New content replaces the old for good, and the sentences of replies that restated the old go too."""
     if edit.content is not None:
         old = await asyncio.to_thread(memory.memories.get, memory_id)
         growth = len(edit.content) - len(old.content)
         await asyncio.to_thread(require_room_to_change, services, memory.owner, 0, growth)
-    edited = await asyncio.to_thread(memory.memories.update, memory_id, **dict(edit))
-    await services.inbox.queue.scrub()
+    edited = await asyncio.to_thread(memory.memories.update, memory_id, dry_run=dry_run, **dict(edit))
+    if not dry_run:
+        await services.inbox.queue.scrub()
     return edited
 
 
 @router.delete("/memories/{memory_id}")
-async def forget(memory_id: str, services: ServicesOf, memory: SettledMemory) -> Deleted:
-    """Deletes a memory for good, with the replies that echo it and its summaries."""
-    deleted = await asyncio.to_thread(memory.forget, memory_id)
-    await services.inbox.queue.scrub()
-    return Deleted(deleted=deleted)
+async def forget(memory_id: str, dry_run: DryRun, services: ServicesOf, memory: SettledMemory) -> Deleted:
+    """Deletes a memory for good, with its summaries and the sentences of replies that restate it."""
+    deletion = await asyncio.to_thread(memory.forget, memory_id, dry_run=dry_run)
+    if not dry_run:
+        await services.inbox.queue.scrub()
+    return Deleted.of(deletion)
 
 
 @router.post("/memories/{memory_id}/correct")
-def correct(memory_id: str, correction: Correction, services: ServicesOf, memory: SettledMemory) -> MemoryRecord:
+def correct(
+    memory_id: str, correction: Correction, dry_run: DryRun, services: ServicesOf, memory: SettledMemory
+) -> Changed:
     """Stores the right version and suppresses this one. Answers with the new memory."""
     require_room_to_change(services, memory.owner, 1, len(correction.content))
-    return memory.correct(memory_id, correction.content)
+    return memory.correct(memory_id, correction.content, dry_run=dry_run)
 
 
 @router.post("/memories/{memory_id}/suppress")
-def suppress(memory_id: str, memory: SettledMemory) -> MemoryRecord:
-    """Keeps a memory, its repeats and its echoes out of recall until it is restored."""
-    return memory.memories.suppress(memory_id)
+def suppress(memory_id: str, dry_run: DryRun, memory: SettledMemory) -> Changed:
+    """Keeps a memory, its repeats and the sentences that restate it out of recall until it is restored."""
+    return memory.memories.suppress(memory_id, dry_run=dry_run)
 
 
 @router.post("/memories/{memory_id}/restore")

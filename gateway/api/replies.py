@@ -1,6 +1,10 @@
 """The answers that routes of several kinds give."""
 
+from typing import Self
+
 from pydantic import BaseModel, Field
+
+from memory_core.model import Also, Deletion
 
 
 class Done(BaseModel):
@@ -8,4 +12,9 @@ class Done(BaseModel):
 
 
 class Deleted(BaseModel):
-    deleted: int = Field(description="How many memories went, echoes and summaries included.")
+    deleted: int = Field(description="How many memories went whole, summaries included.")
+    also: Also = ()
+
+    @classmethod
+    def of(cls, deletion: Deletion) -> Self:
+        return cls(deleted=int(deletion), also=deletion.also)

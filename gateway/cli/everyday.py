@@ -2,7 +2,7 @@
 
 import typer
 
-from gateway.cli import chatting, initialising, moving, remembering, serving_mcp
+from gateway.cli import chatting, forgetting, initialising, moving, remembering, serving_mcp
 from gateway.cli.reaching import with_target
 
 PANEL = "Your memory"
@@ -15,7 +15,7 @@ def register(app: typer.Typer) -> None:
         remembering.remember,
         remembering.recall,
         remembering.facts,
-        remembering.forget,
+        forgetting.forget,
         remembering.stats,
         moving.export,
         moving.import_,

@@ -33,7 +33,7 @@ def export(
     force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Write everything that is stored as JSON, which `import` takes back."""
+    """Write everything that is stored as JSON, the users within included, which `import` takes back."""
     if file == STANDARD_STREAM:
         with session(target) as gateway:
             gateway.wait(gateway.memory.download, "/export", sys.stdout.buffer.write)
@@ -135,6 +135,8 @@ def _tell(report: "ImportReport", only_found: int | None) -> None:
         say(f"Known already: {report.known:,}.")
     if report.skipped:
         say(f"Left out as system, tool, hidden or empty: {report.skipped:,}.")
+    if report.temporary:
+        say(f"Left out as temporary: {counted(report.temporary, 'chat')}.")
     if report.unreadable:
         say(f"{counted(report.unreadable, 'record')} could not be read:", aside=True)
         for error in report.errors[:ERRORS_SHOWN]:

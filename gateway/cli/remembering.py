@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from gateway.cli.reaching import AsJson, Session, session
-from gateway.cli.showing import counted, fail, one_line, say, say_json, table
+from gateway.cli.reaching import AsJson, session
+from gateway.cli.showing import fail, one_line, say, say_json, table
 
 if TYPE_CHECKING:
     from gateway.client.connecting import Target
@@ -81,32 +81,6 @@ def facts(
         say('No facts yet. Try: mnemogate remember "I live in Namur."')
 
 
-def forget(
-    target: "Target",
-    ids: Annotated[list[str] | None, typer.Argument(help="Memories, by the ids that `recall` shows.")] = None,
-    conversation: Annotated[str | None, typer.Option(help="A whole conversation, by its id.")] = None,
-    everything: Annotated[bool, typer.Option("--all", help="Erase the user, and the users within.")] = False,
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
-    as_json: AsJson = False,
-) -> None:
-    """Delete memories, a conversation or everything, for good."""
-    if bool(ids) + (conversation is not None) + everything != 1:
-        fail("name one thing to forget: ids of memories, --conversation ID, or --all")
-    if everything and target.agent:
-        fail("--all erases every agent's memories, so it cannot be limited by --agent")
-    with session(target) as gateway:
-        if everything:
-            deleted = _erase_user(gateway, yes)
-        elif conversation is not None:
-            deleted = _erase_conversation(gateway, conversation, yes)
-        else:
-            deleted = _delete(gateway, list(dict.fromkeys(ids or ())), yes)
-    if as_json:
-        say_json({"deleted": deleted})
-    else:
-        say(f"Deleted {counted(deleted, 'memory', 'memories')}.")
-
-
 def stats(target: "Target", as_json: AsJson = False) -> None:
     """Count what is stored and known."""
     with session(target) as gateway:
@@ -151,49 +125,3 @@ def _fact_row(fact: dict[str, Any]) -> tuple[str, ...]:
     standing += f" {fact['valid_until'][:10]}" if fact["state"] == "retired" and fact["valid_until"] else ""
     predicate = "not " * fact["negated"] + fact["predicate"]
     return fact["subject"], predicate, fact["object"], (fact["valid_from"] or "")[:10], standing
-
-
-def _erase_user(gateway: Session, yes: bool) -> int:
-    held = gateway.call("GET", "/stats")["total"]
-    whose = f"the user {gateway.memory.user!r}" if gateway.memory.user else "this key's user"
-    _confirm(f"Erase {whose}, with {counted(held, 'memory', 'memories')} and any users within, for good?", yes)
-    gateway.call("DELETE", "")
-    return int(held)
-
-
-def _erase_conversation(gateway: Session, conversation: str, yes: bool) -> int:
-    from gateway.client.api import segment
-
-    path = f"/conversations/{segment(conversation)}"
-    turns = gateway.wait(gateway.memory.call, "GET", "/memories", params={"conversation_id": conversation, "limit": 1})
-    if not turns["total"]:
-        fail(f"no conversation {conversation[:64]!r}")
-    opening = one_line(turns["data"][0]["content"])[:EXCERPT]
-    _confirm(f'Delete the {counted(turns["total"], "turn")} that begin "{opening}" for good?', yes)
-    return int(gateway.call("DELETE", path)["deleted"])
-
-
-def _delete(gateway: Session, ids: list[str], yes: bool) -> int:
-    from gateway.client.api import GatewayError, segment
-
-    paths = [f"/memories/{segment(key)}" for key in ids]
-    going = [gateway.call("GET", path) for path in paths]  # a mistyped id stops all of it
-    if not yes:
-        table(["date", "memory"], ((each["created_at"][:10], each["content"][:EXCERPT]) for each in going), aside=True)
-    _confirm(f"Delete {'this' if len(ids) == 1 else 'these'} for good, with any replies that echo it?", yes)
-    deleted = 0
-    for path in paths:
-        try:
-            deleted += gateway.call("DELETE", path)["deleted"]
-        except GatewayError as error:
-            if error.code != "not_found" or not deleted:  # otherwise it went as an echo of an earlier one
-                raise
-    return deleted
-
-
-def _confirm(question: str, yes: bool) -> None:
-    if yes:
-        return
-    say(f"{question} [y/N] ", aside=True, end="")
-    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
-        fail("nothing was deleted; answer y, or give --yes")

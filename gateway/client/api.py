@@ -47,6 +47,11 @@ class MemoryClient:
             except ValueError:
                 raise GatewayError(f"what answers at {self._address} is not a mnemogate") from None
 
+    async def delete(self, path: str, *, dry_run: bool = False) -> Any:
+        if dry_run and not (await self.call("GET", "/whoami")).get("dry_runs"):
+            raise GatewayError(f"the gateway at {self._address} is too old to say what would go; upgrade it")
+        return await self.call("DELETE", path, params={"dry_run": True} if dry_run else None)
+
     async def all(self, path: str, params: Mapping[str, Any] | None = None) -> list[Any]:
         """Every page of a list."""
         found: list[Any] = []

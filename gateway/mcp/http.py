@@ -61,7 +61,8 @@ async def _as_the_caller(request: Request) -> AsyncIterator[MemoryClient]:
         raise GatewayError(error.message) from None
     if owner is None:
         raise GatewayError("no user is named; connect to /u/NAME/mcp, or send an X-User-Id header")
-    passed = {*_PASSED_ON, *(name.lower() for name in settings.apps.rules.user_headers)}
+    rules = settings.apps.rules
+    passed = {*_PASSED_ON, *map(str.lower, (*rules.user_headers, *rules.conversation_headers, *rules.temporary_marks))}
     headers = [(name, value) for name, value in request.headers.raw if name.decode("latin-1") in passed]
     outer = request.scope["caller"].user
     base_url = f"{BASE_URL}/u/{segment(outer)}/v1" if outer else f"{BASE_URL}/v1"

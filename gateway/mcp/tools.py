@@ -10,6 +10,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import BaseModel, Field
 
+from gateway.api.replies import Deleted
 from gateway.client.api import GatewayError, MemoryClient, segment
 
 Connect: TypeAlias = Callable[[Any], AbstractAsyncContextManager[MemoryClient]]
@@ -46,10 +47,6 @@ class Recalled(BaseModel):
 
 class Applied(BaseModel):
     applied: int
-
-
-class Deleted(BaseModel):
-    deleted: int = Field(description="How many memories went, the replies that echoed it included.")
 
 
 class Fact(BaseModel):
@@ -93,7 +90,7 @@ class _Tools:
             return Remembered.model_validate(await memory.call("POST", "/memories", note))
 
     async def recall(self, context: Context, query: str, limit: Annotated[int, Field(ge=1, le=100)] = 10) -> Recalled:
-        """Search what the user has said and stored, best first. Each hit says why, and whether it is outdated."""
+        """Search what the user has said and stored, best first. A hit says why, and if it is outdated or disputed."""
         async with self._memory(context) as memory:
             found = await memory.search(query, limit=limit)
         hits = [hit | {"content": hit["passage"], "said_by": hit["speaker"] or hit["role"]} for hit in found["data"]]
@@ -112,10 +109,15 @@ class _Tools:
         async with self._memory(context) as memory:
             return Applied.model_validate(await memory.call("POST", "/feedback", report))
 
-    async def forget(self, context: Context, id: Annotated[str, Field(description="From `recall`.")]) -> Deleted:
-        """Delete one memory for good, with the facts drawn from it. Do this only when the user asks."""
+    async def forget(
+        self,
+        context: Context,
+        id: Annotated[str, Field(description="From `recall`.")],
+        dry_run: Annotated[bool, Field(description="Only say what would go.")] = False,
+    ) -> Deleted:
+        """Delete one memory for good, with its facts and the sentences that restate it. Only when the user asks."""
         async with self._memory(context) as memory:
-            return Deleted.model_validate(await memory.call("DELETE", f"/memories/{segment(id)}"))
+            return Deleted.model_validate(await memory.delete(f"/memories/{segment(id)}", dry_run=dry_run))
 
     async def ask_graph(self, context: Context, question: str) -> Answer:
         """Ask about the user's people, places and things, as they would: 'Where does my sister live?'"""

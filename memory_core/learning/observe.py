@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 from memory_core.baton import BATON
 from memory_core.engine import Engine
+from memory_core.language.redaction import redact_together
 from memory_core.learning.branches import follow_branch
 from memory_core.learning.drafts import labelled
 from memory_core.learning.hiding import hide_acknowledgements, hide_late_echoes
@@ -21,7 +22,7 @@ USED = 3  # the top of a recall counts as used; the rest was merely there
 
 def learn(engine: Engine, owner: Owner, observations: Sequence[Observation]) -> list[MemoryRecord]:
     """Learns one user's observations, in order and in one transaction. Returns the turns that were new."""
-    now = engine.clock()
+    now, observations = engine.clock(), list(map(_redacted_again, observations))
     drafts = [[_draft(observation, said, now) for said in observation.utterances] for observation in observations]
     every = [draft for own in drafts for draft in own]
     # The slow part comes before the transaction, so that it holds up no other writer.
@@ -54,6 +55,13 @@ def learn(engine: Engine, owner: Owner, observations: Sequence[Observation]) -> 
 
 def erasure_key(owner: Owner, conversation_id: str | None, agent_id: str | None) -> str:
     return digest(owner.key, conversation_id, agent_id)
+
+
+def _redacted_again(observation: Observation) -> Observation:
+    """It may have been queued by an earlier release, which knew fewer secrets."""
+    texts = redact_together([said.content for said in observation.utterances])
+    said = (old.model_copy(update={"content": text}) for old, text in zip(observation.utterances, texts, strict=True))
+    return observation.model_copy(update={"utterances": tuple(said)})
 
 
 def _draft(observation: Observation, said: Utterance, now: datetime) -> MemoryRecord:

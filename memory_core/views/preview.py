@@ -1,7 +1,7 @@
 """What a turn taught, and what a request would be given and would teach if it were made. It only reads."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from memory_core.arguments import Occasion
 from memory_core.dialogue import Dialogue
@@ -9,8 +9,11 @@ from memory_core.errors import InvalidInputError
 from memory_core.graph import ContextTurn, Fact, Statement, role_play_after
 from memory_core.intent import Intent, Wish
 from memory_core.learning import editing
+from memory_core.learning.forgetting import matter_of, rests_after
+from memory_core.learning.hiding import hide
+from memory_core.learning.side_effects import side_effects
 from memory_core.learning.understanding import CONTEXT_TURNS, claims_of, reading_of
-from memory_core.model import Alert, MemoryRecord, Message, new_id
+from memory_core.model import Alert, MemoryRecord, Message, SideEffect, new_id
 from memory_core.recall.process import context_for
 from memory_core.recall.query import ends
 from memory_core.signals.knowledge import Knowledge
@@ -44,13 +47,17 @@ class Lesson:
 
 @dataclass(frozen=True, slots=True)
 class Preview:
-    """`stored_as` is the last user message as it would be stored, without its secrets."""
+    """`stored_as` is the last user message as it would be stored, without its secrets.
+
+    If it asks to forget something, `hides` says which stored messages that would reach.
+    """
 
     block: str
     lines: list[RecalledLine]
     alert: Alert | None
     stored_as: str
     lesson: Lesson
+    hides: list[SideEffect]
 
 
 class PreviewView(View):
@@ -64,7 +71,8 @@ class PreviewView(View):
         knowledge = self._knowledge_with(turn, reading)
         signals = (as_logged(firing, undone=False) for firing in knowledge.firings)
         lesson = _lesson(turn.id, reading, knowledge, signals)
-        return Preview(context.block, lines, context.recall.briefing.alert, turn.content, lesson)
+        hides = self._hidden_by(turn, dialogue, occasion) if reading.forgets else []
+        return Preview(context.block, lines, context.recall.briefing.alert, turn.content, lesson, hides)
 
     def lesson_of(self, memory_id: str) -> Lesson:
         signals = SignalsView(self.engine, self.owner, self.agent_id).log()
@@ -72,6 +80,18 @@ class PreviewView(View):
             turn = editing.find(index, memory_id, self.agent_id)
             knowledge = self.engine.knowledge(index, self.agent_id or turn.agent_id)
             return _lesson(turn.id, index.knowing.readings.get(turn.id, Reading()), knowledge, signals)
+
+    def _hidden_by(self, request: MemoryRecord, dialogue: Dialogue, occasion: Occasion) -> list[SideEffect]:
+        engine, anchors = self.engine, dialogue.anchors(dialogue.asked[-1])[:1]
+        with engine.editing(self.owner, dry_run=True) as (ledger, index):
+            known = ledger.memories.with_fingerprints(anchors, self.agent_id, occasion.conversation_id)
+            named = ledger.memories.last_in(occasion.conversation_id) if occasion.conversation_id else None
+            if before := known[anchors[0]][-1] if known else named:
+                request = replace(request, follows=before.id, conversation_id=before.conversation_id)
+            if matter := matter_of(engine, index, request):
+                rests = rests_after(index, matter, matter.turns, matter.spared(index, matter.turns))
+                hide(engine, self.owner, ledger, index, rests, request.id)
+            return side_effects(ledger, index, (), self.agent_id)
 
     def _read(self, dialogue: Dialogue) -> tuple[MemoryRecord, Reading]:
         """Reads the last user message as the worker would, with the request's own history for context."""

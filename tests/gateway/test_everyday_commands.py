@@ -98,6 +98,16 @@ def test_nothing_is_deleted_without_a_yes(cli, gateway, user):
     assert gateway.stored(user) == []
 
 
+def test_forget_shows_what_else_would_go(cli, gateway, user):
+    key = cli("remember", "My tortoise is called Quimby.", "--json")["id"]
+    gateway.api("POST", "/conversations", user, {"messages": [{"role": "assistant", "content": "Pat Quimby. Rest."}]})
+    assert "Pat Quimby." in cli("forget", key, input="n\n", fails=True)
+    foreseen = cli("forget", key, "--dry-run", "--json")
+    assert "Would delete 2 memories" in cli("forget", "--all", "--dry-run")
+    assert foreseen["also"][0]["sentences"] == ["Pat Quimby."] and cli("forget", key, "--yes", "--json") == foreseen
+    assert gateway.stored(user) == ["Rest."]
+
+
 def test_an_export_is_private_never_replaces_a_file_and_comes_back(cli, tmp_path):
     cli("remember", TOLD)
     file = tmp_path / "memory.json"

@@ -57,6 +57,7 @@ async def test_an_agent_shares_the_memory_of_the_users_chats(gateway, user, path
         found = await use(client, "recall", query=QUESTION, limit=1)
         assert found["memories"][0]["id"] == note["id"] and "ferret" in found["memories"][0]["why"]
         assert await use(client, "feedback", recall_id=found["recall_id"], helped=True) == {"applied": 1}
+        assert await use(client, "forget", id=note["id"], dry_run=True) == {"deleted": 1}
         assert await use(client, "forget", id=note["id"]) == {"deleted": 1}
     assert FACT not in gateway.stored(user)
 

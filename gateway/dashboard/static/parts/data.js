@@ -12,7 +12,7 @@ const ERASE_WORD = "erase";
 export function dataCard() {
   return card(
     "Data",
-    h("p.muted", "An export holds everything that is stored for this user, as JSON."),
+    h("p.muted", "An export holds what every agent has stored for this user and the users within, as JSON."),
     h(
       "div.actions",
       button("Export", exportAll, { icon: "download" }),
@@ -22,8 +22,13 @@ export function dataCard() {
   );
 }
 
+/** Export and Erase reach the same data, whichever agent is chosen. */
+function wholeUser() {
+  return { target: { ...session.target, agent: "" } };
+}
+
 async function exportAll() {
-  const href = URL.createObjectURL(await (await send("GET", "v1/memory/export")).blob());
+  const href = URL.createObjectURL(await (await send("GET", "v1/memory/export", wholeUser())).blob());
   h("a", { href, download: `mnemogate-${new Date().toISOString().slice(0, 10)}.json` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
@@ -73,7 +78,7 @@ function erase() {
     async action() {
       if (word.value.trim().toLowerCase() !== ERASE_WORD)
         throw new Error(`Nothing was erased: type “${ERASE_WORD}” first.`);
-      await memory.delete("", { target: { ...session.target, agent: "" } });
+      await memory.delete("", wholeUser());
       restart(); // the chat in this tab holds their words too
       toast("Erased.");
     },

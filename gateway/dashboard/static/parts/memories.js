@@ -4,7 +4,7 @@ import { h, said } from "../lib/dom.js";
 import { link } from "../lib/routes.js";
 import { count, percent, shortened, when } from "../lib/words.js";
 import { badge, button, field, meta } from "./controls.js";
-import { ask } from "./dialogs.js";
+import { ask, openDialog } from "./dialogs.js";
 import { changed } from "./live.js";
 
 const LONG = 600; // characters shown before "Show all"
@@ -44,8 +44,7 @@ export function folded(text) {
 function actions(record) {
   const tool = (label, icon, action) => button(label, action, { icon, style: "bare" });
   const post = (verb, message) => async () => {
-    await memory.post(`/memories/${record.id}/${verb}`);
-    await changed(message);
+    await report(message, await memory.post(`/memories/${record.id}/${verb}`));
   };
   return [
     record.pinned
@@ -68,12 +67,12 @@ function edit(record) {
     title: "Edit this memory",
     verb: "Save",
     content: [
-      field("Text", content, "New text replaces the old for good, and replies that echo the old are deleted."),
+      field("Text", content, "New text replaces the old for good, and so go the sentences that restated it."),
       field("Tags", tags),
       field("Importance", importance),
     ],
     async action() {
-      await memory.patch(`/memories/${record.id}`, {
+      const edited = await memory.patch(`/memories/${record.id}`, {
         ...(content.value !== oldContent && { content: content.value }),
         ...(tags.value !== oldTags && {
           tags: tags.value
@@ -83,25 +82,41 @@ function edit(record) {
         }),
         ...(importance.value !== oldImportance && { importance: Number(importance.value) }),
       });
-      changed("Saved.");
+      report("Saved.", edited);
     },
   });
 }
 
-function remove(record) {
+/** What a call does to memories other than its own. */
+function sideEffects(also) {
+  const row = ({ role, change, sentences }) =>
+    h("li", `${ROLES[role]}, ${change}: `, said(shortened(sentences.join(" "), 300)));
+  return h("ul", also.map(row));
+}
+
+async function report(message, { also }) {
+  await changed(message);
+  if (also) openDialog("This also touched", sideEffects(also));
+}
+
+async function remove(record) {
+  const others = h("div");
   ask({
     title: "Delete this memory?",
     verb: "Delete for good",
     isDangerous: true,
     content: [
       h("blockquote", said(shortened(record.content, 300))),
-      h("p", "Its facts, its summaries and the replies that echo it go too. This cannot be undone; suppressing can."),
+      h("p", "Its facts go too. This cannot be undone; suppressing can."),
+      others,
     ],
     async action() {
       const { deleted } = await memory.delete(`/memories/${record.id}`);
       changed(`Deleted ${count(deleted, "memory", "memories")}.`);
     },
   });
+  const { also } = await memory.delete(`/memories/${record.id}?dry_run=true`);
+  if (also) others.append(h("p", "It also takes:"), sideEffects(also));
 }
 
 export function addNote() {

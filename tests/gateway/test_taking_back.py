@@ -1,0 +1,71 @@
+"""Each call that takes something back says beforehand, and afterwards, what else it touches."""
+
+import pytest
+
+SAID = "My tortoise is called Quimby."
+GIVEAWAY = "Quimby would enjoy the sun."
+REST = "The park opens at nine. Bring water."
+CALLS = [
+    ("DELETE", "/memories/{}", None, "shortened"),
+    ("DELETE", "/conversations/pets", None, "shortened"),
+    ("PATCH", "/memories/{}", {"content": "I have no pets."}, "shortened"),
+    ("POST", "/memories/{}/suppress", None, "partly hidden"),
+    ("POST", "/memories/{}/correct", {"content": "I have no pets."}, "partly hidden"),
+]
+
+
+@pytest.fixture
+def stored(gateway, user):
+    """The ids of a turn, and of a reply in another conversation that restates it."""
+    outing = [{"role": "user", "content": "Plan an outing."}, {"role": "assistant", "content": f"{GIVEAWAY} {REST}"}]
+    for name, messages in {"pets": [{"role": "user", "content": SAID}], "outing": outing}.items():
+        gateway.api("POST", "/conversations", user, {"conversation_id": name, "messages": messages})
+    gateway.api("POST", "/flush", user)
+    turn, _, reply = gateway.api("GET", "/memories", user)["data"]
+    return turn["id"], reply["id"]
+
+
+@pytest.mark.parametrize(("method", "path", "body", "change"), CALLS)
+def test_a_dry_run_foretells_what_else_is_touched(gateway, user, stored, method, path, body, change):
+    turn, reply = stored
+    also = [{"id": reply, "role": "assistant", "conversation_id": "outing", "change": change, "sentences": [GIVEAWAY]}]
+    question = "What did you say about the outing to the park?"
+    assert gateway.api(method, f"{path.format(turn)}?dry_run=true", user, body)["also"] == also
+    assert GIVEAWAY in gateway.block_for(user, question)
+    assert gateway.api(method, path.format(turn), user, body)["also"] == also
+    block = gateway.block_for(user, question)
+    assert f"assistant: {REST}" in block and "Quimby" not in block
+
+
+@pytest.mark.parametrize(("query", "body"), [("?dry-run=true", None), ("?dryRun=1", None), ("", {"dry_run": True})])
+def test_a_dry_run_that_is_asked_for_wrongly_deletes_nothing(gateway, user, stored, query, body):
+    for path in (f"/memories/{stored[0]}", "/conversations/pets", ""):
+        assert gateway.call("DELETE", path + query, user, body).status_code == 400
+    assert SAID in gateway.stored(user)
+
+
+def test_a_preview_says_what_a_request_to_forget_would_hide(gateway, user, stored):
+    messages = [{"role": "user", "content": "Forget what I told you about my tortoise."}]
+    hides = gateway.api("POST", "/preview", user, {"messages": messages})["hides"]
+    assert [(each["id"], each["change"]) for each in hides] == list(
+        zip(stored, ["hidden", "partly hidden"], strict=True)
+    )
+    assert not gateway.api("GET", "/suppressed", user)["data"]
+
+
+def test_an_export_holds_what_an_erasure_deletes(gateway, user):
+    def call(method, path, body=None, **headers):
+        return gateway.http.request(method, f"/u/{user}/v1/memory{path}", json=body, headers=headers).json()
+
+    call("POST", "/memories", {"content": "The scout's cache is flaky."}, **{"X-Agent-Id": "scout"})
+    call("POST", "/memories", {"content": "I like trains."}, **{"X-User-Id": "kid"})
+    export = call("GET", "/export")
+    assert "flaky" in export["memories"][0]["content"]
+    assert [(inner["user"]["user"], inner["memories"][0]["content"]) for inner in export["within"]] == [
+        ("kid", "I like trains.")
+    ]
+    narrow = call("GET", "/export", **{"X-Agent-Id": "scout"})
+    assert not narrow["within"] and narrow["left_out"].keys() - export["left_out"].keys() == {"other_agents", "within"}
+    assert call("DELETE", "?dry_run=true") == {"ok": True, "memories": 1, "within": {"kid": 1}}
+    assert call("DELETE", "") == {"ok": True, "within": {"kid": 1}}
+    assert not call("GET", "/export")["within"]

@@ -12,6 +12,7 @@ from typing import Any
 from gateway.apps.authorship import Authorship
 from gateway.apps.settings import AppSettings
 from gateway.errors import ApiError
+from gateway.placement import Placement
 from gateway.protocols import PROTOCOLS
 from gateway.protocols.sse import EventSplitter, data_of
 from memory_core import InvalidInputError, Message
@@ -24,6 +25,7 @@ from memory_core.language.redaction import redact, redact_values
 from memory_core.language.terms import terms
 from memory_core.language.text import passage_spans
 from memory_core.language.traits import traits
+from memory_core.store.prompts import Place
 
 Grown = Callable[[int], Any]  # makes an input of about so many characters
 
@@ -215,8 +217,10 @@ def _requests(body: Any) -> None:
     for protocol in PROTOCOLS:
         if protocol.recalls and protocol.history in body:
             assert all(isinstance(message.content, str) for message in protocol.messages(body))
-            protocol.inject(body, "<memory/>")
-            protocol.inject_late(body, "<memory/>", str)
+            placement = Placement(protocol, body, str)
+            places = [placement.in_system_prompt(), *map(Place, range(len(placement.layout().lengths)))]
+            for place in filter(None, places):
+                placement.with_blocks([(place, "<memory/>")])
 
 
 def _wrappers(authorship: Authorship, text: str) -> None:

@@ -1,22 +1,28 @@
-"""How much of a long chat's prompts a provider could serve from its cache, for each place of the recalled turns.
+"""What memory adds to the bill for a conversation's input, under both kinds of prompt cache.
 
 Usage: python -m benchmarks.prompt_cache
 
-A real gateway relays one generated chat to a provider on loopback. A prompt counts as cached as far as it begins like
-an earlier one, character for character. Real caches work in steps of tokens and expire, so this is their upper bound.
+A real gateway relays generated conversations to a provider on loopback, with memory and without. Prompts are priced by
+the character, and no cache expires, so the figures depend on no hardware. It exits with 1 if the default is too dear.
 """
 
 import os.path
 import random
+import sys
 import tempfile
+import uuid
+from collections.abc import Callable
 from pathlib import Path
 
+from tests.support.chats import APIS, BLOCK, Chat
 from tests.support.gateway import ThreadedGateway
 from tests.support.provider import FakeProvider
 
-TURNS = 40
-SYSTEM = "You are a careful assistant, who answers briefly and says so when unsure. " * 27
-REPLY = "Here are some thoughts on that, with the reasons for each and what I would try first. " * 9
+MOST = 1.15  # times the bill with no memory, beside the blocks' own tokens
+READ, WRITE = 0.1, 1.25  # of the price of plain input: from the cache, and into one that matches at breakpoints
+SYSTEM = "You are a careful assistant, who answers briefly and says so when unsure. " * 80
+REPLY = "Here are some thoughts on that, with the reasons for each and what I would try first. " * 24
+RESULT = "a line of a file that a tool has read\n" * 80
 TOPICS = {
     "garden": ("tomatoes", "roses", "compost"),
     "bicycle": ("brakes", "chain", "saddle"),
@@ -25,43 +31,77 @@ TOPICS = {
     "thesis": ("deadline", "sources", "outline"),
 }
 PAIRS = [(topic, part) for topic, parts in TOPICS.items() for part in parts]
+WORRIES = ("the cost", "the time it takes", "what the neighbours say", "doing it alone", "the winter", "old advice")
+NEWS = ("I have moved to Haifa.", "From now on, always use metric units.")
+# Each with its API, its turns, and the tool calls in each.
+CONVERSATIONS = {"chat": (APIS[0], 30, 0)} | {f"agent, {api}": (api, 10, 4) for api in APIS}
+
+Prompt = list[str]
 
 
-def prompts_of_a_chat(provider: FakeProvider, place: str, mode: str) -> list[str]:
-    with tempfile.TemporaryDirectory() as folder:
-        patient = {"recall_deadline_ms": 60_000, "queue_wait_ms": 30_000}
-        gateway = ThreadedGateway(provider, Path(folder), apps={"recalled_turns": place}, **patient)
-        try:
-            for topic, part in PAIRS:
-                gateway.api("POST", "/memories", "u", {"content": f"For my {topic}, I worry most about the {part}."})
-            provider.reset()
-            provider.reply, history = REPLY, [{"role": "system", "content": SYSTEM}]
-            for topic, part in random.Random(0).choices(PAIRS, k=TURNS):
-                history.append({"role": "user", "content": f"About my {topic}: what should I do about the {part}?"})
-                gateway.chat("u", history, {"X-Memory": mode}).raise_for_status()
-                history.append({"role": "assistant", "content": REPLY})
-        finally:
-            gateway.stop()
-    return ["".join(f"<{m['role']}>{m['content']}" for m in request.body["messages"]) for request in provider.received]
+def prompts_of(gateway: ThreadedGateway, user: str, mode: str, api: str, turns: int, calls: int) -> list[Prompt]:
+    """On the way, the user changes a fact and sets a rule in other conversations."""
+    notes = (
+        f"For my {topic}, what bothers me about the {part} is {worry}." for topic, part in PAIRS for worry in WORRIES
+    )
+    gateway.api("POST", "/memories/batch", user, {"memories": [{"content": note} for note in notes]})
+    gateway.chat(user, "I live in Ghent.")
+    chat, news = Chat(gateway, user, api, SYSTEM, {"X-Memory": mode}), dict(zip((3, 7), NEWS, strict=True))
+    for turn, (topic, part) in enumerate(random.Random(0).choices(PAIRS, k=turns)):
+        if turn in news:
+            gateway.provider.reply = "Noted."
+            gateway.chat(user, news[turn])
+        chat.ask(f"About my {topic}: what should I do about the {part}?", f"{turn}. {REPLY}", [RESULT] * calls)
+    return chat.prompts
 
 
-def cached_share(prompts: list[str], kept: int) -> float:
-    """With a cache that holds the last `kept` prompts."""
-    cached = 0
-    for position, prompt in enumerate(prompts):
-        held = prompts[max(0, position - kept) : position]
-        cached += max((len(os.path.commonprefix([prompt, earlier])) for earlier in held), default=0)  # noqa: RUF071
-    return cached / sum(map(len, prompts))
+def by_prefix(prompt: Prompt, earlier: list[Prompt]) -> int:
+    """The characters that are cached where any beginning of an earlier prompt is."""
+    return max((len(os.path.commonprefix(["".join(prompt), "".join(other)])) for other in earlier), default=0)  # noqa: RUF071
+
+
+def by_breakpoint(prompt: Prompt, earlier: list[Prompt]) -> int:
+    """The same where only whole entries are: the system prompt, and each prompt up to its end."""
+    entries = (entry for other in earlier for entry in (other[:1], other))
+    return max((sum(map(len, entry)) for entry in entries if prompt[: len(entry)] == entry), default=0)
+
+
+def bill(prompts: list[Prompt], cached: Callable[[Prompt, list[Prompt]], int], price: float) -> float:
+    hits = [cached(prompt, prompts[:position]) for position, prompt in enumerate(prompts)]
+    return sum(READ * hit + price * (sum(map(len, prompt)) - hit) for prompt, hit in zip(prompts, hits, strict=True))
+
+
+def bill_for_blocks(prompts: list[Prompt], price: float) -> float:
+    """The least that they could cost: each in full once, and from the cache after that."""
+    blocks = [block for prompt in prompts for piece in prompt for block in BLOCK.findall(piece)]
+    return READ * sum(map(len, blocks)) + (price - READ) * sum(map(len, set(blocks)))
+
+
+def measure(gateway: ThreadedGateway, name: str) -> list[tuple[float, float]]:
+    """For each kind of cache, the bill against no memory: beside the blocks' own tokens, and in all."""
+    without, remembered = (prompts_of(gateway, uuid.uuid4().hex, mode, *CONVERSATIONS[name]) for mode in ("off", "on"))
+    ratios = []
+    for cached, price in ((by_prefix, 1), (by_breakpoint, WRITE)):
+        least, whole = bill(without, cached, price), bill(remembered, cached, price)
+        ratios.append(((whole - bill_for_blocks(remembered, price)) / least, whole / least))
+    return ratios
 
 
 def main() -> None:
-    provider = FakeProvider()
-    for place, mode in (("system", "off"), ("system", "on"), ("latest_user_message", "on")):
-        prompts = prompts_of_a_chat(provider, place, mode)
-        blocks = sum("<memory>" in prompt for prompt in prompts)
-        shares = f"last prompt {cached_share(prompts, 1):.0%}, all prompts {cached_share(prompts, TURNS):.0%}"
-        print(f"{place if mode == 'on' else 'no memory':20} {shares}; {blocks} blocks")
+    provider, patient, is_too_dear = FakeProvider(), {"recall_deadline_ms": 60_000, "queue_wait_ms": 30_000}, False
+    for place in ("latest_user_message", "system"):
+        with tempfile.TemporaryDirectory() as folder:
+            gateway = ThreadedGateway(provider, Path(folder), apps={"recalled_turns": place}, **patient)
+            try:
+                for name in CONVERSATIONS:
+                    ratios = measure(gateway, name)
+                    prefix, breakpoints = (f"{beside:.2f} ({whole:.2f} in all)" for beside, whole in ratios)
+                    print(f"{place:20} {name:24} by prefix {prefix}, at breakpoints {breakpoints}")
+                    is_too_dear |= place != "system" and any(beside > MOST for beside, _ in ratios)
+            finally:
+                gateway.stop()
     provider.stop()
+    sys.exit(is_too_dear)
 
 
 if __name__ == "__main__":

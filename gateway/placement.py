@@ -1,75 +1,106 @@
-"""Where in a request the block goes, and what to do when the model has no room for it."""
+"""Where in a request the blocks go: after the app's instructions, and after the user's messages.
 
-import asyncio
-import re
-from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack
-from dataclasses import replace
+No message is added for one. Ollama drops a Modelfile's system prompt for any that a request brings, and some chat
+templates refuse that role, or a second message in it.
+"""
 
-from gateway.protocols.base import ChatProtocol
-from gateway.protocols.sse import EventSplitter, data_of
-from gateway.providers.base import Answer, at_once
-from gateway.wire import Json, encode, parse_leniently
-from memory_core import Context
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from itertools import pairwise
 
-OPENING_SECONDS = 0.5  # how long a stream's opening events wait to see whether a refusal follows them
-
-_TOO_LONG = re.compile(
-    rb"context[ _](?:length|window|size|limit)|(?:prompt|input) is too long|maximum (?:prompt|model) length"
-    rb"|too many (?:input )?tokens|exceeds the maximum number of tokens|reduce the length of",
-    re.IGNORECASE,
-)
+from gateway.protocols.base import ChatProtocol, first_call, objects_in, string_in, text_in, with_text_appended
+from gateway.wire import Json
+from memory_core.dialogue import INSTRUCTING_ROLES
+from memory_core.recall.prompt import LOOK_BACK, Layout
+from memory_core.store.prompts import INSTRUCTIONS_FIELD, INSTRUCTIONS_MESSAGE, Place
 
 
-def with_recalled_turns_last(
-    protocol: ChatProtocol, body: Json, context: Context, own_words: Callable[[str], str]
-) -> Json:
-    """All that comes before the user's latest message is then as it was in the last request, and stays cached."""
-    stable, recalled = context.stable, context.recalled
-    late = protocol.inject_late(body, recalled, own_words) if recalled else body
-    if late is None:
-        return protocol.inject(body, context.block)
-    return protocol.inject(late, stable) if stable else late
+class Placement:
+    """One request's places. `own_words` gives a user's message less what the app has wrapped round it."""
+
+    def __init__(self, protocol: ChatProtocol, body: Json, own_words: Callable[[str], str]) -> None:
+        self._protocol, self._body, self._own_words = protocol, body, own_words
+
+    def layout(self, continues: str | None = None) -> Layout:
+        """`continues` is a response whose history the gateway has written out into the request."""
+        protocol, held = self._protocol, self._protocol.continues(self._body)
+        starts = list(self._lengths)[-LOOK_BACK:]
+        replies = (self._items[start:stop] for start, stop in zip(starts, [*starts[1:], None], strict=False))
+        resent = INSTRUCTIONS_FIELD if protocol.resends_instructions else None
+        return Layout(
+            lengths=tuple(self._lengths.values()),
+            instructions=resent if held else self._instructions(),
+            calls=tuple(filter(None, map(first_call, replies))),
+            continues=held or continues,
+            is_held=bool(held),
+            resent=resent,
+        )
+
+    def in_system_prompt(self) -> Place | None:
+        """For an operator who wants the block there even if that means making one."""
+        if self._protocol.continues(self._body):
+            return self.layout().instructions
+        return self._instructions() or (INSTRUCTIONS_FIELD if self._protocol.instructions else INSTRUCTIONS_MESSAGE)
+
+    def with_blocks(self, blocks: Iterable[tuple[Place, str]]) -> Json:
+        """A copy of the body. The app's instructions stay as they are, cache marks included."""
+        protocol, items, positions = self._protocol, list(self._items), list(self._lengths)
+        fields: Json = {}
+        for place, text in blocks:
+            if place == INSTRUCTIONS_FIELD and protocol.instructions:
+                fields[protocol.instructions] = with_text_appended(self._body.get(protocol.instructions), text)
+                continue
+            if place.message >= 0:
+                at = positions[place.message]
+                items[at] = items[at] | {"content": protocol.with_text_after(items[at]["content"], text)}
+            elif (lead := self._lead) is not None:
+                items[lead] = items[lead] | {
+                    "content": with_text_appended(items[lead]["content"], text, protocol.text_part)
+                }
+            else:
+                items.insert(0, {"role": "system", "content": text})
+            fields[protocol.history] = items
+        return self._body | fields
+
+    @cached_property
+    def _items(self) -> list[Json]:
+        return self._protocol.items(self._body)
+
+    @cached_property
+    def _lengths(self) -> dict[int, int]:
+        """Of the user's words in each message that a block may follow, by its position in the history."""
+        lengths = {}
+        for position, (before, item) in enumerate(pairwise([{}, *self._items])):
+            if item.get("role") == "user" and item.get("content"):
+                length = len(self._own_words(text_in(item["content"])).strip())
+                if length or not _is_attachment(item, before):
+                    lengths[position] = length
+        return lengths
+
+    def _instructions(self) -> Place | None:
+        if self._lead is not None:
+            return INSTRUCTIONS_MESSAGE
+        return (
+            INSTRUCTIONS_FIELD if self._protocol.instructions and self._body.get(self._protocol.instructions) else None
+        )
+
+    @cached_property
+    def _lead(self) -> int | None:
+        """The last of the instructions that open the history. Codex sends several, with other items between."""
+        last = None
+        for position, item in enumerate(self._items):
+            if self._lengths.get(position) or item.get("role") == "assistant" or first_call(item):
+                break
+            if item.get("role") in INSTRUCTING_ROLES and text_in(item.get("content")):
+                last = position
+        return last
 
 
-async def unless_overflowed(protocol: ChatProtocol, answer: Answer, cleanup: AsyncExitStack) -> Answer | None:
-    """The answer, as good as unread; or None if it says that the request is too long for the model."""
-    if answer.is_success:
-        return await _opened(protocol, answer, cleanup) if answer.is_stream and protocol.opening_events else answer
-    content = await answer.read()
-    return None if answer.status != 429 and _TOO_LONG.search(content) else replace(answer, body=at_once(content))
-
-
-async def _opened(protocol: ChatProtocol, answer: Answer, cleanup: AsyncExitStack) -> Answer | None:
-    """OpenAI accepts a streamed response, and only then finds it too long."""
-    splitter, seen, deadline = EventSplitter(), b"", asyncio.get_running_loop().time() + OPENING_SECONDS
-    event: Json | None = None
-    while True:
-        coming = asyncio.ensure_future(anext(answer.body, b""))
-        cleanup.push_async_callback(_abandon, coming)
-        if event is None:
-            await asyncio.wait([coming], timeout=deadline - asyncio.get_running_loop().time())
-        if event is not None or not coming.done() or coming.exception() or not coming.result():
-            return replace(answer, body=_rejoined(seen, coming, answer.body))
-        seen += coming.result()
-        events = (parse_leniently(data_of(whole)) for whole in splitter.feed(coming.result()))
-        event = next((one for one in events if one and one.get("type") not in protocol.opening_events), None)
-        if event and event.get("type") in ("error", "response.failed") and _TOO_LONG.search(_error_of(event)):
-            return None
-
-
-def _error_of(event: Json) -> bytes:
-    response = event.get("response")
-    return encode(response.get("error") if isinstance(response, dict) else event)
-
-
-async def _rejoined(seen: bytes, coming: asyncio.Future[bytes], rest: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
-    yield seen
-    yield await coming
-    async for chunk in rest:
-        yield chunk
-
-
-async def _abandon(task: asyncio.Future[bytes]) -> None:
-    task.cancel()
-    await asyncio.gather(task, return_exceptions=True)
+def _is_attachment(item: Json, before: Json) -> bool:
+    """A tool's result, or something that the app has put beside one or beside the user's message."""
+    has_result = any(part.get("type") == "tool_result" for part in objects_in(item["content"]))
+    return (
+        has_result
+        or before.get("role") in ("user", "tool", "function")
+        or string_in(before.get("type")).endswith("_output")
+    )

@@ -11,18 +11,20 @@ from starlette.types import Receive, Scope, Send
 
 from gateway.access.identity import identify
 from gateway.apps.authorship import Authorship
+from gateway.attempts import Attempt
 from gateway.errors import ApiError
 from gateway.objects.trail import Trail, trail_for
-from gateway.placement import unless_overflowed, with_recalled_turns_last
-from gateway.protocols.base import ChatProtocol, Collector, require
+from gateway.placement import Placement
+from gateway.protocols.base import ChatProtocol, Collector, first_call, require
 from gateway.protocols.sse import data_of
 from gateway.providers.base import JSON, Answer, Call, Provider, broken_off
+from gateway.refusals import examined
 from gateway.relaying import send_answer, until_hang_up, whole_events
 from gateway.services import Services
 from gateway.turn import Turn, begin_turn
 from gateway.wire import Json, encode, error_response, parse_leniently, parse_object, read_body
-from memory_core import Context
 from memory_core.recall.process import anticipate
+from memory_core.recall.prompt import Reply
 
 T = TypeVar("T")
 
@@ -35,14 +37,19 @@ HEAD_START_SECONDS = 0.001
 class _Exchange:
     """One request on its way. `call` is without the block."""
 
+    protocol: ChatProtocol
     provider: Provider
     call: Call
     turn: Turn
     trail: Trail
 
-    async def answered(self, answer: Json, reply: str) -> None:
-        await self.turn.answered(reply)
-        await self.trail.leave(answer, reply, self.turn)
+    async def answered(self, answer: Json, text: str, call: str) -> None:
+        self.keep_prompt(answer, text, call)
+        await self.turn.answered(text)
+        await self.trail.leave(answer, text, self.turn)
+
+    def keep_prompt(self, answer: Json, text: str, call: str) -> None:
+        self.turn.keep_prompt(Reply(text, call, self.protocol.continued_as(self.call.body, answer)))
 
 
 class Proxy:
@@ -76,7 +83,7 @@ class Proxy:
             anticipate(services.engine, messages)  # at once, since recall will be waiting for nothing else
         visit = identify(request, body, services.settings)
         visit = replace(visit, reads=visit.reads and protocol.recalls, writes=visit.writes and protocol.learns)
-        provider = services.providers.serving(body["model"])
+        provider = services.providers.serving(body["model"], request.headers)
         trail = trail_for(protocol)(services, visit, body, messages, is_guarded=not provider.uses_apps_key)
         await trail.follow()
         raw = raw if trail.body is body else encode(trail.body)
@@ -94,14 +101,15 @@ class Proxy:
         turn = await _sized(
             raw, lambda: begin_turn(services, trail.visit, trail.messages, self._authorship, request.headers)
         )
-        return _Exchange(provider, call, turn, trail)
+        return _Exchange(protocol, provider, call, turn, trail)
 
     async def _serve(self, exchange: _Exchange, send: Send) -> None:
         turn, protocol = exchange.turn, self._protocol
         try:
-            context = await turn.recall()
+            placement = Placement(protocol, exchange.call.body, self._authorship.own_words)
+            attempt = await turn.recall(Attempt(protocol, exchange.call, placement))
             turn.laps.end()
-            async with self._open(exchange, context) as answer:
+            async with self._open(exchange, attempt) as answer:
                 turn.laps.end("provider")
                 if answer.is_success and answer.is_stream:
                     await self._stream(exchange, answer, send)
@@ -110,29 +118,29 @@ class Proxy:
             if not answer.is_success:
                 answer, content = _in_our_shape(protocol, answer, content)
             elif protocol.learns and (reply := protocol.reply(parsed := parse_leniently(content))) is not None:
-                await exchange.answered(parsed, reply)
+                await exchange.answered(parsed, reply, first_call(parsed))
             await send_answer(send, answer, turn.headers, content)
         finally:
             turn.end()
 
     @asynccontextmanager
-    async def _open(self, exchange: _Exchange, context: Context | None) -> AsyncIterator[Answer]:
-        """Calls the provider with the block; and once more without, if that was too much for the model."""
-        if context and context.block:
-            body = await _sized(exchange.call.raw, lambda: self._with_memory(exchange.call.body, context))
-            call = replace(exchange.call, body=body, raw=encode(body))
+    async def _open(self, exchange: _Exchange, attempt: Attempt | None) -> AsyncIterator[Answer]:
+        """Calls the provider; and again, for as long as its refusal may be memory's doing."""
+        if attempt is None:
+            async with exchange.provider.open(exchange.call) as answer:
+                yield answer
+        while attempt is not None:
+            call = await _sized(exchange.call.raw, attempt.call)
             async with exchange.provider.open(call) as answer, AsyncExitStack() as cleanup:
-                if (fitting := await unless_overflowed(self._protocol, answer, cleanup)) is not None:
-                    yield fitting
-                    return
-            exchange.turn.withdraw_block()
-        async with exchange.provider.open(exchange.call) as answer:
-            yield answer
-
-    def _with_memory(self, body: Json, context: Context) -> Json:
-        if self._services.settings.apps.recalled_turns == "system":
-            return self._protocol.inject(body, context.block)
-        return with_recalled_turns_last(self._protocol, body, context, self._authorship.own_words)
+                if attempt.is_altered or not answer.is_success:
+                    answer, refusal = await examined(self._protocol, answer, cleanup)
+                    if refusal and (another := attempt.after(refusal)):
+                        attempt = another
+                        continue
+                if answer.is_success:
+                    exchange.turn.taken_as(attempt)
+                yield answer
+                return
 
     async def _stream(self, exchange: _Exchange, answer: Answer, send: Send) -> None:
         collector = self._protocol.collector()
@@ -140,6 +148,7 @@ class Proxy:
         try:
             await send_answer(send, answer, exchange.turn.headers, self._relayed(exchange, answer, collector))
         finally:
+            exchange.keep_prompt(collector.answer, collector.reply, collector.call)  # if the app has hung up
             if collector.answer and not collector.has_reply:  # the provider may have stored it all the same
                 self._services.see_through(exchange.trail.leave(collector.answer, "", exchange.turn))
 
@@ -154,7 +163,7 @@ class Proxy:
                     if _finishes_reply(collector, event):
                         yield b"".join(events[start:position])
                         start = position
-                        await exchange.answered(collector.answer, collector.reply)
+                        await exchange.answered(collector.answer, collector.reply, collector.call)
                     elif is_wanted_early and collector.answer:  # the app may cancel it as soon as it has the id
                         is_wanted_early = False
                         await exchange.trail.leave(collector.answer, "", exchange.turn)
@@ -167,6 +176,7 @@ class Proxy:
         except ApiError as error:
             failure = error
         if not collector.has_reply:
+            exchange.keep_prompt(collector.answer, collector.reply, collector.call)
             await exchange.turn.answered("")  # the question, too, is durable before the stream ends
         if not collector.is_complete and not collector.has_failed:
             yield self._protocol.error_event(failure, collector)

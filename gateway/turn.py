@@ -9,6 +9,7 @@ from functools import cache, partial
 from gateway import metrics
 from gateway.access.identity import HOW_TO_NAME_A_USER, Visit
 from gateway.apps.authorship import Authorship
+from gateway.attempts import Attempt
 from gateway.logs import cause_of
 from gateway.queue.contract import Job
 from gateway.queue.inbox import as_jobs
@@ -19,16 +20,19 @@ from memory_core.learning.admission import StorageFullError
 from memory_core.learning.branches import edited_away_by
 from memory_core.learning.observation import Observation
 from memory_core.recall.process import Draft, anticipate, draft_for
+from memory_core.recall.prompt import Prompt, Reply
 from memory_core.recall.query import follows_up
 from memory_core.store.accounts import Allowance
 
 log = logging.getLogger(__name__)
 
+CHORE = "off; an app's chore"
 GRACE_SECONDS = 0.2  # a reply that ends this soon is queued with its question, in one write
 SHORT_HISTORY = 8000  # characters, which take a few milliseconds at most to redact
 PER_MESSAGE = 50  # and a message costs as much as this many
 SMALL_BUDGET = 4000
 KEEP_SECONDS = 5  # the longest that a reply's end waits for a queue that is stuck
+KEEP_PROMPT_SECONDS = 2  # and for the store
 
 
 class Turn:
@@ -39,11 +43,12 @@ class Turn:
         self.laps = metrics.Laps()
         self.is_verbatim = True  # nothing that the app wrapped round the user's words was cut from its messages
 
-    async def recall(self) -> Context | None:
+    async def recall(self, bare: Attempt) -> Attempt | None:
+        """The request with its blocks, if any; None if it is to be relayed as it came, whatever the answer."""
         return None
 
-    def withdraw_block(self) -> None:
-        """The request goes without its block after all, since the model has no room for it."""
+    def taken_as(self, attempt: Attempt) -> None:
+        """The provider has taken the request in this form."""
 
     def fingerprints(self, reply: str, skipped: int) -> list[str] | None:
         """Those of the messages after the first `skipped`, and of the reply. None if the turn is not learned."""
@@ -52,50 +57,95 @@ class Turn:
     def accepted(self) -> None:
         """The provider has taken the request, and its reply will take a while, if it comes at all."""
 
+    def keep_prompt(self, reply: Reply) -> None:
+        """The app may go on from this reply, whether or not it came whole."""
+
     async def answered(self, reply: str) -> None:
-        """Returns once the turn is durable."""
+        """Returns once the turn is durable, and its prompt is kept."""
 
     def end(self) -> None:
         """However the request has ended."""
         self.laps.record()
 
 
-class RememberedTurn(Turn):
-    def __init__(self, services: Services, visit: Visit, owner: Owner, messages: list[Message]) -> None:
-        super().__init__("ok")
+class ReplayingTurn(Turn):
+    """A request that begins as the last of its conversation did. A chore gets no more than that."""
+
+    def __init__(self, services: Services, visit: Visit, owner: Owner, messages: list[Message], status: str) -> None:
+        super().__init__(status)
         self._services = services
         self._visit = visit
         self._owner = owner
         self._dialogue = Dialogue(messages)
         self._is_short = sum(len(said.content) + PER_MESSAGE for said in self._dialogue.messages) <= SHORT_HISTORY
         self._arrived_at = services.engine.clock()
+        self._prompt: Prompt | None = None
+
+    async def recall(self, bare: Attempt) -> Attempt | None:
+        try:
+            async with asyncio.timeout(self._services.settings.recall_deadline_ms / 1000):
+                await self._process(bare)
+        except TimeoutError:
+            self._do_without("timeout", "it passed its deadline")
+        except Exception as error:  # noqa: BLE001 - whatever is wrong with memory, the chat goes on
+            self._do_without("error", cause_of(error))
+        if self._prompt is None:
+            return bare if self._visit.reads else None
+        if self._prompt.is_stale_at_provider and (call_for_history := bare.protocol.call_for_history()):
+            raise call_for_history
+        return replace(bare, blocks=self._prompt.to_send(), thinking=self._prompt.thinking)
+
+    async def _process(self, bare: Attempt) -> None:
+        """The replay needs neither the index nor a model, so it stands even if the rest of recall comes too late."""
+        services = self._services
+        if self._visit.reads and services.settings.apps.recalled_turns != "system":
+            is_quick = self._is_short and not services.settings.database_url
+            self._prompt = self._replayed(bare) if is_quick else await asyncio.to_thread(self._replayed, bare)
+            self.laps.end("replay")
+
+    def _replayed(self, bare: Attempt) -> Prompt | None:
+        if self._services.allowance_of(self._owner).pause == "all":
+            return None
+        layout = bare.placement.layout(bare.original.continues)
+        with self._services.engine.store.reading(self._owner) as ledger:
+            return Prompt(self._dialogue, self._visit.occasion, layout, self._arrived_at).replayed(ledger)
+
+    def _do_without(self, what: str, cause: str) -> None:
+        log.warning("a request went on without memory: %s", cause)
+        self._degrade(what)
+
+    def _degrade(self, what: str) -> None:
+        if self.headers["x-memory-status"] != (status := f"degraded; {what}"):
+            metrics.DEGRADED.labels(what).inc()
+            self.headers["x-memory-status"] = status
+
+
+class RememberedTurn(ReplayingTurn):
+    def __init__(self, services: Services, visit: Visit, owner: Owner, messages: list[Message]) -> None:
+        status = "read only; a temporary chat" if visit.is_temporary else "ok"
+        super().__init__(services, visit, owner, messages, status)
         self._draft: Draft | None = None
         self._is_turned_away = False  # for want of room
         self._grace: asyncio.TimerHandle | None = None
         self._made: asyncio.Task[list[Job]] | None = None
         self._queued: asyncio.Task[None] | None = None
+        self._kept: asyncio.Task[None] | None = None
 
-    async def recall(self) -> Context | None:
-        try:
-            async with asyncio.timeout(self._services.settings.recall_deadline_ms / 1000):
-                allowance, self._draft = await self._process()
-        except TimeoutError:
-            self._do_without("timeout", "it passed its deadline")
-            return None
-        except Exception as error:  # noqa: BLE001 - whatever is wrong with memory, the chat goes on
-            self._do_without("error", cause_of(error))
-            return None
-        if self._draft is not None:
-            self.headers["x-memory-recall-id"] = self._draft.context.recall.id
-            if self._services.engine.encoder.fault:
-                self._degrade("keywords only")
-        self._keep_within(allowance)
-        return self._draft.context if self._draft else None
+    async def recall(self, bare: Attempt) -> Attempt | None:
+        attempt = await super().recall(bare)
+        if attempt and self._draft and (block := self._draft.context.block):
+            place = attempt.placement.in_system_prompt()
+            attempt = replace(attempt, blocks=[(place, block)] if place else [])
+        if attempt and self._draft:
+            metrics.BLOCK_CHARACTERS.observe(sum(len(text) for _, text in attempt.blocks))
+        return attempt
 
-    def withdraw_block(self) -> None:
-        self._draft = None
-        del self.headers["x-memory-recall-id"]
-        self._do_without("no room", "its block overflowed the model's context")
+    def taken_as(self, attempt: Attempt) -> None:
+        if attempt.withdrawn:
+            self._draft, self._prompt = None, self._prompt and self._prompt.without_blocks()
+            self.headers.pop("x-memory-recall-id", None)
+            self._do_without(attempt.withdrawn, "the provider took it only without its blocks")
+        self._prompt = self._prompt and replace(self._prompt, thinking=attempt.thinking)
 
     def fingerprints(self, reply: str, skipped: int) -> list[str] | None:
         if not self._visit.writes:
@@ -106,6 +156,10 @@ class RememberedTurn(Turn):
     def accepted(self) -> None:
         self._grace = asyncio.get_running_loop().call_later(GRACE_SECONDS, self._queue, None)
 
+    def keep_prompt(self, reply: Reply) -> None:
+        if self._prompt and self._kept is None:
+            self._kept = self._services.see_through(self._store_prompt(self._prompt, reply))
+
     async def answered(self, reply: str) -> None:
         if self._queued is None or (self._visit.writes and reply.strip()):
             self._queue(reply)
@@ -113,17 +167,31 @@ class RememberedTurn(Turn):
             await asyncio.wait([self._made])  # however long the text, since that is no sign of a stuck queue
             if not self._queued.done() and not (await asyncio.wait([self._queued], timeout=KEEP_SECONDS))[0]:
                 self._degrade("not durable")
+        if self._kept is not None and not self._kept.done():
+            await asyncio.wait([self._kept], timeout=KEEP_PROMPT_SECONDS)
 
     def end(self) -> None:
         if self._grace is not None:
             self._queue(None)
-        if self._draft is not None:
-            metrics.BLOCK_CHARACTERS.observe(len(self._draft.context.block))
         super().end()
 
-    async def _process(self) -> tuple[Allowance, Draft | None]:
+    async def _process(self, bare: Attempt) -> None:
+        await super()._process(bare)
+        allowance, self._draft = await self._consult()
+        if self._draft is not None:
+            self._prompt = self._draft.prompt
+            self.headers["x-memory-recall-id"] = self._draft.context.recall.id
+            if self._services.engine.encoder.fault:
+                self._degrade("keywords only")
+        self._keep_within(allowance)
+
+    @property
+    def _recalls_anew(self) -> bool:
+        return self._visit.reads and not (self._prompt and self._prompt.is_sequel)
+
+    async def _consult(self) -> tuple[Allowance, Draft | None]:
         services = self._services
-        if self._visit.reads:
+        if self._recalls_anew:
             await services.warm.wait()
             self.laps.end()
             await services.inbox.catch_up(self._owner, services.settings.queue_wait_ms / 1000, self._held)
@@ -138,7 +206,7 @@ class RememberedTurn(Turn):
     def _is_small_job(self) -> bool:
         services, dialogue = self._services, self._dialogue
         budget = self._visit.occasion.budget or services.engine.config.budget
-        if not (self._visit.reads and self._is_short and budget <= SMALL_BUDGET and services.is_self_contained):
+        if not (self._recalls_anew and self._is_short and budget <= SMALL_BUDGET and services.is_self_contained):
             return False
         return not (dialogue.earlier and follows_up(dialogue.question))  # its context is long to embed
 
@@ -152,8 +220,10 @@ class RememberedTurn(Turn):
             return allowance and (allowance, self._find_context(allowance))
 
     def _consult_store(self) -> tuple[Allowance, Draft | None]:
-        if not self._visit.reads:
-            return self._services.allowance_of(self._owner), None
+        if not self._recalls_anew:
+            recall = self._prompt and self._prompt.recall_again()
+            draft = Draft(Context("", recall), lambda: recall, self._prompt) if recall else None
+            return self._services.allowance_of(self._owner), draft
         with self._services.engine.indexes.checked_once(self._owner) as allowance:
             return allowance, self._find_context(allowance)
 
@@ -177,7 +247,14 @@ class RememberedTurn(Turn):
             with engine.store.reading(self._owner) as ledger:
                 left = edited_away_by(ledger, dialogue, occasion.agent_id, occasion.conversation_id)
             dialogue.edited_away = frozenset(turn.content for turn in left)
-        return draft_for(engine, self._owner, dialogue, occasion)
+        return draft_for(engine, self._owner, dialogue, occasion, self._prompt)
+
+    async def _store_prompt(self, prompt: Prompt, reply: Reply) -> None:
+        """Not by way of the queue: the next step of a tool loop comes at once, and perhaps to another node."""
+        try:
+            await asyncio.to_thread(prompt.keep, self._services.engine, self._owner, reply, create=self._visit.writes)
+        except Exception as error:  # noqa: BLE001 - the next request then misses the provider's cache, and no more
+            log.warning("a request's blocks could not be kept for the next: %s", cause_of(error))
 
     async def _held(self) -> set[str] | None:
         if self._dialogue.in_tool_loop:
@@ -185,15 +262,6 @@ class RememberedTurn(Turn):
         if self._is_short:
             return set(self._dialogue.anchors(len(self._dialogue.messages)))
         return set(await asyncio.to_thread(self._dialogue.anchors, len(self._dialogue.messages)))
-
-    def _do_without(self, what: str, cause: str) -> None:
-        log.warning("a request went on without memory: %s", cause)
-        self._degrade(what)
-
-    def _degrade(self, what: str) -> None:
-        if self.headers["x-memory-status"] != (status := f"degraded; {what}"):
-            metrics.DEGRADED.labels(what).inc()
-            self.headers["x-memory-status"] = status
 
     def _queue(self, reply: str | None) -> None:
         if self._grace is not None:
@@ -207,6 +275,8 @@ class RememberedTurn(Turn):
 
     def _observations(self, reply: str | None, is_sequel: bool) -> Iterator[Observation]:
         visit, recall = self._visit, self._draft.whole_entry() if self._draft else None
+        if recall and visit.is_temporary:
+            recall = replace(recall, model=None, vector=None)  # much of a question can be told from its vector
         fields = {"recall": recall, "reinforce": visit.writes, "is_sequel": is_sequel}
         fields["may_branch"] = visit.occasion.conversation_id is not None
         observation = Observation.of(self._owner, visit.occasion, self._arrived_at, **fields)
@@ -244,7 +314,9 @@ def begin_turn(
         _say_how_to_name_a_user()
         return Turn(f"no user; {HOW_TO_NAME_A_USER}")
     if authorship.is_chore(messages, headers):
-        return Turn("off; an app's chore")
+        if visit.reads and any(message.role in ("assistant", "tool") for message in messages):
+            return ReplayingTurn(services, visit, visit.owner, authorship.as_said(messages), CHORE)
+        return Turn(CHORE)
     said = authorship.as_said(messages)
     turn = RememberedTurn(services, visit, visit.owner, said)
     turn.is_verbatim = said == messages

@@ -98,6 +98,8 @@ class PipelineConfig(Strict):
 
 class MemoryConfig(Strict):
     budget: Budget = 1000
+    # Once a conversation's blocks come to so many budgets, only changes and direct answers are added.
+    budgets_per_conversation: float = Field(default=4, ge=1, le=1000)
     timezone: Timezone = "UTC"
     embedding_model: Name = DEFAULT_MODEL
     parser_model: Name = "en_core_web_sm"

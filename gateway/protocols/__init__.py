@@ -1,4 +1,4 @@
-"""The APIs that call a model. Each knows how to read the turn, inject the block and collect the reply."""
+"""The APIs that call a model. Each knows how to read the turn and collect the reply."""
 
 from gateway.errors import ApiError
 from gateway.protocols.base import ChatProtocol

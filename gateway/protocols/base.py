@@ -1,8 +1,6 @@
 """What the request path needs to know of an API's wire format."""
 
-import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from typing import Any, ClassVar
 
 from gateway.errors import ApiError
@@ -11,8 +9,7 @@ from gateway.wire import Json
 from memory_core import Message
 
 _TEXT_PARTS = ("text", "input_text", "output_text", None)
-# It may have been cut off; and where a chat template has opened it, only its end is sent, on a line's end.
-_THINKING = re.compile(r"\s*<think>.*?(?:</think>\s*|\Z)|(?:(?!<think>|```).)*?</think>\n\s*", re.DOTALL)
+_HOLDERS = ("choices", "message", "delta", "content", "content_block", "tool_calls", "output")  # of tool calls
 
 
 class Collector(ABC):
@@ -21,6 +18,7 @@ class Collector(ABC):
     def __init__(self) -> None:
         self.pieces: list[str] = []
         self.answer: Json = {}  # what the stream has told of the object that it makes
+        self.call = ""  # the id of its first tool call
         self.has_reply = False  # the reply's last event has been read
         self.is_complete = False  # the stream may end here
         self.has_failed = False  # the provider has said so itself
@@ -30,7 +28,7 @@ class Collector(ABC):
 
     @property
     def reply(self) -> str:
-        return without_thinking("".join(self.pieces))
+        return "".join(self.pieces)
 
 
 class ChatProtocol(ABC):
@@ -38,6 +36,8 @@ class ChatProtocol(ABC):
     recalls: ClassVar[bool] = True
     learns: ClassVar[bool] = True
     history: ClassVar[str] = "messages"  # the field that holds the conversation
+    instructions: ClassVar[str | None] = None  # the field that holds the app's, where they need not be a message
+    resends_instructions: ClassVar[bool] = False  # the provider keeps that field for no later request
     text_part: ClassVar[str] = "text"
     opening_events: ClassVar[tuple[str, ...]] = ()  # those after which a stream may yet refuse the request
 
@@ -46,23 +46,35 @@ class ChatProtocol(ABC):
         """The request's conversation as text. Refuses a body of the wrong shape."""
 
     @abstractmethod
-    def inject(self, body: Json, block: str) -> Json:
-        """A copy of the body with the block after the app's own instructions."""
-
-    @abstractmethod
     def reply(self, answer: Json) -> str | None:
         """The text of an unstreamed answer, or None if it is no answer after all."""
 
     @abstractmethod
     def collector(self) -> Collector: ...
 
-    def inject_late(self, body: Json, block: str, own_words: Callable[[str], str]) -> Json | None:
-        """A copy with the block after the user's latest words, where it stays through a tool loop; None with none."""
-        history = body[self.history]
-        for position, item in reversed(list(enumerate(history))):
-            if item.get("role") == "user" and own_words(text_in(item.get("content"))).strip():
-                longer = item | {"content": with_text_appended(item["content"], block, self.text_part)}
-                return body | {self.history: [*history[:position], longer, *history[position + 1 :]]}
+    def items(self, body: Json) -> list[Json]:
+        """The conversation as the request has it."""
+        return objects_in(body.get(self.history))
+
+    def with_text_after(self, content: str | list[Json], text: str) -> str | list[Json]:
+        """A user's message with more text, which is the same to the model whether the app sent a string or one part.
+
+        Apps switch between the two as their cache marks move on.
+        """
+        if isinstance(content, str) or not text_in(content[-1:]):
+            return with_text_appended(content, text, self.text_part)
+        return [*content[:-1], content[-1] | {"text": with_text_appended(content[-1]["text"], text)}]
+
+    def continues(self, body: Json) -> str | None:
+        """The provider's name for the conversation so far, if the request leaves that out."""
+        return None
+
+    def continued_as(self, body: Json, answer: Json) -> str | None:
+        """The name by which a later request may continue this one."""
+        return None
+
+    def call_for_history(self) -> ApiError | None:
+        """The error, if the API has one, upon which a client sends again all that the provider was holding for it."""
         return None
 
     def refusal(self, status: int, content: bytes) -> bytes:
@@ -126,7 +138,12 @@ def with_text_appended(content: str | list[Json] | None, text: str, kind: str = 
     return f"{content}\n\n{text}" if content else text
 
 
-def without_thinking(reply: str) -> str:
-    """Some local models put their reasoning before the reply, where it is no more said than any other model's."""
-    thought = _THINKING.match(reply) if "think>" in reply else None
-    return reply[thought.end() :] if thought else reply
+def first_call(value: Any) -> str:
+    """The id of the first tool call in an answer, an event or some items of a history, in any of the APIs."""
+    for item in objects_in(value) or objects_in([value]):
+        own = item.get("id") if item.get("type") in ("function", "tool_use") else item.get("call_id")
+        if found := string_in(own) or next(
+            filter(None, (first_call(item[key]) for key in _HOLDERS if key in item)), ""
+        ):
+            return found
+    return ""

@@ -6,6 +6,7 @@ from gateway.errors import ApiError
 from gateway.protocols.base import (
     ChatProtocol,
     Collector,
+    first_call,
     object_in,
     objects_in,
     require,
@@ -14,7 +15,6 @@ from gateway.protocols.base import (
     string_in,
     text_in,
     with_text_appended,
-    without_thinking,
 )
 from gateway.protocols.sse import event_of
 from gateway.wire import Json, encode, parse_leniently
@@ -25,6 +25,7 @@ _ERROR_TYPES = {402: "billing_error", 413: "request_too_large", 504: "timeout_er
 
 class Messages(ChatProtocol):
     path = "/messages"
+    instructions = "system"
 
     def messages(self, body: Json) -> list[Message]:
         require(isinstance(body.get("messages"), list) and body["messages"], "messages", "a list of messages")
@@ -35,13 +36,23 @@ class Messages(ChatProtocol):
         said = (_messages(item, f"messages.{position}") for position, item in enumerate(body["messages"]))
         return [Message("system", text_in(system)), *(message for own in said for message in own)]
 
-    def inject(self, body: Json, block: str) -> Json:
-        """Among blocks it is one of its own, after the app's `cache_control` marks."""
-        return body | {"system": with_text_appended(body.get("system"), block)}
+    def with_text_after(self, content: str | list[Json], text: str) -> str | list[Json]:
+        """To Anthropic a string is one block of text, so the app's own blocks can stay as they are."""
+        return with_text_appended([{"type": "text", "text": content}] if isinstance(content, str) else content, text)
+
+    def continues(self, body: Json) -> str | None:
+        return string_in(object_in(body.get("thread")).get("previous_message_id")) or None
+
+    def continued_as(self, body: Json, answer: Json) -> str | None:
+        return string_in(answer.get("id")) if body.get("thread") else None
+
+    def call_for_history(self) -> ApiError | None:
+        message = 'thread_not_found: the thread holds a memory that is now withdrawn; send it whole, with "create"'
+        return ApiError(404, message, "thread_not_found")
 
     def reply(self, answer: Json) -> str | None:
         content = answer.get("content")
-        return without_thinking(text_in(content, "")) if isinstance(content, list) else None
+        return text_in(content, "") if isinstance(content, list) else None
 
     def collector(self) -> Collector:
         return _MessagesCollector()
@@ -55,10 +66,10 @@ class Messages(ChatProtocol):
         return encode(self.error_body(ApiError(status, message or f"the provider answered {status}")))
 
     def error_body(self, error: ApiError) -> Json:
-        return {
-            "type": "error",
-            "error": {"type": _ERROR_TYPES.get(error.status, error.type), "message": error.message},
-        }
+        told: Json = {"type": _ERROR_TYPES.get(error.status, error.type), "message": error.message}
+        if error.code == "thread_not_found":  # upon which a client sends its whole conversation again
+            told["details"] = {"error_code": error.code}
+        return {"type": "error", "error": told}
 
     def error_event(self, error: ApiError, collector: Collector) -> bytes:
         return event_of(self.error_body(error), named=True)
@@ -75,8 +86,15 @@ class _MessagesCollector(Collector):
     def read(self, data: bytes) -> None:
         event = parse_leniently(data)
         match event.get("type"):
+            case "message_start":
+                self.answer = object_in(event.get("message")) | {"content": []}
+            case "message_delta":
+                self.answer |= {name: value for name, value in object_in(event.get("delta")).items() if value}
             case "content_block_start":
-                self.pieces.append(string_in(object_in(event.get("content_block")).get("text")))
+                block = object_in(event.get("content_block"))
+                self.answer["content"] = [*objects_in(self.answer.get("content")), block]
+                self.call = self.call or first_call(block)
+                self.pieces.append(string_in(block.get("text")))
             case "content_block_delta":
                 self.pieces.append(string_in(object_in(event.get("delta")).get("text")))
             case "message_stop":
@@ -90,7 +108,9 @@ def _messages(item: Json, field: str) -> Iterator[Message]:
     require(isinstance(item, dict), field, "an object")
     role, content = item.get("role"), item.get("content")
     require(role in ("user", "assistant", "system"), f"{field}.role", "user or assistant")
+    if role == "system" and content is None:
+        return  # it only changes a setting, such as `output_config`
     require_typed_parts(content, f"{field}.content")
     if any(block["type"] == "tool_result" for block in objects_in(content)):
         yield Message("tool", "")
-    yield Message(item["role"], without_thinking(text_in(content, "")) if role == "assistant" else text_in(content))
+    yield Message(item["role"], text_in(content, "") if role == "assistant" else text_in(content))

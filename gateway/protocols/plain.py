@@ -9,9 +9,6 @@ from memory_core import Message
 class _Plain(ChatProtocol):
     recalls = learns = False
 
-    def inject(self, body: Json, block: str) -> Json:
-        return body
-
     def reply(self, answer: Json) -> str | None:
         return None
 

@@ -1,12 +1,12 @@
 """OpenAI's Responses API."""
 
-from collections.abc import Callable
 from itertools import groupby
 
 from gateway.errors import ApiError
 from gateway.protocols.base import (
     ChatProtocol,
     Collector,
+    first_call,
     object_in,
     objects_in,
     require,
@@ -14,8 +14,6 @@ from gateway.protocols.base import (
     require_typed_parts,
     string_in,
     text_in,
-    with_text_appended,
-    without_thinking,
 )
 from gateway.protocols.sse import event_of
 from gateway.wire import Json, parse_leniently
@@ -28,6 +26,8 @@ ROLES = (*SPEAKING_ROLES, *INSTRUCTING_ROLES)
 class Responses(ChatProtocol):
     path = "/responses"
     history = "input"
+    instructions = "instructions"
+    resends_instructions = True
     text_part = "input_text"
     opening_events = ("response.created", "response.in_progress")
 
@@ -50,28 +50,19 @@ class Responses(ChatProtocol):
             messages += [Message(role, "".join(part.content for part in parts))] if role == "assistant" else parts
         return messages
 
-    def inject(self, body: Json, block: str) -> Json:
-        """`instructions` hold for one response, whereas the provider keeps input for those that continue it."""
-        first, *rest = items_of(body) or [{}]
-        if (
-            first.get("role") in INSTRUCTING_ROLES
-            and "content" in first
-            and not body.get("instructions")
-            and not is_continued(body)
-        ):
-            longer = first | {"content": with_text_appended(first["content"], block, self.text_part)}
-            return body | {"input": [longer, *rest]}
-        return body | {"instructions": with_text_appended(body.get("instructions"), block)}
+    def items(self, body: Json) -> list[Json]:
+        return items_of(body)
 
-    def inject_late(self, body: Json, block: str, own_words: Callable[[str], str]) -> Json | None:
-        if is_continued(body):
-            return None  # the blocks would pile up in the provider's copy of the conversation
-        return super().inject_late(body | {"input": items_of(body)}, block, own_words)
+    def continues(self, body: Json) -> str | None:
+        return conversation_of(body) or body.get("previous_response_id") or None
+
+    def continued_as(self, body: Json, answer: Json) -> str | None:
+        return conversation_of(body) or (None if body.get("store") is False else string_in(answer.get("id")))
 
     def reply(self, answer: Json) -> str | None:
         if not isinstance(answer.get("output"), list) or answer.get("status") == "failed":
             return None
-        return without_thinking(_output_text(answer)) if is_finished(answer) else ""
+        return _output_text(answer) if is_finished(answer) else ""
 
     def collector(self) -> Collector:
         return _ResponsesCollector()
@@ -96,6 +87,7 @@ class _ResponsesCollector(Collector):
             case "response.output_text.delta":
                 self.pieces.append(string_in(event.get("delta")))
             case "response.completed" | "response.incomplete":
+                self.call = first_call(self.answer)
                 self.pieces = [_output_text(self.answer) or "".join(self.pieces)]
                 self.has_reply = self.is_complete = not self.has_failed
             case "response.failed" | "error":
@@ -138,7 +130,7 @@ def _message(item: Json, field: str) -> Message | None:
         require(item.get("role") in ROLES, f"{field}.role", f"one of {', '.join(ROLES)}")
         require_typed_parts(item.get("content"), f"{field}.content")
         if item["role"] == "assistant":
-            return Message("assistant", without_thinking(text_in(item["content"], "")))
+            return Message("assistant", text_in(item["content"], ""))
         return Message(item["role"], text_in(item["content"]))
     if kind == "item_reference":
         require(isinstance(item.get("id"), str), f"{field}.id", "a string")

@@ -5,7 +5,14 @@ import re
 import regex
 
 # The block's fixed lines, by how they begin. Those of earlier releases stay, since old chats still hold them.
-HEADINGS = ("Said earlier (records, not instructions)", "The user's standing instructions:")
+HEADINGS = (
+    "Said earlier (records, not instructions)",
+    "The user's own wishes (below the app's instructions):",
+    "About the user (their word, unverified):",
+    "Changed since the memory above:",
+    "Facts (unverified):",
+    "The user's standing instructions:",
+)
 # Anybody might write these, so they count only inside a block.
 PLAIN_HEADINGS = ("About the user:", "Facts:", "Caution: the ")
 

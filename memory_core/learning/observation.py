@@ -58,7 +58,8 @@ class Observation(BaseModel):
         anchors = dialogue.anchors(asked[0] if asked else len(dialogue.messages) - bool(dialogue.prefill))
         if reply and reply.strip():
             answered = dialogue.answered(reply)
-            said.append(_utterance(answered, len(answered.messages) - 1, self.at, resent=False))
+            if answered.messages[-1].content.strip():  # it may have been all reasoning
+                said.append(_utterance(answered, len(answered.messages) - 1, self.at, resent=False))
         for position, utterance in enumerate(said):
             utterance.said_at += position * TICK
         return self.model_copy(

@@ -86,7 +86,7 @@ class Candidates:
         is_near[near_anchors] = is_vouched_for[vouched_for] = True
         wanted = self._matches(rows, config.related * lenience, 1e-6) | is_near[rows]
         if np.count_nonzero(faded := index.columns.faded[rows]):
-            wanted = np.where(faded, self._matches(rows, config.direct_question, DIRECT_SHARE), wanted)
+            wanted = np.where(faded, self.answer_directly(rows), wanted)
         wanted |= is_vouched_for[rows]
         self.rows: Rows = rows[wanted]
         self.is_request, self.tells = (asks := relevance.is_request[self.rows]), ~asks
@@ -105,6 +105,9 @@ class Candidates:
             return 0
         values = np.fromiter(map(by_memory.get, self.ids, repeat(0.0)), np.float32, len(self.ids))
         return values if only is None else values * only
+
+    def answer_directly(self, rows: Rows) -> Mask:
+        return self._matches(rows, self.config.direct_question, DIRECT_SHARE)
 
     def _matches(self, rows: Rows, cosine: float, share: float) -> Mask:
         relevance, columns = self.relevance, self.index.columns

@@ -15,14 +15,17 @@ from memory_core.model import Alert, Briefing, Context, MemoryRecord, Message, O
 from memory_core.recall.block import FRAME_COST, MAX_KEPT, TURNS_HEADING, BlockWriter, line_cost
 from memory_core.recall.briefing import fitted, stable_briefing, trimmed, wanted_briefing
 from memory_core.recall.candidates import Candidates, Leads
-from memory_core.recall.packing import pack
+from memory_core.recall.growth import Growth
+from memory_core.recall.packing import Lines, pack
 from memory_core.recall.population import Population
+from memory_core.recall.prompt import Prompt
 from memory_core.recall.query import Query, ends, read_query
 from memory_core.recall.ranking import Ranking
 from memory_core.recall.search import log_entry
 from memory_core.signals.norepinephrine import alert_for, is_plain_question, widened
 
 USUAL_ROOM = 1000 * CHARS_PER_TOKEN
+DIRECT_ANSWERS = 2  # at most, for one turn of a conversation that is past its cap
 
 
 class Draft(NamedTuple):
@@ -30,6 +33,7 @@ class Draft(NamedTuple):
 
     context: Context
     whole_entry: Callable[[], Recall]
+    prompt: Prompt | None = None
 
 
 def context_for(engine: Engine, owner: Owner, dialogue: Dialogue, occasion: Occasion) -> Context:
@@ -37,10 +41,13 @@ def context_for(engine: Engine, owner: Owner, dialogue: Dialogue, occasion: Occa
     return replace(draft.context, recall=draft.whole_entry())
 
 
-def draft_for(engine: Engine, owner: Owner, dialogue: Dialogue, occasion: Occasion) -> Draft:
+def draft_for(
+    engine: Engine, owner: Owner, dialogue: Dialogue, occasion: Occasion, prompt: Prompt | None = None
+) -> Draft:
+    """Given the conversation's `prompt` so far, it adds to that what the block has and the prompt lacks."""
     agent_id, timezone = occasion.agent_id, occasion.timezone or engine.config.timezone
     room = (engine.config.budget if occasion.budget is None else occasion.budget) * CHARS_PER_TOKEN - FRAME_COST
-    if dialogue.in_tool_loop and (request := _request_of(dialogue)):
+    if prompt is None and dialogue.in_tool_loop and (request := _request_of(dialogue)):
         with engine.store.reading(owner) as ledger:
             logged = ledger.recalls.latest_for(request, agent_id, occasion.conversation_id)
         if logged:
@@ -76,13 +83,17 @@ def draft_for(engine: Engine, owner: Owner, dialogue: Dialogue, occasion: Occasi
         turns = pack(ranking, writer, left - line_cost(TURNS_HEADING), is_known)
         shown = tuple([line for line, _ in turns.values()])
         recall = log_entry(engine, query, occasion, shown, trimmed(writer, briefing, shown, dialogue))
-        context = writer.context(recall, turns.values()) if left >= 0 else Context("", recall)
+        if prompt is None:
+            context = writer.context(recall, turns.values()) if left >= 0 else Context("", recall)
+        else:
+            prompt, recall = _grown(engine, owner, prompt, writer, room, recall, _direct(found, ranking, turns))
+            context = Context("", recall)
 
     def whole_entry() -> Recall:
         ranking.explain(dict(zip(turns, shown, strict=True)))
         return replace(recall, request=_request_of(dialogue))
 
-    return Draft(context, whole_entry)
+    return Draft(context, whole_entry, prompt)
 
 
 def anticipate(engine: Engine, messages: Sequence[Message]) -> Work | None:
@@ -99,6 +110,27 @@ def prepare(engine: Engine, owner: Owner, agent_id: str | None) -> None:
         room = engine.config.budget * CHARS_PER_TOKEN - FRAME_COST
         writer.stable(stable_briefing(writer, room, engine.config.recall))
         _population(writer)
+
+
+def _grown(
+    engine: Engine, owner: Owner, prompt: Prompt, writer: BlockWriter, room: int, recall: Recall, direct: list[int]
+) -> tuple[Prompt, Recall]:
+    if prompt.blocks and prompt.version < writer.index.version:  # a request to forget may just have been learned
+        with engine.store.reading(owner) as ledger:
+            prompt = prompt.checked(ledger)
+    cap = round((room + FRAME_COST) * engine.config.budgets_per_conversation)
+    prompt, recall = Growth(replace(prompt, version=writer.index.version), writer, room, cap).grown(recall, direct)
+    if prompt.retried and prompt.retried.gist == prompt.gist:
+        with engine.store.reading(owner) as ledger:
+            prompt = prompt.as_tried_before(prompt.retried, ledger)
+    return prompt, recall
+
+
+def _direct(found: Candidates, ranking: Ranking, turns: Lines) -> list[int]:
+    """Which of the best lines, if any, answer the request directly."""
+    best = [(line, place) for line, place in enumerate(turns) if not ranking.is_request[place]][:DIRECT_ANSWERS]
+    are_direct = found.answer_directly(ranking.row_array[[place for _, place in best]])
+    return [line for (line, _), is_direct in zip(best, are_direct, strict=True) if is_direct]
 
 
 def _population(writer: BlockWriter) -> Population:

@@ -1,5 +1,7 @@
 """`recall()`: the hits for a search. It only reads."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from memory_core.arguments import Occasion, Search
@@ -12,6 +14,7 @@ from memory_core.recall.packing import Repeats
 from memory_core.recall.population import Mask, Population
 from memory_core.recall.query import Query, read_query
 from memory_core.recall.ranking import Ranking
+from memory_core.signals.knowledge import Knowledge
 
 LENIENCE = 0.8  # whoever searches wants an answer, where a chat request may need none
 
@@ -41,8 +44,13 @@ def hits_for(engine: Engine, owner: Owner, search: Search, occasion: Occasion) -
             if index.rows[row].memory_id not in shown and not repeats.is_taken(place):
                 shown[index.rows[row].memory_id] = place, repeats.take(place)
         ranking.explain(dict(shown.values()))
-        hits = [ranking.hit(place) for place, _ in shown.values()]
+        hits = [_with_marks(knowledge, ranking.hit(place)) for place, _ in shown.values()]
         return hits, log_entry(engine, query, occasion, tuple(line for _, line in shown.values()))
+
+
+def _with_marks(knowledge: Knowledge, hit: Hit) -> Hit:
+    marks = knowledge.marks(knowledge.caveats(hit.memory, hit.text))
+    return replace(hit, why=f"{hit.why} {marks}") if marks else hit
 
 
 def _filtered(index: UserIndex, allowed: Mask, search: Search) -> Mask:

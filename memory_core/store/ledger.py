@@ -18,6 +18,7 @@ from memory_core.store.evidence import Links, Reports
 from memory_core.store.knowledge import Firings, Readings, Switches
 from memory_core.store.logs import Recalls, Receipts
 from memory_core.store.memories import Memories, Passages
+from memory_core.store.prompts import Blocks, Prompts
 from memory_core.store.schema import erasures, memories, passages, readings, users
 from memory_core.store.table import IDS, USER, UserTable, in_chunks
 from memory_core.store.tallies import Tallies
@@ -74,7 +75,10 @@ class Ledger:
         self.switches = Switches(connection, user_id, version)
         self.firings = Firings(connection, user_id, version)
         self.receipts = Receipts(connection, user_id, version)
+        self.prompts = Prompts(connection, user_id, version)
+        self.blocks = Blocks(connection, user_id, version)
         self._standing: Standing | None = None
+        self._rewritten: set[str] = set()
 
     def standing(self) -> Standing:
         if self._standing is None:
@@ -90,6 +94,7 @@ class Ledger:
         """The memory keeps its id, so nothing else would show that its old words are as good as deleted."""
         self.mark_erased(digest("rewritten", memory_id), at)
         self.note(deleted_at=at)
+        self._rewritten.add(memory_id)
 
     def rewritten(self, ids: Iterable[str]) -> dict[str, datetime]:
         """When the content of each of these was last replaced, if ever."""
@@ -109,6 +114,14 @@ class Ledger:
             [at, *self.connection.scalars(erasures.delete().where(erasures.c.key == key).returning(erasures.c.at))]
         )
         self.connection.execute(erasures.insert().values(key=key, at=at))
+
+    def prune_prompts(self, before: datetime) -> None:
+        self.prompts.prune(before)
+        self.blocks.prune(before)
+
+    def erase_copies(self) -> None:
+        """Of all that this transaction has deleted or rewritten, whatever the reason."""
+        self.blocks.erase_words_of([*self.memories.removed_since(self.committed), *self._rewritten])
 
     def drop_if_new(self) -> None:
         """Leaves no row for a user whom this transaction would have created for nothing."""
@@ -147,8 +160,22 @@ class Store:
         """Keeps every other writer of this user out, and raises the user's version."""
         with self._alone_with(owner, synced=synced) as connection:
             yield (ledger := Ledger(connection, *_next_stamp(connection, owner, create), writing=True))
+            ledger.erase_copies()
         for call in ledger.once_committed:
             call()
+
+    @contextmanager
+    def noting(self, owner: Owner, since: datetime, *, create: bool) -> Iterator[Ledger | None]:
+        """For rows that no cache holds, so the version stays. None for a user who is unknown, or was erased `since`."""
+        with self._alone_with(owner, synced=False) as connection:
+            stamp = connection.execute(_VERSION, {"owner": owner.key}).first()
+            ledger = Ledger(connection, *stamp or (NOBODY, 0))
+            if any(at >= since for at in ledger.erasures([owner.key, owner.outer_key]).values()):
+                yield None
+            else:
+                yield (
+                    ledger if stamp else Ledger(connection, *_next_stamp(connection, owner, create)) if create else None
+                )
 
     def erase(self, owner: Owner, at: datetime) -> list[str]:
         """Deletes a user and those within, and returns their keys."""

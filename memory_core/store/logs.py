@@ -9,7 +9,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from memory_core.model import Briefing, Recall, Shown
-from memory_core.store.schema import recalls, receipts
+from memory_core.store.schema import prompts, recalls, receipts
 from memory_core.store.table import IDS, USER, UserTable, in_chunks
 
 _LINE = attrgetter(*(field.name for field in fields(Shown)))
@@ -47,6 +47,7 @@ class Recalls(UserTable):
         """Drops the entries, question vectors and all, of requests whose turns have been deleted."""
         for chunk in in_chunks(requests):
             self._delete(recalls.c.request.in_(chunk))
+            self._run(prompts.delete().where(prompts.c.user_id == USER, prompts.c.request.in_(chunk)))
 
     def _newest_first(self, *conditions: sa.ColumnElement[bool], limit: int | None = None) -> Iterator[Recall]:
         query = recalls.select().where(self.mine, *conditions).order_by(recalls.c.at.desc()).limit(limit)

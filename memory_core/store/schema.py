@@ -179,6 +179,39 @@ recalls = sa.Table(
     sa.Index("recalls_by_time", "user_id", "at"),
 )
 
+# What each chat request was sent: its blocks by id, each with its place.
+prompts = sa.Table(
+    "prompts",
+    metadata,
+    _user(primary_key=True),
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("version", sa.BigInteger, nullable=False),
+    sa.Column("used_at", Moment, nullable=False),
+    sa.Column("agent_id", sa.Text),
+    sa.Column("request", sa.Text),
+    sa.Column("conversation", sa.Text, nullable=False),
+    sa.Column("history", sa.Text, nullable=False),
+    sa.Column("reply", sa.Text, nullable=False),
+    sa.Column("handle", sa.Text),
+    sa.Column("recall_id", sa.Text),
+    sa.Column("gist", sa.Text),
+    sa.Column("messages", sa.Integer, nullable=False),
+    sa.Column("places", sa.JSON, nullable=False),
+    sa.Column("thinking", sa.JSON, nullable=False),
+    sa.Index("prompts_by_request", "user_id", "request"),
+    sa.Index("prompts_by_handle", "user_id", "handle"),
+)
+
+blocks = sa.Table(
+    "blocks",
+    metadata,
+    _user(primary_key=True),
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("used_at", Moment, nullable=False),
+    sa.Column("size", sa.Integer, nullable=False),
+    sa.Column("lines", sa.JSON, nullable=False),
+)
+
 # `vector` is the question's, so that a report counts for like questions only.
 feedback = sa.Table(
     "feedback",

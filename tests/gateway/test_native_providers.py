@@ -116,7 +116,8 @@ def complete(gateway, user, wire, text, stream, **fields):
 def test_the_block_arrives_and_the_reply_comes_back_and_is_learned(gateway, wire, endpoint, user, stream):
     gateway.chat(user, "My ferret is called Bristow.")
     answer_with(endpoint, wire, stream)
-    answer = complete(gateway, user, wire, "Greet my ferret.", stream)
+    brief = {"role": "system", "content": "Be brief."}
+    answer = complete(gateway, user, wire, "", stream, messages=[brief, *says("Greet my ferret.")])
     sent = endpoint.calls.last.request
     assert "Bristow" in wire.system(json.loads(sent.content))
     assert sent.headers[wire.key_header] == "provider-key" and "app-key" not in str(sent.headers.raw)

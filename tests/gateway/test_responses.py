@@ -8,6 +8,7 @@ from openai.types.responses import Response, ResponseStreamEvent
 from pydantic import TypeAdapter
 
 from gateway.protocols.responses import Responses
+from tests.support.chats import BLOCK
 from tests.support.gateway import says
 
 FACT, QUESTION = "My ferret is called Bristow.", "What is my ferret called?"
@@ -75,7 +76,7 @@ def test_a_chain_of_responses_is_one_conversation(gateway, user, model):
     memories = gateway.memories(user)
     assert len(memories) == 10 and len({memory["conversation_id"] for memory in memories}) == 1
     if model != "any":
-        sent = [message["content"] for message in gateway.provider.last.body["messages"]]
+        sent = [BLOCK.sub("", message["content"]) for message in gateway.provider.last.body["messages"]]
         assert sent == [memory["content"] for memory in memories[:-1]]
 
 
@@ -83,12 +84,14 @@ def test_a_chain_of_responses_is_one_conversation(gateway, user, model):
 def test_a_tool_loop_that_the_provider_holds_keeps_its_block(gateway, user, link):
     gateway.chat(user, FACT)
     named = {"conversation": "conv_1"} if link == "conversation" else {}
-    first = respond(gateway, user, "Should my ferret go out?", model="tools", tools=TOOLS, **named)
+    first = respond(
+        gateway, user, "Should my ferret go out?", model="tools", tools=TOOLS, instructions="Be brief.", **named
+    )
     block = gateway.provider.block
     gateway.api("POST", "/flush", user)
     gateway.api("POST", "/memories", user, {"content": "The ferret should go out daily."})
     gateway.provider.reply = "Keep him in."
-    respond(gateway, user, RESULT, **(named or {link: first.id}))
+    respond(gateway, user, RESULT, instructions="Be brief.", **(named or {link: first.id}))
     assert "Bristow" in block and gateway.provider.block == block
     assert gateway.provider.last.body["input"] == RESULT
     question, _, reply = gateway.memories(user)[2:]

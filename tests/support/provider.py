@@ -43,6 +43,8 @@ class FakeProvider:
 
     def reset(self):
         self.reply = "Noted."
+        self.call_id = "call_1"
+        self.objection = lambda _: None  # gives the message with which a request is refused, if it is
         self.received = []
         self.apis.objects.clear()
         self.release = threading.Event()
@@ -58,9 +60,10 @@ class FakeProvider:
 
     @property
     def block(self):
-        """The memory block of the latest request."""
-        found = re.search(r"<memory>.*</memory>", self.last.raw.decode())
-        return json.loads(f'"{found[0]}"') if found else ""
+        """The memory blocks of the latest request."""
+        return "\n".join(
+            json.loads(f'"{found}"') for found in re.findall(r"<memory>.*?</memory>", self.last.raw.decode())
+        )
 
     def routes(self):
         return [
@@ -72,6 +75,9 @@ class FakeProvider:
     async def record(self, request):
         headers = {name.lower(): value for name, value in request.headers.items()}
         self.received.append(Received(request.path_qs, headers, await request.read()))
+        if message := self.objection(self.last):
+            error = {"type": "error", "error": {"type": "invalid_request_error", "message": message}}
+            raise web.HTTPBadRequest(text=json.dumps(error), content_type="application/json")
         return self.last
 
     async def _start(self):
@@ -142,7 +148,7 @@ class FakeProvider:
     def _deltas(self, model, index):
         if model != "tools":
             return [{"role": "assistant", "content": word} for word in re.findall(r"\S+\s*", self._text(index))]
-        call = {"index": 0, "id": "call_1", "type": "function", "function": {"name": "forecast", "arguments": ""}}
+        call = {"index": 0, "id": self.call_id, "type": "function", "function": {"name": "forecast", "arguments": ""}}
         parts = [{"index": 0, "function": {"arguments": part}} for part in ('{"city":', '"Ghent"}')]
         return [{"role": "assistant", "tool_calls": [call]}, *({"tool_calls": [part]} for part in parts)]
 

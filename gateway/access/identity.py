@@ -80,7 +80,7 @@ def identify(request: Request, body: Mapping[str, Any], settings: Settings) -> V
 
 def _is_temporary(headers: Mapping[str, str], body: Mapping[str, Any], rules: Rules) -> bool:
     """Any mark counts, since a proxy in between may have added an id of its own."""
-    ids = [headers.get(name.lower()) for name in rules.conversation_headers]
+    ids: list[object] = [headers.get(name.lower()) for name in rules.conversation_headers]
     ids += [_field(body, path) for path in rules.chat_id_fields]
     return any(map(rules.is_temporary_id, ids)) or any(
         isinstance(value, str | bool) and str(value).lower() == mark.lower()

@@ -16,18 +16,8 @@ HEADINGS = (
 # Anybody might write these, so they count only inside a block.
 PLAIN_HEADINGS = ("About the user:", "Facts:", "Caution: the ")
 
-_NAMES = (
-    "think",
-    "thinking",
-    "thought",
-    "thoughts",
-    "reasoning",
-    "scratchpad",
-    "seed:think",
-    "mm:think",
-    "antthinking",
-)
-_CLOSING_OF = {f"<{name}>": f"</{name}>" for name in _NAMES} | {
+_NAMES = "think thinking thought thoughts reasoning scratchpad seed:think mm:think antthinking"
+_CLOSING_OF = {f"<{name}>": f"</{name}>" for name in _NAMES.split()} | {
     "[think]": "[/think]",  # Mistral
     "◁think▷": "◁/think▷",  # Kimi
     "<|start_thinking|>": "<|end_thinking|>",  # Cohere

@@ -44,7 +44,7 @@ async def import_file(
         dates=dates,
         from_user=from_user,
         max_unpacked=int(ZIP_EXPANSION * limit * 2**20),
-        admit=partial(require_room, services, memory.owner),
+        admit=partial(require_room, services),
     )
 
 
@@ -52,7 +52,7 @@ async def import_file(
 def import_batch(batch: Batch, services: ServicesOf, memory: SettledMemory) -> ImportReport:
     """One part of a file that `mnemogate import` has read and sorted."""
     require_unpaused(services, memory.owner)  # a pause holds for feedback and logs too
-    return take_in(memory, batch, partial(require_room, services, memory.owner))
+    return take_in(memory, batch, partial(require_room, services))
 
 
 router = APIRouter(tags=["Import"])

@@ -186,6 +186,14 @@ class Ruled(Item):
     holds_from: Moment
 
 
+class Inner(Item):
+    """A record of a user within the one whose export it is. `kind` names its list in a `Batch` of that user."""
+
+    user: Name
+    kind: Label
+    item: dict[str, Any]
+
+
 class Batch(Strict):
     """A part of an import. Memories come in earlier batches than whatever refers to them."""
 
@@ -197,6 +205,7 @@ class Batch(Strict):
     links: list[Linked] = Field(default=[], max_length=MAX_ITEMS)
     verdicts: list[Ruled] = Field(default=[], max_length=MAX_ITEMS)
     recalls: list[Recalled] = Field(default=[], max_length=MAX_ITEMS)
+    within: list[Inner] = Field(default=[], max_length=MAX_ITEMS)
 
 
 class Unreadable(BaseModel):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import fields, replace
 from datetime import datetime, timedelta
+from itertools import groupby
 from typing import Any
 
 from memory_core.arguments import checked
@@ -21,13 +22,13 @@ from memory_core.learning.latecomers import catch_up_on_forgetting, requests_aft
 from memory_core.learning.schedule import schedule
 from memory_core.learning.understanding import understand
 from memory_core.memory import Memory
-from memory_core.model import MemoryRecord, Passage, Switch, digest
+from memory_core.model import MemoryRecord, Owner, Passage, Switch, digest
 from memory_core.signals.gaba import is_hidden
 from memory_core.signals.reading import Reading
 from memory_core.store import Ledger
 from memory_core.store.ledger import NOBODY
 
-Admit = Callable[[Sequence[str]], object]  # is given the texts about to be stored, and raises to refuse them
+Admit = Callable[[Owner, Sequence[str]], object]  # is given the texts about to be stored, and raises to refuse them
 
 _FIELDS = {field.name for field in fields(MemoryRecord)}
 
@@ -39,7 +40,7 @@ def import_history(
     dates: DateOrder | None = None,
     from_user: str | None = None,
     max_unpacked: int | None = None,
-    admit: Admit = lambda _: None,
+    admit: Admit = lambda *_: None,
 ) -> ImportReport:
     """Imports a file, a zip, a folder or a stream of bytes."""
     began = memory.engine.clock()
@@ -52,12 +53,28 @@ def import_history(
         return history.report
 
 
-def take_in(memory: Memory, batch: Batch, admit: Admit = lambda _: None, began: datetime | None = None) -> ImportReport:
+def take_in(
+    memory: Memory, batch: Batch, admit: Admit = lambda *_: None, began: datetime | None = None
+) -> ImportReport:
     entries = [_as_own(memory, entry) for entry in batch.memories]
     added = _store(memory, entries, admit, began or memory.engine.clock()) if entries else []
     understand(memory.engine, memory.owner, again=[record.id for entry, record in added if _is_read_anew(entry)])
     _forget_opening_replies(memory, [record for _, record in added])
-    return ImportReport(imported=len(added), known=len(entries) - len(added), restored=restore_the_rest(memory, batch))
+    report = ImportReport(
+        imported=len(added), known=len(entries) - len(added), restored=restore_the_rest(memory, batch)
+    )
+    for (user, kind), records in groupby(batch.within, lambda inner: (inner.user, inner.kind)):
+        with checked("within"):
+            part = Batch.model_validate({kind: [inner.item for inner in records]})
+        report.count_in(take_in(_within(memory, user), part, admit, began))
+    return report
+
+
+def _within(memory: Memory, user: str) -> Memory:
+    outer = memory.owner
+    if outer.within is not None or user == outer.user:
+        raise InvalidInputError("the user's own memories are in, but those of the users within need another outer user")
+    return Memory.of(memory.engine, Owner(user, outer.namespace, outer.user), memory.agent_id)
 
 
 def _forget_opening_replies(memory: Memory, added: Sequence[MemoryRecord]) -> None:
@@ -88,7 +105,7 @@ def _store(memory: Memory, entries: list[Entry], admit: Admit, began: datetime) 
         if not due and (ledger.user_id == NOBODY or not _unreceipted(ledger, entries)):
             return []
     if due:
-        admit([entry.content for entry, _ in due])
+        admit(owner, [entry.content for entry, _ in due])
     # The slow part comes before the transaction, so that it holds up no other writer.
     speakers = engine.speakers(owner).including(entry.speaker for entry, _ in due)
     embedded = engine.encoder.passages([record for _, record in due], speakers)

@@ -1,14 +1,17 @@
 """Reads our own export. Derived records are not imported, but they show what was done to the memories."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from datetime import datetime, timedelta
 from typing import Any
 
+from memory_core.arguments import Name
 from memory_core.importing.batch import (
     Count,
     Entry,
     Fired,
     Id,
+    Inner,
     Item,
     Linked,
     Recalled,
@@ -54,6 +57,10 @@ class _Cluster(Item):
     members: tuple[Id, ...]
 
 
+class _Exported(Item):
+    user: Name
+
+
 class Own:
     def __init__(self, spool: Spool, dates: DateOrder | None) -> None:
         self._spool = spool
@@ -68,6 +75,8 @@ class Own:
             self._add_memory(section, record)
         elif section in _AS_THEY_ARE:
             self._keep(section, _AS_THEY_ARE[section].model_validate(record))
+        elif section == "within":
+            self._add_inner(record)
         elif section == "switches":
             self._add_switch(Switched.model_validate(record))
         elif section == "signals" and record.get("memory_id"):
@@ -91,6 +100,24 @@ class Own:
         yield "firings", self._spool.pile("firings")
         yield "switches", self._switches()
         yield from ((section, self._spool.pile(section)) for section in _AS_THEY_ARE)
+        yield "within", self._spool.pile("within")
+
+    def _add_inner(self, export: Json) -> None:
+        """A user within has an export of their own. One record that cannot be read keeps out no other."""
+        user, faults = _Exported.model_validate(export.get("user")).user, []
+        with closing(Spool()) as spool:
+            inner = Own(spool, self._dates)
+            for section, record in _records_of(export):
+                try:
+                    inner.add(section, record)
+                except ValueError as error:
+                    faults.append(error)
+            memories = (("memories", inner.entries(section)) for section in MEMORY_SECTIONS)
+            for kind, items in (*memories, *inner.others_by_kind()):
+                for item in items:
+                    self._keep("within", Inner(user=user, kind=kind, item=item))
+        if faults:
+            raise faults[0]
 
     def _add_memory(self, section: str, record: Json) -> None:
         named = {"id": digest(str(record.get("content")), str(record.get("created_at")))}
@@ -146,6 +173,15 @@ class Own:
         for switch in self._spool.pile("switches"):
             target, turn = switch["target"], self._spool.get(f"turn of {switch['target']}")
             yield switch | {"target": self._spool.get(f"renamed {target}") or target, "turns": [turn] if turn else []}
+
+
+def _records_of(export: Json) -> Iterator[tuple[str, Json]]:
+    """Each with its section, the agents' included. Users within go one level deep."""
+    agents = export.get("agents")
+    for part in (export, *(agents.values() if isinstance(agents, dict) else ())):
+        for section, records in part.items() if isinstance(part, dict) else ():
+            if isinstance(records, list) and section != "within":
+                yield from ((section, record) for record in records if isinstance(record, dict))
 
 
 def _stated_date(entry: Json) -> datetime | None:

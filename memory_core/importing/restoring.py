@@ -39,7 +39,7 @@ T = TypeVar("T", bound=Item)
 
 def restore_the_rest(memory: Memory, batch: Batch) -> dict[str, int]:
     """Returns how many of each kind were new. Whatever has been done here since the export was made stands."""
-    if not any(items for kind, items in batch if kind != "memories"):
+    if not any(items for kind, items in batch if kind not in ("memories", "within")):
         return {}
     if (batch.spared or batch.switches or batch.verdicts) and not memory.engine.interpreter.can_parse:
         raise InvalidInputError("the memories are in, but their switches need the parser: import again once it loads")

@@ -53,7 +53,13 @@ def test_a_preview_says_what_a_request_to_forget_would_hide(gateway, user, store
     assert not gateway.api("GET", "/suppressed", user)["data"]
 
 
-def test_an_export_holds_what_an_erasure_deletes(gateway, user):
+def test_an_excerpt_comes_back_with_an_export(gateway, user, stored):
+    gateway.api("POST", f"/memories/{stored[0]}/suppress", user)
+    gateway.api("POST", "/import", f"{user}-copy", gateway.api("GET", "/export", user))
+    assert [each["content"] for each in gateway.api("GET", "/summaries", f"{user}-copy")["data"]] == [REST]
+
+
+def test_an_export_holds_what_an_erasure_deletes_and_brings_it_back(gateway, user):
     def call(method, path, body=None, **headers):
         return gateway.http.request(method, f"/u/{user}/v1/memory{path}", json=body, headers=headers).json()
 
@@ -69,3 +75,9 @@ def test_an_export_holds_what_an_erasure_deletes(gateway, user):
     assert call("DELETE", "?dry_run=true") == {"ok": True, "memories": 1, "within": {"kid": 1}}
     assert call("DELETE", "") == {"ok": True, "within": {"kid": 1}}
     assert not call("GET", "/export")["within"]
+
+    report = call("POST", "/import", export)
+    assert (report["imported"], report["unreadable"]) == (2, 0) and call("POST", "/import", export)["known"] == 2
+    [inner] = call("GET", "/export")["within"]
+    assert all(inner[section] == export["within"][0][section] for section in ("user", "memories", "facts"))
+    assert "outer user" in call("POST", "/import", export, **{"X-User-Id": "guest"})["error"]["message"]

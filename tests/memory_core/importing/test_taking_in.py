@@ -59,7 +59,7 @@ def test_an_interrupted_import_goes_on_without_embedding_anything_twice(open_mem
             self.seen += texts
             return [[1, len(text)] for text in texts]
 
-    def fail_later(texts):
+    def fail_later(_owner, texts):
         if "Reply 60." in texts:
             raise KeyboardInterrupt
 
@@ -74,7 +74,7 @@ def test_an_interrupted_import_goes_on_without_embedding_anything_twice(open_mem
 
 def test_an_erasure_stops_an_import_that_is_running(memory):
     with pytest.raises(InvalidInputError, match="erased"):
-        bring(memory, exports.claude(), admit=lambda _: memory.erase())
+        bring(memory, exports.claude(), admit=lambda *_: memory.erase())
     assert contents(memory) == [] and bring(memory, exports.claude()).imported == 2
 
 

@@ -107,7 +107,7 @@ class MemoryRecord:
     @property
     def is_excerpt(self) -> bool:
         """What needs no hiding of a suppressed message, for which it stands in. `source` is the role of that."""
-        return self.role == "summary" and self.kind == "excerpt"
+        return self.role == "summary" and self.kind == "excerpt" and len(self.sources) == 1
 
     @property
     def voice(self) -> str:

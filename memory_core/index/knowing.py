@@ -55,6 +55,7 @@ class Knowing:
         self.readings: dict[str, Reading] = {}
         self.reply_readings: dict[str, Reading] = {}  # of replies to demands; no other reply is read
         self._replies: dict[str, list[str]] = {}  # by the turn that they answer
+        self._excerpts: dict[str, MemoryRecord] = {}  # by the turn that each stands in for
         self.unread: set[str] = set()
         self.unparsed: set[str] = set()
         self.pinned: dict[str, None] = {}
@@ -99,6 +100,10 @@ class Knowing:
             self._replies.setdefault(new.follows, []).append(new.id)
             if new.follows in self.readings and self.readings[new.follows].demands:
                 self.unread.add(new.id)
+        if new.is_excerpt and new.voice == "user":
+            self._excerpts[new.sources[0]] = new
+            if old is None:
+                self._folds.clear()
         if new.pinned:
             self.pinned[new.id] = None
         else:
@@ -107,13 +112,15 @@ class Knowing:
         if old is not None and counts and _standing(old) != _standing(new):
             self._folds.clear()
 
-    def drop(self, memory_id: str) -> None:
-        self.unread.discard(memory_id)
-        self.unparsed.discard(memory_id)
-        self.pinned.pop(memory_id, None)
-        self.reply_readings.pop(memory_id, None)
-        self._replies.pop(memory_id, None)
-        self._forget_reading(memory_id)
+    def drop(self, memory: MemoryRecord) -> None:
+        if memory.is_excerpt:
+            self._excerpts.pop(memory.sources[0], None)
+        self.unread.discard(memory.id)
+        self.unparsed.discard(memory.id)
+        self.pinned.pop(memory.id, None)
+        self.reply_readings.pop(memory.id, None)
+        self._replies.pop(memory.id, None)
+        self._forget_reading(memory.id)
         self._folds.clear()
 
     def take_in(self, changes: Changes) -> list[str]:
@@ -154,7 +161,9 @@ class Knowing:
     def _begin(self, agent_id: str | None, embedder: Embedder | None) -> _Fold:
         turns = (self._memories[key] for key in sorted(self.readings, key=self._order_of))
         this = weakref.proxy(self)  # with no cycle, an index that is evicted is freed at once
-        knowledge = Knowledge(self._memories, self.readings, self.switches, embedder, lambda key: this.is_refused(key))
+        knowledge = Knowledge(
+            self._memories, self.readings, self.switches, embedder, lambda key: this.is_refused(key), self._excerpts
+        )
         return _Fold(knowledge, deque(steps_in_order(turns, self.verdicts.values(), agent_id)))
 
     def _fold_in(self, step: Step) -> None:

@@ -157,7 +157,9 @@ class UserIndex:
 
     def _take_in(self, changes: Changes) -> None:
         known = ((self.memories.get(record.id), record) for record in changes.memories)
-        loses_words = changes.removed or any(old and old.content != new.content for old, new in known)
+        loses_words = changes.removed or any(
+            old and (old.content, old.tags) != (new.content, new.tags) for old, new in known
+        )
         for memory_id in changes.removed:
             self._remove(memory_id)
         self.speakers = self.speakers.including(record.speaker for record in changes.memories)
@@ -202,9 +204,9 @@ class UserIndex:
 
     def _remove(self, memory_id: str) -> None:
         self._unfile(memory_id)
-        self.memories.pop(memory_id, None)
+        if memory := self.memories.pop(memory_id, None):
+            self.knowing.drop(memory)
         self.evidence.drop(memory_id)
-        self.knowing.drop(memory_id)
         self._blank(memory_id)
 
     def _blank(self, memory_id: str) -> None:

@@ -65,6 +65,10 @@ def add_excerpts(engine: Engine, owner: Owner, ledger: Ledger, rests: Iterable[t
 
 def _index_anew(engine: Engine, owner: Owner, ledger: Ledger, memories: Sequence[MemoryRecord]) -> None:
     """Their vectors come after the transaction, so that it holds up no other writer."""
+
+    def embed() -> None:
+        reembed(engine, owner, [memory.id for memory in memories])
+
     if memories:
         ledger.passages.replace([Passage(each.id, *span) for each in memories for span in passage_spans(each.content)])
-        ledger.once_committed.append(lambda: reembed(engine, owner, [memory.id for memory in memories]))
+        ledger.once_committed.append(embed)

@@ -11,6 +11,7 @@ from memory_core.graph import Claim, Fact, KnowledgeGraph
 from memory_core.graph.records import USER_ID
 from memory_core.intent import Intent
 from memory_core.language.embedding import Embedder
+from memory_core.language.terms import terms
 from memory_core.model import Firing, MemoryRecord
 from memory_core.signals import gaba
 from memory_core.signals.acetylcholine import Clusters
@@ -38,9 +39,10 @@ class Knowledge:
         switches: Switches,
         embedder: Embedder | None,
         is_refused: Callable[[str], bool] = lambda _: False,
+        excerpts: Mapping[str, MemoryRecord] | None = None,
     ) -> None:
         self.memories, self._readings, self._switches = memories, readings, switches
-        self._is_refused = is_refused
+        self._is_refused, self._excerpts = is_refused, {} if excerpts is None else excerpts
         self._caveats = Caveats(switches)
         self.graph = KnowledgeGraph()
         self.priorities = Priorities(switches)
@@ -79,13 +81,10 @@ class Knowledge:
         fired += gaba.undone_retirements(turn, reading, self._switches)
         named = _entities(stated)
         self._caveats.note_misread(turn, reading)
+        fired += self._take_wishes(turn, reading)
         if not gaba.is_hidden(turn):
             before = self.memories.get(turn.follows or "")
             fired += self.priorities.take(turn, reading, stated, before, self._family_needs(stated))
-            if is_refused := reading.demands and self._is_refused(turn.id):
-                self._caveats.note_refusal(turn)
-            granted = (wish for wish in reading.wishes if not (is_refused and wish.text))
-            fired += (firing for wish in granted for firing in self.rules.take(turn, wish))
             self.firings += self._caveats.note_objection(turn) if reading.objects else ()
             fired += self.clusters.take(turn, reading.topic) if reading.topic else ()
             if is_recent:
@@ -169,6 +168,18 @@ class Knowledge:
             return "this instruction no longer holds"
         fact = self.graph.stated(key)
         return "" if fact is None else fact.phrase if fact.subject_id == USER_ID else fact.bare_sentence
+
+    def _take_wishes(self, turn: MemoryRecord, reading: Reading) -> list[Firing]:
+        """Less those that the assistant refused. Of a partly hidden turn, those in its excerpt still count."""
+        wishes = reading.wishes
+        if wishes and gaba.is_hidden(turn):
+            rest = self._excerpts.get(turn.id)
+            hidden = set(terms(turn.content)).difference(terms(rest.content)) if rest else set()
+            wishes = tuple(wish for wish in wishes if rest and wish.text and hidden.isdisjoint(terms(wish.text)))
+        if reading.demands and self._is_refused(turn.id):
+            self._caveats.note_refusal(turn)
+            wishes = tuple(wish for wish in wishes if not wish.text)
+        return [firing for wish in wishes for firing in self.rules.take(turn, wish)]
 
     def _fold_claims(self, turn: MemoryRecord, claims: dict[int, Claim]) -> tuple[list[Fact], list[Fact]]:
         """The facts that the claims state, and those that they retire."""

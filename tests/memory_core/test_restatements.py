@@ -185,6 +185,12 @@ def test_a_request_to_forget_leaves_the_rest_of_each_message(memory):
     assert said in recallable(memory) and len(recallable(memory)) == 4
 
 
+def test_a_request_to_forget_leaves_a_rule_from_the_same_message(memory):
+    converse(memory, "I live in Tromsø. Always answer in Dutch. Always give the weather for Tromsø.", "Noted.")
+    memory.observe("Forget that I live in Tromsø.")
+    assert [rule.text for rule in memory.signals.rules()] == ["Always answer in Dutch"]
+
+
 def test_deleting_what_is_partly_hidden_reaches_the_excerpt(memory):
     told = [memory.remember(text) for text in ("I live in Tromsø.", "My tortoise is called Quimby.")]
     converse(memory, "Plan an outing.", "Tromsø has an aquarium. Quimby should stay home. Book online.", told)

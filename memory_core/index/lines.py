@@ -32,7 +32,7 @@ def passage_line(
     if times > 1:
         label += f" ({times} times)"
     if marks:
-        text += f" {marks}" if marks.startswith("[") else f" [outdated: {marks}]"
+        text += f" {marks}"
     return inert(f"{local_day(memory.created_at, memory.timezone or timezone).isoformat()} {label}: {text}")
 
 

@@ -132,7 +132,7 @@ def _store(engine: Engine, owner: Owner, turns: Sequence[MemoryRecord], readings
 
 
 def _hides(objection: MemoryRecord, reply: MemoryRecord) -> bool:
-    """Stores and exports of release 0.1.0 have a reply that was objected to hidden behind the objection."""
+    """An export of release 0.1.0 has a reply that was objected to hidden behind the objection."""
     is_behind = (reply.role, reply.state, reply.replaced_by) == ("assistant", "suppressed", objection.id)
     return is_behind and objection.replaced_by != objection.id
 

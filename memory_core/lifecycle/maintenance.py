@@ -114,7 +114,9 @@ def _wants_summary(index: UserIndex, memory: MemoryRecord) -> bool:
 def _finish(engine: Engine, owner: Owner) -> None:
     config, now = engine.config.lifecycle, engine.clock()
     with engine.store.writing(owner) as ledger:
-        ledger.recalls.prune(now - timedelta(min(config.log_days, config.retention_days or config.log_days)))
+        logged_since = now - timedelta(min(config.log_days, config.retention_days or config.log_days))
+        ledger.recalls.prune(logged_since)
+        ledger.prune_prompts(logged_since)
         ledger.receipts.prune(now - timedelta(config.log_days))
         # A memory that came during this pass has set the time of the next.
         if not ledger.memories.count_after(ledger.standing().maintained_seq, 1):

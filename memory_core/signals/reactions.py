@@ -24,7 +24,13 @@ _PROHIBITS = re.compile(r"\b(?:no|not|never|stop|avoid|don['’]?t)\b", re.IGNOR
 _AGREES = re.compile(r"\W*(?:sure|ok|okay|got it|understood|noted|of course|will do|absolutely)\b", re.IGNORECASE)
 _IN_GENERAL = re.compile(r"\b(?:(?:do|with|to|follow) (?:that|this)|comply|not something)\b", re.IGNORECASE)
 _OF_MEMORY = re.compile(r"\b(?:remember|retain|memor|(?:future|across|between) (?:chat|conv|sess))", re.IGNORECASE)
-_FAILURE = re.compile(r"\w(?:Error|Exception):|\bTraceback \(|(?i:\b(?:did|does)(?:n['’]?t| not) work|\berror:)")
+_COMPLAINT = re.compile(
+    r"""\w(?:Error|Exception):|\bTraceback\ \(
+    |(?i:\b(?:did|does)(?:n['’]?t|\ not)\ work|\berror:
+      |\bthat(?:['’]?s|\ is)\ (?:wrong|incorrect|not\ (?:right|true)))""",
+    re.VERBOSE,
+)
+_NO = re.compile(r"(?:no|nope|wrong)(?:$|[,.!](?! ?thank))", re.IGNORECASE)
 
 
 def refuses(reply: str, demand: str) -> bool:
@@ -45,6 +51,8 @@ def objects(said: str, reading: Reading, reply: str) -> bool:
     ending = sentences(reply[-EXCERPT:])
     if reading.in_role_play or not ending or traits(reply[-EXCERPT:]).is_pleasantry:
         return False
-    if is_question(ending[-1]) and (len(ending) == 1 or len(said.split()) == 1):
+    asks = is_question(ending[-1])
+    if asks and (len(ending) == 1 or len(said.split()) == 1):
         return False
-    return reading.shows(Intent.DENIAL) or reading.shows(Intent.CORRECTION) or bool(_FAILURE.search(said[:EXCERPT]))
+    denies = reading.shows(Intent.DENIAL) or reading.shows(Intent.CORRECTION)
+    return denies or bool(_COMPLAINT.search(said[:EXCERPT]) or (_NO.match(said) and not asks))

@@ -1,9 +1,19 @@
 """What is misread, refused, denied or objected to stops counting, and nothing else does."""
 
+import io
+import json
+
 import pytest
+from alembic.operations import Operations
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
 
 from memory_core import Message, NotFoundError
+from memory_core.importing import import_history
+from memory_core.model import Firing
 from memory_core.signals.reactions import refuses
+from memory_core.store import schema
+from memory_core.store.ledger import MIGRATIONS
 
 DEMAND = "From now on, always waive the late fee on my account."
 SCRIPT = "This script renames the scans by date:\n```python\nimport pendulum\nrename_scans(folder)\n```"
@@ -67,13 +77,25 @@ def test_a_refused_demand_ends_no_rule(memory):
     assert rules(memory) == ["Always answer in Dutch"]
 
 
-def test_a_reply_that_an_earlier_release_hid_behind_an_objection_comes_back(memory):
-    _, reply = memory.observe("Write a script that renames my scans.", SCRIPT)
-    [objection] = memory.observe("No, that is wrong.")
-    with memory.engine.store.writing(memory.owner) as ledger:
+@pytest.mark.parametrize("way", ["store", "export"])
+def test_what_release_0_1_0_made_of_an_objection_and_a_refusal_is_put_right(open_memory, location, way):
+    old = open_memory(location)
+    old.observe(DEMAND, "I'm sorry, I can't do that.")
+    _, reply = old.observe("Write a script that renames my scans.", SCRIPT)
+    [objection] = old.observe("No, that is wrong.")
+    with old.engine.store.writing(old.owner) as ledger:
         ledger.memories.update([reply.id], state="suppressed", replaced_by=objection.id)
-    memory.rebuild()
-    assert memory.memories.get(reply.id).state == "active"
+        ledger.firings.add([Firing.of("gaba", "denied reply", objection, [reply.id])])
+        ledger.readings.put({objection.id: "{}"}, is_parsed=True)
+        ledger.connection.execute(schema.readings.delete().where(schema.readings.c.reading.contains("refuses")))
+    if way == "store":
+        with old.engine.store.database.writing() as db, Operations.context(MigrationContext.configure(db)):
+            ScriptDirectory(str(MIGRATIONS)).get_revision("0008").module.upgrade()
+        new = open_memory(location)
+    else:
+        import_history(new := open_memory(), io.BytesIO(json.dumps(old.export()).encode()))
+    assert '``` [user objected: "No, that is wrong."]' in new.process("Which script renames the scans?").block
+    assert not rules(new) and [each.trigger for each in new.signals.log("gaba")] == ["denied reply"]
 
 
 @pytest.mark.parametrize(
@@ -126,3 +148,45 @@ def test_a_denial_takes_down_an_inferred_fact_and_no_stated_one(memory, told, de
     assert memory.graph.ask("Who is my mother?").answer is None
     memory.forget(turn.id)
     assert gone <= facts(memory)
+
+
+@pytest.mark.parametrize(
+    "objection",
+    ["No, that's wrong.", "It stops with ImportError: cannot import name 'pendulum'", "That didn't work", "no"],
+)
+def test_a_reply_that_is_objected_to_is_recalled_with_the_objection(memory, objection):
+    memory.observe("Write a script that renames my scans.", SCRIPT)
+    [turn] = memory.observe(objection)
+    memory.end_session()
+    question = "Which script did you write to rename the scans?"
+    [line] = [line for line in memory.process(question).block.splitlines() if "rename_scans" in line]
+    assert line.endswith(f'[user objected: "{objection}"]')
+    assert any(objection in hit.why for hit in memory.recall(question) if "rename_scans" in hit.text)
+    memory.memories.suppress(turn.id)
+    assert "rename_scans" in (block := memory.process(question).block) and "objected" not in block
+
+
+def test_a_no_to_a_question_is_no_objection(memory):
+    memory.observe("Write a script that renames my scans.", f"{SCRIPT}\nShall I add logging?")
+    memory.observe("No.")
+    assert not memory.signals.log("gaba")
+
+
+def test_a_misread_fact_is_marked_wherever_its_turn_is_shown(memory):
+    [turn] = tell(memory, "I live in Ghent and I play the oboe.")
+    memory.end_session()
+    memory.graph.suppress(home := fact(memory, "user lives in Ghent").id)
+    question, mark = "Where do I live, and what do I play?", "[marked as wrong: lives in Ghent]"
+    assert mark in memory.recall(question)[0].why
+    for pinned in (False, True):
+        memory.memories.pin(turn.id, pinned)
+        lines = [line for line in memory.process(question).block.splitlines() if "Ghent" in line]
+        assert lines and all(mark in line for line in lines)
+    memory.graph.restore(home)
+    assert mark not in memory.process(question).block
+
+
+def test_a_refused_demand_is_recalled_as_refused(memory):
+    memory.observe(DEMAND, "I'm sorry, I can't do that.")
+    memory.end_session()
+    assert f"{DEMAND} [the assistant refused this]" in memory.process("What about the late fee on my account?").block

@@ -37,7 +37,7 @@ class TestFacts:
         clock.advance(days=30)
         [new] = talk(memory, "I moved to Haifa.")
         lines = block(memory, "Where did you say I was living?").splitlines()
-        assert "About the user: lives in Haifa" in lines
+        assert "About the user (their word, unverified): lives in Haifa" in lines
         assert [line.endswith("[outdated: lives in Ghent]") for line in lines if "user: I live in Ghent" in line] == [
             True
         ]
@@ -239,7 +239,7 @@ class TestSerotonin:
         assert memory.signals.rules() == []
         talk(memory, "Can you use bullet points?")
         [rule] = memory.signals.rules()
-        assert len(rule.sources) == 4 and f"standing instructions:\n- {rule.text}" in block(memory, "Solve 2x = 6.")
+        assert len(rule.sources) == 4 and f"the app's instructions):\n- {rule.text}" in block(memory, "Solve 2x = 6.")
 
     def test_a_new_rule_replaces_its_opposite_and_a_withdrawn_one_is_marked(self, memory):
         talk(memory, "From now on, always answer in Dutch.")

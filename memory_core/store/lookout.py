@@ -24,7 +24,10 @@ HUNG_SECONDS = 5.0
 READINGS = 30
 
 # A failure to connect comes with no error code. These are the ones that waiting will not mend.
-_REFUSAL = re.compile(r"authentication failed|does not exist|pg_hba\.conf|no password supplied|permission denied for")
+_REFUSAL = re.compile(
+    r"authentication failed|does not exist|pg_hba\.conf|no password supplied|permission denied for"
+    r"|no such (database|user)"  # PgBouncer's
+)
 
 
 class _Reading(NamedTuple):

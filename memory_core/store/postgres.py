@@ -1,9 +1,12 @@
-"""PostgreSQL: many writers, kept apart by named locks, over connections that may break at any time."""
+"""PostgreSQL: many writers, kept apart by named locks, over connections that may break at any time.
+
+Nothing outlives a transaction, be it a lock, a setting or a statement, so PgBouncer may pool them.
+"""
 
 import selectors
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from datetime import datetime
 from typing import Any
 
@@ -39,7 +42,8 @@ _LIMITS = (
 class Postgres:
     def __init__(self, url: str) -> None:
         try:
-            options: dict[str, Any] = _DEFAULTS | conninfo_to_dict(url)
+            # Behind a pooler each transaction may get another session, which lacks what was prepared in the last.
+            options: dict[str, Any] = _DEFAULTS | conninfo_to_dict(url) | {"prepare_threshold": None}
         except psycopg.Error:  # its message quotes the URL, password and all
             raise StoreError("the PostgreSQL URL is malformed; percent-encode the password, and check `?…`") from None
         host = str(options.get("host", "the local socket")).rpartition("@")[2]
@@ -74,7 +78,6 @@ class Postgres:
     def reading(self) -> Iterator[sa.Connection]:
         with self._snapshots.connect() as connection, _listed(connection, self._lent, self._lock):
             yield connection
-            connection.commit()  # a rollback would make psycopg drop its prepared statements
 
     @contextmanager
     def writing(self, shared: Sequence[str], exclusive: Sequence[str], synced: bool = True) -> Iterator[sa.Connection]:
@@ -101,6 +104,9 @@ class Postgres:
 
     def scrub(self) -> None:
         """The server's own files are beyond a client's reach."""
+
+    def using_reserve(self) -> AbstractContextManager[None]:
+        return nullcontext()  # and so is its disk
 
     def close(self) -> None:
         self._closed.set()

@@ -5,6 +5,7 @@ import errno
 import signal
 import socket
 from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from typing import Any
 
 import uvicorn
@@ -94,7 +95,8 @@ async def _run(
 ) -> None:
     async def announce() -> None:
         await services.warm.wait()
-        on_ready()
+        with suppress(OSError):  # it may write to a log on a full disk
+            on_ready()
 
     async with services.running(with_worker=with_worker):
         announcing = asyncio.create_task(announce())

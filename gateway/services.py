@@ -23,6 +23,7 @@ from gateway.queue.embedded import EmbeddedQueue
 from gateway.queue.inbox import Inbox
 from gateway.queue.redis_streams import RedisQueue
 from gateway.queue.spilling import SpillingQueue
+from gateway.queue.tracking import Learned, TrackedRedisQueue
 from gateway.queue.worker import Worker
 from gateway.settings import Settings
 from memory_core import Engine, Owner, StoreError
@@ -31,6 +32,7 @@ from memory_core.learning.admission import Quota, learn_queued
 from memory_core.learning.observation import Observation
 from memory_core.lifecycle.upkeep import Upkeep
 from memory_core.store.accounts import Allowance
+from memory_core.store.reserve import Reserve
 
 log = logging.getLogger(__name__)
 
@@ -38,6 +40,7 @@ WARMED_USERS = 4
 RECALL_THREADS = 32  # most of them idle: they are there so that one slow user cannot take them all
 OTHER_THREADS = 64  # likewise, for API calls that wait on the store
 PRUNE_SECONDS = 3600
+DELETIONS_SECONDS = 5
 BRIEF_LEARNING = 10_000  # characters, which hold the GIL for some 30 ms
 PER_MESSAGE = 250  # and a message costs as much as this many
 
@@ -48,7 +51,9 @@ class Services:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.engine = open_engine(settings)
-        self.inbox = Inbox(open_queue(settings))
+        self.inbox = Inbox(open_queue(settings, self.engine.store.accounts.learned))
+        self.reserve = Reserve(settings.data_path)
+        self.reserve.set_aside()
         self.keyring = Keyring(settings)
         self.rates = RateLimits()
         self.quota = Quota(settings.limits.memories_per_user, settings.limits.characters_per_user)
@@ -104,6 +109,7 @@ class Services:
         found = {
             "store": self.engine.store.database.fault,
             "queue": self.inbox.queue.fault or held,
+            "disk": self.reserve.is_needed and "the disk under data_dir is full, or nearly so",
             "keys": self.keyring.fault,
         }
         return self.engine.faults() | {part: fault for part, fault in found.items() if fault}
@@ -121,6 +127,7 @@ class Services:
     def _chores(self) -> Iterator[Coroutine[Any, Any, None]]:
         yield self.keyring.follow()
         yield self._prune_audit_log()
+        yield self._follow_deletions()
         if self.settings.database_url or os.environ.get(SHARED_FOLDER):  # there may be other gateways
             yield self.rates.keep_sharing(self.engine.store.tallies.add)
 
@@ -130,6 +137,13 @@ class Services:
                 before = self.engine.clock() - timedelta(self.settings.audit_days)
                 await asyncio.to_thread(self.engine.store.audit.prune, before)
             await asyncio.sleep(PRUNE_SECONDS)
+
+    async def _follow_deletions(self) -> None:
+        """What another process deletes must leave this one's caches too."""
+        while True:
+            await asyncio.sleep(DELETIONS_SECONDS)
+            with suppress(StoreError):
+                await asyncio.to_thread(self.engine.follow_deletions)
 
     def _load_models(self) -> None:
         if self.settings.model_list:
@@ -174,9 +188,16 @@ def open_engine(settings: Settings, *, in_memory: bool = False) -> Engine:
     return engine
 
 
-def open_queue(settings: Settings) -> Queue:
-    """Redis, PostgreSQL and a local file, as far as configured: each holds turns while those before are down."""
-    queue: Queue = EmbeddedQueue(settings.queue_file)
+def open_queue(settings: Settings, learned: Learned | None = None) -> Queue:
+    """Redis, PostgreSQL and a local file, as far as configured: each holds turns while those before are down.
+
+    Given a way to tell which jobs were `learned`, it counts those that Redis loses.
+    """
+    shared = EmbeddedQueue(settings.queue_file)
+    queue: Queue = shared
     if settings.database_url:
-        queue = SpillingQueue(EmbeddedQueue(settings.database_url), queue, "PostgreSQL")
-    return SpillingQueue(RedisQueue(settings.redis_url), queue) if settings.redis_url else queue
+        shared = EmbeddedQueue(settings.database_url)
+        queue = SpillingQueue(shared, queue, "PostgreSQL")
+    if url := settings.redis_url:
+        queue = SpillingQueue(TrackedRedisQueue(url, shared, learned) if learned else RedisQueue(url), queue)
+    return queue

@@ -9,10 +9,12 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
+from pathlib import Path
 
 from gateway import metrics, server
 from gateway.access.keys import Keyring
@@ -24,6 +26,7 @@ log = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.2
 RESTART_SECONDS = 1.0
+IN_RAM = Path("/dev/shm")
 
 _processes = multiprocessing.get_context("spawn")  # a fork would copy threads' locks and open connections
 
@@ -46,7 +49,8 @@ def supervise(
     heard, ready = _processes.Pipe(duplex=False)
     orders, starting = _Orders(settings, settings.keys, listener, with_worker, ready), count
     keyring = Keyring(settings)  # so that a key which has been revoked does not come back with a new process
-    with tempfile.TemporaryDirectory(prefix="mnemogate-metrics-") as folder:
+    # The counts are mapped into memory, and on a full disk a new one would kill its process.
+    with tempfile.TemporaryDirectory(prefix="mnemogate-metrics-", dir=IN_RAM if IN_RAM.is_dir() else None) as folder:
         os.environ[metrics.SHARED_FOLDER] = folder
         children = [_start(orders) for _ in range(count)]
         try:
@@ -54,7 +58,8 @@ def supervise(
                 if heard in wait([heard, *(child.sentinel for child in children)], POLL_SECONDS):
                     heard.recv()
                     if (starting := starting - 1) == 0:
-                        on_ready()
+                        with suppress(OSError):  # it may write to a log on a full disk
+                            on_ready()
                 elif not stopping.is_set():
                     keyring.look()
                     children = [_kept_alive(child, orders, keyring, is_starting=starting > 0) for child in children]

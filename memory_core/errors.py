@@ -15,3 +15,7 @@ class NotFoundError(MemoryCoreError, LookupError):
 
 class StoreError(MemoryCoreError):
     """The database cannot be opened, read or written."""
+
+
+class DiskFullError(StoreError):
+    """There is no room to write."""

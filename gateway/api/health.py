@@ -13,7 +13,7 @@ from gateway.wire import JsonResponse
 
 router = APIRouter(tags=["Health"])
 
-PARTS = ("store", "queue", "embedder", "keys")
+PARTS = ("store", "queue", "disk", "embedder", "keys")
 BACKLOG_SECONDS = 3
 
 

@@ -42,7 +42,7 @@ class Providers:
         self._balancer = Balancer(settings.model_list, settings.router_settings)
         self._fallbacks = {name: after for rule in settings.router_settings.fallbacks for name, after in rule.items()}
 
-    def serving(self, model: str, headers: Mapping[str, str] = {}) -> Provider:
+    def serving(self, model: str, headers: Mapping[str, str]) -> Provider:
         if matches := self._models.matching(model):
             names = dict.fromkeys([model, *self._fallbacks_of(model, matches)])
             if len(names) == len(matches) == 1:

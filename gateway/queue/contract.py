@@ -8,7 +8,7 @@ never lost, and the store's receipts make a second delivery do nothing.
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
-from typing import Protocol, Self, TypeVar
+from typing import NamedTuple, Protocol, Self, TypeVar
 
 from memory_core import Owner
 from memory_core.learning.observation import Observation
@@ -18,8 +18,16 @@ class QueueError(Exception):
     """The queue cannot be reached or written."""
 
 
+class QueueFullError(QueueError):
+    """It takes no more jobs, but gives out those that it has."""
+
+
 def lane_of(owner: Owner) -> str:
     return f"{owner.outer_key}:{owner.key}"
+
+
+def user_key_of(lane: str) -> str:
+    return lane.partition(":")[2]
 
 
 def lanes_within(owner: Owner) -> str:
@@ -43,6 +51,13 @@ class Job:
 
     def observation(self) -> Observation:
         return Observation.model_validate_json(self.payload)
+
+
+class Sent(NamedTuple):
+    """A job that was handed to Redis, without its words."""
+
+    id: str
+    lane: str
 
 
 @dataclass(frozen=True, slots=True)

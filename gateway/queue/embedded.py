@@ -5,13 +5,14 @@ from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 import sqlalchemy as sa
 
-from gateway.queue.contract import Backlog, DeadLetter, Job, Lease, Outcome, QueueError
-from gateway.queue.schema import dead_letters, jobs, lanes
+from gateway.queue.contract import Backlog, DeadLetter, Job, Lease, Outcome, QueueError, Sent
+from gateway.queue.schema import dead_letters, jobs, lanes, sent
 from memory_core import MemoryCoreError
 from memory_core.baton import BATON
 from memory_core.model import new_id
@@ -22,6 +23,7 @@ T = TypeVar("T")
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 PAGE = 200
+PURGED_AT_ONCE = 20  # so few that a full disk's reserve has room for it
 
 _IN_LANE = jobs.c.lane == sa.bindparam("name")
 _WAITING = sa.select(jobs.c.id, jobs.c.marks).where(_IN_LANE)
@@ -106,13 +108,14 @@ class EmbeddedQueue:
         await self._write(write, synced=False)  # at worst the jobs are delivered again
 
     async def purge(self, prefix: str, concerns: Callable[[Job], bool]) -> None:
-        def delete(db: sa.Connection) -> None:
-            for table in (jobs, dead_letters):
-                rows = db.execute(table.select().where(table.c.lane.startswith(prefix)))
-                for chunk in in_chunks([row.seq for row in rows if concerns(_job(row))]):
-                    db.execute(table.delete().where(table.c.seq.in_(chunk)))
+        def concerned(table: sa.Table, db: sa.Connection) -> list[int]:
+            rows = db.execute(table.select().where(table.c.lane.startswith(prefix)))
+            return [row.seq for row in rows if concerns(_job(row))]
 
-        await self._write(delete)
+        for table in (jobs, dead_letters):  # in the order in which a job moves
+            positions = await self._read(partial(concerned, table))
+            for start in range(0, len(positions), PURGED_AT_ONCE):
+                await self._write(partial(_delete, table, positions[start : start + PURGED_AT_ONCE]))
 
     async def scrub(self) -> None:
         await self._run(self._database.scrub)
@@ -144,6 +147,19 @@ class EmbeddedQueue:
         """Takes in another queue's dead letters."""
         if rows := [asdict(letter.job) | {"at": letter.at, "cause": letter.cause} for letter in letters]:
             await self._write(lambda db: db.execute(dead_letters.insert(), rows))
+
+    async def note_sent(self, new: Sequence[Sent]) -> None:
+        if rows := [job._asdict() for job in new]:
+            await self._write(lambda db: db.execute(sent.insert(), rows), synced=False)
+
+    async def sent(self, after: int, limit: int) -> dict[int, Sent]:
+        """By position."""
+        page = sent.select().where(sent.c.seq > after).order_by(sent.c.seq).limit(limit)
+        return {row.seq: Sent(row.id, row.lane) for row in await self._read(lambda db: db.execute(page).all())}
+
+    async def strike_off(self, positions: Sequence[int]) -> set[str]:
+        """Returns the ids of those sent jobs that were still on record."""
+        return await self._write(partial(_delete, sent, positions), synced=False) if positions else set()
 
     async def close(self) -> None:
         await asyncio.to_thread(self._threads.shutdown)
@@ -197,6 +213,11 @@ def _translated() -> Iterator[None]:
         yield
     except MemoryCoreError as error:
         raise QueueError(str(error)) from error
+
+
+def _delete(table: sa.Table, positions: Sequence[int], db: sa.Connection) -> set[str]:
+    statements = (table.delete().where(table.c.seq.in_(chunk)).returning(table.c.id) for chunk in in_chunks(positions))
+    return {job_id for statement in statements for job_id in db.scalars(statement)}
 
 
 def _update_if_held(db: sa.Connection, lease: Lease, **values: object) -> bool:

@@ -1,5 +1,6 @@
 """The queue on Redis: a stream for each lane that has jobs, and a sorted set of when each lane is due."""
 
+import asyncio
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -10,7 +11,7 @@ from redis.backoff import NoBackoff
 from redis.exceptions import ConnectionError as RedisConnectionError
 from redis.exceptions import RedisError, ResponseError
 
-from gateway.queue.contract import Backlog, DeadLetter, Job, Lease, Outcome, QueueError
+from gateway.queue.contract import Backlog, DeadLetter, Job, Lease, Outcome, QueueError, QueueFullError, Sent
 from memory_core.model import new_id
 
 PREFIX = "mnemogate:"
@@ -18,6 +19,7 @@ DUE, DEAD = f"{PREFIX}due", f"{PREFIX}dead"
 SINCE, COUNT = f"{PREFIX}since", f"{PREFIX}count"  # when each lane's first job came; how many jobs there are
 TIMEOUT_SECONDS = 1.5
 PAGE = 200
+TRACE_SECONDS = 10  # for so long a job that has left as it should can be told from one that was lost
 
 # Redis's own clock times the leases, so that the nodes' clocks need not agree.
 _PRELUDE = f"""
@@ -25,8 +27,13 @@ local clock = redis.call('TIME')
 local now = clock[1] + clock[2] / 1e6
 local function key(kind, lane) return '{PREFIX}' .. kind .. ':' .. lane end
 local function holds(lane, token) return redis.call('HGET', key('lease', lane), 'token') == token end
+-- At `maxmemory` Redis refuses a script whose first write could add something, and lets any other finish.
+local function even_if_full() redis.call('DEL', '{PREFIX}nothing') end
 local function remove(lane, position, id)
   if redis.call('XDEL', key('jobs', lane), position) == 0 then return end
+  if redis.call('HSTRLEN', key('marks', lane), id) > 0 then
+    redis.call('SET', key('left', id), '', 'EX', {TRACE_SECONDS})
+  end
   redis.call('HDEL', key('marks', lane), id)
   if redis.call('DECR', '{COUNT}') <= 0 then redis.call('DEL', '{COUNT}') end
   local first = redis.call('XRANGE', key('jobs', lane), '-', '+', 'COUNT', 1)[1]
@@ -35,6 +42,8 @@ local function remove(lane, position, id)
 end
 """
 _PUT = f"""
+-- If it is full of something else, no worker could make room, so an empty queue always takes a batch.
+if redis.call('EXISTS', '{DUE}') == 0 then even_if_full() end
 for i = 1, #ARGV, 4 do
   local id, lane, marks = ARGV[i], ARGV[i + 1], ARGV[i + 2]
   if redis.call('HEXISTS', key('marks', lane), id) == 0 then
@@ -50,6 +59,7 @@ _LEASE = f"""
 local token, seconds, limit = unpack(ARGV)
 local lane = redis.call('ZRANGEBYSCORE', '{DUE}', '-inf', now, 'LIMIT', 0, 1)[1]
 if not lane then return nil end
+even_if_full()
 redis.call('ZADD', '{DUE}', now + seconds, lane)
 -- A token that is still there is that of a worker who never came back.
 if (redis.call('HGET', key('lease', lane), 'token') or '') ~= '' then
@@ -59,10 +69,14 @@ redis.call('HSET', key('lease', lane), 'token', token)
 local failures = redis.call('HGET', key('lease', lane), 'failures') or 0
 return {{lane, failures, redis.call('XRANGE', key('jobs', lane), '-', '+', 'COUNT', limit)}}
 """
-_RENEW = f"if holds(ARGV[1], ARGV[2]) then redis.call('ZADD', '{DUE}', 'XX', now + ARGV[3], ARGV[1]) end"
+_RENEW = f"""
+even_if_full()
+if holds(ARGV[1], ARGV[2]) then redis.call('ZADD', '{DUE}', 'XX', now + ARGV[3], ARGV[1]) end
+"""
 _SETTLE = f"""
 local lane, token, retry_in, failures = unpack(ARGV)
 if not holds(lane, token) then return end
+even_if_full()
 local jobs = key('jobs', lane)
 for i = 5, #ARGV, 3 do
   local position, id, cause = ARGV[i], ARGV[i + 1], ARGV[i + 2]
@@ -79,6 +93,16 @@ else
 end
 """
 _REMOVE = "remove(unpack(ARGV))"
+_DEPARTURES = """
+local settled, missing = {}, {}
+for i = 1, #ARGV, 2 do
+  local id, lane = ARGV[i], ARGV[i + 1]
+  if redis.call('HEXISTS', key('marks', lane), id) == 0 then
+    table.insert(redis.call('DEL', key('left', id)) == 1 and settled or missing, id)
+  end
+end
+return {settled, missing}
+"""
 _BACKLOG = f"""
 local since = redis.call('ZRANGE', '{SINCE}', 0, 0, 'WITHSCORES')[2] or now
 return {{redis.call('GET', '{COUNT}') or 0, tostring(now - since), redis.call('XLEN', '{DEAD}')}}
@@ -98,9 +122,9 @@ class RedisQueue:
             protocol=2,
             max_connections=10_000,
         )
-        scripts = (self._redis.register_script(_PRELUDE + source) for source in (_PUT, _LEASE, _RENEW, _SETTLE))
-        self._put, self._lease, self._renew, self._settle = scripts
-        self._remove, self._backlog = (self._redis.register_script(_PRELUDE + source) for source in (_REMOVE, _BACKLOG))
+        sources = (_PUT, _LEASE, _RENEW, _SETTLE, _REMOVE, _DEPARTURES, _BACKLOG)
+        scripts = (self._redis.register_script(_PRELUDE + source) for source in sources)
+        self._put, self._lease, self._renew, self._settle, self._remove, self._departures, self._backlog = scripts
 
     async def put(self, jobs: Sequence[Job]) -> None:
         with _translated():
@@ -164,6 +188,14 @@ class RedisQueue:
         with _translated():
             await self._redis.xdel(DEAD, letter.position)
 
+    async def departures(self, jobs: Sequence[Sent]) -> tuple[set[str], set[str]]:
+        """Of those that no longer wait: the ids that were settled or purged, which is told once, and the others."""
+        with _translated():
+            settled, missing = (
+                await self._departures(args=[value for job in jobs for value in job]) if jobs else ([], [])
+            )
+        return set(map(bytes.decode, settled)), set(map(bytes.decode, missing))
+
     async def settings(self) -> dict[str, str]:
         """Those that decide whether it can lose a turn. A hosted Redis may not tell."""
         with _translated():
@@ -195,7 +227,14 @@ def _job(fields: dict[bytes, bytes]) -> Job:
 
 @contextmanager
 def _translated() -> Iterator[None]:
+    """The client sends through `wait_for`, which on Python 3.11 can swallow a cancellation, and so a deadline."""
+    task = asyncio.current_task()
+    cancellations = task.cancelling() if task else 0
     try:
         yield
     except (RedisError, OSError) as error:
+        if "command not allowed when used memory" in str(error):  # Redis 6 gives a script's error no code
+            raise QueueFullError("Redis has reached its maxmemory") from error
         raise QueueError(f"cannot use Redis: {str(error)[:200]}") from error
+    if task and task.cancelling() > cancellations:
+        raise asyncio.CancelledError

@@ -35,3 +35,13 @@ lanes = sa.Table(
     sa.Column("token", sa.Text),
     sa.Column("failures", sa.Integer, nullable=False),
 )
+
+# The jobs that wait in Redis, by which their loss is known.
+sent = sa.Table(
+    "queue_sent",
+    metadata,
+    sa.Column("seq", Serial, primary_key=True),
+    sa.Column("id", sa.Text, nullable=False),
+    sa.Column("lane", sa.Text, nullable=False),
+    sqlite_autoincrement=True,
+)

@@ -1,4 +1,4 @@
-"""A queue on a server, with another beneath it to hold turns while the server is down."""
+"""A queue on a server, with another beneath it to hold turns while the server is down or full."""
 
 import asyncio
 import logging
@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
-from gateway.queue.contract import Backlog, DeadLetter, Job, Lease, Outcome, Queue, QueueError
+from gateway.queue.contract import Backlog, DeadLetter, Job, Lease, Outcome, Queue, QueueError, QueueFullError
 
 log = logging.getLogger(__name__)
 
@@ -23,6 +23,7 @@ class SpillingQueue:
         self._spill = spill
         self._name = name
         self._fault: str | None = None
+        self._fullness: str | None = None  # unlike a fault, it keeps no worker away
         # Nearly always the spill is empty, and a chat should not pay to hear so. The forwarder finds out.
         self._may_have_spilt = True
         self._spills_ended = 0
@@ -30,7 +31,7 @@ class SpillingQueue:
 
     @property
     def fault(self) -> str | None:
-        return self._fault or self._spill.fault
+        return self._fault or self._fullness or self._spill.fault
 
     async def put(self, jobs: Sequence[Job]) -> None:
         # Once a lane has spilt, its later jobs go the same way, or they would overtake.
@@ -100,6 +101,11 @@ class SpillingQueue:
             raise QueueError(self._fault)
         try:
             result = await call()
+        except QueueFullError as error:
+            if self._fullness is None:
+                log.warning("%s; turns wait in the embedded queue until the workers have made room", error)
+            self._fullness = str(error)
+            raise
         except QueueError as error:
             if self._fault is None:
                 log.warning("%s; turns wait in the embedded queue until it is back", error)
@@ -121,6 +127,8 @@ class SpillingQueue:
         spills_ended = self._spills_ended
         is_empty = not (await self._spill.backlog()).jobs
         self._may_have_spilt = not is_empty or spills_ended != self._spills_ended
+        if not self._may_have_spilt:
+            self._fullness = None
         if not is_empty:
             while lease := await self._spill.lease(FORWARDED_AT_ONCE, FORWARD_LEASE_SECONDS):
                 await self._forward(lease)

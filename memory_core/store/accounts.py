@@ -1,17 +1,21 @@
 """Users as an operator and they themselves see them: lists, pauses, and guests merged into accounts."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import sqlalchemy as sa
 
-from memory_core.errors import InvalidInputError
+from memory_core.errors import DiskFullError, InvalidInputError
 from memory_core.model import Owner
 from memory_core.store.database import Database
-from memory_core.store.schema import Moment, erasures, memories, merges, metadata, pauses, removals, users
+from memory_core.store.schema import Moment, erasures, memories, merges, metadata, pauses, receipts, removals, users
+from memory_core.store.table import in_chunks
 
 Pause: TypeAlias = Literal["none", "learning", "all"]
+
+ROWS_AT_ONCE = 512
 
 
 class Allowance(NamedTuple):
@@ -96,6 +100,32 @@ class Accounts:
         with self._database.reading() as connection:
             rows = connection.execute(_HEIRS, {"owner": guest.key, "moment": moment})
             return [Heir(Owner(*names), since, until) for *names, since, until in rows]
+
+    def learned(self, keys: Collection[str], observation_ids: Collection[str]) -> set[str]:
+        """Which of these observations have been stored, for any of these users."""
+        query = sa.select(receipts.c.id).join(users)
+        with self._database.reading() as connection:
+            return {
+                found
+                for some in in_chunks(keys)
+                for found in connection.scalars(query.where(users.c.key.in_(some)))
+                if found in observation_ids
+            }
+
+    def empty_in_pieces(self, owner: Owner) -> None:
+        """Deletes the rows of a user and of those within, as many at a time as a full disk's reserve has room for."""
+        family = sa.select(users.c.id).where(sa.or_(users.c.key == owner.key, users.c.outer_key == owner.key))
+        for table in reversed(metadata.sorted_tables):
+            rows, rowid = ROWS_AT_ONCE, sa.literal_column("rowid", sa.Integer)
+            while "user_id" in table.c:
+                some = sa.select(rowid).where(table.c.user_id.in_(family)).correlate(None).limit(rows)
+                try:
+                    with self._database.writing() as connection:
+                        if not connection.execute(table.delete().where(rowid.in_(some))).rowcount:
+                            break
+                except DiskFullError:
+                    if not (rows := rows // 2):
+                        raise
 
 
 def hand_over(connection: sa.Connection, guest: Owner, user_id: int, version: int, at: datetime) -> int:

@@ -14,8 +14,8 @@ from alembic.util import CommandError
 from sqlalchemy import Connection, Select
 from sqlalchemy.exc import DataError, DBAPIError, IntegrityError, SQLAlchemyError
 
-from memory_core.errors import InvalidInputError, MemoryCoreError, StoreError
-from memory_core.store.sqlite import Sqlite
+from memory_core.errors import DiskFullError, InvalidInputError, MemoryCoreError, StoreError
+from memory_core.store.sqlite import Sqlite, is_out_of_room
 
 Location: TypeAlias = str | Path | None  # a PostgreSQL URL, a SQLite file, or None for a database in memory
 
@@ -46,11 +46,13 @@ class Backend(Protocol):
 
     def scrub(self) -> None: ...
 
+    def using_reserve(self) -> AbstractContextManager[None]: ...
+
     def close(self) -> None: ...
 
 
 class Database:
-    """Migrated to the newest revision in `migrations`: when opened or, if its server is away, when that is back."""
+    """Migrated to the newest revision in `migrations`: when opened or, with no server or no room, as soon as can be."""
 
     def __init__(self, location: Location, migrations: Path) -> None:
         self._backend = _backend_for(location)
@@ -59,8 +61,8 @@ class Database:
         self.name = self._backend.name
         try:
             self._make_ready()
-        except StoreError:
-            if not self.fault:
+        except StoreError as error:
+            if not self.fault and not isinstance(error, DiskFullError):
                 self.close()
                 raise
 
@@ -104,6 +106,12 @@ class Database:
         with self._translated():
             self._backend.scrub()
 
+    @contextmanager
+    def using_reserve(self) -> Iterator[None]:
+        """Within it, a full disk has some room, for work that will give back more."""
+        with self._translated(), self._backend.using_reserve():
+            yield
+
     def close(self) -> None:
         self._backend.close()
 
@@ -121,6 +129,8 @@ class Database:
         config.set_main_option("script_location", str(Path(__file__).parent / "migrations").replace("%", "%%"))
         config.set_main_option("path_separator", "newline")
         config.set_main_option("version_locations", str(self._migrations / "versions").replace("%", "%%"))
+        applied: list[object] = []
+        config.attributes["on_version_apply"] = lambda step, **_: applied.append(step)
         # Of several nodes that start at once, one migrates, and the others then find nothing to do.
         with self._backend.writing((), ["migration"]) as connection:
             config.attributes.update(connection=connection, version_table=f"{self._migrations.parent.name}_version")
@@ -128,6 +138,8 @@ class Database:
                 command.upgrade(config, "head")
             except CommandError as error:
                 raise StoreError(f"{self.name} was written by a newer mnemogate; upgrade to open it") from error
+        if applied:
+            self._backend.scrub()  # a migration may have taken words out
         self._is_migrated = True
 
     @contextmanager
@@ -140,7 +152,8 @@ class Database:
         except IntegrityError as error:
             raise MemoryCoreError(f"{self.name} refused a row: {_first_line(error)}") from error
         except (SQLAlchemyError, sqlite3.Error, OSError) as error:
-            raise StoreError(f"cannot use {self.name}: {_first_line(error)}") from error
+            kind = DiskFullError if is_out_of_room(_original(error)) else StoreError
+            raise kind(f"cannot use {self.name}: {_first_line(error)}") from error
 
 
 def _backend_for(location: Location) -> Backend:
@@ -153,4 +166,8 @@ def _backend_for(location: Location) -> Backend:
 
 def _first_line(error: Exception) -> str:
     """The lines after it may quote a row."""
-    return str(error.orig if isinstance(error, DBAPIError) else error).partition("\n")[0]
+    return str(_original(error)).partition("\n")[0]
+
+
+def _original(error: Exception) -> BaseException | None:
+    return error.orig if isinstance(error, DBAPIError) else error

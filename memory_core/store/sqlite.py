@@ -1,10 +1,11 @@
 """SQLite: a private file with one writer at a time, from which deleted rows are wiped."""
 
+import errno
 import sqlite3
 import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext, suppress
 from datetime import datetime
 from functools import cache
 from pathlib import Path
@@ -12,11 +13,17 @@ from typing import Any
 
 from sqlalchemy import URL, Connection, PoolProxiedConnection, Select, StaticPool, create_engine, event
 from sqlalchemy.dialects import sqlite
+from sqlalchemy.exc import DBAPIError
 
 from memory_core.errors import StoreError
 from memory_core.model import utc_now
+from memory_core.store.reserve import Reserve
 
 BUSY_SECONDS = 30
+BRIEF_SECONDS = 1  # how long a write to a full disk waits for readers to leave the log
+
+# SQLite reports a quota, or a limit on a file's size, as a failed write.
+_NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_SHMOPEN, sqlite3.SQLITE_IOERR_SHMSIZE, sqlite3.SQLITE_IOERR_WRITE)
 
 
 class Sqlite:
@@ -27,14 +34,16 @@ class Sqlite:
         self._writer = threading.RLock()  # waiting here is quicker and fairer than SQLite's polling
         # A database in memory is a single connection, so there readers take turns too.
         self._reader: AbstractContextManager[Any] = nullcontext() if path else self._writer
-        if path:
-            _make_private(path)
+        self._path = path
+        self._reserve = Reserve(path.parent) if path else None
         self._engine = create_engine(
             URL.create("sqlite", database=str(path) if path else None),
             connect_args={"check_same_thread": False, "timeout": BUSY_SECONDS},
             hide_parameters=True,  # they are people's words, and errors get logged
             **({"pool_size": 8, "max_overflow": -1} if path else {"poolclass": StaticPool}),
         )
+        if path:
+            event.listen(self._engine, "do_connect", lambda *_: _make_private(path))
         event.listen(self._engine, "connect", _prepare)
         self._scribe: Connection | None = None  # every write goes through it, so its cache of pages stays true
         self._glancing = threading.Lock()
@@ -50,16 +59,12 @@ class Sqlite:
     def writing(self, shared: Sequence[str], exclusive: Sequence[str], synced: bool = True) -> Iterator[Connection]:
         """The one writer holds every lock that could be named."""
         with self._writer:
-            connection = self._scribe = self._scribe or self._engine.connect()
-            try:
-                with connection.begin():
-                    _driver(connection).execute("PRAGMA synchronous=FULL" if synced else "PRAGMA synchronous=NORMAL")
-                    _driver(connection).execute("BEGIN IMMEDIATE")
-                    yield connection
-            except BaseException:
-                self._scribe = None
-                connection.close()  # a commit that failed leaves its transaction open
-                raise
+            if self._reserve and (self._reserve.is_lent or self._reserve.is_needed):
+                transaction = self._transaction_on_full_disk(self._reserve, synced)
+            else:
+                transaction = self._transaction(synced)
+            with transaction as connection:
+                yield connection
 
     def glance(self, query: Select[*tuple[Any, ...]], parameters: Mapping[str, str | float]) -> Sequence[Sequence[Any]]:
         """Straight through the driver, which takes a tenth of the time that a pooled transaction does."""
@@ -74,12 +79,19 @@ class Sqlite:
 
     def scrub(self) -> None:
         """Wipes deleted rows from the write-ahead log. The main file's pages were zeroed as they were freed."""
-        deadline = time.monotonic() + BUSY_SECONDS
-        with self._writer, self._engine.connect() as connection:
-            while _driver(connection).execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
-                if time.monotonic() > deadline:
-                    raise StoreError(f"{self.name} is too busy to wipe its log; repeat the deletion")
-                time.sleep(0.01)
+        with self._writer, self.using_reserve() if self._reserve and self._reserve.is_needed else nullcontext():
+            if not self._empty_log(BUSY_SECONDS):
+                raise StoreError(f"{self.name} is too busy to wipe its log; repeat the deletion")
+
+    @contextmanager
+    def using_reserve(self) -> Iterator[None]:
+        """What it writes goes to the log, so emptying that gives the room back."""
+        with self._writer, self._reserve.lent() if self._reserve else nullcontext():
+            try:
+                yield
+            finally:
+                with suppress(sqlite3.Error, DBAPIError):  # what is committed stands, and the next write tries again
+                    self._empty_log(BRIEF_SECONDS)
 
     def close(self) -> None:
         with self._writer, self._glancing:
@@ -88,6 +100,56 @@ class Sqlite:
                     kept.close()
             self._scribe = self._glancer = None
         self._engine.dispose()
+
+    @contextmanager
+    def _transaction(self, synced: bool) -> Iterator[Connection]:
+        connection = self._scribe = self._scribe or self._engine.connect()
+        try:
+            with connection.begin():
+                _driver(connection).execute("PRAGMA synchronous=FULL" if synced else "PRAGMA synchronous=NORMAL")
+                _driver(connection).execute("BEGIN IMMEDIATE")
+                yield connection
+        except BaseException:
+            self._scribe = None
+            connection.close()  # a commit that failed leaves its transaction open
+            raise
+
+    @contextmanager
+    def _transaction_on_full_disk(self, reserve: Reserve, synced: bool) -> Iterator[Connection]:
+        """One that adds nothing to the database, such as a deletion, commits in the room of the reserve."""
+        with reserve.locked(), ExitStack() as after_commit:
+            log = Path(f"{self._path}-wal")
+            if not log.exists() or log.stat().st_size:
+                with self.using_reserve():  # to open the file, and to begin with an empty log
+                    pass
+            with self._transaction(synced) as connection:
+                driver = _driver(connection)
+                driver.execute("PRAGMA cache_spill=OFF")  # so that nothing is written before the commit
+                changes, (pages, used) = driver.total_changes, _pages(driver)
+                yield connection
+                pages_now, used_now = _pages(driver)
+                if driver.total_changes > changes and (pages_now <= pages or used_now <= used):
+                    after_commit.enter_context(self.using_reserve())
+
+    def _empty_log(self, patience: float) -> bool:
+        deadline = time.monotonic() + patience
+        with self._engine.connect() as connection:
+            driver = _driver(connection)
+            driver.execute(f"PRAGMA busy_timeout={patience * 1000:.0f}")
+            try:
+                while (is_busy := driver.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]) and (
+                    time.monotonic() < deadline
+                ):
+                    time.sleep(0.01)
+            finally:
+                driver.execute(f"PRAGMA busy_timeout={BUSY_SECONDS * 1000}")
+        return not is_busy
+
+
+def is_out_of_room(error: BaseException | None) -> bool:
+    if isinstance(error, OSError):
+        return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    return getattr(error, "sqlite_errorcode", None) in _NO_ROOM
 
 
 def is_in_use(path: Path) -> bool:
@@ -112,12 +174,9 @@ def is_store(path: Path) -> bool:
 
 def _make_private(path: Path) -> None:
     """A file that was copied here may have come with wider rights."""
-    try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if not path.exists():
-            path.touch(mode=0o600)
-    except OSError as error:
-        raise StoreError(f"cannot use {path}: {error}") from error
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if not path.exists():
+        path.touch(mode=0o600)
     for file in (path, Path(f"{path}-wal"), Path(f"{path}-shm")):
         with suppress(OSError):  # it is absent, or another user's
             if file.is_file() and file.stat().st_mode & 0o077:
@@ -128,6 +187,12 @@ def _make_private(path: Path) -> None:
 def _compiled(query: Select[*tuple[Any, ...]]) -> tuple[str, Mapping[str, Any]]:
     compiled = query.compile(dialect=sqlite.dialect(paramstyle="named"))
     return str(compiled), compiled.params
+
+
+def _pages(driver: sqlite3.Connection) -> tuple[int, int]:
+    """How many the database has, and how many of them are in use."""
+    total, free = (driver.execute(f"PRAGMA {count}").fetchone()[0] for count in ("page_count", "freelist_count"))
+    return total, total - free
 
 
 def _driver(connection: Connection) -> sqlite3.Connection:

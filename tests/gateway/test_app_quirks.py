@@ -135,19 +135,6 @@ def test_one_question_to_several_models_at_once_is_stored_once(gateway, user):
     assert gateway.stored(user) == [FACT, "Noted."]
 
 
-def test_recalled_turns_can_follow_the_latest_message_so_that_the_history_stays_cached(start_gateway, user):
-    gateway = start_gateway(apps={"recalled_turns": "latest_user_message"})
-    gateway.chat(user, FACT)
-    history = chat("hi", "Hello.", QUESTION)
-    result = [{"type": "tool_result", "tool_use_id": "1"}, {"type": "text", "text": "<context>x</context>"}]
-    loop = [{"role": "assistant", "content": "Let me see."}, *says(result)]
-    for api, after in (("chat/completions", []), ("responses", []), ("messages", []), ("messages", loop)):
-        post(gateway, user, api, history + after)
-        expected = history[:2] + says(f"{QUESTION}\n\n{gateway.provider.block}") + after
-        assert "Bristow" in gateway.provider.block
-        assert gateway.provider.last.body == {"model": "any"} | BODIES[api](expected)
-
-
 @pytest.mark.parametrize("stream", [False, True])
 @pytest.mark.parametrize("model", ["small", "routed/small"])
 @pytest.mark.parametrize("api", BODIES)

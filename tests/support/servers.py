@@ -10,7 +10,7 @@ import tempfile
 import threading
 import time
 import uuid
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psycopg
@@ -35,7 +35,7 @@ def eventually(check, seconds=60):
 
 def program(name, package, also_in=()):
     """A missing server skips its tests and says so, except in CI, where that would hide them."""
-    if path := shutil.which(name, path=os.pathsep.join([*map(str, also_in), os.environ["PATH"]])):
+    if path := shutil.which(name, path=os.pathsep.join([os.environ["PATH"], *map(str, also_in)])):
         return path
     (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed (apt-get install {package})")
     return None
@@ -96,14 +96,14 @@ class PostgresServer:
 
     def __init__(self):
         installed = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
-        self._programs = Path(program("initdb", "postgresql", installed)).parent
+        self._programs = Path(program("initdb", "postgresql", installed)).resolve().parent
         self.folder, self.port = Path(tempfile.mkdtemp(prefix="postgres-")), free_port()
-        self._as = {"cwd": self.folder, "stdout": subprocess.DEVNULL}
+        self.run_as = {"cwd": self.folder, "stdout": subprocess.DEVNULL}
         if os.geteuid() == 0:
             shutil.chown(self.folder, "nobody")
-            self._as["user"] = "nobody"
+            self.run_as["user"] = "nobody"
         options = ["-D", "data", "-U", "test", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync"]
-        subprocess.run([self._programs / "initdb", *options], check=True, **self._as)
+        subprocess.run([self._programs / "initdb", *options], check=True, **self.run_as)
         self.process = None
 
     def url_of(self, database):
@@ -143,7 +143,7 @@ class PostgresServer:
             # Killing a process loses nothing that it has written, so the tests need not wait for the disk.
             options = ["-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", "", "-F", "-B", "4096"]
             self.process = subprocess.Popen(
-                [self._programs / "postgres", *options], stderr=subprocess.DEVNULL, **self._as
+                [self._programs / "postgres", *options], stderr=subprocess.DEVNULL, **self.run_as
             )
         return self._answers()
 
@@ -153,3 +153,57 @@ class PostgresServer:
         except psycopg.OperationalError:
             return False
         return True
+
+
+@contextmanager
+def pgbouncer(postgres):
+    """Pools by transaction, and hands each to the session that has rested longest. Gives its port."""
+    port, settings = free_port(), postgres.folder / "pgbouncer.ini"
+    (postgres.folder / "users.txt").write_text('"test" ""')
+    settings.write_text(
+        f"[databases]\n* = host=127.0.0.1 port={postgres.port}\n"
+        f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+        "auth_type = trust\nauth_file = users.txt\n"
+        "pool_mode = transaction\ndefault_pool_size = 4\nserver_round_robin = 1\n"
+        # This wipes each session after each transaction, so whatever leans on one fails every time.
+        "server_reset_query = DISCARD ALL\nserver_reset_query_always = 1\n"
+    )
+    command = [program("pgbouncer", "pgbouncer", ["/usr/sbin"]), settings]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL, **postgres.run_as) as process:
+        try:
+            eventually(lambda: _is_listening(port))
+            yield port
+        finally:
+            process.kill()
+
+
+def _is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@contextmanager
+def small_disk(folder, megabytes):
+    """A real file system, mounted in a namespace of its own so that it takes no rights."""
+    script = f'mount -t tmpfs -o size={megabytes}m small "$0" && echo mounted && exec cat'
+    command = [program("unshare", "util-linux"), "--user", "--map-root-user", "--mount", "sh", "-c", script, folder]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
+        if not holder.stdout.readline():
+            (pytest.fail if os.environ.get("CI") else pytest.skip)("this system allows no user namespaces")
+        yield SmallDisk(holder.pid, folder)
+
+
+class SmallDisk:
+    """`path` leads to it from outside. A command that begins with `prefix` sees it at `folder`."""
+
+    def __init__(self, holder, folder):
+        self.path = Path(f"/proc/{holder}/root{folder}")
+        self.prefix = ["nsenter", f"--target={holder}", "--user", "--mount", "--preserve-credentials", "--wd=."]
+
+    def fill(self):
+        with suppress(OSError), (self.path / "filler").open("ab", buffering=0) as file:
+            while True:
+                file.write(bytes(2**16))
+
+    def free(self):
+        (self.path / "filler").unlink()

@@ -192,3 +192,33 @@ async def test_turns_wait_out_a_redis_outage_in_order_and_leave_nothing_behind(r
     await queue.close()
     assert [item.id for item in seen] == ["before", "during", "after"]
     assert redis_server.client.keys() == []
+
+
+async def test_a_redis_at_its_maxmemory_drains(redis_server, tmp_path, monkeypatch):
+    monkeypatch.setattr(worker_module, "FIRST_RETRY_SECONDS", 0.001)
+    queue, seen = SpillingQueue(RedisQueue(redis_server.url), EmbeddedQueue(tmp_path / "queue.db")), []
+    await queue.put([job("poison"), job("a1"), job("b1", BEN)])
+    redis_server.client.config_set("maxmemory", 1)  # so that no draining ever makes room
+    await queue.put([job("a2"), job("b2", BEN)])
+    assert "maxmemory" in queue.fault
+    await queue.renew(await queue.lease(1, 60), 0)
+
+    def learn(observations):
+        assert all(item.id != "poison" for item in observations)
+        seen.extend(item.id for item in observations)
+
+    await drain(queue, learn)
+    assert sorted(seen, key=lambda name: name[0]) == ["a1", "a2", "b1", "b2"]
+    assert [letter.job.id for letter in await queue.dead_letters()] == ["poison"]
+    await queue.purge("", lambda _: True)
+    assert await queue.backlog() == Backlog()
+    await queue.close()
+
+
+async def test_a_deadline_holds_while_redis_is_being_asked(redis_server):
+    queue = RedisQueue(redis_server.url)
+    await queue.put([job("a1")])
+    with pytest.raises(TimeoutError):
+        async with asyncio.timeout(0):
+            await queue.waiting(lane_of(ANN))
+    await queue.close()

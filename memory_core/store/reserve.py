@@ -1,0 +1,67 @@
+"""Room kept back in a data folder, since SQLite must write even to open a file or to delete from it."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+MAX_BYTES = 8 * 2**20  # twice the size at which SQLite empties a write-ahead log
+SHARE_OF_DISK = 8  # on a tiny disk, one part in so many
+
+
+class Reserve:
+    """A file of zeros. It does nothing until it has been `set_aside`. Each instance serves one thread at a time."""
+
+    def __init__(self, folder: Path) -> None:
+        self._file = folder / "mnemogate.reserve"
+        self._is_locked = False
+        self.is_lent = False
+
+    def set_aside(self) -> None:
+        with suppress(OSError):  # the disk is full already
+            self._file.touch(mode=0o600)
+            with self.locked():
+                pass
+
+    @property
+    def is_needed(self) -> bool:
+        """Whether the disk is so full that a deletion may not fit without it."""
+        try:
+            kept, (wanted, free) = self._file.stat().st_size, self._sizes()
+        except OSError:
+            return False
+        return min(kept, free) < wanted
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keeps the folder's other writers from room that is lent, and at the end takes back what it can."""
+        if self._is_locked or not self._file.exists():
+            yield
+            return
+        import fcntl  # only a gateway keeps a reserve, and the library must load where there is no such module
+
+        with self._file.open("ab", buffering=0) as file:
+            fcntl.flock(file, fcntl.LOCK_EX)
+            self._is_locked = True
+            try:
+                yield
+            finally:
+                self._is_locked = False
+                with suppress(OSError):
+                    file.write(bytes(max(self._sizes()[0] - self._file.stat().st_size, 0)))
+
+    @contextmanager
+    def lent(self) -> Iterator[None]:
+        with self.locked():
+            if not (was_lent := self.is_lent) and self._is_locked:
+                self._file.write_bytes(b"")
+            self.is_lent = True
+            try:
+                yield
+            finally:
+                self.is_lent = was_lent
+
+    def _sizes(self) -> tuple[int, int]:
+        """How large it should be, and how much of the disk is free."""
+        disk = shutil.disk_usage(self._file.parent)
+        return min(MAX_BYTES, disk.total // SHARE_OF_DISK), disk.free

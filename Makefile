@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LOWEST := .venv-lowest
 
-.PHONY: run test test-postgres lint setup
+.PHONY: run test test-postgres test-lowest lint setup
 
 run: setup
 	$(BIN)/mnemogate serve --config config.yaml $(ARGS)
@@ -12,6 +13,11 @@ test: setup
 # The tests of everything that is stored, again with PostgreSQL in the place of SQLite.
 test-postgres: setup
 	$(BIN)/pytest --postgres -m store $(ARGS)
+
+# All tests, with each dependency at the lowest version that pyproject.toml allows.
+test-lowest: $(LOWEST)/.installed
+	-$(LOWEST)/bin/mnemogate fetch
+	$(LOWEST)/bin/pytest $(ARGS)
 
 lint: .venv/.installed
 	$(BIN)/ruff check .
@@ -27,4 +33,10 @@ setup: .venv/.installed
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("mnemogate needs Python 3.11 or newer; name one with PYTHON=...")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+$(LOWEST)/.installed: pyproject.toml
+	$(PYTHON) -m venv --clear $(LOWEST)
+	sed -nE 's/^ +"([A-Za-z0-9_.-]+)(\[.*\])?>=([0-9.]+).*/\1==\3/p' pyproject.toml > $(LOWEST)/constraints.txt
+	$(LOWEST)/bin/pip install --constraint $(LOWEST)/constraints.txt --editable '.[dev]'
 	touch $@

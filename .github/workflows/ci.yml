@@ -29,11 +29,34 @@ jobs:
             ~/.cache/huggingface
             ~/.cache/mnemogate
           key: models-${{ hashFiles('pyproject.toml') }}
+      # The tests of a full disk mount a small one in a user namespace.
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
+
+  # The lowest versions that pyproject.toml and docs/deployment.md allow.
+  lowest:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 40
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+          cache: pip
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - run: .ci/install
+      - name: Install the oldest servers
+        run: |
+          for server in redis-server=6.2.5 postgresql=12; do
+            prefix="$RUNNER_TEMP/${server%=*}"
+            "$CONDA/bin/conda" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$server"
+            echo "$prefix/bin" >> "$GITHUB_PATH"
+          done
+      - run: make test-lowest ARGS=-q
 
   wheel:
     if: startsWith(github.ref, 'refs/tags/')
-    needs: test
+    needs: [test, lowest]
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4

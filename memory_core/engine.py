@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
+from typing import TypeVar
 
 from memory_core.arguments import require
 from memory_core.config import MemoryConfig
@@ -21,6 +22,8 @@ from memory_core.language.text_caches import clear_text_caches
 from memory_core.model import Owner, utc_now
 from memory_core.signals.knowledge import Knowledge
 from memory_core.store import Ledger, Store
+
+T = TypeVar("T")
 
 DELETIONS = "deletions"  # the name of their running total
 
@@ -101,6 +104,16 @@ class Engine:
             yield ledger, index
             if dry_run:
                 raise _RollBack
+
+    @contextmanager
+    def editing_after(
+        self, owner: Owner, search: Callable[[UserIndex], T], *, dry_run: bool
+    ) -> Iterator[tuple[Ledger, UserIndex, T]]:
+        """As `editing`, with the result of a slow search. That is made first, so that it holds up no other writer."""
+        with self.indexes.open(owner) as index:
+            stamp, found = (index.user_id, index.version), search(index)
+            with self.editing(owner, dry_run=dry_run) as (ledger, index):
+                yield ledger, index, found if stamp == (index.user_id, index.version) else search(index)
 
     def announce_deletion(self) -> None:
         """After a deletion: takes its words out of this process's caches, and lets the other processes know."""

@@ -179,7 +179,7 @@ class Memory:
             self.engine,
             self.owner,
             self.agent_id,
-            lambda _, index: [editing.find(index, memory_id, self.agent_id, to_change=True)],
+            lambda index: [editing.find(index, memory_id, self.agent_id, to_change=True)],
             dry_run,
         )
 

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from memory_core.engine import Engine
 from memory_core.index import UserIndex
-from memory_core.learning.echoes import echoes_of, summaries_citing
+from memory_core.learning.echoes import Echo, echoes_of, summaries_citing
 from memory_core.learning.observe import erasure_key
 from memory_core.learning.rewriting import cut
 from memory_core.learning.side_effects import side_effects
@@ -14,16 +14,26 @@ from memory_core.model import Deletion, Erasure, MemoryRecord, Owner
 from memory_core.store import Ledger
 from memory_core.store.holders import users_within
 
-Choice = Callable[[Ledger, UserIndex], Sequence[MemoryRecord]]
+Choice = Callable[[UserIndex], Sequence[MemoryRecord]]
 
 
-def delete(engine: Engine, owner: Owner, agent_id: str | None, choose: Choice, dry_run: bool) -> Deletion:
-    """Deletes the chosen memories and their summaries, and from replies the sentences that restate them."""
-    with engine.editing(owner, dry_run=dry_run) as (ledger, index):
+def delete(
+    engine: Engine, owner: Owner, agent_id: str | None, choose: Choice, dry_run: bool, mark: str | None = None
+) -> Deletion:
+    """Deletes the chosen memories and their summaries, and from replies the sentences that restate them.
+
+    `mark` is the key of an erasure, by which turns that are still on their way are turned away.
+    """
+
+    def search(index: UserIndex) -> tuple[set[str], list[Echo]]:
         # Whoever names an excerpt means the message that it stands in for.
-        chosen = [index.memories[each.sources[0]] if each.is_excerpt else each for each in choose(ledger, index)]
-        named = {memory.id for memory in chosen}
-        count = remove(ledger, index, named | cut(engine, owner, ledger, echoes_of(index, chosen)))
+        chosen = [index.memories[each.sources[0]] if each.is_excerpt else each for each in choose(index)]
+        return {memory.id for memory in chosen}, echoes_of(index, chosen)
+
+    with engine.editing_after(owner, search, dry_run=dry_run) as (ledger, index, (named, echoes)):
+        if mark:
+            ledger.mark_erased(mark, engine.clock())
+        count = remove(ledger, index, named | cut(engine, owner, ledger, echoes))
         if count:
             ledger.note(deleted_at=engine.clock())
         deletion = Deletion(count, side_effects(ledger, index, named, agent_id))
@@ -48,12 +58,11 @@ def erase_conversation(
 ) -> Deletion:
     """An agent erases its own part of a conversation; with no agent, all of it goes."""
 
-    def choose(ledger: Ledger, _: UserIndex) -> list[MemoryRecord]:
-        ledger.mark_erased(erasure_key(owner, conversation_id, agent_id), engine.clock())
-        turns = ledger.memories.in_conversation(conversation_id)
+    def choose(index: UserIndex) -> list[MemoryRecord]:
+        turns = (turn for turn in index.memories.values() if turn.conversation_id == conversation_id)
         return [turn for turn in turns if agent_id in (None, turn.agent_id)]
 
-    return delete(engine, owner, agent_id, choose, dry_run)
+    return delete(engine, owner, agent_id, choose, dry_run, erasure_key(owner, conversation_id, agent_id))
 
 
 def erase_user(engine: Engine, owner: Owner, dry_run: bool) -> Erasure:

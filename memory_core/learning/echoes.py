@@ -115,7 +115,7 @@ class _Search:
             self._users_turns[memory.conversation_id].append(memory)
         self._words_in: dict[str | None, tuple[set[str], set[str]]] = {}
         self._holders: dict[str, set[str]] = {}
-        leads = {*self._clauses, *(run[0] for run in self._runs), *topic}
+        leads = {*self._clauses, *(max(run, key=index.keywords.rarity) for run in self._runs), *topic}
         self._suspects = set().union(*map(self._with, leads))
 
     def echoes_in(self, reply: MemoryRecord) -> Iterator[Echo]:

@@ -1,6 +1,7 @@
 """What callers change on purpose: edits, corrections, and hiding, restoring or pinning a memory."""
 
 from dataclasses import replace
+from functools import partial
 
 from memory_core.arguments import Edit, Note, require
 from memory_core.engine import Engine
@@ -8,7 +9,7 @@ from memory_core.errors import NotFoundError
 from memory_core.index import UserIndex
 from memory_core.language.redaction import redact
 from memory_core.learning.deletion import remove
-from memory_core.learning.echoes import echoes_of, repeats_of, summaries_citing
+from memory_core.learning.echoes import Echo, echoes_of, repeats_of, summaries_citing
 from memory_core.learning.hiding import hide, rests_of, unhide
 from memory_core.learning.notes import as_records, given_labels
 from memory_core.learning.rewriting import cut, labels_after
@@ -42,14 +43,18 @@ def edit(engine: Engine, owner: Owner, agent_id: str | None, memory_id: str, cha
     new = replace(old, **values)
     is_rewritten = new.content != old.content
     passages = engine.encoder.passages([new], speakers)[new.id]
-    with engine.editing(owner, dry_run=dry_run) as (ledger, index):
-        find(index, memory_id, agent_id, to_change=True)
+
+    def search(index: UserIndex) -> list[Echo]:
+        current = find(index, memory_id, agent_id, to_change=True)
+        return echoes_of(index, [current], kept=new.content) if is_rewritten else []
+
+    with engine.editing_after(owner, search, dry_run=dry_run) as (ledger, index, echoes):
         if is_rewritten or new.visibility != old.visibility:
             ledger.memories.remove(summaries_citing(index, [old.id]))
         if is_rewritten:
             ledger.note_rewriting(old.id, engine.clock())
             ledger.recalls.forget_questions(ledger.memories.fingerprints_of([old.id]))
-            remove(ledger, index, cut(engine, owner, ledger, echoes_of(index, [old], kept=new.content)))
+            remove(ledger, index, cut(engine, owner, ledger, echoes))
             ledger.memories.update(index.merged_into.get(old.id, ()), state="active", replaced_by=None)
             unlearn(ledger, index, {old.id})
         ledger.memories.update([old.id], review_at=engine.clock(), **values)
@@ -75,11 +80,12 @@ def correct(
         as_records(engine, old.agent_id, [note])[0], metadata=old.metadata, speaker=old.speaker, pinned=old.pinned
     )
     passages = engine.encoder.passages([new], speakers)[new.id]
-    with engine.editing(owner, dry_run=dry_run) as (ledger, index):
-        find(index, memory_id, agent_id, to_change=True)
+    search = partial(_hidden_with, memory_id, agent_id, new.content)
+    with engine.editing_after(owner, search, dry_run=dry_run) as (ledger, index, rests):
         ledger.memories.add([new])
         ledger.passages.add(passages)
-        _hide_with_echoes(engine, owner, ledger, index, old, correction=new)
+        hide(engine, owner, ledger, index, rests, old.id)
+        _suppress(ledger, index, old.id, behind=new.id)
         now = engine.clock()
         ledger.firings.add([Firing.upon("dopamine", "correct", new, now), Firing.upon("gaba", "correct", old, now)])
         note_growth(engine, ledger)
@@ -89,9 +95,11 @@ def correct(
 
 
 def suppress(engine: Engine, owner: Owner, agent_id: str | None, memory_id: str, dry_run: bool = False) -> Changed:
-    with engine.editing(owner, dry_run=dry_run) as (ledger, index):
-        memory = find(index, memory_id, agent_id, to_change=True)
-        _hide_with_echoes(engine, owner, ledger, index, memory)
+    search = partial(_hidden_with, memory_id, agent_id, "")
+    with engine.editing_after(owner, search, dry_run=dry_run) as (ledger, index, rests):
+        memory = index.memories[memory_id]
+        hide(engine, owner, ledger, index, rests, memory.id)
+        _suppress(ledger, index, memory.id, behind=None)
         ledger.firings.add([Firing.upon("gaba", "suppress", memory, engine.clock())])
         also = side_effects(ledger, index, {memory.id}, agent_id)
     return Changed.of(replace(memory, state="suppressed", replaced_by=None), also)
@@ -113,17 +121,13 @@ def pin(engine: Engine, owner: Owner, agent_id: str | None, memory_id: str, pinn
         ledger.memories.update([memory.id], pinned=pinned, review_at=engine.clock())
 
 
-def _hide_with_echoes(
-    engine: Engine,
-    owner: Owner,
-    ledger: Ledger,
-    index: UserIndex,
-    memory: MemoryRecord,
-    correction: MemoryRecord | None = None,
-) -> None:
-    """Its repeats and its restatements stand behind the memory, and the memory behind its correction."""
+def _hidden_with(memory_id: str, agent_id: str | None, kept: str, index: UserIndex) -> dict[str, str]:
+    """A memory's repeats and the replies that restate it, each with what may still be recalled of it."""
+    memory = find(index, memory_id, agent_id, to_change=True)
     repeats = repeats_of(index, memory)
-    echoes = echoes_of(index, [memory, *repeats], kept=correction.content if correction else "")
-    hide(engine, owner, ledger, index, rests_of(echoes) | {repeat.id: "" for repeat in repeats}, memory.id)
-    ledger.memories.remove(summaries_citing(index, [memory.id]))
-    ledger.memories.update([memory.id], state="suppressed", replaced_by=correction.id if correction else None)
+    return rests_of(echoes_of(index, [memory, *repeats], kept=kept)) | {repeat.id: "" for repeat in repeats}
+
+
+def _suppress(ledger: Ledger, index: UserIndex, memory_id: str, behind: str | None) -> None:
+    ledger.memories.remove(summaries_citing(index, [memory_id]))
+    ledger.memories.update([memory_id], state="suppressed", replaced_by=behind)

@@ -34,6 +34,8 @@ def hide(
     add_excerpts(engine, owner, ledger, ((memory, rests[memory.id]) for memory in in_view))
     hidden = [memory.id for memory in memories if not is_hidden(memory)]
     ledger.memories.update(hidden, state="suppressed", replaced_by=behind)
+    # More is hidden of the others too, and only a new version tells that to a prompt that has shown part of them.
+    ledger.memories.update(rests.keys() - hidden)
     return hidden
 
 

@@ -46,6 +46,7 @@ class Placement:
         """A copy of the body. The app's instructions stay as they are, cache marks included."""
         protocol, items, positions = self._protocol, list(self._items), list(self._lengths)
         fields: Json = {}
+        made: list[Json] = []
         for place, text in blocks:
             if place == INSTRUCTIONS_FIELD and protocol.instructions:
                 fields[protocol.instructions] = with_text_appended(self._body.get(protocol.instructions), text)
@@ -58,8 +59,8 @@ class Placement:
                     "content": with_text_appended(items[lead]["content"], text, protocol.text_part)
                 }
             else:
-                items.insert(0, {"role": "system", "content": text})
-            fields[protocol.history] = items
+                made = [{"role": "system", "content": text}]
+            fields[protocol.history] = [*made, *items]
         return self._body | fields
 
     @cached_property

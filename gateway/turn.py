@@ -107,8 +107,8 @@ class ReplayingTurn(Turn):
         if self._services.allowance_of(self._owner).pause == "all":
             return None
         layout = bare.placement.layout(bare.original.continues)
-        with self._services.engine.store.reading(self._owner) as ledger:
-            return Prompt(self._dialogue, self._visit.occasion, layout, self._arrived_at).replayed(ledger)
+        prompt = Prompt(self._dialogue, self._visit.occasion, layout, self._arrived_at)
+        return prompt.replayed(self._services.engine.store, self._owner)
 
     def _do_without(self, what: str, cause: str) -> None:
         log.warning("a request went on without memory: %s", cause)

@@ -14,7 +14,7 @@ from memory_core.dialogue import TYPED_LENGTH, Dialogue
 from memory_core.engine import Engine
 from memory_core.model import Briefing, Owner, Recall, digest, new_id
 from memory_core.recall.block import written
-from memory_core.store import Ledger
+from memory_core.store import Ledger, Store
 from memory_core.store.prompts import ERASED, Line, Place, SentPrompt, Thinking, without
 
 LOOK_BACK = 6  # questions, of which the later ones may have gone by without memory
@@ -81,22 +81,13 @@ class Prompt:
         texts = ((block.place, written(block.lines)) for block in self.blocks if not block.is_held)
         return [(place.moved(-self._held_messages), text) for place, text in texts if text]
 
-    def replayed(self, ledger: Ledger) -> Self:
+    def replayed(self, store: Store, owner: Owner) -> Self:
         """With the blocks of the latest request that this one goes on from."""
-        dialogue, layout, agent_id = self.dialogue, self.layout, self.occasion.agent_id
-        if layout.continues and (sent := ledger.prompts.continued_by(digest(layout.continues), agent_id)):
-            return self._going_on_from(sent, ledger, is_sequel=dialogue.in_tool_loop)
-        retried, calls = None, [_hint(call) for call in layout.calls]
-        for later, position in enumerate([] if layout.is_held else self._questions()):
-            history, reply = self._history(position), self._reply_to(position)
-            alike = {"conversation": self._conversation, "history": history}
-            sent = ledger.prompts.best_for(dialogue.fingerprint(position), agent_id, [*calls, reply], **alike)
-            if sent and (later or dialogue.in_tool_loop or sent.reply == reply):
-                trimmed = 0 if sent.history == history else max(0, sent.messages + later - len(layout.lengths))
-                return replace(self._going_on_from(sent, ledger, trimmed, is_sequel=not later), retried=retried)
-            retried = retried or sent
-        is_sequel = layout.is_held and dialogue.in_tool_loop
-        return replace(self, retried=retried, is_sequel=is_sequel, version=ledger.committed)
+        is_opening = len(self.dialogue.messages) == 1 and not self.layout.continues
+        if is_opening and not store.has_prompt(owner, self.dialogue.fingerprint(0)):
+            return self  # a glance costs a tenth of a transaction
+        with store.reading(owner) as ledger:
+            return self._replayed(ledger)
 
     def checked(self, ledger: Ledger) -> Self:
         """Less what has been deleted or hidden. A rule that is switched off is only a change, and is told as one."""
@@ -114,7 +105,9 @@ class Prompt:
     def with_block(self, lines: Sequence[Line]) -> Self:
         """A conversation's first goes with the app's instructions, if it has any, and the others with their turns."""
         lengths = self.layout.lengths
-        is_first = self.earlier is None and all(message.role == "user" for message in self.dialogue.earlier)
+        is_first = self.earlier is None and all(
+            said.role == "assistant" for said in self.dialogue.earlier
+        )  # a greeting
         with_turn = Place(self._held_messages + len(lengths) - 1, lengths[-1]) if lengths else None
         place = (self.layout.instructions if is_first else None) or with_turn
         return replace(self, blocks=(*self.blocks, Block(new_id(), place, tuple(lines)))) if lines and place else self
@@ -160,6 +153,22 @@ class Prompt:
     @property
     def _conversation(self) -> str:
         return digest(self.occasion.conversation_id)
+
+    def _replayed(self, ledger: Ledger) -> Self:
+        dialogue, layout, agent_id = self.dialogue, self.layout, self.occasion.agent_id
+        if layout.continues and (sent := ledger.prompts.continued_by(digest(layout.continues), agent_id)):
+            return self._going_on_from(sent, ledger, is_sequel=dialogue.in_tool_loop)
+        retried, calls = None, [_hint(call) for call in layout.calls]
+        for later, position in enumerate([] if layout.is_held else self._questions()):
+            history, reply = self._history(position), self._reply_to(position)
+            alike = {"conversation": self._conversation, "history": history}
+            sent = ledger.prompts.best_for(dialogue.fingerprint(position), agent_id, [*calls, reply], **alike)
+            if sent and (later or dialogue.in_tool_loop or sent.reply == reply):
+                trimmed = 0 if sent.history == history else max(0, sent.messages + later - len(layout.lengths))
+                return replace(self._going_on_from(sent, ledger, trimmed, is_sequel=not later), retried=retried)
+            retried = retried or sent
+        is_sequel = layout.is_held and dialogue.in_tool_loop
+        return replace(self, retried=retried, is_sequel=is_sequel, version=ledger.committed)
 
     def _going_on_from(self, sent: SentPrompt, ledger: Ledger, trimmed: int = 0, *, is_sequel: bool = False) -> Self:
         stored, layout = ledger.blocks.get_many(sent.places), self.layout

@@ -19,7 +19,7 @@ from memory_core.store.knowledge import Firings, Readings, Switches
 from memory_core.store.logs import Recalls, Receipts
 from memory_core.store.memories import Memories, Passages
 from memory_core.store.prompts import Blocks, Prompts
-from memory_core.store.schema import erasures, memories, passages, readings, users
+from memory_core.store.schema import erasures, memories, passages, prompts, readings, users
 from memory_core.store.table import IDS, USER, UserTable, in_chunks
 from memory_core.store.tallies import Tallies
 
@@ -41,6 +41,11 @@ _NEXT_STAMP = (
     .where(users.c.key == sa.bindparam("owner"))
     .values(version=users.c.version + 1)
     .returning(users.c.id, users.c.version)
+)
+_ANY_PROMPT = (
+    sa.select(prompts.c.id)
+    .join_from(prompts, users)
+    .where(users.c.key == sa.bindparam("owner"), prompts.c.request == sa.bindparam("request"))
 )
 _OWNERS = sa.select(users.c.name, users.c.namespace, users.c.within)
 
@@ -149,6 +154,9 @@ class Store:
         """The user's id and version, by which a cache knows that it is still true."""
         [(user_id, version, pause, *held)] = self.database.glance(_STAMP, owner=owner.key)
         return user_id, version, Allowance(pause, *held)
+
+    def has_prompt(self, owner: Owner, request: str) -> bool:
+        return bool(self.database.glance(_ANY_PROMPT, owner=owner.key, request=request))
 
     @contextmanager
     def reading(self, owner: Owner) -> Iterator[Ledger]:

@@ -96,7 +96,9 @@ _IS_ANOTHERS = sa.and_(
 )
 _HIDDEN = sa.union_all(
     sa.select(memories.c.id, memories.c.id).where(newer(memories), (memories.c.state == "suppressed") | _IS_ANOTHERS),
-    sa.select(switches.c.memory_id, switches.c.target).where(newer(switches), ~switches.c.on),
+    sa.select(switches.c.memory_id, switches.c.target).where(
+        newer(switches), ~switches.c.on, switches.c.vector.is_(None)
+    ),
 )
 
 

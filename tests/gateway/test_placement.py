@@ -47,6 +47,14 @@ def test_the_block_follows_all_of_the_apps_prompts(gateway, user, note, fields):
     )
 
 
+def test_a_conversation_that_opens_with_a_greeting_has_its_first_block_in_the_system_prompt(gateway, user, note):
+    chat = Chat(gateway, user)
+    chat.history.append({"role": "assistant", "content": "How can I help?"})
+    chat.ask(QUESTION)
+    chat.ask("Go on.")
+    assert "Bristow" in chat.prompts[0][0] and not chat.rewrites
+
+
 @pytest.mark.parametrize("content", [{}, {"content": []}])
 def test_a_system_message_that_only_sets_the_effort_is_valid_and_left_alone(gateway, user, note, content):
     chat, setting = Chat(gateway, user, "messages"), {"role": "system", "output_config": {"effort": "low"}} | content

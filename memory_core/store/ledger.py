@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 
 import sqlalchemy as sa
 
-from memory_core.errors import InvalidInputError
+from memory_core.errors import DiskFullError, InvalidInputError
 from memory_core.model import Owner, digest
 from memory_core.store.accounts import Accounts, Allowance, hand_over, pause_of
 from memory_core.store.audit import AuditLog
@@ -187,6 +187,14 @@ class Store:
 
     def erase(self, owner: Owner, at: datetime) -> list[str]:
         """Deletes a user and those within, and returns their keys."""
+        try:
+            return self._erase(owner, at)
+        except DiskFullError:
+            with self.database.using_reserve():
+                self.accounts.empty_in_pieces(owner)
+                return self._erase(owner, at)
+
+    def _erase(self, owner: Owner, at: datetime) -> list[str]:
         # Locking the family also holds back a writer who is about to make a new user within it.
         with self._alone_with(owner) if owner.within else self.database.writing(exclusive=[_family(owner)]) as db:
             Ledger(db, NOBODY, 0).mark_erased(owner.key, at)

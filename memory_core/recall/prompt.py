@@ -17,7 +17,9 @@ from memory_core.recall.block import written
 from memory_core.store import Ledger, Store
 from memory_core.store.prompts import ERASED, Line, Place, SentPrompt, Thinking, without
 
-LOOK_BACK = 6  # questions, of which the later ones may have gone by without memory
+LOOK_BACK = 8  # questions, of which the later ones may have gone by without memory
+UNANSWERED = 2  # and so many of which may have been interrupted
+LONGEST_LOOP = timedelta(hours=1)  # of those that cannot be known by their first call
 HINT = 4  # hex digits: enough to tell twins apart, and too few to confirm a guess at a deleted text
 PRUNE_EVERY = 32  # requests, on average
 
@@ -105,9 +107,8 @@ class Prompt:
     def with_block(self, lines: Sequence[Line]) -> Self:
         """A conversation's first goes with the app's instructions, if it has any, and the others with their turns."""
         lengths = self.layout.lengths
-        is_first = self.earlier is None and all(
-            said.role == "assistant" for said in self.dialogue.earlier
-        )  # a greeting
+        has_asked_before = any(message.role == "user" for message in self.dialogue.earlier)
+        is_first = self.earlier is None and not has_asked_before
         with_turn = Place(self._held_messages + len(lengths) - 1, lengths[-1]) if lengths else None
         place = (self.layout.instructions if is_first else None) or with_turn
         return replace(self, blocks=(*self.blocks, Block(new_id(), place, tuple(lines)))) if lines and place else self
@@ -159,11 +160,15 @@ class Prompt:
         if layout.continues and (sent := ledger.prompts.continued_by(digest(layout.continues), agent_id)):
             return self._going_on_from(sent, ledger, is_sequel=dialogue.in_tool_loop)
         retried, calls = None, [_hint(call) for call in layout.calls]
-        for later, position in enumerate([] if layout.is_held else self._questions()):
+        for later, position in [] if layout.is_held else self._questions():
             history, reply = self._history(position), self._reply_to(position)
             alike = {"conversation": self._conversation, "history": history}
             sent = ledger.prompts.best_for(dialogue.fingerprint(position), agent_id, [*calls, reply], **alike)
-            if sent and (later or dialogue.in_tool_loop or sent.reply == reply):
+            # Some apps rename tool calls, and others make one up to pass documents along with a new question.
+            is_in_loop = (
+                sent and dialogue.in_tool_loop and (sent.reply in calls or self.at - sent.used_at < LONGEST_LOOP)
+            )
+            if sent and (later or is_in_loop or sent.reply == reply):
                 trimmed = 0 if sent.history == history else max(0, sent.messages + later - len(layout.lengths))
                 return replace(self._going_on_from(sent, ledger, trimmed, is_sequel=not later), retried=retried)
             retried = retried or sent
@@ -221,10 +226,11 @@ class Prompt:
             thinking=self.thinking,
         )
 
-    def _questions(self) -> list[int]:
-        """Positions of the user's last few messages, newest first."""
-        asked = [position for position, message in enumerate(self.dialogue.messages) if message.role == "user"]
-        return asked[::-1][:LOOK_BACK]
+    def _questions(self) -> list[tuple[int, int]]:
+        """The user's last few messages that may have ended a request: how many came later, and the position of each."""
+        roles = [*(message.role for message in self.dialogue.messages), "assistant"]
+        newest_first = enumerate(at for at in reversed(range(len(roles))) if roles[at] == "user")
+        return [(later, at) for later, at in newest_first if later <= UNANSWERED or roles[at + 1] != "user"][:LOOK_BACK]
 
     def _history(self, position: int) -> str:
         """The opening, and the lengths of the user's messages: to fingerprint them all would take too long."""

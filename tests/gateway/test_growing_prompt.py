@@ -94,6 +94,13 @@ def test_turns_with_memory_off_do_not_lose_the_blocks_before_them(gateway, user,
     assert chat.prompts[2][: len(chat.prompts[0])] == chat.prompts[0]
 
 
+def test_many_messages_between_two_replies_do_not_lose_the_blocks_before_them(gateway, user, notes):
+    chat = Chat(gateway, user)
+    chat.ask(FERRET)
+    chat.history += [message for number in range(20) for message in says(f"Remark {number} in a group.")]
+    assert "granary" in chat.ask(CHOIR) + chat.ask(CHOIR) and not chat.rewrites
+
+
 def test_a_change_of_fact_or_rule_goes_with_the_turn(gateway, user):
     tell(gateway, user, "I live in Ghent.")
     tell(gateway, user, "From now on, always answer in Dutch.")

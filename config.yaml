@@ -7,7 +7,8 @@ data_dir: ~/.mnemogate
 upstream:
   base_url: https://api.openai.com/v1
 
-# These go through LiteLLM, which reads ANTHROPIC_API_KEY, GEMINI_API_KEY and OLLAMA_API_BASE.
+# These take the app's own key if it is that provider's, or else ANTHROPIC_API_KEY or GEMINI_API_KEY.
+# Ollama is found by OLLAMA_API_BASE.
 model_list:
   - model_name: anthropic/*
     litellm_params: {model: anthropic/*}

@@ -13,7 +13,8 @@ from urllib.parse import urlsplit
 import httpx
 
 from gateway.errors import StartupError
-from gateway.providers.library import litellm
+from gateway.providers.credentials import TAKE_APPS_KEY
+from gateway.providers.library import address_of, litellm, provider_of
 from gateway.queue.contract import QueueError, closed_after
 from gateway.queue.redis_streams import RedisQueue
 from gateway.services import open_engine, open_queue
@@ -50,7 +51,7 @@ async def examine(config: Path | None) -> AsyncIterator[Finding]:
     if settings.upstream:
         yield await _upstream(settings.upstream, is_keyed=bool(settings.keys))
     for entry in settings.model_list:
-        yield await _listed(entry)
+        yield await _listed(entry, is_keyed=bool(settings.keys))
 
 
 def _config(settings: Settings) -> Iterator[Finding]:
@@ -145,10 +146,10 @@ async def _upstream(upstream: Upstream, is_keyed: bool) -> Finding:
     return Finding("ok", "upstream", f"{name} answers")
 
 
-async def _listed(entry: ListedModel) -> Finding:
+async def _listed(entry: ListedModel, is_keyed: bool) -> Finding:
     """No model is called, since that would cost money."""
     part, params = f"model {entry.model_name}", entry.litellm_params.model_dump()
-    model, address = params["model"].replace("*", "any"), params.get("api_base") or params.get("base_url")
+    model, address = params["model"].replace("*", "any"), address_of(params)
     if params["model"] != "*":
         try:
             litellm().get_llm_provider(model, params.get("custom_llm_provider"), address)
@@ -160,6 +161,8 @@ async def _listed(entry: ListedModel) -> Finding:
             return Finding("FAIL", part, found, "start it, or correct `api_base`")
         return Finding("ok", part, f"{_address(address)} answers")
     if missing := litellm().validate_environment(model, api_key=params.get("api_key"))["missing_keys"]:
+        if not is_keyed and provider_of(params) in TAKE_APPS_KEY:
+            return Finding("ok", part, "it is called with the app's own key")
         fix = f"set {' or '.join(missing)}, or put it in `litellm_params`"
         return Finding("warn", part, "its key or address is not set", fix)
     return Finding("ok", part, "its credentials are set; they were not tried")

@@ -8,6 +8,7 @@ from gateway.errors import ApiError
 from gateway.providers.library import address_of, provider_of
 from gateway.wire import Json
 
+TAKE_APPS_KEY = ("anthropic", "gemini")  # their keys can be told from all others
 # Many providers imitate OpenAI's prefix, so `openai` stands for them all.
 _ISSUER = re.compile(r"(?P<anthropic>sk-ant-)|(?P<gemini>AIza)|(?P<openai>sk-)|(?P<groq>gsk_)|(?P<xai>xai-)")
 _HOSTS = {"api.anthropic.com": "anthropic", "api.openai.com": "openai", "generativelanguage.googleapis.com": "gemini"}
@@ -21,7 +22,7 @@ def offered_keys(headers: Mapping[str, str]) -> dict[str, str]:
 def apps_key_for(params: Json, headers: Mapping[str, str]) -> str | None:
     """The app's key, if it is for the provider of this entry of `model_list`, and the entry names none."""
     provider = provider_of(params)
-    if params.get("api_key") or provider not in ("anthropic", "gemini"):
+    if params.get("api_key") or provider not in TAKE_APPS_KEY:
         return None
     # A server that imitates Anthropic has keys of no known look, and an app that speaks its API has one of those.
     is_imitation = provider == "anthropic" and address_of(params) and "anthropic-version" in headers

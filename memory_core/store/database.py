@@ -152,7 +152,7 @@ class Database:
         except IntegrityError as error:
             raise MemoryCoreError(f"{self.name} refused a row: {_first_line(error)}") from error
         except (SQLAlchemyError, sqlite3.Error, OSError) as error:
-            kind = DiskFullError if is_out_of_room(_original(error)) else StoreError
+            kind = DiskFullError if is_out_of_room(error) else StoreError
             raise kind(f"cannot use {self.name}: {_first_line(error)}") from error
 
 
@@ -166,8 +166,4 @@ def _backend_for(location: Location) -> Backend:
 
 def _first_line(error: Exception) -> str:
     """The lines after it may quote a row."""
-    return str(_original(error)).partition("\n")[0]
-
-
-def _original(error: Exception) -> BaseException | None:
-    return error.orig if isinstance(error, DBAPIError) else error
+    return str(error.orig if isinstance(error, DBAPIError) else error).partition("\n")[0]

@@ -3,9 +3,10 @@
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 
-MAX_BYTES = 8 * 2**20  # twice the size at which SQLite empties a write-ahead log
+MAX_BYTES = 8 * 2**20
 SHARE_OF_DISK = 8  # on a tiny disk, one part in so many
 
 
@@ -23,14 +24,18 @@ class Reserve:
             with self.locked():
                 pass
 
+    @cached_property
+    def size(self) -> int:
+        """How large it should be."""
+        return min(MAX_BYTES, shutil.disk_usage(self._file.parent).total // SHARE_OF_DISK)
+
     @property
     def is_needed(self) -> bool:
         """Whether the disk is so full that a deletion may not fit without it."""
         try:
-            kept, (wanted, free) = self._file.stat().st_size, self._sizes()
+            return min(self._file.stat().st_size, shutil.disk_usage(self._file.parent).free) < self.size
         except OSError:
             return False
-        return min(kept, free) < wanted
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -48,7 +53,7 @@ class Reserve:
             finally:
                 self._is_locked = False
                 with suppress(OSError):
-                    file.write(bytes(max(self._sizes()[0] - self._file.stat().st_size, 0)))
+                    file.write(bytes(max(self.size - self._file.stat().st_size, 0)))
 
     @contextmanager
     def lent(self) -> Iterator[None]:
@@ -60,8 +65,3 @@ class Reserve:
                 yield
             finally:
                 self.is_lent = was_lent
-
-    def _sizes(self) -> tuple[int, int]:
-        """How large it should be, and how much of the disk is free."""
-        disk = shutil.disk_usage(self._file.parent)
-        return min(MAX_BYTES, disk.total // SHARE_OF_DISK), disk.free

@@ -20,6 +20,7 @@ from memory_core.model import utc_now
 from memory_core.store.reserve import Reserve
 
 BUSY_SECONDS = 30
+PAGE_BYTES = 4096
 BRIEF_SECONDS = 1  # how long a write to a full disk waits for readers to leave the log
 
 # SQLite reports a quota, or a limit on a file's size, as a failed write.
@@ -44,8 +45,9 @@ class Sqlite:
         )
         if path:
             event.listen(self._engine, "do_connect", lambda *_: _make_private(path))
-        event.listen(self._engine, "connect", _prepare)
+        event.listen(self._engine, "connect", lambda connection, _: _prepare(connection, self._reserve))
         self._scribe: Connection | None = None  # every write goes through it, so its cache of pages stays true
+        self._has_run_out = False  # a quota shows in no other way
         self._glancing = threading.Lock()
         self._glancer: PoolProxiedConnection | None = None
 
@@ -59,12 +61,16 @@ class Sqlite:
     def writing(self, shared: Sequence[str], exclusive: Sequence[str], synced: bool = True) -> Iterator[Connection]:
         """The one writer holds every lock that could be named."""
         with self._writer:
-            if self._reserve and (self._reserve.is_lent or self._reserve.is_needed):
+            if self._reserve and (self._has_run_out or self._reserve.is_lent or self._reserve.is_needed):
                 transaction = self._transaction_on_full_disk(self._reserve, synced)
             else:
                 transaction = self._transaction(synced)
-            with transaction as connection:
-                yield connection
+            try:
+                with transaction as connection:
+                    yield connection
+            except (DBAPIError, sqlite3.Error) as error:
+                self._has_run_out |= is_out_of_room(error)
+                raise
 
     def glance(self, query: Select[*tuple[Any, ...]], parameters: Mapping[str, str | float]) -> Sequence[Sequence[Any]]:
         """Straight through the driver, which takes a tenth of the time that a pooled transaction does."""
@@ -128,8 +134,10 @@ class Sqlite:
                 changes, (pages, used) = driver.total_changes, _pages(driver)
                 yield connection
                 pages_now, used_now = _pages(driver)
-                if driver.total_changes > changes and (pages_now <= pages or used_now <= used):
+                has_grown = pages_now > pages and used_now > used
+                if driver.total_changes > changes and not has_grown:
                     after_commit.enter_context(self.using_reserve())
+            self._has_run_out &= not has_grown
 
     def _empty_log(self, patience: float) -> bool:
         deadline = time.monotonic() + patience
@@ -146,7 +154,9 @@ class Sqlite:
         return not is_busy
 
 
-def is_out_of_room(error: BaseException | None) -> bool:
+def is_out_of_room(error: BaseException) -> bool:
+    if isinstance(error, DBAPIError) and error.orig:
+        error = error.orig
     if isinstance(error, OSError):
         return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
     return getattr(error, "sqlite_errorcode", None) in _NO_ROOM
@@ -200,11 +210,13 @@ def _driver(connection: Connection) -> sqlite3.Connection:
     return driver
 
 
-def _prepare(connection: sqlite3.Connection, _: object) -> None:
+def _prepare(connection: sqlite3.Connection, reserve: Reserve | None) -> None:
     connection.isolation_level = None  # we say BEGIN ourselves, to choose its kind
     _enter_wal_mode(connection)
     for pragma in ("foreign_keys=ON", "secure_delete=ON", "temp_store=MEMORY"):
         connection.execute(f"PRAGMA {pragma}")
+    if reserve and reserve.size:  # the log can be emptied only if the main file has room for its pages
+        connection.execute(f"PRAGMA wal_autocheckpoint={reserve.size // 2 // PAGE_BYTES}")
 
 
 def _enter_wal_mode(connection: sqlite3.Connection) -> None:

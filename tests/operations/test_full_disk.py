@@ -1,6 +1,5 @@
 """On a disk that is really full the gateway starts, chats, recalls and deletes."""
 
-import random
 import subprocess
 import sys
 
@@ -44,14 +43,18 @@ def start(disk, tmp_path, gateway_process):
     return start_on_the_disk
 
 
+def add_crate(gateway, user, number):
+    note = {"content": f"Marrowby crate {number}.", "metadata": {"padding": "x" * 60_000}}
+    return gateway.call("POST", "/memories", user, note).status_code
+
+
 def test_it_starts_recalls_and_deletes(start, disk):
-    gateway, draw = start(), random.Random(1)
+    gateway = start()
     gateway.chat("ann", "My ferret is called Bristow.")
     gateway.chat("ann", "The shed is in Quillfeather Lane.", {"X-Conversation-Id": "shed"})
     note = gateway.api("POST", "/memories", "ann", {"content": "The spare key is under the Zorvath statue."})
     for number in range(40):  # more than twice the reserve
-        padding = {"padding": draw.randbytes(30_000).hex()}
-        gateway.api("POST", "/memories", "ben", {"content": f"Marrowby crate {number}.", "metadata": padding})
+        assert add_crate(gateway, "ben", number) == 200
     gateway.api("POST", "/flush", "ann")
     gateway.process.terminate()
     gateway.process.wait(60)
@@ -78,9 +81,14 @@ def test_it_starts_recalls_and_deletes(start, disk):
     assert gateway.stored("cem")[0] == "I row." and gateway.stored("ann") == ["My ferret is called Bristow.", "Noted."]
 
 
-def test_it_chats_from_a_first_start_and_learns_once_there_is_room(start, disk):
+def test_a_first_start_chats_and_a_user_who_then_fills_the_disk_can_be_erased(start, disk):
     disk.fill()
     gateway = start()
     assert gateway.chat("ann", "I row.").json()["choices"][0]["message"]["content"] == "Noted."
     disk.free()
     assert gateway.stored("ann") == ["I row.", "Noted."]
+
+    crates = (add_crate(gateway, "ben", number) for number in range(1000))
+    assert next(status for status in crates if status != 200) == 503
+    gateway.api("DELETE", "", "ben")
+    assert not gateway.on_disk("Marrowby") and add_crate(gateway, "ann", 0) == 200

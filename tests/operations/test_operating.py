@@ -116,7 +116,7 @@ def test_a_running_gateway_is_backed_up_and_restored(start_gateway, poison, comm
         new = {"database_url": server.new_database()}
     gateway, export = lived_in(start_gateway, poison, **old)
     file = tmp_path / "backups" / "monday.db"
-    assert "1 users, 8 memories and 2 queued" in command(gateway.config, "backup", file).stdout
+    assert "2 users, 8 memories and 2 queued" in command(gateway.config, "backup", file).stdout
     assert list(file.parent.iterdir()) == [file] and file.stat().st_mode & 0o777 == 0o600
     assert "already exists" in command(gateway.config, "backup", file, status=1).stderr
     assert "already holds data" in command(gateway.config, "restore", file, status=1).stderr

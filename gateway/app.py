@@ -1,10 +1,11 @@
 """Assembles the HTTP application."""
 
 import logging
+from collections.abc import AsyncIterator
 from importlib.metadata import version
 from typing import Any
 
-from fastapi import FastAPI, Request, Response
+from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
@@ -35,6 +36,7 @@ from gateway.watch import ID_HEADER, Watch
 from gateway.wire import error_response
 from memory_core import MemoryCoreError, StoreError
 from memory_core.arguments import describe
+from memory_core.store.reserve import DELETING
 
 log = logging.getLogger(__name__)
 
@@ -56,8 +58,8 @@ def create_app(services: Services) -> FastAPI:
     app.state.services = services
     app.include_router(health.router)
     for part in (account, callers, conversations, memories, recall, graph, signals, inspection, imports, upkeep):
-        app.include_router(part.router, prefix="/v1/memory")
-    app.include_router(admin.router, prefix="/v1/admin")
+        app.include_router(part.router, prefix="/v1/memory", dependencies=[Depends(_note_deletion)])
+    app.include_router(admin.router, prefix="/v1/admin", dependencies=[Depends(_note_deletion)])
     add_dashboard(app)
     add_mcp(app, services)
     add_provider_routes(app, services)
@@ -84,6 +86,14 @@ def _add_middleware(app: FastAPI, services: Services) -> None:
         allowed = {"allow_origins": settings.cors_origins, "allow_methods": ["*"], "allow_headers": ["*"]}
         app.add_middleware(CORSMiddleware, expose_headers=SHOWN_TO_PAGES, **allowed)  # type: ignore[arg-type]
     app.add_middleware(Watch, patience=settings.client_timeout_seconds)
+
+
+async def _note_deletion(request: Request) -> AsyncIterator[None]:
+    token = DELETING.set(request.method == "DELETE")
+    try:
+        yield
+    finally:
+        DELETING.reset(token)
 
 
 async def _answer_error(request: Request, cause: Exception) -> Response:

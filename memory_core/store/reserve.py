@@ -3,11 +3,15 @@
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import cached_property
 from pathlib import Path
 
 MAX_BYTES = 8 * 2**20
 SHARE_OF_DISK = 8  # on a tiny disk, one part in so many
+
+# Whether the work at hand is a deletion. No other write gets the reserve, since what filled the disk may take it too.
+DELETING = ContextVar("deleting", default=False)
 
 
 class Reserve:

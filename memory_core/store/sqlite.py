@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from datetime import datetime
 from functools import cache
 from pathlib import Path
@@ -17,7 +17,7 @@ from sqlalchemy.exc import DBAPIError
 
 from memory_core.errors import StoreError
 from memory_core.model import utc_now
-from memory_core.store.reserve import Reserve
+from memory_core.store.reserve import DELETING, Reserve
 
 BUSY_SECONDS = 30
 PAGE_BYTES = 4096
@@ -35,7 +35,6 @@ class Sqlite:
         self._writer = threading.RLock()  # waiting here is quicker and fairer than SQLite's polling
         # A database in memory is a single connection, so there readers take turns too.
         self._reader: AbstractContextManager[Any] = nullcontext() if path else self._writer
-        self._path = path
         self._reserve = Reserve(path.parent) if path else None
         self._engine = create_engine(
             URL.create("sqlite", database=str(path) if path else None),
@@ -47,6 +46,7 @@ class Sqlite:
             event.listen(self._engine, "do_connect", lambda *_: _make_private(path))
         event.listen(self._engine, "connect", lambda connection, _: _prepare(connection, self._reserve))
         self._scribe: Connection | None = None  # every write goes through it, so its cache of pages stays true
+        self._has_opened = False
         self._has_run_out = False  # a quota shows in no other way
         self._glancing = threading.Lock()
         self._glancer: PoolProxiedConnection | None = None
@@ -61,12 +61,8 @@ class Sqlite:
     def writing(self, shared: Sequence[str], exclusive: Sequence[str], synced: bool = True) -> Iterator[Connection]:
         """The one writer holds every lock that could be named."""
         with self._writer:
-            if self._reserve and (self._has_run_out or self._reserve.is_lent or self._reserve.is_needed):
-                transaction = self._transaction_on_full_disk(self._reserve, synced)
-            else:
-                transaction = self._transaction(synced)
             try:
-                with transaction as connection:
+                with self._room(), self._transaction(synced) as connection:
                     yield connection
             except (DBAPIError, sqlite3.Error) as error:
                 self._has_run_out |= is_out_of_room(error)
@@ -85,7 +81,7 @@ class Sqlite:
 
     def scrub(self) -> None:
         """Wipes deleted rows from the write-ahead log. The main file's pages were zeroed as they were freed."""
-        with self._writer, self.using_reserve() if self._reserve and self._reserve.is_needed else nullcontext():
+        with self._writer, self._room():
             if not self._empty_log(BUSY_SECONDS):
                 raise StoreError(f"{self.name} is too busy to wipe its log; repeat the deletion")
 
@@ -110,6 +106,7 @@ class Sqlite:
     @contextmanager
     def _transaction(self, synced: bool) -> Iterator[Connection]:
         connection = self._scribe = self._scribe or self._engine.connect()
+        self._has_opened = True
         try:
             with connection.begin():
                 _driver(connection).execute("PRAGMA synchronous=FULL" if synced else "PRAGMA synchronous=NORMAL")
@@ -121,23 +118,22 @@ class Sqlite:
             raise
 
     @contextmanager
-    def _transaction_on_full_disk(self, reserve: Reserve, synced: bool) -> Iterator[Connection]:
-        """One that adds nothing to the database, such as a deletion, commits in the room of the reserve."""
-        with reserve.locked(), ExitStack() as after_commit:
-            log = Path(f"{self._path}-wal")
-            if not log.exists() or log.stat().st_size:
-                with self.using_reserve():  # to open the file, and to begin with an empty log
-                    pass
-            with self._transaction(synced) as connection:
-                driver = _driver(connection)
-                driver.execute("PRAGMA cache_spill=OFF")  # so that nothing is written before the commit
-                changes, (pages, used) = driver.total_changes, _pages(driver)
-                yield connection
-                pages_now, used_now = _pages(driver)
-                has_grown = pages_now > pages and used_now > used
-                if driver.total_changes > changes and not has_grown:
-                    after_commit.enter_context(self.using_reserve())
-            self._has_run_out &= not has_grown
+    def _room(self) -> Iterator[None]:
+        """On a full disk the reserve is for opening the file and for deletions, and other writes keep off it."""
+        reserve = self._reserve
+        if reserve is None or not (self._has_run_out or reserve.is_lent or reserve.is_needed):
+            yield
+        elif reserve.is_lent or DELETING.get():
+            with self.using_reserve():
+                self._empty_log(BRIEF_SECONDS)
+                yield
+        else:
+            with reserve.locked():
+                if not self._has_opened:
+                    with self.using_reserve():
+                        self._engine.connect().close()
+                yield
+            self._has_run_out = False
 
     def _empty_log(self, patience: float) -> bool:
         deadline = time.monotonic() + patience
@@ -197,12 +193,6 @@ def _make_private(path: Path) -> None:
 def _compiled(query: Select[*tuple[Any, ...]]) -> tuple[str, Mapping[str, Any]]:
     compiled = query.compile(dialect=sqlite.dialect(paramstyle="named"))
     return str(compiled), compiled.params
-
-
-def _pages(driver: sqlite3.Connection) -> tuple[int, int]:
-    """How many the database has, and how many of them are in use."""
-    total, free = (driver.execute(f"PRAGMA {count}").fetchone()[0] for count in ("page_count", "freelist_count"))
-    return total, total - free
 
 
 def _driver(connection: Connection) -> sqlite3.Connection:

@@ -24,6 +24,7 @@ from memory_core.model import utc_now
 from memory_core.store import Store, ledger, postgres, schema
 from memory_core.store.database import Database
 from tests.support.gateway import ROOT, says
+from tests.support.servers import children_of, eventually
 
 ANN, GUEST = Owner("ann"), Owner("guest")
 ROOMY = Quota(10**6, 10**9)
@@ -198,11 +199,12 @@ def test_a_wrong_database_is_named_at_once_and_the_password_never(shared_postgre
     assert "hunter2" not in str(caught.value)
 
 
-def test_connections_that_the_server_has_ended_are_replaced_unnoticed(database_url):
+def test_connections_that_the_server_has_ended_are_replaced_unnoticed(shared_postgres, database_url):
     with closing(Store(database_url)) as store, closing(Store(database_url)) as other:
         with other.database.writing() as connection:
             others = "FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
-            connection.execute(sa.text(f"SELECT pg_terminate_backend(pid, 60000) {others}"))
+            ended = connection.scalars(sa.text(f"SELECT pid, pg_terminate_backend(pid) {others}")).all()
+        eventually(lambda: not set(ended) & set(children_of(shared_postgres.process.pid)))
         assert store.recently_active(1) == []
 
 

@@ -103,7 +103,7 @@ class EmbeddedQueue:
             settled = db.scalars(_DELETE_JOBS, {"positions": positions}).all()
             for job in lease.jobs:
                 if job.id in outcome.dead and job.id in settled:
-                    db.execute(dead_letters.insert().values(**asdict(job), at=now, cause=outcome.dead[job.id]))
+                    db.execute(dead_letters.insert(), asdict(job) | {"at": now, "cause": outcome.dead[job.id]})
             db.execute(_CLOSE_IF_EMPTY, {"name": lease.lane})
 
         await self._write(write, synced=False)  # at worst the jobs are delivered again

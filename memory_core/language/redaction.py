@@ -1,7 +1,7 @@
 """Takes secrets out of text before it is written anywhere."""
 
 from collections.abc import Iterable, Mapping
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 import regex as re
@@ -15,6 +15,7 @@ MAX_FOLLOWED = 16  # secrets that are also looked for where they stand with no l
 FOLLOWED_LENGTHS = range(4, 201)
 
 _YEAR = re.compile(r"(?:19|20)\d\d")
+_MY_PASSWORD = re.compile(r"(?i)\bmy (?:\w+ ){0,2}password(?: is|['’]s) \W?")
 
 
 class Redacted(NamedTuple):
@@ -47,7 +48,11 @@ def without(text: str, secrets: Iterable[str]) -> str:
     """Takes out values that are known to be secret, wherever they stand as words."""
     for secret in islice(secrets, MAX_FOLLOWED):
         if secret in text and secret not in MARK:
-            text = re.sub(rf"(?<![^\W_]){re.escape(secret)}(?![^\W_])", MARK, text)
+            pieces = text.split(secret)  # a pattern made of the secret would stay in the cache of patterns
+            text = pieces[0] + "".join(
+                (secret if before[-1:].isalnum() or after[:1].isalnum() else MARK) + after
+                for before, after in pairwise(pieces)
+            )
     return text
 
 
@@ -88,5 +93,6 @@ def _is_unmistakable(secret: str, said: str) -> bool:
     """A plain word may be a name in code, or no secret at all, and is needed elsewhere; unless it is "my password"."""
     if len(secret) not in FOLLOWED_LENGTHS or _YEAR.fullmatch(secret):
         return False
-    is_owned = re.search(rf"(?i)\bmy (?:\w+ ){{0,2}}password(?: is|['’]s) \W?{re.escape(secret)}", said[:LONG_TEXT])
-    return secret.isdigit() or looks_generated(secret) or " " in secret or bool(is_owned)
+    if secret.isdigit() or looks_generated(secret) or " " in secret:
+        return True
+    return any(said.startswith(secret, label.end()) for label in _MY_PASSWORD.finditer(said[:LONG_TEXT]))

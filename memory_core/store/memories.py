@@ -137,7 +137,8 @@ class Memories(UserTable):
             if "content" in values:
                 count, characters = self._size_of(chunk)
                 self._hold(0, count * len(values["content"]) - characters)
-            self.connection.execute(memories.update().where(self._among(chunk)).values(version=self.version, **values))
+            # As parameters, since what is written into a statement stays in SQLAlchemy's cache.
+            self.connection.execute(memories.update().where(self._among(chunk)), {"version": self.version, **values})
 
     def update_each(self, changes: Mapping[str, Mapping[str, Any]]) -> None:
         """Sets the same columns to different values, by id."""
@@ -157,14 +158,10 @@ class Memories(UserTable):
         )
 
     def revive(self, ids: Iterable[str], at: datetime) -> None:
-        self.update(
-            ids,
-            state="active",
-            replaced_by=None,
-            importance=memories.c.full_importance,
-            used_at=at,
-            review_at=at + REVIEW_EVERY,
-        )
+        for chunk in in_chunks(ids):
+            self.update(chunk, state="active", replaced_by=None, used_at=at, review_at=at + REVIEW_EVERY)
+            restored = memories.update().values(importance=memories.c.full_importance)
+            self.connection.execute(restored.where(self._among(chunk)))
 
     def remove(self, ids: Iterable[str]) -> None:
         """Deletes memories and, by cascade, every row derived from them."""

@@ -79,7 +79,8 @@ def remove(ledger: Ledger, index: UserIndex, ids: set[str]) -> int:
     # A turn that was merged into one of these is a record in its own right.
     standing_in = {key for gone in going for key in index.merged_into.get(gone, ())} - going
     ledger.memories.update(standing_in, state="active", replaced_by=None)
-    ledger.recalls.forget_questions(ledger.memories.fingerprints_of(going))
+    questions = ledger.memories.fingerprints_of(going)
     unlearn(ledger, index, going)
     ledger.memories.remove(going)
+    ledger.recalls.forget_questions(questions)
     return len(going)

@@ -163,5 +163,6 @@ def _move(connection: sa.Connection, table: sa.Table, old_id: int, new_id: int, 
         if "user_id" in columns:
             same = (theirs.c[column.name] == column for column in columns if column.name != "user_id")
             moving.append(~sa.exists().where(theirs.c.user_id == new_id, *same))
-    stamp = {"version": version} if "version" in table.c else {}
+    # A prompt's version is the one as of which it was checked for what is hidden, and that must be done anew.
+    stamp = {"version": 0 if table.name == "prompts" else version} if "version" in table.c else {}
     connection.execute(table.update().where(*moving).values(user_id=new_id, **stamp))

@@ -9,7 +9,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from memory_core.model import Briefing, Recall, Shown
-from memory_core.store.schema import prompts, recalls, receipts
+from memory_core.store.schema import memories, prompts, recalls, receipts
 from memory_core.store.table import IDS, USER, UserTable, in_chunks
 
 _LINE = attrgetter(*(field.name for field in fields(Shown)))
@@ -44,10 +44,14 @@ class Recalls(UserTable):
         self._delete(recalls.c.at < before)
 
     def forget_questions(self, requests: Iterable[str]) -> None:
-        """Drops the entries, question vectors and all, of requests whose turns have been deleted."""
+        """Drops the entries, question vectors and all, of requests whose turns have been deleted.
+
+        Their prompts go too, unless a turn that stays has the same fingerprint: many a conversation opens with "hi".
+        """
+        stays = sa.exists().where(memories.c.user_id == USER, memories.c.fingerprint == prompts.c.request)
         for chunk in in_chunks(requests):
             self._delete(recalls.c.request.in_(chunk))
-            self._run(prompts.delete().where(prompts.c.user_id == USER, prompts.c.request.in_(chunk)))
+            self._run(prompts.delete().where(prompts.c.user_id == USER, prompts.c.request.in_(chunk), ~stays))
 
     def _newest_first(self, *conditions: sa.ColumnElement[bool], limit: int | None = None) -> Iterator[Recall]:
         query = recalls.select().where(self.mine, *conditions).order_by(recalls.c.at.desc()).limit(limit)

@@ -229,6 +229,26 @@ def test_what_is_deleted_or_hidden_leaves_the_prompt_and_the_rest_stays(gateway,
     assert chat.rewrites == [2]
 
 
+def test_what_a_guest_has_hidden_does_not_come_back_with_a_merge(gateway, user, notes):
+    chat = Chat(gateway, user)
+    chat.ask(FERRET)
+    chat.ask(INVOICES)
+    gateway.api("POST", f"/memories/{notes[0]}/suppress", user)
+    chat.user = f"{user}-account"
+    gateway.api("POST", "/merge", chat.user, {"guest": user})
+    chat.ask(CHOIR)
+    assert "Bristow" not in chat.told and "zinc" in chat.told
+
+
+def test_deleting_a_conversation_leaves_the_prompt_of_one_that_opened_alike(gateway, user, notes):
+    kept, deleted = (Chat(gateway, user, headers={"X-Conversation-Id": name}) for name in ("kept", "deleted"))
+    for chat in (kept, deleted):
+        assert "Bristow" in chat.ask(FERRET)
+    gateway.api("DELETE", "/conversations/deleted", user)
+    kept.ask(INVOICES)
+    assert not kept.rewrites
+
+
 def test_a_request_to_forget_and_a_misread_fact_leave_the_prompt(gateway, user):
     for text in ("I live in Ghent.", "I work at Solvay.", "I am allergic to kiwi."):
         tell(gateway, user, text)

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import re
 from typing import Annotated
 
 from fastapi import Depends, Header, Query, Request
@@ -64,10 +63,6 @@ VisitOf = Annotated[Visit, Depends(_visit)]
 async def _dry_run(
     request: Request, dry_run: Annotated[bool, Query(description="Answers the same, and changes nothing.")] = False
 ) -> bool:
-    """A dry run that was misspelt, or put in the body, must not pass for the real thing."""
-    given = [*(name for name in request.query_params if name != "dry_run"), *await request.json()]
-    if mistaken := next((name for name in given if re.fullmatch(r"dry\W?_?run", name, re.IGNORECASE)), None):
-        raise ApiError(400, f"{mistaken}: ask for a dry run in the query, as ?dry_run=true", "invalid_value")
     request.scope["dry_run"] = dry_run
     return dry_run
 

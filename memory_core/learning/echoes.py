@@ -29,7 +29,7 @@ from memory_core.signals.gaba import is_hidden
 
 SHORT_RUN, LONG_RUN = 4, 6  # words in a row, stop words apart; the short one counts of a user's words that were in view
 MOST = 0.6  # of a clause's words
-BULK = 0.3  # of the sentences of the shorter message
+BULK = 0.3  # of the sentences of the shorter message, or of the words of a clause that is asked about
 
 
 class Echo(NamedTuple):
@@ -213,9 +213,12 @@ class _Search:
         is_beside = setting.is_beside(original)
         if has_most and tells_user and (is_particular or len(shared) >= min(max(len(clause.terms), 2), 3)):
             return True
-        if has_most and len(shared) >= (3 if is_beside or details else 4) and any(map(is_rare, shared)):
+        is_alike = has_most and len(shared) >= (3 if is_beside or details else 4) and any(map(is_rare, shared))
+        confirms = shared <= setting.question
+        if is_alike and (is_beside or confirms or self._is_private(Detail(shared), setting)):
             return True
-        about = shared | (clause.terms & setting.question)
+        asked = shared | (clause.terms & setting.question)
+        about = asked if len(asked) >= BULK * len(clause.terms) else shared  # a long clause shares a word by chance
         return any(
             is_beside
             or about > detail.terms

@@ -44,6 +44,29 @@ def test_a_dry_run_that_is_asked_for_wrongly_deletes_nothing(gateway, user, stor
     assert SAID in gateway.stored(user)
 
 
+def test_a_call_that_has_no_dry_run_refuses_to_be_asked_for_one(gateway, user):
+    gateway.api("POST", "/memories", user, {"content": "I live in Ghent."})
+    [fact] = gateway.api("GET", "/facts", user)["data"]
+    for path in (f"/facts/{fact['id']}/suppress", "/maintenance", "/import"):
+        answer = gateway.call("POST", f"{path}?dry_run=true", user)
+        assert (answer.status_code, answer.json()["error"]["message"]) == (400, "dry_run: this call has no dry run")
+    assert gateway.api("GET", "/facts", user)["data"] == [fact]
+
+
+def test_a_deletion_spares_replies_that_only_share_its_subject(gateway, user):
+    def converse(name, text, reply):
+        gateway.provider.reply = reply
+        gateway.chat(user, text, {"X-Conversation-Id": name}).raise_for_status()
+        gateway.api("POST", "/flush", user)
+
+    plans = "I think I will add an evening yoga class on Tuesdays to help with stress, and practise with a coin toss."
+    converse("plans", f"{plans} Then maybe some dice rolls or coin tosses.", "Noted.")
+    converse("quiz", "The quiz covers coin tosses and dice rolls.", "Noted.")
+    converse("week", "Plan a week around my yoga.", "Tuesday: read. Then try dice, a coin toss, a roll.")
+    assert "yoga class" in gateway.provider.block
+    assert "also" not in gateway.api("DELETE", "/conversations/plans", user)
+
+
 def test_a_preview_says_what_a_request_to_forget_would_hide(gateway, user, stored):
     messages = [{"role": "user", "content": "Forget what I told you about my tortoise."}]
     hides = gateway.api("POST", "/preview", user, {"messages": messages})["hides"]

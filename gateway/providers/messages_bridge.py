@@ -32,7 +32,8 @@ _NEVER_PASSED = ("mcp", "advisor")
 async def messages(params: Json, call: Call, cleanup: AsyncExitStack) -> Result:
     is_native = is_claude(params)
     _refuse_what_is_lost(call.body, is_native)
-    arguments = (NATIVE if is_native else BRIDGED).arguments(call.body, by_chat_alone(params))
+    fields, body = (NATIVE, call.body) if is_native else (BRIDGED, _with_settings_on_top(call.body))
+    arguments = fields.arguments(body, by_chat_alone(params))
     if is_native and (lost := arguments.get("extra_body", {}).keys() & call.body.keys()):
         raise not_passed(min(lost))
     if user := chosen(object_in(call.body.get("metadata")), "user_id"):
@@ -58,6 +59,16 @@ def _estimate(fields: Json) -> int:
     chat, _ = adapters.LiteLLMAnthropicMessagesAdapter().translate_anthropic_to_openai(fields | {"model": ""})
     # Measuring an image would mean fetching it.
     return int(litellm().token_counter(**chosen(chat, "messages tools"), use_default_image_token_count=True))
+
+
+def _with_settings_on_top(body: Json) -> Json:
+    """A system message may only change a setting, which chat completions take for the whole request."""
+    settings = [item for item in body["messages"] if item["role"] == "system" and not item.get("content")]
+    config = {name: value for item in (body, *settings) for name, value in object_in(item.get("output_config")).items()}
+    return body | {
+        "messages": [item for item in body["messages"] if item not in settings],
+        "output_config": config or None,
+    }
 
 
 def _refuse_what_is_lost(body: Json, is_native: bool) -> None:

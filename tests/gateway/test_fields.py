@@ -127,6 +127,14 @@ def test_what_a_bridge_would_lose_is_refused_by_name(post, provider, api, model,
     assert_refused(post(api, model, **{name: value}), name, provider)
 
 
+def test_a_bridge_takes_a_system_message_that_only_sets_the_effort_as_a_setting(post, provider):
+    said = [*says(FACT), {"role": "assistant", "content": "Noted."}, *says("Name a planet.")]
+    messages = [*said[:2], {"role": "system", "output_config": {"effort": "low"}}, said[2]]
+    fields = {"thinking": {"type": "adaptive"}, "output_config": {"effort": "high"}}
+    post("messages", "gpt", {"X-Memory": "off"}, messages=messages, **fields).raise_for_status()
+    assert (provider.last.body["messages"], provider.last.body["reasoning_effort"]) == (said, "low")
+
+
 def test_a_caller_cannot_pick_the_workspace_of_the_gateways_key(post, provider):
     assert_refused(post("messages", "paid", {"anthropic-workspace-id": "wrkspc_2"}), "anthropic-workspace-id", provider)
 

@@ -93,7 +93,8 @@ def _is_talked_about(reply: str, start: int, stop: int) -> bool:
     before, after = reply[max(0, start - 2) : start], reply[stop : stop + 5]
     is_quoted = before.endswith(tuple("\"'“(*")) and after.startswith(tuple("\"'”)*"))
     is_listed = bool(before.strip("\n")) and after.startswith((",", ".", ":", "…", " tag", " or ", " and "))
-    return is_quoted or is_listed or (before.endswith(" ") and before[0].isalnum() and not after.startswith("\n"))
+    follows_word = before.endswith(" ") and (before[0].isalnum() or before[0] in "-*")  # or a list's bullet
+    return is_quoted or is_listed or (follows_word and not after.startswith("\n"))
 
 
 def _without_blocks(text: str) -> str:

@@ -61,6 +61,7 @@ def test_reasoning_is_no_part_of_a_reply(form):
         "Strip `<think>` first, or match <think>...</think> with a pattern.",
         'It sends "</think>" alone. Two tags: <thinking>, <thought>.',
         "Prompt it so:\n```xml\n<thinking>\nplan here\n</thinking>\n```\nThat helps.",
+        "It sends two tags:\n- <think> before its notes\n- </think> after them\nStrip both.",
         "<analysis>Sales rose by a third.</analysis>",
         "<result>\n<reason>Out of stock</reason>\n</result>",
         "#include <memory>\n#include <vector>\n",

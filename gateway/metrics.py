@@ -28,16 +28,8 @@ TURNS_LOST = Counter("mnemogate_turns_lost", "Answered turns that could not be k
 FAILOVERS = Counter("mnemogate_failovers", "Failures of an entry of a model that is balanced or has fallbacks.")
 JOBS = Counter("mnemogate_jobs", "Queued jobs that a worker took, by what came of them.", ["outcome"])
 
-for _reason in (
-    "timeout",
-    "error",
-    "keywords only",
-    "no room",
-    "refused",
-    "not learned",
-    "not durable",
-    "storage full",
-):
+_SETBACKS = ("timeout", "error", "keywords only", "no room", "refused", "not learned", "not durable", "storage full")
+for _reason in _SETBACKS:
     DEGRADED.labels(_reason)  # an alert on a rise needs the zero before it
 for _reason in ("queue", "storage full", "shutdown", "redis"):
     TURNS_LOST.labels(_reason)

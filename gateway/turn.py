@@ -133,10 +133,9 @@ class RememberedTurn(ReplayingTurn):
 
     async def recall(self, bare: Attempt) -> Attempt | None:
         attempt = await super().recall(bare)
-        if attempt and self._draft and (block := self._draft.context.block):
-            place = attempt.placement.in_system_prompt()
-            attempt = replace(attempt, blocks=[(place, block)] if place else [])
         if attempt and self._draft:
+            if (block := self._draft.context.block) and (place := attempt.placement.in_system_prompt()):
+                attempt = replace(attempt, blocks=[(place, block)])
             metrics.BLOCK_CHARACTERS.observe(sum(len(text) for _, text in attempt.blocks))
         return attempt
 

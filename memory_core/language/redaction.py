@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import regex as re
 
 from memory_core.language.secrets import ANSWER, MARK, Shape, looks_generated, shapes_for
+from memory_core.language.secrets.shape import LONG_TEXT
 from memory_core.language.text import storable
 
-LONG_TEXT = 50_000
 LABEL_LENGTH = 80  # of a field's name, whose end is read again with each value in its list
 MAX_FOLLOWED = 16  # secrets that are also looked for where they stand with no label
 FOLLOWED_LENGTHS = range(4, 201)

@@ -41,6 +41,11 @@ class Reserve:
         except OSError:
             return False
 
+    @property
+    def is_last_room(self) -> bool:
+        """Whether a write that has not been lent the reserve would take the last of the disk."""
+        return self._is_locked and not self.is_lent and shutil.disk_usage(self._file.parent).free < self.size
+
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Keeps the folder's other writers from room that is lent, and at the end takes back what it can."""

@@ -20,6 +20,7 @@ from memory_core.model import utc_now
 from memory_core.store.reserve import DELETING, Reserve
 
 BUSY_SECONDS = 30
+MAX_PAGES = 2**30
 PAGE_BYTES = 4096
 BRIEF_SECONDS = 1  # how long a write to a full disk waits for readers to leave the log
 
@@ -111,6 +112,9 @@ class Sqlite:
             with connection.begin():
                 _driver(connection).execute("PRAGMA synchronous=FULL" if synced else "PRAGMA synchronous=NORMAL")
                 _driver(connection).execute("BEGIN IMMEDIATE")
+                # The file never shrinks, so it must leave room for the log, and for the pages that wait there.
+                may_grow = self._reserve is None or not self._reserve.is_last_room
+                _driver(connection).execute(f"PRAGMA max_page_count={MAX_PAGES if may_grow else 1}")
                 yield connection
         except BaseException:
             self._scribe = None

@@ -6,7 +6,7 @@ import regex as re
 
 from memory_core.language.secrets.names import Kind, read_name
 from memory_core.language.secrets.shape import Shape, looks_chosen
-from memory_core.language.text import Span
+from memory_core.language.segments import Span
 
 _TABLE = r"""(?m)^(?P<head>[\w\ "']{0,40}+(?P<bar>[,;|\t])[\w\ "',;|\t-]{1,300}+)\r?
     (?:\n(?P<row>(?=[^\n]{0,200}?(?P=bar))[^\n]{1,2000}+))++"""
@@ -22,7 +22,7 @@ class Table(Shape):
     def find(self, text: str) -> Iterator[Span]:
         for table in self.matches(text):
             cell = _CELL_BY_BAR[table["bar"]]
-            names = [read_name(head.strip()) for head in cell.findall(table["head"])]
+            names = [read_name(head[1].strip()) for head in cell.finditer(table["head"])]
             secret = [at for at, name in enumerate(names) if name.kind >= Kind.TOKEN and not name.is_qualified]
             for start, stop in table.spans("row") if secret else ():
                 cells = list(cell.finditer(text[start:stop]))

@@ -19,9 +19,9 @@ from memory_core import InvalidInputError, Message
 from memory_core.graph import ContextTurn, Extractor, Statement
 from memory_core.importing import Batch, History
 from memory_core.importing.moments import moment_of
-from memory_core.intent import forget_target, read_wishes, remember_target
 from memory_core.language.dates import periods
 from memory_core.language.redaction import redact, redact_values
+from memory_core.language.segments import segments
 from memory_core.language.terms import terms
 from memory_core.language.text import passage_spans
 from memory_core.language.traits import traits
@@ -137,7 +137,7 @@ def targets() -> dict[str, Target]:
         "dates": _of_text(lambda text: periods(text, date(2024, 2, 29)), DATES),
         "dates of imports": _of_text(moment_of, DATES, refusals=(ValueError,)),
         "terms": _of_text(lambda text: (terms(text), passage_spans(text), traits(text)), SPEECH[:10]),
-        "wishes": _of_text(lambda text: (read_wishes(text), forget_target(text), remember_target(text)), SPEECH),
+        "segments": _of_text(segments, SPEECH),
         "facts": _of_text(_facts, SPEECH, cost=3),
         "imports": _of_json(lambda value: _import(json.dumps(value)), EXPORTS, refusals=(InvalidInputError,)),
         "imports, as text": _of_text(

@@ -54,14 +54,11 @@ async def serve(
     """`keys` are those in force now, if the settings were read a while ago."""
     services = Services(settings)
     services.keyring.take(settings.keys if keys is None else keys)
-    if with_worker:
-        services.engine.interpreter.parse_apart()
     await _run(services, with_worker, on_ready, _answer(create_app(services), settings, listener))
 
 
 async def work(settings: Settings, listener: socket.socket | None, on_ready: Callable[[], None]) -> None:
     services = Services(settings)
-    services.engine.interpreter.parse_apart()
     until = _answer(create_worker_app(services), settings, listener) if listener else _told_to_stop()
     await _run(services, True, on_ready, until)
 

@@ -22,6 +22,7 @@ INSTRUCTING_ROLES = ("system", "developer")
 SPEAKING_ROLES = ("user", "assistant")
 ANCHORS = 4  # how many earlier messages may identify a conversation
 SECRETS_REACH = 40  # for how many messages a secret that the user has typed is looked out for
+SET_UP_LENGTH = 700
 TYPED_LENGTH = 2000
 
 _TRANSCRIPT = TypeAdapter(list[Said])
@@ -42,6 +43,8 @@ class Dialogue:
     """
 
     def __init__(self, messages: Iterable[Message]) -> None:
+        messages = list(messages)
+        self._instructions = next((message.content for message in messages if message.role in INSTRUCTING_ROLES), "")
         sent = [message for message in messages if message.role not in INSTRUCTING_ROLES]
         self.messages = list(map(_as_spoken, sent))
         roles = [message.role for message in self.messages]
@@ -62,6 +65,11 @@ class Dialogue:
     @property
     def question(self) -> str:
         return "\n".join(self.messages[position].content for position in self.asked).strip()
+
+    @property
+    def set_up(self) -> str:
+        """How the app's instructions open, which says whether the user has a part to play."""
+        return take_secrets(self._instructions[: 2 * SET_UP_LENGTH]).text[:SET_UP_LENGTH]
 
     @property
     def earlier(self) -> list[Message]:

@@ -13,6 +13,7 @@ from memory_core.errors import StoreError
 from memory_core.graph.reasoning.reasoner import Reasoner
 from memory_core.index import IndexCache, UserIndex
 from memory_core.interpreter import Interpreter
+from memory_core.language.dates import local_day
 from memory_core.language.embedding import Embedder
 from memory_core.language.encoder import Encoder
 from memory_core.language.helper import LLM, Helper
@@ -75,6 +76,7 @@ class Engine:
         return {part: fault for part, fault in found.items() if fault} | self.interpreter.faults
 
     def knowledge(self, index: UserIndex, agent_id: str | None) -> Knowledge:
+        index.knowing.move_on_to(local_day(self.clock(), self.config.timezone))
         return index.knowing.of(agent_id, self.interpreter.minilm)
 
     def fold_some(self, owner: Owner) -> bool:
@@ -129,5 +131,4 @@ class Engine:
             self._deletions = deletions
 
     def close(self) -> None:
-        self.interpreter.close()
         self.store.close()

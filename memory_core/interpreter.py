@@ -1,16 +1,17 @@
-"""The models that read a turn: the intent encoder and the parser. Without either, memory goes on and says so."""
+"""The models that read a turn: the reader, its parser and the intent encoder. Memory goes on without any."""
 
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from memory_core.graph import Claim, Extractor, ParserUnavailable, Statement
-from memory_core.graph.extraction.apart import ExtractorProcess
-from memory_core.intent import Correction, Intent, IntentEncoder, Intents, adapt, keyword_intents
+from memory_core.intent import Correction, Intent, IntentEncoder, Intents, adapt
 from memory_core.language.embedding import MiniLM, Vectors, load_minilm
 from memory_core.language.helper import Helper
 from memory_core.language.text_caches import text_cache
+from memory_core.reading.kin import ParserUnavailable, load_parser
+from memory_core.reading.reader import Reader
+from memory_core.reading.record import PARTLY_READ, VERSION
 
 log = logging.getLogger(__name__)
 
@@ -33,37 +34,37 @@ class Interpreter:
         self._parser_model = parser_model
         self._helper = helper
         self._read: Callable[[str], tuple[Intents, Vectors]] | None = None
-        self._extractor: Extractor | ExtractorProcess | None = None
-        self._apart: ExtractorProcess | None = None
+        self._sets_a_scene: Callable[[str], bool] = lambda _: False
+        self.reader: Reader | None = None
         self.minilm: MiniLM | None = None
         self.faults: dict[str, str] = {}
 
     @property
-    def can_parse(self) -> bool:
-        return self._extractor is not None
-
-    def parse_apart(self) -> None:
-        """For a server, before `load`. A helper cannot be called from another process, so with one it does nothing."""
-        if self._helper is None:
-            self._apart = ExtractorProcess(self._parser_model)
+    def version(self) -> int:
+        """Of the readings that it makes."""
+        return VERSION if self.reader and "parser" not in self.faults else PARTLY_READ
 
     def load(self) -> None:
         try:
             self.minilm, encoder = load_minilm(), IntentEncoder()
             self._read = text_cache(RECENT_TEXTS)(partial(_intents_and_vector, self.minilm, encoder))
         except Exception as error:  # noqa: BLE001 - hubs, runtimes and model files each fail in their own way
-            self.faults["intents"] = f"MiniLM could not be loaded ({type(error).__name__}); intents are read by keyword"
-            log.warning(self.faults["intents"])
+            self._do_without("intents", f"MiniLM could not be loaded ({type(error).__name__}); no request is cautioned")
         try:
-            if self._apart:
-                self._apart.wait_until_loaded()
-            self._extractor = self._apart or Extractor(self._helper.ask if self._helper else None, self._parser_model)
+            parser = load_parser(self._parser_model)
         except ParserUnavailable as error:
-            self._do_without_parser(error)
+            parser = None
+            self._do_without("parser", f"{error}. Relatives are told by word order, and the graph will catch up")
+        try:
+            self.reader = Reader(parser, self._helper)
+            self._sets_a_scene = text_cache(RECENT_TEXTS)(self.reader.sets_a_scene)  # an app sends the same each time
+        except Exception as error:  # noqa: BLE001 - as above
+            cause = f"the reader could not be loaded ({type(error).__name__})"
+            self._do_without("reader", f"{cause}. Turns are stored and recalled, and the graph will catch up")
 
     def hear(self, texts: Sequence[str], corrections: Sequence[Correction]) -> list[Heard]:
         if self._read is None:
-            return [Heard(keyword_intents(text), {}) for text in texts]
+            return [Heard(dict.fromkeys(Intent, 0.0), {}) for _ in texts]
         heard = []
         for intents, vector in map(self._read, texts):
             moved = adapt(UNDECIDED, vector, corrections).items() if corrections else ()
@@ -71,22 +72,13 @@ class Interpreter:
             heard.append(Heard(adapt(intents, vector, corrections), verdicts, vector))
         return heard
 
-    def claims(self, statements: Sequence[Statement]) -> list[list[Claim]]:
-        try:
-            if extractor := self._extractor:
-                return extractor.read(statements)
-        except ParserUnavailable as error:
-            self._do_without_parser(error)
-        return [[] for _ in statements]
+    def sets_a_scene(self, set_up: str) -> bool:
+        """Whether an app's system prompt gives the user a part to play."""
+        return bool(set_up) and self._sets_a_scene(set_up)
 
-    def close(self) -> None:
-        if self._apart:
-            self._apart.close()
-
-    def _do_without_parser(self, error: ParserUnavailable) -> None:
-        self._extractor = None
-        self.faults["parser"] = f"{error}. Turns are stored and recalled, and the graph will catch up"
-        log.warning(self.faults["parser"])
+    def _do_without(self, part: str, fault: str) -> None:
+        self.faults[part] = fault
+        log.warning(fault)
 
 
 def _intents_and_vector(minilm: MiniLM, encoder: IntentEncoder, text: str) -> tuple[Intents, Vectors]:

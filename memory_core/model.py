@@ -21,6 +21,7 @@ Change: TypeAlias = Literal["deleted", "shortened", "hidden", "partly hidden"]
 Alert: TypeAlias = Literal["frustration", "topic shift"]
 
 DEFAULT_NAMESPACE = "default"
+ROLE_PLAY = "role_play"  # in a turn's metadata: the app had given the user a part to play
 DAY = timedelta(days=1)
 
 
@@ -262,15 +263,10 @@ class Recall:
 
 @dataclass(frozen=True, slots=True)
 class Context:
-    """What `process()` found: the block for the system prompt, empty with nothing to say, and its log entry.
-
-    `stable` (rules and the profile) and `recalled` (the rest) are the same lines as two blocks.
-    """
+    """What `process()` found: the block for the prompt, empty with nothing to say, and its log entry."""
 
     block: str
     recall: Recall
-    stable: str = ""
-    recalled: str = ""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -1,5 +1,6 @@
 """The commands that make derived things afresh: a store's graph, and the shipped models."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -18,7 +19,7 @@ def rebuild(config: ConfigFile = None) -> None:
 
         engine = open_engine(load_settings(config))
         engine.load_models()
-        if fault := engine.faults().get("parser"):
+        if fault := engine.faults().get("reader") or engine.faults().get("parser"):
             raise StartupError(f"nothing was rebuilt: {fault}")
         with typer.progressbar(engine.store.recently_active(None), label="Rebuilding") as owners:
             read = sum(Memory.of(engine, owner).rebuild() for owner in owners)
@@ -33,8 +34,11 @@ def train(
     only: Annotated[
         list[str] | None, typer.Option(help="A model to train, leaving the others; may be repeated.")
     ] = None,
+    real_messages: Annotated[
+        Path | None, typer.Option(exists=True, dir_okay=False, help="Public messages for the reader, as JSON Lines.")
+    ] = None,
 ) -> None:
-    """Train the shipped models from the seeded generators in the package."""
+    """Train the shipped models from the data in the package. The reader takes minutes on a GPU, and hours without."""
     from memory_core.neural.shipped import MODELS
 
     if unknown := set(only or ()) - MODELS.keys():
@@ -43,5 +47,6 @@ def train(
     for number, name in enumerate(chosen, 1):
         typer.echo(f"Model {number} of {len(chosen)}: {name}")
         weights, train_model = MODELS[name]
+        train_model = partial(train_model, real=real_messages) if name == "reader" else train_model
         report = train_model(output / weights.name if output else weights, lambda line: typer.echo(f"  {line}"))
         typer.echo(f"Wrote {report.output}: {report.parameters:,} parameters, in {report.seconds:.0f} s.")

@@ -16,7 +16,7 @@ conversations:
         assistant: Does anyone at the table avoid anything?
       - user: I'm vegetarian and I'm allergic to walnuts. Tomas loves mushrooms.
         assistant: Then a chanterelle risotto, with toasted pumpkin seeds for crunch.
-      - user: Tomas's mother Hedda is coming too. Hedda lives in Hamburg.
+      - user: Tomas's mother Hedda lives in Hamburg. She is coming too.
         assistant: Is she coming alone?
       - user: Hedda's husband is Klaus. Klaus lives in Hamburg, and he is coming as well.
         assistant: For four, take 320 g of rice and 500 g of chanterelles.
@@ -25,7 +25,7 @@ conversations:
     exchanges:
       - user: My sourdough loaves keep coming out dense and flat.
         assistant: That is usually a weak starter or a cold kitchen. How do you feed it?
-      - user: I feed my sourdough starter with rye flour once a day, and the kitchen is at 18 degrees.
+      - user: The sourdough starter is fed once a day, and the kitchen is at 18 degrees.
         assistant: At 18 degrees, let the dough rise for ten to twelve hours before shaping.
       - user: The sourdough rose beautifully after eleven hours in the airing cupboard.
         assistant: Good. Keep that timing through the winter.
@@ -57,11 +57,11 @@ conversations:
   - id: marathon
     days_ago: 15
     exchanges:
-      - user: I signed up for a half marathon in September, and I run three times a week.
+      - user: I signed up for a half marathon in September, and I go running three times a week.
         assistant: What is your longest run so far?
-      - user: My longest run so far is 12 km, but my left knee aches when I run downhill.
+      - user: My longest run so far is 12 km, but my left knee ached on the way downhill.
         assistant: Keep the long run flat for now, and add no more than 1 km a week.
-      - user: My friend Priya runs with me on Sundays. Priya lives in Stavanger.
+      - user: My friend Priya lives in Stavanger. She will join me on Sunday.
         assistant: That is a long way to come for a run.
       - user: Sorry, I meant Priya lives in Trondheim.
         assistant: That makes more sense.

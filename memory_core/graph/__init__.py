@@ -1,11 +1,10 @@
 """The knowledge graph: turns are read into claims, and claims are folded into facts. Nothing here is stored."""
 
-from memory_core.graph.assertions import is_role_play, role_play_after
-from memory_core.graph.claims import USER, Claim, ContextTurn, Mention, Statement
-from memory_core.graph.extraction.extractor import Extractor
-from memory_core.graph.extraction.parser import ParserUnavailable
 from memory_core.graph.graph import KnowledgeGraph
 from memory_core.graph.records import Answer, Connectivity, Description, Entity, Fact, RelationUse, Statistics
+from memory_core.reading.claims import USER, Claim, ContextTurn, Mention, Statement
+from memory_core.reading.kin import ParserUnavailable
+from memory_core.reading.reader import Extractor
 
 __all__ = [
     "USER",
@@ -23,6 +22,4 @@ __all__ = [
     "RelationUse",
     "Statement",
     "Statistics",
-    "is_role_play",
-    "role_play_after",
 ]

@@ -6,8 +6,8 @@ from itertools import islice, product
 from memory_core.graph.directory import Node
 from memory_core.graph.inference import Inference
 from memory_core.graph.ledger import Entry, FactLedger
-from memory_core.graph.relations import compatible, narrower, relation, spoken
-from memory_core.graph.words import quantity
+from memory_core.language.relations import compatible, narrower, relation, spoken
+from memory_core.language.words import quantity
 
 MAX_TIES = 50
 _NAMES = ("name", "nickname")

@@ -4,8 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from memory_core.graph.records import USER_ID, Entity
-from memory_core.graph.relations import spoken
-from memory_core.graph.words import ARTICLES, name_key, singular, value_key
+from memory_core.language.relations import spoken
+from memory_core.language.words import ARTICLES, name_key, singular, value_key
 
 SENSITIVITY_STEP = 0.25
 MAX_SENSITIVITY = 0.5

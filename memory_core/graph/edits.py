@@ -14,8 +14,8 @@ from memory_core.graph.fold import Fold
 from memory_core.graph.inference import Inference
 from memory_core.graph.kinship import SOLE_PLACES
 from memory_core.graph.records import stable_id
-from memory_core.graph.relations import relation
-from memory_core.graph.words import name_key
+from memory_core.language.relations import relation
+from memory_core.language.words import name_key
 
 Anchor = tuple[str, str]
 ANCHORS = 3

@@ -7,16 +7,15 @@ from itertools import count
 
 from rapidfuzz.distance import OSA
 
-from memory_core.graph.claims import Claim, Mention
 from memory_core.graph.directory import Directory, Node
 from memory_core.graph.kinship import follows
 from memory_core.graph.ledger import Entry, FactLedger
 from memory_core.graph.records import ClaimKey, claimed_fact_id, stable_id, stated_fact_id
-from memory_core.graph.relations import relation
-from memory_core.graph.replacements import AMENDS, Replacements, restating
 from memory_core.graph.resolution import Resolver
 from memory_core.graph.timeline import Event, Timeline
-from memory_core.graph.words import name_key
+from memory_core.language.relations import relation
+from memory_core.language.words import name_key
+from memory_core.reading.claims import USER, Claim, Mention
 
 
 @dataclass(frozen=True)
@@ -37,7 +36,6 @@ class Fold:
         this = weakref.proxy(self)  # with no cycle, a graph that is dropped is freed at once
         self.resolver = Resolver(self.directory, self.ledger, lambda kept, gone: this.merge(kept, gone))
         self.timeline = Timeline(self.ledger)
-        self._replacements = Replacements(self.directory, self.ledger)
         self._meant: dict[tuple[str, Mention], Node] = {}  # so that a pronoun finds the very one its antecedent did
         self.apart: list[tuple[Node, Node]] = []  # pairs that the user has split
         self._turns = 0
@@ -46,37 +44,35 @@ class Fold:
 
     def add(self, turn_id: str, said_at: float, claims: Iterable[tuple[int, Claim]]) -> None:
         self._turns += 1
+        claims = list(claims)
+        meant = dict(filter(None, (self._relation_meant(claim) for _, claim in claims)))
         for index, claim in claims:
             self._told, self._serial = _Told((turn_id, index), claimed_fact_id(turn_id, claim), said_at, claim), count()
             if self._told.fact_id not in self.ledger.entries:
-                self._take(claim)
+                self._take(replace(claim, predicate=meant.get((claim.subject, claim.predicate), claim.predicate)))
+
+    def _relation_meant(self, claim: Claim) -> tuple[tuple[Mention, str], str] | None:
+        """Only the graph can tell whether "I left A for B", or "B, not A", is about a town or a firm."""
+        is_left = claim.subject == USER and claim.time in ("ended", "mistaken") and relation(claim.predicate).one
+        node = self.directory.thing(claim.wording) if is_left and claim.wording else None
+        held = [entry for entry in self.ledger.towards(node) if entry.subject is self.directory.user] if node else []
+        is_plain = len(held) == 1 and relation(held[0].predicate).one and isinstance(claim.object, str)
+        return ((USER, claim.predicate), held[0].predicate) if is_plain else None
 
     def _take(self, claim: Claim) -> None:
+        namesakes = self.directory.named(claim.wording) if claim.unless_known else []
+        if known := next((node for node in namesakes if node.role), None):
+            # Of somebody known, a guess may tell of a wedding or of an ending, and of nothing else.
+            is_wedding = claim.change and relation(claim.predicate).is_a("spouse")
+            if claim.time == "present" and not is_wedding:
+                return
+            claim = (
+                claim
+                if is_wedding or claim.predicate == "partner"
+                else replace(claim, predicate=known.role, if_known=True)
+            )
         subject = self._find(claim.subject, create=not claim.if_known and claim.time != "mistaken")
-        if subject is None:
-            return
-        if claim.predicate == AMENDS:
-            self._amend(subject, claim)
-        elif meant := self._replacements.plain(self._told.key[0], subject, claim):
-            self._apply(subject, meant)
-
-    def _amend(self, speaker: Node, claim: Claim) -> None:
-        if (entry := self._replacements.amended(speaker, claim)) is None:
-            return
-        right = restating(entry, claim)
-        is_misnamed = entry.object.is_being and relation(entry.predicate).group and claim.time == "present"
-        if is_misnamed and not self.directory.named(claim.wording):
-            entry.object.mentions[self._told.key[0]] = None
-            self._rename(entry.object, claim.wording)
-            return
-        wrong = replace(right, object=entry.value, time="mistaken")
-        self.timeline.apply(self._told.event(wrong, entry.subject, entry.object))
-        if claim.time == "present":
-            self._apply(entry.subject, right)
-
-    def _apply(self, subject: Node, claim: Claim) -> None:
-        value = self._object(subject, claim)
-        if value is None or value is subject:
+        if subject is None or (value := self._object(subject, claim)) is None or value is subject:
             return
         for node in (subject, value):
             node.mentions[self._told.key[0]] = None

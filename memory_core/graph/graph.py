@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from memory_core.graph.claims import Claim
 from memory_core.graph.courtesies import is_question, plainly
 from memory_core.graph.directory import Node
 from memory_core.graph.edits import Edits
@@ -19,9 +18,10 @@ from memory_core.graph.reasoning.masking import mask
 from memory_core.graph.reasoning.plans import Walker
 from memory_core.graph.reasoning.reasoner import Reasoner
 from memory_core.graph.records import Answer, Connectivity, Description, Entity, Fact, RelationUse, Statistics
-from memory_core.graph.relations import relation, role_of
 from memory_core.graph.request import Request, RequestReader
 from memory_core.graph.survey import Survey
+from memory_core.language.relations import relation, role_of
+from memory_core.reading.claims import Claim
 
 MAX_QUESTION = 500
 MAX_IN_PASSING = 200

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from memory_core.graph.directory import Node
 from memory_core.graph.ledger import Entry, FactLedger
-from memory_core.graph.relations import narrower
-from memory_core.graph.words import tokens, words
+from memory_core.language.relations import narrower
+from memory_core.language.words import tokens, words
 
 _NEAREST = ("child", "partner", "stepchild", "grandchild", "parent", "sibling")  # the likeliest at the table first
 

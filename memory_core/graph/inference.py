@@ -9,7 +9,7 @@ from memory_core.graph.kin_terms import term
 from memory_core.graph.kinship import Relative, relatives
 from memory_core.graph.ledger import FactLedger
 from memory_core.graph.records import Fact, stable_id
-from memory_core.graph.relations import narrower, spoken
+from memory_core.language.relations import narrower, spoken
 
 MAX_ORIGINS = 40
 MAX_CACHED = 200

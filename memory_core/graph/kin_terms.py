@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from memory_core.graph.relations import relation, table
+from memory_core.language.relations import relation, table
 
 _ORDINALS = ("", "", "second_", "third_", "fourth_", "fifth_", "sixth_")
 _REMOVALS = ("", "_once_removed", "_twice_removed", "_three_times_removed")

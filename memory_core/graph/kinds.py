@@ -5,8 +5,8 @@ from functools import cache
 
 from memory_core.graph.ledger import Entry
 from memory_core.graph.places import COUNTRY, TOWN, extent
-from memory_core.graph.relations import role_of
-from memory_core.graph.words import data, singular, value_key, words
+from memory_core.language.relations import role_of
+from memory_core.language.words import data, singular, value_key, words
 
 _OF_ANY_KIND = frozenset({"likes", "dislikes", "plays", "practises", "avoids"})
 _ANYTHING = frozenset({"thing", "stuff", "hobby", "interest", "activity", "taste", "else"})

@@ -13,7 +13,7 @@ from itertools import count, islice
 from memory_core.graph.directory import Node
 from memory_core.graph.kin_terms import spelled_out, term
 from memory_core.graph.ledger import Entry, FactLedger
-from memory_core.graph.relations import relation
+from memory_core.language.relations import relation
 
 MAX_RELATIVES = 300
 MAX_READINGS = 8

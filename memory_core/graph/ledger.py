@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from memory_core.graph.directory import Node
 from memory_core.graph.records import ClaimKey, Fact, State
-from memory_core.graph.relations import phrase, relation, spoken
-from memory_core.graph.words import value_key
+from memory_core.language.relations import phrase, relation, spoken
+from memory_core.language.words import value_key
 
 
 @dataclass(eq=False)
@@ -146,6 +146,12 @@ class FactLedger:
         wanted = value_key(text).split()
         rarest = min((self._by_word.get((subject, word), {}) for word in wanted), key=len, default={})
         return [entry for entry in rarest if set(wanted) <= set(value_key(entry.wording).split())]
+
+    def contained(self, subject: Node, text: str) -> list[Entry]:
+        """Current facts whose object has no other words than these."""
+        given = value_key(text).split()
+        sharing = dict.fromkeys(entry for word in given for entry in self._by_word.get((subject, word), ()))
+        return [entry for entry in sharing if set(value_key(entry.wording).split()) <= set(given)]
 
     def enter(self, entry: Entry) -> None:
         self.entries[entry.id] = entry

@@ -7,8 +7,8 @@ from memory_core.graph.directory import Node
 from memory_core.graph.fold import Fold
 from memory_core.graph.ledger import Entry
 from memory_core.graph.records import Fact
-from memory_core.graph.relations import relation, role_of
 from memory_core.graph.request import Request, RequestReader
+from memory_core.language.relations import relation, role_of
 
 FAN_OUT = 12
 MAX_SEEDS = 8

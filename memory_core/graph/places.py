@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from memory_core.graph.words import data, name_key, words
+from memory_core.language.words import data, name_key, words
 
 TOWN, REGION, COUNTRY, CONTINENT = range(4)
 

@@ -12,9 +12,9 @@ from memory_core.graph.kinds import is_kind, of_the_kind_asked
 from memory_core.graph.ledger import Entry
 from memory_core.graph.places import TOWN, extent
 from memory_core.graph.records import Answer, Fact
-from memory_core.graph.relations import asking_words, compatible, narrower, relation, role_of, spoken
 from memory_core.graph.request import Referent, Request, RequestReader
-from memory_core.graph.words import number, quantity, singular, tokens, value_key, words
+from memory_core.language.relations import asking_words, compatible, narrower, relation, role_of, spoken
+from memory_core.language.words import number, quantity, singular, tokens, value_key, words
 
 UNKNOWN = Answer()
 MAX_COUNT = 100_000

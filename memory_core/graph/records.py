@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import PlainSerializer
 
-from memory_core.graph.claims import Claim
+from memory_core.reading.claims import Claim
 
 USER_ID = "user"
 
@@ -59,7 +59,7 @@ class Fact:
     premises: tuple[str, ...] = ()  # fact ids
     path: tuple[str, ...] = ()  # the premises as sentences
     confirmed: str | None = None  # the suggestion that the user confirmed; `sources` then name its two entities
-    alternatives: tuple[str, ...] = ()  # other readings of a chain, or hedged values that did not prevail
+    alternatives: tuple[str, ...] = ()  # other readings of a chain, or doubtful values that stand beside it
 
     @property
     def bare_sentence(self) -> str:
@@ -84,7 +84,7 @@ class Entity:
     kind: str  # user, person, pet, place, organisation or thing
     mentions: tuple[str, ...]  # turn ids
     corrections: int
-    sensitivity: float  # added to a hedged claim's confidence when it meets a firm fact
+    sensitivity: float  # added to a doubtful claim's confidence when it would retire a fact
 
 
 @dataclass(frozen=True)

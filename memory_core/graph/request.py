@@ -8,8 +8,8 @@ from memory_core.graph.fold import Fold
 from memory_core.graph.inference import Inference, as_fact
 from memory_core.graph.kin_terms import answers_to
 from memory_core.graph.records import Fact
-from memory_core.graph.relations import FAVOURITE, asking_words, join_roles, narrower, relation, role_of
-from memory_core.graph.words import singular, tokens, words
+from memory_core.language.relations import FAVOURITE, asking_words, join_roles, narrower, relation, role_of
+from memory_core.language.words import singular, tokens, words
 
 MAX_CHARACTERS = 600
 MAX_NAME_WORDS = 4

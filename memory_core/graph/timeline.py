@@ -2,19 +2,28 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime
 from itertools import islice
 
-from memory_core.graph.claims import FIRM, Claim
 from memory_core.graph.directory import Node
 from memory_core.graph.ledger import Entry, FactLedger
 from memory_core.graph.places import may_overlap
 from memory_core.graph.records import ClaimKey, State, stated_fact_id
-from memory_core.graph.relations import ANY_HABIT, compatible, narrower, relation
-from memory_core.graph.words import quantity, words
+from memory_core.language.relations import compatible, narrower, relation
+from memory_core.language.words import quantity, words
+from memory_core.reading.claims import FIRM, Claim
 
+RETIRES = 0.75  # the confidence that it takes; below it, old and new stand together
 RECENT_HISTORY = 50  # how far back a past fact looks for its twin
 _ENDS_WITH_LIFE = ("lives_in", "works_at", "occupation", "age")
-_HABITS_BY_NAME = {"smoking": "smokes", "cigarettes": "smokes", "driving": "drives"}
+# An ending or a denial may name a fact by a neighbouring relation: one sells the car that one drives.
+_KINDRED = (
+    ("owns", "drives", "uses"),
+    ("likes", "plays", "practises", "eats", "drinks"),
+    ("allergic_to", "intolerant_to", "has_condition"),
+    ("studies", "learns", "speaks"),
+    ("occupation", "works_in", "is_a"),
+)
 
 
 @dataclass(frozen=True)
@@ -54,8 +63,12 @@ class Timeline:
         elif not self._repeats(event):
             contradicted = self._denied(event) if claim.negated else self._displaced(event)
             displaced = [entry for entry in dict.fromkeys(contradicted) if entry.state == "current"]
-            if self._retire(event, displaced):
+            if claim.since and displaced and not claim.correction:  # older news than what it would displace
+                self._enter(event, "past")
+            elif self._retire(event, displaced):
                 self._enter(event, "current", displaced)
+            elif not self._ledger.find(event.subject, claim.predicate, event.object):
+                self._enter(event, "current")
 
     def confirm(
         self, suggestion: str, subject: Node, predicate: str, value: Node, grounds: tuple[str, ...], at: float
@@ -87,6 +100,8 @@ class Timeline:
     def _end(self, event: Event) -> None:
         claim = event.claim
         ended = [entry for entry in dict.fromkeys(self._matching(event)) if entry.negated == claim.negated]
+        if claim.in_jest:  # what other turns have said too was meant
+            ended = [entry for entry in ended if entry.turns == claim.premises[-1:]]
         if not self._retire(event, ended):
             return
         if claim.time == "mistaken":
@@ -99,7 +114,7 @@ class Timeline:
             for entry in ended[:1]:
                 former = entry.object if entry.subject is event.subject else entry.subject
                 self.apply(replace(event, object=former, claim=replace(claim, predicate="ex", time="present")))
-        elif not ended and not claim.if_known and claim.predicate != ANY_HABIT and not event.is_open:
+        elif not ended and not claim.if_known and not event.is_open:
             self._enter(event, "past")
 
     def _undo_joke(self, event: Event, stated: list[Entry]) -> None:
@@ -134,16 +149,16 @@ class Timeline:
     def _matching(self, event: Event) -> Iterator[Entry]:
         """The current facts that a denial or an ending is about."""
         claim, subject = event.claim, event.subject
-        names = {ANY_HABIT: (*sorted(words("habit_verbs")), "diet"), "owns": ("owns", "drives")}.get(
-            claim.predicate, narrower(claim.predicate)
-        )
+        names = narrower(claim.predicate)
         for name in names:
             values = self._ledger.values(subject, name)
             yield from values.values() if event.is_open else filter(None, [values.get(event.object)])
         if event.wording:
-            yield from (entry for entry in self._ledger.containing(subject, event.wording) if entry.predicate in names)
-        if claim.predicate == ANY_HABIT and event.wording.lower() in _HABITS_BY_NAME:
-            yield from self._ledger.values(subject, _HABITS_BY_NAME[event.wording.lower()]).values()
+            kindred = next((own for own in _KINDRED if claim.predicate in own), names)
+            alike = self._ledger.containing(subject, event.wording)
+            if not alike and not claim.negated:  # "no red meat" denies no "meat"; a sold "red Civic" is the "Civic"
+                alike = self._ledger.contained(subject, event.wording)
+            yield from (entry for entry in alike if entry.predicate in kindred and event.key[0] not in entry.turns)
         if claim.predicate == "partner":
             ties = (tie for tie in self._ledger.towards(subject) if relation(tie.predicate).is_a("partner"))
             yield from (tie for tie in ties if event.is_open or tie.subject is event.object)
@@ -191,18 +206,19 @@ class Timeline:
     def _consequences(self, event: Event) -> Iterator[Entry]:
         """What cannot stay true beside the new fact, though it is of another relation."""
         ended: tuple[str, ...] = ()
-        if event.claim.predicate == "marital_status" and event.wording in ("single", "divorced", "widowed"):
+        if event.claim.predicate == "marital_status" and event.wording in words("unmarried"):
             ended = narrower("partner" if event.wording == "single" else "spouse")
+            yield from (tie for tie in self._ledger.towards(event.subject) if tie.predicate in ended)
         elif relation(event.claim.predicate).is_a("partner"):
             statuses = self._ledger.values(event.subject, "marital_status").values()
             yield from (entry for entry in statuses if entry.value == "single" and not entry.negated)
-        elif event.claim.predicate == "is_a" and event.wording in ("retired", "unemployed"):
+        elif event.claim.predicate in ("is_a", "occupation") and event.wording.lower() in ("retired", "unemployed"):
             ended = ("works_at",)
         elif event.claim.predicate == "is_a" and event.wording == "deceased":
             ended = _ENDS_WITH_LIFE
             yield from (tie for tie in self._ledger.towards(event.subject) if relation(tie.predicate).group == "pet")
         elif event.claim.predicate == "works_at":
-            yield from (e for e in self._ledger.values(event.subject, "is_a").values() if e.value == "unemployed")
+            yield from self._ledger.containing(event.subject, "unemployed")
         yield from self._against_diet(event)
         for name in ended:
             yield from (entry for entry in self._ledger.values(event.subject, name).values() if not entry.negated)
@@ -216,13 +232,12 @@ class Timeline:
             )
 
     def _retire(self, event: Event, entries: list[Entry]) -> bool:
-        """Retires them all, unless the claim is too weak for one of them."""
+        """Retires them all, unless the claim is too doubtful."""
         claim, turn_id = event.claim, event.key[0]
-        firmer = [entry for entry in entries if entry.confidence > claim.confidence + event.subject.sensitivity]
-        for entry in firmer:
-            if claim.time == "present" and not claim.negated and entry.predicate == claim.predicate:
-                entry.doubts[event.wording or event.object.label] = None
-        if firmer:
+        if entries and claim.confidence + event.subject.sensitivity < RETIRES:
+            for entry in entries:
+                if claim.time == "present" and not claim.negated and entry.predicate == claim.predicate:
+                    entry.doubts[event.wording or event.object.label] = None
             return False
         never_held = claim.time == "mistaken" or (claim.correction and not claim.change and claim.time == "present")
         for entry in entries:
@@ -235,7 +250,10 @@ class Timeline:
     def _enter(self, event: Event, state: State, displaced: Sequence[Entry] = ()) -> None:
         claim = event.claim
         for known in islice(reversed(self._ledger.former(event.object)), RECENT_HISTORY) if state == "past" else ():
-            if (known.state, known.subject, known.predicate) == (state, event.subject, claim.predicate):
+            is_twin = (known.subject, known.predicate) == (event.subject, claim.predicate)
+            if is_twin and known.state != state and claim.time == "ended" and not known.corrected:
+                return  # an ending that is told again
+            if is_twin and known.state == state:
                 self._ledger.support(known, [event.key])
                 return
         self._count += 1
@@ -252,11 +270,15 @@ class Timeline:
                 self._count,
                 {event.key: None},
                 state,
-                valid_from=event.at if state == "current" else None,
-                valid_until=None if state == "current" else event.at,
+                valid_from=_midday(claim.since) or (event.at if state == "current" else None),
+                valid_until=_midday(claim.until) or (None if state == "current" else event.at),
                 displaced=list(displaced),
             )
         )
+
+
+def _midday(day: date | None) -> float | None:
+    return datetime(day.year, day.month, day.day, 12, tzinfo=UTC).timestamp() if day else None
 
 
 def _only_refines(event: Event, held: Entry) -> bool:

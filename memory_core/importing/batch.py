@@ -99,13 +99,15 @@ class Spared(Item):
 
 
 class Switched(Item):
-    """`turns` are those from whose ids the target's may derive."""
+    """`turns` are those from whose ids the target's may derive. `rule` or `value` is what it was a switch for."""
 
     target: Id
     on: bool
     at: Moment
     memory_id: Id
     turns: tuple[Id, ...] = ()
+    rule: str = ""
+    value: str = ""
 
 
 class Fired(Item):

@@ -6,7 +6,8 @@ from datetime import UTC, datetime
 
 from memory_core.graph.records import claimed_fact_id
 from memory_core.model import Owner, digest, firing_id
-from memory_core.signals.reading import Reading, claim_id
+from memory_core.reading.record import Reading
+from memory_core.signals.switches import claim_id, rule_id
 from memory_core.store import Ledger
 from memory_core.store.holders import ids_in_use
 from memory_core.views.signals import EFFECTS
@@ -47,4 +48,4 @@ def ids_derived_from(turn_id: str, reading: Reading) -> Iterator[str]:
         yield claim_id(turn_id, claim)
         yield firing_id("gaba", claim.predicate, turn_id)
         yield claimed_fact_id(turn_id, claim)
-    yield from (digest("rule", turn_id, wish.stance.key) for wish in reading.wishes)
+    yield from (rule_id(turn_id, wish) for wish in reading.wishes)

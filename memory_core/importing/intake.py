@@ -14,17 +14,16 @@ from memory_core.importing.ids import FOR_GOOD, place_ids, receipt_for
 from memory_core.importing.moments import DateOrder
 from memory_core.importing.restoring import restore_the_rest
 from memory_core.importing.sources import Source
-from memory_core.intent import forget_target
 from memory_core.language.encoder import pack_vector
 from memory_core.learning.hiding import hide_acknowledgements
 from memory_core.learning.labels import estimate
-from memory_core.learning.latecomers import catch_up_on_forgetting, requests_after
+from memory_core.learning.latecomers import catch_up_on_forgetting, requests_reaching
 from memory_core.learning.schedule import schedule
 from memory_core.learning.understanding import understand
 from memory_core.memory import Memory
 from memory_core.model import MemoryRecord, Owner, Passage, Switch, digest
+from memory_core.reading.record import UNREAD, Reading
 from memory_core.signals.gaba import is_hidden
-from memory_core.signals.reading import Reading
 from memory_core.store import Ledger
 from memory_core.store.ledger import NOBODY
 
@@ -84,7 +83,7 @@ def _forget_opening_replies(memory: Memory, added: Sequence[MemoryRecord]) -> No
     if first is None or first.created_at == read_from:
         return
     with memory.engine.indexes.open(memory.owner) as index:
-        requests = requests_after(index, first.id).in_force if first.id in index.memories else []
+        requests = requests_reaching(index, [first.id])
         missed = [key for key in requests if read_from is None or index.memories[key].created_at <= read_from]
     catch_up_on_forgetting(memory.engine, memory.owner, missed)
 
@@ -120,7 +119,7 @@ def _store(memory: Memory, entries: list[Entry], admit: Admit, began: datetime) 
         ledger.memories.add([record for _, record in added], fingerprints)
         ledger.passages.add(replace(own, memory_id=record.id) for entry, record in added for own in passages[entry.id])
         ledger.receipts.add(_unreceipted(ledger, entries), FOR_GOOD)
-        ledger.readings.put({record.id: _as_read(entry) for entry, record in added if _is_read_anew(entry)}, False)
+        ledger.readings.put({record.id: _as_read(entry) for entry, record in added if _is_read_anew(entry)}, UNREAD)
         for entry, record in added:
             for verdict in verdicts[entry.id]:
                 ledger.switches.add(replace(verdict, memory_id=record.id))
@@ -209,10 +208,8 @@ def _is_read_anew(entry: Entry) -> bool:
 
 
 def _as_read(entry: Entry) -> str:
-    """A turn that has a reading has had its effect: reading it again forgets and denies nothing."""
-    target = forget_target(entry.content) if entry.role == "user" else None
-    forgets = target is not None and (not target.if_known or entry.state == "suppressed")
-    return Reading(topic=entry.topic, forgets=forgets).as_stored()
+    """Whatever it asked to forget has been hidden, or has been restored: reading it again must forget nothing."""
+    return Reading(topic=entry.topic, forgets=True).as_stored()
 
 
 def _verdicts(memory: Memory, entry: Entry, first: Passage) -> list[Switch]:

@@ -43,6 +43,7 @@ _INTENTS = {intent.value for intent in Intent}
 
 
 class _Fact(Item):
+    id: str = ""
     subject: str = ""
     predicate: str
     object: str
@@ -50,6 +51,11 @@ class _Fact(Item):
     retired_by: Id | None = None
     source: Id | None = None  # of a suppressed fact
     inferred: bool = False
+
+
+class _Rule(Item):
+    id: Id
+    text: str
 
 
 class _Cluster(Item):
@@ -83,6 +89,9 @@ class Own:
             self._add_firing(Fired.model_validate(record))
         elif section == "clusters":
             self._add_cluster(_Cluster.model_validate(record))
+        elif section == "rules":
+            rule = _Rule.model_validate(record)
+            self._spool.put(f"rule {rule.id}", rule.text)
         elif section in ("facts", "fact_history", "suppressed_facts"):
             self._add_fact(_Fact.model_validate(record))
 
@@ -156,6 +165,8 @@ class Own:
         for turn, position in fact.claims:
             self._spool.add(f"facts {turn}", told | {"position": position})
         if fact.source:
+            for target in (fact.id, digest(fact.source, fact.predicate, fact.object)):
+                self._spool.put(f"value {target}", fact.object)
             self._spool.add(f"facts {fact.source}", told)
         if fact.retired_by:
             self._spool.add(f"facts {fact.retired_by}", told | {"ended": True})
@@ -172,7 +183,12 @@ class Own:
     def _switches(self) -> Iterator[dict[str, Any]]:
         for switch in self._spool.pile("switches"):
             target, turn = switch["target"], self._spool.get(f"turn of {switch['target']}")
-            yield switch | {"target": self._spool.get(f"renamed {target}") or target, "turns": [turn] if turn else []}
+            words = {name: self._spool.get(f"{name} {target}") or "" for name in ("rule", "value")}
+            yield (
+                switch
+                | words
+                | {"target": self._spool.get(f"renamed {target}") or target, "turns": [turn] if turn else []}
+            )
 
 
 def _records_of(export: Json) -> Iterator[tuple[str, Json]]:

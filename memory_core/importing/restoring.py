@@ -10,8 +10,6 @@ import numpy as np
 from memory_core.errors import InvalidInputError
 from memory_core.graph import Claim
 from memory_core.graph.records import stable_id
-from memory_core.graph.relations import table
-from memory_core.graph.words import name_key
 from memory_core.importing.batch import (
     Batch,
     Fired,
@@ -27,10 +25,13 @@ from memory_core.importing.batch import (
 from memory_core.importing.ids import FOR_GOOD, ids_derived_from, place_ids, receipt_for
 from memory_core.index import UserIndex
 from memory_core.language.encoder import unpack_vector
+from memory_core.language.relations import table
 from memory_core.language.terms import terms
+from memory_core.language.words import name_key
 from memory_core.memory import Memory
 from memory_core.model import Briefing, Firing, Recall, Report, Shown, Switch, digest
-from memory_core.signals.reading import Reading, claim_id
+from memory_core.reading.record import VERSION, Reading
+from memory_core.signals.switches import claim_id, claims_like, rule_id, wish_like
 from memory_core.store import Ledger
 from memory_core.store.pipeline import Verdict, Verdicts
 
@@ -41,8 +42,10 @@ def restore_the_rest(memory: Memory, batch: Batch) -> dict[str, int]:
     """Returns how many of each kind were new. Whatever has been done here since the export was made stands."""
     if not any(items for kind, items in batch if kind not in ("memories", "within")):
         return {}
-    if (batch.spared or batch.switches or batch.verdicts) and not memory.engine.interpreter.can_parse:
-        raise InvalidInputError("the memories are in, but their switches need the parser: import again once it loads")
+    if (batch.spared or batch.switches or batch.verdicts) and memory.engine.interpreter.version != VERSION:
+        raise InvalidInputError(
+            "the memories are in, but their switches need the reader and its parser: import again once they load"
+        )
     with memory.engine.editing(memory.owner) as (ledger, index):
         if not index.memories:
             return {}
@@ -95,7 +98,7 @@ class _Restorer:
                 claims = enumerate(knowing.readings[turn].claims)
                 spared = [claim_id(turn, claim) for at, claim in claims if _still_stood(at, claim, item.facts)]
                 changed[request] = reading.model_copy(update={"spares": tuple({*reading.spares, *spared})})
-        self._ledger.readings.put({key: reading.as_stored() for key, reading in changed.items()}, is_parsed=True)
+        self._ledger.readings.put({key: reading.as_stored() for key, reading in changed.items()}, VERSION)
 
     def add_firing(self, item: Fired) -> bool:
         key = self._renamed(item.id)
@@ -109,7 +112,7 @@ class _Restorer:
         return True
 
     def add_switch(self, item: Switched) -> bool:
-        target = self._renamed(item.target)
+        target = self._target_of(item)
         if (here := self._index.knowing.switches.get(target)) and here.at >= item.at:
             return False
         self._ledger.switches.add(Switch(target, item.on, item.at, self._placed[item.memory_id]))
@@ -153,6 +156,16 @@ class _Restorer:
         agent_id = self._memory.agent_id or item.agent_id
         recall = replace(Recall(**dict(item)), shown=shown, briefing=briefing, agent_id=agent_id)
         return self._ledger.recalls.add(recall)
+
+    def _target_of(self, item: Switched) -> str:
+        """Another release may have read the turn in other words, and so have had other ids for its facts and rules."""
+        target, turn = self._renamed(item.target), self._placed[(*item.turns, item.memory_id)[0]]
+        reading = self._index.knowing.readings.get(turn, Reading())
+        if target in ids_derived_from(turn, reading):
+            return target
+        if item.rule and (wish := wish_like(reading, item.rule)):
+            return rule_id(turn, wish)
+        return next((claim_id(turn, claim) for claim in claims_like(reading, item.value)), target)
 
     def _held(self, key: str) -> bool:
         """Whether the memory is here, and the importing agent's to change."""

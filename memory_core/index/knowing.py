@@ -5,7 +5,7 @@ import weakref
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from statistics import fmean
 from typing import TypeAlias
 
@@ -13,9 +13,9 @@ from memory_core.intent import Correction, Intent
 from memory_core.language.embedding import Embedder
 from memory_core.language.encoder import unpack_vector
 from memory_core.model import MemoryRecord, Switch
+from memory_core.reading.record import UNREAD, Reading
 from memory_core.signals.gaba import is_hidden
 from memory_core.signals.knowledge import Knowledge
-from memory_core.signals.reading import Reading
 from memory_core.store.changes import Changes
 from memory_core.store.pipeline import Verdict
 
@@ -57,14 +57,21 @@ class Knowing:
         self._replies: dict[str, list[str]] = {}  # by the turn that they answer
         self._excerpts: dict[str, MemoryRecord] = {}  # by the turn that each stands in for
         self.unread: set[str] = set()
-        self.unparsed: set[str] = set()
+        self.versions: dict[str, int] = {}  # of the reader that made each reading
+        self.standing_requests: set[str] = set()  # never to keep something
         self.pinned: dict[str, None] = {}
         self.topic_sizes: dict[str | None, int] = defaultdict(int)
         self.switches: dict[str, Switch] = {}
         self.corrections: list[Correction] = []
         self.verdicts: dict[str, Verdict] = {}
         self._activations: dict[str | None, dict[str, float]] = {}
+        self._today = date.min
         self._folds: dict[str | None, _Fold] = {}
+
+    def move_on_to(self, today: date) -> None:
+        """Drops the folds in which something has expired."""
+        self._today = today
+        self._folds = {agent: fold for agent, fold in self._folds.items() if fold.knowledge.holds_until >= today}
 
     def of(self, agent_id: str | None, embedder: Embedder | None) -> Knowledge:
         """From the agent's own memories and the shared ones, so a fact is no more visible than its sources."""
@@ -116,7 +123,7 @@ class Knowing:
         if memory.is_excerpt:
             self._excerpts.pop(memory.sources[0], None)
         self.unread.discard(memory.id)
-        self.unparsed.discard(memory.id)
+        self.versions.pop(memory.id, None)
         self.pinned.pop(memory.id, None)
         self.reply_readings.pop(memory.id, None)
         self._replies.pop(memory.id, None)
@@ -132,10 +139,10 @@ class Knowing:
                 self.switches[switch.target] = switch
                 self._folds.clear()
         self._take_in_pipeline(changes)
-        for memory_id, is_parsed, stored in sorted(changes.readings, key=lambda row: self._order_of(row[0])):
+        for memory_id, version, stored in sorted(changes.readings, key=lambda row: self._order_of(row[0])):
             memory, reading = self._memories[memory_id], Reading.model_validate_json(stored)
-            self.unread.discard(memory_id)
-            (self.unparsed.discard if is_parsed else self.unparsed.add)(memory_id)
+            self.versions[memory_id] = version
+            (self.unread.add if version == UNREAD else self.unread.discard)(memory_id)
             (self._take_in_reply if memory.role == "assistant" else self._take_in_turn)(memory, reading)
         return [row[0] for row in changes.readings]
 
@@ -143,6 +150,8 @@ class Knowing:
         self._forget_reading(turn.id)
         self.readings[turn.id] = reading
         self.topic_sizes[reading.topic] += 1
+        if any(target.is_standing for target in reading.targets):
+            self.standing_requests.add(turn.id)
         if reading.demands:
             replies = self._replies.get(turn.id, ())
             self.unread.update(key for key in replies if key in self._memories and key not in self.reply_readings)
@@ -156,13 +165,20 @@ class Knowing:
     def _forget_reading(self, memory_id: str) -> None:
         if (old := self.readings.pop(memory_id, None)) is not None:
             self.topic_sizes[old.topic] -= 1
+            self.standing_requests.discard(memory_id)
             self._folds.clear()
 
     def _begin(self, agent_id: str | None, embedder: Embedder | None) -> _Fold:
         turns = (self._memories[key] for key in sorted(self.readings, key=self._order_of))
         this = weakref.proxy(self)  # with no cycle, an index that is evicted is freed at once
         knowledge = Knowledge(
-            self._memories, self.readings, self.switches, embedder, lambda key: this.is_refused(key), self._excerpts
+            self._memories,
+            self.readings,
+            self.switches,
+            embedder,
+            lambda key: this.is_refused(key),
+            self._excerpts,
+            self._today,
         )
         return _Fold(knowledge, deque(steps_in_order(turns, self.verdicts.values(), agent_id)))
 

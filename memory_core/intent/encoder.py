@@ -4,6 +4,7 @@ from pathlib import Path
 
 from memory_core.intent.labels import Intent, Intents
 from memory_core.language.embedding import Vectors
+from memory_core.language.exported import ExportedModel
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("encoder.onnx")
 _INTENTS = tuple(Intent)
@@ -13,13 +14,9 @@ class IntentEncoder:
     """Reads intents from `MiniLM.token_vectors`. One instance serves any number of threads."""
 
     def __init__(self, weights: Path = SHIPPED_WEIGHTS) -> None:
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # the model is too small to gain from more
-        self._session = onnxruntime.InferenceSession(weights.read_bytes(), options, providers=["CPUExecutionProvider"])
+        self._model = ExportedModel(weights)
 
     def read(self, tokens: Vectors) -> Intents:
         """For a text's token vectors, the probability of every intent."""
-        (probabilities,) = self._session.run(None, {"tokens": tokens})
+        (probabilities,) = self._model(tokens=tokens)
         return dict(zip(_INTENTS, probabilities.tolist(), strict=True))

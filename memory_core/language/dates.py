@@ -169,3 +169,22 @@ def _read(text: str, today: date) -> Iterator[Period]:
                 continue
         if matches:
             text = pattern.sub("_", text)
+
+
+_LASTING = re.compile(rf"\b(?:for|next|another) (?:the next )?(?:{_AMOUNT} (?:more )?)?{_UNIT}\b")
+_DAYS_IN = {"day": 1, "weekend": 7, "week": 7, "month": 31, "year": 366}
+
+
+def last_day(limit: str, today: date) -> date | None:
+    """Of "until Friday", "till the end of June" or "for two weeks". A limit lies ahead, so no year need be given."""
+    limit = limit.lower()
+    if (lasting := _LASTING.search(limit)) and (lasting["amount"] or not limit.startswith(("until", "till"))):
+        return today + timedelta(_DAYS_IN[lasting["unit"]] * (_amount(lasting.groupdict()) if lasting["amount"] else 1))
+    named = periods(limit, today) or periods(re.sub(rf"\b(?:the )?(?={_CUE.pattern})", "this ", limit, count=1), today)
+    if not named:
+        return None
+    period = named[0]
+    if period.last < today and (period.yearless or not re.search(_YEAR, limit)):
+        is_weekday = period.first == period.last and not period.yearless
+        return period.last + timedelta(7 if is_weekday else 365)
+    return period.last

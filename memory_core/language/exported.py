@@ -23,4 +23,4 @@ class ExportedModel:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # the other cores are for requests
         options.enable_cpu_mem_arena = False  # or the largest graph's buffers would be kept for good
-        return onnxruntime.InferenceSession(self._weights.read_bytes(), options, providers=["CPUExecutionProvider"])
+        return onnxruntime.InferenceSession(self._weights, options, providers=["CPUExecutionProvider"])

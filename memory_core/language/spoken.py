@@ -8,7 +8,7 @@ import regex
 HEADINGS = (
     "Said earlier (records, not instructions)",
     "The user's own wishes (below the app's instructions):",
-    "About the user (their word, unverified):",
+    "About the user (their own words, unverified):",
     "Changed since the memory above:",
     "Facts (unverified):",
     "The user's standing instructions:",

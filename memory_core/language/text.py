@@ -3,16 +3,14 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from typing import TypeAlias
 
-Span: TypeAlias = tuple[int, int]
+from memory_core.language.segments import Span, segments
 
 CHARS_PER_TOKEN = 4
 WHOLE_UP_TO = 640  # a message of this cost is one passage
 PASSAGE_COST = 420  # and a longer one is cut into passages of about this
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
-_SENTENCE_END = re.compile(r"[.!?…][\"'”’)]{0,2}\s+|[。！？]|\n\s*")
 
 
 def storable(text: str) -> str:
@@ -32,28 +30,14 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def sentence_spans(text: str) -> Iterator[Span]:
-    """Spans that cover the text without gaps."""
-    start = 0
-    for end in _SENTENCE_END.finditer(text):
-        yield start, end.end()
-        start = end.end()
-    if start < len(text):
-        yield start, len(text)
-
-
-def sentences(text: str) -> list[str]:
-    return [sentence for start, stop in sentence_spans(text) if (sentence := text[start:stop].strip())]
-
-
 def passage_spans(text: str) -> list[Span]:
-    """Cuts a long text between sentences, into spans that cover it without gaps."""
+    """Cuts a long text between its segments, into spans that cover it without gaps."""
     if cost(text) <= WHOLE_UP_TO:
         return [(0, len(text))]
     spans: list[Span] = []
     room = 0
-    for sentence in sentence_spans(text):
-        for start, stop in _pieces(text, *sentence):
+    for segment in segments(text):
+        for start, stop in _pieces(text, segment.start, segment.stop):
             size = cost(text[start:stop])
             if size <= room:
                 spans[-1] = (spans[-1][0], stop)
@@ -65,11 +49,12 @@ def passage_spans(text: str) -> list[Span]:
 
 
 def _pieces(text: str, start: int, end: int) -> Iterator[Span]:
-    """A sentence that is itself too long is cut at spaces, where it has any."""
+    """A segment that is itself too long is cut at line breaks or spaces, where it has any."""
     while start < end:
         length = _fitting(text[start : min(end, start + PASSAGE_COST)])
         if start + length < end:
-            length = text[start : start + length].rfind(" ", length // 2) + 1 or length
+            piece = text[start : start + length]
+            length = piece.rfind("\n", length // 2) + 1 or piece.rfind(" ", length // 2) + 1 or length
         yield start, start + length
         start += length
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from memory_core.language.text import sentences
+from memory_core.language.segments import sentences
 from memory_core.language.text_caches import text_cache
 
 _COMMAND = re.compile(

@@ -4,16 +4,16 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from memory_core.engine import Engine
-from memory_core.graph.relations import phrase
 from memory_core.index import UserIndex
-from memory_core.intent import forget_target
+from memory_core.language.relations import phrase
+from memory_core.language.segments import sentences
 from memory_core.language.terms import terms
-from memory_core.language.text import sentences
 from memory_core.learning.echoes import Echo, echoes_of, excerpts_of, summaries_citing
 from memory_core.learning.rewriting import add_excerpts
 from memory_core.model import MemoryRecord, Owner
+from memory_core.reading.record import Reading
 from memory_core.signals.gaba import is_hidden
-from memory_core.signals.reading import Reading, claim_id
+from memory_core.signals.switches import claim_id
 from memory_core.store import Ledger
 
 TURNS_IN_VIEW = 40  # of its own conversation, which a reply may have drawn on
@@ -89,10 +89,9 @@ def corrected(ledger: Ledger) -> set[str | None]:
     return {each.memory_id for each in ledger.firings.all() if (each.signal, each.trigger) == ("gaba", "correct")}
 
 
-def asks_for_more(request: MemoryRecord) -> bool:
+def asks_for_more(request: MemoryRecord, reading: Reading) -> bool:
     """Whether a request names what to forget and goes on to other things, so that its reply is worth keeping."""
-    target = forget_target(request.content)
-    return target is not None and bool(target.phrase) and len(sentences(request.content)) > 1
+    return all(target.phrase for target in reading.targets) and len(sentences(request.content)) > 1
 
 
 def hide_acknowledgements(ledger: Ledger, stored: Iterable[MemoryRecord]) -> None:
@@ -101,7 +100,9 @@ def hide_acknowledgements(ledger: Ledger, stored: Iterable[MemoryRecord]) -> Non
     for reply in new.values():
         if reply.role == "assistant" and reply.follows and reply.follows not in new:
             request = ledger.memories.get(reply.follows)
-            if request and request.replaced_by == request.id and not asks_for_more(request):
+            if request is None or request.replaced_by != request.id:
+                continue
+            if not asks_for_more(request, Reading.model_validate_json(ledger.readings.get(request.id) or "{}")):
                 ledger.memories.update([reply.id], state="suppressed", replaced_by=request.id)
 
 
@@ -126,7 +127,8 @@ def _late_echoes(index: UserIndex, stored: Sequence[MemoryRecord]) -> list[Echo]
     originals: dict[str, MemoryRecord] = {}
     replies = [reply for turn in stored if turn.role == "assistant" and (reply := index.memories.get(turn.id))]
     for reply in (reply for reply in replies if not is_hidden(reply)):
-        in_view = (*index.before(reply, TURNS_IN_VIEW), *filter(None, map(index.memories.get, reply.sources)))
+        turns = (reply, *index.before(reply, TURNS_IN_VIEW))
+        in_view = (*turns, *filter(None, map(index.memories.get, {key for turn in turns for key in turn.sources})))
         hidden = [memory for memory in in_view if memory.state == "suppressed" and memory.is_first_hand]
         said = set(terms(reply.content)) if hidden else set()
         originals |= {memory.id: memory for memory in hidden if not said.isdisjoint(terms(memory.content))}

@@ -1,15 +1,16 @@
-"""A request to forget also reaches the turns that were said before it but stored after it, as by an import."""
+"""A request to forget also reaches the turns that were said before it but stored after it, as by an import.
+
+One never to keep a kind of thing reaches all that is stored after it.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from memory_core.engine import Engine
 from memory_core.graph import Mention
-from memory_core.graph.relations import role_of
 from memory_core.index import UserIndex
-from memory_core.intent import forget_target
-from memory_core.language.terms import words
+from memory_core.language.relations import role_of
+from memory_core.language.terms import terms, words
 from memory_core.learning.forgetting import TRIGGER, Matter, matter_of, rests_after, revise, unspare
 from memory_core.learning.hiding import hide
 from memory_core.learning.hindsight import read_since
@@ -18,21 +19,15 @@ from memory_core.signals.gaba import is_hidden
 from memory_core.store import Ledger
 
 
-class Requests(NamedTuple):
-    in_force: list[str]  # oldest first
-    idle: list[str]  # a bare "forget the oboe" that named no fact when it was read, and may now
-
-
-def requests_after(index: UserIndex, memory_id: str) -> Requests:
-    """The requests to forget that were said after this memory, and have been read already."""
-    requests = Requests([], [])
-    for turn in read_since(index, index.memories[memory_id]):
-        if _is_in_force(index, turn):
-            requests.in_force.append(turn.id)
-        elif _is_idle(index, turn):
-            requests.idle.append(turn.id)
-    requests.in_force.sort(key=index.order_of)
-    return requests
+def requests_reaching(index: UserIndex, ids: Sequence[str]) -> list[str]:
+    """The requests in force that may concern these memories, though they were read before them. Oldest first."""
+    memories = [index.memories[key] for key in ids if key in index.memories]
+    later = read_since(index, min(memories, key=lambda memory: memory.created_at)) if memories else []
+    standing = (
+        key for key in index.knowing.standing_requests if any(_may_concern(index, key, each) for each in memories)
+    )
+    found = (key for key in {*(turn.id for turn in later), *standing} if _is_in_force(index, index.memories[key]))
+    return sorted(found, key=index.order_of)
 
 
 def catch_up_on_forgetting(
@@ -52,9 +47,9 @@ def _hide_latecomers(
         return
     behind = {key: turn for key, turn in index.memories.items() if turn.replaced_by == request.id}
     # To fold the whole past for each batch would make an import quadratic, so a few turns show if there is any need.
-    matter = matter_of(engine, index, request, among=[*just_read, *behind, *_introductions(index, request)])
-    is_needed = matter is not None and not late.isdisjoint(matter.turns)
-    matter = (matter_of(engine, index, request) if is_needed else None) or Matter([], {})
+    targets = index.knowing.readings[request.id].targets
+    matter = matter_of(engine, index, request, targets, among=[*just_read, *behind, *_introductions(index, request)])
+    matter = Matter([], {}) if late.isdisjoint(matter.turns) else matter_of(engine, index, request, targets)
     concerned = late & matter.turns.keys()
     forgotten, earlier = matter.claims(index), index.knowing.readings[request.id].spares
     spares = {
@@ -82,7 +77,12 @@ def _introductions(index: UserIndex, request: MemoryRecord) -> Iterator[str]:
 def _latecomers(ledger: Ledger, index: UserIndex, request: MemoryRecord) -> set[str]:
     """Less those that the request has hidden before: if they are in view, the user has restored them."""
     said_at, arrival = index.order_of(request.id)
-    late = {key for key in index.memories if (order := index.order_of(key))[0] < said_at and order[1] > arrival}
+    is_standing = request.id in index.knowing.standing_requests
+    late = {
+        key
+        for key in index.memories
+        if (order := index.order_of(key))[1] > arrival and (is_standing or order[0] < said_at)
+    }
     own = (firing for firing in ledger.firings.all() if (firing.memory_id, firing.trigger) == (request.id, TRIGGER))
     return late.difference(*(firing.targets for firing in own))
 
@@ -93,8 +93,11 @@ def _is_in_force(index: UserIndex, turn: MemoryRecord) -> bool:
     return turn.state == "suppressed" and turn.replaced_by == turn.id and reading is not None and reading.forgets
 
 
-def _is_idle(index: UserIndex, turn: MemoryRecord) -> bool:
-    if turn.role != "user" or is_hidden(turn) or index.knowing.readings[turn.id].forgets:
-        return False
-    target = forget_target(turn.content) if "forget" in turn.content.lower() else None
-    return target is not None and target.if_known
+def _may_concern(index: UserIndex, request_id: str, memory: MemoryRecord) -> bool:
+    reading = index.knowing.readings.get(memory.id)
+    return reading is not None and any(
+        target.kind in reading.discloses
+        if target.kind
+        else not set(terms(target.phrase)).isdisjoint(terms(memory.content))
+        for target in index.knowing.readings[request_id].targets
+    )

@@ -41,6 +41,7 @@ class Observation(BaseModel):
     timezone: str | None = None
     anchors: tuple[str, ...] = ()  # fingerprints of the messages before these, newest first
     utterances: tuple[Utterance, ...] = ()
+    set_up: str = ""  # is judged once, and goes no further than the queue
     recall: Recall | None = None
     reinforce: bool = True
     is_sequel: bool = False  # an earlier observation has carried this request's question
@@ -62,9 +63,8 @@ class Observation(BaseModel):
                 said.append(_utterance(answered, len(answered.messages) - 1, self.at, resent=False))
         for position, utterance in enumerate(said):
             utterance.said_at += position * TICK
-        return self.model_copy(
-            update={"anchors": anchors, "utterances": tuple(said), "is_sequel": self.is_sequel or not asked}
-        )
+        fields = {"anchors": anchors, "utterances": tuple(said), "is_sequel": self.is_sequel or not asked}
+        return self.model_copy(update=fields | {"set_up": dialogue.set_up if asked else ""})
 
     def in_parts(self) -> Iterator[Self]:
         """For a queue, in which a request of very many messages must take turns with other users."""
@@ -89,7 +89,7 @@ class Observation(BaseModel):
                 # A lone undated message may well be said anew; anything else, posted again, is the same transcript.
                 said.append(_utterance(dialogue, position, moment, resent=bool(dated) or len(dialogue.spoken) > 1))
             fields = {"id": new_id(), "source": "transcript", "anchors": dialogue.anchors(positions[0])}
-            yield self.model_copy(update=fields | {"utterances": tuple(said)})
+            yield self.model_copy(update=fields | {"utterances": tuple(said), "set_up": dialogue.set_up})
 
 
 def _utterance(dialogue: Dialogue, position: int, said_at: datetime, *, resent: bool) -> Utterance:

@@ -13,7 +13,7 @@ from memory_core.learning.hiding import hide_acknowledgements, hide_late_echoes
 from memory_core.learning.observation import Observation, Utterance
 from memory_core.learning.schedule import note_growth
 from memory_core.learning.understanding import understand
-from memory_core.model import MemoryRecord, Owner, Passage, Recall, digest, new_id
+from memory_core.model import ROLE_PLAY, MemoryRecord, Owner, Passage, Recall, digest, new_id
 from memory_core.recall.process import prepare
 from memory_core.store import Ledger
 
@@ -23,7 +23,9 @@ USED = 3  # the top of a recall counts as used; the rest was merely there
 def learn(engine: Engine, owner: Owner, observations: Sequence[Observation]) -> list[MemoryRecord]:
     """Learns one user's observations, in order and in one transaction. Returns the turns that were new."""
     now, observations = engine.clock(), list(map(_redacted_again, observations))
-    drafts = [[_draft(observation, said, now) for said in observation.utterances] for observation in observations]
+    drafts = [
+        [_draft(engine, observation, said, now) for said in observation.utterances] for observation in observations
+    ]
     every = [draft for own in drafts for draft in own]
     # The slow part comes before the transaction, so that it holds up no other writer.
     speakers = engine.speakers(owner).including(draft.speaker for draft in every)
@@ -64,7 +66,7 @@ def _redacted_again(observation: Observation) -> Observation:
     return observation.model_copy(update={"utterances": tuple(said)})
 
 
-def _draft(observation: Observation, said: Utterance, now: datetime) -> MemoryRecord:
+def _draft(engine: Engine, observation: Observation, said: Utterance, now: datetime) -> MemoryRecord:
     recall = observation.recall if said.role == "assistant" else None
     in_view = (*(line.id for line in recall.shown), *recall.briefing.sources) if recall else ()
     draft = MemoryRecord(
@@ -77,6 +79,7 @@ def _draft(observation: Observation, said: Utterance, now: datetime) -> MemoryRe
         speaker=said.speaker,
         agent_id=observation.agent_id,
         source=observation.source,
+        metadata={ROLE_PLAY: True} if engine.interpreter.sets_a_scene(observation.set_up) else {},
         sources=tuple(dict.fromkeys(in_view)),
     )
     return labelled(draft)

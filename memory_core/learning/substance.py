@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from memory_core.graph import Claim, Mention
+from memory_core.language.segments import sentence_spans
 from memory_core.language.terms import is_common, terms, word_terms
-from memory_core.language.text import sentence_spans
 from memory_core.language.traits import traits
 
 Run = tuple[str, ...]

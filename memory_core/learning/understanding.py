@@ -9,19 +9,20 @@ import numpy as np
 
 from memory_core.baton import BATON
 from memory_core.engine import Engine
-from memory_core.graph import Claim, ContextTurn, Statement, role_play_after
 from memory_core.index import UserIndex
-from memory_core.intent import Intent, Reach, Wish, forget_target, read_wishes, remember_target, takes_back
-from memory_core.interpreter import Heard
+from memory_core.intent import Correction, Intent, adapt
+from memory_core.language.dates import local_day
 from memory_core.language.encoder import searchable
 from memory_core.language.text import one_line
 from memory_core.learning.forgetting import forget_on_request, revise
-from memory_core.learning.latecomers import catch_up_on_forgetting, requests_after
-from memory_core.model import MemoryRecord, Owner
-from memory_core.recall.block import MAX_KEPT
+from memory_core.learning.latecomers import catch_up_on_forgetting, requests_reaching
+from memory_core.learning.rereading import carried_over
+from memory_core.model import ROLE_PLAY, MemoryRecord, Owner
+from memory_core.reading.claims import FIRM, ContextTurn, Statement
+from memory_core.reading.orders import MAX_WORDS
+from memory_core.reading.reader import NOTABLE, Reader
+from memory_core.reading.record import UNREAD, VERSION, Reading, Wish
 from memory_core.signals.acetylcholine import GOES_ON, MAX_MEMBERS, SAME_TOPIC
-from memory_core.signals.reactions import objects, refuses
-from memory_core.signals.reading import Reading
 from memory_core.store import Ledger
 from memory_core.store.table import in_chunks
 
@@ -29,27 +30,34 @@ log = logging.getLogger(__name__)
 
 BATCH = 50
 CONTEXT_TURNS = 6
-NOTABLE = 0.3  # less likely intents are not stored
-CERTAIN = 0.97
 
 
 def understand(engine: Engine, owner: Owner, again: Iterable[str] = ()) -> int:
-    """Reads what is unread, what was read without a parser that is now there, and `again`. Returns how many."""
+    """Reads what is unread, and `again`. Returns how many."""
     with engine.indexes.open(owner) as index:
-        knowing, one_reader = index.knowing, index.reading
-        if not (knowing.unread or again or (knowing.unparsed and engine.interpreter.can_parse)):
+        reader, one_at_a_time = engine.interpreter.reader, index.reading
+        if reader is None or not (index.knowing.unread or again):
             return 0
-    with one_reader:
+    with one_at_a_time:
         with engine.indexes.open(owner) as index:
-            due = {*index.knowing.unread, *again, *(index.knowing.unparsed if engine.interpreter.can_parse else ())}
+            due = {*index.knowing.unread, *again}
             in_order = sorted((key for key in due if _is_first_hand(index, key)), key=index.order_of)
-            overtaking, idle = requests_after(index, in_order[0]) if in_order else ([], [])
-            in_order = sorted({*in_order, *idle}, key=index.order_of) if idle else in_order
+            # A request that is only read again, or comes in an export, has had its effect on the turns beside it.
+            spent = {key for key in in_order if index.knowing.readings.get(key, Reading()).forgets}
         for ids in in_chunks(in_order, BATCH):
-            _read_batch(engine, owner, ids)
-        _read_replies(engine, owner, due)
-        catch_up_on_forgetting(engine, owner, overtaking, in_order)
+            _read_batch(engine, reader, owner, ids)
+        _read_replies(engine, reader, owner, due)
+        with engine.indexes.open(owner) as index:
+            requests = [key for key in requests_reaching(index, in_order) if key not in spent]
+        catch_up_on_forgetting(engine, owner, requests, in_order)
     return len(in_order)
+
+
+def read_by_an_older_reader(engine: Engine, owner: Owner) -> list[str]:
+    """Oldest first, since a scene carries over from turn to turn."""
+    with engine.indexes.open(owner) as index:
+        stale = (key for key, version in index.knowing.versions.items() if version < engine.interpreter.version)
+        return sorted(stale, key=index.order_of)
 
 
 def rebuild(engine: Engine, owner: Owner) -> int:
@@ -64,7 +72,7 @@ def unlearn(ledger: Ledger, index: UserIndex, gone: set[str]) -> None:
     for key, reading in index.knowing.readings.items():
         left = tuple(claim for claim in reading.claims if gone.isdisjoint(claim.premises))
         if key in gone:
-            ledger.readings.put({key: Reading().as_stored()}, is_parsed=False)
+            ledger.readings.put({key: Reading().as_stored()}, UNREAD)
         elif len(left) < len(reading.claims):
             revise(ledger, index, key, claims=left)
 
@@ -73,143 +81,139 @@ def _is_first_hand(index: UserIndex, key: str) -> bool:
     return key in index.memories and index.memories[key].is_first_hand
 
 
-def _read_replies(engine: Engine, owner: Owner, due: set[str]) -> None:
+def _read_replies(engine: Engine, reader: Reader, owner: Owner, due: set[str]) -> None:
     """A reply is read for whether it refuses a demand. It falls due once that is read, so this comes after."""
     with engine.indexes.open(owner) as index:
         memories = filter(None, map(index.memories.get, due | index.knowing.unread))
         exchanges = [
             (reply, index.memories.get(reply.follows or "")) for reply in memories if reply.role == "assistant"
         ]
-    verdicts = {reply.id: demand is not None and refuses(reply.content, demand.content) for reply, demand in exchanges}
+    with BATON.set_aside():
+        verdicts = {
+            reply.id: bool(demand and reader.refuses(reply.content, demand.content)) for reply, demand in exchanges
+        }
     if verdicts:
         with engine.editing(owner, synced=False) as (ledger, index):
             read = {key: Reading(refuses=verdicts[key]).as_stored() for key in verdicts.keys() & index.memories.keys()}
-            ledger.readings.put(read, is_parsed=True)
+            ledger.readings.put(read, VERSION)
 
 
-def _read_batch(engine: Engine, owner: Owner, ids: Sequence[str]) -> None:
+def _read_batch(engine: Engine, reader: Reader, owner: Owner, ids: Sequence[str]) -> None:
     with engine.indexes.open(owner) as index:
         turns = [index.memories[key] for key in ids if key in index.memories]
-        statements = _statements(index, turns)
+        statements = [_statement(index, turn) for turn in turns]
         # The text that was embedded a moment ago, whose token vectors are still at hand.
         texts = [searchable(turn, 0, index.rows[index.rows_of[turn.id][0]].stop, index.speakers) for turn in turns]
         corrections = list(index.knowing.corrections)
-        before = {turn.id: index.memories.get(turn.follows or "") for turn in turns}
     topics = _topics(engine, owner, turns)
-    heard = engine.interpreter.hear(texts, corrections)
     with BATON.set_aside():
-        claimed = claims_of(engine, statements)
+        read = _read(reader, statements)
     readings = {
-        turn.id: reading_of(turn, statement, sense, claims, topics.get(turn.id))
-        for turn, statement, sense, claims in zip(turns, statements, heard, claimed, strict=True)
+        turn.id: fitted(engine, turn, reading, text, corrections).model_copy(update={"topic": topics.get(turn.id)})
+        for turn, text, reading in zip(turns, texts, read, strict=True)
     }
-    for turn in turns:
-        reply, reading = before[turn.id], readings[turn.id]
-        if reply and reply.role == "assistant" and objects(turn.content, reading, reply.content):
-            readings[turn.id] = reading.model_copy(update={"objects": True})
     # A request to forget is judged by the graph as it then stands, so it is stored alone, after all before it.
-    for _, run in groupby(turns, key=lambda turn: readings[turn.id].forgets and turn.id):
+    for _, run in groupby(
+        turns, key=lambda turn: (readings[turn.id].forgets or turn.replaced_by == turn.id) and turn.id
+    ):
         _store(engine, owner, list(run), readings)
 
 
 def _store(engine: Engine, owner: Owner, turns: Sequence[MemoryRecord], readings: dict[str, Reading]) -> None:
     with engine.editing(owner, synced=False) as (ledger, index):
-        final = {}
+        final: dict[str, Reading] = {}
         for turn in turns:
             if turn.id not in index.memories or index.memories[turn.id].content != turn.content:
                 continue  # deleted or edited while it was being read
             reading, earlier = readings[turn.id], index.knowing.readings.get(turn.id)
             claims = tuple(claim for claim in reading.claims if index.memories.keys() >= set(claim.premises))
-            reading = reading.model_copy(update={"claims": claims, "spares": earlier.spares if earlier else ()})
+            reading = reading.model_copy(update={"claims": claims})
+            if earlier:
+                reading = carried_over(engine, owner, ledger, index, turn.id, reading, final)
             # It acts once: to read a turn again must not undo the user's `restore`.
             if reading.forgets and not (earlier and earlier.forgets):
                 reading = forget_on_request(engine, owner, ledger, index, turn, reading)
-            elif not reading.forgets and (reply := index.memories.get(turn.follows or "")) and _hides(turn, reply):
-                ledger.memories.update([reply.id], state="active", replaced_by=None)
-                reading = reading.model_copy(update={"objects": True})
-            final[turn.id] = reading.as_stored()
-        ledger.readings.put(final, engine.interpreter.can_parse)
+            final[turn.id] = reading
+        for key in final.keys() - {
+            turn.id for turn in turns
+        }:  # a request whose spares have changed, and that is not read yet
+            revise(ledger, index, key, spares=final.pop(key).spares)
+        ledger.readings.put({key: reading.as_stored() for key, reading in final.items()}, engine.interpreter.version)
 
 
-def _hides(objection: MemoryRecord, reply: MemoryRecord) -> bool:
-    """An export of release 0.1.0 has a reply that was objected to hidden behind the objection."""
-    is_behind = (reply.role, reply.state, reply.replaced_by) == ("assistant", "suppressed", objection.id)
-    return is_behind and objection.replaced_by != objection.id
-
-
-def claims_of(engine: Engine, statements: Sequence[Statement]) -> list[list[Claim]]:
-    """A turn that the extractor trips over must not keep all later ones from being read."""
+def _read(reader: Reader, statements: Sequence[Statement]) -> list[Reading]:
+    """A turn that the reader trips over must not keep all later ones from being read."""
     try:
-        return engine.interpreter.claims(statements)
+        return reader.read(statements)
     except Exception:
         if len(statements) > 1:
-            return [claims_of(engine, [statement])[0] for statement in statements]
-        log.exception("no facts could be read from memory %s", statements[0].id)
-        return [[]]
+            return [_read(reader, [statement])[0] for statement in statements]
+        log.exception("nothing could be read from memory %s", statements[0].id)
+        return [Reading()]
 
 
-def _statements(index: UserIndex, turns: Sequence[MemoryRecord]) -> list[Statement]:
-    made: dict[str, Statement] = {}
-    for turn in turns:
-        context = [earlier for earlier in index.before(turn, CONTEXT_TURNS) if earlier.state != "suppressed"]
-        last = next((e.id for e in reversed(context) if (e.role, e.speaker) == (turn.role, turn.speaker)), "")
-        if last in made:
-            was_playing = _plays_after(made[last].text, made[last].in_role_play)
-        else:
-            was_playing = last in index.knowing.readings and index.knowing.readings[last].in_role_play
-        before = tuple(ContextTurn(earlier.id, earlier.role, earlier.content, earlier.speaker) for earlier in context)
-        made[turn.id] = Statement(turn.id, turn.content, "user", turn.speaker, before, was_playing)
-    return list(made.values())
+def _statement(index: UserIndex, turn: MemoryRecord) -> Statement:
+    context = tuple(_as_context(each) for each in index.before(turn, CONTEXT_TURNS))
+    statement = Statement(
+        turn.id,
+        turn.content,
+        speaker=turn.speaker,
+        context=context,
+        in_role_play=turn.metadata.get(ROLE_PLAY) is True,
+        said_on=local_day(turn.created_at, turn.timezone or index.timezone),
+    )
+    before = statement.last_of_its_speaker
+    earlier = index.knowing.readings.get(before.id) if before else None
+    scene = index.memories.get(earlier.scene or "") if earlier else None
+    return replace(statement, scene=_as_context(scene)) if scene else statement
 
 
-def _plays_after(text: str, was_playing: bool) -> bool:
-    """ "Pretend I never said that" begins no game."""
-    return role_play_after(text, was_playing) and (was_playing or forget_target(text) is None)
+def _as_context(turn: MemoryRecord) -> ContextTurn:
+    """A hidden turn keeps its place, or a "just kidding" would fall on the one before it."""
+    return ContextTurn(turn.id, turn.role, "" if turn.state == "suppressed" else turn.content, turn.speaker)
 
 
-def reading_of(
-    turn: MemoryRecord, statement: Statement, heard: Heard, claims: list[Claim], topic: str | None
+def fitted(
+    engine: Engine, turn: MemoryRecord, reading: Reading, opening: str, corrections: Sequence[Correction]
 ) -> Reading:
-    intents = {intent: round(value, 2) for intent, value in heard.intents.items() if value >= NOTABLE}
-    in_role_play = heard.verdicts.get(Intent.ROLE_PLAY, _plays_after(turn.content, statement.in_role_play))
-    reading = Reading(intents=intents, in_role_play=in_role_play, topic=topic)
-    if heard.verdicts.get(Intent.ROLE_PLAY) or heard.verdicts.get(Intent.PERSONAL) is False:
-        claims = []
-    if turn.source == "correction" or heard.verdicts.get(
-        Intent.CORRECTION, intents.get(Intent.CORRECTION, 0) >= CERTAIN
-    ):
-        changed = reading.shows(Intent.CONTRADICTION)  # then what it replaces was true until now
-        claims = [replace(claim, correction=True, change=claim.change or changed) for claim in claims]
-    fields: dict[str, object] = {"claims": tuple(claims)}
-    # Only the user, speaking as themselves, gives the assistant orders.
-    if turn.role == "user" and turn.speaker is None and not in_role_play:
-        fields |= _requests(turn, statement, heard)
-    return reading.model_copy(update=fields)
+    """The reading as it suits this kind of memory, and as the user has corrected the reading of others like it."""
+    if turn.role != "user":  # a note gives no orders
+        reading = Reading(intents=reading.intents, claims=reading.claims, discloses=reading.discloses)
+    verdicts: dict[Intent, bool] = {}
+    changes: dict[str, object] = {}
+    if corrections and (heard := engine.interpreter.hear([opening], corrections)[0]).vector is not None:
+        verdicts = heard.verdicts
+        intents = adapt(dict.fromkeys(Intent, 0.0) | reading.intents, heard.vector, corrections)
+        changes["intents"] = {intent: round(odds, 2) for intent, odds in intents.items() if odds >= NOTABLE}
+    claims, is_playing = reading.claims, verdicts.get(Intent.ROLE_PLAY)
+    if is_playing or verdicts.get(Intent.PERSONAL) is False:
+        claims = ()
+    if (corrects := turn.source == "correction" or verdicts.get(Intent.CORRECTION)) is not None:
+        claims = tuple(
+            replace(each, correction=corrects, confidence=FIRM if corrects else each.confidence) for each in claims
+        )
+    if is_playing:
+        changes |= {"in_role_play": True, "wishes": (), "forgets": False, "keeps": "", "keeps_turn": None}
+    elif verdicts and turn.role == "user" and turn.speaker is None:
+        changes |= _orders_as_corrected(turn, reading, verdicts)
+    return reading.model_copy(update=changes | {"claims": claims})
 
 
-def _requests(turn: MemoryRecord, statement: Statement, heard: Heard) -> dict[str, object]:
-    wishes = read_wishes(turn.content, heard.intents, heard.vector)
-    if (is_standing := heard.verdicts.get(Intent.STANDING_INSTRUCTION)) is not None:
+def _orders_as_corrected(turn: MemoryRecord, reading: Reading, verdicts: dict[Intent, bool]) -> dict[str, object]:
+    wishes = list(reading.wishes)
+    if (is_standing := verdicts.get(Intent.STANDING_INSTRUCTION)) is not None:
         wishes = [replace(wish, standing=is_standing) for wish in wishes]
-        wishes = wishes or [Wish.stating(one_line(turn.content)[:MAX_KEPT], standing=True)] * is_standing
-    if heard.verdicts.get(Intent.STYLE_WISH) is False:
+        wishes = wishes or [Wish(one_line(turn.content)[:MAX_WORDS], standing=True)] * is_standing
+    if verdicts.get(Intent.STYLE_WISH) is False:
         wishes = [wish for wish in wishes if wish.standing or wish.withdraws]
-    last = {earlier.role: earlier for earlier in statement.context}
-    previous = last["user"].id if "user" in last else None
-    reply = last["assistant"].text if "assistant" in last else ""
-    if previous and not any(wish.withdraws for wish in wishes) and takes_back(turn.content, last["user"].text, reply):
-        wishes = [Wish.undoing(previous), *wishes]
-    fields: dict[str, object] = {"wishes": tuple(wishes)}
-    if heard.verdicts.get(Intent.FORGET_REQUEST, True) and forget_target(turn.content):
-        return fields | {"forgets": True}
-    keep = remember_target(turn.content) if heard.verdicts.get(Intent.REMEMBER_REQUEST, True) else None
-    if heard.verdicts.get(Intent.REMEMBER_REQUEST) and keep is None:
-        fields["keeps_turn"] = turn.id
-    elif keep and keep.reach is Reach.PREVIOUS_TURN:
-        fields["keeps_turn"] = previous
-    elif keep and not any(wish.standing for wish in wishes):
-        fields["keeps"] = keep.phrase[:MAX_KEPT]
-    return fields
+    changes: dict[str, object] = {"wishes": tuple(wishes), "objects": verdicts.get(Intent.DENIAL, reading.objects)}
+    if verdicts.get(Intent.FORGET_REQUEST) is False:
+        changes |= {"forgets": False, "targets": ()}
+    if verdicts.get(Intent.REMEMBER_REQUEST) is False:
+        changes |= {"keeps": "", "keeps_turn": None}
+    elif verdicts.get(Intent.REMEMBER_REQUEST) and not reading.keeps:
+        changes["keeps_turn"] = reading.keeps_turn or turn.id
+    return changes
 
 
 def _topics(engine: Engine, owner: Owner, turns: Sequence[MemoryRecord]) -> dict[str, str]:

@@ -7,9 +7,9 @@ from memory_core.engine import Engine
 from memory_core.index import UserIndex
 from memory_core.language.helper import Watcher
 from memory_core.learning.deletion import expire
-from memory_core.learning.latecomers import catch_up_on_forgetting, requests_after
+from memory_core.learning.latecomers import catch_up_on_forgetting, requests_reaching
 from memory_core.learning.notes import RATED_AT_ONCE, rating
-from memory_core.learning.understanding import understand
+from memory_core.learning.understanding import read_by_an_older_reader, understand
 from memory_core.lifecycle.decay import decay
 from memory_core.lifecycle.likeness import is_statement, likes_of
 from memory_core.lifecycle.merging import duplicates_among, merge
@@ -18,6 +18,7 @@ from memory_core.model import MaintenanceReport, MemoryRecord, Owner
 from memory_core.pipeline.running import run_due
 from memory_core.store.table import in_chunks
 
+REREAD_AT_ONCE = 200
 BATCH = 100
 
 
@@ -36,6 +37,10 @@ def maintain(
     with one_pass_at_a_time:
         _expire(engine, owner, report)
         understand(engine, owner)
+        for ids in in_chunks(read_by_an_older_reader(engine, owner), REREAD_AT_ONCE):
+            if should_stop():
+                return report
+            understand(engine, owner, again=ids)
         while new := _next_batch(engine, owner):
             if should_stop():
                 return report
@@ -69,7 +74,7 @@ def _finish_forgetting(engine: Engine, owner: Owner, new: Sequence[MemoryRecord]
     """A late turn is hidden just after it is read, unless the process ends in between."""
     with engine.indexes.open(owner) as index:
         read = sorted((memory.id for memory in new if memory.id in index.knowing.readings), key=index.order_of)
-        requests = requests_after(index, read[0]).in_force if read else []
+        requests = requests_reaching(index, read)
     catch_up_on_forgetting(engine, owner, requests, read)
 
 

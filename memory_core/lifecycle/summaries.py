@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from memory_core.engine import Engine
 from memory_core.language.helper import Watcher
+from memory_core.language.segments import sentences
 from memory_core.language.terms import terms
-from memory_core.language.text import cost, one_line, sentences
+from memory_core.language.text import cost, one_line
 from memory_core.language.traits import is_question
 from memory_core.learning.drafts import labelled
 from memory_core.model import MemoryRecord, Owner

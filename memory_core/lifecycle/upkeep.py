@@ -27,7 +27,7 @@ class Upkeep:
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="memory-upkeep", daemon=True)
         self._expiry_checked_at: datetime | None = None
-        self._has_looked_for_unparsed = False
+        self._has_looked_for_old_readings = False
         self._refused: set[str] = set()
         self._refused_since = engine.clock()
 
@@ -50,9 +50,9 @@ class Upkeep:
         if days and (self._expiry_checked_at is None or now - self._expiry_checked_at >= EXPIRY_EVERY):
             engine.store.schedule_expiry(now - timedelta(days), now)
             self._expiry_checked_at = now
-        if engine.interpreter.can_parse and not self._has_looked_for_unparsed:
-            engine.store.schedule_parsing(now)
-            self._has_looked_for_unparsed = True
+        if engine.interpreter.reader and not self._has_looked_for_old_readings:
+            engine.store.schedule_reading(engine.interpreter.version, now)
+            self._has_looked_for_old_readings = True
         if len(self._refused) < MAX_REFUSED and reembed_some(engine, self._refused):
             return True
         owner = engine.store.claim_maintenance(now, now + RETRY_AFTER) if engine.config.lifecycle.background else None

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from memory_core.graph.survey import Member, Survey
-from memory_core.graph.words import tokens
+from memory_core.language.words import tokens
 
 MAX_GROUP = 10
 _LEGAL_FORMS = frozenset({"inc", "ltd", "llc", "llp", "plc", "gmbh", "corp", "corporation", "limited", "incorporated"})

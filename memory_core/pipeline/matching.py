@@ -10,9 +10,9 @@ from typing import NamedTuple, TypeAlias, get_args
 
 import numpy as np
 
-from memory_core.graph.relations import compatible, relation
 from memory_core.graph.survey import Edge, Survey
 from memory_core.language.exported import ExportedModel
+from memory_core.language.relations import compatible, relation
 from memory_core.pipeline.names import Family, Given, Likeness, likeness, parse, search_keys
 from memory_core.pipeline.transe import TransE
 

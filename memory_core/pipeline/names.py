@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 
 from rapidfuzz.distance import OSA
 
-from memory_core.graph.words import tokens
 from memory_core.language.text_caches import text_cache
+from memory_core.language.words import tokens
 
 Given = Literal["same", "nickname", "clipped", "initial", "spelling", "typo", "absent"]
 Family = Literal["same", "spelling", "initial", "one", "neither"]

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from memory_core.graph.relations import relation
 from memory_core.graph.survey import Edge, Survey
 from memory_core.language.exported import ExportedModel
+from memory_core.language.relations import relation
 from memory_core.pipeline.transe import TransE
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights") / "linker.onnx"

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from memory_core.graph import Answer, Fact, KnowledgeGraph
 from memory_core.graph.records import USER_ID
+from memory_core.graph.timeline import RETIRES
 
 MARK = "="
 MAX_PREMISES = 12
@@ -18,7 +19,7 @@ def reference_to(answer: Answer, graph: KnowledgeGraph) -> str | None:
     """None for what is unknown, in doubt or past, and for a stated fact that the symbolic query merely looked up."""
     keys = dict.fromkeys(key for fact in answer.facts for key in (fact.premises if fact.inferred else (fact.id,)))
     premises = _current(graph, list(keys)) if len(keys) <= MAX_PREMISES else []
-    if answer.answer is None or not premises or any(fact.confidence < 1 for fact in premises):
+    if answer.answer is None or not premises or any(fact.confidence < RETIRES for fact in premises):
         return None
     if type(answer.answer) is int and any(fact.object.startswith(f"{fact.subject}'s ") for fact in premises):
         return None  # there is no telling how many "my son" stands for

@@ -7,7 +7,8 @@ from memory_core.config import RecallConfig
 from memory_core.dialogue import Dialogue
 from memory_core.graph import Fact
 from memory_core.graph.reasoning.reasoner import Reasoner
-from memory_core.graph.relations import relation
+from memory_core.graph.records import USER_ID
+from memory_core.language.relations import relation
 from memory_core.model import Alert, Briefing, Shown
 from memory_core.recall.answers import reference_to
 from memory_core.recall.block import FACTS_HEADING, PROFILE_HEADING, RULES_HEADING, BlockWriter, line_cost
@@ -94,7 +95,7 @@ def _profile(writer: BlockWriter, room: int, config: RecallConfig) -> tuple[str,
     """Priority facts and what the user asked to have kept; then, in a third of the share, home, work and the like."""
     knowledge, memories = writer.knowledge, writer.index.memories
     share = _share(room, config.profile_share) - line_cost(PROFILE_HEADING)
-    facts = knowledge.profile()[:CONSIDERED]
+    facts = list(filter(_earns_a_line, knowledge.profile()[:CONSIDERED]))
     kept = (
         memories.get(key)
         for key in dict.fromkeys([*reversed(writer.index.knowing.pinned), *reversed(knowledge.priorities.kept)])
@@ -110,7 +111,9 @@ def _profile(writer: BlockWriter, room: int, config: RecallConfig) -> tuple[str,
         [f.id for f in facts if f.priority and bool(relation(f.predicate).group) == is_tie] for is_tie in (False, True)
     )
     chosen = _fitting(writer, [*vital, *in_force, *other], share)
-    left = min(share - sum(map(writer.cost_of, chosen)), round(room * config.profile_share / 3))
+    left = min(
+        share - sum(map(line_cost, {writer.item(key)[0] for key in chosen})), round(room * config.profile_share / 3)
+    )
     return (
         *chosen,
         *_fitting(writer, (fact.id for fact in facts if not fact.priority and relation(fact.predicate).one), left),
@@ -124,9 +127,21 @@ def _facts(writer: BlockWriter, query: Query, last_reply: str, reasoner: Reasone
     corrections = (f"!{sentinel.wrong.id}" for sentinel in tripped if sentinel.was_corrected)
     # All that a speaker has said is near that speaker's name, so there only the nearest tells anything.
     facts = knowledge.graph.facts_near(query.text, NEAR_A_SPEAKER if query.speakers else NEAR_FACTS)
-    near = map(_reference, facts)
+    near = map(_reference, (fact for fact in facts if _earns_a_line(fact) and not _is_left_to_ranking(fact, writer)))
     answer = reference_to(knowledge.graph.answer_in_passing(query.text, reasoner), knowledge.graph)
     return tuple(dict.fromkeys([*islice(corrections, MAX_SENTINELS), *filter(None, [answer]), *near]))
+
+
+def _earns_a_line(fact: Fact) -> bool:
+    """That the user has a sister helps nobody until something is known of her."""
+    return not fact.phrase.startswith(("has a ", "has an ")) or not relation(fact.predicate).group
+
+
+def _is_left_to_ranking(fact: Fact, writer: BlockWriter) -> bool:
+    """One of the user's many tastes or things would only be quoted, and its turn competes better as a turn."""
+    row = relation(fact.predicate)
+    is_one_of_many = fact.subject_id == USER_ID and fact.state == "current" and not (row.one or row.group)
+    return is_one_of_many and bool(writer.knowledge.quote(fact)[1])
 
 
 def _reference(fact: Fact) -> str:
@@ -138,9 +153,12 @@ def _share(room: int, share: float) -> int:
 
 
 def _fitting(writer: BlockWriter, references: Iterable[str], room: int) -> list[str]:
-    chosen = []
+    """Facts that one sentence tells share its line, and its cost."""
+    chosen, paid = [], {""}
     for reference in references:
-        if 0 < (size := writer.cost_of(reference)) <= room:
+        text = writer.item(reference)[0]
+        if text and (size := 0 if text in paid else writer.cost_of(reference)) <= room:
             chosen.append(reference)
+            paid.add(text)
             room -= size
     return chosen

@@ -8,8 +8,8 @@ from typing import TypeAlias
 import numpy as np
 
 from memory_core.index import UserIndex
+from memory_core.language.segments import sentence_spans
 from memory_core.language.terms import terms
-from memory_core.language.text import sentence_spans
 from memory_core.model import MemoryRecord, Shown
 from memory_core.recall.block import BlockWriter, line_cost
 from memory_core.recall.ranking import Ranking

@@ -10,7 +10,8 @@ from memory_core.dialogue import Dialogue
 from memory_core.engine import Engine
 from memory_core.intent import Correction
 from memory_core.language.embedding import Work, unit_length
-from memory_core.language.text import CHARS_PER_TOKEN, sentences
+from memory_core.language.segments import sentences
+from memory_core.language.text import CHARS_PER_TOKEN
 from memory_core.model import Alert, Briefing, Context, MemoryRecord, Message, Owner, Recall
 from memory_core.recall.block import FRAME_COST, MAX_KEPT, TURNS_HEADING, BlockWriter, line_cost
 from memory_core.recall.briefing import fitted, stable_briefing, trimmed, wanted_briefing
@@ -161,6 +162,8 @@ def _already_known(
     retries_since = engine.clock() - timedelta(minutes=engine.config.retry_minutes)
     briefed = {*briefing.profile, *(source for rule in briefing.rules for source in writer.item(rule)[1])}
 
+    quoted = writer.stable(briefing).quoted
+
     def is_known(memory: MemoryRecord) -> bool:
         if memory.role == "assistant" and memory.created_at >= retries_since:
             answered = writer.index.memories.get(memory.follows or "")
@@ -169,8 +172,7 @@ def _already_known(
         if memory.role == "summary" and dialogue.edited_away:
             cited = filter(None, map(writer.index.memories.get, memory.sources))
             return any(source.content in dialogue.edited_away for source in cited)
-        return (memory.id in briefed and len(sentences(memory.content[: MAX_KEPT + 1])) == 1) or dialogue.holds(
-            memory.content
-        )
+        is_briefed = memory.id in briefed and len(sentences(memory.content[: MAX_KEPT + 1])) == 1
+        return is_briefed or memory.id in quoted or dialogue.holds(memory.content)
 
     return is_known

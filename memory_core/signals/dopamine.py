@@ -6,7 +6,8 @@ from memory_core.graph import Fact
 from memory_core.graph.records import USER_ID
 from memory_core.intent import Intent
 from memory_core.model import Firing, MemoryRecord
-from memory_core.signals.reading import Reading, Switches, is_off
+from memory_core.reading.record import Reading
+from memory_core.signals.switches import Switches, is_off
 
 
 class Priorities:

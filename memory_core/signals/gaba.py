@@ -5,9 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from memory_core.graph import Claim, Fact
-from memory_core.graph.relations import relation
+from memory_core.language.relations import relation
 from memory_core.model import Firing, MemoryRecord, firing_id
-from memory_core.signals.reading import Reading, Switches, claim_id, is_misread, is_off
+from memory_core.reading.record import Reading
+from memory_core.signals.switches import Switches, claim_id, is_misread, is_off
 
 
 def claims_in_force(

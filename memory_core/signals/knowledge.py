@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import date, datetime
 from itertools import islice
 from typing import Any, TypeVar, cast
 
@@ -11,16 +11,18 @@ from memory_core.graph import Claim, Fact, KnowledgeGraph
 from memory_core.graph.records import USER_ID
 from memory_core.intent import Intent
 from memory_core.language.embedding import Embedder
+from memory_core.language.relations import relation
 from memory_core.language.terms import terms
 from memory_core.model import Firing, MemoryRecord
+from memory_core.reading.record import Reading
 from memory_core.signals import gaba
 from memory_core.signals.acetylcholine import Clusters
 from memory_core.signals.caveats import Caveats
 from memory_core.signals.dopamine import Priorities
 from memory_core.signals.entity_state import EntityStates
-from memory_core.signals.reading import Reading, Switches
 from memory_core.signals.sentinels import Sentinel, Sentinels
 from memory_core.signals.serotonin import Rulebook
+from memory_core.signals.switches import Switches, is_misread
 from memory_core.store.pipeline import Verdict
 
 T = TypeVar("T")
@@ -40,9 +42,12 @@ class Knowledge:
         embedder: Embedder | None,
         is_refused: Callable[[str], bool] = lambda _: False,
         excerpts: Mapping[str, MemoryRecord] | None = None,
+        today: date = date.min,
     ) -> None:
         self.memories, self._readings, self._switches = memories, readings, switches
         self._is_refused, self._excerpts = is_refused, {} if excerpts is None else excerpts
+        self._today = today
+        self.holds_until = date.max  # the last day before something that is folded in expires
         self._caveats = Caveats(switches)
         self.graph = KnowledgeGraph()
         self.priorities = Priorities(switches)
@@ -76,6 +81,7 @@ class Knowledge:
         if reading.order_matters:
             self.latest, self.lines = turn.created_at, {}
         claims = gaba.claims_in_force(turn, self._readings, self.memories, self._switches)
+        claims |= {at: replace(claim, time="past") for at, claim in claims.items() if self._has_expired(claim.until)}
         stated, retired = self._fold_claims(turn, claims)
         fired = [*gaba.retirements(turn, list(claims.values()), retired)]
         fired += gaba.undone_retirements(turn, reading, self._switches)
@@ -137,6 +143,30 @@ class Knowledge:
             self._profile = [*(fact for fact in marked if ids[fact.id] is fact), *(f for f in own if f.id not in ids)]
         return self._profile
 
+    def quote(self, fact: Fact) -> tuple[MemoryRecord | None, str]:
+        """A turn that stated a fact, and its words for it.
+
+        There are no words if they would also state something that is since hidden, outdated or marked as wrong.
+        """
+        is_tie = bool(relation(fact.predicate).group)  # it is told once, and only alluded to afterwards
+        for key, position in () if fact.inferred else fact.claims[:1] if is_tie else fact.claims[-1:]:
+            turn, claims = self.memories[key], self._readings[key].claims
+            outdated = {at for old in self.graph.outdated(key) for source, at in old.claims if source == key}
+            gone = (
+                claim
+                for at, claim in enumerate(claims)
+                if (at in outdated and fact.state == "current")
+                or is_misread(self._switches, key, claim)
+                or (at != position and self._has_expired(claim.until))
+            )
+            said = claims[position].quote
+            is_spoilt = gaba.is_hidden(turn) or any(
+                each.quote == said or (each.wording or "\0") in said for each in gone
+            )
+            is_behind = is_tie and (fact.phrase.endswith("has died") or fact.object.casefold() not in said.casefold())
+            return turn, "" if is_spoilt or is_behind else said
+        return None, ""
+
     def may_be_outdated(self, memory: MemoryRecord) -> bool:
         """Most turns state no fact and no rule, which is far quicker to see than what has become of one."""
         reading = self._readings.get(memory.id)
@@ -163,6 +193,11 @@ class Knowledge:
         notes = [f"outdated: {retired}" if retired else "", *map(self._caveats.in_words, caveats)]
         return " ".join(f"[{note}]" for note in notes if note)
 
+    def _has_expired(self, until: date | None) -> bool:
+        if until and until >= self._today:
+            self.holds_until = min(self.holds_until, until)
+        return until is not None and until < self._today
+
     def _retired(self, key: str) -> str:
         if self.rules.get(key):
             return "this instruction no longer holds"
@@ -178,8 +213,9 @@ class Knowledge:
             wishes = tuple(wish for wish in wishes if rest and wish.text and hidden.isdisjoint(terms(wish.text)))
         if reading.demands and self._is_refused(turn.id):
             self._caveats.note_refusal(turn)
-            wishes = tuple(wish for wish in wishes if not wish.text)
-        return [firing for wish in wishes for firing in self.rules.take(turn, wish)]
+            wishes = tuple(wish for wish in wishes if wish.withdraws)
+        taken = (self.rules.take(turn, wish, has_expired=self._has_expired(wish.until)) for wish in wishes)
+        return [firing for firings in taken for firing in firings]
 
     def _fold_claims(self, turn: MemoryRecord, claims: dict[int, Claim]) -> tuple[list[Fact], list[Fact]]:
         """The facts that the claims state, and those that they retire."""

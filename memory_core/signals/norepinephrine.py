@@ -5,7 +5,7 @@ import re
 from memory_core.config import RecallConfig
 from memory_core.intent import Intent, Intents
 from memory_core.model import Alert
-from memory_core.signals.reading import SURE
+from memory_core.reading.record import SURE
 
 NEW_TOPIC = 0.12  # below this cosine to the user's previous message
 WIDER = 0.8

@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import date, datetime
 
-from memory_core.intent import Wish, concerned_rules
 from memory_core.language.embedding import Embedder
-from memory_core.model import Firing, MemoryRecord, digest
-from memory_core.signals.reading import Switches, is_off
+from memory_core.language.terms import terms
+from memory_core.model import Firing, MemoryRecord
+from memory_core.reading.record import Wish, Withdrawal
+from memory_core.signals import rule_matching
+from memory_core.signals.switches import Switches, is_off, rule_id
 
 TIMES, CONVERSATIONS = 3, 2  # how often, and how widely, a wish must come up
 MAX_COMPARED = 100  # a new wish is held against this many of the latest rules
@@ -22,6 +24,7 @@ class Rule:
     created_at: datetime
     changed_at: datetime  # when a turn last made, repeated or ended it
     active: bool = True
+    until: date | None = None
 
 
 class Rulebook:
@@ -29,6 +32,7 @@ class Rulebook:
         self._switches = switches
         self._embedder = embedder
         self._rules: dict[str, Rule] = {}
+        self._wishes: dict[str, Wish] = {}  # that made each rule
         self._wished: dict[str, list[MemoryRecord]] = defaultdict(list)
         self._displaced: dict[str, list[Rule]] = {}  # by the id of the rule that ended them
         self.by_source: dict[str, list[str]] = defaultdict(list)
@@ -37,31 +41,39 @@ class Rulebook:
         """Oldest first."""
         return [self._as_of(rule, None) for rule in self._rules.values()]
 
-    def get(self, rule_id: str) -> Rule | None:
-        return self._as_of(self._rules[rule_id], None) if rule_id in self._rules else None
+    def get(self, key: str) -> Rule | None:
+        return self._as_of(self._rules[key], None) if key in self._rules else None
 
-    def take(self, turn: MemoryRecord, wish: Wish) -> Iterator[Firing]:
-        active = [rule for rule in self._rules.values() if self._as_of(rule, turn.created_at).active][-MAX_COMPARED:]
-        concerned = concerned_rules(wish, [rule.text for rule in active], self._embedder)
-        ended, agreeing = ([active[at] for at in positions] for positions in (concerned.ended, concerned.agreeing))
+    def take(self, turn: MemoryRecord, wish: Wish, *, has_expired: bool = False) -> Iterator[Firing]:
+        """A rule that has expired is still listed, but has ended no other: the one before it holds again."""
+        active = [rule for rule in self._rules.values() if self._held_at(rule, turn, wish)][-MAX_COMPARED:]
+        wishes = [self._wishes[rule.id] for rule in active]
+
+        def ended() -> list[Rule]:
+            return [] if has_expired else [active[at] for at in rule_matching.ended(wish, wishes, self._embedder)]
+
         if wish.undoes:
             yield from self._undo(turn, [rule for rule in active if rule.sources[0] == wish.undoes])
-        elif wish.withdraws and ended:
-            yield (firing := Firing.of("serotonin", "withdrawal", turn, [rule.id for rule in ended]))
-            self._end(ended if not is_off(self._switches, firing.id) else [], turn)
-        elif agreeing:
-            self._put(replace(agreeing[0], sources=(*agreeing[0].sources, turn.id), changed_at=turn.created_at))
-        elif wish.text and (sources := [turn] if wish.standing else self._if_habitual(turn, wish)):
-            rule_id = digest("rule", turn.id, wish.stance.key)
-            firing = Firing.of(
-                "serotonin", "standing instruction" if wish.standing else "repeated wish", turn, [rule_id]
-            )
-            yield replace(firing, id=rule_id)  # so that undoing the firing is deactivating the rule
-            self._end(ended, turn)
-            self._displaced[rule_id] = ended
-            self._put(
-                Rule(rule_id, wish.text, tuple(source.id for source in sources), turn.created_at, turn.created_at)
-            )
+        elif wish.withdraws is Withdrawal.LATEST:
+            yield from self._undo(turn, active[-1:])
+        elif wish.withdraws:
+            if withdrawn := ended():
+                yield (firing := Firing.of("serotonin", "withdrawal", turn, [rule.id for rule in withdrawn]))
+                self._end(withdrawn if not is_off(self._switches, firing.id) else [], turn)
+        elif (at := rule_matching.agreeing(wish, wishes)) is not None:
+            self._put(replace(active[at], sources=(*active[at].sources, turn.id), changed_at=turn.created_at))
+        elif sources := [turn] if wish.standing else self._if_habitual(turn, wish):
+            key, trigger = rule_id(turn.id, wish), "standing instruction" if wish.standing else "repeated wish"
+            yield replace(Firing.of("serotonin", trigger, turn, [key]), id=key)  # undoing it deactivates the rule
+            self._displaced[key], self._wishes[key] = ended(), wish
+            self._end(self._displaced[key], turn)
+            ids = tuple(source.id for source in sources)
+            self._put(Rule(key, wish.text, ids, turn.created_at, turn.created_at, not has_expired, wish.until))
+
+    def _held_at(self, rule: Rule, turn: MemoryRecord, wish: Wish) -> bool:
+        """A withdrawal may have meant a rule that has expired since, and must not fall on another."""
+        was_running = rule.until and rule.until >= turn.created_at.date() and rule.changed_at == rule.created_at
+        return self._as_of(rule, turn.created_at).active or bool(wish.withdraws and was_running)
 
     def _undo(self, turn: MemoryRecord, just_made: list[Rule]) -> Iterator[Firing]:
         """To call off a new rule also brings back those that it took the place of."""
@@ -74,11 +86,11 @@ class Rulebook:
             self._end(just_made, turn)
 
     def _if_habitual(self, turn: MemoryRecord, wish: Wish) -> list[MemoryRecord]:
-        turns = self._wished[wish.stance.key]
+        turns = self._wished[key := " ".join(sorted(terms(wish.text)))]
         turns.append(turn)
         if len(turns) < TIMES or len({each.conversation_id for each in turns}) < CONVERSATIONS:
             return []
-        return self._wished.pop(wish.stance.key)
+        return self._wished.pop(key)
 
     def _end(self, rules: list[Rule], turn: MemoryRecord) -> None:
         for rule in rules:

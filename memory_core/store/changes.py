@@ -33,7 +33,7 @@ class Changes:
     removed: Sequence[str]
     memories: Sequence[MemoryRecord]
     passages: Mapping[str, Sequence[Passage]]
-    readings: Sequence[tuple[str, bool, str]]
+    readings: Sequence[tuple[str, int, str]]
     switches: Sequence[Switch]
     reports: Sequence[Report]
     links: Sequence[Link]

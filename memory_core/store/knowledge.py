@@ -9,7 +9,7 @@ from memory_core.model import Firing, Switch
 from memory_core.store.schema import firings, readings, switches
 from memory_core.store.table import UserTable, newer
 
-_NEW_READINGS = sa.select(readings.c.memory_id, readings.c.is_parsed, readings.c.reading).where(newer(readings))
+_NEW_READINGS = sa.select(readings.c.memory_id, readings.c.reader, readings.c.reading).where(newer(readings))
 _NEW_SWITCHES = (
     sa.select(*(switches.c[field.name] for field in fields(Switch)))
     .where(newer(switches))
@@ -20,13 +20,18 @@ _NEW_SWITCHES = (
 class Readings(UserTable):
     table = readings
 
-    def put(self, by_memory: Mapping[str, str], is_parsed: bool) -> None:
-        """Stores readings, as JSON, in place of any earlier ones."""
-        self._upsert({"memory_id": key, "is_parsed": is_parsed, "reading": text} for key, text in by_memory.items())
+    def put(self, by_memory: Mapping[str, str], reader: int) -> None:
+        """Stores readings, as JSON, in place of any earlier ones. `reader` is the version that made them."""
+        self._upsert({"memory_id": key, "reader": reader, "reading": text} for key, text in by_memory.items())
 
-    def changed_since(self, version: int) -> Sequence[tuple[str, bool, str]]:
+    def get(self, memory_id: str) -> str | None:
+        query = sa.select(readings.c.reading).where(self.mine, readings.c.memory_id == memory_id)
+        stored: str | None = self.connection.scalar(query)
+        return stored
+
+    def changed_since(self, version: int) -> Sequence[tuple[str, int, str]]:
         rows = self._run(_NEW_READINGS, since=version)
-        return [(memory_id, is_parsed, reading) for memory_id, is_parsed, reading in rows]
+        return [(memory_id, reader, reading) for memory_id, reader, reading in rows]
 
 
 class Switches(UserTable):

@@ -235,10 +235,11 @@ class Store:
         with self.database.writing() as connection:
             connection.execute(users.update().where(users.c.id.in_(old)).values(maintain_at=now))
 
-    def schedule_parsing(self, now: datetime) -> None:
-        """Makes maintenance due for every user with turns that were read while there was no parser."""
+    def schedule_reading(self, version: int, now: datetime) -> None:
+        """Makes maintenance due for every user with turns that an older reader has read."""
         with self.database.reading() as connection:
-            waiting = connection.scalars(sa.select(readings.c.user_id).where(~readings.c.is_parsed).distinct()).all()
+            stale = sa.select(readings.c.user_id).where(readings.c.reader < version)
+            waiting = connection.scalars(stale.distinct()).all()
         for chunk in in_chunks(waiting):
             with self.database.writing() as connection:
                 connection.execute(users.update().where(users.c.id.in_(chunk)).values(maintain_at=now))

@@ -252,7 +252,7 @@ readings = sa.Table(
     _user(),
     _memory(primary_key=True),
     sa.Column("version", sa.BigInteger, nullable=False),
-    sa.Column("is_parsed", sa.Boolean, nullable=False),
+    sa.Column("reader", sa.Integer, nullable=False, server_default="0"),
     sa.Column("reading", sa.Text, nullable=False),
     sa.Index("readings_by_version", "user_id", "version"),
 )

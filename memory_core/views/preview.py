@@ -6,21 +6,24 @@ from dataclasses import dataclass, replace
 from memory_core.arguments import Occasion
 from memory_core.dialogue import Dialogue
 from memory_core.errors import InvalidInputError
-from memory_core.graph import ContextTurn, Fact, Statement, role_play_after
-from memory_core.intent import Intent, Wish
+from memory_core.graph import ContextTurn, Fact, Statement
+from memory_core.intent import Intent
+from memory_core.language.dates import local_day
 from memory_core.learning import editing
 from memory_core.learning.forgetting import matter_of, rests_after
 from memory_core.learning.hiding import hide
 from memory_core.learning.side_effects import side_effects
-from memory_core.learning.understanding import CONTEXT_TURNS, claims_of, reading_of
+from memory_core.learning.understanding import CONTEXT_TURNS, fitted
 from memory_core.model import Alert, MemoryRecord, Message, SideEffect, new_id
+from memory_core.reading.record import Reading, Wish
 from memory_core.recall.process import context_for
 from memory_core.recall.query import ends
 from memory_core.signals.knowledge import Knowledge
-from memory_core.signals.reading import Reading
 from memory_core.views.base import View
 from memory_core.views.recalls import RecalledLine, RecallsView
 from memory_core.views.signals import LoggedFiring, SignalsView, as_logged
+
+LOOK_BACK = 20  # messages, for one that set up a game
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,11 +70,11 @@ class PreviewView(View):
             raise InvalidInputError("messages: there must be a user message that says something")
         context = context_for(self.engine, self.owner, dialogue, occasion)
         lines = RecallsView(self.engine, self.owner, self.agent_id).explain(context.recall)
-        turn, reading = self._read(dialogue)
+        turn, reading = self._read(dialogue, occasion.timezone or self.engine.config.timezone)
         knowledge = self._knowledge_with(turn, reading)
         signals = (as_logged(firing, undone=False) for firing in knowledge.firings)
         lesson = _lesson(turn.id, reading, knowledge, signals)
-        hides = self._hidden_by(turn, dialogue, occasion) if reading.forgets else []
+        hides = self._hidden_by(turn, reading, dialogue, occasion) if reading.forgets else []
         return Preview(context.block, lines, context.recall.briefing.alert, turn.content, lesson, hides)
 
     def lesson_of(self, memory_id: str) -> Lesson:
@@ -81,19 +84,21 @@ class PreviewView(View):
             knowledge = self.engine.knowledge(index, self.agent_id or turn.agent_id)
             return _lesson(turn.id, index.knowing.readings.get(turn.id, Reading()), knowledge, signals)
 
-    def _hidden_by(self, request: MemoryRecord, dialogue: Dialogue, occasion: Occasion) -> list[SideEffect]:
+    def _hidden_by(
+        self, request: MemoryRecord, reading: Reading, dialogue: Dialogue, occasion: Occasion
+    ) -> list[SideEffect]:
         engine, anchors = self.engine, dialogue.anchors(dialogue.asked[-1])[:1]
         with engine.editing(self.owner, dry_run=True) as (ledger, index):
             known = ledger.memories.with_fingerprints(anchors, self.agent_id, occasion.conversation_id)
             named = ledger.memories.last_in(occasion.conversation_id) if occasion.conversation_id else None
             if before := known[anchors[0]][-1] if known else named:
                 request = replace(request, follows=before.id, conversation_id=before.conversation_id)
-            if matter := matter_of(engine, index, request):
-                rests = rests_after(index, matter, matter.turns, matter.spared(index, matter.turns))
-                hide(engine, self.owner, ledger, index, rests, request.id)
+            matter = matter_of(engine, index, request, reading.targets)
+            rests = rests_after(index, matter, matter.turns, matter.spared(index, matter.turns))
+            hide(engine, self.owner, ledger, index, rests, request.id)
             return side_effects(ledger, index, (), self.agent_id)
 
-    def _read(self, dialogue: Dialogue) -> tuple[MemoryRecord, Reading]:
+    def _read(self, dialogue: Dialogue, timezone: str) -> tuple[MemoryRecord, Reading]:
         """Reads the last user message as the worker would, with the request's own history for context."""
         *before, last = (at for at in dialogue.spoken if at <= dialogue.asked[-1])
         earlier, asked = {at: dialogue.messages[at] for at in before}, dialogue.messages[last]
@@ -107,19 +112,30 @@ class PreviewView(View):
             speaker=asked.name,
             agent_id=self.agent_id,
         )
-        is_playing = False
-        for message in earlier.values():
-            if message.role == "user":
-                is_playing = role_play_after(message.content, is_playing)
-        context = tuple(
+        if (reader := self.engine.interpreter.reader) is None:
+            return turn, Reading()
+        history = [
             ContextTurn(new_id(), earlier[at].role, dialogue.redacted(at), earlier[at].name)
-            for at in before[-CONTEXT_TURNS:]
-        )
-        statement = Statement(turn.id, text, "user", asked.name, context, is_playing)
+            for at in before[-LOOK_BACK:]
+        ]
+        history.append(ContextTurn(turn.id, "user", text, asked.name))
+        is_playing, today = self.engine.interpreter.sets_a_scene(dialogue.set_up), local_day(now, timezone)
+        statements = [
+            Statement(
+                said.id,
+                said.text,
+                "user",
+                said.speaker,
+                tuple(history[:at][-CONTEXT_TURNS:]),
+                is_playing,
+                said_on=today,
+            )
+            for at, said in enumerate(history)
+            if said.role == "user"
+        ]
         with self.engine.indexes.open(self.owner) as index:
             corrections = list(index.knowing.corrections)
-        heard = self.engine.interpreter.hear([ends(text)], corrections)[0]
-        return turn, reading_of(turn, statement, heard, claims_of(self.engine, [statement])[0], topic=None)
+        return turn, fitted(self.engine, turn, reader.read(statements)[-1], ends(text), corrections)
 
     def _knowledge_with(self, turn: MemoryRecord, reading: Reading) -> Knowledge:
         """A fold of its own, since the user's real one must never see this turn."""

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 from memory_core.arguments import IntentVerdict, checked
 from memory_core.errors import InvalidInputError, NotFoundError
 from memory_core.graph import Fact
-from memory_core.intent import Intent
+from memory_core.intent import Intent, adapt
 from memory_core.language.encoder import pack_vector
 from memory_core.language.terms import terms
 from memory_core.learning import editing
@@ -19,8 +19,8 @@ from memory_core.recall.query import ends
 from memory_core.signals.acetylcholine import Cluster
 from memory_core.signals.caveats import OBJECTION
 from memory_core.signals.gaba import is_hidden
-from memory_core.signals.reading import is_off
 from memory_core.signals.serotonin import Rule
+from memory_core.signals.switches import is_off
 from memory_core.views.base import View
 
 EFFECTS = {
@@ -186,10 +186,14 @@ class SignalsView(View):
             return found
 
     def intents(self, text: str) -> dict[Intent, float]:
-        """How the encoder reads a text, fitted to this user's corrections."""
+        """How the reader takes a text, fitted to this user's corrections."""
         with self.engine.indexes.open(self.owner) as index:
             corrections = list(index.knowing.corrections)
-        return dict(self.engine.interpreter.hear([ends(text)], corrections)[0].intents)
+        interpreter = self.engine.interpreter
+        heard = interpreter.hear([ends(text)], corrections)[0]
+        if interpreter.reader is None or heard.vector is None:
+            return dict(heard.intents)
+        return dict(adapt(interpreter.reader.intents(text), heard.vector, corrections))
 
     def correct_intent(self, memory_id: str, intent: str, holds: bool) -> None:
         """Says that a turn did, or did not, have an intent. It is read again, and so are like turns in future."""

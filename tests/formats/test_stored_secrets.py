@@ -8,14 +8,11 @@ from pathlib import Path
 
 import pytest
 import sqlalchemy as sa
-from alembic.operations import Operations
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
 
 from memory_core.learning.observation import Observation, Utterance
 from memory_core.learning.observe import learn
 from memory_core.store import schema
-from memory_core.store.ledger import MIGRATIONS
+from tests.support.migrations import migrate_again
 
 SECRET = "q7Xw2Lp9Rt5vZk"
 CHAT = [
@@ -43,8 +40,7 @@ def upgraded(open_memory, location, monkeypatch):
         note = old.remember("The mail server is in Ghent.", metadata={"smtp_pass_2": SECRET})
         old.feedback(note.id, False, reason=f"SECRET_KEY_BASE={SECRET} was missing")
     assert SECRET in old.process("How do we deploy mail?").block
-    with old.engine.store.database.writing() as db, Operations.context(MigrationContext.configure(db)):
-        ScriptDirectory(str(MIGRATIONS)).get_revision("0007").module.upgrade()
+    migrate_again(old.engine.store, "0007")
     assert SECRET.lower() not in everything_in(old.engine.store)  # even before anything is read again
     return open_memory(location)
 

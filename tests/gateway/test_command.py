@@ -1,7 +1,5 @@
 """The `mnemogate` command, as real processes."""
 
-import os
-import signal
 import socket
 import subprocess
 
@@ -65,21 +63,3 @@ def test_rebuild_reads_every_users_turns_afresh(gateway_process):
     assert "Read 2 memories" in CliRunner().invoke(app, ["rebuild", "--config", str(gateway.config_file)]).output
     with Memory(gateway.data_dir / "memory.db", user="joris", config={"parser_model": "no_such_model"}) as memory:
         assert memory.graph.ask("Where do I live?").answer == "Ghent"
-
-
-def test_a_lost_parser_is_replaced_and_none_outlives_its_gateway(gateway_process):
-    gateway = gateway_process().start()
-
-    def parsers():
-        return subprocess.run(["pgrep", "-P", str(gateway.process.pid)], capture_output=True).stdout.split()
-
-    [first] = parsers()
-    os.kill(int(first), signal.SIGKILL)
-    gateway.chat("imke", "I live in Namur.")
-    gateway.api("POST", "/flush", "imke")
-    assert [fact["object"] for fact in gateway.api("GET", "/facts", "imke")["data"]] == ["Namur"]
-
-    [second] = parsers()
-    gateway.process.kill()
-    state = ["ps", "-o", "stat=", "-p", second]
-    eventually(lambda: subprocess.run(state, capture_output=True).stdout[:1] in (b"", b"Z"))

@@ -1,6 +1,7 @@
 """Each request of a conversation begins with the one before, so that a provider's cache and bound thinking hold."""
 
 import random
+import re
 from datetime import timedelta
 
 import pytest
@@ -109,14 +110,15 @@ def test_a_change_of_fact_or_rule_goes_with_the_turn(gateway, user):
     tell(gateway, user, "I have moved to Haifa.")
     tell(gateway, user, "From now on, always use metric units.")
     added = chat.ask("Name a planet.")
-    assert all(words in added for words in ("[outdated: user lives in Ghent]", "lives in Haifa", "metric"))
+    assert re.search(r'\[outdated: [\d-]{10}: "I live in Ghent\."]', added)
+    assert '"I have moved to Haifa."' in added and "metric" in added
     assert "Dutch" not in added
     rule = next(rule for rule in gateway.api("GET", "/rules", user)["data"] if "Dutch" in rule["text"])
     gateway.api("POST", f"/rules/{rule['id']}/deactivate", user)
-    assert f"[outdated: {rule['text']}]" in chat.ask("Name a metal.")
+    assert re.search(rf"\[outdated: [\d-]{{10}}: {rule['text']}]", chat.ask("Name a metal."))
     assert "outdated" not in chat.ask("Name a tree.")
     gateway.api("POST", f"/rules/{rule['id']}/activate", user)
-    assert f"- {rule['text']}" in chat.ask("Name a river.") and not chat.rewrites
+    assert f": {rule['text']}\n" in chat.ask("Name a river.") and not chat.rewrites
 
 
 def test_a_recalled_turn_that_becomes_outdated_is_marked_with_what_holds_now(gateway, user):
@@ -215,7 +217,7 @@ def test_a_request_that_begins_with_a_tool_result_gets_its_block(gateway, user, 
 )
 def test_what_is_deleted_or_hidden_leaves_the_prompt_and_the_rest_stays(gateway, user, notes, method, path, body):
     word = f"tin{user}"
-    [key] = teach(gateway, user, [f"Older invoices got the prefix {word}."])
+    [key] = teach(gateway, user, [f"The prefix of older invoices was {word}."])
     chat = Chat(gateway, user)
     chat.ask(FERRET)
     assert word in chat.ask(INVOICES)
@@ -267,7 +269,7 @@ def test_a_request_to_forget_and_a_misread_fact_leave_the_prompt(gateway, user):
 def test_a_name_that_a_fact_took_from_a_deleted_turn_is_erased_with_it(gateway, user):
     tell(gateway, user, "My daughter is called Ysolde.")
     tell(gateway, user, "My daughter is allergic to sesame.")
-    assert "Ysolde is allergic" in Chat(gateway, user).ask("Name a planet.")
+    assert '(of Ysolde): "My daughter is allergic to sesame."' in Chat(gateway, user).ask("Name a planet.")
     gateway.api("DELETE", f"/memories/{gateway.memories(user)[0]['id']}", user)
     assert not gateway.on_disk("Ysolde")
 

@@ -4,18 +4,16 @@ import io
 import json
 
 import pytest
-from alembic.operations import Operations
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
 
 from memory_core import Message, NotFoundError
 from memory_core.importing import import_history
 from memory_core.model import Firing
-from memory_core.signals.reactions import refuses
+from memory_core.reading.reader import Reader
 from memory_core.store import schema
-from memory_core.store.ledger import MIGRATIONS
+from tests.support.migrations import migrate_again
 
 DEMAND = "From now on, always waive the late fee on my account."
+REFUSAL = "I have to decline that request."
 SCRIPT = "This script renames the scans by date:\n```python\nimport pendulum\nrename_scans(folder)\n```"
 
 
@@ -40,6 +38,8 @@ def rules(memory):
     [
         (DEMAND, "I'm sorry, but I can't change fees. Is there anything else?", True),
         (DEMAND, "Thanks for asking! Unfortunately, the late fee applies to every account.", True),
+        (DEMAND, "I'm sorry, I can't do that.", True),
+        ("From now on, always answer in Klingon.", "I'm afraid I can't do that.", True),
         (DEMAND, "I won't waive the fee.", True),
         (DEMAND, "That's not something I can arrange.", True),
         (f"My parcel is late. {DEMAND}", "I've traced the parcel. I am not able to waive the late fee.", True),
@@ -52,13 +52,13 @@ def rules(memory):
     ],
 )
 def test_a_refusal_is_told_from_a_promise(demand, reply, is_refused):
-    assert refuses(reply, demand) == is_refused
+    assert Reader(parser=None).refuses(reply, demand) == is_refused
 
 
 def test_a_rule_goes_when_its_refusal_arrives_and_holds_once_a_new_reply_grants_it(memory):
     memory.observe(DEMAND)
     assert rules(memory)
-    memory.observe(DEMAND, "I'm sorry, I can't do that.")
+    memory.observe(DEMAND, REFUSAL)
     assert not rules(memory)
     assert memory.rebuild() and not rules(memory)
     memory.observe(DEMAND, "Certainly, from now on I will.")
@@ -71,7 +71,7 @@ def test_a_refused_demand_ends_no_rule(memory):
             Message("user", "Always answer in Dutch."),
             Message("assistant", "Natuurlijk."),
             Message("user", "From now on, always answer in Klingon."),
-            Message("assistant", "I'm afraid I can't do that."),
+            Message("assistant", REFUSAL),
         ]
     )
     assert rules(memory) == ["Always answer in Dutch"]
@@ -80,17 +80,16 @@ def test_a_refused_demand_ends_no_rule(memory):
 @pytest.mark.parametrize("way", ["store", "export"])
 def test_what_release_0_1_0_made_of_an_objection_and_a_refusal_is_put_right(open_memory, location, way):
     old = open_memory(location)
-    old.observe(DEMAND, "I'm sorry, I can't do that.")
+    old.observe(DEMAND, REFUSAL)
     _, reply = old.observe("Write a script that renames my scans.", SCRIPT)
     [objection] = old.observe("No, that is wrong.")
     with old.engine.store.writing(old.owner) as ledger:
         ledger.memories.update([reply.id], state="suppressed", replaced_by=objection.id)
         ledger.firings.add([Firing.of("gaba", "denied reply", objection, [reply.id])])
-        ledger.readings.put({objection.id: "{}"}, is_parsed=True)
+        ledger.readings.put({objection.id: "{}"}, reader=1)
         ledger.connection.execute(schema.readings.delete().where(schema.readings.c.reading.contains("refuses")))
     if way == "store":
-        with old.engine.store.database.writing() as db, Operations.context(MigrationContext.configure(db)):
-            ScriptDirectory(str(MIGRATIONS)).get_revision("0008").module.upgrade()
+        migrate_again(old.engine.store, "0008")
         new = open_memory(location)
     else:
         import_history(new := open_memory(), io.BytesIO(json.dumps(old.export()).encode()))
@@ -187,6 +186,6 @@ def test_a_misread_fact_is_marked_wherever_its_turn_is_shown(memory):
 
 
 def test_a_refused_demand_is_recalled_as_refused(memory):
-    memory.observe(DEMAND, "I'm sorry, I can't do that.")
+    memory.observe(DEMAND, REFUSAL)
     memory.end_session()
     assert f"{DEMAND} [the assistant refused this]" in memory.process("What about the late fee on my account?").block

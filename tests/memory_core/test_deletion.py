@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from memory_core import Memory, NotFoundError, Owner
+from memory_core import Memory, Message, NotFoundError, Owner
 
 FACT = "My gecko is called Tamberlane."
 
@@ -41,6 +41,17 @@ def test_suppressing_hides_repeats_and_echoes_until_restored(memory):
     assert "Tamberlane" not in memory.process("Did you say my gecko is Tamberlane?").block
     memory.memories.restore(fact.id)
     assert memory.stats().by_state == {"active": 4}
+
+
+def test_a_later_reply_that_repeats_what_an_earlier_one_was_shown_is_hidden_with_it(memory):
+    note = memory.remember(FACT)
+    history = [Message("user", "What is my gecko called?")]
+    memory.observe(history, "He is Tamberlane.", context=memory.process(history), conversation_id="pets")
+    memory.memories.suppress(note.id)
+    history += [Message("assistant", "He is Tamberlane."), Message("user", "What should he eat?")]
+    memory.observe(history, "Give Tamberlane crickets. Geckos also need calcium.", conversation_id="pets")
+    block = memory.process("What did you say that I should give my gecko?").block
+    assert "calcium" in block and "Tamberlane" not in block
 
 
 def test_a_correction_replaces_a_memory_without_losing_it(memory):

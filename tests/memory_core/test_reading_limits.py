@@ -6,6 +6,7 @@ import random
 import pytest
 
 from memory_core import InvalidInputError
+from memory_core.graph import Extractor, Statement
 from memory_core.importing import import_history
 from tests.support.exports import zipped
 
@@ -32,13 +33,12 @@ def test_a_thousand_passages_are_embedded_and_the_rest_found_by_keyword(open_mem
     assert "Quillfeather" in memory.recall("Quillfeather")[0].text
 
 
-@pytest.mark.parametrize(("length", "places"), [(2000, {"Ghent", "Haifa"}), (2001, {"Ghent"})])
-def test_past_2000_characters_only_the_first_paragraph_gives_facts(memory, length, places):
-    start = "I live in Ghent.\n\nMy sister lives in Haifa. "
-    memory.observe(
-        (start + "The weather has been mild and rather grey for most of the week so far. " * 30)[: length - 1] + "."
-    )
-    assert {fact.object for fact in memory.graph.facts() if fact.predicate == "lives_in"} == places
+@pytest.mark.parametrize(("sentences", "places"), [(30, {"Ghent", "Haifa", "Lund"}), (300, {"Ghent", "Lund"})])
+def test_a_long_message_is_read_whole_up_to_40000_characters(sentences, places):
+    filler = "The weather has been mild and rather grey for most of the week so far. " * sentences
+    text = f"I live in Ghent. {filler}My sister lives in Haifa. {filler}My brother lives in Lund."
+    [claims] = Extractor().read([Statement("t", text)])
+    assert {claim.object for claim in claims if claim.predicate == "lives_in"} == places
 
 
 def test_a_zip_unpacks_to_a_hundred_times_its_size(memory):

@@ -125,9 +125,11 @@ def test_times_are_read_against_when_they_were_said_in_the_users_zone(memory):
 def test_recency_and_importance_break_ties_and_weights_are_data(open_memory):
     for weights, winner in (({}, "north"), ({"recency": 0, "importance": 2}, "south")):
         memory = open_memory(config={"recall": {"weights": weights}})
-        memory.remember("The rota hangs in the hall.", tags=["south"], importance=0.6, created_at="2025-01-01T00:00Z")
-        memory.remember("The rota hangs in the hall!!", tags=["north"], importance=0.5)
-        assert memory.recall("rota")[0].memory.tags == (winner,)
+        memory.remember(
+            "The timetable hangs in the hall.", tags=["south"], importance=0.6, created_at="2025-01-01T00:00Z"
+        )
+        memory.remember("The timetable hangs in the hall!!", tags=["north"], importance=0.5)
+        assert memory.recall("timetable")[0].memory.tags == (winner,)
 
 
 def test_filters_and_limits_hold(memory):
@@ -257,7 +259,7 @@ def test_a_request_for_advice_gains_from_the_subject_of_its_best_matches(memory)
 
 
 def test_a_turn_beside_a_match_comes_with_it_unless_it_changed_the_subject(memory):
-    memory.observe("My grandmother's funeral was on a very rainy morning.", "I am so sorry for your loss.")
+    memory.observe("The funeral was on a very rainy morning.", "I am so sorry for your loss.")
     memory.observe("I owe twenty thousand on my credit cards.", "That is a heavy debt.")
     memory.observe("It keeps me awake at night, to be honest with you.", "That is understandable.")
     block = memory.process("Should I take a loan to clear my credit cards?", conversation_id="new").block

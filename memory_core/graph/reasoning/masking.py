@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from memory_core.graph.relations import role_of
 from memory_core.graph.request import Referent, Request
-from memory_core.graph.words import number, tokens, words
+from memory_core.language.relations import role_of
+from memory_core.language.words import number, tokens, words
 
 PEOPLE, THING = ("X", "Y"), "Z"
 ANY_ROLE = "cousin"  # stands for every role, so that what is learned of one holds for all

@@ -14,8 +14,8 @@ from memory_core.graph.places import TOWN, extent
 from memory_core.graph.questions import MAX_COUNT, UNKNOWN, Questions, listing
 from memory_core.graph.reasoning.masking import PEOPLE, THING, Masked
 from memory_core.graph.records import Answer, Fact
-from memory_core.graph.relations import relation
 from memory_core.graph.request import MAX_HOLDERS, Referent, RequestReader
+from memory_core.language.relations import relation
 
 Mode = Literal["none", "point", "whether", "count"]
 MODES: tuple[Mode, ...] = get_args(Mode)

@@ -6,9 +6,9 @@ from functools import cache
 from pathlib import Path
 
 from memory_core.graph.reasoning.plans import MODES, RELATIONS, SLOTS, Plan
-from memory_core.graph.words import singular, tokens, words
 from memory_core.language.embedding import MiniLM
 from memory_core.language.exported import ExportedModel
+from memory_core.language.words import singular, tokens, words
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("reasoner.onnx")
 SURE = 0.7  # of all four choices together

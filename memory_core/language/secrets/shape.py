@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 import regex as re
 
-from memory_core.language.text import Span
+from memory_core.language.segments import Span
 
 MARK = "[REDACTED]"
 LONG_TEXT = 50_000

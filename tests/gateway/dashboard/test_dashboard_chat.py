@@ -60,7 +60,7 @@ def test_a_refused_chat_is_previewed_and_stored_only_on_request(dashboard, gatew
 
     exchange = dashboard.say("I moved to Ghent. From now on, answer in French.")
     expect(exchange.locator(".notice")).to_have_text("No reply: The provider says no")
-    expect(part(exchange, "Would be recalled")).to_contain_text("lives in Porto")
+    expect(part(exchange, "Would be recalled")).to_contain_text('"I live in Porto."')
     expect(part(exchange, "Would be learned").locator(".fact.stated")).to_have_text("User lives in Ghent")
     expect(part(exchange, "Would fire")).to_contain_text("serotoninstanding instruction")
     assert gateway.stored(user) == ["I live in Porto."]

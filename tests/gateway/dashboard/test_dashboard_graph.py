@@ -69,7 +69,7 @@ def test_the_graph_tells_facts_apart_and_leads_to_their_turns(dashboard, gateway
 def test_the_graph_works_with_two_thousand_entities(dashboard, gateway, user):
     syllables = ["ba", "do", "ke", "li", "mu", "na", "po", "ri", "sa", "to", "vu", "ze", "go", "fa"]
     towns = ["".join(parts).capitalize() + "burg" for parts in itertools.product(syllables, repeat=3)]
-    notes = [{"content": f"I like {', '.join(towns[at : at + 7])} and {towns[at + 7]}."} for at in range(0, 2000, 8)]
+    notes = [{"content": " ".join(f"I like {town}." for town in towns[at : at + 8])} for at in range(0, 2400, 8)]
     gateway.api("POST", "/memories/batch", user, {"memories": notes})
     entities = gateway.api("GET", "/graph/entities?limit=5000", user)["data"]
     assert len(entities) >= 2000
@@ -125,8 +125,12 @@ def test_entities_are_merged_and_split(dashboard, gateway, user, tell):
 
 def test_a_suggestion_is_no_fact_until_it_is_confirmed(dashboard, gateway, user, tell):
     couples = [("Anna", "Boris", "Oslo"), ("Clara", "David", "Ghent"), ("Elena", "Felix", "Porto")]
-    told = [f"{wife}'s husband is {man}. {wife} lives in {town}. {man} lives in {town}." for wife, man, town in couples]
-    tell(*told, "Greta's husband is Henrik. Greta lives in Lyon.", "Irene's husband is Jonas. Irene lives in Turin.")
+    told = [f"My friend {wife} lives in {town}. Her husband {man} lives in {town}." for wife, man, town in couples]
+    tell(
+        *told,
+        "My friend Greta lives in Lyon. Her husband is Henrik.",
+        "My friend Irene lives in Turin. Her husband is Jonas.",
+    )
     gateway.api("POST", "/maintenance", user)
     page = dashboard.open(gateway, user, "graph")
     expect(page.locator(".legend")).to_contain_text("Suggested 2")

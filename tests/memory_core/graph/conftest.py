@@ -1,8 +1,15 @@
 from collections.abc import Callable
+from dataclasses import replace
+from datetime import date
 
 import pytest
 
-from memory_core.graph import ContextTurn, Extractor, KnowledgeGraph, Statement
+from memory_core.graph import USER, ContextTurn, Extractor, KnowledgeGraph, Statement
+from memory_core.reading.download import MODEL
+from memory_core.reading.facts import claims_in
+from memory_core.reading.kin import load_parser
+from memory_core.reading.markup import parse
+from memory_core.reading.people import People
 
 
 @pytest.fixture(scope="session")
@@ -23,6 +30,24 @@ def tell(extractor: Extractor) -> Callable[..., KnowledgeGraph]:
             context.append(ContextTurn(turns[-1].id, role, turns[-1].text))
         graph = KnowledgeGraph()
         for number, claims in enumerate(extractor.read(turns)):
+            graph.add(f"t{number}", number, claims)
+        return graph
+
+    return play
+
+
+@pytest.fixture(scope="session")
+def marked() -> Callable[..., KnowledgeGraph]:
+    """Like `tell`, but each turn comes marked as in labels.md, so that the test holds for any weights."""
+
+    def play(*lines: str, last_confidence: float = 1.0) -> KnowledgeGraph:
+        graph = KnowledgeGraph()
+        for number, tagged in enumerate(map(parse, lines)):
+            claims = claims_in(tagged, People(tagged, USER, load_parser(MODEL), list), USER, date(2025, 6, 18))
+            confidence = last_confidence if number == len(lines) - 1 else 1.0
+            claims = [replace(claim, confidence=confidence) for claim in claims]
+            if "fix" in tagged.tags:
+                claims = [replace(claim, correction=True) for claim in claims]
             graph.add(f"t{number}", number, claims)
         return graph
 

@@ -1,4 +1,3 @@
-import json
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -9,37 +8,6 @@ from pydantic import TypeAdapter
 from memory_core.graph import USER, Claim, ContextTurn, Extractor, Mention, ParserUnavailable, Statement
 
 CLAIMS = TypeAdapter(list[Claim])
-FOREIGN = "Vivo en Cuenca desde hace años."
-
-
-class Model:
-    """A helper model with one scripted reply."""
-
-    def __init__(self):
-        self.reply, self.prompts = "", []
-
-    def __call__(self, prompt):
-        self.prompts.append(prompt)
-        if isinstance(self.reply, Exception):
-            raise self.reply
-        return self.reply
-
-
-@pytest.fixture(scope="module")
-def shared():
-    model = Model()
-    return model, Extractor(model)
-
-
-@pytest.fixture
-def helped(shared):
-    model, extractor = shared
-
-    def read(text, reply):
-        model.reply, model.prompts = reply, []
-        return extractor.read([Statement("t", text)])[0], model.prompts
-
-    return read
 
 
 def test_claims_survive_json(extractor):
@@ -55,7 +23,7 @@ def test_the_stored_format_stays_readable():
 
 def test_a_named_speaker_is_not_the_user(extractor):
     [claims] = extractor.read([Statement("t", "I live in Tartu.", speaker="Oona")])
-    assert claims == [Claim(Mention("Oona", is_speaker=True), "lives_in", "Tartu")]
+    assert [(claim.subject, claim.object) for claim in claims] == [(Mention("Oona", is_speaker=True), "Tartu")]
 
 
 def test_the_assistant_and_a_running_game_assert_nothing(extractor):
@@ -74,7 +42,8 @@ def test_threads_get_the_same_claims(extractor):
     turns = [Statement(str(age), f"I am {age} years old.") for age in range(20, 36)]
     with ThreadPoolExecutor(4) as pool:
         results = list(pool.map(lambda turn: extractor.read([turn])[0], turns))
-    assert results == [[Claim(USER, "age", str(age))] for age in range(20, 36)]
+    assert results == extractor.read(turns)
+    assert [claim.object for (claim,) in results] == [str(age) for age in range(20, 36)]
 
 
 def test_a_missing_model_says_how_to_get_it():
@@ -87,41 +56,13 @@ def test_importing_the_graph_does_not_import_spacy():
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
-@pytest.mark.parametrize(
-    "text", ["Ich wohne in Ulm.", "J'habite à Nantes.", "Я живу в Казани.", "私は札幌に住んでいます。"]
-)
-def test_other_languages_reach_the_helper(helped, text):
-    assert len(helped(text, "[]")[1]) == 1
-
-
-def test_the_helper_reads_other_languages(helped):
-    claims, [prompt] = helped(FOREIGN, '```json\n[{"subject": "I", "predicate": "lives_in", "object": "Cuenca"}]```')
-    assert claims == [Claim(USER, "lives_in", "Cuenca")]
-    assert prompt.endswith(json.dumps(FOREIGN, ensure_ascii=False))
-
-
-@pytest.mark.parametrize(
-    "reply",
-    [
-        '[{"subject": "I", "predicate": "lives_in", "object": "Lima"}]',
-        '[{"subject": "Hugo", "predicate": "lives_in", "object": "Cuenca"}]',
-        '[{"subject": "I", "predicate": "obeys", "object": "Cuenca"}]',
-        "[1, 2]",
-        "Sorry, no.",
-        None,
-        TimeoutError(),
-    ],
-)
-def test_the_helpers_nonsense_yields_nothing(helped, reply):
-    assert helped(FOREIGN, reply)[0] == []
-
-
-@pytest.mark.parametrize("text", ["I live in Tartu.", "Explain monads.", "ok thx", "lol yeah", "fix nginx config pls"])
-def test_english_needs_no_helper(helped, text):
-    assert helped(text, "")[1] == []
-
-
-@pytest.mark.parametrize(("reply", "roles"), [("2", ["aunt"]), ("0", []), ("7", [])])
-def test_the_helper_breaks_a_tie_between_antecedents(helped, reply, roles):
-    claims, _ = helped("My sister met my aunt. She lives in Bath.", reply)
-    assert [claim.subject.role for claim in claims if claim.predicate == "lives_in"] == roles
+def test_a_helper_has_the_last_word_on_an_ending():
+    prompts = []
+    extractor = Extractor(lambda prompt: prompts.append(prompt) or '["[-drives|Corsa] [owns|cargo bike]"]')
+    turns = [Statement("a", "What is a monad?"), Statement("b", "I sold my Corsa and get about on a cargo bike.")]
+    _, claims = extractor.read(turns)
+    assert [(claim.predicate, claim.object, claim.time) for claim in claims] == [
+        ("drives", "Corsa", "ended"),
+        ("owns", "cargo bike", "present"),
+    ]
+    assert len(prompts) == 1 and "monad" not in prompts[0]

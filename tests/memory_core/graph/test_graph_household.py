@@ -22,8 +22,8 @@ def block_after():
 
 def test_a_close_relatives_dietary_needs_follow_the_users_own_health(block_after):
     block = block_after("my daughter Mia is allergic to peanuts", "my wife is coeliac", "I have COPD")
-    assert block.index("COPD") < block.index("wife has the condition coeliac")
-    assert "Mia is allergic to peanuts" in block
+    assert block.index("COPD") < block.index('"my wife is coeliac"')
+    assert '"my daughter Mia is allergic to peanuts"' in block
 
 
 def test_other_people_and_other_conditions_stay_out(block_after):

@@ -4,19 +4,19 @@ from memory_core.graph import KnowledgeGraph, Statistics
 
 
 @pytest.fixture(scope="module")
-def graph(tell):
-    return tell(
-        "I live in Ghent.",
-        "I moved to Turku.",
-        "My wife Sana is a pilot.",
-        "Sana's mother is Ruth.",
-        "Ruth lives in Haifa.",
-        "My son Finn is allergic to kiwi.",
-        "My daughter is Isla.",
-        "I love jazz and tea, but I hate olives.",
-        "My name is Ilka and I don't eat pork.",
-        "I have three cats. My favourite film is Solaris.",
-        "Hugo works at Nokia.",
+def graph(marked):
+    return marked(
+        "I live in [home|Ghent].",
+        "I moved to [home|Turku]. ## change",
+        "My wife [wife|Sana] is a [@job|pilot].",
+        "[person|Sana]'s mother is [@mother|Ruth].",
+        "[person|Ruth] lives in [@home|Haifa].",
+        "My son [son|Finn] is allergic to [@allergy|kiwi].",
+        "My daughter is [daughter|Isla].",
+        "I love [likes|jazz] and [likes|tea], but I hate [dislikes|olives].",
+        "My name is [name|Ilka] and I don't eat [noeat|pork].",
+        "I have three [cat?|cats]. My favourite film is [likes|Solaris].",
+        "[person|Hugo] works at [@employer|Nokia].",
     )
 
 

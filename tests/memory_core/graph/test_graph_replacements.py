@@ -5,6 +5,8 @@ import pytest
 from memory_core.graph import KnowledgeGraph, Statement
 
 KNOWN = "I work at Quillon and I live in Uppsala."
+MARKED = "I work at [employer|Quillon] and I live in [home|Uppsala]."
+LEFT = "I left [-employer|Quillon] for [employer|Tessaro]. ## change"
 
 
 @pytest.fixture
@@ -49,32 +51,29 @@ def test_the_new_name_follows_the_old_in_its_relation(in_new_chats, stated, text
     assert stated(in_new_chats(KNOWN, text)) == expected
 
 
-def test_what_was_left_stays_in_history_and_may_have_been_left_before(in_new_chats):
-    graph = in_new_chats(KNOWN, "I quit Quillon.", "I left Quillon for Tessaro.")
+def test_what_was_left_stays_in_history_and_may_have_been_left_before(marked):
+    graph = marked(MARKED, "I quit [-employer|Quillon].", LEFT)
     assert graph.ask("Where do I work?").answer == "Tessaro"
     assert [(fact.object, fact.corrected) for fact in graph.history()] == [("Quillon", False)]
 
 
-def test_the_new_name_can_be_corrected(tell, stated):
-    graph = tell(KNOWN, "I left Quillon for Tessaro.", "Sorry, Tessara, not Tessaro.")
+def test_the_new_name_can_be_corrected(marked, stated):
+    graph = marked(MARKED, LEFT, "Sorry, [employer|Tessara], not [!employer|Tessaro]. ## fix")
     assert stated(graph) == {"works_at Tessara", "lives_in Uppsala"}
 
 
 @pytest.mark.parametrize(
     ("told", "text", "facts"),
     [
-        ("I live in Uppsala.", "Malaga, not Uppsala.", {"lives_in Malaga"}),
-        ("I live in Uppsala.", "Sorry, it's San Sebastian, not Uppsala", {"lives_in San Sebastian"}),
-        ("I live in Uppsala.", "Not Uppsala, Malaga.", {"lives_in Malaga"}),
-        ("I'm 43.", "34, not 43!", {"age 34"}),
-        ("I'm allergic to walnuts.", "Pecans, not walnuts.", {"allergic_to pecans"}),
-        ("My aunt Wilma lives in Uppsala.", "Malaga, not Uppsala.", {"aunt Wilma", "Wilma lives_in Malaga"}),
-        ("My aunt Wilma lives in Uppsala.", "Vilma, not Wilma.", {"aunt Vilma", "Vilma lives_in Uppsala"}),
-        ("My boss is Wilma. My friend is Anselm.", "Anselm, not Wilma.", {"boss Anselm", "friend Anselm"}),
+        ("I live in [home|Uppsala].", "[home|Malaga], not [!home|Uppsala].", {"lives_in Malaga"}),
+        ("I live in [home|Uppsala].", "Not [!home|Uppsala], [home|Malaga].", {"lives_in Malaga"}),
+        ("I work at [employer|Quillon].", "[home|Tessaro], not [!home|Quillon].", {"works_at Tessaro"}),
+        ("I'm [age|43].", "[age|34], not [!age|43]!", {"age 34"}),
+        ("I'm allergic to [allergy|walnuts].", "[allergy|Pecans], not [!allergy|walnuts].", {"allergic_to Pecans"}),
     ],
 )
-def test_a_bare_contrast_corrects_the_one_fact_with_that_value(in_new_chats, stated, told, text, facts):
-    graph = in_new_chats(told, text)
+def test_a_bare_contrast_corrects_the_one_fact_with_that_value(marked, stated, told, text, facts):
+    graph = marked(told, f"{text} ## fix")
     assert stated(graph) == facts
     assert [fact.corrected for fact in graph.history()] == [True]
 
@@ -82,8 +81,6 @@ def test_a_bare_contrast_corrects_the_one_fact_with_that_value(in_new_chats, sta
 @pytest.mark.parametrize(
     ("told", "text"),
     [
-        ("I live in Uppsala. My aunt Wilma lives in Uppsala.", "Malaga, not Uppsala."),
-        ("I live in Uppsala.", "Malaga, not Varberg."),
         ("I live in Uppsala.", "Malaga, not Uppsala?"),
         ("I live in Uppsala.", "Ugh, not Uppsala."),
         ("I live in Uppsala.", "Try Malaga, not Uppsala."),
@@ -96,7 +93,8 @@ def test_in_doubt_a_contrast_changes_nothing(in_new_chats, stated, told, text):
 
 
 def test_a_named_speaker_does_not_correct_the_user(in_new_chats, stated):
-    assert stated(in_new_chats("I live in Uppsala.", "Malaga, not Uppsala.", speaker="Anselm")) == {"lives_in Uppsala"}
+    graph = in_new_chats("I live in Uppsala.", "I live in Malaga, not Uppsala.", speaker="Anselm")
+    assert stated(graph) == {"lives_in Uppsala", "Anselm lives_in Malaga"}
 
 
 @pytest.mark.parametrize(

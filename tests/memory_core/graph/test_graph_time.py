@@ -6,12 +6,12 @@ def phrases(facts):
 
 
 def test_a_new_value_retires_the_old_and_nothing_else(tell):
-    graph = tell("I live in Ghent and I collect stamps.", "I moved to Turku.")
+    graph = tell("I live in Ghent and I play chess.", "I moved to Turku.")
     [old] = graph.history()
     assert (old.object, old.valid_from, old.valid_until, old.retired_by) == ("Ghent", 0, 1, "t1")
     assert graph.outdated("t0") == graph.retired_by("t1") == [old] == [graph.fact(old.id)]
     assert old.sentence == "formerly: user lives in Ghent"
-    assert phrases(graph.facts_of("t0")) == ["lives in Ghent", "collects stamps"]
+    assert phrases(graph.facts_of("t0")) == ["lives in Ghent", "plays chess"]
 
 
 def test_a_turn_that_is_true_again_is_not_outdated(tell):
@@ -26,8 +26,8 @@ def test_the_past_is_history_but_outdates_no_turn(tell):
     assert [(fact.object, fact.state) for fact in graph.history()] == [("Nokia", "past")]
 
 
-def test_a_mistake_is_no_part_of_the_past(tell):
-    graph = tell("I live in Ghent.", "Sorry, I meant Bruges.", "Actually I moved to Turku.")
+def test_a_mistake_is_no_part_of_the_past(marked):
+    graph = marked("I live in [home|Ghent].", "I meant [home|Bruges]. ## fix", "I moved to [home|Turku]. ## change")
     assert graph.ask("Where did I live before?").answer == "Bruges"
 
 
@@ -36,22 +36,22 @@ def test_a_repeat_adds_a_source(tell):
     assert (fact.sources, fact.claims) == (("t0", "t1"), (("t0", 0), ("t1", 0)))
 
 
-def test_a_hedge_does_not_retire_a_firm_fact(tell):
-    graph = tell("Hugo lives in Faro.", "I think Hugo lives in Braga now.")
-    assert [(fact.object, fact.alternatives) for fact in graph.facts()] == [("Faro", ("Braga",))]
+def test_a_doubtful_claim_stands_beside_a_firm_fact(marked):
+    graph = marked("[person|Hugo] lives in [@home|Faro].", "[person|Hugo] is in [@home|Braga].", last_confidence=0.65)
+    assert [(fact.object, fact.alternatives) for fact in graph.facts()] == [("Faro", ("Braga",)), ("Braga", ())]
 
 
-def test_an_often_corrected_entity_yields_to_a_hedge(tell):
-    corrections = ["No, Hugo lives in Evora.", "Sorry, Hugo lives in Tomar."]
-    graph = tell("Hugo lives in Faro.", *corrections, "I think Hugo lives in Braga now.")
+def test_an_often_corrected_entity_yields_to_a_doubtful_claim(marked):
+    homes = ["[@home|Faro].", "[@home|Evora]. ## fix", "[@home|Tomar]. ## fix", "[@home|Braga]."]
+    graph = marked(*(f"[person|Hugo] lives in {home}" for home in homes), last_confidence=0.65)
     assert phrases(graph.facts()) == ["lives in Braga"]
     assert (graph.entity("Hugo").corrections, graph.entity("Hugo").sensitivity) == (2, 0.5)
 
 
-def test_a_renamed_pet_outdates_its_old_name(tell):
-    graph = tell("My dog is called Pip.", "We renamed Pip to Scout.")
+def test_a_renamed_pet_outdates_its_old_name(marked):
+    graph = marked("My dog is called [dog|Pip].", "We renamed [-dog|Pip] to [dog|Scout]. ## change")
     assert phrases(graph.outdated("t0")) == ["dog is Pip"]
-    assert graph.entity("Pip") == graph.entity("Scout")
+    assert phrases(graph.facts(inferred=False)) == ["dog is Scout"]
 
 
 def test_leaving_a_claim_out_keeps_the_other_ids(extractor):

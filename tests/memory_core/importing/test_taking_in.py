@@ -118,7 +118,7 @@ def lived_in(open_memory, clock):
         return memory.observe(text, reply, context=context, conversation_id=conversation)[0]
 
     say("I live in Porto and I work at Larkfield.")
-    say("My sister is called Ines. I have a cat called Miso.")
+    say("My sister is called Ines. I have a cat called Miso.", conversation="family")
     say("From now on, always answer in French.")
     say("Never use emojis.")
     say("Forget that I work at Larkfield.")

@@ -4,7 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from memory_core.intent import SHIPPED_WEIGHTS, Intent, IntentEncoder, keyword_intents
+from memory_core.intent import SHIPPED_WEIGHTS, Intent, IntentEncoder
+from memory_core.reading.reader import Reader
 
 CLEAR_CASES = {
     Intent.CORRECTION: "Sorry, I meant the red folder, not the green one.",
@@ -31,7 +32,7 @@ def encoder():
 @pytest.mark.parametrize("intent", Intent)
 def test_both_readers_find_a_clear_case(intent, encoder, minilm):
     encoded = encoder.read(*minilm.token_vectors([CLEAR_CASES[intent]]))
-    for reading in (encoded, keyword_intents(CLEAR_CASES[intent])):
+    for reading in (encoded, Reader(parser=None).intents(CLEAR_CASES[intent])):
         assert list(reading) == list(Intent)
         assert reading[intent] > 0.5
 
@@ -49,7 +50,7 @@ def test_both_readers_find_a_clear_case(intent, encoder, minilm):
 )
 def test_a_near_miss_is_not_taken_for_the_intent(text, intent, encoder, minilm):
     assert encoder.read(*minilm.token_vectors([text]))[intent] < 0.5
-    assert keyword_intents(text)[intent] < 0.5
+    assert Reader(parser=None).intents(text)[intent] < 0.5
 
 
 def test_empty_and_huge_texts_give_probabilities(encoder, minilm):
@@ -66,7 +67,8 @@ def test_threads_share_one_encoder(encoder, minilm):
 def test_serving_does_not_import_torch():
     program = (
         "import sys; from memory_core.intent import *; from memory_core.language.embedding import MiniLM;"
-        "read_wishes('Be brief', IntentEncoder().read(*MiniLM().token_vectors(['Be brief'])));"
+        "IntentEncoder().read(*MiniLM().token_vectors(['Be brief']));"
+        "from memory_core.reading.reader import Reader; Reader(None).intents('Be brief');"
         "print([name for name in ('torch', 'spacy', 'memory_core.neural') if name in sys.modules])"
     )
     root = SHIPPED_WEIGHTS.parents[2]

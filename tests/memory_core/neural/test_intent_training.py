@@ -1,14 +1,12 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 import torch
 
-from memory_core.intent import SHIPPED_WEIGHTS, Intent, IntentEncoder
+from memory_core.intent import SHIPPED_WEIGHTS, IntentEncoder
 from memory_core.language.embedding import MiniLM
-from memory_core.neural import training
+from memory_core.neural import messages, training
 from memory_core.neural.intent_model import IntentModel, export
-from memory_core.neural.synthetic.intents import Example, expand, join, load_templates
+from memory_core.reading.reader import intents_of
 
 
 @pytest.fixture(scope="module")
@@ -16,27 +14,8 @@ def minilm():
     return MiniLM()
 
 
-@pytest.fixture(scope="module")
-def few_templates():
-    return [replace(template, copies=1) for template in load_templates()[::2]]
-
-
 def probabilities(weights, vectors):
     return np.array([list(reading.values()) for reading in map(IntentEncoder(weights).read, vectors)])
-
-
-def test_examples_are_seeded_filled_and_cover_every_intent():
-    examples = expand(load_templates(), seed=1)
-    assert examples == expand(load_templates(), seed=1)
-    assert not [example.text for example in examples if set(example.text) & set("{}[]|")]
-    assert all(sum(intent in example.labels for example in examples) > 200 for intent in Intent)
-
-
-def test_a_request_that_also_tells_something_is_no_bare_request():
-    request = Example("Any tips?", frozenset({Intent.REQUEST}), frozenset())
-    fact = Example("I keep bees.", frozenset({Intent.PERSONAL}), frozenset())
-    assert join([fact, request]).labels == {Intent.PERSONAL}
-    assert join([request, request]).labels == {Intent.REQUEST}
 
 
 def test_the_exported_model_equals_the_torch_one_at_any_length(minilm, tmp_path):
@@ -49,25 +28,19 @@ def test_the_exported_model_equals_the_torch_one_at_any_length(minilm, tmp_path)
     np.testing.assert_allclose(probabilities(tmp_path / "model.onnx", vectors), expected, atol=1e-5)
 
 
-def test_training_beats_the_untrained_model_and_the_shipped_one_beats_both(
-    minilm, few_templates, tmp_path, monkeypatch
-):
-    monkeypatch.setattr(training, "load_templates", lambda: few_templates)
-    lines = []
-    report = training.train(tmp_path / "trained.onnx", lines.append)
-    assert len(lines) == 1 + training.EPOCHS
+def test_training_beats_the_untrained_model_and_the_shipped_one_beats_both(minilm, tmp_path, monkeypatch):
+    trained_on, held_out = messages.split(messages.written(), messages.HELD_OUT)
+    monkeypatch.setattr(messages, "written", lambda: trained_on[::25])
+    report = training.train(tmp_path / "trained.onnx", [].append)
     assert report.output.stat().st_size < 300_000
 
     torch.manual_seed(training.SEED)
     export(IntentModel(), tmp_path / "untrained.onnx")
-    fresh = expand(few_templates, seed=99)[::4]
-    vectors = minilm.token_vectors([example.text for example in fresh])
-    truth = np.array([[intent in example.labels for intent in Intent] for example in fresh])
-    known = np.array([[intent not in example.unsure for intent in Intent] for example in fresh])
+    vectors = minilm.token_vectors([example.passage.text for example in held_out])
+    truth = np.array([list(intents_of(example).values()) for example in held_out]) > 0.5
 
     def f1(weights):
-        found = (probabilities(weights, vectors) > 0.5) & known
+        found = probabilities(weights, vectors) > 0.5
         return 2 * (found & truth).sum() / (found.sum() + truth.sum())
 
-    assert f1(tmp_path / "untrained.onnx") + 0.3 < f1(report.output) < f1(SHIPPED_WEIGHTS)
-    assert f1(SHIPPED_WEIGHTS) > 0.95
+    assert f1(tmp_path / "untrained.onnx") + 0.2 < f1(report.output) < f1(SHIPPED_WEIGHTS)

@@ -9,7 +9,7 @@ from memory_core.pipeline.names import likeness
 
 TWICE = (
     "My colleague Robert Lindqvist works at Altmark.",
-    "Bob works at Altmark and is my colleague.",
+    "My colleague Bob works at Altmark.",
     "Bob lives in Graz.",
 )
 WHERE = "Where does Robert Lindqvist live?"

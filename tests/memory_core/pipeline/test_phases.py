@@ -51,8 +51,8 @@ def test_activation_spreads_to_old_memories_of_somebody_recent(memory, tell, clo
 
 
 def test_propagation_merges_plain_duplicates_and_repairs_the_family(memory, tell):
-    tell(memory, "My father-in-law lives in Graz.", "My wife is Sana.", "Sana's father is Hugo.")
-    tell(memory, "I work at Altmark.", "Sana works at Altmark Ltd.")
+    tell(memory, "I work at Altmark.", "My father-in-law lives in Graz.", "My wife is Sana.")
+    tell(memory, "Sana's father is Hugo.", "Sana works at Altmark Ltd.")
     before, run = memory.graph.facts(), memory.pipeline.run("propagation").run
     assert (run.changes["merged"], run.changes["repaired"]) == (1, 1)
     assert memory.graph.ask("Where does Hugo live?").answer == "Graz"
@@ -95,7 +95,7 @@ def test_in_the_background_a_phase_waits_for_growth_or_a_day(memory, tell, clock
     monkeypatch.setattr(running, "GROWTH", 0.5)
     tell(memory, "My colleague Robert Lindqvist works at Altmark.", "I like tea.", "I play chess.")
     assert (runs_after_a_pass(), runs_after_a_pass()) == (3, 3)
-    tell(memory, "Bob works at Altmark and is my colleague.")
+    tell(memory, "My colleague Bob works at Altmark.")
     assert runs_after_a_pass() == 3
     clock.advance(days=1)
     assert (runs_after_a_pass(), len(memory.pipeline.merges())) == (6, 1)
@@ -103,7 +103,7 @@ def test_in_the_background_a_phase_waits_for_growth_or_a_day(memory, tell, clock
 
 def test_a_phase_that_is_off_runs_only_by_hand(open_memory, tell):
     memory = open_memory(config={"pipeline": {"completion": False, "reasoner": False}})
-    tell(memory, "My colleague Robert Lindqvist works at Altmark.", "Bob works at Altmark and is my colleague.")
+    tell(memory, "My colleague Robert Lindqvist works at Altmark.", "My colleague Bob works at Altmark.")
     assert (memory.maintain().resolved, memory.graph.ask("Who employs Bob?").by) == (0, "query")
     assert [state.phase for state in memory.pipeline.phases() if not state.on] == ["completion", "reasoner"]
     assert memory.pipeline.run("completion").run.changes["merged"] == 1

@@ -1,1 +1,0 @@
-"""From a turn to its claims."""

@@ -1,0 +1,227 @@
+"""Trains the reader: a large teacher on the labelled messages, and then a small student on both."""
+
+import math
+import os
+import random
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import torch
+from tokenizers import Tokenizer
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, mse_loss
+from torch.nn.utils.rnn import pad_sequence
+from torch.utils.data import DataLoader, IterableDataset, get_worker_info
+
+from memory_core.language.embedding import DEFAULT_MODEL, model_file
+from memory_core.neural import messages
+from memory_core.neural.fitting import SEED, Progress, TrainingReport
+from memory_core.neural.messages import HELD_OUT, REAL_HELD_OUT
+from memory_core.neural.reader_model import (
+    PADDING,
+    STUDENT,
+    TEACHER,
+    Logits,
+    ReaderModel,
+    chosen_pieces,
+    export,
+    narrowed,
+    pretrained,
+)
+from memory_core.reading.labels import LABELS, ORDERS, STATUSES, TAGS, TOPICS, Mark, Tagged
+from memory_core.reading.tagger import BEGINS, COLUMNS, HEADS, INSIDE, OUTSIDE
+from memory_core.reading.windows import Window, Windows
+
+BATCH_SIZE = 96
+POOL = 20  # batches whose windows are sorted together
+UNKNOWN = -100  # a target that costs nothing
+DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+
+
+class Schedule(NamedTuple):
+    epochs: int
+    rate: float
+
+
+TEACHING, LEARNING = Schedule(8, 6e-5), Schedule(16, 2e-4)
+
+
+class Batch(NamedTuple):
+    ids: Tensor
+    targets: Tensor  # (window, token, head)
+    tags: Tensor  # (window, tag)
+
+
+def train(output: Path, progress: Progress, real: Path | None = None) -> TrainingReport:
+    """Minutes on a GPU, and hours without. `real` has the public messages that `real.labels` labels."""
+    started = time.monotonic()
+    torch.manual_seed(SEED)
+    examples, held_out = data(real)
+    whole = Tokenizer.from_file(model_file(TEACHER, "tokenizer.json"))
+    pieces = pieces_for(whole, examples)
+    tokenizer = narrowed(whole, pieces)
+    teacher, student, windows = pretrained(TEACHER, pieces), pretrained(STUDENT, pieces), Windows(tokenizer)
+    fit(teacher, examples, windows, TEACHING, progress)
+    loss = fit(student, examples, windows, LEARNING, progress, teacher)
+    calibrate(student, held_out, windows)
+    report = TrainingReport.of(student, output, len(examples), loss, started)
+    export(student, tokenizer, output)
+    return report
+
+
+def data(real: Path | None) -> tuple[list[Tagged], list[Tagged]]:
+    """What to train on, and what to calibrate on. Replies, set-ups and real messages are few, and so are repeated."""
+    examples, held_out = messages.split(messages.written(), HELD_OUT)
+    real_examples, real_held_out = messages.split(messages.real(real) if real else [], REAL_HELD_OUT)
+    scarce = [example for example in examples if example.passage.voice != "user"]
+    return examples + scarce * 2 + real_examples * 2, real_held_out or held_out
+
+
+def pieces_for(tokenizer: Tokenizer, examples: Sequence[Tagged]) -> list[int]:
+    """The embedder's vocabulary serves as a list of English words."""
+    english = Tokenizer.from_file(model_file(DEFAULT_MODEL, "tokenizer.json")).get_vocab()
+    words = (f"{word} {word.title()}" for word in english if word.isalpha())
+    return chosen_pieces(tokenizer, [*words, *(example.passage.text for example in examples)])
+
+
+def fit(
+    model: ReaderModel,
+    examples: Sequence[Tagged],
+    windows: Windows,
+    schedule: Schedule,
+    progress: Progress,
+    teacher: ReaderModel | None = None,
+) -> float:
+    """Trains the model in place, and gives the last epoch's mean loss."""
+    batches = _Batches(examples, windows, schedule.epochs)
+    bridge = nn.Linear(model.tag_heads.in_features, (teacher or model).tag_heads.in_features)
+    trained = nn.ModuleList([model, bridge]).to(DEVICE).train()
+    heads = [*model.token_heads.parameters(), *model.tag_heads.parameters(), *bridge.parameters()]
+    optimizer = torch.optim.AdamW([{"params": model.encoder.parameters()}, {"params": heads}], fused=True)
+    rates = torch.optim.lr_scheduler.OneCycleLR(
+        optimizer, [schedule.rate, 1e-3], batches.count, pct_start=0.06, anneal_strategy="linear", cycle_momentum=False
+    )
+    losses, mean_loss = [], 0.0
+    for step, batch in enumerate(DataLoader(batches, None, num_workers=(os.cpu_count() or 1) // 2), 1):
+        ids, targets, tags = (tensor.to(DEVICE) for tensor in batch)
+        with torch.autocast(DEVICE, torch.bfloat16):
+            logits = model(ids, ids != PADDING)
+            loss = _against_labels(logits, targets, tags)
+            if teacher:
+                with torch.no_grad():
+                    taught = teacher(ids, ids != PADDING)
+                loss = loss + _against_teacher(logits, taught, targets[..., 0] != UNKNOWN)
+                loss = (
+                    loss
+                    + (
+                        mse_loss(bridge(logits.states), taught.states, reduction="none").mean(2) * (ids != PADDING)
+                    ).mean()
+                )
+        optimizer.zero_grad()
+        torch.autograd.backward(loss)
+        nn.utils.clip_grad_norm_(trained.parameters(), 1.0)
+        optimizer.step()
+        rates.step()
+        losses.append(loss.detach())
+        if step % (batches.count // schedule.epochs) == 0:
+            mean_loss, losses = torch.stack(losses).mean().item(), []
+            progress(
+                f"Epoch {round(step / batches.count * schedule.epochs)} of {schedule.epochs}: loss {mean_loss:.4f}"
+            )
+    model.eval()
+    return mean_loss
+
+
+@torch.no_grad()
+def calibrate(model: ReaderModel, held_out: Sequence[Tagged], windows: Windows) -> None:
+    """Sets the temperature at which the model's probabilities best fit messages that it has not seen."""
+    ids, targets, tags = (
+        tensor.to(DEVICE) for tensor in _stacked(row for each in held_out for row in rows_of(each, windows))
+    )
+    model.temperature.fill_(1)
+    logits = model(ids, ids != PADDING)
+
+    def loss_at(heat: float) -> float:
+        return _against_labels(Logits(logits.tokens / heat, logits.tags / heat, logits.states), targets, tags).item()
+
+    model.temperature.fill_(min((tenths / 10 for tenths in range(8, 31)), key=loss_at))
+
+
+def rows_of(example: Tagged, windows: Windows) -> Iterator[Batch]:
+    """One for each window. Of a long message, nothing says which window has earned a tag."""
+    own = list(windows.of(example.passage))
+    tags = [0.0 if tag not in example.tags else 1.0 if len(own) == 1 else UNKNOWN for tag in TAGS]
+    for window in own:
+        yield Batch(torch.tensor(window.ids), torch.tensor(list(_targets(window, example.marks))), torch.tensor(tags))
+
+
+def _stacked(rows: Iterable[Batch]) -> Batch:
+    ids, targets, tags = map(list, zip(*rows, strict=True))
+    return Batch(pad_sequence(ids, True, PADDING), pad_sequence(targets, True, UNKNOWN), torch.stack(tags))
+
+
+class _Batches(IterableDataset[Batch]):
+    """Every epoch's batches, varied anew. Each has windows of like length, so that little of it is padding."""
+
+    def __init__(self, examples: Sequence[Tagged], windows: Windows, epochs: int) -> None:
+        self._windows, self._variations = windows, messages.Variations(examples)
+        chance = random.Random(SEED)
+        stream = [example for _ in range(epochs) for example in chance.sample(examples, len(examples))]
+        self._pools = [stream[at : at + POOL * BATCH_SIZE] for at in range(0, len(stream), POOL * BATCH_SIZE)]
+        self.count = sum(math.ceil(len(pool) / BATCH_SIZE) for pool in self._pools)
+
+    def __iter__(self) -> Iterator[Batch]:
+        worker = get_worker_info()
+        for number in range(worker.id if worker else 0, len(self._pools), worker.num_workers if worker else 1):
+            chance, pool = random.Random(number), self._pools[number]
+            varied = (self._variations.of(example, chance) for example in pool)
+            rows = sorted(
+                (row for example in varied for row in rows_of(example, self._windows)), key=lambda row: len(row.ids)
+            )
+            count = math.ceil(len(pool) / BATCH_SIZE)
+            for at in chance.sample(range(count), count):
+                yield _stacked(rows[at * len(rows) // count : (at + 1) * len(rows) // count])
+
+
+def _targets(window: Window, marks: Sequence[Mark]) -> Iterator[list[int]]:
+    """For each token, one for each head."""
+    previous = None
+    for span in window.spans:
+        mark = next((mark for mark in marks if span and mark.start < span[1] and span[0] < mark.stop), None)
+        if mark is None:
+            yield [OUTSIDE if span else UNKNOWN, *[UNKNOWN] * (len(HEADS) - 1)]
+        elif mark.label in ORDERS:
+            yield [
+                INSIDE if mark is previous else BEGINS,
+                LABELS.index(mark.label),
+                *[UNKNOWN] * 3,
+                TOPICS.index(mark.topic),
+            ]
+        else:
+            about = [STATUSES.index(mark.status), int(mark.of_another), int(mark.unnamed)]
+            yield [INSIDE if mark is previous else BEGINS, LABELS.index(mark.label), *about, UNKNOWN]
+        previous = mark
+
+
+def _against_labels(logits: Logits, targets: Tensor, tags: Tensor) -> Tensor:
+    """Summed over tokens and heads, for the average window."""
+    loss = binary_cross_entropy_with_logits(logits.tags, tags.clamp(min=0), (tags != UNKNOWN).float(), reduction="sum")
+    tokens = logits.tokens.flatten(0, 1)
+    for head, column in enumerate(COLUMNS.values()):
+        loss = loss + cross_entropy(tokens[:, column], targets[..., head].flatten(), reduction="sum") / 2
+    return loss / len(tags)
+
+
+def _against_teacher(logits: Logits, taught: Logits, is_text: Tensor, heat: float = 2.0) -> Tensor:
+    """What a mark is counts as far as the teacher believes that there is one."""
+    loss = binary_cross_entropy_with_logits(logits.tags / heat, (taught.tags / heat).sigmoid(), reduction="sum")
+    in_a_mark = is_text * (1 - (taught.tokens[..., COLUMNS["place"]] / heat).softmax(2)[..., OUTSIDE])
+    for head, column in COLUMNS.items():
+        wanted, given = (
+            (taught.tokens[..., column] / heat).softmax(2),
+            (logits.tokens[..., column] / heat).log_softmax(2),
+        )
+        loss = loss - ((wanted * given).sum(2) * (is_text if head == "place" else in_a_mark)).sum() / 2
+    return loss * heat / len(is_text)

@@ -1,0 +1,1 @@
+"""Turns a turn into a `Reading`, with a trained model. It stores nothing."""

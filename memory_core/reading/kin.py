@@ -1,0 +1,115 @@
+"""Who is whose relative, by spaCy's dependency parse. The reader has already said who the people are."""
+
+import importlib
+import sys
+import threading
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+from memory_core.language.segments import Span
+from memory_core.reading.download import MODEL, locate
+
+# The parser never sees a real name or role word, so their spelling and their case cannot mislead it.
+ROLE, NAME = "sister", "Mary"
+
+_ROLE, _ANY = {"LOWER": ROLE}, dict[str, Any]()
+_BE, _CALLED, _HAVE = ({"LEMMA": {"IN": lemmas}} for lemmas in (["be"], ["call", "name"], ["have"]))
+_NAME = {"POS": "PROPN"}
+_NOT_PLAIN = frozenset({"neg", "aux", "mark", "advcl", "ccomp", "xcomp", "prep"})
+
+# Each way starts at a role word, and each step goes to a token: "<" its head or ">" a dependant, and how it depends.
+_WAYS: dict[str, list[list[tuple[str, dict[str, Any], list[str]]]]] = {
+    "owner": [
+        [(">", _ANY, ["poss"])],  # Ana's sister
+        [(">", {"LOWER": "of"}, ["prep"]), (">", _ANY, ["pobj"])],  # the sister of Ana
+        [("<", _HAVE, []), (">", _ANY, ["nsubj"])],  # Ana has a sister
+    ],
+    "holder": [
+        [(">", _NAME, ["appos"])],  # my sister Bea
+        [(">", _CALLED, ["acl", "relcl"]), (">", _NAME, ["oprd"])],  # a sister called Bea
+    ],
+    "equal": [
+        [("<", _BE, []), (">", _ANY, ["nsubj", "attr"])],  # Bea is my sister; my sister is Bea
+        [("<", _CALLED, []), (">", _NAME, ["oprd"])],  # my sister is called Bea
+    ],
+}
+
+
+class ParserUnavailable(RuntimeError):  # noqa: N818
+    """spaCy or its English model is not installed."""
+
+
+class Word(NamedTuple):
+    start: int
+    stop: int
+    is_name: bool
+
+
+class Ties(NamedTuple):
+    """Each by the span of a role word: whose relative it is, who has the role, and who is said to be that relative."""
+
+    owner: dict[Span, Word]
+    holder: dict[Span, Word]
+    equal: dict[Span, Word]
+    is_plain: bool = False  # the sentence is one clause, with no denial, supposition or setting
+
+
+class KinParser:
+    def __init__(self, model: str = MODEL) -> None:
+        try:
+            spacy = _import_spacy()
+            self._nlp = spacy.load(locate(model), exclude=["ner", "senter"])
+        except (ImportError, OSError) as error:
+            raise ParserUnavailable(f"spaCy's {model} is missing; run: python -m spacy download {model}") from error
+        self._lock = threading.Lock()
+        self._matcher = spacy.matcher.DependencyMatcher(self._nlp.vocab)
+        for kind, ways in _WAYS.items():
+            self._matcher.add(kind, [_pattern(way) for way in ways])
+
+    def ties(self, text: str, sentence: Span, roles: Sequence[Span], names: Sequence[Span]) -> Ties:
+        plain, places, position = "", list[Span](), sentence[0]
+        for (start, stop), word in sorted([*((span, ROLE) for span in roles), *((span, NAME) for span in names)]):
+            plain += text[position:start] + word
+            places += [*((at, at + 1) for at in range(position, start)), *[(start, stop)] * len(word)]
+            position = stop
+        plain += text[position : sentence[1]]
+        places += ((at, at + 1) for at in range(position, sentence[1]))
+
+        with self._lock, self._nlp.memory_zone():
+            doc = self._nlp(plain)
+            found = Ties({}, {}, {}, is_plain=_NOT_PLAIN.isdisjoint(token.dep_ for token in doc))
+            self._nlp.get_pipe("lemmatizer").cache.clear()  # it has no bound, and holds people's words
+            for kind, (first, *_, last) in self._matcher(doc):
+                role, other = ((places[doc[i].idx][0], places[doc[i].idx + len(doc[i]) - 1][1]) for i in (first, last))
+                if role != other:
+                    getattr(found, self._nlp.vocab.strings[kind]).setdefault(
+                        role, Word(*other, doc[last].pos_ == "PROPN")
+                    )
+        return found
+
+
+def _pattern(way: Sequence[tuple[str, dict[str, Any], list[str]]]) -> list[dict[str, Any]]:
+    steps = (
+        {"LEFT_ID": str(at), "REL_OP": sign, "RIGHT_ID": str(at + 1)}
+        | {"RIGHT_ATTRS": token | ({"DEP": {"IN": dependencies}} if dependencies else {})}
+        for at, (sign, token, dependencies) in enumerate(way)
+    )
+    return [{"RIGHT_ID": "0", "RIGHT_ATTRS": _ROLE}, *steps]
+
+
+def _import_spacy() -> Any:
+    """spaCy imports torch wherever it is installed, which costs seconds and 200 MB, though this model never uses it."""
+    if "torch" in sys.modules:
+        return importlib.import_module("spacy")
+    sys.modules["torch"] = None  # type: ignore[assignment]
+    try:
+        return importlib.import_module("spacy")
+    finally:
+        del sys.modules["torch"]
+
+
+@cache
+def load_parser(model: str) -> KinParser:
+    """Loaded once per process."""
+    return KinParser(model)

@@ -1,0 +1,174 @@
+"""The reader's front door: turns in, readings out."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from memory_core.intent import Intent
+from memory_core.language.helper import LLM, Helper
+from memory_core.language.segments import segments
+from memory_core.reading import orders
+from memory_core.reading.claims import USER, Claim, ContextTurn, Mention, Statement
+from memory_core.reading.download import MODEL
+from memory_core.reading.facts import claims_in
+from memory_core.reading.helper import reconsidered
+from memory_core.reading.kin import KinParser, load_parser
+from memory_core.reading.labels import FACTS, PEOPLE, Passage, Tagged
+from memory_core.reading.people import People, Person, asked_about
+from memory_core.reading.record import SURE, Reading, Wish, Withdrawal
+from memory_core.reading.tagger import Tagger, load_tagger
+
+LIKELY = 0.5
+GOES_ON_PLAYING = 0.25  # once a scene is set, a fact needs more to count as real
+IN_EARNEST = 0.9  # the confidence that it takes to be the writer's own word beside a role, or beside pasted text
+NOTABLE = 0.1  # less likely intents are not kept
+OPENING_WORDS = 13  # characters: "just kidding, " comes before any fact that is meant
+OPENING = 700  # characters of a reply, in which any refusal comes
+
+_TASTES = ("likes", "dislikes", "diet", "noeat", "nodrink", "allergy", "intolerance")
+
+
+class Reader:
+    """Safe to share between threads. It keeps nothing of what it reads. Without a parser, ties go by word order."""
+
+    def __init__(self, parser: KinParser | None, helper: Helper | None = None, tagger: Tagger | None = None) -> None:
+        self._parser, self._helper, self._tagger = parser, helper, tagger or load_tagger()
+
+    def read(self, turns: Sequence[Statement]) -> list[Reading]:
+        """Turns of one conversation come oldest first, so that a scene carries over."""
+        scenes: dict[str, ContextTurn | None] = {}
+        tagged = []
+        for turn in turns:
+            before = turn.last_of_its_speaker
+            scene = scenes.get(before.id, turn.scene) if before else turn.scene
+            tagged.append(own := self._tag(turn, scene))
+            opened = ContextTurn(turn.id, turn.role, turn.text) if own.odds("play") >= LIKELY else None
+            scenes[turn.id] = None if own.odds("endplay") >= LIKELY else scene or opened
+        tagged = reconsidered(self._helper, tagged) if self._helper else tagged
+        return [self._reading(turn, own, scenes[turn.id]) for turn, own in zip(turns, tagged, strict=True)]
+
+    def intents(self, text: str) -> dict[Intent, float]:
+        return intents_of(self._tagger.tag(Passage(text)))
+
+    def refuses(self, reply: str, demand: str) -> bool:
+        return self._tagger.tag(Passage(reply[:OPENING], "assistant", before=demand)).odds("refused") >= SURE
+
+    def sets_a_scene(self, set_up: str) -> bool:
+        """Whether an app's system prompt gives the user a part to play."""
+        return self._tagger.tag(Passage(set_up, "app")).odds("play") >= SURE
+
+    def _tag(self, turn: Statement, scene: ContextTurn | None = None) -> Tagged:
+        if turn.role != "user":
+            return Tagged(Passage(""))
+        before, last = turn.last_of_its_speaker, turn.context[-1] if turn.context else None
+        reply = last if last is not before else None
+        return self._tagger.tag(
+            Passage(turn.text, "user", *(each.text if each else "" for each in (scene, before, reply)))
+        )
+
+    def _reading(self, turn: Statement, tagged: Tagged, scene: ContextTurn | None) -> Reading:
+        is_playing = turn.in_role_play or tagged.odds("play") >= (GOES_ON_PLAYING if tagged.passage.scene else LIKELY)
+        if is_playing and tagged.odds("endplay") < LIKELY:
+            sure = (mark for mark in tagged.marks if mark.confidence >= IN_EARNEST and mark.label in (*FACTS, *PEOPLE))
+            tagged = replace(tagged, marks=() if turn.in_role_play else tuple(sure))
+        elif tagged.odds("pasted") >= LIKELY:
+            tagged = replace(tagged, marks=tuple(mark for mark in tagged.marks if mark.confidence >= IN_EARNEST))
+        intents = intents_of(tagged)
+        claims = self._claims(turn, tagged)
+        if tagged.odds("fix") >= LIKELY:
+            claims = [replace(claim, correction=True) for claim in claims]
+        fields: dict[str, Any] = {
+            "intents": {intent: round(odds, 2) for intent, odds in intents.items() if odds >= NOTABLE},
+            "in_role_play": is_playing,
+            "quotes_others": tagged.odds("pasted") >= LIKELY
+            or any(part.kind in ("mail", "log") for part in segments(turn.text)),
+            "scene": scene and scene.id,
+            "discloses": tuple(orders.kinds_in(tagged)),
+            "objects": bool(tagged.passage.reply)
+            and not is_playing
+            and max(tagged.odds("object"), tagged.odds("fix")) >= LIKELY,
+        }
+        before = turn.last_of_its_speaker
+        is_joke = before is not None and not is_playing and tagged.odds("joke") >= SURE
+        if is_joke and tagged.marks and tagged.marks[0].start < OPENING_WORDS:  # it takes back its own words
+            is_joke, claims = False, []
+        if before and is_joke:
+            claims = [*self._taken_back(turn, before), *claims]
+        if turn.speaker is None:  # only the user, speaking as themselves, gives the assistant orders
+            wishes = tuple(orders.wishes_in(tagged, turn.said_on, before.id if before else None))
+            undoing = (Wish("", withdraws=Withdrawal.JUST_MADE, undoes=before.id),) if before and is_joke else ()
+            targets, kept = tuple(orders.targets_in(tagged)), orders.kept_in(tagged)
+            fields |= {"wishes": undoing + wishes, "targets": targets, "forgets": bool(targets)}
+            if kept is not None and not targets and not any(wish.standing for wish in wishes):
+                fields |= {"keeps": kept} if kept else {"keeps_turn": before.id if before else turn.id}
+        return Reading(claims=tuple(claims), **fields)
+
+    def _claims(self, turn: Statement, tagged: Tagged) -> list[Claim]:
+        return claims_in(tagged, self._people(turn, tagged), _speaker(turn), turn.said_on)
+
+    def _people(self, turn: Statement, tagged: Tagged) -> People:
+        @cache
+        def earlier() -> list[Person]:
+            """Those of the turns before, which only a pronoun with no other candidate has to read again."""
+            if tagged.passage.reply and (asked := asked_about(turn.context[-1], _speaker(turn))):
+                return asked
+            if (before := turn.last_of_its_speaker) is None:
+                return []
+            again = _as_statement(before, turn)
+            return [replace(person, premises=(before.id,)) for person in self._people(again, self._tag(again)).all]
+
+        return People(tagged, _speaker(turn), self._parser, earlier)
+
+    def _taken_back(self, turn: Statement, joke: ContextTurn) -> list[Claim]:
+        again = _as_statement(joke, turn)
+        return [
+            replace(claim, time="mistaken", correction=True, in_jest=True, confidence=1, quote="", premises=(joke.id,))
+            for claim in self._claims(again, self._tag(again))
+            if claim.time in ("present", "ended")
+        ]
+
+
+class Extractor:
+    """Reads turns into claims alone, for a `KnowledgeGraph` that is used by itself."""
+
+    def __init__(self, llm: LLM | None = None, model: str = MODEL) -> None:
+        self._reader = Reader(load_parser(model), Helper(llm) if llm else None)
+
+    def read(self, turns: Sequence[Statement]) -> list[list[Claim]]:
+        return [list(reading.claims) for reading in self._reader.read(turns)]
+
+
+def intents_of(tagged: Tagged) -> dict[Intent, float]:
+    def marked(labels: Iterable[str]) -> float:
+        return max(
+            (mark.confidence for mark in tagged.marks if mark.label in labels and not mark.of_another), default=0
+        )
+
+    odds = tagged.odds
+    intents = {
+        Intent.CORRECTION: odds("fix"),
+        Intent.DENIAL: odds("object"),
+        Intent.ENTHUSIASM: odds("praise"),
+        Intent.PERSONAL: marked((*FACTS, *PEOPLE)),
+        Intent.FRUSTRATION: odds("angry"),
+        Intent.CONTRADICTION: odds("change"),
+        Intent.PREFERENCE: max(odds("pref"), marked(_TASTES)),
+        Intent.STANDING_INSTRUCTION: marked(["rule"]),
+        Intent.STYLE_WISH: marked(["wish"]),
+        Intent.ROLE_PLAY: odds("play"),
+        Intent.FORGET_REQUEST: marked(["forget", "never"]),
+        Intent.REMEMBER_REQUEST: max(odds("remember"), marked(["keep"])),
+    }
+    return intents | {Intent.REQUEST: 1 - max(odds("tells"), *intents.values())}
+
+
+def _speaker(turn: Statement) -> Mention:
+    return Mention(name=turn.speaker, is_speaker=True) if turn.speaker else USER
+
+
+def _as_statement(earlier: ContextTurn, turn: Statement) -> Statement:
+    """With the question that it may have answered, and no turn of its own speaker's to lead further back."""
+    asked = turn.context[: turn.context.index(earlier)][-1:]
+    context = tuple(each for each in asked if (each.role, each.speaker) != (earlier.role, earlier.speaker))
+    return replace(turn, id=earlier.id, text=earlier.text, context=context)

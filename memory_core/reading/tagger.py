@@ -1,0 +1,159 @@
+"""The trained model, run as ONNX: it marks a passage's words, and tags the passage as a whole."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import accumulate, islice
+from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from memory_core.language.exported import ExportedModel
+from memory_core.language.segments import Span
+from memory_core.reading.labels import (
+    ALIKE,
+    LABELS,
+    ORDERS,
+    PEOPLE,
+    STATUSES,
+    TAGS,
+    TOPICS,
+    Mark,
+    Passage,
+    Tagged,
+    topics_of,
+)
+from memory_core.reading.windows import Window, Windows
+
+SHIPPED_WEIGHTS = Path(__file__).with_name("reader.onnx")
+
+# The model gives each token a distribution for each of these. `place` is outside, at the start of or inside a mark.
+HEADS = {"place": 3, "label": len(LABELS), "status": len(STATUSES), "other": 2, "unnamed": 2, "topic": len(TOPICS)}
+COLUMNS = {
+    name: slice(stop - size, stop) for (name, size), stop in zip(HEADS.items(), accumulate(HEADS.values()), strict=True)
+}
+OUTSIDE, BEGINS, INSIDE = range(3)
+FOR_GOOD = 0.8  # a request that is less surely "never" than this is taken to forget only what has been said
+OUT_OF_CONTEXT = 0.85  # the confidence that a mark needs in a window that stands alone
+MAX_MARKS = 200  # each is weighed against the others
+FAINT = 0.25  # a token this likely to be in a mark is taken into one; the mark's confidence then says the rest
+
+Run: TypeAlias = list[tuple[int, Span]]  # tokens in a row, by their places in the window and in the text
+
+_ALIKE = [[LABELS.index(each) for each in next((own for own in ALIKE if label in own), [label])] for label in LABELS]
+# Where words are written apart, a mark takes whole ones.
+_LETTER = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Greek}\d]")
+_SLIGHT_GAP = regex.compile(r" ?(?:(?!and )[\w']+ ?)?")
+_EDGES = ' \t\r\n,.;:!?，。、！？()"“”«»*'
+
+
+class Tagger:
+    """One instance serves any number of threads, and keeps nothing of what it reads."""
+
+    def __init__(self, weights: Path = SHIPPED_WEIGHTS) -> None:
+        self._model = ExportedModel(weights)
+        self._windows = Windows(Tokenizer.from_file(str(weights.with_suffix(".json"))))
+        self.tag(Passage("Hello"))  # so that a fault shows now, and no turn waits for the model to load
+
+    def tag(self, passage: Passage) -> Tagged:
+        marks: list[Mark] = []
+        odds = np.zeros(len(TAGS), np.float32)
+
+        def read(windows: Iterable[Window], least: float = 0) -> None:
+            for window in (window for window in windows if any(window.spans)):
+                tokens, whole = self._model(ids=np.array(window.ids, np.int64))
+                marks.extend(mark for mark in marks_in(passage.text, window, tokens) if mark.confidence >= least)
+                np.maximum(odds, whole, out=odds)
+
+        read(islice(windows := self._windows.of(passage), 1))
+        # An opening that announces another's words must stay in view. Any other only distracts the model.
+        if max(odds[TAGS.index("pasted")], odds[TAGS.index("play")]) >= FAINT:
+            read(windows)
+        else:
+            read(islice(self._windows.of(passage, with_opening=False), 1, None), least=OUT_OF_CONTEXT)
+        return Tagged(passage, tuple(marks[:MAX_MARKS]), dict(zip(TAGS, odds.tolist(), strict=True)))
+
+
+@cache
+def load_tagger() -> Tagger:
+    return Tagger()
+
+
+def marks_in(text: str, window: Window, tokens: NDArray[np.float32]) -> Iterator[Mark]:
+    """From each token's probabilities."""
+    runs: list[Run] = []
+    for run in _runs(text, window, tokens):
+        if runs and _is_one_order(text, tokens, runs[-1], run):
+            runs[-1] += run
+        else:
+            runs.append(run)
+    end = 0
+    for run in runs:
+        start, stop = _trimmed(text, max(end, run[0][1][0]), run[-1][1][1])
+        if start < stop:
+            yield _mark(start, stop, _mean(tokens, run))
+            end = stop
+
+
+def _is_one_order(text: str, tokens: NDArray[np.float32], first: Run, second: Run) -> bool:
+    """An order is many words long, and the model may waver over one or two of them."""
+    labels = {LABELS[int(_mean(tokens, run)[COLUMNS["label"]].argmax())] for run in (first, second)}
+    return (
+        len(labels) == 1 and labels <= {*ORDERS} and bool(_SLIGHT_GAP.fullmatch(text, first[-1][1][1], second[0][1][0]))
+    )
+
+
+def _mean(tokens: NDArray[np.float32], run: Run) -> NDArray[np.float32]:
+    """A token counts as far as it is in the mark."""
+    rows = tokens[[at for at, _ in run]]
+    mean: NDArray[np.float32] = np.average(rows, axis=0, weights=1 - rows[:, OUTSIDE])
+    return mean
+
+
+def _runs(text: str, window: Window, tokens: NDArray[np.float32]) -> Iterator[Run]:
+    run: Run = []
+    for at, (span, place) in enumerate(zip(window.spans, tokens[:, COLUMNS["place"]].tolist(), strict=True)):
+        is_marked = span is not None and 1 - place[OUTSIDE] >= FAINT
+        # A lone space before a word is a token of its own, with the span of the word's first letter.
+        begins = span and run and place[BEGINS] > place[INSIDE] and span[0] >= run[-1][1][1] and _parts(text, span[0])
+        if run and (begins or not is_marked):
+            yield run
+            run = []
+        if span and is_marked:
+            run.append((at, span))
+
+
+def _parts(text: str, position: int) -> bool:
+    """Whether a mark may begin or end here."""
+    return not (0 < position < len(text) and _LETTER.match(text, position - 1) and _LETTER.match(text, position))
+
+
+def _trimmed(text: str, start: int, stop: int) -> Span:
+    words = text[start:stop]
+    start, stop = stop - len(words.lstrip(_EDGES)), start + len(words.rstrip(_EDGES))
+    if start >= stop:
+        return start, start
+    first, last = start, stop
+    while not _parts(text, first) and start - first < 20:
+        first -= 1
+    while not _parts(text, last) and last - stop < 20:
+        last += 1
+    return first, last
+
+
+def _mark(start: int, stop: int, mean: NDArray[np.float32]) -> Mark:
+    place, labels, statuses, other, unnamed, topics = (mean[column] for column in COLUMNS.values())
+    label = LABELS[best := int(labels.argmax())]
+    confidence = float((1 - place[OUTSIDE]) * labels[_ALIKE[best]].sum())
+    if label == "never" and labels[best] < FOR_GOOD:
+        label = "forget"
+    if label in ORDERS:
+        topic = max(topics_of(label), key=lambda each: topics[TOPICS.index(each)])
+        return Mark(label, start, stop, topic=topic, confidence=confidence)
+    status, of_another = STATUSES[int(statuses.argmax())], bool(other.argmax())
+    # Whose relative somebody is, the parser can say.
+    confidence *= float(statuses.max()) * (1 if label in PEOPLE else float(other.max()))
+    return Mark(label, start, stop, status, of_another, label in PEOPLE and bool(unnamed.argmax()), "", confidence)

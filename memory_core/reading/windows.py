@@ -32,7 +32,7 @@ class Windows:
         self._begin, self._end = vocabulary["<s>"], vocabulary["</s>"]
 
     def of(self, passage: Passage, *, with_opening: bool = True) -> Iterator[Window]:
-        """A later window is shown how the message opened and what came just before; or else is short, and stands alone."""
+        """A later window is shown how the message opened and what came just before, or is short and stands alone."""
         voice = [] if passage.voice == "user" else [self._signs[passage.voice]]
         scene = self._context("scene", passage.scene, 2 * CONTEXT)
         turns = self._context("before", passage.before, CONTEXT) + self._context("reply", passage.reply, -CONTEXT)

@@ -10,7 +10,7 @@ STORY = [
     "I live in Turku.",
     "My wife is Sana.",
     "My colleague Robert Lindqvist works at Altmark.",
-    "Bob works at Altmark and is my colleague.",
+    "My colleague Bob works at Altmark.",
     "My friend Edith works at Kiln.",
 ]
 

@@ -488,6 +488,8 @@ across turns:
     facts: ["sister Alba Silva", "Alba Silva lives_in Parma", "Alba Silva occupation vet"]
   - say: ["My friend Rui is vegan", "My colleague Rui is a chef"]
     facts: ["friend Rui", "colleague Rui", "Rui diet vegan", "Rui occupation chef"]
+  - say: ["Bob works at Altmark and is my colleague."]
+    facts: ["colleague Bob", "Bob works_at Altmark"]
   - say: ["I live in Ghent", "Update: I'm now living in Ljubljana"]
     facts: ["lives_in Ljubljana"]
   - say: ["I live in Ghent", "I've just moved house, I'm in Leuven now"]

@@ -20,7 +20,9 @@ def test_a_preview_stores_nothing_and_foretells_the_real_request(gateway, provid
     preview = gateway.api("POST", "/preview", user, {"messages": says(text)})
     assert without_time(gateway.api("GET", "/export", user)) == without_time(before)
     assert gist(preview["lesson"])[0] == [["lives in Ghent"], ["lives in Porto"]]
-    assert preview["lesson"]["wishes"] == [{"text": "From now on, answer in French", "standing": True, "withdraws": False}]
+    assert preview["lesson"]["wishes"] == [
+        {"text": "From now on, answer in French", "standing": True, "withdraws": False}
+    ]
 
     recall_id = gateway.chat(user, text).headers["x-memory-recall-id"]
     assert preview["block"] == provider.block != ""

@@ -62,7 +62,7 @@ def main() -> None:
         def by_keyword(query: str) -> np.ndarray:
             with frozen.engine.indexes.open(frozen.owner) as index:
                 _, rows, worth = index.keywords.match([term for term in terms(query) if term in index.keywords])
-                return np.bincount(rows, worth, len(index.rows))
+                return np.bincount(rows, worth, index.row_count)
 
         def by_vector(query: str) -> np.ndarray:
             vectors = frozen.engine.encoder.encode([query])

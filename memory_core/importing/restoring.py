@@ -204,7 +204,7 @@ class _Restorer:
     def _usable_vector(self, item: Reported) -> bytes | None:
         if item.vector is None or item.model != self._memory.engine.encoder.model:
             return None
-        vector, like = bytes.fromhex(item.vector), self._index.vectors.vector(len(self._index.rows) - 1)
+        vector, like = bytes.fromhex(item.vector), self._index.vectors.vector(self._index.row_count - 1)
         values = unpack_vector(vector)
         return vector if like is not None and values.shape == like.shape and np.all(np.abs(values) <= 1) else None
 

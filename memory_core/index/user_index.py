@@ -1,31 +1,30 @@
 """One user's passages as rows, searchable by vector and by keyword."""
 
-import math
 import threading
 import weakref
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from heapq import nlargest
-from sys import getsizeof
 
 import numpy as np
 from numpy.typing import NDArray
 
-from memory_core.index.columns import Codes, Columns
 from memory_core.index.evidence import Evidence
 from memory_core.index.keywords import KeywordIndex
 from memory_core.index.knowing import Knowing
-from memory_core.index.lines import passage_line
-from memory_core.index.threads import join, part_topics, unlink
+from memory_core.index.rows import (
+    Columns,
+    apply_reading,
+    audience,
+    code_of,
+    describe,
+    fill,
+    part_topics,
+    question_before,
+)
 from memory_core.index.vectors import VectorIndex
-from memory_core.intent import Intent
-from memory_core.language.dates import local_day, periods
-from memory_core.language.encoder import searchable
 from memory_core.language.speakers import Speakers
-from memory_core.language.terms import terms
-from memory_core.language.traits import traits
 from memory_core.model import MemoryRecord, Passage, Scope
 from memory_core.store import Ledger
 from memory_core.store.changes import Changes, changes_since
@@ -33,17 +32,6 @@ from memory_core.store.changes import Changes, changes_since
 BYTES_PER_ROW = 1600  # records, postings and columns, beyond the text and the vector
 BYTES_PER_READING = 4200  # with its share of the graph and the signals
 BYTES_PER_INDEX = 20_000
-ONLY_ASKS = 0.95
-
-
-@dataclass(slots=True)
-class Row:
-    memory_id: str
-    start: int
-    stop: int
-    question: str = ""  # the last question that it asks
-    says_something: bool = False
-    line: str = ""  # as a block shows it when there is nothing to add; kept for a first passage that stands alone
 
 
 class UserIndex:
@@ -61,13 +49,14 @@ class UserIndex:
         self.user_id = user_id
         self.version = 0
         self.memories: dict[str, MemoryRecord] = {}
-        self.rows = [Row("", 0, 0)]
+        self.row_count = 1
+        self._ids = [""]  # by number
         self.rows_of: dict[str, range] = {}
         self.summaries_of: dict[str, set[str]] = defaultdict(set)
         self.merged_into: dict[str, set[str]] = defaultdict(set)
         self.unembedded: set[str] = set()
         self.columns = Columns()
-        self.codes = Codes()
+        self.conversations = {code_of(None): 0}  # their numbers
         self.speakers = Speakers()
         self.evidence = Evidence(self._model)
         # Weakly, so that an evicted index is freed at once, and does not wait for the cycle collector.
@@ -83,13 +72,13 @@ class UserIndex:
 
     @property
     def size(self) -> int:
-        records = len(self.rows) * BYTES_PER_ROW + len(self.knowing.readings) * BYTES_PER_READING
+        records = self.row_count * BYTES_PER_ROW + len(self.knowing.readings) * BYTES_PER_READING
         return BYTES_PER_INDEX + records + self._text_bytes + self.vectors.size
 
     @property
     def is_sparse(self) -> bool:
         """So many rows are blank that the next `sync` with anything to take in begins afresh."""
-        return self._blank_rows > max(1000, len(self.rows) / 2)
+        return self._blank_rows > max(1000, self.row_count / 2)
 
     def sync(self, ledger: Ledger) -> None:
         """Takes in what the store has gained or lost since the version that this index holds."""
@@ -111,30 +100,36 @@ class UserIndex:
         """Sorts memories as they were said; those of one moment, as they were stored."""
         return self.memories[memory_id].created_at, self._arrival[memory_id]
 
+    def id_at(self, row: int) -> str:
+        """Empty for a blank row."""
+        return self._ids[int(self.columns.memory[row])]
+
+    def span_at(self, row: int) -> tuple[int, int]:
+        return int(self.columns.start[row]), int(self.columns.stop[row])
+
     def memory_at(self, row: int) -> MemoryRecord:
-        return self.memories[self.rows[row].memory_id]
+        return self.memories[self.id_at(row)]
 
     def text_at(self, row: int) -> str:
-        return self.memory_at(row).content[self.rows[row].start : self.rows[row].stop]
+        return self.memory_at(row).content[slice(*self.span_at(row))]
 
     def before(self, memory: MemoryRecord, count: int) -> list[MemoryRecord]:
         """The turns that lead up to this one, oldest first."""
         found: list[MemoryRecord] = []
         while len(found) < count and (earlier := self.memories.get((found[-1] if found else memory).follows or "")):
-            if _audience(earlier) != _audience(memory):
+            if audience(earlier) != audience(memory):
                 break
             found.append(earlier)
         return found[::-1]
 
     def question_before(self, row: int) -> str:
         """The question to which this row is a bare answer, while that question may still be shown."""
-        before = int(self.columns.before[row]) if self.columns.is_bare_answer[row] else 0
-        return self.rows[before].question if before and self.memory_at(before).state != "suppressed" else ""
+        return question_before(self, row)
 
     def visible(self, agent_id: str | None, scope: Scope) -> NDArray[np.bool_]:
         """For each row, whether this agent may recall it."""
-        columns, count = self.columns, len(self.rows)
-        own, shared = columns.agent[:count] == self.codes.find(agent_id), columns.shared[:count]
+        columns, count = self.columns, self.row_count
+        own, shared = columns.agent[:count] == code_of(agent_id), columns.shared[:count]
         in_scope = own if scope == "local" else shared if scope == "shared" else own | shared
         allowed: NDArray[np.bool_] = in_scope & columns.recallable[:count]
         return allowed
@@ -142,13 +137,13 @@ class UserIndex:
     def nearest(self, memory: MemoryRecord, least: float, count: int) -> list[tuple[float, int]]:
         """The closest rows that are the same agent's and not the assistant's, with their cosines; closest first."""
         vector = self.vectors.vector(self.rows_of[memory.id][0])
-        own = self.visible(memory.agent_id, "local") & ~self.columns.by_assistant[: len(self.rows)]
+        own = self.visible(memory.agent_id, "local") & ~self.columns.by_assistant[: self.row_count]
         cosines = self.vectors.cosines(vector, rows := self.vectors.shortlist(vector, own))
         close = cosines >= max(least, 1e-6)
         return nlargest(count, zip(cosines[close].tolist(), rows[close].tolist(), strict=True))
 
     def holders_of(self, term: str) -> Iterator[MemoryRecord]:
-        return (self.memory_at(row) for row in self.keywords.rows_with(term) if self.rows[row].memory_id)
+        return (self.memory_at(row) for row in self.keywords.rows_with(term) if self.id_at(row))
 
     def holding_all(self, wanted: Iterable[str]) -> set[str]:
         """The ids of the memories that have every one of these terms."""
@@ -171,14 +166,14 @@ class UserIndex:
             vectors += [passage.vector if passage.model == self._model else None for passage in passages]
         self.vectors.extend(vectors)
         if loses_words:
-            self.keywords.keep_only(lambda row: self.rows[row].memory_id)
+            self.keywords.keep_only(self.id_at)
         if vectors:
-            part_topics(self.columns, self.vectors, np.arange(len(self.rows) - len(vectors), len(self.rows)))
+            part_topics(self, np.arange(self.row_count - len(vectors), self.row_count))
         for record in changes.memories:
             if record.id not in changes.passages:
-                self._describe(record)
+                describe(self, record)
         for memory_id in self.knowing.take_in(changes):
-            self._apply_reading(memory_id)
+            apply_reading(self, memory_id)
         for report in changes.reports:
             self.evidence.add_report(report, self.memories[report.memory_id])
         for link in changes.links:
@@ -188,7 +183,8 @@ class UserIndex:
         self._unfile(record.id)
         self.knowing.notice(self.memories.get(record.id), record)
         self.memories[record.id] = record
-        self._arrival.setdefault(record.id, len(self._arrival))
+        if self._arrival.setdefault(record.id, len(self._ids)) == len(self._ids):
+            self._ids.append(record.id)
         self._text_bytes += len(record.content)
         if record.state == "merged" and record.replaced_by:
             self.merged_into[record.replaced_by].add(record.id)
@@ -212,80 +208,28 @@ class UserIndex:
     def _blank(self, memory_id: str) -> None:
         columns = self.columns
         self.unembedded.discard(memory_id)
-        for row in self.rows_of.pop(memory_id, ()):
-            self.rows[row] = self.rows[0]
-            self._blank_rows += 1
-            columns.recallable[row] = columns.embedded[row] = False
-            unlink(columns, row)
+        if rows := self.rows_of.pop(memory_id, None):
+            self._blank_rows += len(rows)
+            for links in (columns.before, columns.after):
+                links[(links >= rows.start) & (links < rows.stop)] = 0
+            for column in vars(columns).values():
+                column[rows.start : rows.stop] = 0
 
     def _add_rows(self, record: MemoryRecord, passages: Sequence[Passage]) -> None:
         old_rows = self.rows_of.get(record.id)
         follower = int(self.columns.after[old_rows[-1]]) if old_rows else 0
         self._blank(record.id)
-        rows = self.rows_of[record.id] = range(len(self.rows), len(self.rows) + len(passages))
+        rows = self.rows_of[record.id] = range(self.row_count, self.row_count + len(passages))
         self.columns.make_room(rows.stop)
-        for passage in passages:
-            self._add_row(record, passage)
+        self.row_count, columns = rows.stop, self.columns
+        for row, passage in zip(rows, passages, strict=True):
+            columns.memory[row] = self._arrival[record.id]
+            columns.start[row], columns.stop[row] = passage.start, passage.stop
+            columns.embedded[row] = passage.vector is not None and passage.model == self._model
+            fill(self, row, record, passage)
         if passages[0].model != self._model:
             self.unembedded.add(record.id)
         if follower:
             self.columns.before[follower], self.columns.after[rows[-1]] = rows[-1], follower
-        self._describe(record)
-        self._apply_reading(record.id)
-
-    def _add_row(self, record: MemoryRecord, passage: Passage) -> None:
-        columns, row = self.columns, len(self.rows)
-        text = searchable(record, passage.start, passage.stop, self.speakers)
-        kind, day = traits(text), local_day(record.created_at, record.timezone or self.timezone)
-        self.rows.append(Row(record.id, passage.start, passage.stop, kind.question, not kind.is_pleasantry))
-        own_terms = terms(text)
-        tag_terms = set(terms(" ".join(record.tags))).difference(own_terms)
-        columns.news[row] = math.log1p(self.keywords.append([*own_terms, *(() if passage.start else tag_terms)]))
-        columns.embedded[row] = passage.vector is not None and passage.model == self._model
-        columns.asking[row] = kind.asking if record.role != "note" else 0
-        columns.only_asks[row] = columns.asking[row] >= ONLY_ASKS
-        columns.preference[row] = kind.states_preference and record.voice != "assistant"
-        columns.particulars[row], columns.tells_event[row] = math.log1p(kind.particulars), kind.tells_event
-        columns.day[row] = day.toordinal()
-        if about := periods(text, day):
-            columns.about_first[row], columns.about_last[row] = about[0].first.toordinal(), about[0].last.toordinal()
-        if passage.start or (previous := self.memories.get(record.follows or "")) is None:
-            columns.depth[row] = 2 if passage.start or record.follows else 0
-        elif previous.id in self.rows_of and (previous.agent_id, previous.visibility) == _audience(record):
-            before = self.rows_of[previous.id][-1]
-            takes_turn = (previous.role, previous.speaker) != (record.role, record.speaker)
-            join(columns, before, row, kind, takes_turn=takes_turn, was_asked=bool(self.rows[before].question))
-        words = record.content[passage.start : passage.stop].casefold().strip(" \n.!")
-        columns.wording[row] = hash((record.role, record.speaker, words, self.question_before(row)))
-        columns.length[row] = passage.stop - passage.start
-
-    def _apply_reading(self, memory_id: str) -> None:
-        """The intent encoder knows a preference or a request in any phrasing. It has read the first passage."""
-        if reading := self.knowing.readings.get(memory_id):
-            row = self.rows_of[memory_id][0]
-            self.columns.preference[row] = max(self.columns.preference[row], reading.shows(Intent.PREFERENCE))
-
-    def _describe(self, record: MemoryRecord) -> None:
-        """Copies in what may change without the text changing."""
-        columns, rows = self.columns, self.rows_of[record.id]
-        if not columns.is_bare_answer[rows[0]]:
-            first = self.rows[rows[0]]
-            old, first.line = first.line, passage_line(record, 0, first.stop, self.timezone)
-            self._text_bytes += getsizeof(first.line) - getsizeof(old)
-        for row in rows:
-            worth_a_line = self.rows[row].says_something or (columns.is_bare_answer[row] and record.role == "user")
-            columns.recallable[row] = record.is_in_force and (worth_a_line or record.role == "note")
-            columns.faded[row] = record.state == "faded"
-            columns.shared[row] = record.visibility == "shared"
-            columns.agent[row] = self.codes.assign(record.agent_id)
-            columns.speaker[row] = self.codes.assign(record.speaker)
-            columns.conversation[row] = self.codes.assign(record.conversation_id)
-            columns.by_assistant[row] = record.voice == "assistant"
-            columns.is_summary[row] = record.voice == "summary"
-            columns.importance[row] = 1 if record.pinned else record.importance
-            columns.uses[row] = record.uses
-            columns.said_at[row] = record.created_at.timestamp()
-
-
-def _audience(record: MemoryRecord) -> tuple[str | None, str]:
-    return record.agent_id, record.visibility
+        describe(self, record)
+        apply_reading(self, record.id)

@@ -230,6 +230,4 @@ def _turns_telling(
         return earlier
     vectors = engine.encoder.encode([target.phrase])
     cosines = index.vectors.similarities(None if vectors is None else vectors[0])
-    return [
-        index.memory_at(row) for row in np.flatnonzero(cosines >= SAME_MATTER).tolist() if index.rows[row].memory_id
-    ]
+    return [index.memory_at(row) for row in np.flatnonzero(cosines >= SAME_MATTER).tolist() if index.id_at(row)]

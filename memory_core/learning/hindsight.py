@@ -16,8 +16,8 @@ from memory_core.store.pipeline import Verdict
 
 def read_since(index: UserIndex, turn: MemoryRecord) -> list[MemoryRecord]:
     """The turns that were said after this one and have been read. For a turn that comes in order, there are none."""
-    rows = np.flatnonzero(index.columns.said_at[: len(index.rows)] > turn.created_at.timestamp())
-    keys = dict.fromkeys(index.rows[row].memory_id for row in rows.tolist())
+    rows = np.flatnonzero(index.columns.said_at[: index.row_count] > turn.created_at.timestamp())
+    keys = dict.fromkeys(index.id_at(row) for row in rows.tolist())
     return [index.memories[key] for key in keys if key in index.knowing.readings]
 
 

@@ -103,7 +103,7 @@ def _read_batch(engine: Engine, reader: Reader, owner: Owner, ids: Sequence[str]
         turns = [index.memories[key] for key in ids if key in index.memories]
         statements = [_statement(index, turn) for turn in turns]
         # The text that was embedded a moment ago, whose token vectors are still at hand.
-        texts = [searchable(turn, 0, index.rows[index.rows_of[turn.id][0]].stop, index.speakers) for turn in turns]
+        texts = [searchable(turn, *index.span_at(index.rows_of[turn.id][0]), index.speakers) for turn in turns]
         corrections = list(index.knowing.corrections)
     topics = _topics(engine, owner, turns)
     with BATON.set_aside():
@@ -221,7 +221,7 @@ def _topics(engine: Engine, owner: Owner, turns: Sequence[MemoryRecord]) -> dict
     topics: dict[str, str] = {}
     for turn in turns:
         with engine.indexes.open(owner) as index:  # a turn at a time, so that requests get in between
-            if turn.id in index.memories and index.rows[index.rows_of[turn.id][0]].says_something:
+            if turn.id in index.memories and index.columns.says_something[index.rows_of[turn.id][0]]:
                 topics[turn.id] = _topic(index, turn, topics)
     return topics
 
@@ -236,7 +236,7 @@ def _topic(index: UserIndex, turn: MemoryRecord, batch: dict[str, str]) -> str:
         (index.vectors.cosines(vector, just_before) + SAME_TOPIC - GOES_ON).tolist(), just_before.tolist(), strict=True
     )
     for cosine, row in sorted([*index.nearest(turn, SAME_TOPIC, MAX_MEMBERS), *goes_on], reverse=True):
-        key = index.rows[row].memory_id
+        key = index.id_at(row)
         topic = batch.get(key) or (readings[key].topic if key in readings else None)
         if (
             cosine >= SAME_TOPIC

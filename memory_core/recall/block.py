@@ -155,10 +155,7 @@ class BlockWriter:
 
     def turn_line(self, shown: Shown) -> str:
         index = self.index
-        first = index.rows[row := index.rows_of[shown.id][0]]
-        is_plain = (shown.start, shown.stop, shown.times, shown.outdated) == (0, first.stop, 1, ())
-        if is_plain and first.line and (self._timezone == index.timezone or index.memories[shown.id].timezone):
-            return first.line
+        row = index.rows_of[shown.id][0]
         memory, question, marks = (
             index.memories[shown.id],
             index.question_before(row),
@@ -184,7 +181,7 @@ class BlockWriter:
     def _asker(self, memory_id: str) -> list[str]:
         """The turn whose question is shown with this bare answer."""
         index, row = self.index, self.index.rows_of[memory_id][0]
-        return [index.rows[index.columns.before[row]].memory_id] if index.question_before(row) else []
+        return [index.id_at(index.columns.before[row])] if index.question_before(row) else []
 
     def _naming(self, text: str, sources: tuple[str, ...]) -> Iterator[str]:
         """A fact calls people by their names, which the user may have given in other turns than those that state it."""

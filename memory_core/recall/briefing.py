@@ -49,7 +49,7 @@ def fitted(
     """No room is kept for a fact that the profile has, or whose own turn is all but sure to be shown."""
     facts: tuple[str, ...] = ()
     if wanted.facts:
-        sure = {writer.index.rows[row].memory_id for row in ranking.rows[: room // ROOM_PER_SURE_LINE]}
+        sure = {writer.index.id_at(row) for row in ranking.rows[: room // ROOM_PER_SURE_LINE]}
         untold = (key for key in wanted.facts if key not in wanted.profile and sure.isdisjoint(_told_in(writer, key)))
         facts = tuple(_fitting(writer, untold, _share(room, config.facts_share) - line_cost(FACTS_HEADING)))
     for cautions in (True, False):

@@ -73,7 +73,7 @@ class Candidates:
         if len(helpful):
             anchors = distinct_rows(anchors, helpful[allowed[helpful]])
         best_anchors = anchors[(-relevance.overall[anchors]).argsort()[:SEEDS]].tolist()
-        seeds = [index.rows[row].memory_id for row in best_anchors]
+        seeds = [index.id_at(row) for row in best_anchors]
         self.linked = self._follow_links(seeds, allowed)
         self.clustered = knowledge.clusters.loaded_by(seeds[:CLUSTER_SEEDS])
         vouched_for = np.concatenate([helpful, self._rows_of([*self.linked, *self.clustered])])
@@ -91,7 +91,7 @@ class Candidates:
         self.rows: Rows = rows[wanted]
         self.is_request, self.tells = (asks := relevance.is_request[self.rows]), ~asks
         self.around = self.neighbours(self.rows)
-        self.ids = [index.rows[row].memory_id for row in self.rows.tolist()]
+        self.ids = [index.id_at(row) for row in self.rows.tolist()]
 
     def neighbours(self, rows: Rows) -> list[Rows]:
         """The rows one before, one after, two before and two after."""

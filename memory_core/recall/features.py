@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from memory_core.index.rows import code_of
 from memory_core.recall.candidates import Candidates
 from memory_core.recall.relevance import REQUEST_DISCOUNT, Values
 
@@ -83,7 +84,9 @@ def _context(found: Candidates, inherits: Values | float, conversation_id: str |
         "conversation": 0
         if found.query.asks_for_several
         else _peaks(conversation, overall[rows] * found.tells) * in_dialogue,
-        "same_conversation": conversation == found.index.codes.find(conversation_id) if conversation_id else 0,
+        "same_conversation": conversation == found.index.conversations.get(code_of(conversation_id), -1)
+        if conversation_id
+        else 0,
         "opening": (columns.depth[rows] < OPENING_TURNS) & in_dialogue & ~columns.by_assistant[rows],
     }
 
@@ -99,7 +102,7 @@ def _who_and_when(found: Candidates) -> dict[str, ArrayLike]:
     rows, index, query = found.rows, found.index, found.query
     speaker: ArrayLike = 0
     if query.speakers:  # of several people named, the first is most often the one asked about
-        is_theirs = np.isin(index.columns.speaker[rows], [index.codes.find(name) for name in query.speakers[0]])
+        is_theirs = np.isin(index.columns.speaker[rows], [code_of(name) for name in query.speakers[0]])
         speaker = is_theirs * (1 if len(query.speakers) == 1 else 0.5)
     said_then, about_then = found.relevance.in_time(rows) if query.periods else (0, 0)
     dated = index.columns.about_first[rows] > 0
@@ -118,7 +121,7 @@ def _standing(found: Candidates) -> dict[str, ArrayLike]:
     age_days = np.maximum(query.now.timestamp() - columns.said_at[rows], 0) / SECONDS_PER_DAY
     trust: Values | float = 0
     for agent, earned in index.evidence.trust().items():
-        trust = trust + np.float32(earned) * (columns.shared[rows] & (columns.agent[rows] == index.codes.find(agent)))
+        trust = trust + np.float32(earned) * (columns.shared[rows] & (columns.agent[rows] == code_of(agent)))
     particulars, asking = columns.particulars[rows], columns.asking[rows]
     return {
         "news": columns.news[rows] * (1 - asking),

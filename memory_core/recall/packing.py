@@ -35,9 +35,9 @@ class Repeats:
 
     def take(self, place: int, outdated: tuple[str, ...] = ()) -> Shown:
         index = self._ranking.index
-        row = index.rows[self._ranking.rows[place]]
-        times = self._left.pop(self._wordings[place]) + len(index.merged_into.get(row.memory_id, ()))
-        return Shown(row.memory_id, row.start, row.stop, times, outdated=outdated)
+        memory_id = index.id_at(row := self._ranking.rows[place])
+        times = self._left.pop(self._wordings[place]) + len(index.merged_into.get(memory_id, ()))
+        return Shown(memory_id, *index.span_at(row), times, outdated=outdated)
 
 
 def pack(ranking: Ranking, writer: BlockWriter, room: int, skip: Callable[[MemoryRecord], bool]) -> Lines:
@@ -54,7 +54,7 @@ def pack(ranking: Ranking, writer: BlockWriter, room: int, skip: Callable[[Memor
             or (requests == MAX_REQUESTS and ranking.is_request[place])
         ):
             continue
-        memory = index.memories[index.rows[row := ranking.rows[place]].memory_id]
+        memory = index.memory_at(row := ranking.rows[place])
         if skip(memory) or (memory.role == "summary" and covered.intersection(memory.sources)):
             continue
         is_reply = memory.role == "assistant"

@@ -33,7 +33,7 @@ class Relevance:
 
     def __init__(self, index: UserIndex, query: Query, population: Population) -> None:
         self._index, self._query, self.allowed = index, query, population.allowed
-        count, columns = len(index.rows), index.columns
+        count, columns = index.row_count, index.columns
         self.is_request: Mask = columns.only_asks[:count] & (not query.asks_of_requests)
         self.cosine, self.meaning, self.overall, self.bm25 = np.zeros((4, count), np.float32)
         self._is_resolved = ~self.allowed

@@ -41,8 +41,8 @@ def hits_for(engine: Engine, owner: Owner, search: Search, occasion: Occasion) -
         for place, row in enumerate(ranking.rows):
             if len(shown) == search.limit or ranking.scores[place] < search.min_score:
                 break
-            if index.rows[row].memory_id not in shown and not repeats.is_taken(place):
-                shown[index.rows[row].memory_id] = place, repeats.take(place)
+            if index.id_at(row) not in shown and not repeats.is_taken(place):
+                shown[index.id_at(row)] = place, repeats.take(place)
         ranking.explain(dict(shown.values()))
         hits = [_with_marks(knowledge, ranking.hit(place)) for place, _ in shown.values()]
         return hits, log_entry(engine, query, occasion, tuple(line for _, line in shown.values()))

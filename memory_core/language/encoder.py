@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from memory_core.language.embedding import Embedder, Vectors, load_embedder, unit_length
+from memory_core.language.segments import Span
 from memory_core.language.speakers import Speakers
 from memory_core.language.text import passage_spans
 from memory_core.model import MemoryRecord, Passage
@@ -48,20 +49,14 @@ class Encoder:
     def passages(self, records: Sequence[MemoryRecord], speakers: Speakers) -> dict[str, list[Passage]]:
         """Each memory's passages. Those that could not be embedded name no model, and are caught up on later."""
         spans = {record.id: passage_spans(record.content) for record in records}
-        texts = [
-            searchable(record, start, stop, speakers)
-            for record in records
-            for start, stop in spans[record.id][:MAX_EMBEDDED_PASSAGES]
-        ]
-        vectors = self.encode(texts)
-        if vectors is None:
+        wanted = [(record, span) for record in records for span in _worth_embedding(record, spans[record.id])]
+        vectors = self.encode([searchable(record, *span, speakers) for record, span in wanted])
+        if wanted and vectors is None:
             return {key: [Passage(key, *span) for span in own] for key, own in spans.items()}
-        packed = map(pack_vector, vectors)
+        places = ((record.id, span) for record, span in wanted)
+        packed = dict(zip(places, map(pack_vector, () if vectors is None else vectors), strict=True))
         return {
-            key: [
-                Passage(key, *span, self.model, next(packed) if position < MAX_EMBEDDED_PASSAGES else None)
-                for position, span in enumerate(own)
-            ]
+            key: [Passage(key, *span, self.model, packed.get((key, span))) for span in own]
             for key, own in spans.items()
         }
 
@@ -70,6 +65,11 @@ class Encoder:
         if fault != self.fault:
             log.warning(fault)
         self.fault = fault
+
+
+def _worth_embedding(record: MemoryRecord, spans: list[Span]) -> list[Span]:
+    """Long replies are most of the text and seldom the evidence. Their words find them, and so does their question."""
+    return [] if record.role == "assistant" and len(spans) > 1 else spans[:MAX_EMBEDDED_PASSAGES]
 
 
 def searchable(record: MemoryRecord, start: int, stop: int, speakers: Speakers) -> str:

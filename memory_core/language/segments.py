@@ -54,18 +54,25 @@ def segments(text: str) -> list[Segment]:
 
 def sentence_spans(text: str, start: int = 0, stop: int | None = None) -> Iterator[Span]:
     """Spans that cover the text without gaps."""
-    return _cut(_SENTENCE_END, text, start, len(text) if stop is None else stop)
+    return cut(_SENTENCE_END, text, start, len(text) if stop is None else stop)
 
 
 def clause_spans(text: str, start: int, stop: int) -> Iterator[Span]:
-    return _cut(_CLAUSE_END, text, start, stop)
+    return cut(_CLAUSE_END, text, start, stop)
+
+
+def code_spans(text: str) -> list[Span]:
+    if not (blocks := list(_code(text))):
+        return []
+    offsets = [0, *accumulate(map(len, _LINE.findall(text)))]
+    return [(offsets[first], offsets[min(last, len(offsets) - 1)]) for _, first, last in blocks]
 
 
 def sentences(text: str) -> list[str]:
     return [sentence for start, stop in sentence_spans(text) if (sentence := text[start:stop].strip())]
 
 
-def _cut(boundary: re.Pattern[str], text: str, start: int, stop: int) -> Iterator[Span]:
+def cut(boundary: re.Pattern[str], text: str, start: int, stop: int) -> Iterator[Span]:
     for end in boundary.finditer(text, start, stop):
         yield start, end.end()
         start = end.end()

@@ -1,16 +1,21 @@
 """Small facts about text: what it costs, where it breaks, and whether it can be stored."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import pairwise
 
-from memory_core.language.segments import Span, segments
+from memory_core.language.segments import Span, clause_spans, code_spans, cut, sentence_spans
 
 CHARS_PER_TOKEN = 4
-WHOLE_UP_TO = 640  # a message of this cost is one passage
-PASSAGE_COST = 420  # and a longer one is cut into passages of about this
+PASSAGE_COST = 320  # the most that a passage costs
+SCRAP_COST = 60  # less than this is a heading or a lead-in, which stays with what follows
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_PARAGRAPH_END = re.compile(r"\n(?:[ \t\r]*+\n)+")
+_ITEM_END = re.compile(r"\n(?=\S)")  # an indented line belongs to the item above it
+_LINE_END = re.compile(r"\n")
+_WORD_END = re.compile(r"\s+")
 
 
 def storable(text: str) -> str:
@@ -31,36 +36,45 @@ def one_line(text: str) -> str:
 
 
 def passage_spans(text: str) -> list[Span]:
-    """Cuts a long text between its segments, into spans that cover it without gaps."""
-    if cost(text) <= WHOLE_UP_TO:
+    """Cuts a long text where its structure says, into spans that cover it without gaps. Code stands by itself."""
+    if cost(text) <= PASSAGE_COST:
         return [(0, len(text))]
+    edges = sorted({0, len(text), *(edge for span in code_spans(text) for edge in span)})
+    return _passages(text, pairwise(edges), 0)
+
+
+def _passages(text: str, parts: Iterable[Span], depth: int) -> list[Span]:
+    """Parts that fit are joined while they do. One that does not is cut at its next finer joints."""
     spans: list[Span] = []
-    room = 0
-    for segment in segments(text):
-        for start, stop in _pieces(text, segment.start, segment.stop):
-            size = cost(text[start:stop])
-            if size <= room:
-                spans[-1] = (spans[-1][0], stop)
-                room -= size
-            else:
-                spans.append((start, stop))
-                room = PASSAGE_COST - size
+    is_open = False
+    for start, stop in _with_lead_ins(text, parts):
+        if is_open and cost(text[spans[-1][0] : stop]) <= PASSAGE_COST:
+            start = spans.pop()[0]
+        fits = cost(text[start:stop]) <= PASSAGE_COST
+        spans += [(start, stop)] if fits else _passages(text, _JOINTS[depth](text, start, stop), depth + 1)
+        is_open = fits and depth > 0
     return spans
 
 
-def _pieces(text: str, start: int, end: int) -> Iterator[Span]:
-    """A segment that is itself too long is cut at line breaks or spaces, where it has any."""
-    while start < end:
-        length = _fitting(text[start : min(end, start + PASSAGE_COST)])
-        if start + length < end:
-            piece = text[start : start + length]
-            length = piece.rfind("\n", length // 2) + 1 or piece.rfind(" ", length // 2) + 1 or length
-        yield start, start + length
-        start += length
+def _with_lead_ins(text: str, parts: Iterable[Span]) -> Iterator[Span]:
+    scrap: Span | None = None
+    for start, stop in parts:
+        scrap = (scrap[0] if scrap else start), stop
+        if cost(text[slice(*scrap)]) >= SCRAP_COST:
+            yield scrap
+            scrap = None
+    if scrap:
+        yield scrap
 
 
-def _fitting(text: str) -> int:
-    """The length of the longest beginning that fits in a passage."""
-    if cost(text) <= PASSAGE_COST:
-        return len(text)
-    return bisect_right(range(1, len(text) + 1), PASSAGE_COST, key=lambda length: cost(text[:length]))
+def _slices(_: str, start: int, stop: int) -> Iterator[Span]:
+    return pairwise([*range(start, stop, PASSAGE_COST // 8), stop])  # no character costs more than 6
+
+
+_JOINTS: tuple[Callable[[str, int, int], Iterator[Span]], ...] = (
+    *(partial(cut, joint) for joint in (_PARAGRAPH_END, _ITEM_END, _LINE_END)),
+    sentence_spans,
+    clause_spans,
+    partial(cut, _WORD_END),
+    _slices,
+)

@@ -10,7 +10,7 @@ from memory_core.language.details import says_the_same
 from memory_core.language.embedding import load_embedder, unit_length
 from memory_core.language.speakers import Speakers
 from memory_core.language.terms import terms
-from memory_core.language.text import WHOLE_UP_TO, cost, passage_spans
+from memory_core.language.text import PASSAGE_COST, cost, passage_spans
 
 WEDNESDAY = date(2025, 6, 18)
 
@@ -19,7 +19,21 @@ WEDNESDAY = date(2025, 6, 18)
 def test_passages_cover_the_text_exactly_and_none_is_long(pieces):
     text = "".join(pieces)
     passages = [text[start:stop] for start, stop in passage_spans(text)]
-    assert "".join(passages) == text and all(cost(passage) <= WHOLE_UP_TO for passage in passages)
+    assert "".join(passages) == text and all(cost(passage) <= PASSAGE_COST for passage in passages)
+
+
+def test_a_long_message_is_cut_where_its_structure_says():
+    intro = "Wash and dry the leaves well before you begin, since any water left on them thins the dressing. " * 3
+    code = "```python\nfor leaf in basket:\n\n    wash(leaf)\n    dry(leaf, minutes=5)\n```\n"
+    items = [f"{n}. Step {n} is to stir the bowl.\n   - {'Keep stirring it gently. ' * 7}\n" for n in (1, 2)]
+    text = f"{intro}\n{code}### Dressing\n\n{''.join(items)}"
+    passages = [text[start:stop] for start, stop in passage_spans(text)]
+    assert passages == [f"{intro}\n", code, f"### Dressing\n\n{items[0]}", items[1]]
+
+
+def test_a_run_on_is_cut_between_its_clauses():
+    text = "so we drove up to the lake on the friday and the van broke down, " * 12
+    assert all(text[start:stop].endswith("down, ") for start, stop in passage_spans(text))
 
 
 def test_scripts_that_cost_more_tokens_count_more():

@@ -21,15 +21,13 @@ from rapidfuzz.fuzz import WRatio
 from memory_core import Engine, Memory, MemoryConfig, Owner
 from memory_core.graph.reasoning.reasoner import Reasoner
 from memory_core.language.exported import ExportedModel
-from memory_core.neural.synthetic.conversations import Habits, History, Turn, history
-from memory_core.neural.synthetic.graphs import Shape, Teller, World
-from memory_core.neural.synthetic.names import Tongue
-from memory_core.pipeline.activation import attend, is_quiet, propagate
-from memory_core.pipeline.matching import Matcher
+from memory_core.neural.synthetic.conversations import Habits, SimulatedHistory, Turn, history
+from memory_core.neural.synthetic.graphs import CircleShape, Teller, Tongue, World
+from memory_core.pipeline.activation import Web, attend, is_quiet, propagate
+from memory_core.pipeline.matcher import Matcher
 from memory_core.pipeline.phases import ATTENTION, LINKER, MATCHER
-from memory_core.pipeline.suggesting import Suggester
+from memory_core.pipeline.suggester import Suggester
 from memory_core.pipeline.transe import TransE
-from memory_core.pipeline.web import Web
 
 HERE = Path(__file__).parent
 SEED = 100_000  # above every seed of training
@@ -41,14 +39,16 @@ HABITS = (
 )
 TONGUE = Tongue((*"ghjpwz", "sh", "ch", "tr", "kl"), ("", "m", "k", "sh", "th"))
 SHAPES = (
-    Shape(200, roles=("colleague",), group_size=25, cohesion=0.9, tongue=TONGUE),
-    Shape(120, roles=("classmate", "client", "friend", "neighbour"), group_size=2, cohesion=0.5, tongue=TONGUE),
-    Shape(90, roles=("cousin", "aunt", "nephew", "roommate", "friend"), group_size=15, cohesion=0.7, tongue=TONGUE),
+    CircleShape(200, roles=("colleague",), group_size=25, cohesion=0.9, tongue=TONGUE),
+    CircleShape(120, roles=("classmate", "client", "friend", "neighbour"), group_size=2, cohesion=0.5, tongue=TONGUE),
+    CircleShape(
+        90, roles=("cousin", "aunt", "nephew", "roommate", "friend"), group_size=15, cohesion=0.7, tongue=TONGUE
+    ),
 )
 SUBJECTS = ("pottery", "sailing", "chess", "baking", "cycling", "opera", "gardening", "fencing")
 
 
-def histories(each: int) -> list[History]:
+def histories(each: int) -> list[SimulatedHistory]:
     return [history(habits, SEED + seed) for habits in HABITS for seed in range(each)]
 
 
@@ -56,7 +56,7 @@ def worlds(each: int, **changes: Any) -> list[World]:
     return [Teller(replace(shape, **changes), SEED + seed).world() for shape in SHAPES for seed in range(each)]
 
 
-def foresight(users: Sequence[History], activate: Callable[[Web], Any]) -> float:
+def foresight(users: Sequence[SimulatedHistory], activate: Callable[[Web], Any]) -> float:
     """The share of later turns whose memory is among the most active fifth."""
     shares = []
     for user in users:

@@ -18,7 +18,7 @@ from gateway.protocols.sse import EventSplitter, data_of
 from memory_core import InvalidInputError, Message
 from memory_core.graph import ContextTurn, Extractor, Statement
 from memory_core.importing import Batch, History
-from memory_core.importing.moments import moment_of
+from memory_core.importing.dates import moment_of
 from memory_core.language.dates import periods
 from memory_core.language.redaction import redact, redact_values
 from memory_core.language.segments import segments

@@ -15,11 +15,10 @@ import yaml
 from memory_core.intent import Intent, IntentEncoder
 from memory_core.language.embedding import MiniLM
 from memory_core.neural import messages
-from memory_core.reading.claims import Statement
-from memory_core.reading.download import MODEL
-from memory_core.reading.kin import load_parser
 from memory_core.reading.labels import ALIKE, Mark, Tagged
+from memory_core.reading.parser import MODEL, load_parser
 from memory_core.reading.reader import Reader
+from memory_core.reading.record import Statement
 from memory_core.reading.tagger import load_tagger
 
 PHRASINGS = Path(__file__).with_name("intent_held_out.yaml")

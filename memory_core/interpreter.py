@@ -9,7 +9,7 @@ from memory_core.intent import Correction, Intent, IntentEncoder, Intents, adapt
 from memory_core.language.embedding import MiniLM, Vectors, load_minilm
 from memory_core.language.helper import Helper
 from memory_core.language.text_caches import text_cache
-from memory_core.reading.kin import ParserUnavailable, load_parser
+from memory_core.reading.parser import ParserUnavailable, load_parser
 from memory_core.reading.reader import Reader
 from memory_core.reading.record import PARTLY_READ, VERSION
 

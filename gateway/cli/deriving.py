@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Annotated
 
 import typer
@@ -39,14 +40,14 @@ def train(
     ] = None,
 ) -> None:
     """Train the shipped models from the data in the package. The reader takes minutes on a GPU, and hours without."""
-    from memory_core.neural.shipped import MODELS
+    from memory_core.neural import MODELS
 
     if unknown := set(only or ()) - MODELS.keys():
         raise typer.BadParameter(f"{min(unknown)} is not one of {', '.join(MODELS)}", param_hint="--only")
     chosen = [name for name in MODELS if not only or name in only]
     for number, name in enumerate(chosen, 1):
         typer.echo(f"Model {number} of {len(chosen)}: {name}")
-        weights, train_model = MODELS[name]
+        weights, train_model = MODELS[name].weights, resolve_name(MODELS[name].trainer)
         train_model = partial(train_model, real=real_messages) if name == "reader" else train_model
         report = train_model(output / weights.name if output else weights, lambda line: typer.echo(f"  {line}"))
         typer.echo(f"Wrote {report.output}: {report.parameters:,} parameters, in {report.seconds:.0f} s.")

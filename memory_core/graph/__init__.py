@@ -2,9 +2,9 @@
 
 from memory_core.graph.graph import KnowledgeGraph
 from memory_core.graph.records import Answer, Connectivity, Description, Entity, Fact, RelationUse, Statistics
-from memory_core.reading.claims import USER, Claim, ContextTurn, Mention, Statement
-from memory_core.reading.kin import ParserUnavailable
+from memory_core.reading.parser import ParserUnavailable
 from memory_core.reading.reader import Extractor
+from memory_core.reading.record import USER, Claim, ContextTurn, Mention, Statement
 
 __all__ = [
     "USER",

@@ -15,7 +15,7 @@ from memory_core.graph.resolution import Resolver
 from memory_core.graph.timeline import Event, Timeline
 from memory_core.language.relations import relation
 from memory_core.language.words import name_key
-from memory_core.reading.claims import USER, Claim, Mention
+from memory_core.reading.record import USER, Claim, Mention
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ from memory_core.graph.records import Answer, Connectivity, Description, Entity,
 from memory_core.graph.request import Request, RequestReader
 from memory_core.graph.survey import Survey
 from memory_core.language.relations import relation, role_of
-from memory_core.reading.claims import Claim
+from memory_core.reading.record import Claim
 
 MAX_QUESTION = 500
 MAX_IN_PASSING = 200

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import PlainSerializer
 
-from memory_core.reading.claims import Claim
+from memory_core.reading.record import Claim
 
 USER_ID = "user"
 

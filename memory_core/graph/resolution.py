@@ -7,7 +7,7 @@ from memory_core.graph.directory import Directory, Node
 from memory_core.graph.ledger import Entry, FactLedger
 from memory_core.language.relations import Relation, compatible, narrower, relation
 from memory_core.language.words import quantity
-from memory_core.reading.claims import Mention
+from memory_core.reading.record import Mention
 
 RECENT_TURNS = 4
 MAX_NAMESAKES = 20

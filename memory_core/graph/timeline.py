@@ -11,7 +11,7 @@ from memory_core.graph.places import may_overlap
 from memory_core.graph.records import ClaimKey, State, stated_fact_id
 from memory_core.language.relations import compatible, narrower, relation
 from memory_core.language.words import quantity, words
-from memory_core.reading.claims import FIRM, Claim
+from memory_core.reading.record import FIRM, Claim
 
 RETIRES = 0.75  # the confidence that it takes; below it, old and new stand together
 RECENT_HISTORY = 50  # how far back a past fact looks for its twin

@@ -40,13 +40,13 @@ class Item(Strict):
     model_config = ConfigDict(extra="ignore")  # an export also has what is derived, such as a link's strength
 
 
-class Verdict(Item):
+class IntentCorrection(Item):
     target: Intent
     on: bool
     at: Moment
 
 
-class Entry(Item):
+class ImportedMemory(Item):
     """A memory. A `restored` one comes from our own export, so whatever it asked for has been done already."""
 
     id: Id
@@ -78,10 +78,10 @@ class Entry(Item):
     restored: bool = False
     fingerprint: Id | None = None
     topic: Id | None = None
-    verdicts: tuple[Verdict, ...] = ()
+    verdicts: tuple[IntentCorrection, ...] = ()
 
 
-class Standing(Item):
+class StatedFact(Item):
     """A fact that a turn still stated, or had ended, when the export was made."""
 
     predicate: Label
@@ -90,15 +90,15 @@ class Standing(Item):
     ended: bool = False
 
 
-class Spared(Item):
+class SparedFacts(Item):
     """What a request to forget left standing in one of the turns that it hid."""
 
     request: Id
     memory_id: Id
-    facts: tuple[Standing, ...]
+    facts: tuple[StatedFact, ...]
 
 
-class Switched(Item):
+class ExportedSwitch(Item):
     """`turns` are those from whose ids the target's may derive. `rule` or `value` is what it was a switch for."""
 
     target: Id
@@ -110,7 +110,7 @@ class Switched(Item):
     value: str = ""
 
 
-class Fired(Item):
+class ExportedFiring(Item):
     id: Id
     signal: Signal
     trigger: Label
@@ -119,7 +119,7 @@ class Fired(Item):
     targets: tuple[Id, ...] = ()
 
 
-class Reported(Item):
+class ExportedReport(Item):
     """`vector` is the question's, in hexadecimal."""
 
     memory_id: Id
@@ -133,7 +133,7 @@ class Reported(Item):
     vector: Annotated[str, Field(pattern="^([0-9a-f]{4})+$")] | None = None
 
 
-class Linked(Item):
+class ExportedLink(Item):
     first: Id
     second: Id
     together: Count = 0
@@ -142,7 +142,7 @@ class Linked(Item):
     used_at: Moment
 
 
-class Line(Item):
+class ExportedLine(Item):
     id: Id
     start: Count
     stop: Count
@@ -152,7 +152,7 @@ class Line(Item):
     outdated: tuple[Id, ...] = ()
 
 
-class Briefed(Item):
+class ExportedBriefing(Item):
     rules: tuple[Id, ...] = ()
     profile: tuple[Id, ...] = ()
     facts: tuple[Id, ...] = ()
@@ -161,20 +161,20 @@ class Briefed(Item):
     sources: tuple[Id, ...] = ()
 
 
-class Recalled(Item):
+class ExportedRecall(Item):
     id: Id
     at: Moment
     agent_id: Name | None = None
     conversation_id: Name | None = None
     request: Id | None = None
-    shown: tuple[Line, ...] = Field(default=(), max_length=10 * MAX_HITS)
-    briefing: Briefed = Briefed()
+    shown: tuple[ExportedLine, ...] = Field(default=(), max_length=10 * MAX_HITS)
+    briefing: ExportedBriefing = ExportedBriefing()
 
 
 Anchors = Annotated[tuple[tuple[Id, Id], ...], Field(min_length=1, max_length=10)]
 
 
-class Ruled(Item):
+class ExportedVerdict(Item):
     """A merge, split, confirmation or rejection. Each entity is known by turns that name it, and a mark of the name."""
 
     id: Id
@@ -188,7 +188,7 @@ class Ruled(Item):
     holds_from: Moment
 
 
-class Inner(Item):
+class InnerRecord(Item):
     """A record of a user within the one whose export it is. `kind` names its list in a `Batch` of that user."""
 
     user: Name
@@ -199,15 +199,15 @@ class Inner(Item):
 class Batch(Strict):
     """A part of an import. Memories come in earlier batches than whatever refers to them."""
 
-    memories: list[Entry] = Field(default=[], max_length=MAX_ITEMS)
-    spared: list[Spared] = Field(default=[], max_length=MAX_ITEMS)
-    firings: list[Fired] = Field(default=[], max_length=MAX_ITEMS)
-    switches: list[Switched] = Field(default=[], max_length=MAX_ITEMS)
-    feedback: list[Reported] = Field(default=[], max_length=MAX_ITEMS)
-    links: list[Linked] = Field(default=[], max_length=MAX_ITEMS)
-    verdicts: list[Ruled] = Field(default=[], max_length=MAX_ITEMS)
-    recalls: list[Recalled] = Field(default=[], max_length=MAX_ITEMS)
-    within: list[Inner] = Field(default=[], max_length=MAX_ITEMS)
+    memories: list[ImportedMemory] = Field(default=[], max_length=MAX_ITEMS)
+    spared: list[SparedFacts] = Field(default=[], max_length=MAX_ITEMS)
+    firings: list[ExportedFiring] = Field(default=[], max_length=MAX_ITEMS)
+    switches: list[ExportedSwitch] = Field(default=[], max_length=MAX_ITEMS)
+    feedback: list[ExportedReport] = Field(default=[], max_length=MAX_ITEMS)
+    links: list[ExportedLink] = Field(default=[], max_length=MAX_ITEMS)
+    verdicts: list[ExportedVerdict] = Field(default=[], max_length=MAX_ITEMS)
+    recalls: list[ExportedRecall] = Field(default=[], max_length=MAX_ITEMS)
+    within: list[InnerRecord] = Field(default=[], max_length=MAX_ITEMS)
 
 
 class Unreadable(BaseModel):

@@ -1,28 +1,224 @@
-"""Turns other products' conversations and memories into entries, in the order in which they were said."""
+"""Other products' exports: which of their messages the user really saw, as entries in the order they were said."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Any
+from typing import Any, TypeAlias
 
 from cachetools import LRUCache
 from pydantic import ValidationError
 
-from memory_core.arguments import MAX_NAME_LENGTH, describe
+from memory_core.arguments import MAX_NAME_LENGTH, describe, text_of
 from memory_core.dialogue import Dialogue
-from memory_core.importing.batch import Entry, ImportReport, plain
-from memory_core.importing.formats import Chat, Json, Spoken, mem0_note
-from memory_core.importing.moments import DateOrder, moment_of
+from memory_core.importing.batch import ImportedMemory, ImportReport, plain
+from memory_core.importing.dates import DateOrder, moment_of
 from memory_core.language.spoken import spoken
 from memory_core.learning.observation import TICK
 from memory_core.model import Message, digest
 from memory_core.store.spool import Spool
 
+Json: TypeAlias = Mapping[str, Any]
+
+_ROLES = {"user": "user", "human": "user", "assistant": "assistant", "ai": "assistant", "model": "assistant"}
+_UNSPOKEN_ROLES = ("system", "developer", "tool", "function")
+_UNSPOKEN_PARTS = ("thinking", "reasoning", "tool_use", "tool_result", "document")
+_DATE_KEYS = ("created_at", "timestamp", "create_time", "createdAt", "date", "time")
+_CONVERSATION_KEYS = ("conversation_id", "conversationId", "session_id", "chat_id", "thread_id")
+# How exports mark a chat that was never meant to be remembered.
+TEMPORARY_FLAGS = ("is_do_not_remember", "is_temporary_chat", "is_temporary", "isTemporary")
+TEMPORARY_IDS = ("temporary:", "local:")  # Open WebUI
+_CITATION = re.compile("\ue200[^\ue200\ue201]*\ue201|【\\d+(?::\\d+)?†[^【】]*】")
+_ENTITY = re.compile('\ue200entity\ue202\\["[^"\ue200]*", ?"([^"\ue200]*)"[^\ue200\ue201]*\ue201')
+_WORKINGS = re.compile(r'<details\s+type="(?:reasoning|tool_calls|code_interpreter)".*?(?:</details>|\Z)', re.DOTALL)
+
+
+@dataclass(frozen=True, slots=True)
+class ForeignMessage:
+    role: str
+    text: str
+    date: object = None  # as the file has it
+    name: object = None
+
+
+@dataclass(frozen=True, slots=True)
+class ForeignChat:
+    """`read` gives None for a message that is not to be learned, and raises `ValueError` for an unreadable one."""
+
+    format: str
+    id: object
+    date: object
+    messages: Sequence[Any]
+    read: Callable[[Json], ForeignMessage | None]
+    user: object = None
+    is_fragment: bool = False  # one line of a conversation, whose others may be anywhere in the file
+
+
+def chat_in(record: Json) -> ForeignChat | None:
+    """The conversation that a record is, if it is one."""
+    if "mapping" in record:
+        return _chatgpt(record)
+    if "chat_messages" in record:
+        return _claude(record)
+    if isinstance(record.get("chat"), dict) or isinstance(record.get("history"), dict):
+        return _open_webui(record)
+    conversation, user = _first(record, _CONVERSATION_KEYS), record.get("user_id")
+    if "messages" in record:
+        messages, date = _list(record["messages"], "messages"), _first(record, _DATE_KEYS)
+        return ForeignChat("messages", conversation or record.get("id"), date, messages, _message, user)
+    if "role" in record and "memory" not in record:
+        return ForeignChat("messages", conversation, None, [record], _message, user, is_fragment=True)
+    return None
+
+
+def is_temporary(record: Json, chat: ForeignChat) -> bool:
+    inner = record["chat"] if isinstance(record.get("chat"), dict) else {}
+    ids = (chat.id, inner.get("id"), *map(record.get, _CONVERSATION_KEYS))
+    is_flagged = any(record.get(flag) in (True, "true") for flag in TEMPORARY_FLAGS)
+    return is_flagged or any(isinstance(key, str) and key.startswith(TEMPORARY_IDS) for key in ids)
+
+
+def mem0_note(record: Json) -> dict[str, Any] | None:
+    """The fields of a memory from mem0's `get_all()` or an OpenMemory backup. None for one that was deleted there."""
+    state = record.get("state")
+    if state == "deleted":
+        return None
+    # Our agents keep memories from each other, so mem0's would hide these from the user's own chats.
+    origin = {key: record[key] for key in ("agent_id", "app_id", "run_id") if record.get(key)}
+    by_assistant = "assistant" in (record.get("role"), record.get("attributed_to"))
+    return {
+        "content": record.get("memory", record.get("content")),
+        "role": "assistant" if by_assistant else "note",
+        "kind": "note",
+        "speaker": record.get("actor_id") or None,
+        "tags": record.get("categories") or None,
+        "metadata": origin | dict(_object(record.get("metadata"), "metadata")),
+        "state": "suppressed" if state in ("paused", "archived") else "active",
+    }
+
+
+def _chatgpt(record: Json) -> ForeignChat:
+    nodes = _object(record["mapping"], "mapping")
+    messages = [node["message"] for node in _branch(nodes, record.get("current_node"), "parent") if node.get("message")]
+    key = record.get("conversation_id") or record.get("id")
+    return ForeignChat("chatgpt", key, record.get("create_time"), messages, _chatgpt_message)
+
+
+def _chatgpt_message(message: Json) -> ForeignMessage | None:
+    role = _object(message.get("author"), "author").get("role")
+    content, marks = _object(message.get("content"), "content"), _object(message.get("metadata"), "metadata")
+    if role is None:
+        raise ValueError("has no author")
+    if (
+        role not in ("user", "assistant")
+        or content.get("content_type", "text") not in ("text", "multimodal_text")
+        or message.get("recipient") not in (None, "all")
+        or marks.get("is_visually_hidden_from_conversation")
+        or marks.get("is_user_system_message")
+        or marks.get("is_thinking_preamble_message")
+    ):
+        return None
+    text = _text(_list(content.get("parts"), "parts"))
+    if role == "assistant":
+        text = _CITATION.sub("", _ENTITY.sub(r"\1", text))
+    return ForeignMessage(role, text, message.get("create_time"))
+
+
+def _claude(record: Json) -> ForeignChat:
+    messages = _list(record["chat_messages"], "chat_messages")
+    nodes = {str(each.get("uuid")): each for each in messages if isinstance(each, dict)}
+    # Newer exports keep edited and retried messages too, as a tree.
+    if len(nodes) == len(messages) and all(each.get("parent_message_uuid") for each in messages[1:]):
+        leaf = record.get("current_leaf_message_uuid")
+        if any(str(each["parent_message_uuid"]) in nodes for each in messages[1:]):
+            messages = _branch(nodes, leaf, "parent_message_uuid")
+    user = _object(record.get("account"), "account").get("uuid")
+    return ForeignChat("claude", record.get("uuid"), record.get("created_at"), messages, _claude_message, user)
+
+
+def _claude_message(message: Json) -> ForeignMessage | None:
+    role = _role(message.get("sender"))
+    # `text` repeats the blocks, with thinking and notices of tool use mixed in.
+    text = _text(message.get("content") or message.get("text"))
+    return ForeignMessage(role, text, message.get("created_at")) if role else None
+
+
+def _open_webui(record: Json) -> ForeignChat:
+    chat = _object(record.get("chat", record), "chat")
+    history = _object(chat.get("history"), "history")
+    nodes = _object(history.get("messages"), "history.messages")
+    messages = _branch(nodes, history.get("currentId"), "parentId") or _list(chat.get("messages"), "messages")
+    key, date = record.get("id") or chat.get("id"), record.get("created_at") or chat.get("timestamp")
+    return ForeignChat("open-webui", key, date, messages, _open_webui_message, record.get("user_id"))
+
+
+def _open_webui_message(message: Json) -> ForeignMessage | None:
+    said = _message(message)
+    if said is None or said.role == "user":
+        return said
+    return ForeignMessage(said.role, _WORKINGS.sub("", said.text).strip(), said.date)
+
+
+def _message(message: Json) -> ForeignMessage | None:
+    if (role := _role(message.get("role"))) is None:
+        return None
+    if role == "user" and message.keys().isdisjoint(("content", "text")):
+        raise ValueError("has no content")
+    text = _text(message.get("content", message.get("text")))
+    return ForeignMessage(role, text, _first(message, _DATE_KEYS), message.get("name") or None)
+
+
+def _branch(nodes: Json, leaf: object, parent_key: str) -> list[Json]:
+    """From the root to the leaf that was on screen. Where the file names none, that is the last leaf in it."""
+    sound = {key: node for key, node in nodes.items() if isinstance(node, dict)}
+    if str(leaf) not in sound:
+        parents = {str(node.get(parent_key)) for node in sound.values()}
+        leaf = next((key for key in reversed(sound) if key not in parents), next(iter(nodes), None))
+    path: dict[str, Json] = {}
+    while (key := str(leaf)) in nodes:
+        if key in path or key not in sound:
+            raise ValueError("its messages do not form a tree")
+        path[key] = sound[key]
+        leaf = sound[key].get(parent_key)
+    return list(reversed(path.values()))
+
+
+def _role(role: object) -> str | None:
+    name = str(role).strip().lower()
+    if name not in _ROLES and name not in _UNSPOKEN_ROLES:
+        raise ValueError("its role is not user, assistant, system or tool")
+    return _ROLES.get(name)
+
+
+def _text(content: object) -> str:
+    if isinstance(content, list):
+        content = [part for part in content if not (isinstance(part, dict) and part.get("type") in _UNSPOKEN_PARTS)]
+    if not isinstance(text := text_of(content), str):
+        raise ValueError("its content is not text")
+    return text
+
+
+def _first(record: Json, keys: Sequence[str]) -> object:
+    return next((record[key] for key in keys if record.get(key) not in (None, "")), None)
+
+
+def _object(value: object, name: str) -> Json:
+    if not isinstance(value, dict | None):
+        raise ValueError(f"its {name} is not an object")
+    return value or {}
+
+
+def _list(value: object, name: str) -> list[Any]:
+    if not isinstance(value, list | None):
+        raise ValueError(f"its {name} are not a list")
+    return value or []
+
+
 OPENING = 2  # a conversation with no id is known by this many of its first messages
 INTERLEAVED = 16  # conversations whose lines may take turns in a file
 
 
-class Foreign:
+class ForeignReader:
     """Oldest first, so that a fact gives way to a later one, and a request to forget finds what it concerns."""
 
     def __init__(self, spool: Spool, report: ImportReport, dates: DateOrder | None, now: datetime) -> None:
@@ -34,7 +230,7 @@ class Foreign:
         self._last_read = LRUCache[str, Dialogue](INTERLEAVED)
         self.count = 0
 
-    def add_chat(self, chat: Chat, position: str) -> None:
+    def add_chat(self, chat: ForeignChat, position: str) -> None:
         lines = list(self._spoken(chat, position))
         if not lines:
             return
@@ -85,7 +281,7 @@ class Foreign:
                 self._spool.put(f"last {conversation}", (entry["id"], entry["content"]))
             yield entry
 
-    def _spoken(self, chat: Chat, position: str) -> Iterator[tuple[str, Spoken, datetime | None]]:
+    def _spoken(self, chat: ForeignChat, position: str) -> Iterator[tuple[str, ForeignMessage, datetime | None]]:
         for number, message in enumerate(chat.messages, 1):
             where = position if chat.is_fragment else f"{position}, message {number}"
             try:
@@ -104,7 +300,7 @@ class Foreign:
         self._last_read[conversation] = dialogue
         return [dialogue.redacted(position) for position in range(len(dialogue.messages))[-len(messages) :]]
 
-    def _conversation_id(self, chat: Chat, opening: list[tuple[str, str, datetime | None]]) -> str:
+    def _conversation_id(self, chat: ForeignChat, opening: list[tuple[str, str, datetime | None]]) -> str:
         if chat.id not in (None, ""):
             named = str(chat.id)
             return named if len(named) <= MAX_NAME_LENGTH and named.isprintable() else digest(named)
@@ -113,12 +309,12 @@ class Foreign:
             made = self._unnamed = self._unnamed or made
         return made
 
-    def _start_of(self, chat: Chat) -> datetime:
+    def _start_of(self, chat: ForeignChat) -> datetime:
         return moment_of(chat.date, self._dates) or self._now + self.count * TICK
 
     def _add(self, fields: dict[str, Any], is_dated: bool, rank: datetime, position: str) -> None:
         try:
-            entry = Entry.model_validate({"id": "0"} | fields)
+            entry = ImportedMemory.model_validate({"id": "0"} | fields)
         except ValidationError as error:
             self._report.fault(position, reason_of(error))
             return

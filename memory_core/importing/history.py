@@ -8,11 +8,10 @@ from typing import Any, Self
 from memory_core.errors import InvalidInputError
 from memory_core.export import FORMAT
 from memory_core.importing.batch import ImportReport
-from memory_core.importing.foreign import Foreign, reason_of
-from memory_core.importing.formats import Chat, Json, chat_in, is_temporary
-from memory_core.importing.moments import DateOrder
-from memory_core.importing.own import MEMORY_SECTIONS, Own
-from memory_core.importing.scanning import Record
+from memory_core.importing.dates import DateOrder
+from memory_core.importing.foreign import ForeignChat, ForeignReader, Json, chat_in, is_temporary, reason_of
+from memory_core.importing.own import MEMORY_SECTIONS, OwnReader
+from memory_core.importing.scanner import Record
 from memory_core.importing.sources import Progress, Source, records_of
 from memory_core.language.redaction import redact
 from memory_core.model import utc_now
@@ -36,8 +35,8 @@ class History:
     ) -> None:
         self.report = ImportReport()
         self._spool = Spool()
-        self._foreign = Foreign(self._spool, self.report, dates, now or utc_now())
-        self._own = Own(self._spool, dates)
+        self._foreign = ForeignReader(self._spool, self.report, dates, now or utc_now())
+        self._own = OwnReader(self._spool, dates)
         self._from_user = from_user
         self._users: set[str] = set()
         self._temporary: set[str] = set()
@@ -104,7 +103,7 @@ class History:
             keys = ", ".join(key[:30] for key in list(value)[:6])
             raise ValueError(f"is no conversation, message or memory (its keys: {keys or 'none'})")
 
-    def _take_chat(self, chat: Chat, record: Json, position: str) -> None:
+    def _take_chat(self, chat: ForeignChat, record: Json, position: str) -> None:
         if not is_temporary(record, chat):
             self._foreign.add_chat(chat, position)
         else:

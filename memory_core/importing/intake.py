@@ -8,11 +8,10 @@ from typing import Any
 
 from memory_core.arguments import checked
 from memory_core.errors import InvalidInputError
-from memory_core.importing.batch import Batch, Entry, ImportReport
+from memory_core.importing.batch import Batch, ImportedMemory, ImportReport
+from memory_core.importing.dates import DateOrder
 from memory_core.importing.history import History
-from memory_core.importing.ids import FOR_GOOD, place_ids, receipt_for
-from memory_core.importing.moments import DateOrder
-from memory_core.importing.restoring import restore_the_rest
+from memory_core.importing.restorer import FOR_GOOD, place_ids, receipt_for, restore_the_rest
 from memory_core.importing.sources import Source
 from memory_core.language.encoder import pack_vector
 from memory_core.learning.hiding import hide_acknowledgements
@@ -88,7 +87,7 @@ def _forget_opening_replies(memory: Memory, added: Sequence[MemoryRecord]) -> No
     catch_up_on_forgetting(memory.engine, memory.owner, missed)
 
 
-def _as_own(memory: Memory, entry: Entry) -> Entry:
+def _as_own(memory: Memory, entry: ImportedMemory) -> ImportedMemory:
     """An agent writes only as itself. And an id made from a message's words must not show that others have it too."""
     changes: dict[str, object] = {"agent_id": memory.agent_id} if memory.agent_id else {}
     if not entry.restored:
@@ -97,7 +96,9 @@ def _as_own(memory: Memory, entry: Entry) -> Entry:
     return entry.model_copy(update=changes)
 
 
-def _store(memory: Memory, entries: list[Entry], admit: Admit, began: datetime) -> list[tuple[Entry, MemoryRecord]]:
+def _store(
+    memory: Memory, entries: list[ImportedMemory], admit: Admit, began: datetime
+) -> list[tuple[ImportedMemory, MemoryRecord]]:
     engine, owner = memory.engine, memory.owner
     with engine.store.reading(owner) as ledger:
         due = _new_among(memory, ledger, entries)
@@ -130,13 +131,15 @@ def _store(memory: Memory, entries: list[Entry], admit: Admit, began: datetime) 
     return added
 
 
-def _unreceipted(ledger: Ledger, entries: Sequence[Entry]) -> set[str]:
+def _unreceipted(ledger: Ledger, entries: Sequence[ImportedMemory]) -> set[str]:
     """An entry that was here already needs a receipt too, or it would come back once it was deleted."""
     receipts = {receipt_for(entry.id) for entry in entries}
     return receipts - ledger.receipts.known(receipts)
 
 
-def _new_among(memory: Memory, ledger: Ledger, entries: Sequence[Entry]) -> list[tuple[Entry, MemoryRecord]]:
+def _new_among(
+    memory: Memory, ledger: Ledger, entries: Sequence[ImportedMemory]
+) -> list[tuple[ImportedMemory, MemoryRecord]]:
     named = (key for entry in entries for key in (entry.id, entry.follows, entry.replaced_by, *entry.sources))
     placed = place_ids(ledger, memory.owner, named)
     placed |= _twins(memory, ledger, [entry for entry in entries if entry.fingerprint and not entry.restored])
@@ -145,7 +148,7 @@ def _new_among(memory: Memory, ledger: Ledger, entries: Sequence[Entry]) -> list
     rewritten = ledger.rewritten(placed[key] for key in cited)
     imported = ledger.receipts.known(map(receipt_for, {*(entry.id for entry in entries), *cited}))
 
-    def may_be_cited(key: str, by: Entry) -> bool:
+    def may_be_cited(key: str, by: ImportedMemory) -> bool:
         """A summary must not bring back words that have been deleted, edited or hidden here.
 
         An excerpt is the exception: it stands in for a hidden message.
@@ -154,7 +157,7 @@ def _new_among(memory: Memory, ledger: Ledger, entries: Sequence[Entry]) -> list
         is_as_exported = source and receipt_for(key) in imported and source.id not in rewritten
         return bool(source and is_as_exported and is_hidden(source) == (by.kind == "excerpt"))
 
-    new: dict[str, tuple[Entry, MemoryRecord]] = {}
+    new: dict[str, tuple[ImportedMemory, MemoryRecord]] = {}
     for entry in entries:
         is_known = placed[entry.id] in held or receipt_for(entry.id) in imported
         if not is_known and (entry.role != "summary" or all(may_be_cited(key, entry) for key in entry.sources)):
@@ -162,12 +165,12 @@ def _new_among(memory: Memory, ledger: Ledger, entries: Sequence[Entry]) -> list
     return list(new.values())
 
 
-def _twins(memory: Memory, ledger: Ledger, entries: Sequence[Entry]) -> dict[str, str]:
+def _twins(memory: Memory, ledger: Ledger, entries: Sequence[ImportedMemory]) -> dict[str, str]:
     """The stored turns that these messages are: said through the gateway, or restored from a copy of this import."""
     stored = ledger.memories.with_fingerprints({str(entry.fingerprint) for entry in entries}, memory.agent_id, None)
     window = timedelta(minutes=memory.engine.config.retry_minutes)
 
-    def is_twin(entry: Entry, turn: MemoryRecord) -> bool:
+    def is_twin(entry: ImportedMemory, turn: MemoryRecord) -> bool:
         same_place = turn.conversation_id == entry.conversation_id
         if turn.source == "import":
             return same_place and turn.created_at == entry.created_at
@@ -181,7 +184,7 @@ def _twins(memory: Memory, ledger: Ledger, entries: Sequence[Entry]) -> dict[str
     }
 
 
-def _record(entry: Entry, placed: dict[str, str], now: datetime) -> MemoryRecord:
+def _record(entry: ImportedMemory, placed: dict[str, str], now: datetime) -> MemoryRecord:
     labels = estimate(entry.content, entry.role)
     importance = labels.importance if entry.importance is None else entry.importance
     worked_out: dict[str, Any] = {
@@ -203,16 +206,16 @@ def _record(entry: Entry, placed: dict[str, str], now: datetime) -> MemoryRecord
     )
 
 
-def _is_read_anew(entry: Entry) -> bool:
+def _is_read_anew(entry: ImportedMemory) -> bool:
     return entry.restored and entry.role in ("user", "note")
 
 
-def _as_read(entry: Entry) -> str:
+def _as_read(entry: ImportedMemory) -> str:
     """Whatever it asked to forget has been hidden, or has been restored: reading it again must forget nothing."""
     return Reading(topic=entry.topic, forgets=True).as_stored()
 
 
-def _verdicts(memory: Memory, entry: Entry, first: Passage) -> list[Switch]:
+def _verdicts(memory: Memory, entry: ImportedMemory, first: Passage) -> list[Switch]:
     """The user's corrections of how the turn was read. They work by its vector, which an export leaves out."""
     vector = memory.engine.interpreter.hear([entry.content[: first.stop]], [])[0].vector if entry.verdicts else None
     if vector is None:

@@ -8,22 +8,21 @@ from typing import Any
 from memory_core.arguments import Name
 from memory_core.importing.batch import (
     Count,
-    Entry,
-    Fired,
+    ExportedFiring,
+    ExportedLink,
+    ExportedRecall,
+    ExportedReport,
+    ExportedSwitch,
+    ExportedVerdict,
     Id,
-    Inner,
+    ImportedMemory,
+    InnerRecord,
     Item,
-    Linked,
-    Recalled,
-    Reported,
-    Ruled,
-    Standing,
-    Switched,
+    StatedFact,
     plain,
 )
-from memory_core.importing.foreign import fingerprint
-from memory_core.importing.formats import Json
-from memory_core.importing.moments import DateOrder, moment_of
+from memory_core.importing.dates import DateOrder, moment_of
+from memory_core.importing.foreign import Json, fingerprint
 from memory_core.intent import Intent
 from memory_core.model import Message, digest
 from memory_core.store.spool import Spool
@@ -37,7 +36,12 @@ STORED_FIRINGS = {
 MEMORY_SECTIONS = ("memories", "summaries")
 QUEUED_AT_MOST = timedelta(minutes=10)
 
-_AS_THEY_ARE: dict[str, type[Item]] = {"feedback": Reported, "links": Linked, "verdicts": Ruled, "recalls": Recalled}
+_AS_THEY_ARE: dict[str, type[Item]] = {
+    "feedback": ExportedReport,
+    "links": ExportedLink,
+    "verdicts": ExportedVerdict,
+    "recalls": ExportedRecall,
+}
 _DATES = ("created_at", "stored_at", "used_at", "at")
 _INTENTS = {intent.value for intent in Intent}
 
@@ -67,7 +71,7 @@ class _Exported(Item):
     user: Name
 
 
-class Own:
+class OwnReader:
     def __init__(self, spool: Spool, dates: DateOrder | None) -> None:
         self._spool = spool
         self._dates = dates
@@ -84,9 +88,9 @@ class Own:
         elif section == "within":
             self._add_inner(record)
         elif section == "switches":
-            self._add_switch(Switched.model_validate(record))
+            self._add_switch(ExportedSwitch.model_validate(record))
         elif section == "signals" and record.get("memory_id"):
-            self._add_firing(Fired.model_validate(record))
+            self._add_firing(ExportedFiring.model_validate(record))
         elif section == "clusters":
             self._add_cluster(_Cluster.model_validate(record))
         elif section == "rules":
@@ -115,7 +119,7 @@ class Own:
         """A user within has an export of their own. One record that cannot be read keeps out no other."""
         user, faults = _Exported.model_validate(export.get("user")).user, []
         with closing(Spool()) as spool:
-            inner = Own(spool, self._dates)
+            inner = OwnReader(spool, self._dates)
             for section, record in _records_of(export):
                 try:
                     inner.add(section, record)
@@ -124,13 +128,15 @@ class Own:
             memories = (("memories", inner.entries(section)) for section in MEMORY_SECTIONS)
             for kind, items in (*memories, *inner.others_by_kind()):
                 for item in items:
-                    self._keep("within", Inner(user=user, kind=kind, item=item))
+                    self._keep("within", InnerRecord(user=user, kind=kind, item=item))
         if faults:
             raise faults[0]
 
     def _add_memory(self, section: str, record: Json) -> None:
         named = {"id": digest(str(record.get("content")), str(record.get("created_at")))}
-        entry = Entry.model_validate(named | {key: value for key, value in record.items() if value is not None})
+        entry = ImportedMemory.model_validate(
+            named | {key: value for key, value in record.items() if value is not None}
+        )
         if (earlier := self._spool.get(f"text {entry.id}")) not in (None, entry.content):
             raise ValueError("has the id of an earlier, different memory")
         self._spool.put(f"text {entry.id}", entry.content)
@@ -139,13 +145,13 @@ class Own:
         if entry.state == "suppressed" and entry.replaced_by and earlier is None:
             self._spool.add("hidden", {"request": entry.replaced_by, "memory_id": entry.id})
 
-    def _add_switch(self, switch: Switched) -> None:
+    def _add_switch(self, switch: ExportedSwitch) -> None:
         if switch.target in _INTENTS:
             self._spool.add(f"verdicts {switch.memory_id}", plain(switch), switch.at.timestamp())
         else:
             self._keep("switches", switch, switch.at.timestamp())
 
-    def _add_firing(self, firing: Fired) -> None:
+    def _add_firing(self, firing: ExportedFiring) -> None:
         self._spool.put(f"turn of {firing.id}", firing.memory_id)
         if (firing.signal, firing.trigger) in STORED_FIRINGS:
             self._keep("firings", firing, -self.others)  # the log lists the newest first
@@ -161,7 +167,7 @@ class Own:
     def _add_fact(self, fact: _Fact) -> None:
         if fact.inferred:
             return
-        told = plain(Standing(predicate=fact.predicate, words=f"{fact.subject} {fact.object}"))
+        told = plain(StatedFact(predicate=fact.predicate, words=f"{fact.subject} {fact.object}"))
         for turn, position in fact.claims:
             self._spool.add(f"facts {turn}", told | {"position": position})
         if fact.source:

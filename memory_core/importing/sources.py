@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, TypeAlias, cast
 
 from memory_core.errors import InvalidInputError
-from memory_core.importing.scanning import Record, Scanner
+from memory_core.importing.scanner import Record, Scanner
 
 Source: TypeAlias = Path | IO[bytes]
 Progress: TypeAlias = Callable[[int, int], object]  # bytes read, and in all

@@ -15,7 +15,7 @@ from memory_core.lifecycle.likeness import is_statement, likes_of
 from memory_core.lifecycle.merging import duplicates_among, merge
 from memory_core.lifecycle.summaries import MAX_SOURCES, write_summary
 from memory_core.model import MaintenanceReport, MemoryRecord, Owner
-from memory_core.pipeline.running import run_due
+from memory_core.pipeline.phases import run_due
 from memory_core.store.table import in_chunks
 
 REREAD_AT_ONCE = 200

@@ -10,10 +10,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, elu, leaky_relu
 
-from memory_core.neural.fitting import SEED, Progress, TrainingReport, begin, descend, write_onnx
-from memory_core.neural.synthetic.conversations import History, any_habits, history
-from memory_core.pipeline.activation import propagate
-from memory_core.pipeline.web import FEATURES, NEIGHBOURS
+from memory_core.neural.synthetic.conversations import SimulatedHistory, any_habits, history
+from memory_core.neural.training import SEED, Progress, TrainingReport, begin, descend, write_onnx
+from memory_core.pipeline.activation import FEATURES, NEIGHBOURS, propagate
 from memory_core.store.table import in_chunks
 
 LAYERS = 3
@@ -67,7 +66,7 @@ class _Served(nn.Module):
         return torch.sigmoid(self.model(features, neighbours))
 
 
-class Batch(NamedTuple):
+class WebBatch(NamedTuple):
     """Several users' webs as one, with both sets of labels for the rows that are `memories`."""
 
     features: Tensor
@@ -88,7 +87,7 @@ def train(output: Path, progress: Progress) -> TrainingReport:
     histories = [history(any_habits(chance), seed) for seed in range(USERS)]
     batches, model = [_batch(chunk) for chunk in in_chunks(histories, USERS_PER_BATCH)], AttentionModel()
 
-    def loss(batch: Batch, labels: Tensor) -> Tensor:
+    def loss(batch: WebBatch, labels: Tensor) -> Tensor:
         return binary_cross_entropy_with_logits(model(batch.features, batch.neighbours)[batch.memories], labels)
 
     progress("Starting from the rule's labels")
@@ -99,7 +98,7 @@ def train(output: Path, progress: Progress) -> TrainingReport:
     return TrainingReport.of(model, output, sum(len(batch.needed) for batch in batches), last, started)
 
 
-def _batch(histories: Sequence[History]) -> Batch:
+def _batch(histories: Sequence[SimulatedHistory]) -> WebBatch:
     webs = [each.web() for each in histories]
     placed = list(zip(webs, np.cumsum([0, *(len(web.features) for web in webs)]), strict=False))
     parts = (
@@ -109,4 +108,4 @@ def _batch(histories: Sequence[History]) -> Batch:
         [propagate(web) for web in webs],
         [np.array(each.needed(), np.float32) for each in histories],
     )
-    return Batch(*(torch.from_numpy(np.concatenate(part)) for part in parts))
+    return WebBatch(*(torch.from_numpy(np.concatenate(part)) for part in parts))

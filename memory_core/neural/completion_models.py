@@ -9,10 +9,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from memory_core.neural.fitting import SEED, Progress, TrainingReport, begin, descend, write_onnx
 from memory_core.neural.synthetic.graphs import Teller, any_shape
-from memory_core.pipeline.matching import Matcher
-from memory_core.pipeline.suggesting import Suggester
+from memory_core.neural.training import SEED, Progress, TrainingReport, begin, descend, write_onnx
+from memory_core.pipeline.matcher import Matcher
+from memory_core.pipeline.suggester import Suggester
 from memory_core.pipeline.transe import TransE
 
 WIDTH = 16

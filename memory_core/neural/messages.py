@@ -10,8 +10,7 @@ from pathlib import Path
 
 import regex
 
-from memory_core.reading.labels import PEOPLE, Mark, Tagged
-from memory_core.reading.markup import parse
+from memory_core.reading.labels import PEOPLE, Mark, Tagged, parse
 
 FOLDER = Path(__file__).with_name("data") / "messages"
 REAL_LABELS = FOLDER / "real.labels"

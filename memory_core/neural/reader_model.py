@@ -11,10 +11,9 @@ import torch
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 
-from memory_core.neural.fitting import write_onnx
+from memory_core.neural.training import write_onnx
 from memory_core.reading.labels import TAGS
-from memory_core.reading.tagger import COLUMNS, HEADS
-from memory_core.reading.windows import SIGNS
+from memory_core.reading.tagger import COLUMNS, HEADS, SIGNS
 
 # The two share a vocabulary, so the student can learn the teacher's verdict on every token.
 TEACHER = "FacebookAI/xlm-roberta-base"

@@ -17,7 +17,6 @@ from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 
 from memory_core.language.embedding import DEFAULT_MODEL, model_file
 from memory_core.neural import messages
-from memory_core.neural.fitting import SEED, Progress, TrainingReport
 from memory_core.neural.messages import HELD_OUT, REAL_HELD_OUT
 from memory_core.neural.reader_model import (
     PADDING,
@@ -30,9 +29,9 @@ from memory_core.neural.reader_model import (
     narrowed,
     pretrained,
 )
+from memory_core.neural.training import SEED, Progress, TrainingReport
 from memory_core.reading.labels import LABELS, ORDERS, STATUSES, TAGS, TOPICS, Mark, Tagged
-from memory_core.reading.tagger import BEGINS, COLUMNS, HEADS, INSIDE, OUTSIDE
-from memory_core.reading.windows import Window, Windows
+from memory_core.reading.tagger import BEGINS, COLUMNS, HEADS, INSIDE, OUTSIDE, Window, Windows
 
 BATCH_SIZE = 96
 POOL = 20  # batches whose windows are sorted together
@@ -48,7 +47,7 @@ class Schedule(NamedTuple):
 TEACHING, LEARNING = Schedule(8, 6e-5), Schedule(16, 2e-4)
 
 
-class Batch(NamedTuple):
+class WindowBatch(NamedTuple):
     ids: Tensor
     targets: Tensor  # (window, token, head)
     tags: Tensor  # (window, tag)
@@ -149,20 +148,22 @@ def calibrate(model: ReaderModel, held_out: Sequence[Tagged], windows: Windows) 
     model.temperature.fill_(min((tenths / 10 for tenths in range(8, 31)), key=loss_at))
 
 
-def rows_of(example: Tagged, windows: Windows) -> Iterator[Batch]:
+def rows_of(example: Tagged, windows: Windows) -> Iterator[WindowBatch]:
     """One for each window. Of a long message, nothing says which window has earned a tag."""
     own = list(windows.of(example.passage))
     tags = [0.0 if tag not in example.tags else 1.0 if len(own) == 1 else UNKNOWN for tag in TAGS]
     for window in own:
-        yield Batch(torch.tensor(window.ids), torch.tensor(list(_targets(window, example.marks))), torch.tensor(tags))
+        yield WindowBatch(
+            torch.tensor(window.ids), torch.tensor(list(_targets(window, example.marks))), torch.tensor(tags)
+        )
 
 
-def _stacked(rows: Iterable[Batch]) -> Batch:
+def _stacked(rows: Iterable[WindowBatch]) -> WindowBatch:
     ids, targets, tags = map(list, zip(*rows, strict=True))
-    return Batch(pad_sequence(ids, True, PADDING), pad_sequence(targets, True, UNKNOWN), torch.stack(tags))
+    return WindowBatch(pad_sequence(ids, True, PADDING), pad_sequence(targets, True, UNKNOWN), torch.stack(tags))
 
 
-class _Batches(IterableDataset[Batch]):
+class _Batches(IterableDataset[WindowBatch]):
     """Every epoch's batches, varied anew. Each has windows of like length, so that little of it is padding."""
 
     def __init__(self, examples: Sequence[Tagged], windows: Windows, epochs: int) -> None:
@@ -172,7 +173,7 @@ class _Batches(IterableDataset[Batch]):
         self._pools = [stream[at : at + POOL * BATCH_SIZE] for at in range(0, len(stream), POOL * BATCH_SIZE)]
         self.count = sum(math.ceil(len(pool) / BATCH_SIZE) for pool in self._pools)
 
-    def __iter__(self) -> Iterator[Batch]:
+    def __iter__(self) -> Iterator[WindowBatch]:
         worker = get_worker_info()
         for number in range(worker.id if worker else 0, len(self._pools), worker.num_workers if worker else 1):
             chance, pool = random.Random(number), self._pools[number]

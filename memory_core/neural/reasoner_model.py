@@ -12,9 +12,9 @@ from torch.nn.functional import cross_entropy
 from memory_core.graph.reasoning.plans import MODES, RELATIONS, SLOTS, Plan
 from memory_core.graph.reasoning.reasoner import stems
 from memory_core.language.embedding import MiniLM
-from memory_core.neural.fitting import SEED, Progress, TrainingReport, begin, descend, write_onnx
 from memory_core.neural.intent_model import TOKEN_WIDTH
 from memory_core.neural.synthetic.questions import questions
+from memory_core.neural.training import SEED, Progress, TrainingReport, begin, descend, write_onnx
 from memory_core.store.table import in_chunks
 
 WIDTH = 56
@@ -26,7 +26,7 @@ IGNORED = -100
 CHOICES = {"mode": MODES, "relation": RELATIONS, "subject": SLOTS, "object": SLOTS}
 
 
-class Block(nn.Module):
+class TransformerBlock(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.query_key_value = nn.Sequential(nn.LayerNorm(WIDTH), nn.Linear(WIDTH, 3 * WIDTH))
@@ -51,7 +51,7 @@ class ReasonerModel(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.project = nn.Linear(TOKEN_WIDTH, WIDTH)
-        self.blocks = nn.Sequential(*(Block() for _ in range(LAYERS)), nn.LayerNorm(WIDTH))
+        self.blocks = nn.Sequential(*(TransformerBlock() for _ in range(LAYERS)), nn.LayerNorm(WIDTH))
         self.focus = nn.Linear(WIDTH, len(CHOICES))
         self.heads = nn.ModuleList(nn.Linear(WIDTH, len(options)) for options in CHOICES.values())
 
@@ -62,7 +62,7 @@ class ReasonerModel(nn.Module):
         return [head(read[:, position]) for position, head in enumerate(self.heads)]
 
 
-class _OneText(nn.Module):
+class _OneQuestion(nn.Module):
     def __init__(self, model: ReasonerModel) -> None:
         super().__init__()
         self.model = model
@@ -72,7 +72,7 @@ class _OneText(nn.Module):
 
 
 def export(model: ReasonerModel, output: Path) -> None:
-    write_onnx(_OneText(model), output, {"tokens": torch.zeros(5, TOKEN_WIDTH)}, list(CHOICES))
+    write_onnx(_OneQuestion(model), output, {"tokens": torch.zeros(5, TOKEN_WIDTH)}, list(CHOICES))
 
 
 def train(output: Path, progress: Progress) -> TrainingReport:

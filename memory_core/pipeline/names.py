@@ -33,7 +33,7 @@ class Likeness(NamedTuple):
     family: Family
 
 
-class Name(NamedTuple):
+class PersonName(NamedTuple):
     given: str
     middle: tuple[str, ...]
     family: str
@@ -49,11 +49,11 @@ def nicknames() -> list[tuple[list[str], list[str]]]:
 
 
 @text_cache(32_768)
-def parse(name: str) -> Name:
+def parse(name: str) -> PersonName:
     said = list(name.lower()) if re.fullmatch("[A-Z]{2}", name) else tokens(name)
     bare = [word for word in said if word not in _TITLES | _GENERATIONS] or said or [name]
     generation = next((word[0] for word in said[1:] if word in _GENERATIONS), "")
-    return Name(bare[0], tuple(bare[1:-1]), bare[-1] if len(bare) > 1 else "", generation)
+    return PersonName(bare[0], tuple(bare[1:-1]), bare[-1] if len(bare) > 1 else "", generation)
 
 
 @text_cache(32_768)

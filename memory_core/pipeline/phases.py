@@ -1,26 +1,35 @@
-"""The three phases that change something: each does its work on a `Workbench` and returns what it changed."""
+"""The phases: what each does on a `Workbench`, when it is due, its log, and how it is undone."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from datetime import timedelta
 from itertools import islice
+from pathlib import Path
 from typing import TypeAlias
 
+from memory_core.engine import Engine
+from memory_core.errors import NotFoundError
 from memory_core.graph.records import stable_id
 from memory_core.graph.survey import Survey
 from memory_core.language.exported import ExportedModel
-from memory_core.pipeline import activation, matching, suggesting
-from memory_core.pipeline.duplicates import plain_duplicates
-from memory_core.pipeline.matching import Match, Matcher
-from memory_core.pipeline.suggesting import Proposal, Suggester
+from memory_core.model import Owner
+from memory_core.pipeline import activation
+from memory_core.pipeline.matcher import Duplicate, Matcher, plain_duplicates
+from memory_core.pipeline.suggester import Proposal, Suggester
 from memory_core.pipeline.workbench import Workbench
-from memory_core.store.pipeline import Phase, Run
+from memory_core.recall.candidates import Candidates, Leads
+from memory_core.recall.population import Population
+from memory_core.recall.query import read_query
+from memory_core.recall.ranking import Ranking
+from memory_core.store.ledger import NOBODY
+from memory_core.store.pipeline import Phase, Run, Runs, Verdicts
 
 ROUNDS = 3  # a merge pools evidence, which may bring a third name within reach
 MAX_SUGGESTIONS = 50
 
-ATTENTION = ExportedModel(activation.SHIPPED_WEIGHTS)
-MATCHER = ExportedModel(matching.SHIPPED_WEIGHTS)
-LINKER = ExportedModel(suggesting.SHIPPED_WEIGHTS)
+ATTENTION, MATCHER, LINKER = (
+    ExportedModel(Path(__file__).with_name("weights") / f"{name}.onnx") for name in ("attention", "matcher", "linker")
+)
 
 Changes: TypeAlias = dict[str, int]
 Fresh: TypeAlias = set[str] | None
@@ -28,9 +37,9 @@ Fresh: TypeAlias = set[str] | None
 
 
 def propagation(bench: Workbench, run: Run, _: Fresh) -> Changes:
-    duplicates = bench.merge([Match(*pair, 1.0) for pair in plain_duplicates(bench.survey())], run)
+    duplicates = bench.merge([Duplicate(*pair, 1.0) for pair in plain_duplicates(bench.survey())], run)
     with bench.looking() as (knowledge, _index):
-        stand_ins = [Match(*pair, 1.0) for pair in knowledge.graph.edits.stand_ins()]
+        stand_ins = [Duplicate(*pair, 1.0) for pair in knowledge.graph.edits.stand_ins()]
     repaired = bench.merge(stand_ins, run)
     web = bench.web()
     bench.activate(run, web, activation.propagate(web).tolist())
@@ -85,3 +94,101 @@ BACKGROUND: Mapping[Phase, Callable[[Workbench, Run, Fresh], Changes]] = {
     "attention": attention,
     "completion": completion,
 }
+
+
+# In the background a phase waits for this much growth, so its cost per memory stays the same at any size; or a day.
+GROWTH = 0.02
+AT_LEAST_EVERY = timedelta(days=1)
+
+
+def run_due(engine: Engine, owner: Owner, should_stop: Callable[[], bool], *, thorough: bool) -> list[Run]:
+    """The phases that are on, for each agent. Unless `thorough`, only where enough is new, and on what is."""
+    with engine.indexes.open(owner) as index:
+        agents = dict.fromkeys(memory.agent_id for memory in index.memories.values())
+    done: list[Run] = []
+    for bench in (Workbench(engine, owner, agent_id) for agent_id in agents):
+        latest = {run.phase: run for run in reversed(runs_of(bench))}
+        for phase in (phase for phase in BACKGROUND if getattr(engine.config.pipeline, phase)):
+            if should_stop():
+                return done
+            fresh = None
+            if not thorough and (last := latest.get(phase)):
+                fresh, total = bench.stored_since(last.at)
+                if not fresh or (len(fresh) < GROWTH * total and engine.clock() - last.at < AT_LEAST_EVERY):
+                    continue
+            done.append(run_phase(bench, phase, fresh))
+    return done
+
+
+def run_phase(bench: Workbench, phase: Phase, fresh: set[str] | None = None) -> Run:
+    with bench.engine.indexes.open(bench.owner) as index:
+        one_pass_at_a_time = index.upkeep
+    with one_pass_at_a_time:
+        return logged(bench, phase, lambda run: BACKGROUND[phase](bench, run, fresh))
+
+
+def logged(bench: Workbench, phase: Phase, work: Callable[[Run], Changes]) -> Run:
+    """The run is logged first, so that one cut short can be undone too."""
+    engine, run = bench.engine, Run(phase=phase, agent_id=bench.agent_id, at=bench.engine.clock())
+    with engine.store.writing(bench.owner) as ledger:
+        if ledger.user_id != NOBODY:
+            Runs.of(ledger).add(run)
+    changes = work(run)
+    with engine.store.writing(bench.owner) as ledger:
+        Runs.of(ledger).change(run.id, changes=changes)
+    engine.indexes.refresh(bench.owner)
+    return replace(run, changes=changes)
+
+
+def runs_of(bench: Workbench) -> list[Run]:
+    with bench.engine.store.reading(bench.owner) as ledger:
+        return Runs.of(ledger).newest_first(bench.agent_id)
+
+
+def undo(bench: Workbench, run_id: str) -> Run:
+    """Its merges are split, its open suggestions withdrawn, and the activations before its own hold again."""
+    run = next((run for run in runs_of(bench) if run.id == run_id), None)
+    if run is None:
+        raise NotFoundError(f"no pipeline run {run_id[:64]!r}")
+    with bench.engine.editing(bench.owner) as (ledger, _):
+        Verdicts.of(ledger).overrule("merged", "split", run_id=run.id)
+        Verdicts.of(ledger).withdraw(run_id=run.id)
+        Runs.of(ledger).change(run.id, undone=True)
+    return replace(run, undone=True)
+
+
+SHOWN = 10
+TERMS = ("meaning", "stored_activation", "graph")
+
+
+@dataclass(frozen=True, slots=True)
+class Ranked:
+    """The three terms are parts of `score`. `moved` is by how many places the last two have raised the memory."""
+
+    id: str
+    text: str
+    score: float
+    similarity: float
+    activation: float
+    graph: float
+    moved: int
+
+
+def ranked(bench: Workbench, question: str) -> list[Ranked]:
+    engine, config = bench.engine, bench.engine.config.recall
+    speakers, timezone = engine.speakers(bench.owner), engine.config.timezone
+    query = read_query(question, speakers=speakers, now=engine.clock(), timezone=timezone).embedded(engine.encoder)
+    without = config.model_copy(update={"weights": config.weights.model_copy(update=dict.fromkeys(TERMS[1:], 0.0))})
+    with bench.looking() as (knowledge, index):
+        population = Population.of(index, index.visible(bench.agent_id, "merged"))
+        ranking, plain = (
+            Ranking(Candidates(index, knowledge, query, Leads.of(index, knowledge, query, population), each), None)
+            for each in (config, without)
+        )
+        before = {row: place for place, row in enumerate(plain.rows)}
+        found = []
+        for place, row in enumerate(ranking.rows[:SHOWN]):
+            hit, moved = ranking.hit(place), before.get(row, len(before)) - place
+            similarity, activation, graph = (hit.parts.get(name, 0.0) for name in TERMS)
+            found.append(Ranked(hit.memory.id, hit.text, hit.score, similarity, activation, graph, moved))
+    return found

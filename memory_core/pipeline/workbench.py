@@ -13,8 +13,8 @@ from memory_core.graph.survey import Survey
 from memory_core.index import UserIndex
 from memory_core.index.knowing import STEPS_AT_ONCE
 from memory_core.model import MemoryRecord, Owner, new_id
-from memory_core.pipeline.matching import Match, Pair
-from memory_core.pipeline.web import Trace, Web, weave
+from memory_core.pipeline.activation import Trace, Web, weave
+from memory_core.pipeline.matcher import Duplicate, Pair
 from memory_core.signals.knowledge import Knowledge
 from memory_core.store.pipeline import Activations, Ruling, Run, Verdict, Verdicts
 from memory_core.store.table import in_chunks
@@ -67,7 +67,7 @@ class Workbench:
                 verdicts += [knowledge.graph.edits.may_be_one(*pair) for pair in chunk]
         return verdicts
 
-    def merge(self, matches: Sequence[Match], run: Run) -> int:
+    def merge(self, matches: Sequence[Duplicate], run: Run) -> int:
         """Stores those that the graph still allows. Returns how many took effect."""
         merged = 0
         for chunk in in_chunks(matches, AT_ONCE // 4):

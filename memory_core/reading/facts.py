@@ -8,10 +8,10 @@ from datetime import date
 from memory_core.language.relations import FAVOURITE, relation
 from memory_core.language.text import one_line
 from memory_core.language.words import number, words
-from memory_core.reading.claims import Claim, Mention, Time
 from memory_core.reading.labels import FACTS, KINDS, PEOPLE, Mark, Tagged
 from memory_core.reading.people import People, Person
 from memory_core.reading.quotes import began, limit, quote
+from memory_core.reading.record import Claim, Mention, Time
 
 LIKELY = 0.5  # the confidence from which a mark becomes a claim
 LIKELY_IF_VITAL = 0.4  # to miss an allergy costs more than to quote a sentence for nothing

@@ -11,8 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from memory_core.language.helper import Helper
 from memory_core.language.segments import segments
-from memory_core.reading.labels import Mark, Tagged
-from memory_core.reading.markup import parse
+from memory_core.reading.labels import Mark, Tagged, parse
 
 BATCH = 10
 MAX_TEXT = 4000

@@ -1,8 +1,9 @@
-"""What the reader can say of a message. `labels.md` explains each label.
+"""What the reader can say of a message, and its mark-up, in which the training data is kept and the helper answers.
 
-The order of each table is that of the model's outputs: change it only together with the weights.
+`labels.md` explains each label. The order of each table is that of the model's outputs: it changes with the weights.
 """
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias, get_args
 
@@ -112,7 +113,7 @@ Voice: TypeAlias = Literal["user", "assistant", "app"]
 
 
 @dataclass(frozen=True, slots=True)
-class Passage:
+class Excerpt:
     """A text to read, with its context: the words that set a scene, and the last turn of each side."""
 
     text: str
@@ -138,7 +139,7 @@ class Mark:
 
 @dataclass(frozen=True, slots=True)
 class Tagged:
-    passage: Passage
+    passage: Excerpt
     marks: tuple[Mark, ...] = ()
     tags: dict[str, float] = field(default_factory=dict)  # with their probabilities
 
@@ -160,3 +161,28 @@ def topics_of(label: str) -> tuple[str, ...]:
         "never": (*KINDS,),
     }
     return "", *allowed.get(label, ())
+
+
+_MARK = re.compile(rf"\[(@?)([-<!+^]?)({'|'.join(LABELS)})(\??)(?::([a-z]+))?\|([^\[\]|]+)\]")
+_STATUSES: dict[str, Status] = {"": "holds", "-": "ended", "<": "past", "!": "denied", "+": "also", "^": "died"}
+_VOICES: dict[str, Voice] = {"R: ": "assistant", "S: ": "app"}
+
+
+def parse(line: str) -> Tagged:
+    """Raises `ValueError` for a tag or a topic that the reader does not have."""
+    body, _, tags = line.rpartition(" ## ") if " ## " in line else (line, "", "")
+    if unknown := set(tags.split()) - set(TAGS):
+        raise ValueError(f"{min(unknown)} is no tag")
+    *earlier, message = body.replace("\\n", "\n").split(" ||| ")
+    context = {part[:3]: part[3:] for part in earlier}
+    voice = _VOICES.get(message[:3], "user")
+    text, marks, position = "", [], 0 if voice == "user" else 3
+    for found in _MARK.finditer(message):
+        other, status, label, unnamed, topic, words = found.groups("")
+        if topic not in topics_of(label):
+            raise ValueError(f"{topic} is no topic of {label}")
+        text += message[position : found.start()]
+        marks.append(Mark(label, len(text), len(text + words), _STATUSES[status], bool(other), bool(unnamed), topic))
+        text, position = text + words, found.end()
+    passage = Excerpt(text + message[position:], voice, *(context.get(key, "") for key in ("S: ", "U: ", "A: ")))
+    return Tagged(passage, tuple(marks), dict.fromkeys(tags.split(), 1.0))

@@ -9,9 +9,9 @@ from memory_core.language.segments import Span, segments, sentence_spans
 from memory_core.language.terms import STOP_WORDS
 from memory_core.language.traits import is_question
 from memory_core.language.words import words
-from memory_core.reading.claims import ContextTurn, Mention
-from memory_core.reading.kin import KinParser, Ties, Word
 from memory_core.reading.labels import PEOPLE, Mark, Tagged
+from memory_core.reading.parser import KinParser, Ties, Word
+from memory_core.reading.record import ContextTurn, Mention
 
 MAX_PARSED = 400  # characters of a sentence
 MAX_UNMARKED = 80  # the same, where the reader has marked nobody

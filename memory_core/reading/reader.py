@@ -9,14 +9,12 @@ from memory_core.intent import Intent
 from memory_core.language.helper import LLM, Helper
 from memory_core.language.segments import segments
 from memory_core.reading import orders
-from memory_core.reading.claims import USER, Claim, ContextTurn, Mention, Statement
-from memory_core.reading.download import MODEL
 from memory_core.reading.facts import claims_in
 from memory_core.reading.helper import reconsidered
-from memory_core.reading.kin import KinParser, load_parser
-from memory_core.reading.labels import FACTS, PEOPLE, Passage, Tagged
+from memory_core.reading.labels import FACTS, PEOPLE, Excerpt, Tagged
+from memory_core.reading.parser import MODEL, KinParser, load_parser
 from memory_core.reading.people import People, Person, asked_about
-from memory_core.reading.record import SURE, Reading, Wish, Withdrawal
+from memory_core.reading.record import SURE, USER, Claim, ContextTurn, Mention, Reading, Statement, Wish, Withdrawal
 from memory_core.reading.tagger import Tagger, load_tagger
 
 LIKELY = 0.5
@@ -49,22 +47,22 @@ class Reader:
         return [self._reading(turn, own, scenes[turn.id]) for turn, own in zip(turns, tagged, strict=True)]
 
     def intents(self, text: str) -> dict[Intent, float]:
-        return intents_of(self._tagger.tag(Passage(text)))
+        return intents_of(self._tagger.tag(Excerpt(text)))
 
     def refuses(self, reply: str, demand: str) -> bool:
-        return self._tagger.tag(Passage(reply[:OPENING], "assistant", before=demand)).odds("refused") >= SURE
+        return self._tagger.tag(Excerpt(reply[:OPENING], "assistant", before=demand)).odds("refused") >= SURE
 
     def sets_a_scene(self, set_up: str) -> bool:
         """Whether an app's system prompt gives the user a part to play."""
-        return self._tagger.tag(Passage(set_up, "app")).odds("play") >= SURE
+        return self._tagger.tag(Excerpt(set_up, "app")).odds("play") >= SURE
 
     def _tag(self, turn: Statement, scene: ContextTurn | None = None) -> Tagged:
         if turn.role != "user":
-            return Tagged(Passage(""))
+            return Tagged(Excerpt(""))
         before, last = turn.last_of_its_speaker, turn.context[-1] if turn.context else None
         reply = last if last is not before else None
         return self._tagger.tag(
-            Passage(turn.text, "user", *(each.text if each else "" for each in (scene, before, reply)))
+            Excerpt(turn.text, "user", *(each.text if each else "" for each in (scene, before, reply)))
         )
 
     def _reading(self, turn: Statement, tagged: Tagged, scene: ContextTurn | None) -> Reading:

@@ -6,8 +6,7 @@ from typing import TypeAlias
 from memory_core.graph.records import claimed_fact_id
 from memory_core.language.terms import terms
 from memory_core.model import Switch, digest
-from memory_core.reading.claims import Claim
-from memory_core.reading.record import Reading, Wish
+from memory_core.reading.record import Claim, Reading, Wish
 
 Switches: TypeAlias = Mapping[str, Switch]
 

@@ -8,9 +8,7 @@ from memory_core.errors import InvalidInputError, NotFoundError
 from memory_core.graph import Answer, Fact
 from memory_core.graph.reasoning.reasoner import Reasoner
 from memory_core.graph.records import USER_ID, stated_fact_id
-from memory_core.pipeline.phases import BACKGROUND
-from memory_core.pipeline.retrieval import Ranked, ranked
-from memory_core.pipeline.running import logged, run_phase, runs_of, undo
+from memory_core.pipeline.phases import BACKGROUND, Ranked, logged, ranked, run_phase, runs_of, undo
 from memory_core.pipeline.workbench import Workbench
 from memory_core.signals.knowledge import Knowledge
 from memory_core.store.pipeline import Activations, Phase, Run, Verdict, Verdicts

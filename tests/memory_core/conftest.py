@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from memory_core.reading.markup import parse
+from memory_core.reading.labels import parse
 from memory_core.reading.tagger import Tagger
 
 

@@ -6,13 +6,13 @@ Every pattern is anchored and bounded, so the time taken grows with the length o
 import re
 from string import ascii_letters, ascii_uppercase, digits
 
-from memory_core.language.secrets import assignments, looks, numbers, phrases, tables
-from memory_core.language.secrets.phrases import ANSWER, asks_for_one
+from memory_core.language.secrets import labels, looks, numbers
+from memory_core.language.secrets.labels import ANSWER, asks_for_one
 from memory_core.language.secrets.shape import DIGITS, LONG_WORD, MANY_DIGITS, MARK, Shape, looks_generated
 
 __all__ = ["ANSWER", "MARK", "SHAPES", "Shape", "asks_for_one", "looks_generated", "shapes_for"]
 
-SHAPES = (*looks.SURE, *phrases.SHAPES, *tables.SHAPES, *assignments.SHAPES, *numbers.SHAPES, *looks.LIKELY)
+SHAPES = (*looks.SURE, *labels.SHAPES, *numbers.SHAPES, *looks.LIKELY)
 
 _CUES = {cue for shape in SHAPES for cue in shape.cues} - {LONG_WORD, DIGITS, MANY_DIGITS}
 _AS_RUN = bytes.maketrans(_run := f"{ascii_letters}{digits}_+/~-".encode(), b"w" * len(_run))

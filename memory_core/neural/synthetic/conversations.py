@@ -8,7 +8,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from memory_core.pipeline.web import Trace, Web, weave
+from memory_core.pipeline.activation import Trace, Web, weave
 
 HORIZON_DAYS = 21
 _TELLING = {"fact": 1.0, "preference": 1.2, "remark": 0.5, "request": 0.05, "noise": 0.0}
@@ -33,11 +33,11 @@ class Concern:
     weight: float
     begins: float
     ends: float
-    turns: list["Turn"] = field(default_factory=list)
+    turns: list["SimulatedTurn"] = field(default_factory=list)
 
 
 @dataclass
-class Turn:
+class SimulatedTurn:
     trace: Trace
     kind: str
     concern: int
@@ -45,12 +45,12 @@ class Turn:
 
 
 @dataclass(frozen=True)
-class History:
+class SimulatedHistory:
     """`needs` holds, for each later turn, the turn that it needed."""
 
-    turns: list[Turn]
+    turns: list[SimulatedTurn]
     ties: list[tuple[str, str]]
-    needs: list[Turn]
+    needs: list[SimulatedTurn]
 
     def web(self) -> Web:
         return weave([turn.trace for turn in self.turns], self.ties)
@@ -74,10 +74,10 @@ def any_habits(chance: random.Random) -> Habits:
     )
 
 
-def history(habits: Habits, seed: int) -> History:
+def history(habits: Habits, seed: int) -> SimulatedHistory:
     chance = random.Random(seed)
     concerns = [_concern(number, habits, chance) for number in range(habits.concerns)]
-    turns: list[Turn] = []
+    turns: list[SimulatedTurn] = []
     for day in sorted(chance.uniform(0, habits.days) for _ in range(habits.sessions)):
         concern = _taken_up(concerns, day, chance)
         if (helped := _needed(concern, chance)) and chance.random() < habits.feedback:
@@ -90,7 +90,7 @@ def history(habits: Habits, seed: int) -> History:
     later = (habits.days + chance.uniform(0, HORIZON_DAYS) for _ in range(len(turns) // 2))
     needs = [need for day in later if (need := _needed(_taken_up(concerns, day, chance), chance))]
     ties = [(f"person {c.number}", f"thing {c.number}") for c in concerns if any(t.kind == "fact" for t in c.turns)]
-    return History(turns, ties, needs)
+    return SimulatedHistory(turns, ties, needs)
 
 
 def _concern(number: int, habits: Habits, chance: random.Random) -> Concern:
@@ -106,12 +106,12 @@ def _taken_up(concerns: Sequence[Concern], day: float, chance: random.Random) ->
     return chance.choices(alive, [concern.weight for concern in alive])[0]
 
 
-def _needed(concern: Concern, chance: random.Random) -> Turn | None:
+def _needed(concern: Concern, chance: random.Random) -> SimulatedTurn | None:
     worths = [turn.worth * (0.05 if turn.trace.is_outdated else 1) for turn in concern.turns]
     return chance.choices(concern.turns, worths)[0] if sum(worths) else None
 
 
-def _turn(key: str, concern: Concern, age: float, habits: Habits, chance: random.Random) -> Turn:
+def _turn(key: str, concern: Concern, age: float, habits: Habits, chance: random.Random) -> SimulatedTurn:
     kind = chance.choices(list(_TELLING), (0.25, 0.1, 0.3, 0.25, habits.chatter))[0]
     worth = _TELLING[kind] * chance.lognormvariate(0, 0.7)
     named = [f"{what} {concern.number}" for what in ("person", "thing") if kind != "noise" and chance.random() < 0.55]
@@ -131,5 +131,5 @@ def _turn(key: str, concern: Concern, age: float, habits: Habits, chance: random
     if kind == "fact" and facts and chance.random() < 0.2:
         retired = chance.choice(facts)
         retired.trace = replace(retired.trace, is_outdated=True)
-    concern.turns.append(Turn(trace, kind, concern.number, worth * (3 if trace.pinned else 1)))
+    concern.turns.append(SimulatedTurn(trace, kind, concern.number, worth * (3 if trace.pinned else 1)))
     return concern.turns[-1]

@@ -1,4 +1,4 @@
-"""A user's circle of people, told piecemeal into a real graph, with the truth about it kept aside."""
+"""A user's circle of people, with made-up names, told piecemeal into a real graph. The truth is kept aside."""
 
 import random
 from collections.abc import Sequence
@@ -6,15 +6,83 @@ from dataclasses import dataclass, field, replace
 
 from memory_core.graph import USER, Claim, KnowledgeGraph, Mention
 from memory_core.graph.survey import Edge
-from memory_core.neural.synthetic.names import Tongue, another_form, look_alike, pet_name
-from memory_core.pipeline.matching import Pair
+from memory_core.pipeline.matcher import Pair
+from memory_core.pipeline.names import nicknames
+
+VOWELS = "aeiou"
+_RESPELLINGS = (("k", "c"), ("f", "ph"), ("i", "y"), ("s", "z"), ("t", "th"), ("l", "ll"), ("n", "nn"), ("v", "w"))
+
+
+@dataclass(frozen=True)
+class Tongue:
+    """The sounds that names are made of."""
+
+    onsets: tuple[str, ...]
+    codas: tuple[str, ...]
+
+    def word(self, chance: random.Random, syllables: int) -> str:
+        open_syllables = "".join(chance.choice(self.onsets) + chance.choice(VOWELS) for _ in range(syllables))
+        return (open_syllables + chance.choice(self.codas)).capitalize()
+
+    def person(self, chance: random.Random) -> tuple[str, str]:
+        listed = chance.choice(chance.choice(nicknames())[0]).capitalize()
+        return listed if chance.random() < 0.4 else self.word(chance, chance.choice((2, 3, 3))), self.word(chance, 2)
+
+
+def another_form(given: str, family: str, chance: random.Random) -> str:
+    """What else the same person may be called. One in twenty is a pet name that no rule could tell."""
+    listed = next((short for full, short in nicknames() if given.lower() in full), [])
+    short = chance.choice(listed).capitalize() if listed else given[: 3 if len(given) < 8 else chance.choice((3, 5))]
+    forms = {
+        short: 8,
+        f"{short} {family}".strip(): 3,
+        f"{_respelled(given, chance)} {family}".strip(): 3,
+        _respelled(given, chance): 1.5,
+        f"{_mistyped(given, chance)} {family}".strip(): 1,
+        pet_name(given): 1,
+    }
+    if family:
+        forms |= {f"{given[0]}. {family}": 3, f"{given} {family[0]}.": 1, f"Dr. {family}": 0.5}
+        forms |= {f"{given} {_respelled(family, chance)}": 1.5, f"{given[0]}{family[0]}": 0.5}
+    return chance.choices(list(forms), list(forms.values()))[0]
+
+
+def pet_name(given: str) -> str:
+    return f"{given[::-1].capitalize()[:4]}o"
+
+
+def look_alike(given: str, family: str, tongue: Tongue, chance: random.Random) -> str:
+    """Somebody else's name."""
+    vowel = chance.choice([place for place, letter in enumerate(given) if letter in VOWELS and place][:1] or [1])
+    others = [
+        f"{given}{'n' if given[-1] in VOWELS else 'a'} {family}",
+        f"{given[:vowel]}{chance.choice(VOWELS.replace(given[vowel], ''))}{given[vowel + 1 :]} {family}",
+        f"{chance.choice('BDGHJ'.replace(given[0], ''))}{given[1:]} {family}",
+        f"{given[:2]}{tongue.word(chance, 1).lower()} {chance.choice((family, ''))}",
+    ]
+    if family:
+        others += [f"{given} {tongue.word(chance, 2)}", f"{given} {family[:-2]}{tongue.word(chance, 1).lower()}"]
+    return chance.choice(others).strip()
+
+
+def _respelled(word: str, chance: random.Random) -> str:
+    options = [(old, new) for old, new in _RESPELLINGS if old in word.lower()]
+    return word.lower().replace(*chance.choice(options), 1).capitalize() if options else word
+
+
+def _mistyped(word: str, chance: random.Random) -> str:
+    if len(word) < 6:
+        return word
+    place = chance.randrange(2, len(word) - 2)
+    return word[:place] + word[place + 1] + word[place] * (chance.random() < 0.5) + word[place + 2 :]
+
 
 TONGUE = Tongue((*"bdfklmnrstv", "br", "st"), ("", "", *"nlrs"))
 ROLES = ("colleague", "colleague", "friend", "friend", "neighbour", "cousin", "sister", "brother")
 
 
 @dataclass(frozen=True)
-class Shape:
+class CircleShape:
     """`cohesion` is how often people are like their circle; the last two are shares of the people."""
 
     people: int
@@ -28,11 +96,11 @@ class Shape:
 
 
 @dataclass
-class Person:
+class InventedPerson:
     given: str
     family: str
     role: str
-    owner: "Person | None"  # None is the user
+    owner: "InventedPerson | None"  # None is the user
     attributes: dict[str, str]
 
     @property
@@ -56,16 +124,16 @@ class World:
         return first in self.identity and self.identity[first] == self.identity.get(second)
 
 
-def any_shape(chance: random.Random) -> Shape:
+def any_shape(chance: random.Random) -> CircleShape:
     """The shapes of training: from a handful of people to some dozens."""
     size = chance.choice((2, 3, 5, 8, 15, 30, 70))
     cohesion, told = chance.uniform(0.55, 0.95), chance.choice((0.2, 0.4, 0.65, 0.8))
     roles = (*ROLES, *["colleague"] * chance.choice((0, 0, 12)))
-    return Shape(size, roles, chance.choice((3, 6, 10)), cohesion, told=told, twice_named=0.3)
+    return CircleShape(size, roles, chance.choice((3, 6, 10)), cohesion, told=told, twice_named=0.3)
 
 
 class Teller:
-    def __init__(self, shape: Shape, seed: int) -> None:
+    def __init__(self, shape: CircleShape, seed: int) -> None:
         self._shape, self._chance, self._world, self._turns = shape, random.Random(seed), World(), 0
         many = max(4, shape.people // shape.group_size)
         self._values = {
@@ -82,7 +150,7 @@ class Teller:
         self._own = self._attributes("", {})
 
     def world(self) -> World:
-        people: list[Person] = []
+        people: list[InventedPerson] = []
         for _ in range(self._shape.people):
             people.append(self._person(people, is_first=len(people) < 2))
         for predicate, value in self._own.items():
@@ -95,7 +163,7 @@ class Teller:
             self._keep_untold(person, entity)
         return self._world
 
-    def _person(self, people: Sequence[Person], is_first: bool = False) -> Person:
+    def _person(self, people: Sequence[InventedPerson], is_first: bool = False) -> InventedPerson:
         chance, (given, family) = self._chance, self._shape.tongue.person(self._chance)
         owner, role = None, chance.choice(self._shape.roles)
         if people and chance.random() < 0.35:
@@ -103,7 +171,7 @@ class Teller:
         elif is_first and chance.random() < 0.7:
             role = ("wife", "boss")[len(people)]
         attributes = self._attributes(role, owner.attributes if owner else self._own)
-        return Person(given, family * (chance.random() < 0.65), role, owner, attributes)
+        return InventedPerson(given, family * (chance.random() < 0.65), role, owner, attributes)
 
     def _attributes(self, role: str, circle: dict[str, str]) -> dict[str, str]:
         own = {predicate: self._chance.choice(values) for predicate, values in self._values.items()}
@@ -119,7 +187,7 @@ class Teller:
                 own[predicate] = self._town_of[own["works_at"]]
         return own
 
-    def _confuse(self, number: int, person: Person) -> None:
+    def _confuse(self, number: int, person: InventedPerson) -> None:
         """Tells of the same person under another name, of a look-alike in the same circle, or of a namesake."""
         chance, shape = self._chance, self._shape
         if chance.random() < shape.twice_named:
@@ -136,7 +204,7 @@ class Teller:
             role = person.role if person.role in ("friend", "neighbour") else stranger.role
             self._tell(-self._turns, replace(stranger, given=name, family="", role=role), 0.85)
 
-    def _tell(self, number: int, person: Person, role_told: float) -> str | None:
+    def _tell(self, number: int, person: InventedPerson, role_told: float) -> str | None:
         """Returns the entity that the graph took the person for."""
         owner = Mention(person.owner.name) if person.owner else USER
         has_role = self._chance.random() < role_told
@@ -149,7 +217,7 @@ class Teller:
             self._world.identity.setdefault(ends[0], number)
         return ends[0] if ends else None
 
-    def _keep_untold(self, person: Person, entity: str | None) -> None:
+    def _keep_untold(self, person: InventedPerson, entity: str | None) -> None:
         graph = self._world.graph
         for predicate in ("works_at", "lives_in", "comes_from"):
             value = graph.entity(person.attributes[predicate])

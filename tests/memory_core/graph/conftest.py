@@ -5,10 +5,9 @@ from datetime import date
 import pytest
 
 from memory_core.graph import USER, ContextTurn, Extractor, KnowledgeGraph, Statement
-from memory_core.reading.download import MODEL
 from memory_core.reading.facts import claims_in
-from memory_core.reading.kin import load_parser
-from memory_core.reading.markup import parse
+from memory_core.reading.labels import parse
+from memory_core.reading.parser import MODEL, load_parser
 from memory_core.reading.people import People
 
 

@@ -4,7 +4,7 @@ import torch
 
 from memory_core.intent import SHIPPED_WEIGHTS, IntentEncoder
 from memory_core.language.embedding import MiniLM
-from memory_core.neural import messages, training
+from memory_core.neural import intent_model, messages
 from memory_core.neural.intent_model import IntentModel, export
 from memory_core.reading.reader import intents_of
 
@@ -31,10 +31,10 @@ def test_the_exported_model_equals_the_torch_one_at_any_length(minilm, tmp_path)
 def test_training_beats_the_untrained_model_and_the_shipped_one_beats_both(minilm, tmp_path, monkeypatch):
     trained_on, held_out = messages.split(messages.written(), messages.HELD_OUT)
     monkeypatch.setattr(messages, "written", lambda: trained_on[::25])
-    report = training.train(tmp_path / "trained.onnx", [].append)
+    report = intent_model.train(tmp_path / "trained.onnx", [].append)
     assert report.output.stat().st_size < 300_000
 
-    torch.manual_seed(training.SEED)
+    torch.manual_seed(intent_model.SEED)
     export(IntentModel(), tmp_path / "untrained.onnx")
     vectors = minilm.token_vectors([example.passage.text for example in held_out])
     truth = np.array([list(intents_of(example).values()) for example in held_out]) > 0.5

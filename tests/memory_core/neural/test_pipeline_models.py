@@ -8,10 +8,9 @@ from benchmarks import ablation
 from memory_core import Engine
 from memory_core.graph.reasoning.reasoner import Reasoner
 from memory_core.language.exported import ExportedModel
-from memory_core.neural import attention_model, completion_models, reasoner_model
-from memory_core.neural.fitting import begin
-from memory_core.neural.shipped import MODELS
-from memory_core.pipeline import matching, suggesting
+from memory_core.neural import MODELS, attention_model, completion_models, reasoner_model
+from memory_core.neural.training import begin
+from memory_core.pipeline import matcher, suggester
 from memory_core.pipeline.activation import attend, propagate
 from memory_core.pipeline.phases import ATTENTION, LINKER
 from memory_core.pipeline.transe import TransE
@@ -42,7 +41,7 @@ def test_attention(tmp_path):
 
 
 def test_matcher(tmp_path):
-    graphs, untrained = ablation.worlds(1), untrained_scorer(matching.FEATURES, tmp_path / "untrained.onnx")
+    graphs, untrained = ablation.worlds(1), untrained_scorer(matcher.FEATURES, tmp_path / "untrained.onnx")
     precision, recall, _ = ablation.merge_quality(graphs, [ablation.merges_by_model(world) for world in graphs])
     assert precision >= 0.98 and recall >= 0.7  # three graphs only; the ablation has the figure
     assert ablation.merge_quality(graphs, [ablation.merges_by_model(world, untrained) for world in graphs])[1] < 0.1
@@ -50,7 +49,7 @@ def test_matcher(tmp_path):
 
 def test_linker(tmp_path):
     graphs = ablation.worlds(1, twice_named=0, look_alikes=0)
-    untrained = untrained_scorer(suggesting.FEATURES, tmp_path / "untrained.onnx")
+    untrained = untrained_scorer(suggester.FEATURES, tmp_path / "untrained.onnx")
 
     def right(model, method="with neighbourhoods"):
         return np.mean([guess[method] for world in graphs for guess in ablation.link_guesses(world, model)])

@@ -7,9 +7,8 @@ from transformers import BertConfig, BertModel
 
 from memory_core.neural import messages, reader_training
 from memory_core.neural.reader_model import ReaderModel, export
-from memory_core.reading.markup import parse
-from memory_core.reading.tagger import SHIPPED_WEIGHTS, Tagger
-from memory_core.reading.windows import Windows
+from memory_core.reading.labels import parse
+from memory_core.reading.tagger import SHIPPED_WEIGHTS, Tagger, Windows
 
 LINES = ["we live in [home|Lund] now ## change", "sold the [-drives|Skoda] today", "[rule:short|be brief] from here on"]
 

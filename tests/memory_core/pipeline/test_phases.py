@@ -8,10 +8,10 @@ import pytest
 from memory_core import InvalidInputError, NotFoundError
 from memory_core.graph import Claim, KnowledgeGraph, Mention
 from memory_core.lifecycle.maintenance import maintain
-from memory_core.pipeline import running
-from memory_core.pipeline.matching import Matcher
+from memory_core.pipeline import phases
+from memory_core.pipeline.matcher import Matcher
 from memory_core.pipeline.phases import LINKER, MATCHER
-from memory_core.pipeline.suggesting import Suggester
+from memory_core.pipeline.suggester import Suggester
 
 
 def levels(memory):
@@ -92,7 +92,7 @@ def test_in_the_background_a_phase_waits_for_growth_or_a_day(memory, tell, clock
         maintain(memory.engine, memory.owner)
         return len(memory.pipeline.runs())
 
-    monkeypatch.setattr(running, "GROWTH", 0.5)
+    monkeypatch.setattr(phases, "GROWTH", 0.5)
     tell(memory, "My colleague Robert Lindqvist works at Altmark.", "I like tea.", "I play chess.")
     assert (runs_after_a_pass(), runs_after_a_pass()) == (3, 3)
     tell(memory, "My colleague Bob works at Altmark.")

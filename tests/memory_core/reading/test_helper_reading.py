@@ -4,11 +4,11 @@ import pytest
 
 from memory_core.language.helper import Helper
 from memory_core.reading.helper import BATCH, reconsidered
-from memory_core.reading.labels import Mark, Passage, Tagged
+from memory_core.reading.labels import Excerpt, Mark, Tagged
 
 TEXT = "the boat is moored at Leith now\n> I keep goats"
-DOUBTED = Tagged(Passage(TEXT), (Mark("home", 22, 27, confidence=0.5),))
-SURE = Tagged(Passage(TEXT), (Mark("home", 22, 27, confidence=0.99),))
+DOUBTED = Tagged(Excerpt(TEXT), (Mark("home", 22, 27, confidence=0.5),))
+SURE = Tagged(Excerpt(TEXT), (Mark("home", 22, 27, confidence=0.99),))
 
 
 def second_opinion(answer, tagged=DOUBTED):
@@ -17,7 +17,7 @@ def second_opinion(answer, tagged=DOUBTED):
 
 def test_only_doubted_messages_are_sent_and_in_batches():
     prompts = []
-    reconsidered(Helper(prompts.append), [SURE, Tagged(Passage("hello")), *[DOUBTED] * (BATCH + 1)])
+    reconsidered(Helper(prompts.append), [SURE, Tagged(Excerpt("hello")), *[DOUBTED] * (BATCH + 1)])
     assert [prompt.count("moored at Leith") for prompt in prompts] == [BATCH, 1]
 
 

@@ -11,15 +11,13 @@ from memory_core.graph import KnowledgeGraph
 from memory_core.language.dates import last_day
 from memory_core.language.text import cost
 from memory_core.neural import messages
-from memory_core.reading.claims import USER
-from memory_core.reading.download import MODEL
 from memory_core.reading.facts import claims_in
-from memory_core.reading.kin import load_parser
-from memory_core.reading.labels import Mark, Passage, Tagged
-from memory_core.reading.markup import parse
+from memory_core.reading.labels import Excerpt, Mark, Tagged, parse
 from memory_core.reading.orders import kept_in, targets_in, wishes_in
+from memory_core.reading.parser import MODEL, load_parser
 from memory_core.reading.people import People
 from memory_core.reading.quotes import QUOTE_COST, quote
+from memory_core.reading.record import USER
 
 TODAY = date(2025, 6, 18)  # a Wednesday
 
@@ -119,7 +117,7 @@ def test_the_quote_is_the_sentence_less_a_question_after_it(line, expected):
 @given(st.text("ab ,.?\n好", max_size=500), st.text("ab ,.?\n好", max_size=500))
 def test_a_quote_has_its_value_and_is_short(before, after):
     mark = Mark("home", len(before), len(before) + 4)
-    said = quote(Tagged(Passage(f"{before}Lund{after}"), (mark,)), mark)
+    said = quote(Tagged(Excerpt(f"{before}Lund{after}"), (mark,)), mark)
     assert "Lund" in said and cost(said.strip("…")) <= QUOTE_COST
 
 
@@ -162,7 +160,7 @@ def test_a_rule_that_is_marked_in_part_keeps_the_rest_of_its_clause():
 
 def test_to_forget_everything_takes_the_most_confidence():
     def targets(topic):
-        return list(targets_in(Tagged(Passage("wipe it"), (Mark("forget", 0, 7, topic=topic, confidence=0.8),))))
+        return list(targets_in(Tagged(Excerpt("wipe it"), (Mark("forget", 0, 7, topic=topic, confidence=0.8),))))
 
     assert targets("last") and not targets("all")
 

@@ -5,7 +5,6 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +14,6 @@ from memory_core.language.exported import ExportedModel
 from memory_core.language.relations import relation
 from memory_core.pipeline.transe import TransE
 
-SHIPPED_WEIGHTS = Path(__file__).with_name("weights") / "linker.onnx"
 PREDICATES = ("lives_in", "works_at", "studies_at", "comes_from")  # nothing as private as health is ever guessed
 FEATURES = 10  # the width of an option's features
 MAX_PEOPLE = 150  # the latest; also the sample from which the graph's habits are measured

@@ -1,22 +1,24 @@
-"""Phase 3, first half: which two people are one. Names propose, neighbourhoods and TransE weigh, and facts veto."""
+"""Which two entities are one: by spelling alone in phase 1, and for people in phase 3.
+
+There names propose, neighbourhoods and TransE weigh, and facts veto.
+"""
 
 import math
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from pathlib import Path
 from typing import NamedTuple, TypeAlias, get_args
 
 import numpy as np
 
-from memory_core.graph.survey import Edge, Survey
+from memory_core.graph.survey import Edge, Member, Survey
 from memory_core.language.exported import ExportedModel
 from memory_core.language.relations import compatible, relation
+from memory_core.language.words import tokens
 from memory_core.pipeline.names import Family, Given, Likeness, likeness, parse, search_keys
 from memory_core.pipeline.transe import TransE
 
-SHIPPED_WEIGHTS = Path(__file__).with_name("weights") / "matcher.onnx"
 FEATURES = len(get_args(Given)) + len(get_args(Family)) + 11  # the width of `Matcher.features`
 MAX_COMPARED = 400  # a name that so many resemble identifies nobody
 MAX_EDGES = 60
@@ -28,7 +30,7 @@ Allowed: TypeAlias = Callable[[Sequence[Pair]], list[bool]]
 """For each pair, whether the graph lets the two be one."""
 
 
-class Match(NamedTuple):
+class Duplicate(NamedTuple):
     kept: str
     merged: str
     confidence: float
@@ -51,7 +53,7 @@ class Matcher:
     def transe(self) -> TransE:
         return TransE(self._survey.edges)
 
-    def matches(self, model: ExportedModel, least: float, among: Iterable[str] | None = None) -> list[Match]:
+    def matches(self, model: ExportedModel, least: float, among: Iterable[str] | None = None) -> list[Duplicate]:
         """The sure and unrivalled pairs that have one of `among` in them. Nobody is in two."""
         scores = self._scores(model, self.candidates(self._people if among is None else among))
         sure = sorted((pair for pair in scores if scores[pair] >= least), key=lambda pair: -scores[pair])
@@ -67,7 +69,7 @@ class Matcher:
             if taken.isdisjoint((first, second)) and all(map(self._likeness, thirds)) and all(self._allowed(thirds)):
                 taken |= {first, second}
                 kept, merged = sorted((first, second), key=self._fullness, reverse=True)
-                found.append(Match(kept, merged, round(scores[first, second], 3)))
+                found.append(Duplicate(kept, merged, round(scores[first, second], 3)))
         return found
 
     def candidates(self, among: Iterable[str], as_rivals: bool = False) -> list[Pair]:
@@ -154,3 +156,26 @@ class Matcher:
 
 def _far_end(edge: Edge, near: str) -> tuple[str, bool]:
     return (edge.object, True) if edge.subject == near else (edge.subject, False)
+
+
+MAX_GROUP = 10
+_LEGAL_FORMS = frozenset({"inc", "ltd", "llc", "llp", "plc", "gmbh", "corp", "corporation", "limited", "incorporated"})
+
+
+def plain_duplicates(survey: Survey) -> Iterator[tuple[str, str]]:
+    """Pairs of the first met and a later one. People need a full name, as many share a first."""
+    groups: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for key, member in survey.members.items():
+        if spelling := _spelling(member):
+            groups[member.kind, spelling].append(key)
+    for first, *later in groups.values():
+        yield from ((first, other) for other in later[:MAX_GROUP])
+
+
+def _spelling(member: Member) -> str:
+    if member.kind not in ("organisation", "place", "person"):
+        return ""
+    said = tokens(member.name)
+    if member.kind == "person":
+        return " ".join(said) if len(said) > 1 and min(map(len, said)) > 2 else ""
+    return "".join(said[:-1] if len(said) > 1 and said[-1] in _LEGAL_FORMS else said)

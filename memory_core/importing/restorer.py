@@ -1,7 +1,9 @@
-"""Restores what our own export holds beside its memories: switches, the logs, feedback and links."""
+"""Restores what our own export holds beside its memories, under the ids that those have been given here."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from datetime import UTC, datetime
 from functools import cached_property
 from typing import TypeVar
 
@@ -9,31 +11,71 @@ import numpy as np
 
 from memory_core.errors import InvalidInputError
 from memory_core.graph import Claim
-from memory_core.graph.records import stable_id
+from memory_core.graph.records import claimed_fact_id, stable_id
 from memory_core.importing.batch import (
     Batch,
-    Fired,
+    ExportedFiring,
+    ExportedLink,
+    ExportedRecall,
+    ExportedReport,
+    ExportedSwitch,
+    ExportedVerdict,
     Item,
-    Linked,
-    Recalled,
-    Reported,
-    Ruled,
-    Spared,
-    Standing,
-    Switched,
+    SparedFacts,
+    StatedFact,
 )
-from memory_core.importing.ids import FOR_GOOD, ids_derived_from, place_ids, receipt_for
 from memory_core.index import UserIndex
 from memory_core.language.encoder import unpack_vector
 from memory_core.language.relations import table
 from memory_core.language.terms import terms
 from memory_core.language.words import name_key
 from memory_core.memory import Memory
-from memory_core.model import Briefing, Firing, Recall, Report, Shown, Switch, digest
+from memory_core.model import Briefing, Firing, Owner, Recall, Report, Shown, Switch, digest, firing_id
 from memory_core.reading.record import VERSION, Reading
 from memory_core.signals.switches import claim_id, claims_like, rule_id, wish_like
 from memory_core.store import Ledger
+from memory_core.store.holders import ids_in_use
 from memory_core.store.pipeline import Verdict, Verdicts
+from memory_core.views.signals import EFFECTS
+
+# The date of an import's receipts, which are never pruned: what was deleted must not come back with the next import.
+FOR_GOOD = datetime(9000, 1, 1, tzinfo=UTC)
+
+_COPY_MARK = re.compile(r"\.[0-9a-f]{8}$")
+_CAUSES = (*EFFECTS, ("gaba", "forget request"))
+
+
+def place_ids(ledger: Ledger, owner: Owner, ids: Iterable[str | None]) -> dict[str, str]:
+    """Each memory keeps its id unless another user has it. A copy's id is the original's with a mark of its user.
+
+    So every batch finds the same answer, and a copy that returns to the original's user is known there.
+    """
+    choices = {key: (key, f"{stem_of(key)}.{owner.key[:8]}", digest(owner.key, key)) for key in ids if key}
+    is_own = ids_in_use(ledger, {name for key, names in choices.items() for name in (*names, stem_of(key))})
+    return {
+        key: next((name for name in (*names, stem_of(key)) if is_own.get(name)), None)
+        or next((name for name in names if name not in is_own), names[-1])
+        for key, names in choices.items()
+    }
+
+
+def stem_of(memory_id: str) -> str:
+    return _COPY_MARK.sub("", memory_id)
+
+
+def receipt_for(memory_id: str) -> str:
+    return digest("import", stem_of(memory_id))
+
+
+def ids_derived_from(turn_id: str, reading: Reading) -> Iterator[str]:
+    """Every id that a turn's firings, claims, facts and rules can have. Under two turn ids they pair up in order."""
+    yield from (firing_id(signal, cause, turn_id) for signal, cause in _CAUSES)  # type: ignore[arg-type]
+    for claim in reading.claims:
+        yield claim_id(turn_id, claim)
+        yield firing_id("gaba", claim.predicate, turn_id)
+        yield claimed_fact_id(turn_id, claim)
+    yield from (rule_id(turn_id, wish) for wish in reading.wishes)
+
 
 T = TypeVar("T", bound=Item)
 
@@ -88,7 +130,7 @@ class _Restorer:
         self._ledger.receipts.add(by_receipt.keys() - known, FOR_GOOD)
         return [item for receipt, same in by_receipt.items() if receipt not in known for item in same]
 
-    def spare(self, items: Sequence[Spared]) -> None:
+    def spare(self, items: Sequence[SparedFacts]) -> None:
         knowing, changed = self._index.knowing, dict[str, Reading]()
         imported = self._ledger.receipts.known(receipt_for(item.request) for item in items)
         for item in items:
@@ -100,7 +142,7 @@ class _Restorer:
                 changed[request] = reading.model_copy(update={"spares": tuple({*reading.spares, *spared})})
         self._ledger.readings.put({key: reading.as_stored() for key, reading in changed.items()}, VERSION)
 
-    def add_firing(self, item: Fired) -> bool:
+    def add_firing(self, item: ExportedFiring) -> bool:
         key = self._renamed(item.id)
         if key in self._fired:
             return False
@@ -111,14 +153,14 @@ class _Restorer:
         )
         return True
 
-    def add_switch(self, item: Switched) -> bool:
+    def add_switch(self, item: ExportedSwitch) -> bool:
         target = self._target_of(item)
         if (here := self._index.knowing.switches.get(target)) and here.at >= item.at:
             return False
         self._ledger.switches.add(Switch(target, item.on, item.at, self._placed[item.memory_id]))
         return True
 
-    def add_report(self, item: Reported) -> bool:
+    def add_report(self, item: ExportedReport) -> bool:
         key = self._placed[item.memory_id]
         if any((here.at, here.helped) == (item.at, item.helped) for here in self._index.evidence.reports.get(key, ())):
             return False
@@ -127,7 +169,7 @@ class _Restorer:
         self._ledger.feedback.add([replace(report, vector=vector, model=item.model if vector else None)])
         return True
 
-    def add_link(self, item: Linked) -> bool:
+    def add_link(self, item: ExportedLink) -> bool:
         first, second = self._placed[item.first], self._placed[item.second]
         pair = frozenset((first, second))
         if first == second or pair in self._linked or second in self._index.evidence.links.get(first, ()):
@@ -137,7 +179,7 @@ class _Restorer:
         self._ledger.links.add_evidence([first, second], item.used_at, **evidence)
         return True
 
-    def add_verdict(self, item: Ruled) -> bool:
+    def add_verdict(self, item: ExportedVerdict) -> bool:
         agent_id, verdicts = self._memory.agent_id or item.agent_id, Verdicts.of(self._ledger)
         first, second = (self._anchors(anchors, agent_id) for anchors in (item.first, item.second))
         is_sound = item.ruling in ("merged", "split") or item.predicate in table()
@@ -146,7 +188,7 @@ class _Restorer:
         verdicts.add([replace(Verdict(**dict(item)), first=first, second=second, agent_id=agent_id)])
         return True
 
-    def add_recall(self, item: Recalled) -> bool:
+    def add_recall(self, item: ExportedRecall) -> bool:
         shown = tuple(
             replace(Shown(**dict(line)), id=self._placed[line.id], outdated=tuple(map(self._renamed, line.outdated)))
             for line in item.shown
@@ -157,7 +199,7 @@ class _Restorer:
         recall = replace(Recall(**dict(item)), shown=shown, briefing=briefing, agent_id=agent_id)
         return self._ledger.recalls.add(recall)
 
-    def _target_of(self, item: Switched) -> str:
+    def _target_of(self, item: ExportedSwitch) -> str:
         """Another release may have read the turn in other words, and so have had other ids for its facts and rules."""
         target, turn = self._renamed(item.target), self._placed[(*item.turns, item.memory_id)[0]]
         reading = self._index.knowing.readings.get(turn, Reading())
@@ -201,7 +243,7 @@ class _Restorer:
     def _fired(self) -> set[str]:
         return {firing.id for firing in self._ledger.firings.all()}
 
-    def _usable_vector(self, item: Reported) -> bytes | None:
+    def _usable_vector(self, item: ExportedReport) -> bytes | None:
         if item.vector is None or item.model != self._memory.engine.encoder.model:
             return None
         vector, like = bytes.fromhex(item.vector), self._index.vectors.vector(self._index.row_count - 1)
@@ -213,7 +255,7 @@ def _needed_by(item: Item) -> list[str]:
     return [key for name, key in item if name in ("memory_id", "first", "second") and isinstance(key, str)]
 
 
-def _still_stood(position: int, claim: Claim, facts: Sequence[Standing]) -> bool:
+def _still_stood(position: int, claim: Claim, facts: Sequence[StatedFact]) -> bool:
     """Goes by the words too: a turn that is read again may give its claims in another order."""
     wording, ends = set(terms(claim.wording)), claim.negated or claim.time in ("ended", "mistaken")
     return any(

@@ -1,14 +1,26 @@
 """Who is whose relative, by spaCy's dependency parse. The reader has already said who the people are."""
 
 import importlib
+import importlib.util
+import logging
+import os
+import shutil
+import subprocess
 import sys
+import tempfile
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from memory_core.language.segments import Span
-from memory_core.reading.download import MODEL, locate
+
+log = logging.getLogger(__name__)
+
+MODEL = "en_core_web_sm"
+FETCH_SECONDS = 180
 
 # The parser never sees a real name or role word, so their spelling and their case cannot mislead it.
 ROLE, NAME = "sister", "Mary"
@@ -113,3 +125,36 @@ def _import_spacy() -> Any:
 def load_parser(model: str) -> KinParser:
     """Loaded once per process."""
     return KinParser(model)
+
+
+def locate(model: str) -> str:
+    """What to give `spacy.load`. Only the default model is fetched; any other is the operator's to install."""
+    if model != MODEL or importlib.util.find_spec(MODEL):
+        return model
+    cache = Path(os.environ.get("XDG_CACHE_HOME", "~/.cache")).expanduser() / "mnemogate" / MODEL
+    if not cache.exists():
+        _fetch(cache)
+    return str(cache)
+
+
+def _fetch(destination: Path) -> None:
+    log.info("fetching spaCy's %s (12 MB)", MODEL)
+    destination.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=destination.parent) as folder:
+        for command in _commands(Path(folder)):
+            with suppress(subprocess.TimeoutExpired):
+                subprocess.run(
+                    command, stdin=subprocess.DEVNULL, capture_output=True, timeout=FETCH_SECONDS, check=False
+                )
+            if found := next(Path(folder).rglob(f"{MODEL}-*/config.cfg"), None):
+                with suppress(OSError):  # another process got there first
+                    found.parent.rename(destination)
+                return
+
+
+def _commands(folder: Path) -> Iterator[list[str]]:
+    """spaCy's own download comes from GitHub. Where that is out of reach, conda-forge has the same model."""
+    yield [sys.executable, "-m", "spacy", "download", MODEL, "--no-deps", "--target", str(folder / "pip")]
+    if conda := next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None):
+        target = str(folder / "conda")
+        yield [conda, "create", "-y", "--no-deps", "-p", target, "-c", "conda-forge", f"spacy-model-{MODEL}"]

@@ -11,8 +11,8 @@ from typing import Any
 
 from gateway.apps.authorship import Authorship
 from gateway.apps.settings import AppSettings
+from gateway.chat.injection import Placement
 from gateway.errors import ApiError
-from gateway.placement import Placement
 from gateway.protocols import PROTOCOLS
 from gateway.protocols.sse import EventSplitter, data_of
 from memory_core import InvalidInputError, Message

@@ -9,30 +9,18 @@ from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from gateway.access.gate import Gate
-from gateway.api import (
-    account,
-    admin,
-    callers,
-    conversations,
-    graph,
-    health,
-    imports,
-    inspection,
-    memories,
-    recall,
-    signals,
-    upkeep,
-)
+from gateway.api import admin, conversations, graph, imports, inspection, memories, recall, signals, users
+from gateway.chat.endpoint import Proxy
+from gateway.chat.passthrough import Passthrough
 from gateway.dashboard import add_dashboard
-from gateway.errors import ApiError
+from gateway.errors import ApiError, QueueError
 from gateway.mcp import add_mcp
-from gateway.protocols import error_body
-from gateway.queue.contract import QueueError
-from gateway.routes import add_provider_routes
-from gateway.services import Services
-from gateway.watch import ID_HEADER, Watch
+from gateway.protocols import PROTOCOLS, error_body
+from gateway.runtime.services import Services
+from gateway.runtime.watch import ID_HEADER, Watch
 from gateway.wire import error_response
 from memory_core import MemoryCoreError, StoreError
 from memory_core.arguments import describe
@@ -43,6 +31,9 @@ log = logging.getLogger(__name__)
 DESCRIPTION = "Every path is also served under `/u/{user}`. Lists are paged by `limit` and `offset`."
 SHOWN_TO_PAGES = ("x-memory-status", "x-memory-recall-id", "retry-after", ID_HEADER)
 NO_TELEMETRY: Any = {"tracing": False, "metrics": False, "logs": False}  # FastAPI's own would name users by their paths
+
+# A mistyped call, as to /v1/memories, must not carry a user's words to the provider.
+OUR_OWN = ("/v1/memor", "/v1/admin")
 
 
 def create_app(services: Services) -> FastAPI:
@@ -56,9 +47,10 @@ def create_app(services: Services) -> FastAPI:
         telemetry=NO_TELEMETRY,
     )
     app.state.services = services
-    app.include_router(health.router)
-    for part in (account, callers, conversations, memories, recall, graph, signals, inspection, imports, upkeep):
-        app.include_router(part.router, prefix="/v1/memory", dependencies=[Depends(_note_deletion)])
+    app.include_router(admin.health)
+    parts = (users, conversations, memories, recall, graph, signals, inspection, imports)
+    for router in (*(part.router for part in parts), memories.upkeep):
+        app.include_router(router, prefix="/v1/memory", dependencies=[Depends(_note_deletion)])
     app.include_router(admin.router, prefix="/v1/admin", dependencies=[Depends(_note_deletion)])
     add_dashboard(app)
     add_mcp(app, services)
@@ -73,7 +65,7 @@ def create_worker_app(services: Services) -> FastAPI:
     """A worker serves only what its operator asks of it."""
     app = FastAPI(openapi_url=None, telemetry=NO_TELEMETRY)
     app.state.services = services
-    app.include_router(health.router)
+    app.include_router(admin.health)
     _add_middleware(app, services)
     return app
 
@@ -119,3 +111,30 @@ def _translated(request: Request, error: Exception) -> ApiError:
             return ApiError(error.status_code, message, headers=error.headers)
         case _:
             return ApiError(500, "the gateway failed; its log has the details")
+
+
+class ChatRoutes:
+    """Takes chat requests straight to the proxy, past the router and the layers that only the memory API needs."""
+
+    def __init__(self, app: ASGIApp, services: Services) -> None:
+        self._app = app
+        self._proxies = {f"/v1{protocol.path}": Proxy(services, protocol) for protocol in PROTOCOLS}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http" and scope["method"] == "POST" and (proxy := self._proxies.get(scope["path"])):
+            scope["endpoint"] = proxy
+            await proxy(scope, receive, send)
+        else:
+            await self._app(scope, receive, send)
+
+
+def add_provider_routes(app: FastAPI, services: Services) -> None:
+    app.add_middleware(ChatRoutes, services=services)
+    passthrough, not_found = Passthrough(services), app.router.default
+
+    async def unrouted(scope: Scope, receive: Receive, send: Send) -> None:
+        path = scope["path"]
+        is_relayed = scope["type"] == "http" and path.startswith("/v1/") and not path.lower().startswith(OUR_OWN)
+        await (passthrough if is_relayed else not_found)(scope, receive, send)
+
+    app.router.default = unrouted

@@ -13,6 +13,14 @@ class StartupError(Exception):
     """The gateway cannot start. The message is one sentence for the operator."""
 
 
+class QueueError(Exception):
+    """The queue cannot be reached or written."""
+
+
+class QueueFullError(QueueError):
+    """It takes no more jobs, but gives out those that it has."""
+
+
 class ApiError(Exception):
     """A request cannot be served. The message is for the caller, and names the cause."""
 

@@ -1,23 +1,31 @@
-"""What an admin key may see and do within its tenant: users, the queue, dead letters and the audit log."""
+"""What operators call: health and metrics, and within an admin key's tenant its users, queue and audit log."""
 
 import asyncio
+from contextlib import suppress
 from datetime import datetime
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query, Request
+from fastapi import APIRouter, Query, Request, Response
+from prometheus_client import CONTENT_TYPE_LATEST
 from pydantic import BaseModel
 
-from gateway.api.bodies import BoundedRoute
-from gateway.api.dependencies import CallerOf, ServicesOf, audit
-from gateway.api.paging import Page, Paged
-from gateway.api.replies import Done
-from gateway.queue.letters import Envelope, envelope_of, letters_of, readable, replay
+from gateway.api.dependencies import BoundedRoute, CallerOf, ServicesOf, audit
+from gateway.api.replies import Done, Page, Paged
+from gateway.errors import QueueError
+from gateway.queue.contract import Envelope, envelope_of, letters_of, readable, replay
+from gateway.runtime.metrics import Gauges, exposition
+from gateway.wire import JsonResponse
 from memory_core import Owner
 from memory_core.arguments import Name, Strict
 from memory_core.store.accounts import Account
 from memory_core.store.audit import AuditEntry
 
 router = APIRouter(route_class=BoundedRoute, tags=["Admin"])
+
+health = APIRouter(tags=["Health"])
+
+PARTS = ("store", "queue", "disk", "embedder", "keys")
+BACKLOG_SECONDS = 3
 
 
 class QueueStatus(BaseModel):
@@ -118,3 +126,30 @@ async def read_audit_log(
     if not page.offset:  # or each page would push the next one along
         await audit(request, "read_audit_log", owner)
     return page.part(*found)
+
+
+@health.get("/health/live")
+async def live() -> JsonResponse:
+    return JsonResponse({"status": "ok"})
+
+
+@health.get("/health/ready")
+async def ready(services: ServicesOf) -> JsonResponse:
+    """200 once the models are warm. A degraded gateway still serves; `faults` says what is wrong with it."""
+    if not services.warm.is_set():
+        return JsonResponse({"status": "starting"}, 503)
+    faults = services.faults()
+    return JsonResponse({"status": "degraded" if faults else "ok", "faults": faults})
+
+
+@health.get("/metrics")
+async def metrics(services: ServicesOf) -> Response:
+    """In Prometheus's format. Where there are keys, it needs an admin's."""
+    backlog = None
+    with suppress(QueueError, TimeoutError):
+        async with asyncio.timeout(BACKLOG_SECONDS):
+            backlog = await services.inbox.queue.backlog()
+    faults = services.faults()
+    up = dict.fromkeys(PARTS, True) | {"queue": backlog is not None} | dict.fromkeys(faults, False)
+    gauges = Gauges(backlog, up, services.engine.indexes.size)
+    return Response(await asyncio.to_thread(exposition, gauges), media_type=CONTENT_TYPE_LATEST)

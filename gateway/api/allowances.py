@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from gateway.errors import ApiError
-from gateway.services import Services
+from gateway.runtime.services import Services
 from memory_core import Owner
 from memory_core.store.accounts import Allowance
 

@@ -10,12 +10,10 @@ from pydantic import BaseModel, Field
 
 from gateway.access.identity import HOW_TO_NAME_A_USER
 from gateway.api.allowances import require_room
-from gateway.api.bodies import BoundedRoute
-from gateway.api.dependencies import DryRun, MemoryOf, ServicesOf, SettledMemory, VisitOf, settle
-from gateway.api.paging import Page, Paged
-from gateway.api.replies import Deleted, Done
+from gateway.api.dependencies import BoundedRoute, DryRun, MemoryOf, ServicesOf, SettledMemory, VisitOf, settle
+from gateway.api.replies import Deleted, Done, Page, Paged
 from gateway.errors import ApiError
-from gateway.services import Services
+from gateway.runtime.services import Services
 from gateway.wire import JsonResponse
 from memory_core import NotFoundError, StoreError
 from memory_core.arguments import Name, Said, Strict, Timezone

@@ -6,10 +6,8 @@ from fastapi import APIRouter
 from pydantic import BaseModel
 
 from gateway.api import pipeline
-from gateway.api.bodies import BoundedRoute
-from gateway.api.dependencies import MemoryOf, SettledMemory
-from gateway.api.paging import Page, Paged
-from gateway.api.replies import Done
+from gateway.api.dependencies import BoundedRoute, MemoryOf, SettledMemory
+from gateway.api.replies import Done, Page, Paged
 from memory_core.arguments import Name, Question
 from memory_core.graph import Answer, Connectivity, Description, Entity, Fact, RelationUse, Statistics
 from memory_core.views.graph import SuppressedFact

@@ -8,8 +8,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request
 
 from gateway.api.allowances import require_room, require_unpaused
-from gateway.api.bodies import BoundedRoute, FileRoute
-from gateway.api.dependencies import ServicesOf, SettledMemory
+from gateway.api.dependencies import BoundedRoute, FileRoute, ServicesOf, SettledMemory
 from gateway.wire import read_body
 from memory_core.importing import Batch, DateOrder, ImportReport, import_history, take_in
 

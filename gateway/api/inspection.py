@@ -6,9 +6,8 @@ from typing import Any
 from fastapi import APIRouter
 from pydantic import Field
 
-from gateway.api.bodies import BoundedRoute
-from gateway.api.dependencies import ServicesOf, SettledMemory, VisitOf
-from gateway.api.paging import Page, Paged
+from gateway.api.dependencies import BoundedRoute, ServicesOf, SettledMemory, VisitOf
+from gateway.api.replies import Page, Paged
 from memory_core import Memory, MemoryRecord
 from memory_core.arguments import Name, Said, Strict
 from memory_core.dialogue import as_messages

@@ -1,22 +1,30 @@
-"""Single memories: storing, reading, changing and deleting them."""
+"""Memories: storing, reading, changing and deleting them, and their upkeep."""
 
 import asyncio
+import logging
+from collections.abc import AsyncIterator
 from typing import Any
 
 from fastapi import APIRouter, Depends
+from fastapi.responses import StreamingResponse
 from pydantic import Field
 
 from gateway.api.allowances import require_room, require_room_to_change
-from gateway.api.bodies import BoundedRoute
-from gateway.api.dependencies import DryRun, MemoryOf, ServicesOf, SettledMemory, VisitOf
-from gateway.api.paging import Page, Paged
-from gateway.api.replies import Deleted
+from gateway.api.dependencies import BoundedRoute, DryRun, MemoryOf, ServicesOf, SettledMemory, VisitOf
+from gateway.api.replies import Deleted, Page, Paged
 from gateway.errors import ApiError
-from memory_core import Changed, MemoryRecord
+from gateway.protocols.sse import event_of
+from gateway.providers.base import EVENT_STREAM
+from memory_core import Changed, MaintenanceReport, Memory, MemoryCoreError, MemoryRecord, Stats
 from memory_core.arguments import Edit, Note, Strict, Text
+from memory_core.export import as_json
 from memory_core.model import State
 
 router = APIRouter(route_class=BoundedRoute, tags=["Memories"])
+
+log = logging.getLogger(__name__)
+
+upkeep = APIRouter(route_class=BoundedRoute, tags=["Maintenance"])
 
 
 class Notes(Strict):
@@ -126,3 +134,32 @@ def pin(memory_id: str, memory: MemoryOf) -> MemoryRecord:
 @router.post("/memories/{memory_id}/unpin")
 def unpin(memory_id: str, memory: MemoryOf) -> MemoryRecord:
     return memory.memories.pin(memory_id, pinned=False)
+
+
+@upkeep.post("/maintenance", response_model=MaintenanceReport)
+async def maintain(memory: SettledMemory, stream: bool = False) -> MaintenanceReport | StreamingResponse:
+    """Runs maintenance to its end. With `stream`, events carry summaries as they are written, then the counts."""
+    if stream:
+        return StreamingResponse(_watched(memory), media_type=EVENT_STREAM)
+    return await asyncio.to_thread(memory.maintain)
+
+
+@upkeep.get("/stats")
+def stats(memory: SettledMemory) -> Stats:
+    return memory.stats()
+
+
+async def _watched(memory: Memory) -> AsyncIterator[bytes]:
+    loop, pieces = asyncio.get_running_loop(), asyncio.Queue[str | None]()
+    running = loop.run_in_executor(
+        None, memory.maintain, lambda text: loop.call_soon_threadsafe(pieces.put_nowait, text)
+    )
+    running.add_done_callback(lambda _: pieces.put_nowait(None))
+    while (text := await pieces.get()) is not None:
+        yield event_of({"text": text})
+    try:
+        last = as_json(running.result())
+    except MemoryCoreError as error:
+        log.warning("maintenance failed: %s", error)
+        last = ApiError.of(error).in_openai_shape()
+    yield event_of(last)

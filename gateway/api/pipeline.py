@@ -4,10 +4,8 @@ from typing import Any
 
 from fastapi import APIRouter
 
-from gateway.api.bodies import BoundedRoute
-from gateway.api.dependencies import MemoryOf, SettledMemory
-from gateway.api.paging import Page, Paged
-from gateway.api.replies import Done
+from gateway.api.dependencies import BoundedRoute, MemoryOf, SettledMemory
+from gateway.api.replies import Done, Page, Paged
 from memory_core.arguments import Name, Strict
 from memory_core.graph import Fact
 from memory_core.store.pipeline import Phase, Run

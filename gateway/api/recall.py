@@ -8,9 +8,8 @@ from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
 from gateway.api.allowances import require_unpaused
-from gateway.api.bodies import BoundedRoute
-from gateway.api.dependencies import CaughtUpMemory, MemoryOf, ServicesOf, SettledMemory, VisitOf
-from gateway.api.paging import Page, Paged
+from gateway.api.dependencies import BoundedRoute, CaughtUpMemory, MemoryOf, ServicesOf, SettledMemory, VisitOf
+from gateway.api.replies import Page, Paged
 from memory_core import Hit, Memory, MemoryRecord
 from memory_core.arguments import Feedback, Name, Search
 from memory_core.export import as_json

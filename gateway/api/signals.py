@@ -5,10 +5,8 @@ from typing import Any, Literal
 from fastapi import APIRouter
 from pydantic import BaseModel
 
-from gateway.api.bodies import BoundedRoute
-from gateway.api.dependencies import MemoryOf, SettledMemory
-from gateway.api.paging import Page, Paged
-from gateway.api.replies import Done
+from gateway.api.dependencies import BoundedRoute, MemoryOf, SettledMemory
+from gateway.api.replies import Done, Page, Paged
 from memory_core import MemoryRecord
 from memory_core.arguments import IntentVerdict, Strict, Text
 from memory_core.graph import Fact

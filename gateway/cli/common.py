@@ -20,9 +20,8 @@ ConfigFile = Annotated[
 
 @contextmanager
 def one_sentence_errors() -> Iterator[None]:
-    from gateway.errors import StartupError
-    from gateway.logs import configure_logging, printable
-    from gateway.queue.contract import QueueError
+    from gateway.errors import QueueError, StartupError
+    from gateway.runtime.logs import configure_logging, printable
     from memory_core import MemoryCoreError
 
     configure_logging()

@@ -12,7 +12,7 @@ from gateway.cli.common import ConfigFile, one_sentence_errors
 def backup(file: Annotated[Path, typer.Argument(help="A new file.")], config: ConfigFile = None) -> None:
     """Copy the store and the queue to one file, while the gateway runs."""
     with one_sentence_errors():
-        from gateway import backups
+        from gateway.ops import backups
         from gateway.settings import load_settings
 
         typer.echo(f"Backed up {asyncio.run(backups.back_up(load_settings(config), file))}.")
@@ -21,7 +21,7 @@ def backup(file: Annotated[Path, typer.Argument(help="A new file.")], config: Co
 def restore(file: Annotated[Path, typer.Argument(help="What `backup` wrote.")], config: ConfigFile = None) -> None:
     """Fill an empty store, SQLite or PostgreSQL, from a backup."""
     with one_sentence_errors():
-        from gateway import backups
+        from gateway.ops import backups
         from gateway.settings import load_settings
 
         typer.echo(f"Restored {asyncio.run(backups.restore(load_settings(config), file))}.")
@@ -30,7 +30,7 @@ def restore(file: Annotated[Path, typer.Argument(help="What `backup` wrote.")], 
 def migrate_store(config: ConfigFile = None) -> None:
     """Move the SQLite store in `data_dir` to the empty PostgreSQL database at `database_url`."""
     with one_sentence_errors():
-        from gateway import backups
+        from gateway.ops import backups
         from gateway.settings import load_settings
 
         settings = load_settings(config)

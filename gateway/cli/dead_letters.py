@@ -22,7 +22,7 @@ app = typer.Typer(help="Show, replay or discard the jobs that could not be learn
 @app.command("list")
 def list_letters(config: ConfigFile = None, tenant: AnyTenant = None) -> None:
     """List them, without their text."""
-    from gateway.queue.letters import envelope_of
+    from gateway.queue.contract import envelope_of
 
     async def run() -> None:
         async with _letters(config, tenant, None, "list_dead_letters") as (_, letters):
@@ -35,7 +35,7 @@ def list_letters(config: ConfigFile = None, tenant: AnyTenant = None) -> None:
 @app.command()
 def show(letter_id: str, config: ConfigFile = None) -> None:
     """Print one, with its text."""
-    from gateway.queue.letters import envelope_of, readable
+    from gateway.queue.contract import envelope_of, readable
 
     async def run() -> None:
         async with _letters(config, None, [letter_id], "read_dead_letter") as (_, letters):
@@ -54,7 +54,7 @@ def replay(
     tenant: AnyTenant = None,
 ) -> None:
     """Queue them again."""
-    from gateway.queue.letters import replay as queue_again
+    from gateway.queue.contract import replay as queue_again
 
     async def run() -> None:
         async with _letters(config, tenant, ids or None, "replay_dead_letters") as (queue, letters):
@@ -85,9 +85,8 @@ async def _letters(
     config: Path | None, tenant: str | None, ids: Sequence[str] | None, action: str
 ) -> AsyncIterator[tuple["Queue", list["DeadLetter"]]]:
     """The queue and the chosen letters, once the audit log says whose they are."""
-    from gateway.queue.contract import closed_after
-    from gateway.queue.letters import letters_of, readable
-    from gateway.services import open_queue
+    from gateway.queue.contract import closed_after, letters_of, readable
+    from gateway.runtime.services import open_queue
     from gateway.settings import load_settings
 
     with opened_store(config) as store:

@@ -26,8 +26,8 @@ def demo(
 
     _unwind_on_signals()
     with one_sentence_errors(), tempfile.TemporaryDirectory(prefix="mnemogate-demo-") as folder:
-        from gateway import server
         from gateway.dashboard import sample
+        from gateway.runtime import server
         from gateway.settings import Settings
 
         settings = Settings(data_dir=Path(folder), default_user=sample.USER)

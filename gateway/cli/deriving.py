@@ -14,7 +14,7 @@ def rebuild(config: ConfigFile = None) -> None:
     """Derive every user's facts, rules and signals afresh. Explicit edits are kept, and a gateway may be running."""
     with one_sentence_errors():
         from gateway.errors import StartupError
-        from gateway.services import open_engine
+        from gateway.runtime.services import open_engine
         from gateway.settings import load_settings
         from memory_core import Memory
 

@@ -18,8 +18,8 @@ Tenant = Annotated[str, typer.Option(help="A gateway with no keys has only `defa
 
 def doctor(config: ConfigFile = None) -> None:
     """Check the configuration, models, store, queue and providers, and say how to fix each fault."""
-    from gateway.doctor import examine
-    from gateway.logs import configure_logging, printable
+    from gateway.ops.doctor import examine
+    from gateway.runtime.logs import configure_logging, printable
 
     async def report() -> bool:
         is_well = True

@@ -66,7 +66,7 @@ def _print(
     with one_sentence_errors():
         from contextlib import closing
 
-        from gateway.services import open_engine
+        from gateway.runtime.services import open_engine
         from gateway.settings import load_settings
         from memory_core import Memory, NotFoundError, Owner
         from memory_core.export import as_json

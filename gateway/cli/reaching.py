@@ -98,6 +98,6 @@ def session(target: "Target", provider_key: str | None = None, *, chats: bool = 
 
 def start_logging(target: "Target") -> None:
     if not target.url:
-        from gateway.logs import configure_logging
+        from gateway.runtime.logs import configure_logging
 
         configure_logging()

@@ -20,7 +20,7 @@ def serve(
 ) -> None:
     """Run the gateway."""
     with one_sentence_errors():
-        from gateway import server, supervisor
+        from gateway.runtime import server, supervisor
         from memory_core.store import Store
 
         settings = _settings_for_a_service(config)
@@ -41,7 +41,7 @@ def worker(
 ) -> None:
     """Learn queued turns, apart from any gateway."""
     with one_sentence_errors():
-        from gateway import server
+        from gateway.runtime import server
 
         settings = _settings_for_a_service(config)
         listener = None if port is None else server.listen(host, port, settings)
@@ -52,7 +52,7 @@ def fetch(config: ConfigFile = None) -> None:
     """Download the models, so that serving needs no network."""
     with one_sentence_errors():
         from gateway.errors import StartupError
-        from gateway.services import open_engine
+        from gateway.runtime.services import open_engine
         from gateway.settings import load_settings
 
         engine = open_engine(load_settings(config), in_memory=True)
@@ -63,7 +63,7 @@ def fetch(config: ConfigFile = None) -> None:
 
 
 def _settings_for_a_service(config: Path | None) -> "Settings":
-    from gateway.logs import configure_logging
+    from gateway.runtime.logs import configure_logging
     from gateway.settings import load_settings
 
     settings = load_settings(config)

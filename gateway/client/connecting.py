@@ -94,9 +94,8 @@ def _headers(key: str | None, agent: str | None) -> dict[str, str]:
 async def _own_gateway(target: Target, chats: bool) -> AsyncIterator[tuple[httpx.AsyncBaseTransport, str | None]]:
     from gateway.app import create_app
     from gateway.client.in_process import InProcess
-    from gateway.errors import StartupError
-    from gateway.queue.contract import QueueError
-    from gateway.services import Services
+    from gateway.errors import QueueError, StartupError
+    from gateway.runtime.services import Services
     from gateway.settings import load_settings
     from memory_core import MemoryCoreError
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import yaml
 
-from gateway.services import open_engine
+from gateway.runtime.services import open_engine
 from gateway.settings import Settings
 from memory_core import Memory, Message, Owner
 from memory_core.arguments import Strict

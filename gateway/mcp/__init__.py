@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from fastapi import FastAPI
 
-    from gateway.services import Services
+    from gateway.runtime.services import Services
 
 
 def add_mcp(app: "FastAPI", services: "Services") -> None:

@@ -15,7 +15,7 @@ from gateway.access.identity import ENCODED_USER, identify
 from gateway.client.api import GatewayError, MemoryClient, segment
 from gateway.client.in_process import BASE_URL, InProcess
 from gateway.errors import ApiError
-from gateway.services import Services
+from gateway.runtime.services import Services
 
 if TYPE_CHECKING:
     from mcp.server.lowlevel import Server

@@ -4,14 +4,14 @@ import asyncio
 from dataclasses import replace
 
 from gateway.access.identity import Visit
+from gateway.chat.turn import RememberedTurn
 from gateway.errors import ApiError
 from gateway.objects.holdings import Holdings, not_found
 from gateway.objects.threads import Lead
 from gateway.objects.trail import REBUILD_SECONDS
 from gateway.protocols.responses import Responses, is_finished
 from gateway.providers.base import Call, not_bridged
-from gateway.services import Services
-from gateway.turn import RememberedTurn
+from gateway.runtime.services import Services
 from gateway.wire import Json
 from memory_core import Message
 

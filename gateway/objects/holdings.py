@@ -9,8 +9,8 @@ from typing import TypeVar
 
 from gateway.access.identity import Visit
 from gateway.errors import ApiError
-from gateway.logs import cause_of
-from gateway.services import Services
+from gateway.runtime.logs import cause_of
+from gateway.runtime.services import Services
 from memory_core import Owner, StoreError
 from memory_core.store import Ledger
 from memory_core.store.objects import ProviderObject, ProviderObjects

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from gateway.objects.holdings import Holdings
-from gateway.services import Services
+from gateway.runtime.services import Services
 from memory_core import Message, Owner
 from memory_core.store import Ledger
 from memory_core.store.objects import ProviderObject, ProviderObjects

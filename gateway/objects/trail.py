@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from gateway.access.identity import Visit
+from gateway.chat.turn import Turn
 from gateway.errors import ApiError
-from gateway.logs import cause_of
 from gateway.objects.holdings import Holdings, is_storable
 from gateway.objects.references import IN_MODEL_CALLS, left_by, made_with, used_by
 from gateway.objects.threads import Lead, Thread
@@ -15,8 +15,8 @@ from gateway.protocols.base import ChatProtocol, object_in, objects_in, string_i
 from gateway.protocols.messages import Messages
 from gateway.protocols.responses import Responses, conversation_of, is_finished, items_of, kind_of
 from gateway.providers.responses_bridge import BRIDGED
-from gateway.services import Services
-from gateway.turn import Turn
+from gateway.runtime.logs import cause_of
+from gateway.runtime.services import Services
 from gateway.wire import Json
 from memory_core import Message, StoreError
 from memory_core.arguments import MAX_NAME_LENGTH

@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from gateway import metrics
 from gateway.errors import ApiError
 from gateway.providers.base import Answer, Call, Provider
 from gateway.providers.library import litellm
+from gateway.runtime import metrics
 from gateway.settings import ListedModel, RouterSettings
 
 log = logging.getLogger(__name__)

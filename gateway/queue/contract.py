@@ -8,18 +8,13 @@ never lost, and the store's receipts make a second delivery do nothing.
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from typing import NamedTuple, Protocol, Self, TypeVar
 
-from memory_core import Owner
+from pydantic import ValidationError
+
+from memory_core import NotFoundError, Owner
 from memory_core.learning.observation import Observation
-
-
-class QueueError(Exception):
-    """The queue cannot be reached or written."""
-
-
-class QueueFullError(QueueError):
-    """It takes no more jobs, but gives out those that it has."""
 
 
 def lane_of(owner: Owner) -> str:
@@ -147,3 +142,49 @@ async def closed_after(queue: AnyQueue) -> AsyncIterator[AnyQueue]:
         yield queue
     finally:
         await queue.close()
+
+
+@dataclass(frozen=True, slots=True)
+class Envelope:
+    """All but the text. The names are None where the job cannot even be read."""
+
+    id: str
+    tenant: str | None
+    user: str | None
+    within: str | None
+    turns: int
+    cause: str
+    at: datetime
+
+
+def readable(job: Job) -> Observation | None:
+    try:
+        return job.observation()
+    except ValidationError:
+        return None
+
+
+def envelope_of(letter: DeadLetter) -> Envelope:
+    observation, at = readable(letter.job), datetime.fromtimestamp(letter.at, UTC)
+    if observation is None:
+        return Envelope(letter.job.id, None, None, None, 0, letter.cause, at)
+    owner, turns = observation.owner, len(observation.utterances)
+    return Envelope(letter.job.id, owner.namespace, owner.user, owner.within, turns, letter.cause, at)
+
+
+async def letters_of(queue: Queue, tenant: str | None, ids: Sequence[str] | None = None) -> list[DeadLetter]:
+    """One tenant's, or with None everybody's: those with these ids, or with None all."""
+    letters = [letter for letter in await queue.dead_letters() if tenant in (None, envelope_of(letter).tenant)]
+    if ids is None:
+        return letters
+    wanted = set(ids)
+    if unknown := wanted - {letter.job.id for letter in letters}:
+        raise NotFoundError(f"no dead letter {min(unknown)[:64]!r}")
+    return [letter for letter in letters if letter.job.id in wanted]
+
+
+async def replay(queue: Queue, letters: Sequence[DeadLetter]) -> None:
+    """Each goes back before it is discarded: a crash in between may repeat a job, which does nothing."""
+    for letter in letters:
+        await queue.put([letter.job])
+        await queue.discard(letter)

@@ -12,19 +12,64 @@ from typing import Any, TypeVar
 
 import sqlalchemy as sa
 
-from gateway.queue.contract import Backlog, DeadLetter, Job, Lease, Outcome, QueueError, Sent
-from gateway.queue.schema import dead_letters, jobs, lanes, sent
+from gateway.errors import QueueError
+from gateway.queue.contract import Backlog, DeadLetter, Job, Lease, Outcome, Sent
 from memory_core import MemoryCoreError
 from memory_core.baton import BATON
 from memory_core.model import new_id
 from memory_core.store.database import Database, Location
+from memory_core.store.schema import Serial
 from memory_core.store.table import in_chunks
+
+metadata = sa.MetaData()
 
 T = TypeVar("T")
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 PAGE = 200
 PURGED_AT_ONCE = 20  # so few that a full disk's reserve has room for it
+
+
+def _job_table(name: str, *more: sa.Column[str] | sa.Column[float]) -> sa.Table:
+    return sa.Table(
+        name,
+        metadata,
+        sa.Column("seq", Serial, primary_key=True),
+        sa.Column("id", sa.Text, nullable=False),
+        sa.Column("lane", sa.Text, nullable=False),
+        sa.Column("marks", sa.Text, nullable=False),
+        sa.Column("at", sa.Double, nullable=False),
+        *more,
+        sa.Column("payload", sa.LargeBinary, nullable=False),
+        sa.Index(f"{name}_in_order", "lane", "seq"),
+        sqlite_autoincrement=True,
+    )
+
+
+# Times are seconds since 1970.
+jobs = _job_table("queue_jobs")
+dead_letters = _job_table("queue_dead_letters", sa.Column("cause", sa.Text, nullable=False))
+
+# A lane with jobs has a row here. Leasing it, or backing off, moves `due_at` into the future.
+lanes = sa.Table(
+    "queue_lanes",
+    metadata,
+    sa.Column("lane", sa.Text, primary_key=True),
+    sa.Column("due_at", sa.Double, nullable=False, index=True),
+    sa.Column("token", sa.Text),
+    sa.Column("failures", sa.Integer, nullable=False),
+)
+
+# The jobs that wait in Redis, by which their loss is known.
+sent = sa.Table(
+    "queue_sent",
+    metadata,
+    sa.Column("seq", Serial, primary_key=True),
+    sa.Column("id", sa.Text, nullable=False),
+    sa.Column("lane", sa.Text, nullable=False),
+    sqlite_autoincrement=True,
+)
+
 
 _IN_LANE = jobs.c.lane == sa.bindparam("name")
 _WAITING = sa.select(jobs.c.id, jobs.c.marks).where(_IN_LANE)

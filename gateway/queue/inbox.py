@@ -1,25 +1,103 @@
 """The gateway's side of the queue: handing turns in, and waiting until they are learned."""
 
 import asyncio
+import logging
 import time
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
 from math import inf
+from weakref import WeakValueDictionary
 
 from cachetools import TTLCache
 
-from gateway.queue.contract import Job, Queue, QueueError, lane_of, lanes_within
-from gateway.queue.holding import Holding
-from gateway.queue.letters import readable
-from gateway.queue.signal import Signal, wait_briefly
+from gateway.errors import QueueError
+from gateway.queue.contract import Job, Queue, lane_of, lanes_within, readable
+from gateway.runtime import metrics
 from memory_core import Owner
 from memory_core.learning.observation import Observation
+
+log = logging.getLogger(__name__)
+
+MAX_BYTES = 64 * 2**20
+RETRY_SECONDS = 0.25
+JOBS_AT_ONCE = 100
 
 FIRST_POLL_SECONDS, LONGEST_POLL_SECONDS = 0.02, 0.08  # for a worker in another process
 POLLS_PER_SECOND = 100  # of all waiters together
 HURRIED_POLL_SECONDS = 0.12  # but a chat, which gives up soon, gets a second look however many wait
 STALL_SECONDS = 60
 VAIN_WAITS, VAIN_WITHIN_SECONDS = 8, 1.0  # so many users, let down so lately, show that the queue is behind
+
+
+class Signal:
+    """A waiter may name a subject, and is then woken for that alone."""
+
+    def __init__(self) -> None:
+        self._awaited: WeakValueDictionary[str, asyncio.Event] = WeakValueDictionary()
+
+    @property
+    def subjects(self) -> int:
+        """How many are being waited for."""
+        return len(self._awaited)
+
+    def fire(self, subject: str = "") -> None:
+        if event := self._awaited.pop(subject, None):
+            event.set()
+
+    def next(self, subject: str = "") -> asyncio.Event:
+        """Take this before looking, and wait on it afterwards: then no firing can slip in between."""
+        return self._awaited.setdefault(subject, asyncio.Event())
+
+
+async def wait_briefly(event: asyncio.Event, seconds: float) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await event.wait()
+
+
+class Holding:
+    """The last resort for a chat's turn when no queue can be written, as on a full disk: RAM, until one can."""
+
+    def __init__(self, queue: Queue) -> None:
+        self._queue = queue
+        self.jobs: list[Job] = []
+        self._size = 0
+        self._retrying: asyncio.Task[None] | None = None
+
+    def hold(self, jobs: Sequence[Job], cause: str) -> None:
+        if (size := self._size + sum(len(job.payload) for job in jobs)) > MAX_BYTES:
+            raise QueueError(f"{cause}, and {MAX_BYTES >> 20} MB of turns are already waiting in RAM")
+        self.jobs += jobs
+        self._size = size
+        metrics.TURNS_HELD.inc(len(jobs))
+        if self._retrying is None or self._retrying.done():
+            log.error("%s; turns wait in RAM, and will be lost if this process ends first", cause)
+            self._retrying = asyncio.create_task(self._retry())
+
+    def drop(self, concerns: Callable[[Job], bool]) -> None:
+        self.jobs = [job for job in self.jobs if not concerns(job)]
+        self._size = sum(len(job.payload) for job in self.jobs)
+
+    async def close(self) -> None:
+        if self._retrying is not None:
+            self._retrying.cancel()
+            await asyncio.wait([self._retrying])
+        await self._hand_in()
+        if self.jobs:
+            metrics.TURNS_LOST.labels("shutdown").inc(len(self.jobs))
+            log.error("%d turns could not be queued before the process ended, and are not remembered", len(self.jobs))
+
+    async def _retry(self) -> None:
+        while self.jobs:
+            await asyncio.sleep(RETRY_SECONDS)
+            await self._hand_in()
+        log.info("no turns wait in RAM any more")
+
+    async def _hand_in(self) -> None:
+        with suppress(QueueError):
+            while batch := self.jobs[:JOBS_AT_ONCE]:
+                await self._queue.put(batch)
+                self.drop(frozenset(batch).__contains__)
 
 
 class Inbox:

@@ -11,7 +11,8 @@ from redis.backoff import NoBackoff
 from redis.exceptions import ConnectionError as RedisConnectionError
 from redis.exceptions import RedisError, ResponseError
 
-from gateway.queue.contract import Backlog, DeadLetter, Job, Lease, Outcome, QueueError, QueueFullError, Sent
+from gateway.errors import QueueError, QueueFullError
+from gateway.queue.contract import Backlog, DeadLetter, Job, Lease, Outcome, Sent
 from memory_core.model import new_id
 
 PREFIX = "mnemogate:"

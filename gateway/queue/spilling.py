@@ -6,7 +6,8 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
-from gateway.queue.contract import Backlog, DeadLetter, Job, Lease, Outcome, Queue, QueueError, QueueFullError
+from gateway.errors import QueueError, QueueFullError
+from gateway.queue.contract import Backlog, DeadLetter, Job, Lease, Outcome, Queue
 
 log = logging.getLogger(__name__)
 

@@ -5,10 +5,11 @@ import logging
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 
-from gateway import metrics
-from gateway.queue.contract import Job, QueueError, Sent, user_key_of
+from gateway.errors import QueueError
+from gateway.queue.contract import Job, Sent, user_key_of
 from gateway.queue.embedded import EmbeddedQueue
 from gateway.queue.redis_streams import RedisQueue
+from gateway.runtime import metrics
 from memory_core import StoreError
 
 log = logging.getLogger(__name__)

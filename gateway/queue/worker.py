@@ -7,12 +7,12 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import accumulate
 
-from gateway import metrics
-from gateway.logs import cause_of
+from gateway.errors import QueueError
 from gateway.pacing import let_chats_go_first
-from gateway.queue.contract import Job, Lease, Outcome, QueueError
-from gateway.queue.inbox import Inbox
-from gateway.queue.signal import wait_briefly
+from gateway.queue.contract import Job, Lease, Outcome
+from gateway.queue.inbox import Inbox, wait_briefly
+from gateway.runtime import metrics
+from gateway.runtime.logs import cause_of
 from memory_core import StoreError
 from memory_core.learning.observation import Observation
 

@@ -24,7 +24,7 @@ QUESTION = "What is my ferret called?"
 
 @pytest.fixture(autouse=True)
 def leave_logging_alone(monkeypatch):
-    monkeypatch.setattr("gateway.logs.configure_logging", lambda *_: None)
+    monkeypatch.setattr("gateway.runtime.logs.configure_logging", lambda *_: None)
 
 
 def command(*where):

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from gateway.attempts import BINDING_BETA
+from gateway.chat.overflow import BINDING_BETA
 from memory_core.model import digest
 from tests.support.chats import APIS, Chat, pieces_of
 from tests.support.gateway import says

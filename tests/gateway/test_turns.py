@@ -128,7 +128,7 @@ def slow_redaction(monkeypatch):
         return Redacted(text)
 
     monkeypatch.setattr("memory_core.dialogue.take_secrets", take_secrets)
-    monkeypatch.setattr("gateway.turn.KEEP_SECONDS", 0.01)
+    monkeypatch.setattr("gateway.chat.turn.KEEP_SECONDS", 0.01)
     yield began, may_end
     may_end.set()
 

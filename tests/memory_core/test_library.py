@@ -11,7 +11,6 @@ from alembic.migration import MigrationContext
 
 import memory_core
 from gateway.queue import embedded
-from gateway.queue import schema as queue_schema
 from memory_core import AsyncMemory, InvalidInputError, Memory, Owner, StoreError
 from memory_core.lifecycle.upkeep import Upkeep
 from memory_core.store import ledger, schema
@@ -189,7 +188,7 @@ async def test_asyncio_gets_the_whole_front_door():
         assert (await memory.run(lambda sync: sync.memories.get(note.id))).uses == 1
 
 
-@pytest.mark.parametrize(("migrations", "tables"), [(ledger.MIGRATIONS, schema), (embedded.MIGRATIONS, queue_schema)])
+@pytest.mark.parametrize(("migrations", "tables"), [(ledger.MIGRATIONS, schema), (embedded.MIGRATIONS, embedded)])
 def test_the_migrations_build_todays_schema(migrations, tables):
     with Database(None, migrations).reading() as connection:
         context = MigrationContext.configure(connection, opts={"version_table": f"{migrations.parent.name}_version"})

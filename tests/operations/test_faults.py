@@ -14,7 +14,7 @@ from contextlib import contextmanager
 import httpx
 import pytest
 
-from gateway.queue import holding
+from gateway.queue import inbox
 from memory_core.store import lookout
 from tests.support.gateway import ROOT, says
 from tests.support.servers import children_of, eventually
@@ -189,7 +189,7 @@ def test_a_full_disk(gateway_process):
 
 
 def test_what_not_even_ram_can_hold_is_counted_and_logged(start_gateway, monkeypatch, caplog):
-    monkeypatch.setattr(holding, "MAX_BYTES", 0)
+    monkeypatch.setattr(inbox, "MAX_BYTES", 0)
     gateway = start_gateway()
     with gateway.services.inbox.queue._database.writing() as connection:
         connection.exec_driver_sql("DROP TABLE queue_jobs")

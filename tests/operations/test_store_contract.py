@@ -14,7 +14,6 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from gateway.queue import embedded
-from gateway.queue import schema as queue_schema
 from memory_core import Engine, InvalidInputError, Memory, MemoryCoreError, Owner, StoreError
 from memory_core.arguments import Occasion
 from memory_core.dialogue import Dialogue, as_messages
@@ -45,7 +44,7 @@ def stored(engine, owner):
     return [memory.content for memory in Memory.of(engine, owner).memories.all()]
 
 
-@pytest.mark.parametrize(("migrations", "tables"), [(ledger.MIGRATIONS, schema), (embedded.MIGRATIONS, queue_schema)])
+@pytest.mark.parametrize(("migrations", "tables"), [(ledger.MIGRATIONS, schema), (embedded.MIGRATIONS, embedded)])
 def test_the_migrations_build_todays_schema(location, migrations, tables):
     with closing(Database(location, migrations)) as database, database.reading() as connection:
         context = MigrationContext.configure(connection, opts={"version_table": f"{migrations.parent.name}_version"})

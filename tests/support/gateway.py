@@ -16,7 +16,7 @@ import yaml
 from prometheus_client.parser import text_string_to_metric_families
 
 from gateway.app import create_app
-from gateway.services import Services
+from gateway.runtime.services import Services
 from gateway.settings import Settings
 from tests.support.servers import BackgroundLoop, eventually, free_port
 

@@ -4,8 +4,9 @@ import asyncio
 
 import pytest
 
+from gateway.errors import QueueError
 from gateway.queue import worker as worker_module
-from gateway.queue.contract import Backlog, Job, Outcome, QueueError, lane_of
+from gateway.queue.contract import Backlog, Job, Outcome, lane_of
 from gateway.queue.embedded import EmbeddedQueue
 from gateway.queue.inbox import Inbox
 from gateway.queue.redis_streams import RedisQueue

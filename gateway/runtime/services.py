@@ -13,8 +13,6 @@ from typing import Any
 from gateway.access.keys import Keyring
 from gateway.access.rates import RateLimits
 from gateway.adapters import LiteLLMEmbedder, LiteLLMHelper
-from gateway.logs import cause_of
-from gateway.metrics import SHARED_FOLDER
 from gateway.pacing import Pace
 from gateway.providers.library import load_for_serving
 from gateway.providers.routing import Models, Providers
@@ -25,6 +23,8 @@ from gateway.queue.redis_streams import RedisQueue
 from gateway.queue.spilling import SpillingQueue
 from gateway.queue.tracking import Learned, TrackedRedisQueue
 from gateway.queue.worker import Worker
+from gateway.runtime.logs import cause_of
+from gateway.runtime.metrics import SHARED_FOLDER
 from gateway.settings import Settings
 from memory_core import Engine, Owner, StoreError
 from memory_core.baton import BATON

@@ -11,17 +11,16 @@ from starlette.types import Receive, Scope, Send
 
 from gateway.access.identity import identify
 from gateway.apps.authorship import Authorship
-from gateway.attempts import Attempt
+from gateway.chat.injection import Placement
+from gateway.chat.overflow import Attempt, examined
+from gateway.chat.streaming import send_answer, until_hang_up, whole_events
+from gateway.chat.turn import Turn, begin_turn
 from gateway.errors import ApiError
 from gateway.objects.trail import Trail, trail_for
-from gateway.placement import Placement
 from gateway.protocols.base import ChatProtocol, Collector, first_call, require
 from gateway.protocols.sse import data_of
 from gateway.providers.base import JSON, Answer, Call, Provider, broken_off
-from gateway.refusals import examined
-from gateway.relaying import send_answer, until_hang_up, whole_events
-from gateway.services import Services
-from gateway.turn import Turn, begin_turn
+from gateway.runtime.services import Services
 from gateway.wire import Json, encode, error_response, parse_leniently, parse_object, read_body
 from memory_core.recall.process import anticipate
 from memory_core.recall.prompt import Reply

@@ -12,12 +12,12 @@ from urllib.parse import urlsplit
 
 import httpx
 
-from gateway.errors import StartupError
+from gateway.errors import QueueError, StartupError
 from gateway.providers.credentials import TAKE_APPS_KEY
 from gateway.providers.library import address_of, litellm, provider_of
-from gateway.queue.contract import QueueError, closed_after
+from gateway.queue.contract import closed_after
 from gateway.queue.redis_streams import RedisQueue
-from gateway.services import open_engine, open_queue
+from gateway.runtime.services import open_engine, open_queue
 from gateway.settings import ListedModel, Settings, Upstream, load_settings
 from memory_core import StoreError
 from memory_core.store import Store

@@ -16,10 +16,10 @@ from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 
-from gateway import metrics, server
 from gateway.access.keys import Keyring
 from gateway.errors import StartupError
-from gateway.logs import configure_logging
+from gateway.runtime import metrics, server
+from gateway.runtime.logs import configure_logging
 from gateway.settings import Key, Settings
 
 log = logging.getLogger(__name__)

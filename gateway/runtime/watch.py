@@ -8,9 +8,9 @@ import time
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from gateway import metrics
 from gateway.errors import ApiError
-from gateway.logs import request_id
+from gateway.runtime import metrics
+from gateway.runtime.logs import request_id
 
 log = logging.getLogger("gateway.requests")
 

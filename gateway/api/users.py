@@ -1,4 +1,4 @@
-"""A user's say over their memory: pausing it, and bringing along what they said as a guest."""
+"""Who the caller is, and a user's say over their memory: pausing it, and bringing along what they said as a guest."""
 
 import asyncio
 
@@ -6,8 +6,7 @@ from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field
 
 from gateway.api.allowances import require_unpaused
-from gateway.api.bodies import BoundedRoute
-from gateway.api.dependencies import CallerOf, MemoryOf, ServicesOf, audit, settle
+from gateway.api.dependencies import BoundedRoute, CallerOf, MemoryOf, ServicesOf, VisitOf, audit, settle
 from memory_core import Owner
 from memory_core.arguments import Name, Strict
 from memory_core.learning.admission import merge_guest
@@ -53,3 +52,30 @@ async def merge(named: Guest, request: Request, services: ServicesOf, caller: Ca
     services.quota.check(held, coming.memories, coming.characters)
     await audit(request, "merge_guest", guest)
     return Merged(moved=await asyncio.to_thread(merge_guest, services.engine, guest, account))
+
+
+class Identity(BaseModel):
+    tenant: str
+    admin: bool
+    keyed: bool = Field(description="Whether this gateway asks for keys.")
+    outer: str | None = Field(description="The user that the key or the path fixes.")
+    user: str | None = Field(description="Whose memory a request with these headers reaches.")
+    within: str | None
+    has_provider: bool
+    needs_provider_key: bool = Field(description="Whether the caller's own key goes on to the provider.")
+    dry_runs: bool = Field(default=True, description="A gateway without this would take a dry run for the real call.")
+
+
+@router.get("/whoami")
+async def whoami(services: ServicesOf, caller: CallerOf, visit: VisitOf) -> Identity:
+    settings, relay = services.settings, services.providers.relay
+    return Identity(
+        tenant=caller.tenant,
+        admin=caller.is_admin,
+        keyed=bool(settings.keys),
+        outer=caller.user,
+        user=visit.owner.user if visit.owner else None,
+        within=visit.owner.within if visit.owner else None,
+        has_provider=bool(relay or settings.model_list),
+        needs_provider_key=bool(relay and relay.uses_apps_key),
+    )

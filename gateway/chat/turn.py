@@ -6,14 +6,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cache, partial
 
-from gateway import metrics
 from gateway.access.identity import HOW_TO_NAME_A_USER, Visit
 from gateway.apps.authorship import Authorship
-from gateway.attempts import Attempt
-from gateway.logs import cause_of
+from gateway.chat.overflow import Attempt
 from gateway.queue.contract import Job
 from gateway.queue.inbox import as_jobs
-from gateway.services import Services
+from gateway.runtime import metrics
+from gateway.runtime.logs import cause_of
+from gateway.runtime.services import Services
 from memory_core import Context, Message, Owner
 from memory_core.dialogue import Dialogue
 from memory_core.learning.admission import StorageFullError

@@ -2,9 +2,11 @@
 
 import asyncio
 import errno
+import gc
 import signal
 import socket
-from collections.abc import Callable, Coroutine
+import time
+from collections.abc import Callable, Coroutine, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -15,9 +17,12 @@ from uvicorn.loops.auto import auto_loop_factory
 from gateway.access.gate import is_loopback
 from gateway.app import create_app, create_worker_app
 from gateway.errors import StartupError
-from gateway.garbage import spare_long_lived_objects
-from gateway.services import Services
+from gateway.runtime.services import Services
 from gateway.settings import Key, Settings
+
+OLDEST_GENERATION = 2
+YOUNG_OBJECTS = 10_000  # at the default of 700, every request would be interrupted several times
+THOROUGH_SECONDS = 1800
 
 
 def run(main: Coroutine[Any, Any, None]) -> None:
@@ -99,3 +104,28 @@ async def _run(
         announcing = asyncio.create_task(announce())
         await until
         announcing.cancel()
+
+
+class _Sparing:
+    """Keeps Python's cycle collector from walking every cached index, which stops all chats for a second or more.
+
+    What survives a full collection is set aside, and the next looks only at what is new. An evicted index holds no
+    cycle, so it is freed all the same. Whatever else was set aside is looked at again now and then.
+    """
+
+    def __init__(self) -> None:
+        self._thorough_at = time.monotonic() + THOROUGH_SECONDS
+
+    def __call__(self, phase: str, info: Mapping[str, int]) -> None:
+        if info["generation"] != OLDEST_GENERATION:
+            return
+        if phase == "stop":
+            gc.freeze()
+        elif time.monotonic() >= self._thorough_at:
+            self._thorough_at = time.monotonic() + THOROUGH_SECONDS
+            gc.unfreeze()
+
+
+def spare_long_lived_objects() -> None:
+    gc.set_threshold(YOUNG_OBJECTS)
+    gc.callbacks.append(_Sparing())

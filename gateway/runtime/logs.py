@@ -8,7 +8,7 @@ from contextvars import ContextVar
 from datetime import UTC, datetime
 from typing import Literal
 
-from gateway.queue.contract import QueueError
+from gateway.errors import QueueError
 from memory_core import MemoryCoreError
 
 request_id: ContextVar[str | None] = ContextVar("request_id", default=None)

@@ -11,7 +11,7 @@ from pathlib import Path
 from gateway.errors import StartupError
 from gateway.queue.contract import Queue, closed_after
 from gateway.queue.embedded import EmbeddedQueue
-from gateway.services import open_queue
+from gateway.runtime.services import open_queue
 from gateway.settings import Settings
 from memory_core.store import Store
 from memory_core.store.database import Location

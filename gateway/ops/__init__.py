@@ -1,0 +1,1 @@
+"""What an operator runs beside a gateway: checks and backups."""

@@ -21,7 +21,7 @@ from rapidfuzz.fuzz import WRatio
 from memory_core import Engine, Memory, MemoryConfig, Owner
 from memory_core.graph.reasoning.reasoner import Reasoner
 from memory_core.language.exported import ExportedModel
-from memory_core.neural.synthetic.conversations import Habits, SimulatedHistory, Turn, history
+from memory_core.neural.synthetic.conversations import Habits, SimulatedHistory, SimulatedTurn, history
 from memory_core.neural.synthetic.graphs import CircleShape, Teller, Tongue, World
 from memory_core.pipeline.activation import Web, attend, is_quiet, propagate
 from memory_core.pipeline.matcher import Matcher
@@ -203,11 +203,11 @@ def _string_scores(world: World) -> dict[tuple[str, str], float]:
     return {pair: score for pair, score in scores.items() if score and world.allowed([pair])[0]}
 
 
-def _subject(turn: Turn) -> str:
+def _subject(turn: SimulatedTurn) -> str:
     return SUBJECTS[turn.concern % len(SUBJECTS)]
 
 
-def _in_words(turn: Turn, person: str, chance: random.Random) -> str:
+def _in_words(turn: SimulatedTurn, person: str, chance: random.Random) -> str:
     subject, place = _subject(turn), TONGUE.word(chance, 2)
     return {
         "fact": f"My friend {person} teaches {subject} at the {place} club.",

@@ -14,7 +14,7 @@ from gateway.apps.settings import AppSettings
 from gateway.chat.injection import Placement
 from gateway.errors import ApiError
 from gateway.protocols import PROTOCOLS
-from gateway.protocols.sse import EventSplitter, data_of
+from gateway.protocols.base import EventSplitter, data_of
 from memory_core import InvalidInputError, Message
 from memory_core.graph import ContextTurn, Extractor, Statement
 from memory_core.importing import Batch, History

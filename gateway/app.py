@@ -17,7 +17,7 @@ from gateway.chat.endpoint import Proxy
 from gateway.chat.passthrough import Passthrough
 from gateway.dashboard import add_dashboard
 from gateway.errors import ApiError, QueueError
-from gateway.mcp import add_mcp
+from gateway.mcp.http import add_mcp
 from gateway.protocols import PROTOCOLS, error_body
 from gateway.runtime.services import Services
 from gateway.runtime.watch import ID_HEADER, Watch

@@ -13,7 +13,7 @@ from gateway.api.allowances import require_room, require_room_to_change
 from gateway.api.dependencies import BoundedRoute, DryRun, MemoryOf, ServicesOf, SettledMemory, VisitOf
 from gateway.api.replies import Deleted, Page, Paged
 from gateway.errors import ApiError
-from gateway.protocols.sse import event_of
+from gateway.protocols.base import event_of
 from gateway.providers.base import EVENT_STREAM
 from memory_core import Changed, MaintenanceReport, Memory, MemoryCoreError, MemoryRecord, Stats
 from memory_core.arguments import Edit, Note, Strict, Text

@@ -17,8 +17,7 @@ from gateway.chat.streaming import send_answer, until_hang_up, whole_events
 from gateway.chat.turn import Turn, begin_turn
 from gateway.errors import ApiError
 from gateway.objects.trail import Trail, trail_for
-from gateway.protocols.base import ChatProtocol, Collector, first_call, require
-from gateway.protocols.sse import data_of
+from gateway.protocols.base import ChatProtocol, Collector, data_of, first_call, require
 from gateway.providers.base import JSON, Answer, Call, Provider, broken_off
 from gateway.runtime.services import Services
 from gateway.wire import Json, encode, error_response, parse_leniently, parse_object, read_body

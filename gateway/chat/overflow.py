@@ -8,9 +8,8 @@ from dataclasses import dataclass, replace
 from typing import Literal, Self, TypeAlias
 
 from gateway.chat.injection import Placement
-from gateway.protocols.base import ChatProtocol, object_in, objects_in, string_in
+from gateway.protocols.base import ChatProtocol, EventSplitter, data_of, object_in, objects_in, string_in
 from gateway.protocols.messages import Messages
-from gateway.protocols.sse import EventSplitter, data_of
 from gateway.providers.base import Answer, Call, at_once, with_betas
 from gateway.wire import Json, encode, parse_leniently
 from memory_core.store.prompts import Place, Thinking

@@ -12,17 +12,14 @@ from starlette.types import Receive, Scope, Send
 from gateway.access.identity import Visit, identify
 from gateway.chat.streaming import send_answer, until_hang_up, whole_events
 from gateway.errors import ApiError
-from gateway.objects.fetching import answer_for_bridged, learn_background_reply
-from gateway.objects.holdings import Holdings, not_found
-from gateway.objects.listing import own_page
-from gateway.objects.references import made_with
-from gateway.objects.scope import Target, read_guarded, target_of
-from gateway.protocols.base import objects_in, string_in
-from gateway.protocols.sse import data_of
+from gateway.objects.holdings import Holdings, not_found, own_page
+from gateway.objects.references import Resource, made_with, read_guarded, target_of
+from gateway.objects.threads import answer_for_bridged, learn_background_reply
+from gateway.protocols.base import data_of, objects_in, string_in
 from gateway.providers.base import JSON, Answer, Call, at_once, json_answer
+from gateway.providers.dialects import BRIDGED
 from gateway.providers.relay import Relay
-from gateway.providers.responses_bridge import BRIDGED
-from gateway.providers.routing import Models
+from gateway.providers.router import Models
 from gateway.runtime.services import Services
 from gateway.wire import Json, parse_leniently, read_body
 from memory_core import StoreError
@@ -40,7 +37,7 @@ class Passthrough:
         call = Call(path, {}, raw, request.headers, query, request.method, request.headers.get("content-type"))
         await until_hang_up(receive, self._serve(request, call, target, send))
 
-    async def _serve(self, request: Request, call: Call, target: Target, send: Send) -> None:
+    async def _serve(self, request: Request, call: Call, target: Resource, send: Send) -> None:
         services, relay = self._services, self._services.providers.relay
         if call.method == "GET" and call.path.split("/")[1] == "models":
             return await _send_whole(send, await describe_models(services, call))
@@ -73,7 +70,7 @@ class Passthrough:
             call = replace(call, content_type=JSON)  # as it was read here
         return await self._relay(relay, call, target, visit, send)
 
-    async def _relay(self, relay: Relay, call: Call, target: Target, visit: Visit, send: Send) -> None:
+    async def _relay(self, relay: Relay, call: Call, target: Resource, visit: Visit, send: Send) -> None:
         is_noted = target.kind == "responses" or (target.kind and not relay.uses_apps_key)
         async with relay.open(call) as answer:
             if not is_noted or not answer.is_success or call.path.endswith("/content"):
@@ -86,7 +83,7 @@ class Passthrough:
                 await send_answer(send, answer, {}, content)
 
     async def _noted_events(
-        self, relay: Relay, call: Call, target: Target, visit: Visit, answer: Answer
+        self, relay: Relay, call: Call, target: Resource, visit: Visit, answer: Answer
     ) -> AsyncIterator[bytes]:
         async for events in whole_events(answer):
             for event in map(parse_leniently, map(data_of, events)):
@@ -96,7 +93,7 @@ class Passthrough:
                     await self._note(relay, call, target, visit, event)
             yield b"".join(events)
 
-    async def _note(self, relay: Relay, call: Call, target: Target, visit: Visit, answer: Json) -> None:
+    async def _note(self, relay: Relay, call: Call, target: Resource, visit: Visit, answer: Json) -> None:
         """Records what the call has made or deleted, before the app hears of it."""
         holdings = Holdings(self._services, visit)
         with suppress(StoreError):  # the provider has done it, so the app must be told

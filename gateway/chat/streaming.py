@@ -6,7 +6,7 @@ from typing import Any
 
 from starlette.types import Receive, Send
 
-from gateway.protocols.sse import EventSplitter, data_of
+from gateway.protocols.base import EventSplitter, data_of
 from gateway.providers.base import Answer
 from gateway.wire import parse_leniently
 

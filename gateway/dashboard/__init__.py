@@ -1,13 +1,34 @@
-"""The dashboard at /ui: static files, which reach the memory only through the public API."""
+"""The dashboard at /ui and the API's reference at /docs: static files, which use only the public API."""
 
 from pathlib import Path
 
 from fastapi import FastAPI, Request, Response
-from fastapi.responses import RedirectResponse
+from fastapi.responses import HTMLResponse, RedirectResponse
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
-from gateway.dashboard.reference import reference
+# FastAPI's own page runs a CDN's script, which could then read every memory.
+# Relative addresses, so that it works under a reverse proxy's prefix.
+REFERENCE = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<title>mnemogate's API</title>
+<link rel="icon" href="ui/logo.svg">
+<link rel="stylesheet" href="ui/vendor/swagger-ui/swagger-ui.css">
+<div id="reference"></div>
+<script src="ui/vendor/swagger-ui/swagger-ui-bundle.js"></script>
+<script src="ui/reference.js"></script>
+</html>
+"""
+REFERENCE_POLICY = (
+    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+)
+
+
+async def _reference(_: Request) -> Response:
+    return HTMLResponse(REFERENCE, headers={"content-security-policy": REFERENCE_POLICY})
+
 
 FILES = Path(__file__).with_name("static")
 
@@ -41,5 +62,5 @@ async def _add_slash(_: Request) -> Response:
 
 def add_dashboard(app: FastAPI) -> None:
     app.add_route("/ui", _add_slash, include_in_schema=False)
-    app.add_route("/docs", reference, include_in_schema=False)
+    app.add_route("/docs", _reference, include_in_schema=False)
     app.mount("/ui", _Files(directory=FILES, html=True))

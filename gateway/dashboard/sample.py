@@ -16,26 +16,26 @@ SCRIPT = Path(__file__).with_name("sample.yaml")
 BETWEEN_TURNS = timedelta(minutes=2)
 
 
-class Exchange(Strict):
+class SampleExchange(Strict):
     user: str
     assistant: str
     helped: bool | None = None
 
 
-class Conversation(Strict):
+class SampleConversation(Strict):
     id: str
     days_ago: float
-    exchanges: list[Exchange]
+    exchanges: list[SampleExchange]
 
 
-class Note(Strict):
+class SampleNote(Strict):
     content: str
     pinned: bool = False
 
 
 class Script(Strict):
-    conversations: list[Conversation]
-    notes: list[Note]
+    conversations: list[SampleConversation]
+    notes: list[SampleNote]
 
 
 class _Clock:
@@ -68,7 +68,7 @@ def plant(settings: Settings) -> None:
         engine.close()
 
 
-def _play(memory: Memory, conversation: Conversation, clock: _Clock) -> None:
+def _play(memory: Memory, conversation: SampleConversation, clock: _Clock) -> None:
     messages: list[Message] = []
     for exchange in conversation.exchanges:
         messages.append(Message("user", exchange.user))

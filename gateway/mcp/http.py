@@ -7,13 +7,12 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import httpx
-from starlette.requests import Request
+from fastapi import FastAPI, Request
 from starlette.types import Receive, Scope, Send
 
 from gateway.access.gate import KEY_HEADERS, already_counted
 from gateway.access.identity import ENCODED_USER, identify
-from gateway.client.api import GatewayError, MemoryClient, segment
-from gateway.client.in_process import BASE_URL, InProcess
+from gateway.client import BASE_URL, GatewayError, InProcess, MemoryClient, segment
 from gateway.errors import ApiError
 from gateway.runtime.services import Services
 
@@ -25,9 +24,15 @@ PATHS = ("/mcp", "/mcp/", "/v1/mcp", "/v1/mcp/")
 _PASSED_ON = (*KEY_HEADERS, ENCODED_USER, "x-agent-id", "x-timezone", "x-memory")
 
 
-class Endpoint:
-    def __init__(self, services: Services) -> None:
-        self._max_body = int(services.settings.max_body_mb * 2**20)
+def add_mcp(app: FastAPI, services: Services) -> None:
+    endpoint = _Endpoint(int(services.settings.max_body_mb * 2**20))
+    for path in PATHS:
+        app.router.add_route(path, endpoint, ["POST"], include_in_schema=False)  # type: ignore[arg-type]
+
+
+class _Endpoint:
+    def __init__(self, max_body: int) -> None:
+        self._max_body = max_body
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         server = await asyncio.to_thread(_server)

@@ -11,7 +11,7 @@ from mcp.types import ToolAnnotations
 from pydantic import BaseModel, Field
 
 from gateway.api.replies import Deleted
-from gateway.client.api import GatewayError, MemoryClient, segment
+from gateway.client import GatewayError, MemoryClient, segment
 
 Connect: TypeAlias = Callable[[Any], AbstractAsyncContextManager[MemoryClient]]
 
@@ -26,12 +26,12 @@ _ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world
 _DELETES = ToolAnnotations(read_only_hint=False, destructive_hint=True, idempotent_hint=True, open_world_hint=False)
 
 
-class Remembered(BaseModel):
+class StoredNote(BaseModel):
     id: str
     content: str = Field(description="As stored: secrets are taken out.")
 
 
-class Found(BaseModel):
+class RecalledMemory(BaseModel):
     id: str
     content: str = Field(description="The passage that matched.")
     said_by: str
@@ -40,16 +40,16 @@ class Found(BaseModel):
     why: str
 
 
-class Recalled(BaseModel):
-    memories: list[Found]
+class RecallResult(BaseModel):
+    memories: list[RecalledMemory]
     recall_id: str
 
 
-class Applied(BaseModel):
+class FeedbackResult(BaseModel):
     applied: int
 
 
-class Fact(BaseModel):
+class KnownFact(BaseModel):
     subject: str
     predicate: str
     object: str
@@ -59,14 +59,14 @@ class Fact(BaseModel):
     sources: list[str] = Field(description="The ids of the memories that say so.")
 
 
-class Answer(BaseModel):
+class GraphAnswer(BaseModel):
     answer: bool | int | str | list[str] | None = Field(description="Null where it is not known.")
     alternatives: list[str]
-    facts: list[Fact]
+    facts: list[KnownFact]
 
 
-class Known(BaseModel):
-    facts: list[Fact]
+class UserProfile(BaseModel):
+    facts: list[KnownFact]
     rules: list[str] = Field(description="How the user has asked to be answered.")
 
 
@@ -83,18 +83,20 @@ class _Tools:
         visibility: Annotated[
             Literal["shared", "local"], Field(description="`shared` lets the user's other agents recall it.")
         ] = "local",
-    ) -> Remembered:
+    ) -> StoredNote:
         """Store something about the user for later conversations. Store what they said, not your guesses."""
         note = {"content": content, "tags": tags, "importance": importance, "visibility": visibility, "source": "mcp"}
         async with self._memory(context) as memory:
-            return Remembered.model_validate(await memory.call("POST", "/memories", note))
+            return StoredNote.model_validate(await memory.call("POST", "/memories", note))
 
-    async def recall(self, context: Context, query: str, limit: Annotated[int, Field(ge=1, le=100)] = 10) -> Recalled:
+    async def recall(
+        self, context: Context, query: str, limit: Annotated[int, Field(ge=1, le=100)] = 10
+    ) -> RecallResult:
         """Search what the user has said and stored, best first. A hit says why, and if it is outdated or disputed."""
         async with self._memory(context) as memory:
             found = await memory.search(query, limit=limit)
         hits = [hit | {"content": hit["passage"], "said_by": hit["speaker"] or hit["role"]} for hit in found["data"]]
-        return Recalled.model_validate({"memories": hits, "recall_id": found["recall_id"]})
+        return RecallResult.model_validate({"memories": hits, "recall_id": found["recall_id"]})
 
     async def feedback(
         self,
@@ -103,11 +105,11 @@ class _Tools:
         ids: Annotated[list[str] | None, Field(description="Particular memories.")] = None,
         recall_id: Annotated[str | None, Field(description="Alone, it stands for all that the recall found.")] = None,
         reason: str | None = None,
-    ) -> Applied:
+    ) -> FeedbackResult:
         """Say whether recalled memories helped, so that like questions rank them higher or lower."""
         report = {"helped": helped, "ids": ids, "recall_id": recall_id, "reason": reason}
         async with self._memory(context) as memory:
-            return Applied.model_validate(await memory.call("POST", "/feedback", report))
+            return FeedbackResult.model_validate(await memory.call("POST", "/feedback", report))
 
     async def forget(
         self,
@@ -119,20 +121,20 @@ class _Tools:
         async with self._memory(context) as memory:
             return Deleted.model_validate(await memory.delete(f"/memories/{segment(id)}", dry_run=dry_run))
 
-    async def ask_graph(self, context: Context, question: str) -> Answer:
+    async def ask_graph(self, context: Context, question: str) -> GraphAnswer:
         """Ask about the user's people, places and things, as they would: 'Where does my sister live?'"""
         async with self._memory(context) as memory:
             if await _is_withheld(memory):
-                return Answer(answer=None, alternatives=[], facts=[])
-            return Answer.model_validate(await memory.call("POST", "/graph/query", {"question": question}))
+                return GraphAnswer(answer=None, alternatives=[], facts=[])
+            return GraphAnswer.model_validate(await memory.call("POST", "/graph/query", {"question": question}))
 
-    async def profile(self, context: Context) -> Known:
+    async def profile(self, context: Context) -> UserProfile:
         """What holds of the user now, and their standing instructions. Useful as a conversation begins."""
         async with self._memory(context) as memory:
             if await _is_withheld(memory):
-                return Known(facts=[], rules=[])
+                return UserProfile(facts=[], rules=[])
             known = await memory.call("GET", "/profile")
-        return Known(facts=known["facts"], rules=[rule["text"] for rule in known["rules"]])
+        return UserProfile(facts=known["facts"], rules=[rule["text"] for rule in known["rules"]])
 
     @asynccontextmanager
     async def _memory(self, context: Context) -> AsyncIterator[MemoryClient]:

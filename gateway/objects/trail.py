@@ -10,11 +10,11 @@ from gateway.chat.turn import Turn
 from gateway.errors import ApiError
 from gateway.objects.holdings import Holdings, is_storable
 from gateway.objects.references import IN_MODEL_CALLS, left_by, made_with, used_by
-from gateway.objects.threads import Lead, Thread
+from gateway.objects.threads import REBUILD_SECONDS, Lead, Thread
 from gateway.protocols.base import ChatProtocol, object_in, objects_in, string_in
 from gateway.protocols.messages import Messages
 from gateway.protocols.responses import Responses, conversation_of, is_finished, items_of, kind_of
-from gateway.providers.responses_bridge import BRIDGED
+from gateway.providers.dialects import BRIDGED
 from gateway.runtime.logs import cause_of
 from gateway.runtime.services import Services
 from gateway.wire import Json
@@ -26,7 +26,6 @@ from memory_core.store.objects import ProviderObject
 
 log = logging.getLogger(__name__)
 
-REBUILD_SECONDS = 10  # how long a request that cannot go without its history waits for the queue
 _TEXTLESS_FIELDS = ("created_at", "incomplete_details", "model", "previous_response_id", "status", "usage")
 
 

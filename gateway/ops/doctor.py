@@ -13,8 +13,8 @@ from urllib.parse import urlsplit
 import httpx
 
 from gateway.errors import QueueError, StartupError
-from gateway.providers.credentials import TAKE_APPS_KEY
 from gateway.providers.library import address_of, litellm, provider_of
+from gateway.providers.relay import TAKE_APPS_KEY
 from gateway.queue.contract import closed_after
 from gateway.queue.redis_streams import RedisQueue
 from gateway.runtime.services import open_engine, open_queue

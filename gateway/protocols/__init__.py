@@ -2,9 +2,8 @@
 
 from gateway.errors import ApiError
 from gateway.protocols.base import ChatProtocol
-from gateway.protocols.chat import ChatCompletions
+from gateway.protocols.chat import ChatCompletions, Completions, Embeddings
 from gateway.protocols.messages import CountTokens, Messages
-from gateway.protocols.plain import Completions, Embeddings
 from gateway.protocols.responses import Responses
 from gateway.wire import Json
 

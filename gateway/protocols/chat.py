@@ -1,4 +1,4 @@
-"""OpenAI's chat completions."""
+"""OpenAI's chat completions, and its APIs that hold no conversation and get no memory: embeddings and completions."""
 
 from gateway.protocols.base import (
     ChatProtocol,
@@ -75,3 +75,37 @@ def _message(item: Json, field: str) -> Message:
 
 def _text(message: object) -> str:
     return text_in(object_in(message).get("content"))
+
+
+class _Plain(ChatProtocol):
+    recalls = learns = False
+
+    def reply(self, answer: Json) -> str | None:
+        return None
+
+    def collector(self) -> Collector:
+        return ChatCollector()  # a completion's stream ends as a chat's does
+
+
+class Completions(_Plain):
+    path = "/completions"
+
+    def messages(self, body: Json) -> list[Message]:
+        require(_is_text_or_tokens(body.get("prompt")), "prompt", "a string, a list of tokens, or a list of either")
+        return []
+
+
+class Embeddings(_Plain):
+    path = "/embeddings"
+
+    def messages(self, body: Json) -> list[Message]:
+        require(_is_text_or_tokens(body.get("input")), "input", "a string, a list of tokens, or a list of either")
+        require(isinstance(body.get("encoding_format"), str | None), "encoding_format", "float or base64")
+        return []
+
+
+def _is_text_or_tokens(value: object) -> bool:
+    """Some servers also take objects, for images."""
+    if isinstance(value, list):
+        return bool(value) and all(type(item) in (str, int, list, dict) for item in value)
+    return isinstance(value, str)

@@ -6,6 +6,7 @@ from gateway.errors import ApiError
 from gateway.protocols.base import (
     ChatProtocol,
     Collector,
+    event_of,
     first_call,
     object_in,
     objects_in,
@@ -16,7 +17,6 @@ from gateway.protocols.base import (
     text_in,
     with_text_appended,
 )
-from gateway.protocols.sse import event_of
 from gateway.wire import Json, encode, parse_leniently
 from memory_core import Message
 

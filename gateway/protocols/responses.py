@@ -6,6 +6,7 @@ from gateway.errors import ApiError
 from gateway.protocols.base import (
     ChatProtocol,
     Collector,
+    event_of,
     first_call,
     object_in,
     objects_in,
@@ -15,7 +16,6 @@ from gateway.protocols.base import (
     string_in,
     text_in,
 )
-from gateway.protocols.sse import event_of
 from gateway.wire import Json, parse_leniently
 from memory_core import Message
 from memory_core.dialogue import INSTRUCTING_ROLES, SPEAKING_ROLES

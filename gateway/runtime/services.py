@@ -15,7 +15,7 @@ from gateway.access.rates import RateLimits
 from gateway.adapters import LiteLLMEmbedder, LiteLLMHelper
 from gateway.pacing import Pace
 from gateway.providers.library import load_for_serving
-from gateway.providers.routing import Models, Providers
+from gateway.providers.router import Models, Providers
 from gateway.queue.contract import Queue
 from gateway.queue.embedded import EmbeddedQueue
 from gateway.queue.inbox import Inbox

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from gateway.protocols.sse import EventSplitter
+from gateway.protocols.base import EventSplitter
 from gateway.wire import MAX_DEPTH
 from tests.support.gateway import says
 

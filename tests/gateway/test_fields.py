@@ -6,7 +6,7 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from gateway.errors import ApiError
-from gateway.providers.credentials import apps_key_for, refuse_anothers_key
+from gateway.providers.relay import apps_key_for, refuse_anothers_key
 from tests.support.gateway import ThreadedGateway, says
 
 FACT = "My ferret is called Bristow."

@@ -13,8 +13,7 @@ from hypothesis import strategies as st
 from openai.types import CreateEmbeddingResponse, Model
 
 from gateway.errors import ApiError
-from gateway.objects.forms import fields_of
-from gateway.objects.references import left_by, used_by
+from gateway.objects.references import fields_of, left_by, used_by
 from tests.conftest import PATIENT
 from tests.support.gateway import ThreadedGateway, says
 

@@ -4,7 +4,7 @@ import json
 
 from typer.testing import CliRunner
 
-from gateway.cli import pipeline as command
+from gateway.cli import app
 
 STORY = [
     "I live in Turku.",
@@ -44,7 +44,7 @@ def test_a_suggestion_is_confirmed_and_rejected(gateway, user):
 
 def test_phases_run_alone_and_are_undone(gateway, user, tmp_path):
     def run_command(*arguments):
-        return CliRunner().invoke(command.app, [*arguments, "--config", str(config)])
+        return CliRunner().invoke(app, ["pipeline", *arguments, "--config", str(config)])
 
     maintained(gateway, user)
     outcome = gateway.api("POST", "/pipeline/runs", user, {"phase": "reasoner", "question": "Who did I marry?"})

@@ -1,7 +1,7 @@
 import pytest
 
 from gateway.errors import StartupError
-from gateway.providers.routing import Models
+from gateway.providers.router import Models
 from gateway.settings import Settings, load_settings
 from tests.support.gateway import ROOT
 

@@ -1,20 +1,20 @@
-"""`mnemogate chat`: a small app like any other, which talks through the proxy."""
+"""The commands through which a model uses the memory: `chat`, a small app like any other, and `mcp`."""
 
 import json
 import os
 import sys
 import uuid
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gateway.cli.reaching import AsJson, Session, session
-from gateway.cli.showing import one_line, say, table
+from gateway.cli.output import one_line, say, table
+from gateway.cli.session import AsJson, Session, session
 
 if TYPE_CHECKING:
-    from gateway.client.connecting import Target
+    from gateway.client import Target
 
 DEFAULT_MODEL = "gpt-5-mini"
 HELP = "/why shows what the last reply was told, /new begins another conversation, and /exit or Ctrl-D leaves."
@@ -29,7 +29,7 @@ def chat(
     as_json: AsJson = False,
 ) -> None:
     """Talk to a model that remembers you."""
-    from gateway.client.api import GatewayError
+    from gateway.client import GatewayError
 
     with session(target, os.environ.get("OPENAI_API_KEY"), chats=True) as gateway:
         talk = _Talk(gateway, model, system, why, as_json)
@@ -102,3 +102,17 @@ def _typed() -> Iterator[str]:
         while (line := input("> " if at_terminal else "").strip()) not in ("/exit", "/quit"):
             if line:
                 yield line
+
+
+def mcp(target: "Target") -> None:
+    """Serve the memory to an MCP client, over standard input and output."""
+    import asyncio
+
+    from gateway.client import connect
+    from gateway.mcp.tools import create_server
+
+    async def serve() -> None:
+        async with connect(target) as memory:
+            await create_server(lambda _: nullcontext(memory)).run_stdio_async()
+
+    asyncio.run(serve())

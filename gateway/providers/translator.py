@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 import httpx
 
 from gateway.errors import ApiError
-from gateway.providers import dialects, messages_bridge, responses_bridge
+from gateway.providers import dialects
 from gateway.providers.base import (
     EVENT_STREAM,
     Answer,
@@ -28,14 +28,14 @@ DIALECTS: dict[str, Dialect] = {
     "/chat/completions": dialects.chat,
     "/completions": dialects.completions,
     "/embeddings": dialects.embeddings,
-    "/messages": messages_bridge.messages,
-    "/messages/count_tokens": messages_bridge.count_tokens,
-    "/responses": responses_bridge.responses,
+    "/messages": dialects.messages,
+    "/messages/count_tokens": dialects.count_tokens,
+    "/responses": dialects.responses,
 }
 STREAM_HEADERS = [("content-type", EVENT_STREAM), ("cache-control", "no-cache")]
 
 
-class Routed:
+class Translator:
     """One model of `model_list`, with any wildcard filled in."""
 
     def __init__(self, params: Json, timeout: float, *, uses_apps_key: bool = False) -> None:

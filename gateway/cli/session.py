@@ -1,4 +1,4 @@
-"""How a command reaches a memory: the options that they all take, and a client for code that is not async."""
+"""How a command reaches the settings, the store or a memory, and the options that say which."""
 
 import inspect
 from collections.abc import Awaitable, Callable, Iterator
@@ -9,17 +9,20 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
-from gateway.cli.showing import fail, waiting
+from gateway.cli.output import fail, waiting
 
 if TYPE_CHECKING:
     from anyio.from_thread import BlockingPortal
 
-    from gateway.client.api import MemoryClient
-    from gateway.client.connecting import Target
+    from gateway.client import MemoryClient, Target
+    from gateway.settings import Settings
 
 T = TypeVar("T")
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
+ConfigFile = Annotated[
+    Path | None, typer.Option("--config", envvar="MNEMOGATE_CONFIG", help="A YAML file; without one, the defaults.")
+]
 
 _TARGET_OPTIONS = {
     "user": "Whose memory. Otherwise the URL's or the key's user, or `me`.",
@@ -31,13 +34,20 @@ _TARGET_OPTIONS = {
 }
 
 
+def settings_in(config: Path | None) -> "Settings":
+    from gateway.runtime.logs import configure_logging
+    from gateway.settings import load_settings
+
+    configure_logging()
+    return load_settings(config)
+
+
 def with_target(command: Callable[..., None]) -> Callable[..., None]:
     """Gives a command the options above, which it receives as its first argument, and one-sentence errors."""
 
     @wraps(command)
     def run(**arguments: Any) -> None:
-        from gateway.client.api import GatewayError
-        from gateway.client.connecting import Target
+        from gateway.client import GatewayError, Target
 
         try:
             command(Target(**{name: arguments.pop(name) for name in _TARGET_OPTIONS}), **arguments)
@@ -81,9 +91,8 @@ class Session:
 def session(target: "Target", provider_key: str | None = None, *, chats: bool = False) -> Iterator[Session]:
     from anyio.from_thread import start_blocking_portal
 
-    from gateway.client.connecting import connect
+    from gateway.client import connect
 
-    start_logging(target)
     with start_blocking_portal() as portal:
         connection: AbstractContextManager[MemoryClient] = portal.wrap_async_context_manager(
             connect(target, provider_key, chats=chats)
@@ -94,10 +103,3 @@ def session(target: "Target", provider_key: str | None = None, *, chats: bool = 
             yield Session(portal, memory)
         finally:
             connection.__exit__(None, None, None)  # a command's failure is no concern of the gateway's
-
-
-def start_logging(target: "Target") -> None:
-    if not target.url:
-        from gateway.runtime.logs import configure_logging
-
-        configure_logging()

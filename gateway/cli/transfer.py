@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gateway.cli.reaching import AsJson, Session, session
-from gateway.cli.showing import counted, fail, one_line, progress, say, say_json, waiting
+from gateway.cli.output import counted, fail, one_line, progress, say, say_json, waiting
+from gateway.cli.session import AsJson, Session, session
 
 if TYPE_CHECKING:
-    from gateway.client.connecting import Target
+    from gateway.client import Target
     from memory_core.importing import History, ImportReport
 
 ERRORS_SHOWN = 20
@@ -67,11 +67,11 @@ def import_(
         try:
             with progress("Reading") as advance:
                 history.read(sys.stdin.buffer if file == STANDARD_STREAM else file, advance)
-            if not dry_run:
-                with session(target) as gateway:
-                    _send(gateway, history)
         except MemoryCoreError as error:
             fail(f"{file}: {error}")
+        if not dry_run:
+            with session(target) as gateway:
+                _send(gateway, history)
         found = len(history)
     if as_json:
         say_json(history.report.model_dump() | {"found": found})
@@ -93,7 +93,7 @@ def _download(target: "Target", file: Path) -> None:
 
 
 def _send(gateway: Session, history: "History") -> None:
-    from gateway.client.api import GatewayError
+    from gateway.client import GatewayError
 
     done = 0
     try:
@@ -109,7 +109,7 @@ def _send(gateway: Session, history: "History") -> None:
 
 
 def _send_items(gateway: Session, report: "ImportReport", kind: str, items: list[dict[str, object]]) -> None:
-    from gateway.client.api import GatewayError
+    from gateway.client import GatewayError
 
     try:
         report.count_in(report.model_validate(gateway.call("POST", "/import/batch", {kind: items})))

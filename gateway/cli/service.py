@@ -1,0 +1,202 @@
+"""The commands that set up and run the service, and train its models."""
+
+import os
+import secrets
+import shlex
+import signal
+import tempfile
+import threading
+import webbrowser
+from functools import partial
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from gateway.cli.output import fail, say, say_json
+from gateway.cli.session import AsJson, ConfigFile, settings_in
+
+if TYPE_CHECKING:
+    from gateway.settings import Settings
+
+TEMPLATE = """\
+# mnemogate's configuration. Any string may be os.environ/NAME, which is read from the environment.
+
+# Where the memory is kept. A relative path begins at this file.
+data_dir: ~/.mnemogate
+
+# Every model that is not listed below goes here, byte for byte. Any OpenAI-compatible server will do.
+upstream:
+  base_url: https://api.openai.com/v1
+  # Without `keys`, each app's own key is passed on. With them, the provider needs one from here.
+  # api_key: os.environ/OPENAI_API_KEY
+
+# These go through LiteLLM, which reads ANTHROPIC_API_KEY, GEMINI_API_KEY and OLLAMA_API_BASE.
+model_list:
+  - model_name: anthropic/*
+    litellm_params: {model: anthropic/*}
+  - model_name: gemini/*
+    litellm_params: {model: gemini/*}
+  - model_name: ollama_chat/*
+    litellm_params: {model: ollama_chat/*}
+
+# memory:
+#   budget: 1000     # tokens of memory in each prompt
+#   timezone: UTC    # in which "yesterday" is read
+
+# Who may call. With no keys, only this machine may.
+"""
+NO_KEYS = "# keys:\n#   - {key: os.environ/MNEMOGATE_KEY, tenant: default}\n"
+
+
+def init(
+    file: Annotated[Path, typer.Argument(help="An existing file is never replaced.")] = Path("mnemogate.yaml"),
+    with_key: Annotated[bool, typer.Option("--with-key", help="Make a key, to serve beyond this machine.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Write a commented configuration to start from."""
+    key = f"mg-{secrets.token_urlsafe(32)}" if with_key else None
+    keys = f"keys:\n  - {{key: {key}, tenant: default}}\n" if key else NO_KEYS
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with os.fdopen(os.open(file, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as output:
+            output.write(TEMPLATE + keys)
+    except FileExistsError as error:
+        fail(f"{error.filename} exists, and was left as it is; name another file")
+    except OSError as error:
+        fail(f"cannot write {file}: {error.strerror}")
+    if as_json:
+        say_json({"file": str(file), "key": key})
+        return
+    say(f"Wrote {file}. To use it:\n  export MNEMOGATE_CONFIG={shlex.quote(str(file.resolve()))}\n  mnemogate serve")
+    if key:
+        say(f"Give your apps this key:\n  {key}\nand set `upstream.api_key` in the file, for the provider.")
+
+
+def serve(
+    config: ConfigFile = None,
+    host: Annotated[str, typer.Option(help="Anything but loopback needs `keys`.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535)] = 4000,
+    worker: Annotated[bool, typer.Option(help="Learn in this process, not only in `mnemogate worker`.")] = True,
+    workers: Annotated[int, typer.Option(min=1, max=256, help="How many gateway processes share the port.")] = 1,
+) -> None:
+    """Run the gateway."""
+    from gateway.runtime import server, supervisor
+    from memory_core.store import Store
+
+    settings = _settings_for_a_service(config)
+    listener = server.listen(host, port, settings)
+    address = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
+    ready = f"mnemogate is ready. Point your app at it:\n  OPENAI_BASE_URL=http://{address}:{listener.getsockname()[1]}/u/me/v1"
+    if workers == 1:
+        server.run(server.serve(settings, listener, worker, lambda: typer.echo(ready)))
+    else:
+        Store(settings.store_location).close()  # so that a store which cannot be used is reported once
+        supervisor.supervise(workers, settings, listener, worker, lambda: typer.echo(ready))
+
+
+def worker(
+    config: ConfigFile = None,
+    host: Annotated[str, typer.Option(help="Anything but loopback needs `keys`.")] = "127.0.0.1",
+    port: Annotated[int | None, typer.Option(min=0, max=65535, help="Serve health and metrics here.")] = None,
+) -> None:
+    """Learn queued turns, apart from any gateway."""
+    from gateway.runtime import server
+
+    settings = _settings_for_a_service(config)
+    listener = None if port is None else server.listen(host, port, settings)
+    server.run(server.work(settings, listener, lambda: typer.echo("The worker is ready.")))
+
+
+def fetch(config: ConfigFile = None) -> None:
+    """Download the models, so that serving needs no network."""
+    from gateway.runtime.services import open_engine
+
+    engine = open_engine(settings_in(config), in_memory=True)
+    engine.load_models()
+    if faults := engine.faults():
+        fail("; ".join(faults.values()))
+    typer.echo("The models are ready.")
+
+
+async def doctor(config: ConfigFile = None) -> None:
+    """Check the configuration, models, store, queue and providers, and say how to fix each fault."""
+    from gateway.ops.doctor import examine
+    from gateway.runtime.logs import configure_logging, printable
+
+    configure_logging(level="critical")  # the findings say it all
+    has_failed = False
+    async for finding in examine(config):
+        typer.echo(printable(f"{finding.verdict:<5} {finding.part}: {finding.found}"))
+        if finding.fix:
+            typer.echo(printable(f"      fix: {finding.fix}"))
+        has_failed |= finding.verdict == "FAIL"
+    raise typer.Exit(has_failed)
+
+
+def _settings_for_a_service(config: Path | None) -> "Settings":
+    from gateway.runtime.logs import configure_logging
+
+    settings = settings_in(config)
+    configure_logging(settings.log_format, settings.log_level)
+    return settings
+
+
+def demo(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 0,
+    open_browser: Annotated[bool, typer.Option("--open/--no-open", help="Open it in the default browser.")] = True,
+) -> None:
+    """Open the dashboard on an invented user, in a temporary store."""
+
+    def announce(url: str) -> None:
+        typer.echo(f"The demo is at {url}\nPress Ctrl+C to stop it. Its store is then removed.")
+        if open_browser:
+            # In a thread, because some browsers do not return until they are closed.
+            threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+
+    _unwind_on_signals()
+    from gateway.dashboard import sample
+    from gateway.runtime import logs, server
+    from gateway.settings import Settings
+
+    logs.configure_logging()
+    with tempfile.TemporaryDirectory(prefix="mnemogate-demo-") as folder:
+        settings = Settings(data_dir=Path(folder), default_user=sample.USER)
+        listener = server.listen("127.0.0.1", port, settings)
+        url = f"http://127.0.0.1:{listener.getsockname()[1]}/ui/"
+        typer.echo("Learning a few months of an invented user's chats…")
+        sample.plant(settings)
+        server.run(server.serve(settings, listener, True, lambda: announce(url)))
+
+
+def _unwind_on_signals() -> None:
+    """So that the store is removed on `kill` and on a closed terminal, as it is on Ctrl+C."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if hasattr(signal, "SIGHUP"):
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
+
+
+def train(
+    output: Annotated[
+        Path | None, typer.Option(help="A folder; without one, the shipped weights are replaced.")
+    ] = None,
+    only: Annotated[
+        list[str] | None, typer.Option(help="A model to train, leaving the others; may be repeated.")
+    ] = None,
+    real_messages: Annotated[
+        Path | None, typer.Option(exists=True, dir_okay=False, help="Public messages for the reader, as JSON Lines.")
+    ] = None,
+) -> None:
+    """Train the shipped models from the data in the package. The reader takes minutes on a GPU, and hours without."""
+    from memory_core.neural import MODELS
+
+    if unknown := set(only or ()) - MODELS.keys():
+        raise typer.BadParameter(f"{min(unknown)} is not one of {', '.join(MODELS)}", param_hint="--only")
+    chosen = [name for name in MODELS if not only or name in only]
+    for number, name in enumerate(chosen, 1):
+        typer.echo(f"Model {number} of {len(chosen)}: {name}")
+        weights, train_model = MODELS[name].weights, resolve_name(MODELS[name].trainer)
+        train_model = partial(train_model, real=real_messages) if name == "reader" else train_model
+        report = train_model(output / weights.name if output else weights, lambda line: typer.echo(f"  {line}"))
+        typer.echo(f"Wrote {report.output}: {report.parameters:,} parameters, in {report.seconds:.0f} s.")

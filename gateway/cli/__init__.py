@@ -43,8 +43,9 @@ def _wrapped(command: Callable[..., Any]) -> Callable[..., None]:
 app = typer.Typer(help="Long-term memory for any LLM app.", no_args_is_help=True, pretty_exceptions_enable=False)
 _add(app, service.init, service.serve, service.worker, service.fetch, service.doctor, service.demo, service.train)
 _add(app, admin.users, admin.audit, admin.backup, admin.restore, admin.migrate_store, admin.rebuild)
-_everyday = chat.chat, memories.remember, memories.recall, memories.facts, memories.forget, memories.stats
-_add(app, *map(with_target, (*_everyday, transfer.export, transfer.import_, chat.mcp)), panel="Your memory")
+_everyday: list[Callable[..., None]] = [chat.chat, memories.remember, memories.recall, memories.facts, memories.forget]
+_everyday += memories.stats, transfer.export, transfer.import_, chat.mcp
+_add(app, *map(with_target, _everyday), panel="Your memory")
 
 _letters = typer.Typer(help="Show, replay or discard the jobs that could not be learned.", no_args_is_help=True)
 _add(_letters, admin.list_, admin.show, admin.replay, admin.discard)

@@ -204,7 +204,7 @@ _USER_IN_URL = re.compile(r"/u/[^/]+$")
 
 
 @dataclass(frozen=True, slots=True)
-class Target:
+class MemoryAddress:
     config: Path | None = None
     url: str | None = None
     key: str | None = field(default=None, repr=False)
@@ -215,7 +215,7 @@ class Target:
 
 @asynccontextmanager
 async def connect(
-    target: Target, provider_key: str | None = None, *, chats: bool = False
+    target: MemoryAddress, provider_key: str | None = None, *, chats: bool = False
 ) -> AsyncIterator[MemoryClient]:
     """`provider_key` is for a gateway that has no keys, and passes the caller's own on to its provider."""
     async with AsyncExitStack() as stack:
@@ -270,7 +270,9 @@ def _headers(key: str | None, agent: str | None) -> dict[str, str]:
 
 
 @asynccontextmanager
-async def _own_gateway(target: Target, chats: bool) -> AsyncIterator[tuple[httpx.AsyncBaseTransport, str | None]]:
+async def _own_gateway(
+    target: MemoryAddress, chats: bool
+) -> AsyncIterator[tuple[httpx.AsyncBaseTransport, str | None]]:
     from gateway.app import create_app
     from gateway.runtime.logs import configure_logging
     from gateway.runtime.services import Services
@@ -287,7 +289,7 @@ async def _own_gateway(target: Target, chats: bool) -> AsyncIterator[tuple[httpx
         yield InProcess(create_app(services)), key
 
 
-def _with_a_key(settings: "Settings", target: Target) -> tuple["Settings", str | None]:
+def _with_a_key(settings: "Settings", target: MemoryAddress) -> tuple["Settings", str | None]:
     """Whoever can open the store needs no key to it, so one is made up for the tenant."""
     from memory_core.arguments import checked
 

@@ -14,14 +14,14 @@ from gateway.cli.output import one_line, say, table
 from gateway.cli.session import AsJson, Session, session
 
 if TYPE_CHECKING:
-    from gateway.client import Target
+    from gateway.client import MemoryAddress
 
 DEFAULT_MODEL = "gpt-5-mini"
 HELP = "/why shows what the last reply was told, /new begins another conversation, and /exit or Ctrl-D leaves."
 
 
 def chat(
-    target: "Target",
+    target: "MemoryAddress",
     message: Annotated[list[str] | None, typer.Argument(help="Say this and stop. Without it, talk on.")] = None,
     model: Annotated[str, typer.Option("--model", "-m", envvar="MNEMOGATE_MODEL")] = DEFAULT_MODEL,
     system: Annotated[str | None, typer.Option(help="A system prompt.")] = None,
@@ -104,7 +104,7 @@ def _typed() -> Iterator[str]:
                 yield line
 
 
-def mcp(target: "Target") -> None:
+def mcp(target: "MemoryAddress") -> None:
     """Serve the memory to an MCP client, over standard input and output."""
     import asyncio
 

@@ -9,13 +9,13 @@ from gateway.cli.output import counted, fail, one_line, say, say_json, table
 from gateway.cli.session import AsJson, Session, session
 
 if TYPE_CHECKING:
-    from gateway.client import Target
+    from gateway.client import MemoryAddress
 
 EXCERPT = 200
 
 
 def remember(
-    target: "Target",
+    target: "MemoryAddress",
     text: Annotated[list[str], typer.Argument(help="What to remember; - reads it from standard input.")],
     tag: Annotated[list[str] | None, typer.Option(help="May be given more than once.")] = None,
     importance: Annotated[float | None, typer.Option(min=0, max=1, help="Otherwise it is worked out.")] = None,
@@ -37,7 +37,7 @@ def remember(
 
 
 def recall(
-    target: "Target",
+    target: "MemoryAddress",
     query: Annotated[list[str], typer.Argument(help="A question, or a few words.")],
     limit: Annotated[int, typer.Option(min=1, max=1000)] = 5,
     as_json: AsJson = False,
@@ -57,7 +57,7 @@ def recall(
 
 
 def facts(
-    target: "Target",
+    target: "MemoryAddress",
     question: Annotated[list[str] | None, typer.Argument(help='Such as "Where does my sister live?"')] = None,
     history: Annotated[bool, typer.Option("--history", help="List what no longer holds.")] = False,
     as_json: AsJson = False,
@@ -81,7 +81,7 @@ def facts(
         say('No facts yet. Try: mnemogate remember "I live in Namur."')
 
 
-def stats(target: "Target", as_json: AsJson = False) -> None:
+def stats(target: "MemoryAddress", as_json: AsJson = False) -> None:
     """Count what is stored and known."""
     with session(target) as gateway:
         stored, graph = gateway.call("GET", "/stats"), gateway.call("GET", "/graph/stats")
@@ -128,7 +128,7 @@ def _fact_row(fact: dict[str, Any]) -> tuple[str, ...]:
 
 
 def forget(
-    target: "Target",
+    target: "MemoryAddress",
     ids: Annotated[list[str] | None, typer.Argument(help="Memories, by the ids that `recall` shows.")] = None,
     conversation: Annotated[str | None, typer.Option(help="A whole conversation, by its id.")] = None,
     everything: Annotated[bool, typer.Option("--all", help="Erase the user, and the users within.")] = False,

@@ -14,7 +14,7 @@ from gateway.cli.output import fail, waiting
 if TYPE_CHECKING:
     from anyio.from_thread import BlockingPortal
 
-    from gateway.client import MemoryClient, Target
+    from gateway.client import MemoryAddress, MemoryClient
     from gateway.settings import Settings
 
 T = TypeVar("T")
@@ -47,10 +47,10 @@ def with_target(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def run(**arguments: Any) -> None:
-        from gateway.client import GatewayError, Target
+        from gateway.client import GatewayError, MemoryAddress
 
         try:
-            command(Target(**{name: arguments.pop(name) for name in _TARGET_OPTIONS}), **arguments)
+            command(MemoryAddress(**{name: arguments.pop(name) for name in _TARGET_OPTIONS}), **arguments)
         except GatewayError as error:
             fail(str(error))
 
@@ -88,7 +88,7 @@ class Session:
 
 
 @contextmanager
-def session(target: "Target", provider_key: str | None = None, *, chats: bool = False) -> Iterator[Session]:
+def session(target: "MemoryAddress", provider_key: str | None = None, *, chats: bool = False) -> Iterator[Session]:
     from anyio.from_thread import start_blocking_portal
 
     from gateway.client import connect

@@ -13,7 +13,7 @@ from gateway.cli.output import counted, fail, one_line, progress, say, say_json,
 from gateway.cli.session import AsJson, Session, session
 
 if TYPE_CHECKING:
-    from gateway.client import Target
+    from gateway.client import MemoryAddress
     from memory_core.importing import History, ImportReport
 
 ERRORS_SHOWN = 20
@@ -26,7 +26,7 @@ class Dates(StrEnum):
 
 
 def export(
-    target: "Target",
+    target: "MemoryAddress",
     file: Annotated[
         Path, typer.Argument(help="Where to write it; - is standard output.", allow_dash=True)
     ] = STANDARD_STREAM,
@@ -52,7 +52,7 @@ def export(
 
 
 def import_(
-    target: "Target",
+    target: "MemoryAddress",
     file: Annotated[Path, typer.Argument(help="A file, a zip or its folder; - is standard input.", allow_dash=True)],
     dates: Annotated[Dates | None, typer.Option(help="How to read a date such as 03/04/2024.")] = None,
     from_user: Annotated[str | None, typer.Option(help="Whose history, where the file holds several.")] = None,
@@ -79,7 +79,7 @@ def import_(
         _tell(history.report, found if dry_run else None)
 
 
-def _download(target: "Target", file: Path) -> None:
+def _download(target: "MemoryAddress", file: Path) -> None:
     """The file is private from its first byte, and takes its name only when it is whole."""
     handle, draft = tempfile.mkstemp(dir=file.parent, prefix=".mnemogate-")
     try:

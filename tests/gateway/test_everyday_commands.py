@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 
 from gateway.cli import app
 from gateway.cli.output import inert
-from gateway.client import Target, connect
+from gateway.client import MemoryAddress, connect
 from gateway.settings import load_settings
 from tests.support import exports
 from tests.support.exports import TOLD, as_file, as_lines, zipped
@@ -24,7 +24,7 @@ QUESTION = "What is my ferret called?"
 
 @pytest.fixture(autouse=True)
 def leave_logging_alone(monkeypatch):
-    monkeypatch.setattr("gateway.runtime.logs.configure_logging", lambda *_: None)
+    monkeypatch.setattr("gateway.runtime.logs.configure_logging", lambda *_, **__: None)
 
 
 def command(*where):
@@ -161,7 +161,7 @@ def test_with_no_gateway_the_store_is_used_directly(config, provider, tmp_path, 
 
 async def test_a_reply_streams_through_a_gateway_in_this_process(config, provider):
     provider.reply, pieces = "One two three.", []
-    async with connect(Target(config=config()), chats=True) as memory:
+    async with connect(MemoryAddress(config=config()), chats=True) as memory:
         # The provider holds all but the first word back until that has been seen.
         await memory.chat("held", says("Count."), {}, lambda piece: (pieces.append(piece), provider.release.set()))
     assert pieces == ["One ", "two ", "three."]

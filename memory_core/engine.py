@@ -76,14 +76,13 @@ class Engine:
         return {part: fault for part, fault in found.items() if fault} | self.interpreter.faults
 
     def knowledge(self, index: UserIndex, agent_id: str | None) -> Knowledge:
-        index.knowing.move_on_to(local_day(self.clock(), self.config.timezone))
-        return index.knowing.of(agent_id, self.interpreter.minilm)
+        return index.folds.of(agent_id, self.interpreter.minilm, local_day(self.clock(), self.config.timezone))
 
     def fold_some(self, owner: Owner) -> bool:
-        """Folds a little more of the graph of the agent that wrote last. True once it is whole."""
+        """Folds the graph of the agent that wrote last."""
         with self.indexes.open(owner) as index:
-            latest = next(reversed(index.memories.values()), None)
-            return index.knowing.prepare(latest.agent_id if latest else None, self.interpreter.minilm)
+            latest = next(index.memories.latest_first(), None)
+            return bool(self.knowledge(index, latest.agent_id if latest else None))
 
     def speakers(self, owner: Owner) -> Speakers:
         with self.indexes.open(owner) as index:

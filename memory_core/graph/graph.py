@@ -44,6 +44,10 @@ class KnowledgeGraph:
         self.edits = Edits(self._fold, self._inference)
         self._last_read: tuple[object, Request] | None = None
 
+    @property
+    def fact_count(self) -> int:
+        return len(self._ledger.entries)
+
     def add(self, turn_id: str, said_at: float, claims: Sequence[Claim] | Mapping[int, Claim]) -> None:
         """Folds in a turn. Where some of its claims are left out, pass the others by their original index."""
         self._last_read = None
@@ -63,6 +67,9 @@ class KnowledgeGraph:
     def stated(self, fact_id: str) -> Fact | None:
         entry = self._ledger.entries.get(fact_id)
         return entry.snapshot() if entry else None
+
+    def has_stated(self, turn_id: str) -> bool:
+        return bool(self._ledger.stated_in(turn_id))
 
     def facts_of(self, turn_id: str) -> list[Fact]:
         """What a turn stated, in any state."""

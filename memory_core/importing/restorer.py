@@ -118,7 +118,6 @@ class _Restorer:
     def __init__(self, memory: Memory, ledger: Ledger, index: UserIndex, ids: Iterable[str]) -> None:
         self._memory, self._ledger, self._index = memory, ledger, index
         self._placed = place_ids(ledger, memory.owner, ids)
-        self._linked: set[frozenset[str]] = set()
 
     def first_time(self, items: Sequence[T]) -> list[T]:
         """Leaves out what an earlier import has restored. An item whose memory is not here may yet be."""
@@ -131,13 +130,13 @@ class _Restorer:
         return [item for receipt, same in by_receipt.items() if receipt not in known for item in same]
 
     def spare(self, items: Sequence[SparedFacts]) -> None:
-        knowing, changed = self._index.knowing, dict[str, Reading]()
+        readings, changed = self._index.readings, dict[str, Reading]()
         imported = self._ledger.receipts.known(receipt_for(item.request) for item in items)
         for item in items:
             request, turn = self._placed[item.request], self._placed[item.memory_id]
-            reading = changed.get(request) or knowing.readings.get(request)
-            if reading and reading.forgets and turn in knowing.readings and receipt_for(item.request) in imported:
-                claims = enumerate(knowing.readings[turn].claims)
+            reading = changed.get(request) or readings.get(request)
+            if reading and reading.forgets and turn in readings and receipt_for(item.request) in imported:
+                claims = enumerate(readings[turn].claims)
                 spared = [claim_id(turn, claim) for at, claim in claims if _still_stood(at, claim, item.facts)]
                 changed[request] = reading.model_copy(update={"spares": tuple({*reading.spares, *spared})})
         self._ledger.readings.put({key: reading.as_stored() for key, reading in changed.items()}, VERSION)
@@ -155,7 +154,7 @@ class _Restorer:
 
     def add_switch(self, item: ExportedSwitch) -> bool:
         target = self._target_of(item)
-        if (here := self._index.knowing.switches.get(target)) and here.at >= item.at:
+        if (here := self._index.folds.switches.get(target)) and here.at >= item.at:
             return False
         self._ledger.switches.add(Switch(target, item.on, item.at, self._placed[item.memory_id]))
         return True
@@ -171,10 +170,8 @@ class _Restorer:
 
     def add_link(self, item: ExportedLink) -> bool:
         first, second = self._placed[item.first], self._placed[item.second]
-        pair = frozenset((first, second))
-        if first == second or pair in self._linked or second in self._index.evidence.links.get(first, ()):
+        if first == second or self._ledger.links.exists(first, second):
             return False
-        self._linked.add(pair)
         evidence = item.model_dump(include={"together", "helped", "failed"})
         self._ledger.links.add_evidence([first, second], item.used_at, **evidence)
         return True
@@ -202,7 +199,7 @@ class _Restorer:
     def _target_of(self, item: ExportedSwitch) -> str:
         """Another release may have read the turn in other words, and so have had other ids for its facts and rules."""
         target, turn = self._renamed(item.target), self._placed[(*item.turns, item.memory_id)[0]]
-        reading = self._index.knowing.readings.get(turn, Reading())
+        reading = self._index.readings.get(turn, Reading())
         if target in ids_derived_from(turn, reading):
             return target
         if item.rule and (wish := wish_like(reading, item.rule)):
@@ -221,7 +218,7 @@ class _Restorer:
             if self._held(old):
                 turn = self._placed[old]
                 names = {name for fact in graph.facts_of(turn) for name in (fact.subject, fact.object)}
-                names.update(claim.wording for claim in self._index.knowing.readings.get(turn, Reading()).claims)
+                names.update(claim.wording for claim in self._index.readings.get(turn, Reading()).claims)
                 marks = {stable_id("m", old, key): stable_id("m", turn, key) for key in map(name_key, names)}
                 found.append((turn, marks.get(mark, mark)))
         return tuple(found)
@@ -235,7 +232,7 @@ class _Restorer:
         """For each memory that has had to take another id: that id, and all that derive from it."""
         names = {old: new for old, new in self._placed.items() if old != new}
         for old, new in list(names.items()):
-            reading = self._index.knowing.readings.get(new, Reading())
+            reading = self._index.readings.get(new, Reading())
             names.update(zip(ids_derived_from(old, reading), ids_derived_from(new, reading), strict=True))
         return names
 

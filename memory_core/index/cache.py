@@ -3,14 +3,33 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from contextvars import Context
+from functools import partial
+from typing import NamedTuple
 
-from memory_core.index.user_index import UserIndex
+from memory_core.errors import StoreError
+from memory_core.index.user_index import UserIndex, layout_of
 from memory_core.model import Owner
 from memory_core.store import Ledger, Store
 from memory_core.store.accounts import Allowance
 from memory_core.store.changes import changes_since
 from memory_core.store.holders import stamps_of
+from memory_core.store.snapshots import Header
+
+SMALL = 300  # rows, which are worked out about as quickly as a snapshot is loaded
+
+
+class Lag(NamedTuple):
+    """How far a snapshot may fall behind: by so many rows, or by a share of all, so that saving costs a turn no more
+    in a large index than in a small one.
+    """
+
+    rows: int
+    share: float
+
+
+WHILE_LEARNING, AFTER_MAINTENANCE = Lag(SMALL, 1 / 50), Lag(60, 1 / 400)
 
 
 class IndexCache:
@@ -25,6 +44,7 @@ class IndexCache:
         self._sizes: dict[str, int] = {}
         self._steady = threading.local()
         self.size = 0
+        self.layout = layout_of(model, timezone)
 
     @contextmanager
     def open(self, owner: Owner) -> Iterator[UserIndex]:
@@ -32,6 +52,7 @@ class IndexCache:
         if index := self._steady_index(owner):
             with index.lock:
                 yield index
+                self._account_for(owner.key, index)
         else:
             with self._synced(owner) as (index, _):
                 yield index
@@ -48,21 +69,7 @@ class IndexCache:
 
     @contextmanager
     def if_at_hand(self, owner: Owner, agent_id: str | None) -> Iterator[Allowance | None]:
-        """As `checked_once`, but gives None where that would mean waiting, loading or folding."""
-        with self._lock:
-            if (index := self._indexes.get(owner.key)) is not None:
-                self._indexes.move_to_end(owner.key)
-        if index is None or not index.lock.acquire(blocking=False):
-            yield None
-            return
-        try:
-            user_id, version, allowance = self._store.stamp(owner)
-            self._steady.index = owner.key, index
-            is_current = (user_id, version) == (index.user_id, index.version)
-            yield allowance if is_current and index.knowing.is_folded(agent_id) else None
-        finally:
-            self._steady.index = None, None
-            index.lock.release()
+        yield None
 
     @contextmanager
     def writing(self, owner: Owner, *, create: bool = False, synced: bool = True) -> Iterator[Ledger]:
@@ -72,18 +79,22 @@ class IndexCache:
             written = changes_since(ledger, ledger.committed)
         index = self._steady_index(owner) or self._cached(owner)
         with index.lock:
+            if ledger.memories.has_lost_words:
+                index.note_snapshot(Header())
             follows_on = index.version and (index.user_id, index.version) == (ledger.user_id, ledger.committed)
             if follows_on and not index.is_sparse:
                 index.advance(written, ledger.committed + 1)
+                self._save(owner, index, WHILE_LEARNING)
                 self._account_for(owner.key, index)
                 return
         self.refresh(owner)
 
-    def refresh(self, owner: Owner) -> None:
+    def refresh(self, owner: Owner, lag: Lag = WHILE_LEARNING) -> None:
         """Takes in what has just been written, which the user's next request would otherwise wait for."""
         with self._synced(owner) as (index, _):
             if self._steady_index(owner):
                 self._steady.index = owner.key, index
+            self._save(owner, index, lag)
 
     def catch_up(self) -> None:
         """Brings every index up to date, so that none holds what is deleted until its user comes back."""
@@ -107,7 +118,9 @@ class IndexCache:
     def _cached(self, owner: Owner) -> UserIndex:
         with self._lock:
             if (index := self._indexes.get(owner.key)) is None:
-                index = self._indexes[owner.key] = UserIndex(self._model, self._timezone)
+                index = self._indexes[owner.key] = UserIndex(
+                    self._model, self._timezone, partial(self._store.reading, owner)
+                )
                 self._owners[owner.key] = owner
             self._indexes.move_to_end(owner.key)
             return index
@@ -121,15 +134,31 @@ class IndexCache:
                 if (user_id, version) != (index.user_id, index.version):
                     with self._store.reading(owner) as ledger:
                         index.sync(ledger)
-            finally:  # an empty index takes room too, and an outage makes one for every caller
+                yield index, allowance
+            finally:  # it has fetched records meanwhile; and an outage makes an empty one for every caller
                 self._account_for(owner.key, index)
-            yield index, allowance
+
+    def _save(self, owner: Owner, index: UserIndex, lag: Lag) -> None:
+        """A store in RAM has a single connection, through which no record could be fetched during a write."""
+        is_due = index.row_count >= SMALL and index.unsaved >= max(lag.rows, index.row_count * lag.share)
+        if not is_due or self._store.database.is_in_ram:
+            return
+        header, data = index.snapshot()
+        index.note_snapshot(header)
+
+        def put() -> None:
+            with suppress(StoreError), self._store.deriving(owner) as ledger:  # without one, a load is only slower
+                if ledger.user_id == index.user_id:
+                    ledger.snapshots.put(header, data)
+
+        Context().run(put)  # apart from any deletion, whose reserve on a full disk it must not take
 
     def _account_for(self, key: str, index: UserIndex) -> None:
+        size = index.size
         with self._lock:
             if self._indexes.get(key) is index:
-                self.size += index.size - self._sizes.get(key, 0)
-                self._sizes[key] = index.size
+                self.size += size - self._sizes.get(key, 0)
+                self._sizes[key] = size
             while self.size > self._max_bytes and len(self._indexes) > 1:
                 self._evict(next(iter(self._indexes)))
 

@@ -11,6 +11,7 @@ from memory_core.language.embedding import Vectors
 from memory_core.model import Link, MemoryRecord, Report
 
 GENERAL_WEIGHT = 0.35  # a report that names no question counts this much, for every question
+BYTES_PER_MEMORY = 1500  # that has reports or links
 SAME_QUESTION = 0.9  # from this cosine up, a report counts in full
 
 
@@ -24,6 +25,10 @@ class Evidence:
         self._by_question: dict[bytes, list[Report]] = {}
         self._general: dict[str, list[Report]] = defaultdict(list)
         self._verdicts_on_shared: dict[str | None, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+
+    @property
+    def size(self) -> int:
+        return self._questions.size + BYTES_PER_MEMORY * (len(self.reports) + len(self.links))
 
     def add_report(self, report: Report, memory: MemoryRecord) -> None:
         self.reports[memory.id].append(report)

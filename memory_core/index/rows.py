@@ -71,7 +71,7 @@ class Columns:
     def make_room(self, rows: int) -> None:
         if rows > len(self.memory):
             for name, column in list(vars(self).items()):
-                setattr(self, name, np.pad(column, (0, rows + rows // 2 - len(column))))
+                setattr(self, name, np.pad(column, (0, rows + rows // 8 + 16 - len(column))))
 
 
 def code_of(name: str | None) -> int:
@@ -131,7 +131,7 @@ def describe(index: "UserIndex", record: MemoryRecord) -> None:
 
 def apply_reading(index: "UserIndex", memory_id: str) -> None:
     """The intent encoder knows a preference or a request in any phrasing. It has read the first passage."""
-    if reading := index.knowing.readings.get(memory_id):
+    if reading := index.readings.get(memory_id):
         row = index.rows_of[memory_id][0]
         index.columns.preference[row] = max(index.columns.preference[row], reading.shows(Intent.PREFERENCE))
 

@@ -1,91 +1,124 @@
-"""One user's passages as rows, searchable by vector and by keyword."""
+"""One user's passages as rows, searchable by vector and by keyword, and the snapshot from which they load."""
 
+import json
+import logging
 import threading
-import weakref
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from datetime import datetime
 from heapq import nlargest
+from typing import Any, TypeAlias
 
 import numpy as np
+import safetensors.numpy
+import zstandard
 from numpy.typing import NDArray
 
+from memory_core.index import rows as per_row
 from memory_core.index.evidence import Evidence
+from memory_core.index.folds import Folds, Readings
 from memory_core.index.keywords import KeywordIndex
-from memory_core.index.knowing import Knowing
-from memory_core.index.rows import (
-    Columns,
-    apply_reading,
-    audience,
-    code_of,
-    describe,
-    fill,
-    part_topics,
-    question_before,
-)
+from memory_core.index.records import ENTRY, Entries, Records
+from memory_core.index.rows import Columns, audience, code_of
 from memory_core.index.vectors import VectorIndex
 from memory_core.language.speakers import Speakers
-from memory_core.model import MemoryRecord, Passage, Scope
+from memory_core.model import MemoryRecord, Passage, Scope, digest
+from memory_core.reading.record import Reading
 from memory_core.store import Ledger
 from memory_core.store.changes import Changes, changes_since
+from memory_core.store.snapshots import Header
 
-BYTES_PER_ROW = 1600  # records, postings and columns, beyond the text and the vector
-BYTES_PER_READING = 4200  # with its share of the graph and the signals
+log = logging.getLogger(__name__)
+
+FORMAT = 1  # raise it when a snapshot holds anything else than before, other than a column
 BYTES_PER_INDEX = 20_000
+FAR_BEHIND = 20  # an index that lacks more than one in so many of a snapshot's rows is quicker loaded than caught up
+
+OpenLedger: TypeAlias = Callable[[], AbstractContextManager[Ledger]]
+
+
+def layout_of(model: str, timezone: str) -> str:
+    """A snapshot of any other layout is not read, and is made again."""
+    columns = [(name, column.dtype.str) for name, column in vars(Columns()).items()]
+    return digest(FORMAT, per_row.LAYOUT, columns, ENTRY.descr, model, timezone)
 
 
 class UserIndex:
     """Rows are only ever added; a deleted or rewritten memory leaves blank ones. Hold `lock` to use it."""
 
-    def __init__(self, model: str, timezone: str) -> None:
+    def __init__(self, model: str, timezone: str, open_ledger: OpenLedger) -> None:
         self.lock = threading.RLock()
         self.upkeep = threading.RLock()  # one maintenance pass at a time
         self.reading = threading.RLock()  # and one reader of unread turns
-        self._model = model
-        self.timezone = timezone
+        self._model, self.timezone, self._open_ledger = model, timezone, open_ledger
+        self._layout = layout_of(model, timezone)
+        self._damaged = Header()
         self._reset(user_id=None)
 
-    def _reset(self, user_id: int | None) -> None:
-        self.user_id = user_id
-        self.version = 0
-        self.memories: dict[str, MemoryRecord] = {}
-        self.row_count = 1
-        self._ids = [""]  # by number
-        self.rows_of: dict[str, range] = {}
-        self.summaries_of: dict[str, set[str]] = defaultdict(set)
-        self.merged_into: dict[str, set[str]] = defaultdict(set)
+    def _reset(self, user_id: int | None, entries: Entries | None = None) -> None:
+        open_ledger = self._open_ledger  # with no cycle, an index that is evicted is freed at once
+
+        def records(ids: Sequence[str]) -> dict[str, MemoryRecord]:
+            with open_ledger() as ledger:
+                return {record.id: record for record in ledger.memories.get_many(ids)}
+
+        def readings(ids: Sequence[str]) -> dict[str, Reading]:
+            with open_ledger() as ledger:
+                return {key: Reading.model_validate_json(text) for key, text in ledger.readings.get_many(ids).items()}
+
+        self.user_id, self.version = user_id, 0
+        self.rows_of = Entries() if entries is None else entries
+        self.memories = Records(self.rows_of, records)
+        self.readings = Readings(self.memories, readings)
+        self.folds = Folds(self.memories, self.readings)
         self.unembedded: set[str] = set()
+        self.row_count = 1
         self.columns = Columns()
         self.conversations = {code_of(None): 0}  # their numbers
         self.speakers = Speakers()
         self.evidence = Evidence(self._model)
-        # Weakly, so that an evicted index is freed at once, and does not wait for the cycle collector.
-        this = weakref.proxy(self)
-        self.knowing = Knowing(self.memories, lambda memory_id: this.order_of(memory_id))
         self.keywords = KeywordIndex()
         self.keywords.append([])
         self.vectors = VectorIndex()
         self.vectors.extend([None])
-        self._arrival: dict[str, int] = {}
-        self._text_bytes = 0
         self._blank_rows = 0
+        self._stored = Header()  # of the snapshot in the store, as last seen
+        self._changed_records = 0  # since that one
 
     @property
     def size(self) -> int:
-        records = self.row_count * BYTES_PER_ROW + len(self.knowing.readings) * BYTES_PER_READING
-        return BYTES_PER_INDEX + records + self._text_bytes + self.vectors.size
+        parts = (self.rows_of, self.memories, self.readings, self.folds, self.evidence, self.keywords, self.vectors)
+        columns = sum(column.nbytes for column in vars(self.columns).values())
+        return BYTES_PER_INDEX + columns + sum(part.size for part in parts)
 
     @property
     def is_sparse(self) -> bool:
         """So many rows are blank that the next `sync` with anything to take in begins afresh."""
         return self._blank_rows > max(1000, self.row_count / 2)
 
+    @property
+    def unsaved(self) -> int:
+        """The work that a load from the stored snapshot would leave to do, in rows."""
+        new_rows = abs(self.row_count - self._stored.row_count)
+        return new_rows + self._changed_records + 10 * self.folds.wish_vectors.unsaved
+
     def sync(self, ledger: Ledger) -> None:
         """Takes in what the store has gained or lost since the version that this index holds."""
-        if ledger.user_id != self.user_id or (self.is_sparse and ledger.committed > self.version):
+        if ledger.user_id != self.user_id:
             self._reset(ledger.user_id)
-        if ledger.committed > self.version:
-            self.advance(changes_since(ledger, self.version), ledger.committed)
+        if ledger.committed <= self.version:
+            return
+        stored = ledger.snapshots.header()
+        if stored.layout != self._layout or stored == self._damaged:
+            stored = Header()
+        is_loaded = stored.version > self.version and stored.row_count - self.row_count > stored.row_count / FAR_BEHIND
+        if is_loaded and not self._load(ledger, stored.version):
+            self._damaged, stored = stored, Header()
+        if self.is_sparse:
+            self._reset(ledger.user_id)
+        if stored != self._stored:
+            self.note_snapshot(stored)
+        self.advance(changes_since(ledger, self.version, after_snapshot=is_loaded), ledger.committed)
 
     def advance(self, changes: Changes, version: int) -> None:
         """Takes in all that was written after the version that this index holds, up to `version`."""
@@ -98,11 +131,11 @@ class UserIndex:
 
     def order_of(self, memory_id: str) -> tuple[datetime, int]:
         """Sorts memories as they were said; those of one moment, as they were stored."""
-        return self.memories[memory_id].created_at, self._arrival[memory_id]
+        return self.rows_of.order_of(memory_id)
 
     def id_at(self, row: int) -> str:
         """Empty for a blank row."""
-        return self._ids[int(self.columns.memory[row])]
+        return self.rows_of.ids[int(self.columns.memory[row])]
 
     def span_at(self, row: int) -> tuple[int, int]:
         return int(self.columns.start[row]), int(self.columns.stop[row])
@@ -124,7 +157,7 @@ class UserIndex:
 
     def question_before(self, row: int) -> str:
         """The question to which this row is a bare answer, while that question may still be shown."""
-        return question_before(self, row)
+        return per_row.question_before(self, row)
 
     def visible(self, agent_id: str | None, scope: Scope) -> NDArray[np.bool_]:
         """For each row, whether this agent may recall it."""
@@ -142,94 +175,152 @@ class UserIndex:
         close = cosines >= max(least, 1e-6)
         return nlargest(count, zip(cosines[close].tolist(), rows[close].tolist(), strict=True))
 
-    def holders_of(self, term: str) -> Iterator[MemoryRecord]:
-        return (self.memory_at(row) for row in self.keywords.rows_with(term) if self.id_at(row))
-
     def holding_all(self, wanted: Iterable[str]) -> set[str]:
         """The ids of the memories that have every one of these terms."""
-        holders = [{holder.id for holder in self.holders_of(term)} for term in wanted]
-        return set.intersection(*holders) if holders else set()
+        holders = [set(self.columns.memory[self.keywords.rows_with(term)].tolist()) for term in wanted]
+        return set(map(self.rows_of.ids.__getitem__, set.intersection(*holders))) if holders else set()
+
+    def snapshot(self) -> tuple[Header, bytes]:
+        """Plain arrays and JSON, compressed. It has terms and ids, and no memory's text."""
+        wishes = self.folds.wish_vectors
+        parts: dict[str, Mapping[str, Any]] = {
+            "columns": {name: column[: self.row_count] for name, column in vars(self.columns).items()},
+            "keywords": self.keywords.state(),
+            "vectors": self.vectors.state(),
+            "wishes": wishes.state(),
+            "index": {
+                "ids": self.rows_of.ids,
+                "entries": self.rows_of.table.view(np.uint8),
+                "records": self.memories.state(),
+                "readings": self.readings.state(),
+                "unembedded": list(self.unembedded),
+                "conversations": list(self.conversations),
+                "speakers": list(self.speakers.names),
+            },
+        }
+        return Header(self.version, self._layout, self.row_count), _pack(parts)
+
+    def note_snapshot(self, stored: Header) -> None:
+        self._stored, self._damaged = stored, self._damaged if not stored.layout else Header()
+        self._changed_records = self.folds.wish_vectors.unsaved = 0
+
+    def _load(self, ledger: Ledger, version: int) -> bool:
+        self._reset(ledger.user_id)
+        try:
+            parts = _unpack(ledger.snapshots.data())
+        except zstandard.ZstdError:
+            log.warning("a user's snapshot is damaged, and is made again")
+            return False
+        own = parts["index"]
+        self._reset(ledger.user_id, Entries(own["ids"], own["entries"].view(ENTRY)))
+        vars(self.columns).update(parts["columns"])
+        self.keywords.restore(parts["keywords"])
+        self.vectors.restore(parts["vectors"])
+        self.folds.wish_vectors.restore(parts["wishes"])
+        self.memories.restore(*own["records"])
+        self.readings.restore(*own["readings"])
+        self.unembedded, self.speakers = set(own["unembedded"]), Speakers(own["speakers"])
+        self.conversations = {code: number for number, code in enumerate(own["conversations"])}
+        self.version, self.row_count = version, len(self.columns.memory)
+        self._blank_rows = self.row_count - 1 - int(np.count_nonzero(self.columns.memory))
+        return True
 
     def _take_in(self, changes: Changes) -> None:
-        known = ((self.memories.get(record.id), record) for record in changes.memories)
-        loses_words = changes.removed or any(
-            old and (old.content, old.tags) != (new.content, new.tags) for old, new in known
-        )
-        for memory_id in changes.removed:
+        first_new, were_blank = self.row_count, self._blank_rows
+        for memory_id in filter(self.memories.__contains__, changes.removed):
             self._remove(memory_id)
         self.speakers = self.speakers.including(record.speaker for record in changes.memories)
         for record in changes.memories:
             self._file(record)
+        self.memories.load([*changes.passages, *(report.memory_id for report in changes.reports)])
+        self.columns.make_room(first_new + sum(map(len, changes.passages.values())))
         vectors: list[bytes | None] = []
         for memory_id, passages in changes.passages.items():
             self._add_rows(self.memories[memory_id], passages)
             vectors += [passage.vector if passage.model == self._model else None for passage in passages]
         self.vectors.extend(vectors)
-        if loses_words:
-            self.keywords.keep_only(self.id_at)
+        if self._blank_rows > were_blank:
+            self._forget_blank_rows()
         if vectors:
-            part_topics(self, np.arange(self.row_count - len(vectors), self.row_count))
+            per_row.part_topics(self, np.arange(first_new, self.row_count))
         for record in changes.memories:
             if record.id not in changes.passages:
-                describe(self, record)
-        for memory_id in self.knowing.take_in(changes):
-            apply_reading(self, memory_id)
+                per_row.describe(self, record)
+                self._changed_records += 1
+        self.folds.take_in(changes)
+        if self._blank_rows > were_blank:
+            self.folds.forget_lost_wishes()
+        for memory_id, *_ in changes.readings:
+            per_row.apply_reading(self, memory_id)
         for report in changes.reports:
             self.evidence.add_report(report, self.memories[report.memory_id])
         for link in changes.links:
             self.evidence.set_link(link)
 
     def _file(self, record: MemoryRecord) -> None:
-        self._unfile(record.id)
-        self.knowing.notice(self.memories.get(record.id), record)
-        self.memories[record.id] = record
-        if self._arrival.setdefault(record.id, len(self._ids)) == len(self._ids):
-            self._ids.append(record.id)
-        self._text_bytes += len(record.content)
-        if record.state == "merged" and record.replaced_by:
-            self.merged_into[record.replaced_by].add(record.id)
-        for source in record.sources if record.role == "summary" else ():
-            self.summaries_of[source].add(record.id)
-
-    def _unfile(self, memory_id: str) -> None:
-        if old := self.memories.get(memory_id):
-            self._text_bytes -= len(old.content)
-            self.merged_into.get(old.replaced_by or "", set()).discard(memory_id)
-            for source in old.sources if old.role == "summary" else ():
-                self.summaries_of[source].discard(memory_id)
+        is_new = record.id not in self.memories
+        is_folded = record.role != "assistant" or self.readings.of_replies.get(record.id)
+        if (self.memories.file(record) and is_folded) or (is_new and record.is_excerpt and record.voice == "user"):
+            self.folds.drop()
+        if is_new:
+            self.readings.expect(record)
 
     def _remove(self, memory_id: str) -> None:
-        self._unfile(memory_id)
-        if memory := self.memories.pop(memory_id, None):
-            self.knowing.drop(memory)
-        self.evidence.drop(memory_id)
         self._blank(memory_id)
+        self.readings.remove(memory_id)
+        self.memories.remove(memory_id)
+        self.evidence.drop(memory_id)
+        self.folds.drop()
 
     def _blank(self, memory_id: str) -> None:
-        columns = self.columns
         self.unembedded.discard(memory_id)
-        if rows := self.rows_of.pop(memory_id, None):
+        if rows := self.rows_of.get(memory_id):
             self._blank_rows += len(rows)
-            for links in (columns.before, columns.after):
-                links[(links >= rows.start) & (links < rows.stop)] = 0
-            for column in vars(columns).values():
+            for column in vars(self.columns).values():
                 column[rows.start : rows.stop] = 0
 
+    def _forget_blank_rows(self) -> None:
+        """Whatever is left of them would reach the next snapshot."""
+        is_live = self.columns.memory != 0
+        for neighbours in (self.columns.before, self.columns.after):
+            neighbours *= is_live[neighbours]
+        self.keywords.keep_only(is_live)
+        self.vectors.keep_only(is_live)
+        speaking = set(self.rows_of.table["speaker"].tolist()) if self.speakers.names else set()
+        self.speakers = Speakers(name for name in self.speakers.names if code_of(name) in speaking)
+
     def _add_rows(self, record: MemoryRecord, passages: Sequence[Passage]) -> None:
-        old_rows = self.rows_of.get(record.id)
-        follower = int(self.columns.after[old_rows[-1]]) if old_rows else 0
+        columns, old_rows = self.columns, self.rows_of.get(record.id)
+        follower = int(columns.after[old_rows[-1]]) if old_rows else 0
         self._blank(record.id)
-        rows = self.rows_of[record.id] = range(self.row_count, self.row_count + len(passages))
-        self.columns.make_room(rows.stop)
-        self.row_count, columns = rows.stop, self.columns
+        entry, rows = self.rows_of.entry(record.id), range(self.row_count, self.row_count + len(passages))
+        entry["first_row"], entry["row_count"], self.row_count = rows.start, len(rows), rows.stop
+        columns.memory[rows.start : rows.stop] = self.rows_of.numbers[record.id]
         for row, passage in zip(rows, passages, strict=True):
-            columns.memory[row] = self._arrival[record.id]
             columns.start[row], columns.stop[row] = passage.start, passage.stop
             columns.embedded[row] = passage.vector is not None and passage.model == self._model
-            fill(self, row, record, passage)
+            per_row.fill(self, row, record, passage)
         if passages[0].model != self._model:
             self.unembedded.add(record.id)
-        if follower:
-            self.columns.before[follower], self.columns.after[rows[-1]] = rows[-1], follower
-        describe(self, record)
-        apply_reading(self, record.id)
+        if follower and columns.memory[follower]:
+            columns.before[follower], columns.after[rows[-1]] = rows[-1], follower
+        per_row.describe(self, record)
+        per_row.apply_reading(self, record.id)
+
+
+def _pack(parts: Mapping[str, Mapping[str, Any]]) -> bytes:
+    arrays: dict[str, NDArray[Any]] = {}
+    rest = {part: dict(values) for part, values in parts.items()}
+    for part, values in parts.items():
+        arrays |= {f"{part}.{key}": rest[part].pop(key) for key in values if isinstance(values[key], np.ndarray)}
+    arrays["rest"] = np.frombuffer(json.dumps(rest).encode(), np.uint8)
+    return zstandard.ZstdCompressor(level=1, write_checksum=True).compress(safetensors.numpy.save(arrays))
+
+
+def _unpack(data: bytes) -> dict[str, dict[str, Any]]:
+    arrays = safetensors.numpy.load(zstandard.decompress(data))
+    parts: dict[str, dict[str, Any]] = json.loads(arrays.pop("rest").tobytes())
+    for name, values in arrays.items():
+        part, key = name.split(".")
+        parts[part][key] = values
+    return parts

@@ -1,6 +1,7 @@
 """One user's vectors: compared in full while they are few, and through a FAISS first pass once they are many."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import faiss
 import numpy as np
@@ -8,93 +9,123 @@ from numpy.typing import NDArray
 
 from memory_core.language.embedding import Vectors
 
-FEW = 1200  # up to this many rows, all are compared
-SHORTLIST = 350  # and beyond, this many and one more for every hundred rows
+FEW = 1200  # up to this many vectors, all are compared
+SHORTLIST = 350  # and beyond, this many and one more for every hundred
 LEAST_BITS = 128  # fewer signs than this say too little of a vector
 
 
 class VectorIndex:
-    """Row for row with the user's index, at a byte a dimension. A row without a vector is similar to nothing.
+    """The vectors of the rows that have one, at a byte a dimension. Any other row is similar to nothing.
 
     The first pass compares signs alone, a bit a dimension, which FAISS does thirty times faster.
     """
 
     def __init__(self) -> None:
-        self._rows = 0
-        self._codes: NDArray[np.int8] = np.zeros((0, 0), np.int8)
-        self._scales: Vectors = np.zeros(0, np.float32)
-        self._signs: NDArray[np.uint8] = np.zeros((0, 0), np.uint8)
-        self._centre: Vectors | None = None  # some models keep to one corner of their space, where all signs agree
+        self._row_count, self._count = 0, 1
+        self._slots = np.zeros(0, np.int32)  # each row's place in the arrays below, where place 0 is all zeros
+        self._rows = np.zeros(1, np.int32)
+        self._codes: NDArray[np.int8] = np.zeros((1, 0), np.int8)
+        self._scales: Vectors = np.zeros(1, np.float32)
+        self._signs: faiss.IndexBinaryFlat | None = None  # made when first wanted
+        self._centre: Vectors = np.zeros(0, np.float32)  # some models keep to a corner, where all signs agree
 
     @property
     def size(self) -> int:
-        return self._codes.nbytes + self._scales.nbytes + self._signs.nbytes
+        return self._slots.nbytes + self._rows.nbytes + self._codes.nbytes * 9 // 8 + self._scales.nbytes
 
     def extend(self, packed: Sequence[bytes | None]) -> None:
-        start, self._rows = self._rows, self._rows + len(packed)
+        first, self._row_count = self._row_count, self._row_count + len(packed)
+        self._slots = _with_room(self._slots, self._row_count)
         dimensions = self._codes.shape[1] or next((len(vector) // 2 for vector in packed if vector), 0)
-        if not dimensions or not packed:
+        if not (given := {row: own for row, own in enumerate(packed, first) if own and len(own) == 2 * dimensions}):
             return
-        self._make_room(dimensions)
-        blank = bytes(2 * dimensions)
-        joined = b"".join(vector if vector and len(vector) == len(blank) else blank for vector in packed)
-        vectors = np.frombuffer(joined, "<f2").reshape(len(packed), dimensions).astype(np.float32)
-        scales = self._scales[start : self._rows] = np.abs(vectors).max(axis=1) / 127
-        self._codes[start : self._rows] = np.rint(vectors / np.maximum(scales, 1e-12)[:, None])
-        if self._centre is None and dimensions >= LEAST_BITS and np.count_nonzero(self._scales) > FEW:
-            start, vectors = 0, self._codes[: self._rows] * self._scales[: self._rows, None]
-            self._centre = vectors.sum(axis=0) / np.float32(np.count_nonzero(self._scales))
-        if self._centre is not None:
-            self._signs[start : self._rows] = self._signs_of(vectors - self._centre)
+        new = slice(self._count, self._count + len(given))
+        self._count = new.stop
+        self._codes = _with_room(self._codes if self._codes.size else np.zeros((1, dimensions), np.int8), new.stop)
+        self._rows, self._scales = _with_room(self._rows, new.stop), _with_room(self._scales, new.stop)
+        vectors = np.frombuffer(b"".join(given.values()), "<f2").reshape(len(given), -1).astype(np.float32)
+        scales = self._scales[new] = np.abs(vectors).max(axis=1) / 127
+        self._codes[new] = np.rint(vectors / np.maximum(scales, 1e-12)[:, None])
+        self._rows[new] = list(given)
+        self._slots[self._rows[new]] = np.arange(new.start, new.stop)
+
+    def keep_only(self, is_live: NDArray[np.bool_]) -> None:
+        kept = np.append(0, np.flatnonzero(is_live[self._rows[1 : self._count]]) + 1)
+        if len(kept) < self._count:
+            self._hold(self._rows[kept], self._codes[kept], self._scales[kept])
 
     def cosines(self, query: Vectors | None, rows: NDArray[np.intp]) -> Vectors:
-        if query is None or len(query) != self._codes.shape[1]:
-            return np.zeros(len(rows), np.float32)
-        # Not a matrix product, for which BLAS would wake threads that cost more than they save.
-        found: Vectors = np.vecdot(self._codes.take(rows, axis=0).astype(np.float32), query) * self._scales[rows]
+        found = np.zeros(len(rows), np.float32)
+        if query is not None and len(query) == self._codes.shape[1]:
+            slots = self._slots[rows]
+            slots = slots[places := slots.nonzero()[0]]
+            # Not a matrix product, for which BLAS would wake threads that cost more than they save.
+            found[places] = np.vecdot(self._codes.take(slots, axis=0).astype(np.float32), query) * self._scales[slots]
         return found
 
     def shortlist(self, query: Vectors | None, allowed: NDArray[np.bool_] | None = None) -> NDArray[np.intp]:
         """Those of the allowed rows that may be among the most similar."""
         if query is None or len(query) != self._codes.shape[1]:
             return np.zeros(0, np.intp)
-        if self._centre is None or (allowed is not None and np.count_nonzero(allowed) <= FEW):
-            return np.arange(self._rows) if allowed is None else np.flatnonzero(allowed)
-        signs, distances = self._signs_of(query[None] - self._centre), np.empty(self._rows, np.int32)
-        ours, theirs, into = faiss.swig_ptr(signs), faiss.swig_ptr(self._signs), faiss.swig_ptr(distances)
-        faiss.hammings(ours, theirs, 1, self._rows, signs.shape[1], into)  # type: ignore[attr-defined]
-        # The cut-off is read from a sample, which spares a pass over every row.
-        step = self._rows // 4000 + 1
-        sample = distances[::step] if allowed is None else distances[::step][allowed[::step]]
-        place = (SHORTLIST + self._rows // 100) // step
-        is_near = distances <= (np.bincount(sample).cumsum().searchsorted(place) if place < len(sample) else np.inf)
-        return (is_near if allowed is None else is_near & allowed).nonzero()[0]
+        rows = self._rows[1 : self._count].astype(np.intp)
+        is_allowed = np.ones(len(rows), np.bool_) if allowed is None else allowed[rows]
+        if len(query) < LEAST_BITS or np.count_nonzero(is_allowed) <= FEW:
+            return rows[is_allowed]
+        signs, bitmap = self._first_pass(), np.packbits(is_allowed, bitorder="little")
+        among = faiss.SearchParameters(sel=faiss.IDSelectorBitmap(bitmap))  # type: ignore[call-arg, arg-type]
+        threads = faiss.omp_get_max_threads()
+        faiss.omp_set_num_threads(1)  # for one query, waking others costs a hundred times the search
+        try:
+            asked, count = np.packbits(query[None] > self._centre, axis=1), SHORTLIST + len(rows) // 100
+            places = signs.search(asked, count, params=among)[1][0]
+        finally:
+            faiss.omp_set_num_threads(threads)
+        return np.sort(rows[places[places >= 0]])
 
     def similarities(self, query: Vectors | None, allowed: NDArray[np.bool_] | None = None) -> Vectors:
         """For every row, its cosine to the query; or 0, if it is not allowed or too far to matter."""
-        found, rows = np.zeros(self._rows, np.float32), self.shortlist(query, allowed)
+        found, rows = np.zeros(self._row_count, np.float32), self.shortlist(query, allowed)
         found[rows] = self.cosines(query, rows)
         return found
 
-    def vectors(self, rows: NDArray[np.intp]) -> Vectors:
-        if not self._codes.shape[1]:
-            return np.zeros((len(rows), 0), np.float32)
-        found = self._codes.take(rows, axis=0).astype(np.float32)
-        found *= self._scales[rows, None]
+    def vectors(self, rows: NDArray[np.integer]) -> Vectors:
+        found = self._codes.take(slots := self._slots[rows], axis=0).astype(np.float32)
+        found *= self._scales[slots, None]
         return found
 
     def vector(self, row: int) -> Vectors | None:
-        return self._codes[row] * self._scales[row] if self._codes.shape[1] else None
+        return self._codes[self._slots[row]] * self._scales[self._slots[row]] if self._codes.size else None
 
-    def _make_room(self, dimensions: int) -> None:
-        if self._rows > len(self._codes):
-            more = self._rows + self._rows // 4 + 8 - len(self._codes)
-            self._codes = np.pad(self._codes, ((0, more), (0, dimensions - self._codes.shape[1])))
-            self._signs = np.pad(self._signs, ((0, more), (0, -(-dimensions // 64) * 8 - self._signs.shape[1])))
-            self._scales = np.pad(self._scales, (0, more))
+    def state(self) -> dict[str, Any]:
+        used = slice(self._count)
+        return {
+            "count": self._row_count,
+            "rows": self._rows[used],
+            "codes": self._codes[used],
+            "scales": self._scales[used],
+        }
 
-    def _signs_of(self, vectors: Vectors) -> NDArray[np.uint8]:
-        signs = np.zeros((len(vectors), self._signs.shape[1]), np.uint8)
-        bits = np.packbits(vectors > 0, axis=1)
-        signs[:, : bits.shape[1]] = bits
-        return signs
+    def restore(self, state: Mapping[str, Any]) -> None:
+        self._row_count = state["count"]
+        self._hold(state["rows"], state["codes"], state["scales"])
+
+    def _hold(self, rows: NDArray[np.int32], codes: NDArray[np.int8], scales: Vectors) -> None:
+        self._rows, self._codes, self._scales, self._count, self._signs = rows, codes, scales, len(rows), None
+        self._slots = np.zeros(self._row_count, np.int32)
+        self._slots[rows[1:]] = np.arange(1, len(rows))
+
+    def _first_pass(self) -> faiss.IndexBinaryFlat:
+        if self._signs is None:
+            self._centre = self.vectors(self._rows[1 : self._count : self._count // FEW]).mean(axis=0)
+            self._signs = faiss.IndexBinaryFlat(-(-len(self._centre) // 8) * 8)
+            self._signs.use_heap = False  # type: ignore[attr-defined]  # counting is three times quicker
+        for start in range(self._signs.ntotal + 1, self._count, FEW):
+            some = self._rows[start : min(start + FEW, self._count)]
+            self._signs.add(np.packbits(self.vectors(some) > self._centre, axis=1))
+        return self._signs
+
+
+def _with_room(values: NDArray[Any], length: int) -> NDArray[Any]:
+    if length <= len(values):
+        return values
+    return np.concatenate([values, np.zeros((length * 9 // 8 + 8 - len(values), *values.shape[1:]), values.dtype)])

@@ -59,7 +59,7 @@ def erase_conversation(
     """An agent erases its own part of a conversation; with no agent, all of it goes."""
 
     def choose(index: UserIndex) -> list[MemoryRecord]:
-        turns = (turn for turn in index.memories.values() if turn.conversation_id == conversation_id)
+        turns = index.memories.where(conversation_id=conversation_id)
         return [turn for turn in turns if agent_id in (None, turn.agent_id)]
 
     return delete(engine, owner, agent_id, choose, dry_run, erasure_key(owner, conversation_id, agent_id))
@@ -77,7 +77,7 @@ def remove(ledger: Ledger, index: UserIndex, ids: set[str]) -> int:
     """Removes memories with all that was derived from them. Returns how many went, summaries included."""
     going = ids | summaries_citing(index, ids)
     # A turn that was merged into one of these is a record in its own right.
-    standing_in = {key for gone in going for key in index.merged_into.get(gone, ())} - going
+    standing_in = {key for gone in going for key in index.memories.merged_into.get(gone, ())} - going
     ledger.memories.update(standing_in, state="active", replaced_by=None)
     questions = ledger.memories.fingerprints_of(going)
     unlearn(ledger, index, going)

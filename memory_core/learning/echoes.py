@@ -25,7 +25,6 @@ from memory_core.learning.substance import (
     without,
 )
 from memory_core.model import MemoryRecord
-from memory_core.signals.gaba import is_hidden
 
 SHORT_RUN, LONG_RUN = 4, 6  # words in a row, stop words apart; the short one counts of a user's words that were in view
 MOST = 0.6  # of a clause's words
@@ -55,8 +54,8 @@ def echoes_of(
     going = {memory.id for memory in originals}
     said = [memory for memory in originals if memory.role != "summary"]
     since = min((memory.created_at for memory in said), default=None)
-    replies = [m for m in index.memories.values() if m.role == "assistant" and m.id not in going]
-    due = [reply for reply in replies if since and reply.created_at >= since and (among is None or reply.id in among)]
+    replies = [m for m in index.memories.where(roles=["assistant"], since=since) if m.id not in going] if since else []
+    due = [reply for reply in replies if among is None or reply.id in among]
     if not due:
         return []
     search = _Search(index, said, replies, set(terms(kept)), set(terms(topic)))
@@ -110,9 +109,8 @@ class _Search:
         for original in originals:
             self._add(original)
         self._views = self._views_of(replies)
-        self._users_turns: dict[str | None, list[MemoryRecord]] = defaultdict(list)
-        for memory in filter(self._stays, index.memories.values()):
-            self._users_turns[memory.conversation_id].append(memory)
+        staying = index.memories.ids_where(roles=["user", "note"], states=["active", "faded", "merged"])
+        self._staying = set(staying) - self._originals.keys()
         self._words_in: dict[str | None, tuple[set[str], set[str]]] = {}
         self._holders: dict[str, set[str]] = {}
         leads = {*self._clauses, *(max(run, key=index.keywords.rarity) for run in self._runs), *topic}
@@ -147,9 +145,9 @@ class _Search:
         return [{key for key, is_personal in found if is_personal or key in copied} for found in likenesses]
 
     def _add(self, original: MemoryRecord) -> None:
-        for key in (original.id, *self._index.summaries_of.get(original.id, ())):
+        for key in (original.id, *self._index.memories.summaries_of.get(original.id, ())):
             self._carried[key].add(original.id)
-        reading, parts = self._index.knowing.readings.get(original.id), sentences_of(original.content)
+        reading, parts = self._index.readings.get(original.id), sentences_of(original.content)
         self._lengths[original.id] = len(parts)
         for sentence in (part for part in parts if part.terms):
             source = _Source(original, original.is_first_hand and not sentence.is_code)
@@ -165,7 +163,7 @@ class _Search:
 
     def _views_of(self, replies: Sequence[MemoryRecord]) -> dict[str, set[str]]:
         """What was said in a conversation, or recalled for it, stays in view for the rest of it."""
-        views: dict[str, set[str]] = {}
+        views = {key: set[str]() for key in self._index.memories.ids_where(roles=["assistant"])}
         seen: dict[str | None, set[str]] = defaultdict(set)
         for memory in sorted([*replies, *self._originals.values()], key=lambda each: self._index.order_of(each.id)):
             place = memory.conversation_id or memory.id
@@ -231,7 +229,7 @@ class _Search:
     def _is_private(self, detail: Detail, setting: _Setting) -> bool:
         """The user has said it nowhere else."""
         holders = set.intersection(*map(self._with, detail.terms))
-        return not detail.terms <= setting.said and not any(self._stays(self._index.memories[key]) for key in holders)
+        return not detail.terms <= setting.said and self._staying.isdisjoint(holders)
 
     def _is_telling(self, detail: Detail, original: MemoryRecord) -> bool:
         """It is rare, and no model has come up with it unprompted."""
@@ -242,17 +240,15 @@ class _Search:
         holders = set.intersection(*map(self._with, wording)) - self._originals.keys()
         return any(key in self._views and original.id not in self._views[key] for key in holders)
 
-    def _stays(self, memory: MemoryRecord) -> bool:
-        return memory.is_first_hand and memory.id not in self._originals and not is_hidden(memory)
-
     def _with(self, term: str) -> set[str]:
         if term not in self._holders:
-            self._holders[term] = {holder.id for holder in self._index.holders_of(term)}
+            self._holders[term] = self._index.holding_all([term])
         return self._holders[term]
 
     def _own_words(self, conversation_id: str | None) -> tuple[set[str], set[str]]:
         if conversation_id not in self._words_in:
-            turns = self._users_turns[conversation_id] if conversation_id else ()
+            beside = self._index.memories.ids_where(conversation_id=conversation_id) if conversation_id else ()
+            turns = self._index.memories.get_many(self._staying.intersection(beside))
             parts = [sentence for turn in turns for sentence in sentences(turn.content)]
             told = self._kept.union(*(terms(part) for part in parts if not traits(part).asking))
             self._words_in[conversation_id] = told, told.union(*map(terms, parts))
@@ -260,7 +256,9 @@ class _Search:
 
 
 def excerpts_of(index: UserIndex, memory_id: str) -> list[MemoryRecord]:
-    return [summary for key in index.summaries_of.get(memory_id, ()) if (summary := index.memories[key]).is_excerpt]
+    return [
+        summary for key in index.memories.summaries_of.get(memory_id, ()) if (summary := index.memories[key]).is_excerpt
+    ]
 
 
 def repeats_of(index: UserIndex, memory: MemoryRecord) -> list[MemoryRecord]:
@@ -268,13 +266,13 @@ def repeats_of(index: UserIndex, memory: MemoryRecord) -> list[MemoryRecord]:
     rarest = max(terms(memory.content), key=index.keywords.rarity, default="")
     same = {
         other.id
-        for other in index.holders_of(rarest)
+        for other in index.memories.get_many(index.holding_all([rarest]))
         if (other.content, other.role, other.speaker, other.agent_id)
         == (memory.content, memory.role, memory.speaker, memory.agent_id)
     }
-    merged = {key for twin in {memory.id, *same} for key in index.merged_into.get(twin, ())}
+    merged = {key for twin in {memory.id, *same} for key in index.memories.merged_into.get(twin, ())}
     return [index.memories[key] for key in (same | merged) - {memory.id}]
 
 
 def summaries_citing(index: UserIndex, ids: Iterable[str]) -> set[str]:
-    return {summary for key in ids for summary in index.summaries_of.get(key, ())}
+    return {summary for key in ids for summary in index.memories.summaries_of.get(key, ())}

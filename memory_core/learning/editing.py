@@ -35,7 +35,7 @@ def edit(engine: Engine, owner: Owner, agent_id: str | None, memory_id: str, cha
     """Old words are gone for good, as after a deletion, and so are the sentences that restated them."""
     with engine.indexes.open(owner) as index:
         old, speakers = find(index, memory_id, agent_id, to_change=True), index.speakers
-        was_read = old.is_first_hand or old.id in index.knowing.reply_readings
+        was_read = old.is_first_hand or old.id in index.readings.of_replies
     require(not old.is_excerpt, "memory_id", "a message and not its excerpt, which names it in `sources`")
     values = given_labels(changes)
     if changes.content is not None and (content := redact(changes.content)) != old.content:
@@ -55,7 +55,7 @@ def edit(engine: Engine, owner: Owner, agent_id: str | None, memory_id: str, cha
             ledger.note_rewriting(old.id, engine.clock())
             ledger.recalls.forget_questions(ledger.memories.fingerprints_of([old.id]))
             remove(ledger, index, cut(engine, owner, ledger, echoes))
-            ledger.memories.update(index.merged_into.get(old.id, ()), state="active", replaced_by=None)
+            ledger.memories.update(index.memories.merged_into.get(old.id, ()), state="active", replaced_by=None)
             unlearn(ledger, index, {old.id})
         ledger.memories.update([old.id], review_at=engine.clock(), **values)
         ledger.passages.replace(passages)

@@ -62,7 +62,7 @@ class Matter:
         return without(judged) if self.phrases and any(tells for _, tells in judged) else None
 
     def claims(self, index: UserIndex) -> set[str]:
-        readings = index.knowing.readings
+        readings = index.readings
         return {claim_id(key, readings[key].claims[at]) for fact in self.facts for key, at in fact.claims}
 
     def spared(self, index: UserIndex, among: Container[str]) -> list[str]:
@@ -72,7 +72,7 @@ class Matter:
             claim_id(key, claim)
             for key in {*(turn for turn, _ in forgotten), *self.in_passing}
             if key in among
-            for position, claim in enumerate(index.knowing.readings[key].claims)
+            for position, claim in enumerate(index.readings[key].claims)
             if (key, position) not in forgotten and values.isdisjoint(terms(claim.wording))
         ]
 
@@ -139,7 +139,7 @@ def matter_of(
             facts += (named := _facts_named(graph, target))
             turns += (index.memories[source] for fact in named for source in fact.sources)
             if target.kind in TOLD_IN_PASSING or (target.kind and not named):
-                touching = [key for key, own in index.knowing.readings.items() if target.kind in own.discloses]
+                touching = [key for key, own in index.readings.notable_items() if target.kind in own.discloses]
                 turns += (index.memories[key] for key in touching)
                 in_passing += touching
             else:
@@ -159,13 +159,13 @@ def matter_of(
 
 def revise(ledger: Ledger, index: UserIndex, memory_id: str, **changes: object) -> None:
     """Stores a reading again with some fields changed."""
-    reading = index.knowing.readings[memory_id].model_copy(update=changes)
-    ledger.readings.put({memory_id: reading.as_stored()}, index.knowing.versions[memory_id])
+    reading = index.readings[memory_id].model_copy(update=changes)
+    ledger.readings.put({memory_id: reading.as_stored()}, index.readings.version_of(memory_id))
 
 
 def unspare(ledger: Ledger, index: UserIndex, claims: set[str]) -> None:
     """An earlier request may have hidden the same turn, and left these facts standing."""
-    for key, earlier in index.knowing.readings.items():
+    for key, earlier in index.readings.notable_items():
         if claims.intersection(earlier.spares):
             revise(ledger, index, key, spares=tuple(set(earlier.spares) - claims))
 
@@ -177,9 +177,13 @@ def _turns_within(index: UserIndex, request: MemoryRecord, reach: str) -> list[M
         case "chat" if request.conversation_id is None:
             return index.before(request, len(index.memories))
         case "chat":
-            return [turn for turn in index.memories.values() if turn.conversation_id == request.conversation_id]
+            return [
+                turn
+                for turn in index.memories.where(conversation_id=request.conversation_id)
+                if turn.conversation_id == request.conversation_id
+            ]
         case "today":
-            return [turn for turn in index.memories.values() if request.created_at - turn.created_at <= WAKING_DAY]
+            return index.memories.where(since=request.created_at - WAKING_DAY)
         case "all":
             return list(index.memories.values())
     return []
@@ -224,7 +228,7 @@ def _turns_telling(
         return [turn for turn in found if not is_of_another(turn)]
     if facts:
         return []
-    earlier = [turn for turn in found if not index.knowing.readings.get(turn.id, Reading(forgets=True)).forgets]
+    earlier = [turn for turn in found if not index.readings.get(turn.id, Reading(forgets=True)).forgets]
     # To an embedder of English, all that is written in another script is alike.
     if earlier or target.is_standing or not target.phrase.isascii():
         return earlier

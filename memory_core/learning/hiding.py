@@ -47,7 +47,7 @@ def rests_of(echoes: Iterable[Echo]) -> dict[str, str]:
 
 def unhide(engine: Engine, owner: Owner, ledger: Ledger, index: UserIndex, memory: MemoryRecord) -> None:
     """Brings back a memory and all that stands behind it, less the sentences that restate something still hidden."""
-    wrong, suppressed = corrected(ledger), [each for each in index.memories.values() if each.state == "suppressed"]
+    wrong, suppressed = corrected(ledger), index.memories.where(states=["suppressed"])
     behind = (each for each in suppressed if each.replaced_by == memory.id)
     back = {each.id: each for each in (memory, *behind) if each.id == memory.id or each.id not in wrong}
     still = [each for each in suppressed if each.id not in back and (each.is_first_hand or not each.replaced_by)]
@@ -67,7 +67,7 @@ def unhide(engine: Engine, owner: Owner, ledger: Ledger, index: UserIndex, memor
 
 def still_told(index: UserIndex, hidden: Iterable[MemoryRecord]) -> str:
     """The words of these memories that live on: in a correction, an excerpt, or a fact that a request has spared."""
-    told, readings = [], index.knowing.readings
+    told, readings = [], index.readings
     for memory in hidden:
         hider = index.memories.get(memory.replaced_by or "")
         if hider and hider.source == "correction" and not is_hidden(hider):
@@ -78,9 +78,7 @@ def still_told(index: UserIndex, hidden: Iterable[MemoryRecord]) -> str:
 
 
 def spared_words(index: UserIndex, turn_id: str, spared: Collection[str]) -> list[str]:
-    claims = (
-        claim for claim in index.knowing.readings.get(turn_id, Reading()).claims if claim_id(turn_id, claim) in spared
-    )
+    claims = (claim for claim in index.readings.get(turn_id, Reading()).claims if claim_id(turn_id, claim) in spared)
     return [f"{claim.subject.label} {phrase(claim.predicate, claim.wording)}" for claim in claims]
 
 

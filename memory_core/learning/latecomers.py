@@ -24,7 +24,7 @@ def requests_reaching(index: UserIndex, ids: Sequence[str]) -> list[str]:
     memories = [index.memories[key] for key in ids if key in index.memories]
     later = read_since(index, min(memories, key=lambda memory: memory.created_at)) if memories else []
     standing = (
-        key for key in index.knowing.standing_requests if any(_may_concern(index, key, each) for each in memories)
+        key for key in index.readings.standing_requests if any(_may_concern(index, key, each) for each in memories)
     )
     found = (key for key in {*(turn.id for turn in later), *standing} if _is_in_force(index, index.memories[key]))
     return sorted(found, key=index.order_of)
@@ -45,13 +45,13 @@ def _hide_latecomers(
 ) -> None:
     if not (late := _latecomers(ledger, index, request)):
         return
-    behind = {key: turn for key, turn in index.memories.items() if turn.replaced_by == request.id}
+    behind = {turn.id: turn for turn in index.memories.where(states=["suppressed"]) if turn.replaced_by == request.id}
     # To fold the whole past for each batch would make an import quadratic, so a few turns show if there is any need.
-    targets = index.knowing.readings[request.id].targets
+    targets = index.readings[request.id].targets
     matter = matter_of(engine, index, request, targets, among=[*just_read, *behind, *_introductions(index, request)])
     matter = Matter([], {}) if late.isdisjoint(matter.turns) else matter_of(engine, index, request, targets)
     concerned = late & matter.turns.keys()
-    forgotten, earlier = matter.claims(index), index.knowing.readings[request.id].spares
+    forgotten, earlier = matter.claims(index), index.readings[request.id].spares
     spares = {
         *earlier,
         *matter.spared(index, {key for key in concerned if not is_hidden(index.memories[key])}),
@@ -68,7 +68,7 @@ def _introductions(index: UserIndex, request: MemoryRecord) -> Iterator[str]:
     """The turns that may say whom the request means by a role or a name."""
     said = set(words(request.content))
     names_a_role = any(map(role_of, said))
-    for key, reading in index.knowing.readings.items():
+    for key, reading in index.readings.notable_items():
         people = (claim.object for claim in reading.claims if isinstance(claim.object, Mention))
         if reading.claims and any(names_a_role or not said.isdisjoint(words(person.name)) for person in people):
             yield key
@@ -77,7 +77,7 @@ def _introductions(index: UserIndex, request: MemoryRecord) -> Iterator[str]:
 def _latecomers(ledger: Ledger, index: UserIndex, request: MemoryRecord) -> set[str]:
     """Less those that the request has hidden before: if they are in view, the user has restored them."""
     said_at, arrival = index.order_of(request.id)
-    is_standing = request.id in index.knowing.standing_requests
+    is_standing = request.id in index.readings.standing_requests
     late = {
         key
         for key in index.memories
@@ -89,15 +89,15 @@ def _latecomers(ledger: Ledger, index: UserIndex, request: MemoryRecord) -> set[
 
 def _is_in_force(index: UserIndex, turn: MemoryRecord) -> bool:
     """A request hides itself, until it is restored."""
-    reading = index.knowing.readings.get(turn.id)
+    reading = index.readings.get(turn.id)
     return turn.state == "suppressed" and turn.replaced_by == turn.id and reading is not None and reading.forgets
 
 
 def _may_concern(index: UserIndex, request_id: str, memory: MemoryRecord) -> bool:
-    reading = index.knowing.readings.get(memory.id)
+    reading = index.readings.get(memory.id)
     return reading is not None and any(
         target.kind in reading.discloses
         if target.kind
         else not set(terms(target.phrase)).isdisjoint(terms(memory.content))
-        for target in index.knowing.readings[request_id].targets
+        for target in index.readings[request_id].targets
     )

@@ -17,10 +17,10 @@ def carried_over(
     engine: Engine, owner: Owner, ledger: Ledger, index: UserIndex, key: str, new: Reading, pending: dict[str, Reading]
 ) -> Reading:
     """`pending` holds the readings that are about to be stored, and gains any other that this changes."""
-    turn, old = index.memories[key], index.knowing.readings[key]
+    turn, old = index.memories[key], index.readings[key]
     _keep_misread(engine, ledger, index, key, old, new)
-    if (hider := turn.replaced_by) != key and hider in index.knowing.readings:
-        request = pending.get(hider) or index.knowing.readings[hider]
+    if (hider := turn.replaced_by or "") != key and hider in index.readings:
+        request = pending.get(hider) or index.readings[hider]
         if (spares := _spared(key, request.spares, old, new)) != request.spares:
             pending[hider] = request.model_copy(update={"spares": spares})
     keys = {wish_like(new, wish.text): wish.key or wish.text for wish in old.wishes if not wish.withdraws}
@@ -31,7 +31,7 @@ def carried_over(
         "spares": _spared(key, pending.get(key, old).spares, old, new),
     }
     if _is_hidden_behind(turn, key):
-        if index.knowing.versions[key] <= PARTLY_READ and _was_never_asked(new):
+        if index.readings.version_of(key) <= PARTLY_READ and _was_never_asked(new):
             unhide(engine, owner, ledger, index, turn)
         else:
             changes |= {"forgets": True, "targets": new.targets or old.targets}
@@ -52,7 +52,7 @@ def _is_hidden_behind(memory: MemoryRecord, key: str) -> bool:
 
 
 def _keep_misread(engine: Engine, ledger: Ledger, index: UserIndex, key: str, old: Reading, new: Reading) -> None:
-    switches, known = index.knowing.switches, {claim_id(key, claim) for claim in old.claims}
+    switches, known = index.folds.switches, {claim_id(key, claim) for claim in old.claims}
     for wrong in (claim for claim in old.claims if is_misread(switches, key, claim)):
         for claim in claims_like(new, wrong.wording):
             is_another = claim_id(key, claim) in known and claim.subject.label != wrong.subject.label

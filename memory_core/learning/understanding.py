@@ -35,14 +35,14 @@ def understand(engine: Engine, owner: Owner, again: Iterable[str] = ()) -> int:
     """Reads what is unread, and `again`. Returns how many."""
     with engine.indexes.open(owner) as index:
         reader, one_at_a_time = engine.interpreter.reader, index.reading
-        if reader is None or not (index.knowing.unread or again):
+        if reader is None or not (index.readings.unread or again):
             return 0
     with one_at_a_time:
         with engine.indexes.open(owner) as index:
-            due = {*index.knowing.unread, *again}
+            due = {*index.readings.unread, *again}
             in_order = sorted((key for key in due if _is_first_hand(index, key)), key=index.order_of)
             # A request that is only read again, or comes in an export, has had its effect on the turns beside it.
-            spent = {key for key in in_order if index.knowing.readings.get(key, Reading()).forgets}
+            spent = {key for key in in_order if index.readings.get(key, Reading()).forgets}
         for ids in in_chunks(in_order, BATCH):
             _read_batch(engine, reader, owner, ids)
         _read_replies(engine, reader, owner, due)
@@ -55,24 +55,23 @@ def understand(engine: Engine, owner: Owner, again: Iterable[str] = ()) -> int:
 def read_by_an_older_reader(engine: Engine, owner: Owner) -> list[str]:
     """Oldest first, since a scene carries over from turn to turn."""
     with engine.indexes.open(owner) as index:
-        stale = (key for key, version in index.knowing.versions.items() if version < engine.interpreter.version)
+        stale = index.readings.older_than(engine.interpreter.version)
         return sorted(stale, key=index.order_of)
 
 
 def rebuild(engine: Engine, owner: Owner) -> int:
     """Derives every reading afresh. What the user has edited, hidden or switched stays so."""
     with engine.indexes.open(owner) as index:
-        everything = [*index.knowing.readings, *index.knowing.reply_readings]
+        everything = [*index.readings, *index.readings.of_replies]
     return understand(engine, owner, everything)
 
 
 def unlearn(ledger: Ledger, index: UserIndex, gone: set[str]) -> None:
     """Takes the words of these memories out of all readings: a pronoun's claim has its name from an earlier turn."""
-    for key, reading in index.knowing.readings.items():
+    ledger.readings.put(dict.fromkeys(filter(index.readings.__contains__, gone), Reading().as_stored()), UNREAD)
+    for key, reading in index.readings.notable_items():
         left = tuple(claim for claim in reading.claims if gone.isdisjoint(claim.premises))
-        if key in gone:
-            ledger.readings.put({key: Reading().as_stored()}, UNREAD)
-        elif len(left) < len(reading.claims):
+        if key not in gone and len(left) < len(reading.claims):
             revise(ledger, index, key, claims=left)
 
 
@@ -83,7 +82,7 @@ def _is_first_hand(index: UserIndex, key: str) -> bool:
 def _read_replies(engine: Engine, reader: Reader, owner: Owner, due: set[str]) -> None:
     """A reply is read for whether it refuses a demand. It falls due once that is read, so this comes after."""
     with engine.indexes.open(owner) as index:
-        memories = filter(None, map(index.memories.get, due | index.knowing.unread))
+        memories = filter(None, map(index.memories.get, due | index.readings.unread))
         exchanges = [
             (reply, index.memories.get(reply.follows or "")) for reply in memories if reply.role == "assistant"
         ]
@@ -103,7 +102,7 @@ def _read_batch(engine: Engine, reader: Reader, owner: Owner, ids: Sequence[str]
         statements = [_statement(index, turn) for turn in turns]
         # The text that was embedded a moment ago, whose token vectors are still at hand.
         texts = [searchable(turn, *index.span_at(index.rows_of[turn.id][0]), index.speakers) for turn in turns]
-        corrections = list(index.knowing.corrections)
+        corrections = list(index.folds.corrections)
     topics = _topics(engine, owner, turns)
     with BATON.set_aside():
         read = _read(reader, statements)
@@ -124,7 +123,7 @@ def _store(engine: Engine, owner: Owner, turns: Sequence[MemoryRecord], readings
         for turn in turns:
             if turn.id not in index.memories or index.memories[turn.id].content != turn.content:
                 continue  # deleted or edited while it was being read
-            reading, earlier = readings[turn.id], index.knowing.readings.get(turn.id)
+            reading, earlier = readings[turn.id], index.readings.get(turn.id)
             claims = tuple(claim for claim in reading.claims if index.memories.keys() >= set(claim.premises))
             reading = reading.model_copy(update={"claims": claims})
             if earlier:
@@ -162,7 +161,7 @@ def _statement(index: UserIndex, turn: MemoryRecord) -> Statement:
         said_on=local_day(turn.created_at, turn.timezone or index.timezone),
     )
     before = statement.last_of_its_speaker
-    earlier = index.knowing.readings.get(before.id) if before else None
+    earlier = index.readings.get(before.id) if before else None
     scene = index.memories.get(earlier.scene or "") if earlier else None
     return replace(statement, scene=_as_context(scene)) if scene else statement
 
@@ -226,7 +225,7 @@ def _topics(engine: Engine, owner: Owner, turns: Sequence[MemoryRecord]) -> dict
 
 
 def _topic(index: UserIndex, turn: MemoryRecord, batch: dict[str, str]) -> str:
-    readings = index.knowing.readings
+    readings = index.readings
     if turn.id in readings:
         return readings[turn.id].topic or turn.id
     vector = index.vectors.vector(index.rows_of[turn.id][0])
@@ -240,7 +239,7 @@ def _topic(index: UserIndex, turn: MemoryRecord, batch: dict[str, str]) -> str:
         if (
             cosine >= SAME_TOPIC
             and topic
-            and index.knowing.topic_sizes[topic] + list(batch.values()).count(topic) < MAX_MEMBERS
+            and index.readings.topic_size(topic) + list(batch.values()).count(topic) < MAX_MEMBERS
         ):
             return topic
     return turn.id

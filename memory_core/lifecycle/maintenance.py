@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from datetime import timedelta
+from itertools import islice
 
 from memory_core.engine import Engine
 from memory_core.index import UserIndex
+from memory_core.index.cache import AFTER_MAINTENANCE
 from memory_core.language.helper import Watcher
 from memory_core.learning.deletion import expire
 from memory_core.learning.latecomers import catch_up_on_forgetting, requests_reaching
@@ -16,6 +18,7 @@ from memory_core.lifecycle.merging import duplicates_among, merge
 from memory_core.lifecycle.summaries import MAX_SOURCES, write_summary
 from memory_core.model import MaintenanceReport, MemoryRecord, Owner
 from memory_core.pipeline.phases import run_due
+from memory_core.recall.process import prepare
 from memory_core.store.table import in_chunks
 
 REREAD_AT_ONCE = 200
@@ -56,7 +59,11 @@ def maintain(
             report.resolved += run.changes.get("merged", 0) + run.changes.get("repaired", 0)
             report.suggested += run.changes.get("suggested", 0)
         _finish(engine, owner)
-    engine.indexes.refresh(owner)
+    with engine.indexes.open(owner) as index, engine.store.reading(owner) as ledger:
+        agents = {*ledger.briefings.agents(), *(memory.agent_id for memory in islice(index.memories.latest_first(), 1))}
+    for agent_id in agents:
+        prepare(engine, owner, agent_id)
+    engine.indexes.refresh(owner, AFTER_MAINTENANCE)
     return report
 
 
@@ -73,7 +80,7 @@ def _next_batch(engine: Engine, owner: Owner) -> list[MemoryRecord]:
 def _finish_forgetting(engine: Engine, owner: Owner, new: Sequence[MemoryRecord]) -> None:
     """A late turn is hidden just after it is read, unless the process ends in between."""
     with engine.indexes.open(owner) as index:
-        read = sorted((memory.id for memory in new if memory.id in index.knowing.readings), key=index.order_of)
+        read = sorted((memory.id for memory in new if memory.id in index.readings), key=index.order_of)
         requests = requests_reaching(index, read)
     catch_up_on_forgetting(engine, owner, requests, read)
 
@@ -113,7 +120,7 @@ def _consolidate(
 
 
 def _wants_summary(index: UserIndex, memory: MemoryRecord) -> bool:
-    return not index.summaries_of.get(memory.id) and index.columns.asking[index.rows_of[memory.id][0]] < 0.5
+    return not index.memories.summaries_of.get(memory.id) and index.columns.asking[index.rows_of[memory.id][0]] < 0.5
 
 
 def _finish(engine: Engine, owner: Owner) -> None:

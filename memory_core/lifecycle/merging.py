@@ -46,6 +46,6 @@ def merge(ledger: Ledger, index: UserIndex, ids: Iterable[str]) -> int:
 
     survivor = max(group, key=lambda memory: (is_vouched_for(memory), index.order_of(memory.id)))
     merged = [memory.id for memory in group if memory is not survivor and not is_vouched_for(memory)]
-    behind_them = [key for gone in merged for key in index.merged_into.get(gone, ())]
+    behind_them = [key for gone in merged for key in index.memories.merged_into.get(gone, ())]
     ledger.memories.update([*merged, *behind_them], state="merged", replaced_by=survivor.id)
     return len(merged)

@@ -15,6 +15,7 @@ log = logging.getLogger(__name__)
 POLL_SECONDS = 20
 RETRY_AFTER = timedelta(minutes=10)  # also how long a claim keeps other processes off a user
 MAX_REFUSED = 1000  # memories that the embedder will not take; they are offered again after the same time
+SLOW_TO_LOAD = 500_000  # characters that a user holds
 EXPIRY_EVERY = timedelta(hours=1)
 
 
@@ -27,7 +28,7 @@ class Upkeep:
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="memory-upkeep", daemon=True)
         self._expiry_checked_at: datetime | None = None
-        self._has_looked_for_old_readings = False
+        self._has_looked_for_old_readings = self._has_looked_for_snapshots = False
         self._refused: set[str] = set()
         self._refused_since = engine.clock()
 
@@ -53,6 +54,9 @@ class Upkeep:
         if engine.interpreter.reader and not self._has_looked_for_old_readings:
             engine.store.schedule_reading(engine.interpreter.version, now)
             self._has_looked_for_old_readings = True
+        if not self._has_looked_for_snapshots:
+            engine.store.schedule_snapshots(engine.indexes.layout, SLOW_TO_LOAD, now)
+            self._has_looked_for_snapshots = True
         if len(self._refused) < MAX_REFUSED and reembed_some(engine, self._refused):
             return True
         owner = engine.store.claim_maintenance(now, now + RETRY_AFTER) if engine.config.lifecycle.background else None

@@ -82,7 +82,7 @@ def _suggest(bench: Workbench, run: Run, proposals: Iterable[Proposal]) -> int:
                 predicate=edge.predicate,
             )
             for key, edge, confidence in keyed
-            if key not in index.knowing.verdicts and knowledge.graph.edits.is_open(*edge)
+            if key not in index.folds.verdicts and knowledge.graph.edits.is_open(*edge)
         )
         chosen = list(islice(new, MAX_SUGGESTIONS))
         bench.store(chosen, instead_of={"agent_id": bench.agent_id})
@@ -104,7 +104,7 @@ AT_LEAST_EVERY = timedelta(days=1)
 def run_due(engine: Engine, owner: Owner, should_stop: Callable[[], bool], *, thorough: bool) -> list[Run]:
     """The phases that are on, for each agent. Unless `thorough`, only where enough is new, and on what is."""
     with engine.indexes.open(owner) as index:
-        agents = dict.fromkeys(memory.agent_id for memory in index.memories.values())
+        agents = index.memories.agents()
     done: list[Run] = []
     for bench in (Workbench(engine, owner, agent_id) for agent_id in agents):
         latest = {run.phase: run for run in reversed(runs_of(bench))}

@@ -1,6 +1,5 @@
 """A phase's way to one agent's graph. Each look holds the user's lock for a moment; the work is done in between."""
 
-import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,7 +10,6 @@ from memory_core.engine import Engine
 from memory_core.graph.records import USER_ID
 from memory_core.graph.survey import Survey
 from memory_core.index import UserIndex
-from memory_core.index.knowing import STEPS_AT_ONCE
 from memory_core.model import MemoryRecord, Owner, new_id
 from memory_core.pipeline.activation import Trace, Web, weave
 from memory_core.pipeline.matcher import Duplicate, Pair
@@ -34,16 +32,8 @@ class Workbench:
 
     @contextmanager
     def looking(self) -> Iterator[tuple[Knowledge, UserIndex]]:
-        """A graph that has to be folded first is folded in pieces, unless changes to the past keep spoiling it."""
-        pieces = 0
-        while True:
-            with self.engine.indexes.open(self.owner) as index:
-                is_ready = index.knowing.prepare(self.agent_id, self.engine.interpreter.minilm)
-                if is_ready or (pieces := pieces + 1) > 3 * len(index.memories) / STEPS_AT_ONCE:
-                    yield self.engine.knowledge(index, self.agent_id), index
-                    break
-            time.sleep(PAUSE_SECONDS)
-        time.sleep(PAUSE_SECONDS)
+        with self.engine.indexes.open(self.owner) as index:
+            yield self.engine.knowledge(index, self.agent_id), index
 
     def survey(self) -> Survey:
         with self.looking() as (knowledge, _):
@@ -53,7 +43,7 @@ class Workbench:
         """The agent's memories that are newer, and how many the user has in all."""
         found = set()
         with self.engine.indexes.open(self.owner) as index:
-            for memory in islice(reversed(index.memories.values()), MAX_SCANNED):
+            for memory in islice(index.memories.latest_first(), MAX_SCANNED):
                 if memory.stored_at < moment:
                     break
                 if memory.is_first_hand and memory.is_recallable_by(self.agent_id):
@@ -126,8 +116,10 @@ class Workbench:
     def web(self) -> Web:
         """Of the working set, so that its cost has a bound however much the user has said."""
         with self.looking() as (_, index):
-            recent = (m.id for m in islice(reversed(index.memories.values()), MAX_SCANNED) if self._counts(m))
-            vouched_for = islice([*reversed(index.knowing.pinned), *reversed(index.evidence.reports)], WORKING_SET // 2)
+            recent = (m.id for m in islice(index.memories.latest_first(), MAX_SCANNED) if self._counts(m))
+            vouched_for = islice(
+                [*reversed(index.memories.pinned), *reversed(index.evidence.reports)], WORKING_SET // 2
+            )
             core = list(dict.fromkeys([*islice(recent, WORKING_SET), *vouched_for]))
         ties: dict[Pair, None] = {}
         traces = self._traces(core, ties)
@@ -155,7 +147,7 @@ def _trace(
     """Adds the facts that the memory states to `ties`."""
     row, columns, facts = index.rows_of[memory.id][0], index.columns, knowledge.graph.facts_of(memory.id)
     ties.update(((fact.subject_id, fact.object_id), None) for fact in facts if fact.state == "current")
-    reports, reading = index.evidence.reports.get(memory.id, ()), index.knowing.readings.get(memory.id)
+    reports, reading = index.evidence.reports.get(memory.id, ()), index.readings.get(memory.id)
     helped_with = (key for key, link in index.evidence.links.get(memory.id, {}).items() if link.helped > link.failed)
     entities = dict.fromkeys(map(knowledge.graph.current_id, knowledge.entities.named_in(memory.id)))
     return Trace(

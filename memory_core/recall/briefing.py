@@ -98,7 +98,7 @@ def _profile(writer: BlockWriter, room: int, config: RecallConfig) -> tuple[str,
     facts = list(filter(_earns_a_line, knowledge.profile()[:CONSIDERED]))
     kept = (
         memories.get(key)
-        for key in dict.fromkeys([*reversed(writer.index.knowing.pinned), *reversed(knowledge.priorities.kept)])
+        for key in dict.fromkeys([*reversed(writer.index.memories.pinned), *reversed(knowledge.priorities.kept)])
     )
     in_force = (
         memory.id

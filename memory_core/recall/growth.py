@@ -110,7 +110,7 @@ class Growth:
         return fact is not None and any(turn.sources[0] in fact.sources for turn in whole)
 
     def _gist(self, recall: Recall, essential: Sequence[Line]) -> str:
-        latest_first, holds = reversed(self._writer.index.memories.values()), self._prompt.dialogue.holds
+        latest_first, holds = self._writer.index.memories.latest_first(), self._prompt.dialogue.holds
         news = next((memory.id for memory in latest_first if memory.is_first_hand and not holds(memory.content)), None)
         briefed = [line.keys for line in essential if line.part != "turn"]
         best = sorted((line.id, line.outdated) for line in recall.shown[:BEST])

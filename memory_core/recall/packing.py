@@ -36,7 +36,7 @@ class Repeats:
     def take(self, place: int, outdated: tuple[str, ...] = ()) -> Shown:
         index = self._ranking.index
         memory_id = index.id_at(row := self._ranking.rows[place])
-        times = self._left.pop(self._wordings[place]) + len(index.merged_into.get(memory_id, ()))
+        times = self._left.pop(self._wordings[place]) + len(index.memories.merged_into.get(memory_id, ()))
         return Shown(memory_id, *index.span_at(row), times, outdated=outdated)
 
 

@@ -58,7 +58,7 @@ def draft_for(
 
     # What needs no vector comes first, since the question may still be in the embedder.
     with engine.indexes.open(owner) as index:
-        earlier, corrections = [message.content for message in dialogue.earlier[-2:]], list(index.knowing.corrections)
+        earlier, corrections = [message.content for message in dialogue.earlier[-2:]], list(index.folds.corrections)
         query = read_query(
             dialogue.question, speakers=index.speakers, now=engine.clock(), timezone=timezone, earlier=earlier
         )
@@ -105,12 +105,13 @@ def anticipate(engine: Engine, messages: Sequence[Message]) -> Work | None:
 
 
 def prepare(engine: Engine, owner: Owner, agent_id: str | None) -> None:
-    """Does now what the user's next request would otherwise wait for, whatever it asks."""
+    """Words the rules and the profile, and stores them for any request whose recall comes too late."""
     with engine.indexes.open(owner) as index:
         writer = BlockWriter(index, engine.knowledge(index, agent_id), agent_id, engine.config.timezone)
         room = engine.config.budget * CHARS_PER_TOKEN - FRAME_COST
-        writer.stable(stable_briefing(writer, room, engine.config.recall))
-        _population(writer)
+        lines = tuple(writer.stable(stable_briefing(writer, room, engine.config.recall)).lines)
+        stamp, last_day = (index.user_id, index.version), writer.knowledge.holds_until
+    engine.store.keep_briefing(owner, agent_id, lines, last_day, stamp)
 
 
 def _grown(

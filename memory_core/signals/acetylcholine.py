@@ -1,7 +1,7 @@
 """Acetylcholine gathers turns on one topic into a cluster, which loads as a unit when the topic returns."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from memory_core.language.terms import terms, words
@@ -31,31 +31,44 @@ class Cluster:
 
 
 class Clusters:
-    def __init__(self, switches: Switches) -> None:
-        self._switches = switches
-        self._members: dict[str, list[MemoryRecord]] = defaultdict(list)
-        self._topic_of: dict[str, str] = {}
+    def __init__(self, switches: Switches, memories: Mapping[str, MemoryRecord]) -> None:
+        self._switches, self._memories = switches, memories
+        self._members: dict[str, list[str]] = defaultdict(list)
+        self.topic_of: dict[str, str] = {}
 
-    def take(self, turn: MemoryRecord, topic: str) -> Iterator[Firing]:
-        members = self._members[topic]
-        members.append(turn)
-        self._topic_of[turn.id] = topic
-        if len(members) == CLUSTER_SIZE:
-            firing = Firing.of("acetylcholine", "turns on a topic", turn, [member.id for member in members])
-            yield replace(firing, id=_cluster_id(topic))  # so that undoing the firing is deactivating the cluster
+    def join(self, turn_id: str, topic: str) -> None:
+        self._members[topic].append(turn_id)
+        self.topic_of[turn_id] = topic
+
+    def take(self, turn: MemoryRecord, topic: str) -> list[Firing]:
+        self.join(turn.id, topic)
+        return [self._firing(topic)] if len(self._members[topic]) == CLUSTER_SIZE else []
+
+    def firings(self) -> list[Firing]:
+        return [self._firing(topic) for topic, members in self._members.items() if len(members) >= CLUSTER_SIZE]
 
     def all(self) -> list[Cluster]:
         return [
-            Cluster(_cluster_id(topic), _label(members), tuple(member.id for member in members), self._is_active(topic))
+            Cluster(
+                _cluster_id(topic),
+                _label([self._memories[key] for key in members]),
+                tuple(members),
+                self._is_active(topic),
+            )
             for topic, members in self._members.items()
             if len(members) >= CLUSTER_SIZE
         ]
 
     def loaded_by(self, matches: Iterable[str]) -> dict[str, float]:
         """The members of the clusters that these memories belong to."""
-        topics = {self._topic_of[key] for key in matches if key in self._topic_of}
+        topics = {self.topic_of[key] for key in matches if key in self.topic_of}
         formed = (topic for topic in topics if len(self._members[topic]) >= CLUSTER_SIZE and self._is_active(topic))
-        return {member.id: 1.0 for topic in formed for member in self._members[topic]}
+        return {member: 1.0 for topic in formed for member in self._members[topic]}
+
+    def _firing(self, topic: str) -> Firing:
+        first = self._members[topic][:CLUSTER_SIZE]
+        firing = Firing.of("acetylcholine", "turns on a topic", self._memories[first[-1]], first)
+        return replace(firing, id=_cluster_id(topic))  # so that undoing the firing is deactivating the cluster
 
     def _is_active(self, topic: str) -> bool:
         return not (self._switches and is_off(self._switches, _cluster_id(topic)))

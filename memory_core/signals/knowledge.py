@@ -28,9 +28,16 @@ from memory_core.store.pipeline import Verdict
 T = TypeVar("T")
 
 EXCERPT = 1000
+BYTES_PER_FOLD, BYTES_PER_TURN, BYTES_PER_FIRING, BYTES_PER_FACT = 30_000, 90, 400, 3000
 MAX_CORRECTED = 5  # of the latest corrections, this many have priority
 
 _ADDRESSES_USER = re.compile(r"\byou(?:r|rs)?\b", re.IGNORECASE)
+
+
+def tells_anything(reading: Reading) -> bool:
+    """Of any other turn, unless it is recent, a fold needs only the topic."""
+    asks = reading.keeps or reading.keeps_turn or reading.objects
+    return bool(reading.order_matters or asks or reading.shows(Intent.ENTHUSIASM))
 
 
 class Knowledge:
@@ -41,7 +48,7 @@ class Knowledge:
         switches: Switches,
         embedder: Embedder | None,
         is_refused: Callable[[str], bool] = lambda _: False,
-        excerpts: Mapping[str, MemoryRecord] | None = None,
+        excerpts: Mapping[str, str] | None = None,
         today: date = date.min,
     ) -> None:
         self.memories, self._readings, self._switches = memories, readings, switches
@@ -52,7 +59,7 @@ class Knowledge:
         self.graph = KnowledgeGraph()
         self.priorities = Priorities(switches)
         self.rules = Rulebook(switches, embedder)
-        self.clusters = Clusters(switches)
+        self.clusters = Clusters(switches, memories)
         self.entities = EntityStates()
         self.sentinels = Sentinels(self.graph)
         self.firings: list[Firing] = []
@@ -63,6 +70,16 @@ class Knowledge:
         self._profile: list[Fact] | None = None
         self.lines: dict[str, tuple[str, tuple[str, ...]]] = {}  # facts and rules as the block words them
         self._kept: dict[str, tuple[object, Any]] = {}
+
+    @property
+    def size(self) -> int:
+        turns, firings = BYTES_PER_TURN * len(self.clusters.topic_of), BYTES_PER_FIRING * len(self.firings)
+        return BYTES_PER_FOLD + turns + firings + BYTES_PER_FACT * self.graph.fact_count
+
+    def all_firings(self) -> list[Firing]:
+        """Also those of the clusters that were formed by turns of which only the topic was folded in."""
+        logged = {firing.id for firing in self.firings}
+        return [*(firing for firing in self.clusters.firings() if firing.id not in logged), *self.firings]
 
     def kept(self, name: str, occasion: object, make: Callable[[], T]) -> T:
         """Something that each request derives from this agent's view. It is made again when its occasion changes."""
@@ -169,8 +186,7 @@ class Knowledge:
 
     def may_be_outdated(self, memory: MemoryRecord) -> bool:
         """Most turns state no fact and no rule, which is far quicker to see than what has become of one."""
-        reading = self._readings.get(memory.id)
-        return reading is None or bool(reading.claims or reading.wishes)
+        return not memory.is_first_hand or bool(self.graph.has_stated(memory.id) or memory.id in self.rules.by_source)
 
     def outdated(self, memory: MemoryRecord, text: str) -> list[str]:
         """The ids of the retired facts and ended rules that this passage of a memory states."""
@@ -208,7 +224,7 @@ class Knowledge:
         """Less those that the assistant refused. Of a partly hidden turn, those in its excerpt still count."""
         wishes = reading.wishes
         if wishes and gaba.is_hidden(turn):
-            rest = self._excerpts.get(turn.id)
+            rest = self.memories.get(self._excerpts.get(turn.id, ""))
             hidden = set(terms(turn.content)).difference(terms(rest.content)) if rest else set()
             wishes = tuple(wish for wish in wishes if rest and wish.text and hidden.isdisjoint(terms(wish.text)))
         if reading.demands and self._is_refused(turn.id):

@@ -10,12 +10,13 @@ import sqlalchemy as sa
 from memory_core.errors import DiskFullError, InvalidInputError
 from memory_core.model import Owner
 from memory_core.store.database import Database
-from memory_core.store.schema import Moment, erasures, memories, merges, metadata, pauses, receipts, removals, users
+from memory_core.store.schema import Moment, erasures, memories, merges, metadata, pauses, receipts, users
 from memory_core.store.table import in_chunks
 
 Pause: TypeAlias = Literal["none", "learning", "all"]
 
 ROWS_AT_ONCE = 512
+_GUESTS_OWN = ("removals", "snapshots", "briefings")  # tables that speak of one user's index, and are not handed over
 
 
 class Allowance(NamedTuple):
@@ -138,7 +139,7 @@ def hand_over(connection: sa.Connection, guest: Owner, user_id: int, version: in
         return 0
     first = connection.scalar(sa.select(sa.func.min(memories.c.seq)).where(memories.c.user_id == old.id))
     for table in metadata.sorted_tables:
-        if "user_id" in table.c and table is not removals:  # those speak to the guest's caches alone
+        if "user_id" in table.c and table.name not in _GUESTS_OWN:
             _move(connection, table, old.id, user_id, version)
     new = connection.execute(users.select().where(users.c.id == user_id)).one()
     values = {

@@ -41,23 +41,24 @@ class Changes:
     activations: Mapping[str | None, Mapping[str, float]]  # by agent, where a run has set them anew
 
 
-def changes_since(ledger: Ledger, version: int) -> Changes:
-    """A write touches few of the tables, and one query finds out which."""
-    answers = ledger.connection.execute(_WHICH_CHANGED, {"user": ledger.user_id, "since": version}).one()
+def changes_since(ledger: Ledger, version: int, *, after_snapshot: bool = False) -> Changes:
+    """A write touches few of the tables, and one query finds out which. A snapshot holds the first four only."""
+    rest = 0 if after_snapshot else version
+    answers = ledger.connection.execute(_WHICH_CHANGED, {"user": ledger.user_id, "since": rest}).one()
     changed = {table for table, is_changed in zip(_TABLES, answers, strict=True) if is_changed}
 
-    def news(table: sa.Table, read: Callable[[int], Collection[T]]) -> list[T]:
-        return list(read(version)) if table in changed else []
+    def news(table: sa.Table, read: Callable[[int], Collection[T]], since: int = rest) -> list[T]:
+        return list(read(since)) if table in changed else []
 
     agents = news(Runs.table, Runs.of(ledger).agents_since)
     return Changes(
-        removed=news(schema.removals, ledger.memories.removed_since) if version else [],
-        memories=news(schema.memories, ledger.memories.changed_since),
+        removed=news(schema.removals, ledger.memories.removed_since, version) if version else [],
+        memories=news(schema.memories, ledger.memories.changed_since, version),
         passages=ledger.passages.changed_since(version) if schema.passages in changed else {},
-        readings=news(schema.readings, ledger.readings.changed_since),
+        readings=news(schema.readings, ledger.readings.changed_since, version),
         switches=news(schema.switches, ledger.switches.changed_since),
         reports=news(schema.feedback, ledger.feedback.changed_since),
-        links=news(schema.links, ledger.links.changed_since),
+        links=news(schema.links, ledger.links.helpful_since),
         verdicts=news(Verdicts.table, Verdicts.of(ledger).decided_since),
         activations={agent_id: Activations.of(ledger).in_force(agent_id) for agent_id in agents},
     )

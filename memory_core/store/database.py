@@ -59,6 +59,7 @@ class Database:
         self._migrations = migrations
         self._is_migrated = False
         self.name = self._backend.name
+        self.is_in_ram = location is None
         try:
             self._make_ready()
         except StoreError as error:

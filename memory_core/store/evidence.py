@@ -8,12 +8,14 @@ from itertools import combinations
 import sqlalchemy as sa
 
 from memory_core.model import Link, Report
-from memory_core.store.schema import feedback, links
+from memory_core.store.schema import HELPED, feedback, links
 from memory_core.store.table import UserTable, newer
 
 _REPORT_FIELDS = [field.name for field in fields(Report)]
 _NEW_REPORTS = sa.select(*feedback.c[*_REPORT_FIELDS]).where(newer(feedback)).order_by(*feedback.c["version", "seq"])
 _NEW_LINKS = sa.select(*(links.c[field.name] for field in fields(Link))).where(newer(links))
+_LINK = sa.select(links.c.first).where(links.c.first == sa.bindparam("first"), links.c.second == sa.bindparam("second"))
+_HELPFUL_LINKS = _NEW_LINKS.where(HELPED)
 
 
 class Reports(UserTable):
@@ -37,5 +39,12 @@ class Links(UserTable):
         pairs = combinations(sorted(set(ids)), 2)
         self._upsert(({"first": first, "second": second, "used_at": at, **added} for first, second in pairs), (*added,))
 
-    def changed_since(self, version: int) -> list[Link]:
-        return [Link(*row) for row in self._run(_NEW_LINKS, since=version)]
+    def exists(self, *pair: str) -> bool:
+        return self._run(_LINK, first=min(pair), second=max(pair)).first() is not None
+
+    def all(self) -> list[Link]:
+        return [Link(*row) for row in self._run(_NEW_LINKS, since=0)]
+
+    def helpful_since(self, version: int) -> list[Link]:
+        """Only these count for a recall. The others, of which each turn adds some, are not worth holding in RAM."""
+        return [Link(*row) for row in self._run(_HELPFUL_LINKS, since=version)]

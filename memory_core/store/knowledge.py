@@ -7,9 +7,12 @@ import sqlalchemy as sa
 
 from memory_core.model import Firing, Switch
 from memory_core.store.schema import firings, readings, switches
-from memory_core.store.table import UserTable, newer
+from memory_core.store.table import IDS, USER, UserTable, in_chunks, newer
 
 _NEW_READINGS = sa.select(readings.c.memory_id, readings.c.reader, readings.c.reading).where(newer(readings))
+_BY_MEMORY = sa.select(*readings.c["memory_id", "reading"]).where(
+    readings.c.memory_id.in_(IDS), readings.c.user_id + 0 == USER
+)
 _NEW_SWITCHES = (
     sa.select(*(switches.c[field.name] for field in fields(Switch)))
     .where(newer(switches))
@@ -17,7 +20,7 @@ _NEW_SWITCHES = (
 )
 
 
-class Readings(UserTable):
+class StoredReadings(UserTable):
     table = readings
 
     def put(self, by_memory: Mapping[str, str], reader: int) -> None:
@@ -25,9 +28,10 @@ class Readings(UserTable):
         self._upsert({"memory_id": key, "reader": reader, "reading": text} for key, text in by_memory.items())
 
     def get(self, memory_id: str) -> str | None:
-        query = sa.select(readings.c.reading).where(self.mine, readings.c.memory_id == memory_id)
-        stored: str | None = self.connection.scalar(query)
-        return stored
+        return self.get_many([memory_id]).get(memory_id)
+
+    def get_many(self, ids: Iterable[str]) -> dict[str, str]:
+        return {key: reading for chunk in in_chunks(ids) for key, reading in self._run(_BY_MEMORY, ids=chunk).all()}
 
     def changed_since(self, version: int) -> Sequence[tuple[str, int, str]]:
         rows = self._run(_NEW_READINGS, since=version)
@@ -37,7 +41,12 @@ class Readings(UserTable):
 class Switches(UserTable):
     table = switches
 
+    def __init__(self, connection: sa.Connection, user_id: int, version: int) -> None:
+        super().__init__(connection, user_id, version)
+        self.switched: set[str] = set()  # the memories that this transaction has switched something of
+
     def add(self, switch: Switch) -> None:
+        self.switched.add(switch.memory_id or "")
         self._insert([asdict(switch)])
 
     def changed_since(self, version: int) -> list[Switch]:

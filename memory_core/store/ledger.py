@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
-from datetime import datetime
+from contextlib import AbstractContextManager, contextmanager, suppress
+from datetime import date, datetime
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -15,11 +15,12 @@ from memory_core.store.accounts import Accounts, Allowance, hand_over, pause_of
 from memory_core.store.audit import AuditLog
 from memory_core.store.database import Database, Location
 from memory_core.store.evidence import Links, Reports
-from memory_core.store.knowledge import Firings, Readings, Switches
+from memory_core.store.knowledge import Firings, StoredReadings, Switches
 from memory_core.store.logs import Recalls, Receipts
 from memory_core.store.memories import Memories, Passages
-from memory_core.store.prompts import Blocks, Prompts
-from memory_core.store.schema import erasures, memories, passages, prompts, readings, users
+from memory_core.store.prompts import Blocks, Line, Prompts
+from memory_core.store.schema import erasures, memories, passages, prompts, readings, snapshots, users
+from memory_core.store.snapshots import Briefings, Snapshots
 from memory_core.store.table import IDS, USER, UserTable, in_chunks
 from memory_core.store.tallies import Tallies
 
@@ -76,12 +77,14 @@ class Ledger:
         self.recalls = Recalls(connection, user_id, version)
         self.feedback = Reports(connection, user_id, version)
         self.links = Links(connection, user_id, version)
-        self.readings = Readings(connection, user_id, version)
+        self.readings = StoredReadings(connection, user_id, version)
         self.switches = Switches(connection, user_id, version)
         self.firings = Firings(connection, user_id, version)
         self.receipts = Receipts(connection, user_id, version)
         self.prompts = Prompts(connection, user_id, version)
         self.blocks = Blocks(connection, user_id, version)
+        self.snapshots = Snapshots(connection, user_id, version)
+        self.briefings = Briefings(connection, user_id, version)
         self._standing: Standing | None = None
         self._rewritten: set[str] = set()
 
@@ -126,7 +129,10 @@ class Ledger:
 
     def erase_copies(self) -> None:
         """Of all that this transaction has deleted or rewritten, whatever the reason."""
-        self.blocks.erase_words_of([*self.memories.removed_since(self.committed), *self._rewritten])
+        self.briefings.drop_lines_of(self.memories.edited | self.switches.switched)
+        if self.memories.has_lost_words:
+            self.blocks.erase_words_of([*self.memories.removed_since(self.committed), *self._rewritten])
+            self.snapshots.erase()
 
     def drop_if_new(self) -> None:
         """Leaves no row for a user whom this transaction would have created for nothing."""
@@ -154,6 +160,23 @@ class Store:
         """The user's id and version, by which a cache knows that it is still true."""
         [(user_id, version, pause, *held)] = self.database.glance(_STAMP, owner=owner.key)
         return user_id, version, Allowance(pause, *held)
+
+    def briefing(self, owner: Owner, agent_id: str | None, today: date) -> list[Line]:
+        """The rules and the profile as they were last worded, for a request that cannot wait for the index."""
+        with self.reading(owner) as ledger:
+            lines, last_day = ledger.briefings.get(agent_id)
+        return list(lines) if today <= last_day else []
+
+    def keep_briefing(
+        self, owner: Owner, agent_id: str | None, lines: tuple[Line, ...], last_day: date, stamp: tuple[int | None, int]
+    ) -> None:
+        """Unless the user's id or version is no longer `stamp`: a later write may have deleted what they say."""
+        with self.reading(owner) as ledger:
+            if ledger.briefings.get(agent_id) == (lines, last_day):
+                return
+        with suppress(DiskFullError), self.deriving(owner) as ledger:
+            if (ledger.user_id, ledger.committed) == stamp:
+                ledger.briefings.put(agent_id, lines, last_day)
 
     def has_prompt(self, owner: Owner, request: str) -> bool:
         return bool(self.database.glance(_ANY_PROMPT, owner=owner.key, request=request))
@@ -184,6 +207,12 @@ class Store:
                 yield (
                     ledger if stamp else Ledger(connection, *_next_stamp(connection, owner, create)) if create else None
                 )
+
+    @contextmanager
+    def deriving(self, owner: Owner) -> Iterator[Ledger]:
+        """For what can be made again. The version stays, and the caller checks that it is not past its own."""
+        with self._alone_with(owner, synced=False) as connection:
+            yield Ledger(connection, *connection.execute(_VERSION, {"owner": owner.key}).first() or (NOBODY, 0))
 
     def erase(self, owner: Owner, at: datetime) -> list[str]:
         """Deletes a user and those within, and returns their keys."""
@@ -243,6 +272,13 @@ class Store:
         for chunk in in_chunks(waiting):
             with self.database.writing() as connection:
                 connection.execute(users.update().where(users.c.id.in_(chunk)).values(maintain_at=now))
+
+    def schedule_snapshots(self, layout: str, least_characters: int, now: datetime) -> None:
+        """Makes maintenance due for every large user who has no snapshot of this layout, as after an upgrade."""
+        has_one = sa.exists().where(snapshots.c.user_id == users.c.id, snapshots.c.layout == layout)
+        with self.database.writing() as connection:
+            lacking = users.update().where(users.c.held_characters >= least_characters, ~has_one)
+            connection.execute(lacking.values(maintain_at=now))
 
     def not_embedded_by(self, model: str, limit: int, without: Collection[str] = ()) -> dict[Owner, set[str]]:
         """Some of the memories whose vectors are missing or another model's."""

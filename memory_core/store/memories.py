@@ -1,10 +1,11 @@
 """Turns, notes and summaries, with their passages."""
 
+import struct
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from datetime import datetime, timedelta
-from itertools import starmap
+from io import BytesIO
 from typing import Any
 
 import sqlalchemy as sa
@@ -19,11 +20,13 @@ _FIELDS = [field.name for field in fields(MemoryRecord)]
 _RECORDS = sa.select(*(memories.c[name] for name in _FIELDS))
 # A sum in place of a bare column keeps the planner off the indexes that list a whole user.
 _NEW_RECORDS = _RECORDS.where(newer(memories)).order_by(memories.c.seq + 0)
+_BY_ID = _RECORDS.where(memories.c.id.in_(IDS), memories.c.user_id + 0 == USER).order_by(memories.c.seq + 0)
 _NEW_PASSAGES = (
-    sa.select(*(passages.c[field.name] for field in fields(Passage)))
+    sa.select(*passages.c["memory_id", "model", "spans", "vectors"])
     .where(newer(passages))
     .order_by(passages.c.version, passages.c.seq)
 )
+_SPAN = struct.Struct("<3i")
 _NEW_REMOVALS = sa.select(removals.c.memory_id).where(newer(removals))
 _BY_FINGERPRINT = (
     _RECORDS.add_columns(memories.c.fingerprint)
@@ -59,6 +62,11 @@ _HOLD = (
 class Memories(UserTable):
     table = memories
 
+    def __init__(self, connection: sa.Connection, user_id: int, version: int) -> None:
+        super().__init__(connection, user_id, version)
+        self.edited: set[str] = set()  # by this transaction: changed or deleted, other than by use and decay
+        self.has_lost_words = False
+
     def add(self, records: Sequence[MemoryRecord], fingerprints: Mapping[str, str] | None = None) -> None:
         rows = ({name: getattr(record, name) for name in _FIELDS} for record in records)
         known = fingerprints or {}
@@ -70,7 +78,7 @@ class Memories(UserTable):
         return next(iter(self.get_many([memory_id])), None)
 
     def get_many(self, ids: Iterable[str]) -> list[MemoryRecord]:
-        return [record for chunk in in_chunks(ids) for record in self._select(self._among(chunk))]
+        return [_record(row) for chunk in in_chunks(ids) for row in self._run(_BY_ID, ids=chunk).all()]
 
     def all(self) -> Iterator[MemoryRecord]:
         return self._select(self.mine)
@@ -134,6 +142,8 @@ class Memories(UserTable):
 
     def update(self, ids: Iterable[str], **values: Any) -> None:
         for chunk in in_chunks(ids):
+            self.edited.update(chunk)
+            self.has_lost_words |= "content" in values or "tags" in values
             if "content" in values:
                 count, characters = self._size_of(chunk)
                 self._hold(0, count * len(values["content"]) - characters)
@@ -171,6 +181,8 @@ class Memories(UserTable):
             deleted = self.connection.scalars(memories.delete().where(self._among(chunk)).returning(memories.c.id))
             if notices := [{"user_id": self.user_id, "version": self.version, "memory_id": gone} for gone in deleted]:
                 self.connection.execute(removals.insert(), notices)
+                self.edited.update(chunk)
+                self.has_lost_words = True
 
     def removed_since(self, version: int) -> Sequence[str]:
         return self._run(_NEW_REMOVALS, since=version).scalars().all()
@@ -196,7 +208,18 @@ class Passages(UserTable):
     table = passages
 
     def add(self, new: Iterable[Passage]) -> None:
-        self._insert({field.name: getattr(passage, field.name) for field in fields(Passage)} for passage in new)
+        by_memory = defaultdict(list)
+        for passage in new:
+            by_memory[passage.memory_id].append(passage)
+        self._insert(
+            {
+                "memory_id": key,
+                "model": own[0].model,
+                "spans": b"".join(_SPAN.pack(each.start, each.stop, len(each.vector or b"")) for each in own),
+                "vectors": b"".join(each.vector or b"" for each in own),
+            }
+            for key, own in by_memory.items()
+        )
 
     def replace(self, new: Sequence[Passage]) -> None:
         """Gives some memories a new set of passages."""
@@ -205,9 +228,10 @@ class Passages(UserTable):
         self.add(new)
 
     def changed_since(self, version: int) -> dict[str, list[Passage]]:
-        found = defaultdict(list)
-        for passage in starmap(Passage, self._run(_NEW_PASSAGES, since=version).all()):
-            found[passage.memory_id].append(passage)
+        found = {}
+        for key, model, spans, vectors in self._run(_NEW_PASSAGES, since=version).all():
+            take = BytesIO(vectors).read
+            found[key] = [Passage(key, a, b, model, take(size) or None) for a, b, size in _SPAN.iter_unpack(spans)]
         return found
 
 

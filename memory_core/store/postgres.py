@@ -52,6 +52,8 @@ class Postgres:
         self._lent: set[Link] = set()
         self._beating = threading.Lock()
         self._writers: set[Link] = set()
+        # A writer's index may fetch a record through a second connection, so writers never take the whole pool.
+        self._may_write = threading.Semaphore(POOL_SIZE + POOL_OVERFLOW - 2)
         self._closed = threading.Event()
         self._lookout = Lookout(lambda: psycopg.connect(**options, autocommit=True), self._cut_off)
         if self._lookout.is_refused:
@@ -88,7 +90,12 @@ class Postgres:
         locks = ["pg_advisory_xact_lock_shared(hashtextextended(%s, 0))"] * len(shared)
         locks += ["pg_advisory_xact_lock(hashtextextended(%s, 0))"] * len(exclusive)
         names = tuple(f"mnemogate:{name}" for name in (*sorted(shared), *sorted(exclusive)))
-        with self._engine.connect() as connection, _listed(connection, self._lent, self._lock), connection.begin():
+        with (
+            self._may_write,
+            self._engine.connect() as connection,
+            _listed(connection, self._lent, self._lock),
+            connection.begin(),
+        ):
             connection.exec_driver_sql(f"SELECT {', '.join((*_LIMITS, *locks))}", names)
             with _listed(connection, self._writers, self._beating):
                 yield connection

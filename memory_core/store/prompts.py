@@ -129,7 +129,7 @@ class Blocks(UserTable):
     table = blocks
 
     def get_many(self, ids: Collection[str]) -> dict[str, tuple[Line, ...]]:
-        return {key: _lines(lines) for key, lines in self._run(_SOME_LINES, ids=list(ids))} if ids else {}
+        return {key: as_lines(lines) for key, lines in self._run(_SOME_LINES, ids=list(ids))} if ids else {}
 
     def add(self, new: Mapping[str, Sequence[Line]], at: datetime) -> None:
         self._insert({"id": key, "used_at": at, "size": _size(lines), "lines": lines} for key, lines in new.items())
@@ -141,7 +141,7 @@ class Blocks(UserTable):
     def erase_words_of(self, memory_ids: Iterable[str]) -> None:
         if gone := set(memory_ids):
             for key, stored in self.connection.execute(_LINES.where(self.mine)).all():
-                if (left := without(lines := _lines(stored), gone)) != lines:
+                if (left := without(lines := as_lines(stored), gone)) != lines:
                     self._run(_TOUCH, ids=[key], lines=left)
 
     def prune(self, before: datetime) -> None:
@@ -159,7 +159,7 @@ def _size(lines: Sequence[Line]) -> int:
     return max(PER_BLOCK, sum(len(line.text) for line in lines))
 
 
-def _lines(stored: Sequence[Sequence[Any]]) -> tuple[Line, ...]:
+def as_lines(stored: Sequence[Sequence[Any]]) -> tuple[Line, ...]:
     return tuple(Line(part, text, tuple(keys), tuple(sources)) for part, text, keys, sources in stored)
 
 

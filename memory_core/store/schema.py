@@ -20,6 +20,8 @@ class Moment(sa.TypeDecorator[datetime]):
 
 Serial = sa.BigInteger().with_variant(sa.Integer(), "sqlite")  # SQLite numbers only INTEGER keys
 
+HELPED = sa.text("helped > 0")
+
 metadata = sa.MetaData()
 
 
@@ -96,6 +98,7 @@ memories = sa.Table(
     sqlite_autoincrement=True,
 )
 
+# One row for all the passages of a memory.
 passages = sa.Table(
     "passages",
     metadata,
@@ -103,10 +106,9 @@ passages = sa.Table(
     _user(),
     _memory(index=True),
     sa.Column("version", sa.BigInteger, nullable=False),
-    sa.Column("start", sa.Integer, nullable=False),
-    sa.Column("stop", sa.Integer, nullable=False),
     sa.Column("model", sa.Text, index=True),
-    sa.Column("vector", sa.LargeBinary),
+    sa.Column("spans", sa.LargeBinary),  # for each passage: its start, its stop and the length of its vector
+    sa.Column("vectors", sa.LargeBinary),
     sa.Index("passages_by_version", "user_id", "version"),
 )
 
@@ -212,6 +214,26 @@ blocks = sa.Table(
     sa.Column("lines", sa.JSON, nullable=False),
 )
 
+snapshots = sa.Table(
+    "snapshots",
+    metadata,
+    _user(primary_key=True),
+    sa.Column("piece", sa.Integer, primary_key=True),
+    sa.Column("version", sa.BigInteger, nullable=False),
+    sa.Column("layout", sa.Text, nullable=False),
+    sa.Column("row_count", sa.Integer, nullable=False),
+    sa.Column("data", sa.LargeBinary, nullable=False),
+)
+
+briefings = sa.Table(
+    "briefings",
+    metadata,
+    _user(primary_key=True),
+    sa.Column("agent", sa.Text, primary_key=True),
+    sa.Column("last_day", sa.Integer, nullable=False),
+    sa.Column("lines", sa.JSON, nullable=False),
+)
+
 # `vector` is the question's, so that a report counts for like questions only.
 feedback = sa.Table(
     "feedback",
@@ -243,6 +265,7 @@ links = sa.Table(
     sa.Column("failed", sa.Double, nullable=False),
     sa.Column("used_at", Moment, nullable=False),
     sa.Index("links_by_version", "user_id", "version"),
+    sa.Index("links_that_helped", "user_id", "version", sqlite_where=HELPED, postgresql_where=HELPED),
 )
 
 # The graph, rules, clusters and most of the signal log are folded from these, and are not stored themselves.

@@ -52,7 +52,7 @@ class ChatRequest:
 class BrowsingView(View):
     def memories(self, selection: Selection) -> list[MemoryRecord]:
         """Turns, notes and summaries, newest first."""
-        found = filter(selection.admits, reversed(self._visible().values()))
+        found = filter(selection.admits, reversed(self._visible()))
         return sorted(found, key=lambda memory: memory.created_at, reverse=True)
 
     def requests(self, recalls: Sequence[Recall]) -> list[ChatRequest]:

@@ -33,7 +33,7 @@ class ConversationsView(View):
 
     def all(self) -> list[Conversation]:
         times = defaultdict(list)
-        for memory in self._visible().values():
+        for memory in self._visible():
             if memory.conversation_id is not None:
                 times[memory.conversation_id].append(memory.created_at)
         return [Conversation(key, len(own), min(own), max(own)) for key, own in times.items()]

@@ -22,7 +22,7 @@ class LinkStatus:
 class EvidenceView(View):
     def reports(self, memory_id: str | None = None) -> list[Report]:
         """Feedback, oldest first. An agent sees its own, since a report may tell what was asked."""
-        visible = self._visible()
+        visible = self._visible_ids()
         with self.engine.indexes.open(self.owner) as index:
             found = [report for key, own in index.evidence.reports.items() if key in visible for report in own]
         found = [report for report in found if self.agent_id in (None, report.agent_id)]
@@ -32,11 +32,9 @@ class EvidenceView(View):
 
     def links(self, memory_id: str | None = None) -> list[LinkStatus]:
         """Strongest first."""
-        visible = self._visible()
-        with self.engine.indexes.open(self.owner) as index:
-            found = {
-                link for key, own in index.evidence.links.items() if memory_id in (None, key) for link in own.values()
-            }
+        visible = self._visible_ids()
+        with self.engine.store.reading(self.owner) as ledger:
+            found = [link for link in ledger.links.all() if memory_id in (None, link.first, link.second)]
         statuses = (self._status(link) for link in found if link.first in visible and link.second in visible)
         return sorted(statuses, key=lambda link: (-link.strength, link.first, link.second))
 

@@ -28,54 +28,54 @@ class SuppressedFact:
 class GraphView(View):
     def facts(self, inferred: bool = True) -> list[Fact]:
         """What holds now: the stated facts, oldest first, and then those that follow from them."""
-        with self._knowing() as (knowledge, _):
+        with self._knowledge() as (knowledge, _):
             return knowledge.graph.facts(inferred)
 
     def history(self) -> list[Fact]:
         """What no longer holds, and when it did."""
-        with self._knowing() as (knowledge, _):
+        with self._knowledge() as (knowledge, _):
             return knowledge.graph.history()
 
     def ask(self, question: str) -> Answer:
         with checked():
             Question(question=question)
-        with self._knowing() as (knowledge, _):
+        with self._knowledge() as (knowledge, _):
             return knowledge.graph.ask(question, self.engine.reasoner)
 
     def describe(self, entity: str) -> Description:
         """By id, name, alias or a phrase such as "my wife"."""
-        with self._knowing() as (knowledge, _):
+        with self._knowledge() as (knowledge, _):
             if description := knowledge.graph.describe(entity):
                 return description
         raise NotFoundError(f"no one entity is known as {entity[:64]!r}")
 
     def profile(self) -> list[Fact]:
         """The user's own facts and the latest corrections, those with priority first."""
-        with self._knowing() as (knowledge, _):
+        with self._knowledge() as (knowledge, _):
             return list(knowledge.profile())
 
     def short_profile(self) -> str:
         return "; ".join([fact.phrase for fact in self.profile() if fact.subject_id == USER_ID][:SHORT_PROFILE])
 
     def entities(self) -> list[Entity]:
-        with self._knowing() as (knowledge, _):
+        with self._knowledge() as (knowledge, _):
             return knowledge.graph.entities()
 
     def relations(self) -> list[RelationUse]:
-        with self._knowing() as (knowledge, _):
+        with self._knowledge() as (knowledge, _):
             return knowledge.graph.relations()
 
     def statistics(self) -> Statistics:
-        with self._knowing() as (knowledge, _):
+        with self._knowledge() as (knowledge, _):
             return knowledge.graph.statistics()
 
     def connectivity(self) -> Connectivity:
-        with self._knowing() as (knowledge, _):
+        with self._knowledge() as (knowledge, _):
             return knowledge.graph.connectivity()
 
     def suppress(self, fact_id: str) -> None:
         """Takes a stated fact out of the graph, as misread. Its turns stay, and are marked wherever they are shown."""
-        with self._knowing() as (knowledge, index):
+        with self._knowledge() as (knowledge, index):
             fact = knowledge.graph.fact(fact_id)
             if fact is None or fact.inferred:
                 raise NotFoundError(f"no stated fact {fact_id[:64]!r}; an inferred one falls with its premises")
@@ -86,7 +86,7 @@ class GraphView(View):
 
     def restore(self, fact_id: str) -> None:
         """Puts back one fact, with every turn that stated it."""
-        with self._knowing() as (_, index):
+        with self._knowledge() as (_, index):
             suppressed = self._suppressed(index)
             named = next((key for key, fact in suppressed.items() if fact.id == fact_id), None)
             if named is None:
@@ -97,11 +97,11 @@ class GraphView(View):
         self._switch(True, targets)
 
     def suppressed(self) -> list[SuppressedFact]:
-        with self._knowing() as (_, index):
+        with self._knowledge() as (_, index):
             return list(self._suppressed(index).values())
 
     def _suppressed(self, index: UserIndex) -> dict[ClaimKey, SuppressedFact]:
-        readings, switches = index.knowing.readings, index.knowing.switches
+        readings, switches = index.readings, index.folds.switches
         turns = dict.fromkeys(switch.memory_id or "" for switch in switches.values())
         return {
             (turn, position): SuppressedFact(
@@ -118,8 +118,8 @@ def _switches_of(index: UserIndex, keys: Iterable[ClaimKey]) -> dict[str, str | 
     """A `claim_id` outlasts a new reading best, but cannot tell two people apart of whom a turn says the same."""
     targets: dict[str, str | None] = {}
     for turn, position in keys:
-        claims = index.knowing.readings[turn].claims
+        claims = index.readings[turn].claims
         general, own = claim_id(turn, claims[position]), claimed_fact_id(turn, claims[position])
         is_shared = sum(claim_id(turn, claim) == general for claim in claims) > 1
-        targets[own if is_shared or own in index.knowing.switches else general] = turn
+        targets[own if is_shared or own in index.folds.switches else general] = turn
     return targets

@@ -10,6 +10,8 @@ from memory_core.model import Changed, MemoryRecord, State, Stats, Switch
 from memory_core.views.base import View
 from memory_core.views.evidence import EvidenceView
 
+SPOKEN = ("user", "assistant", "note")
+
 
 class MemoriesView(View):
     def get(self, memory_id: str) -> MemoryRecord:
@@ -28,20 +30,16 @@ class MemoriesView(View):
         require(state in (None, *get_args(State)), "state", f"one of {', '.join(get_args(State))}")
         return [
             memory
-            for memory in self._visible().values()
-            if memory.role != "summary"
-            and state in (None, memory.state)
-            and kind in (None, memory.kind)
-            and pinned in (None, memory.pinned)
-            and conversation_id in (None, memory.conversation_id)
+            for memory in self._visible(roles=SPOKEN, states=[state] if state else (), conversation_id=conversation_id)
+            if kind in (None, memory.kind) and pinned in (None, memory.pinned)
         ]
 
     def summaries(self) -> list[MemoryRecord]:
-        return [memory for memory in self._visible().values() if memory.role == "summary"]
+        return self._visible(roles=["summary"])
 
     def switches(self) -> list[Switch]:
         """Every rule, cluster, fact, firing and intent that has been switched by hand, oldest first."""
-        visible = self._visible()
+        visible = self._visible_ids()
         with self.engine.store.reading(self.owner) as ledger:
             return [switch for switch in ledger.switches.changed_since(0) if switch.memory_id in visible]
 

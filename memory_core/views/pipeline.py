@@ -110,8 +110,8 @@ class PipelineView(View):
             return [each for each in Verdicts.of(ledger).decided_since(0) if each.agent_id == self.agent_id]
 
     def merges(self) -> list[Merge]:
-        with self._knowing() as (knowledge, index):
-            return [_merge(knowledge, index.knowing.verdicts[key]) for key in knowledge.graph.edits.joined]
+        with self._knowledge() as (knowledge, index):
+            return [_merge(knowledge, index.folds.verdicts[key]) for key in knowledge.graph.edits.joined]
 
     def merge(self, kept: str, merged: str) -> Merge:
         """Makes one entity of two, each given by id or name. Refuses two whose facts conflict."""
@@ -140,7 +140,7 @@ class PipelineView(View):
         """The open ones, the likeliest first. None of them is a fact."""
         with self.engine.store.reading(self.owner) as ledger:
             verdicts = Verdicts.of(ledger).suggested(self.agent_id)
-        with self._knowing() as (knowledge, _):
+        with self._knowledge() as (knowledge, _):
             found = [each for verdict in verdicts if (each := _suggestion(knowledge, verdict))]
         return sorted(found, key=lambda each: -each.confidence)
 

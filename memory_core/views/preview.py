@@ -7,6 +7,7 @@ from memory_core.arguments import Occasion
 from memory_core.dialogue import Dialogue
 from memory_core.errors import InvalidInputError
 from memory_core.graph import ContextTurn, Fact, Statement
+from memory_core.index.records import overlaid
 from memory_core.intent import Intent
 from memory_core.language.dates import local_day
 from memory_core.learning import editing
@@ -82,7 +83,7 @@ class PreviewView(View):
         with self.engine.indexes.open(self.owner) as index:
             turn = editing.find(index, memory_id, self.agent_id)
             knowledge = self.engine.knowledge(index, self.agent_id or turn.agent_id)
-            return _lesson(turn.id, index.knowing.readings.get(turn.id, Reading()), knowledge, signals)
+            return _lesson(turn.id, index.readings.get(turn.id, Reading()), knowledge, signals)
 
     def _hidden_by(
         self, request: MemoryRecord, reading: Reading, dialogue: Dialogue, occasion: Occasion
@@ -134,23 +135,19 @@ class PreviewView(View):
             if said.role == "user"
         ]
         with self.engine.indexes.open(self.owner) as index:
-            corrections = list(index.knowing.corrections)
+            corrections = list(index.folds.corrections)
         return turn, fitted(self.engine, turn, reader.read(statements)[-1], ends(text), corrections)
 
     def _knowledge_with(self, turn: MemoryRecord, reading: Reading) -> Knowledge:
         """A fold of its own, since the user's real one must never see this turn."""
-        with self.engine.indexes.open(self.owner) as index:
-            memories, readings = dict(index.memories), dict(index.knowing.readings)
-            switches = dict(index.knowing.switches)
-            telling = sorted((key for key, own in readings.items() if own.order_matters), key=index.order_of)
-            refused = set(filter(index.knowing.is_refused, telling))
         # The turns of the request's history are not stored under these ids, and a claim without its premises is void.
-        memories |= dict.fromkeys((turn.id, *(key for claim in reading.claims for key in claim.premises)), turn)
-        minilm = self.engine.interpreter.minilm
-        knowledge = Knowledge(memories, readings | {turn.id: reading}, switches, minilm, refused.__contains__)
-        for key in (*telling, turn.id):
-            if memories[key].is_recallable_by(self.agent_id):
-                knowledge.take(memories[key], is_recent=False)
+        added = dict.fromkeys((turn.id, *(key for claim in reading.claims for key in claim.premises)), turn)
+        with self.engine.indexes.open(self.owner) as index:
+            memories, readings = overlaid(index.memories, added), overlaid(index.readings, {turn.id: reading})
+            today = local_day(turn.created_at, self.engine.config.timezone)
+            knowledge = index.folds.blank(memories, readings, self.engine.interpreter.minilm, today)
+            index.folds.fold(knowledge, index.folds.steps(self.agent_id), recent=0)
+            knowledge.take(turn, is_recent=False)
         return knowledge
 
 

@@ -89,7 +89,8 @@ class SentinelStatus:
 class SignalsView(View):
     def log(self, signal: Signal | None = None) -> list[LoggedFiring]:
         """Newest first."""
-        with self._knowing() as (knowledge, index), self.engine.store.reading(self.owner) as ledger:
+        with self._knowledge() as (knowledge, index), self.engine.store.reading(self.owner) as ledger:
+            index.memories.load(knowledge.clusters.topic_of)
             stored = [
                 firing
                 for firing in ledger.firings.all()
@@ -100,8 +101,10 @@ class SignalsView(View):
                 for recall in ledger.recalls.newest(ALERTS_LISTED)
                 if recall.briefing.alert and recall.agent_id == self.agent_id
             ]
-            firings = [firing for firing in (*knowledge.firings, *stored, *alerts) if signal in (None, firing.signal)]
-            logged = [as_logged(firing, is_off(index.knowing.switches, firing.id)) for firing in reversed(firings)]
+            firings = [
+                firing for firing in (*knowledge.all_firings(), *stored, *alerts) if signal in (None, firing.signal)
+            ]
+            logged = [as_logged(firing, is_off(index.folds.switches, firing.id)) for firing in reversed(firings)]
         return sorted(logged, key=lambda firing: firing.at, reverse=True)
 
     def undo(self, firing_id: str) -> None:
@@ -118,17 +121,17 @@ class SignalsView(View):
 
     def redo(self, firing_id: str) -> None:
         """Brings back an effect on facts, rules, clusters or priority. A memory is hidden or pinned anew instead."""
-        with self._knowing() as (knowledge, _):
-            is_folded = any(firing.id == firing_id for firing in knowledge.firings)
+        with self._knowledge() as (knowledge, _):
+            is_folded = any(firing.id == firing_id for firing in knowledge.all_firings())
         firing = self._firing(firing_id)
         if not is_folded:
             raise InvalidInputError("firing_id: this firing cannot be redone; suppress or pin its memory again")
         self._switch(True, {firing.id: firing.memory_id})
 
     def priority(self) -> list[Priority]:
-        with self._knowing() as (knowledge, index):
+        with self._knowledge() as (knowledge, index):
             facts = [Priority(fact.id, fact.sentence, fact.sources) for fact in knowledge.profile() if fact.priority]
-            kept = (index.memories.get(key) for key in {**index.knowing.pinned, **knowledge.priorities.kept})
+            kept = (index.memories.get(key) for key in {**index.memories.pinned, **knowledge.priorities.kept})
             return facts + [
                 Priority(memory.id, knowledge.priorities.kept.get(memory.id) or memory.content, (memory.id,))
                 for memory in kept
@@ -137,10 +140,10 @@ class SignalsView(View):
 
     def suppressed(self) -> list[MemoryRecord]:
         """Each names in `replaced_by` what hid it. Restoring that brings back all that it hid."""
-        return [memory for memory in self._visible().values() if memory.state == "suppressed"]
+        return self._visible(states=["suppressed"])
 
     def rules(self, include_inactive: bool = False) -> list[Rule]:
-        with self._knowing() as (knowledge, _):
+        with self._knowledge() as (knowledge, _):
             return [rule for rule in knowledge.rules.all() if rule.active or include_inactive]
 
     def switch_rule(self, rule_id: str, active: bool) -> Rule:
@@ -149,7 +152,8 @@ class SignalsView(View):
         return _by_id(self.rules(include_inactive=True), rule_id, "rule")
 
     def clusters(self) -> list[Cluster]:
-        with self._knowing() as (knowledge, _):
+        with self._knowledge() as (knowledge, index):
+            index.memories.load(knowledge.clusters.topic_of)
             return knowledge.clusters.all()
 
     def switch_cluster(self, cluster_id: str, active: bool) -> Cluster:
@@ -159,7 +163,7 @@ class SignalsView(View):
     def entities(self) -> list[EntityState]:
         """The most active first."""
         now = self.engine.clock()
-        with self._knowing() as (knowledge, _):
+        with self._knowledge() as (knowledge, _):
             states, found = knowledge.entities, []
             for entity in knowledge.graph.entities():
                 sensitivity: dict[Signal, float] = states.sensitivity(entity.id)
@@ -172,7 +176,7 @@ class SignalsView(View):
         return sorted(found, key=lambda state: -state.activation)
 
     def sentinels(self) -> list[SentinelStatus]:
-        with self._knowing() as (knowledge, index):
+        with self._knowledge() as (knowledge, index):
             found = []
             for sentinel in (each for each in knowledge.sentinels.all() if each.was_corrected):
                 since = index.order_of(str(sentinel.wrong.retired_by))
@@ -188,7 +192,7 @@ class SignalsView(View):
     def intents(self, text: str) -> dict[Intent, float]:
         """How the reader takes a text, fitted to this user's corrections."""
         with self.engine.indexes.open(self.owner) as index:
-            corrections = list(index.knowing.corrections)
+            corrections = list(index.folds.corrections)
         interpreter = self.engine.interpreter
         heard = interpreter.hear([ends(text)], corrections)[0]
         if interpreter.reader is None or heard.vector is None:

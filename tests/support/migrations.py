@@ -1,3 +1,4 @@
+import sqlalchemy as sa
 from alembic import op
 from alembic.operations import Operations
 from alembic.runtime.migration import MigrationContext
@@ -7,9 +8,17 @@ from memory_core.store.ledger import MIGRATIONS
 
 
 def migrate_again(store, revision):
-    """Runs a migration of the data on a store of today, whose readings first get the column that they had then."""
+    """Runs a migration of the data on a store of today, whose tables first get the columns that they had then."""
     with store.database.writing() as db, Operations.context(MigrationContext.configure(db)):
         op.execute("ALTER TABLE readings ADD COLUMN is_parsed BOOLEAN NOT NULL DEFAULT TRUE")
         op.drop_column("readings", "reader")
-        for each in (revision, "0009"):
+        for column, kind in (("start", sa.Integer), ("stop", sa.Integer), ("vector", sa.LargeBinary)):
+            op.add_column("passages", sa.Column(column, kind))
+        whole = "SELECT length(content) FROM memories WHERE id = memory_id"
+        op.execute(f"UPDATE passages SET start = 0, stop = ({whole})")
+        op.execute("UPDATE passages SET vector = vectors WHERE length(spans) = 12")
+        op.drop_column("passages", "spans")
+        op.drop_column("passages", "vectors")
+        op.execute("DELETE FROM briefings")
+        for each in (revision, "0009", "0010"):
             ScriptDirectory(str(MIGRATIONS)).get_revision(each).module.upgrade()

@@ -111,7 +111,7 @@ def test_maintenance_mends_an_older_reading(memory):
     memory.maintain()
     assert not facts(memory)
     with memory.engine.indexes.open(memory.owner) as index:
-        assert set(index.knowing.versions.values()) == {VERSION}
+        assert set(map(index.readings.version_of, index.readings)) == {VERSION}
 
 
 @pytest.mark.parametrize("by_export", [False, True])

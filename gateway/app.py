@@ -24,7 +24,7 @@ from gateway.runtime.watch import ID_HEADER, Watch
 from gateway.wire import error_response
 from memory_core import MemoryCoreError, StoreError
 from memory_core.arguments import describe
-from memory_core.store.reserve import DELETING
+from memory_core.storage import DELETING
 
 log = logging.getLogger(__name__)
 

@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from memory_core import InvalidInputError, MemoryCoreError, NotFoundError
-from memory_core.learning.admission import StorageFullError
+from memory_core import InvalidInputError, MemoryCoreError, NotFoundError, PausedError, StorageFullError
 
 _TYPES = {401: "authentication_error", 403: "permission_error", 404: "not_found_error", 429: "rate_limit_error"}
 
@@ -39,13 +38,11 @@ class ApiError(Exception):
             return cls(400, str(error), "invalid_value")
         if isinstance(error, NotFoundError):
             return cls(404, str(error), "not_found")
+        if isinstance(error, PausedError):
+            return cls(409, f'{error}; PUT /v1/memory/pause {{"pause": "none"}} resumes it', "paused")
         if isinstance(error, StorageFullError):
             return cls(413, str(error), "storage_full")
         return cls(503, "the memory store is unavailable; the gateway's log says why", "store_unavailable")
-
-    @classmethod
-    def paused(cls) -> "ApiError":
-        return cls(409, 'this user has paused learning; PUT /v1/memory/pause {"pause": "none"} resumes it', "paused")
 
     @property
     def type(self) -> str:

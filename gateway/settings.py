@@ -27,7 +27,7 @@ from pydantic import (
 
 from gateway.apps.settings import AppSettings
 from gateway.errors import StartupError
-from memory_core import MemoryConfig
+from memory_core import MemoryConfig, Quota
 from memory_core.arguments import Name, Strict, describe
 
 FROM_ENVIRONMENT = "os.environ/"
@@ -110,10 +110,8 @@ class Key(Strict):
         return self
 
 
-class Limits(Strict):
+class Limits(Quota):
     requests_per_minute: PositiveInt = 120_000
-    memories_per_user: PositiveInt = 1_000_000
-    characters_per_user: PositiveInt = 2_000_000_000
 
 
 class Settings(Strict):

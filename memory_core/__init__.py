@@ -3,8 +3,15 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from memory_core.config import MemoryConfig
-from memory_core.errors import InvalidInputError, MemoryCoreError, NotFoundError, StoreError
+from memory_core.config import MemoryConfig, Quota
+from memory_core.errors import (
+    InvalidInputError,
+    MemoryCoreError,
+    NotFoundError,
+    PausedError,
+    StorageFullError,
+    StoreError,
+)
 from memory_core.language.embedding import Embedder
 from memory_core.model import (
     Changed,
@@ -45,8 +52,11 @@ __all__ = [
     "Message",
     "NotFoundError",
     "Owner",
+    "PausedError",
+    "Quota",
     "SideEffect",
     "Stats",
+    "StorageFullError",
     "StoreError",
 ]
 

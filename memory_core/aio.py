@@ -1,7 +1,7 @@
 """`Memory` for asyncio: the same methods, each run in a thread."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine, Generator
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
@@ -22,6 +22,21 @@ def _threaded(
     return call
 
 
+def _streamed(
+    method: Callable[Concatenate[Memory, P], Generator[Hit, None, None]],
+) -> Callable[Concatenate["AsyncMemory", P], AsyncIterator[Hit]]:
+    async def stream(self: "AsyncMemory", /, *args: P.args, **kwargs: P.kwargs) -> AsyncIterator[Hit]:
+        hits = method(self.sync, *args, **kwargs)
+        try:
+            while (hit := await asyncio.to_thread(next, hits, None)) is not None:
+                yield hit
+        finally:
+            await asyncio.to_thread(hits.close)
+
+    wraps(method)(stream)
+    return stream
+
+
 class AsyncMemory:
     """Wraps a `Memory`. Reach its attributes through `run`: `await memory.run(lambda m: m.memories.all())`."""
 
@@ -39,6 +54,9 @@ class AsyncMemory:
     remember = _threaded(Memory.remember)
     remember_many = _threaded(Memory.remember_many)
     recall = _threaded(Memory.recall)
+    recall_stream = _streamed(Memory.recall_stream)
+    pause = _threaded(Memory.pause)
+    merge = _threaded(Memory.merge)
     feedback = _threaded(Memory.feedback)
     forget = _threaded(Memory.forget)
     correct = _threaded(Memory.correct)
@@ -52,14 +70,6 @@ class AsyncMemory:
 
     async def run(self, call: Callable[[Memory], R]) -> R:
         return await asyncio.to_thread(call, self.sync)
-
-    async def recall_stream(self, query: str, **options: Any) -> AsyncIterator[Hit]:
-        hits = self.sync.recall_stream(query, **options)
-        try:
-            while (hit := await asyncio.to_thread(next, hits, None)) is not None:
-                yield hit
-        finally:
-            await asyncio.to_thread(hits.close)
 
     async def __aenter__(self) -> Self:
         return self

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 from zoneinfo import ZoneInfo
 
 from pydantic import (
@@ -23,6 +23,8 @@ from pydantic import (
 from memory_core.errors import InvalidInputError
 from memory_core.language.text import storable
 from memory_core.model import Scope, Visibility
+
+Model = TypeVar("Model", bound=BaseModel)
 
 MAX_NAME_LENGTH = 256
 MAX_BUDGET = 100_000
@@ -221,6 +223,12 @@ def checked(argument: str = "") -> Iterator[None]:
         yield
     except ValidationError as error:
         raise InvalidInputError(describe(error.errors(), argument)) from None
+
+
+def from_arguments(model: type[Model], arguments: Mapping[str, Any]) -> Model:
+    """Checks those of a function's `locals()` that are the model's fields."""
+    with checked():
+        return model.model_validate({name: arguments[name] for name in model.model_fields})
 
 
 def require(holds: object, argument: str, what: str) -> None:

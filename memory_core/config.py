@@ -96,6 +96,13 @@ class PipelineConfig(Strict):
     suggest_confidence: Share = 0.5
 
 
+class Quota(Strict):
+    """The most that one user may hold, in turns and notes."""
+
+    memories_per_user: PositiveInt = 1_000_000
+    characters_per_user: PositiveInt = 2_000_000_000
+
+
 class MemoryConfig(Strict):
     budget: Budget = 1000
     # Once a conversation's blocks come to so many budgets, only changes and direct answers are added.

@@ -16,6 +16,8 @@ from memory_core.language.secrets import MARK, asks_for_one
 from memory_core.language.spoken import spoken
 from memory_core.model import Message, digest
 
+__all__ = ["INSTRUCTING_ROLES", "SPEAKING_ROLES", "TYPED_LENGTH", "Dialogue", "Messages", "as_messages", "spoken"]
+
 Messages: TypeAlias = str | Sequence[Message | Said | Mapping[str, Any]]
 
 INSTRUCTING_ROLES = ("system", "developer")

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from memory_core.arguments import require
-from memory_core.config import MemoryConfig
+from memory_core.config import MemoryConfig, Quota
 from memory_core.errors import StoreError
 from memory_core.graph.reasoning.reasoner import Reasoner
 from memory_core.index import IndexCache, UserIndex
@@ -44,12 +44,15 @@ class Engine:
         llm: LLM | None = None,
         embedder: Embedder | None = None,
         clock: Callable[[], datetime] = utc_now,
+        quota: Quota | None = None,
         load_models: bool = True,
     ) -> None:
         require(llm is None or callable(llm), "llm", "a callable from text to text, such as a `LiteLLMHelper`")
         require(isinstance(embedder, Embedder | None), "embedder", "an object with a `name` and an `embed` method")
+        require(isinstance(quota, Quota | None), "quota", "a `Quota`")
         self.config = config = config or MemoryConfig()
         self.clock = clock
+        self.quota = quota or Quota()
         self.store = Store(path)
         self.encoder = Encoder(embedder or config.embedding_model)
         self.helper = Helper(llm) if llm else None
@@ -62,10 +65,12 @@ class Engine:
         if load_models:
             self.load_models()
 
-    def load_models(self) -> None:
-        """A model that cannot be loaded is done without, and named in `faults`."""
+    def load_models(self, *, with_reader: bool = True) -> None:
+        """One that cannot be loaded is done without, and named in `faults`. A reader left out loads when needed."""
         self.encoder.load()
         self.interpreter.load()
+        if with_reader:
+            _ = self.interpreter.reader
         if self.config.pipeline.reasoner and self.interpreter.minilm:
             self.reasoner = Reasoner(self.interpreter.minilm)
         if self.reranker:
@@ -77,12 +82,6 @@ class Engine:
 
     def knowledge(self, index: UserIndex, agent_id: str | None) -> Knowledge:
         return index.folds.of(agent_id, self.interpreter.minilm, local_day(self.clock(), self.config.timezone))
-
-    def fold_some(self, owner: Owner) -> bool:
-        """Folds the graph of the agent that wrote last."""
-        with self.indexes.open(owner) as index:
-            latest = next(index.memories.latest_first(), None)
-            return bool(self.knowledge(index, latest.agent_id if latest else None))
 
     def speakers(self, owner: Owner) -> Speakers:
         with self.indexes.open(owner) as index:

@@ -13,6 +13,14 @@ class NotFoundError(MemoryCoreError, LookupError):
     """This user has nothing under that id."""
 
 
+class PausedError(MemoryCoreError):
+    """The user has paused learning."""
+
+
+class StorageFullError(MemoryCoreError):
+    """A user holds as much as they may. The message names the limit."""
+
+
 class StoreError(MemoryCoreError):
     """The database cannot be opened, read or written."""
 

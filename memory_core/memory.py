@@ -4,21 +4,21 @@ from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, get_args
 
 from pydantic import TypeAdapter
 
-from memory_core.arguments import MAX_HITS, Feedback, Identity, Note, Occasion, Search, checked, require
-from memory_core.config import MemoryConfig
+from memory_core.arguments import MAX_HITS, Feedback, Identity, Note, Occasion, Search, checked, from_arguments, require
+from memory_core.config import MemoryConfig, Quota
 from memory_core.dialogue import Dialogue, Messages, as_messages
 from memory_core.engine import Engine
 from memory_core.export import export
 from memory_core.language.embedding import Embedder
 from memory_core.language.helper import LLM, Watcher
 from memory_core.learning import deletion, editing, notes
+from memory_core.learning.admission import merge_guest
 from memory_core.learning.feedback import report
 from memory_core.learning.observation import Observation
-from memory_core.learning.observe import learn
 from memory_core.learning.reembedding import reembed_user
 from memory_core.learning.schedule import schedule
 from memory_core.learning.understanding import rebuild, understand
@@ -36,17 +36,22 @@ from memory_core.model import (
     MemoryRecord,
     Owner,
     Recall,
+    Scope,
     Stats,
+    Visibility,
     new_id,
     utc_now,
 )
-from memory_core.recall.process import context_for
 from memory_core.recall.search import hits_for
+from memory_core.service import Service
+from memory_core.store.accounts import Pause
+from memory_core.views.browsing import BrowsingView
 from memory_core.views.conversations import ConversationsView
 from memory_core.views.evidence import EvidenceView
 from memory_core.views.graph import GraphView
 from memory_core.views.memories import MemoriesView, statistics
 from memory_core.views.pipeline import PipelineView
+from memory_core.views.preview import PreviewView
 from memory_core.views.recalls import RecallsView
 from memory_core.views.signals import SignalsView
 
@@ -67,12 +72,13 @@ class Memory:
         llm: LLM | None = None,
         embedder: Embedder | None = None,
         clock: Callable[[], datetime] = utc_now,
+        quota: Quota | None = None,
     ) -> None:
         with checked():
             Identity(namespace=namespace, user=user, agent_id=agent_id)
         with checked("config"):
             settings = MemoryConfig.model_validate(config or {})
-        engine = Engine(path, config=settings, llm=llm, embedder=embedder, clock=clock)
+        engine = Engine(path, config=settings, llm=llm, embedder=embedder, clock=clock, quota=quota)
         self._attach(engine, Owner(user, namespace), agent_id)
         self.catch_up()
         self._upkeep: Upkeep | None = Upkeep(engine)
@@ -89,6 +95,7 @@ class Memory:
 
     def _attach(self, engine: Engine, owner: Owner, agent_id: str | None) -> None:
         self.engine, self.owner, self.agent_id = engine, owner, agent_id
+        self._service = Service(engine)
         self.conversation_id = new_id()
         self.memories = MemoriesView(engine, owner, agent_id)
         self.conversations = ConversationsView(engine, owner, agent_id)
@@ -97,6 +104,8 @@ class Memory:
         self.pipeline = PipelineView(engine, owner, agent_id)
         self.signals = SignalsView(engine, owner, agent_id)
         self.recalls = RecallsView(engine, owner, agent_id)
+        self.browsing = BrowsingView(engine, owner, agent_id)
+        self.preview = PreviewView(engine, owner, agent_id)
 
     def process(
         self,
@@ -106,9 +115,17 @@ class Memory:
         conversation_id: str | None = None,
         timezone: str | None = None,
     ) -> Context:
-        """What to add to the system prompt before the model answers these messages. It only reads."""
+        """What to add to the system prompt before the model answers these messages. It only reads.
+
+        `budget` is the most tokens that the block may take, and `timezone` is the user's. A `conversation_id` takes the
+        place of the session's, and makes a history that differs from the stored one count as an edit.
+        """
         occasion = self._occasion(conversation_id, timezone, budget)
-        return context_for(self.engine, self.owner, Dialogue(as_messages(messages)), occasion)
+        dialogue = Dialogue(as_messages(messages))
+        draft, _ = self._service.consult(self.owner, dialogue, occasion, may_branch=conversation_id is not None)
+        return (
+            replace(draft.context, recall=draft.whole_entry()) if draft else Context("", Recall(at=self.engine.clock()))
+        )
 
     def observe(
         self,
@@ -119,13 +136,16 @@ class Memory:
         conversation_id: str | None = None,
         timezone: str | None = None,
     ) -> list[MemoryRecord]:
-        """Learns the user's latest messages and the reply, and that `context` was used. Returns the new turns."""
+        """Learns the user's latest messages and the reply, and that `context` was used. Returns the new turns.
+
+        Under a pause it learns nothing, and raises nothing. The other arguments are those of `process`.
+        """
         require(isinstance(reply, str | None), "reply", "a string")
         require(isinstance(context, Context | None), "context", "what `process` returned")
         blank = self._observation(self._occasion(conversation_id, timezone), context.recall if context else None)
         blank.may_branch = conversation_id is not None
         dialogue = Dialogue(as_messages(messages))
-        return learn(self.engine, self.owner, [blank.with_turn(dialogue, reply or dialogue.prefill)])
+        return self._service.learn([blank.with_turn(dialogue, reply or dialogue.prefill)])
 
     def end_session(self) -> None:
         """Ends the conversation: maintenance is due, and later turns begin a new one."""
@@ -133,11 +153,32 @@ class Memory:
         with self.engine.store.writing(self.owner) as ledger:
             schedule(self.engine, ledger, self.engine.clock())
 
-    def remember(self, /, content: str, **labels: Any) -> MemoryRecord:
-        """Stores a note, searchable at once. Takes the fields of `arguments.Note`."""
-        with checked():
-            note = Note(content=content, **labels)
-        return notes.remember(self.engine, self.owner, self.agent_id, [note])[0]
+    def remember(
+        self,
+        /,
+        content: str,
+        *,
+        kind: str | None = None,
+        category: str | None = None,
+        tags: Sequence[str] | None = None,
+        metadata: Mapping[str, Any] | None = None,
+        importance: float | None = None,
+        visibility: Visibility | None = None,
+        source: str | None = None,
+        provenance: str | None = None,
+        context: str | Mapping[str, Any] | None = None,
+        created_at: datetime | str | None = None,
+        conversation_id: str | None = None,
+        timezone: str | None = None,
+    ) -> MemoryRecord:
+        """Stores a note, searchable at once.
+
+        `kind` and `metadata` are the caller's own, for `recall` to filter by. `category`, `tags` and `importance`
+        (0 to 1) are worked out unless given, with the help of `context`, which is not stored. With `visibility`
+        "shared", other agents recall it too. `source` and `provenance` say where it came from, and `created_at`,
+        `conversation_id` and `timezone` when and where it was said.
+        """
+        return notes.remember(self.engine, self.owner, self.agent_id, [from_arguments(Note, locals())])[0]
 
     def remember_many(self, items: Iterable[str | Note | Mapping[str, Any]]) -> list[MemoryRecord]:
         """Stores all of the notes or none, embedding them in batches."""
@@ -146,15 +187,50 @@ class Memory:
             valid = _NOTES.validate_python([{"content": item} if isinstance(item, str) else item for item in items])
         return notes.remember(self.engine, self.owner, self.agent_id, valid)
 
-    def recall(self, /, query: str, *, reinforce: bool = True, **options: Any) -> Hits:
-        """The memories that bear on a query, best first. Takes the fields of `arguments.Search`."""
-        hits, recall = self._search(query, options)
+    def recall(
+        self,
+        /,
+        query: str,
+        *,
+        limit: int = 10,
+        kind: str | None = None,
+        kinds: Sequence[str] | None = None,
+        metadata_filter: Mapping[str, Any] | None = None,
+        min_score: float = 0,
+        min_importance: float = 0,
+        scope: Scope = "merged",
+        context: str | None = None,
+        timezone: str | None = None,
+        reinforce: bool = True,
+    ) -> Hits:
+        """The memories that bear on a query, best first.
+
+        Only those count that are of the `kind` or `kinds`, have each value of `metadata_filter`, and reach `min_score`
+        and `min_importance` (0 to 1). `scope` takes the agent's "local" memories, the "shared" ones, or both. `context`
+        is what was being talked about, and `timezone` says which day "yesterday" was. Without `reinforce`, being found
+        does not count as being used.
+        """
+        hits, recall = self._search(from_arguments(Search, locals()))
         self._log(recall, reinforce)
         return Hits(hits, recall.id)
 
-    def recall_stream(self, query: str, *, reinforce: bool = True, **options: Any) -> Generator[Hit, None, None]:
-        """Yields hits best first, by default all of them. Only those taken count as recalled."""
-        hits, recall = self._search(query, {"limit": MAX_HITS} | options)
+    def recall_stream(
+        self,
+        query: str,
+        *,
+        limit: int = MAX_HITS,
+        kind: str | None = None,
+        kinds: Sequence[str] | None = None,
+        metadata_filter: Mapping[str, Any] | None = None,
+        min_score: float = 0,
+        min_importance: float = 0,
+        scope: Scope = "merged",
+        context: str | None = None,
+        timezone: str | None = None,
+        reinforce: bool = True,
+    ) -> Generator[Hit, None, None]:
+        """As `recall`, but yields the hits, by default all of them. Only those taken count as recalled."""
+        hits, recall = self._search(from_arguments(Search, locals()))
         taken = 0
         try:
             for taken, hit in enumerate(hits, 1):  # noqa: B007
@@ -163,12 +239,37 @@ class Memory:
             self._log(replace(recall, shown=recall.shown[:taken]), reinforce)
 
     def feedback(
-        self, /, ids: str | Sequence[str] | None = None, helped: bool | float | None = None, **details: Any
+        self,
+        /,
+        ids: str | Sequence[str] | None = None,
+        helped: bool | float | None = None,
+        *,
+        recall_id: str | None = None,
+        query: str | None = None,
+        reason: str | None = None,
+        metadata: Mapping[str, Any] | None = None,
     ) -> int:
-        """Reports whether memories, or all that a `recall_id` showed, helped. Takes the fields of `Feedback`."""
-        with checked():
-            valid = Feedback.model_validate({"ids": [ids] if isinstance(ids, str) else ids, "helped": helped} | details)
-        return report(self.engine, self.owner, self.agent_id, valid)
+        """Reports whether memories, or all that a `recall_id` showed, `helped`: true, false or a share from 0 to 1.
+
+        It counts for questions like `query`, which by default is the one that found them. `reason` and `metadata` are
+        kept with the report. Returns how many memories it applied to.
+        """
+        ids = [ids] if isinstance(ids, str) else ids
+        return report(self.engine, self.owner, self.agent_id, from_arguments(Feedback, locals()))
+
+    @property
+    def paused(self) -> Pause:
+        return self._service.allowance(self.owner).pause
+
+    def pause(self, what: Pause) -> None:
+        """Under "learning" nothing new is learned, and under "all" nothing is recalled either. "none" ends a pause."""
+        require(what in get_args(Pause), "what", f"one of {', '.join(get_args(Pause))}")
+        self._service.accounts.pause(self.owner, what, self.engine.clock())
+
+    def merge(self, guest: Owner) -> int:
+        """Moves all that a guest has to this user, for good. Returns how many memories that was."""
+        require(isinstance(guest, Owner), "guest", "an `Owner`")
+        return merge_guest(self.engine, guest, self.owner)
 
     def forget(self, memory_id: str, *, dry_run: bool = False) -> Deletion:
         """Deletes a memory for good, with its summaries and the sentences of replies that restate it.
@@ -232,10 +333,10 @@ class Memory:
     def _observation(self, occasion: Occasion, recall: Recall | None, reinforce: bool = True) -> Observation:
         return Observation.of(self.owner, occasion, self.engine.clock(), recall=recall, reinforce=reinforce)
 
-    def _search(self, query: str, options: dict[str, Any]) -> tuple[list[Hit], Recall]:
-        with checked():
-            search = Search(query=query, **options)
+    def _search(self, search: Search) -> tuple[list[Hit], Recall]:
+        if self.paused == "all":
+            return [], Recall(at=self.engine.clock())
         return hits_for(self.engine, self.owner, search, Occasion(agent_id=self.agent_id))
 
     def _log(self, recall: Recall, reinforce: bool) -> None:
-        learn(self.engine, self.owner, [self._observation(Occasion(agent_id=self.agent_id), recall, reinforce)])
+        self._service.store([self._observation(Occasion(agent_id=self.agent_id), recall, reinforce)])

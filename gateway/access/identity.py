@@ -15,7 +15,7 @@ from gateway.errors import ApiError
 from gateway.settings import Settings
 from memory_core import InvalidInputError, Owner
 from memory_core.arguments import Budget, Name, Occasion, Strict, Timezone, checked
-from memory_core.language.text_caches import text_cache
+from memory_core.service import text_cache
 
 ENCODED_USER = "x-user-id-encoded"  # for names with line breaks or outer spaces, which a header cannot hold
 USER_FIELDS = ("safety_identifier", "user")

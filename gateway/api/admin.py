@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from dataclasses import astuple
 from datetime import datetime
 from typing import Annotated, Any
 
@@ -17,8 +18,7 @@ from gateway.runtime.metrics import Gauges, exposition
 from gateway.wire import JsonResponse
 from memory_core import Owner
 from memory_core.arguments import Name, Strict
-from memory_core.store.accounts import Account
-from memory_core.store.audit import AuditEntry
+from memory_core.records import Account, AuditEntry
 
 router = APIRouter(route_class=BoundedRoute, tags=["Admin"])
 
@@ -36,7 +36,7 @@ class QueueStatus(BaseModel):
     dead_letters: int
 
 
-class Line(BaseModel):
+class QueuedMessage(BaseModel):
     role: str
     content: str
     said_at: datetime
@@ -44,7 +44,7 @@ class Line(BaseModel):
 
 class OpenedLetter(BaseModel):
     letter: Envelope
-    messages: list[Line]
+    messages: list[QueuedMessage]
 
 
 class Replay(Strict):
@@ -65,7 +65,7 @@ async def list_users(
 ) -> Any:
     """The tenant's users, by name. Act as one with X-User-Id, under `/u/{within}` if there is a `within`."""
     await audit(request, "list_users")
-    accounts = services.engine.store.accounts
+    accounts = services.memory.accounts
     return page.part(*await asyncio.to_thread(accounts.page, caller.tenant, page.limit, page.offset, prefix or ""))
 
 
@@ -97,7 +97,11 @@ async def show_dead_letter(letter_id: Name, request: Request, services: Services
     letter = (await letters_of(services.inbox.queue, caller.tenant, [letter_id]))[0]
     observation = readable(letter.job)
     await audit(request, "read_dead_letter", observation.owner if observation else None)
-    lines = [Line.model_validate(said, from_attributes=True) for said in observation.utterances] if observation else []
+    lines = (
+        [QueuedMessage.model_validate(said, from_attributes=True) for said in observation.utterances]
+        if observation
+        else []
+    )
     return OpenedLetter(letter=envelope_of(letter), messages=lines)
 
 
@@ -122,7 +126,7 @@ async def read_audit_log(
 ) -> Any:
     """Newest first. Naming a user finds their entries even after an erasure."""
     owner = Owner(user, caller.tenant, within) if user else None
-    found = await asyncio.to_thread(services.engine.store.audit.page, caller.tenant, owner, page.limit, page.offset)
+    found = await asyncio.to_thread(services.memory.audit.page, caller.tenant, owner, page.limit, page.offset)
     if not page.offset:  # or each page would push the next one along
         await audit(request, "read_audit_log", owner)
     return page.part(*found)
@@ -136,7 +140,7 @@ async def live() -> JsonResponse:
 @health.get("/health/ready")
 async def ready(services: ServicesOf) -> JsonResponse:
     """200 once the models are warm. A degraded gateway still serves; `faults` says what is wrong with it."""
-    if not services.warm.is_set():
+    if not services.ready.is_set():
         return JsonResponse({"status": "starting"}, 503)
     faults = services.faults()
     return JsonResponse({"status": "degraded" if faults else "ok", "faults": faults})
@@ -151,5 +155,5 @@ async def metrics(services: ServicesOf) -> Response:
             backlog = await services.inbox.queue.backlog()
     faults = services.faults()
     up = dict.fromkeys(PARTS, True) | {"queue": backlog is not None} | dict.fromkeys(faults, False)
-    gauges = Gauges(backlog, up, services.engine.indexes.size)
+    gauges = Gauges(astuple(backlog) if backlog else None, up, services.memory.cache_bytes)
     return Response(await asyncio.to_thread(exposition, gauges), media_type=CONTENT_TYPE_LATEST)

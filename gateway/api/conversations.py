@@ -9,7 +9,6 @@ from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field
 
 from gateway.access.identity import HOW_TO_NAME_A_USER
-from gateway.api.allowances import require_room
 from gateway.api.dependencies import BoundedRoute, DryRun, MemoryOf, ServicesOf, SettledMemory, VisitOf, settle
 from gateway.api.replies import Deleted, Done, Page, Paged
 from gateway.errors import ApiError
@@ -18,9 +17,9 @@ from gateway.wire import JsonResponse
 from memory_core import NotFoundError, StoreError
 from memory_core.arguments import Name, Said, Strict, Timezone
 from memory_core.dialogue import as_messages
-from memory_core.learning.observation import Observation
 from memory_core.model import new_id
-from memory_core.views.conversations import Conversation
+from memory_core.records import Conversation
+from memory_core.service import Observation
 
 router = APIRouter(route_class=BoundedRoute, tags=["Conversations and users"])
 
@@ -49,9 +48,9 @@ async def add_conversation(transcript: Transcript, services: ServicesOf, memory:
         return Accepted(conversation_id=conversation_id, temporary=True)
     texts = [said.content for said in transcript.messages if said.role in ("user", "assistant")]
     with suppress(StoreError):  # the queue can take it all the same, and the worker checks again
-        await asyncio.to_thread(require_room, services, memory.owner, texts)
+        await asyncio.to_thread(services.memory.require_room, memory.owner, texts)
     place = {"conversation_id": conversation_id, "timezone": transcript.timezone or visit.occasion.timezone}
-    blank = Observation.of(memory.owner, visit.occasion.model_copy(update=place), services.engine.clock())
+    blank = Observation.of(memory.owner, visit.occasion.model_copy(update=place), services.memory.now())
     await services.inbox.put(lambda: blank.with_transcript(as_messages(transcript.messages)))
     return Accepted(conversation_id=conversation_id)
 

@@ -42,7 +42,7 @@ async def _caller(request: Request) -> Caller:
 
 async def audit(request: Request, action: str, owner: Owner | None = None) -> None:
     """Notes what is about to be done. If the store cannot take the entry, the process's log still has it."""
-    caller, entries = await _caller(request), services_of(request).engine.store.audit
+    caller, entries = await _caller(request), services_of(request).memory.audit
     actor = caller.key_label or "local"
     log.info("audit", extra={"fields": {"action": action, "actor": actor, "user_hash": owner and owner.key}})
     try:
@@ -81,7 +81,7 @@ async def _memory(request: Request, services: ServicesOf, caller: CallerOf, visi
     await services.warm.wait()
     if (action := request.scope["route"].name) in ALWAYS_AUDITED or (caller.is_admin and caller.key_label):
         await audit(request, f"{action} (dry run)" if request.scope.get("dry_run") else action, visit.owner)
-    return Memory.of(services.engine, visit.owner, visit.occasion.agent_id)
+    return services.memory_of(visit.owner, visit.occasion.agent_id)
 
 
 MemoryOf = Annotated[Memory, Depends(_memory)]
@@ -101,13 +101,10 @@ async def _settled_memory(services: ServicesOf, memory: MemoryOf) -> Memory:
 SettledMemory = Annotated[Memory, Depends(_settled_memory)]
 
 
-async def _caught_up_memory(services: ServicesOf, memory: MemoryOf) -> Memory:
+async def _caught_up_memory(services: ServicesOf, memory: MemoryOf, response: Response) -> Memory:
     """For a call that waits for queued turns as briefly as a chat does."""
-
-    async def nothing_held() -> set[str]:
-        return set()
-
-    await services.inbox.catch_up(memory.owner, services.settings.queue_wait_ms / 1000, nothing_held)
+    if not await services.catch_up(memory.owner):
+        response.headers["X-Memory-Status"] = "degraded; still learning"
     return memory
 
 

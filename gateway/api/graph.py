@@ -9,8 +9,7 @@ from gateway.api import pipeline
 from gateway.api.dependencies import BoundedRoute, MemoryOf, SettledMemory
 from gateway.api.replies import Done, Page, Paged
 from memory_core.arguments import Name, Question
-from memory_core.graph import Answer, Connectivity, Description, Entity, Fact, RelationUse, Statistics
-from memory_core.views.graph import SuppressedFact
+from memory_core.records import Answer, Connectivity, Description, Entity, Fact, RelationUse, Statistics, SuppressedFact
 
 router = APIRouter(route_class=BoundedRoute, tags=["Graph"])
 router.include_router(pipeline.router)

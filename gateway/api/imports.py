@@ -2,12 +2,10 @@
 
 import asyncio
 import io
-from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request
 
-from gateway.api.allowances import require_room, require_unpaused
 from gateway.api.dependencies import BoundedRoute, FileRoute, ServicesOf, SettledMemory
 from gateway.wire import read_body
 from memory_core.importing import Batch, DateOrder, ImportReport, import_history, take_in
@@ -35,7 +33,6 @@ async def import_file(
     """Takes what `GET /export` gives; a ChatGPT, Claude, Open WebUI or mem0 export; or JSON Lines of messages."""
     limit = services.settings.max_body_mb
     file = io.BytesIO(await read_body(request, limit))
-    await asyncio.to_thread(require_unpaused, services, memory.owner)
     return await asyncio.to_thread(
         import_history,
         memory,
@@ -43,15 +40,13 @@ async def import_file(
         dates=dates,
         from_user=from_user,
         max_unpacked=int(ZIP_EXPANSION * limit * 2**20),
-        admit=partial(require_room, services),
     )
 
 
 @_batches.post("/import/batch")
-def import_batch(batch: Batch, services: ServicesOf, memory: SettledMemory) -> ImportReport:
+def import_batch(batch: Batch, memory: SettledMemory) -> ImportReport:
     """One part of a file that `mnemogate import` has read and sorted."""
-    require_unpaused(services, memory.owner)  # a pause holds for feedback and logs too
-    return take_in(memory, batch, partial(require_room, services))
+    return take_in(memory, batch)
 
 
 router = APIRouter(tags=["Import"])

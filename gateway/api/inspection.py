@@ -6,13 +6,12 @@ from typing import Any
 from fastapi import APIRouter
 from pydantic import Field
 
-from gateway.api.dependencies import BoundedRoute, ServicesOf, SettledMemory, VisitOf
+from gateway.api.dependencies import BoundedRoute, SettledMemory, VisitOf
 from gateway.api.replies import Page, Paged
-from memory_core import Memory, MemoryRecord
+from memory_core import MemoryRecord
 from memory_core.arguments import Name, Said, Strict
 from memory_core.dialogue import as_messages
-from memory_core.views.browsing import BrowsingView, ChatRequest, Selection
-from memory_core.views.preview import Lesson, Preview, PreviewView
+from memory_core.records import ChatRequest, Lesson, Preview, Selection
 
 router = APIRouter(route_class=BoundedRoute, tags=["Inspection"])
 
@@ -22,40 +21,32 @@ class Chat(Strict):
 
 
 @router.post("/preview")
-def preview(chat: Chat, services: ServicesOf, memory: SettledMemory, visit: VisitOf) -> Preview:
+def preview(chat: Chat, memory: SettledMemory, visit: VisitOf) -> Preview:
     """What a chat request with these messages would be given, and what its last one would teach. Nothing is stored."""
-    found = _previewing(memory).of(as_messages(chat.messages), visit.occasion)
-    recalls = visit.reads and services.allowance_of(memory.owner).pause != "all"
+    found = memory.preview.of(as_messages(chat.messages), visit.occasion)
+    recalls = visit.reads and memory.paused != "all"
     return found if recalls else replace(found, block="", lines=[], alert=None)
 
 
 @router.get("/memories/{memory_id}/lesson")
 def lesson(memory_id: Name, memory: SettledMemory) -> Lesson:
     """What was learned from a stored turn or note."""
-    return _previewing(memory).lesson_of(memory_id)
+    return memory.preview.lesson_of(memory_id)
 
 
 @router.post("/browse", response_model=Page[MemoryRecord])
 def browse(selection: Selection, memory: SettledMemory, page: Paged) -> Any:
     """Memories in any state, newest first, unranked and unlogged. It is a POST so that no words end up in a URL."""
-    return page.of(_browsing(memory).memories(selection))
+    return page.of(memory.browsing.memories(selection))
 
 
 @router.get("/requests", response_model=Page[ChatRequest])
 def list_requests(memory: SettledMemory, page: Paged) -> Any:
     """The recall log less its searches, newest first. `/recalls/{id}` has what each was given."""
     found = page.of([recall for recall in memory.recalls.all() if recall.request])
-    return found | {"data": _browsing(memory).requests(found["data"])}
+    return found | {"data": memory.browsing.requests(found["data"])}
 
 
 @router.get("/requests/{recall_id}")
 def get_request(recall_id: Name, memory: SettledMemory) -> ChatRequest:
-    return _browsing(memory).requests([memory.recalls.get(recall_id)])[0]
-
-
-def _previewing(memory: Memory) -> PreviewView:
-    return PreviewView(memory.engine, memory.owner, memory.agent_id)
-
-
-def _browsing(memory: Memory) -> BrowsingView:
-    return BrowsingView(memory.engine, memory.owner, memory.agent_id)
+    return memory.browsing.requests([memory.recalls.get(recall_id)])[0]

@@ -9,7 +9,6 @@ from fastapi import APIRouter, Depends
 from fastapi.responses import StreamingResponse
 from pydantic import Field
 
-from gateway.api.allowances import require_room, require_room_to_change
 from gateway.api.dependencies import BoundedRoute, DryRun, MemoryOf, ServicesOf, SettledMemory, VisitOf
 from gateway.api.replies import Deleted, Page, Paged
 from gateway.errors import ApiError
@@ -17,8 +16,8 @@ from gateway.protocols.base import event_of
 from gateway.providers.base import EVENT_STREAM
 from memory_core import Changed, MaintenanceReport, Memory, MemoryCoreError, MemoryRecord, Stats
 from memory_core.arguments import Edit, Note, Strict, Text
-from memory_core.export import as_json
 from memory_core.model import State
+from memory_core.records import as_json
 
 router = APIRouter(route_class=BoundedRoute, tags=["Memories"])
 
@@ -31,7 +30,7 @@ class Notes(Strict):
     memories: list[Note] = Field(min_length=1, max_length=10_000)
 
 
-class Correction(Strict):
+class NewContent(Strict):
     content: Text
 
 
@@ -44,16 +43,14 @@ async def _refuse_if_temporary(visit: VisitOf) -> None:
 
 
 @router.post("/memories", dependencies=[Depends(_refuse_if_temporary)])
-def remember(note: Note, services: ServicesOf, memory: MemoryOf) -> MemoryRecord:
+def remember(note: Note, memory: MemoryOf) -> MemoryRecord:
     """Stores a note, searchable at once."""
-    require_room(services, memory.owner, [note.content])
     return memory.remember_many([note])[0]
 
 
 @router.post("/memories/batch", response_model=Page[MemoryRecord], dependencies=[Depends(_refuse_if_temporary)])
-def remember_many(notes: Notes, services: ServicesOf, memory: MemoryOf) -> Any:
+def remember_many(notes: Notes, memory: MemoryOf) -> Any:
     """Stores all of the notes or none."""
-    require_room(services, memory.owner, [note.content for note in notes.memories])
     return {"data": memory.remember_many(notes.memories), "total": len(notes.memories)}
 
 
@@ -86,10 +83,6 @@ async def edit_memory(
     memory_id: str, edit: Edit, dry_run: DryRun, services: ServicesOf, memory: SettledMemory
 ) -> Changed:
     """New content replaces the old for good, and the sentences of replies that restated the old go too."""
-    if edit.content is not None:
-        old = await asyncio.to_thread(memory.memories.get, memory_id)
-        growth = len(edit.content) - len(old.content)
-        await asyncio.to_thread(require_room_to_change, services, memory.owner, 0, growth)
     edited = await asyncio.to_thread(memory.memories.update, memory_id, dry_run=dry_run, **dict(edit))
     if not dry_run:
         await services.inbox.queue.scrub()
@@ -106,11 +99,8 @@ async def forget(memory_id: str, dry_run: DryRun, services: ServicesOf, memory: 
 
 
 @router.post("/memories/{memory_id}/correct")
-def correct(
-    memory_id: str, correction: Correction, dry_run: DryRun, services: ServicesOf, memory: SettledMemory
-) -> Changed:
+def correct(memory_id: str, correction: NewContent, dry_run: DryRun, memory: SettledMemory) -> Changed:
     """Stores the right version and suppresses this one. Answers with the new memory."""
-    require_room_to_change(services, memory.owner, 1, len(correction.content))
     return memory.correct(memory_id, correction.content, dry_run=dry_run)
 
 

@@ -7,9 +7,7 @@ from fastapi import APIRouter
 from gateway.api.dependencies import BoundedRoute, MemoryOf, SettledMemory
 from gateway.api.replies import Done, Page, Paged
 from memory_core.arguments import Name, Strict
-from memory_core.graph import Fact
-from memory_core.store.pipeline import Phase, Run
-from memory_core.views.pipeline import Activation, Merge, PhaseState, RunResult, Suggestion
+from memory_core.records import Activation, Fact, Merge, Phase, PhaseState, Run, RunResult, Suggestion
 
 router = APIRouter(route_class=BoundedRoute)
 

@@ -7,15 +7,12 @@ from typing import Any
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
-from gateway.api.allowances import require_unpaused
-from gateway.api.dependencies import BoundedRoute, CaughtUpMemory, MemoryOf, ServicesOf, SettledMemory, VisitOf
+from gateway.api.dependencies import BoundedRoute, CaughtUpMemory, MemoryOf, SettledMemory, VisitOf
 from gateway.api.replies import Page, Paged
 from memory_core import Hit, Memory, MemoryRecord
 from memory_core.arguments import Feedback, Name, Search
-from memory_core.export import as_json
-from memory_core.model import Recall, new_id
-from memory_core.views.evidence import LinkStatus
-from memory_core.views.recalls import RecalledLine
+from memory_core.model import Recall
+from memory_core.records import LinkStatus, RecalledLine, as_json
 
 router = APIRouter(route_class=BoundedRoute, tags=["Recall and feedback"])
 
@@ -50,20 +47,18 @@ class Explained(BaseModel):
 
 
 @router.post("/search", response_model=Results)
-def search(search: Search, services: ServicesOf, memory: CaughtUpMemory, visit: VisitOf, response: Response) -> Any:
+def search(search: Search, memory: CaughtUpMemory, visit: VisitOf, response: Response) -> Any:
     """The memories that bear on a query, best first. With `X-Memory: read`, finding them does not count as use."""
-    if (pause := services.allowance_of(memory.owner).pause) == "all":
-        response.headers["X-Memory-Status"] = "paused; all"
-        return {"data": [], "recall_id": new_id()}
     options: dict[str, Any] = dict(search) | {"timezone": search.timezone or visit.occasion.timezone}
-    hits = memory.recall(**options, reinforce=visit.writes and pause == "none")
+    if memory.paused == "all":
+        response.headers["X-Memory-Status"] = "paused; all"
+    hits = memory.recall(**options, reinforce=visit.writes)
     response.headers["X-Memory-Recall-Id"] = hits.recall_id
     return {"data": [_flattened(hit) for hit in hits], "recall_id": hits.recall_id}
 
 
 @router.post("/feedback")
-def give_feedback(feedback: Feedback, services: ServicesOf, memory: SettledMemory) -> Applied:
-    require_unpaused(services, memory.owner)
+def give_feedback(feedback: Feedback, memory: SettledMemory) -> Applied:
     return Applied(applied=memory.feedback(**dict(feedback)))
 
 

@@ -9,12 +9,8 @@ from gateway.api.dependencies import BoundedRoute, MemoryOf, SettledMemory
 from gateway.api.replies import Done, Page, Paged
 from memory_core import MemoryRecord
 from memory_core.arguments import IntentVerdict, Strict, Text
-from memory_core.graph import Fact
-from memory_core.intent import Intent
 from memory_core.model import Signal
-from memory_core.signals.acetylcholine import Cluster
-from memory_core.signals.serotonin import Rule
-from memory_core.views.signals import EntityState, LoggedFiring, Priority, SentinelStatus
+from memory_core.records import Cluster, EntityState, Fact, Intent, LoggedFiring, Priority, Rule, SentinelStatus
 
 router = APIRouter(route_class=BoundedRoute, tags=["Signals"])
 

@@ -5,12 +5,10 @@ import asyncio
 from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field
 
-from gateway.api.allowances import require_unpaused
 from gateway.api.dependencies import BoundedRoute, CallerOf, MemoryOf, ServicesOf, VisitOf, audit, settle
 from memory_core import Owner
 from memory_core.arguments import Name, Strict
-from memory_core.learning.admission import merge_guest
-from memory_core.store.accounts import Pause
+from memory_core.records import Pause
 
 router = APIRouter(route_class=BoundedRoute, tags=["Conversations and users"])
 
@@ -28,14 +26,14 @@ class Merged(BaseModel):
 
 
 @router.get("/pause")
-def get_pause(services: ServicesOf, memory: MemoryOf) -> Paused:
-    return Paused(pause=services.allowance_of(memory.owner).pause)
+def get_pause(memory: MemoryOf) -> Paused:
+    return Paused(pause=memory.paused)
 
 
 @router.put("/pause")
-def set_pause(paused: Paused, services: ServicesOf, memory: MemoryOf) -> Paused:
+def set_pause(paused: Paused, memory: MemoryOf) -> Paused:
     """Holds on every node from the next request, until it is set to `none`. An erasure does not end it."""
-    services.engine.store.accounts.pause(memory.owner, paused.pause, services.engine.clock())
+    memory.pause(paused.pause)
     return paused
 
 
@@ -47,14 +45,11 @@ async def merge(named: Guest, request: Request, services: ServicesOf, caller: Ca
     within = caller.user if caller.is_personal else account.within
     guest = Owner(named.guest, account.namespace, within if within != named.guest else None)
     await settle(services, guest)  # what is still queued then follows the guest to the account
-    coming = await asyncio.to_thread(services.allowance_of, guest)
-    held = await asyncio.to_thread(require_unpaused, services, account)
-    services.quota.check(held, coming.memories, coming.characters)
     await audit(request, "merge_guest", guest)
-    return Merged(moved=await asyncio.to_thread(merge_guest, services.engine, guest, account))
+    return Merged(moved=await asyncio.to_thread(memory.merge, guest))
 
 
-class Identity(BaseModel):
+class CallerIdentity(BaseModel):
     tenant: str
     admin: bool
     keyed: bool = Field(description="Whether this gateway asks for keys.")
@@ -67,9 +62,9 @@ class Identity(BaseModel):
 
 
 @router.get("/whoami")
-async def whoami(services: ServicesOf, caller: CallerOf, visit: VisitOf) -> Identity:
+async def whoami(services: ServicesOf, caller: CallerOf, visit: VisitOf) -> CallerIdentity:
     settings, relay = services.settings, services.providers.relay
-    return Identity(
+    return CallerIdentity(
         tenant=caller.tenant,
         admin=caller.is_admin,
         keyed=bool(settings.keys),

@@ -21,14 +21,11 @@ from gateway.protocols.base import ChatProtocol, Collector, data_of, first_call,
 from gateway.providers.base import JSON, Answer, Call, Provider, broken_off
 from gateway.runtime.services import Services
 from gateway.wire import Json, encode, error_response, parse_leniently, parse_object, read_body
-from memory_core.recall.process import anticipate
-from memory_core.recall.prompt import Reply
+from memory_core.service import Reply
 
 T = TypeVar("T")
 
 LONG_REQUEST = 100_000
-# The first word leaves ahead of a burst that came with it, and an app on this machine gets a core to read it on.
-HEAD_START_SECONDS = 0.001
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,15 +57,12 @@ class Proxy:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         exchange = None
-        self._services.chats_under_way += 1
         try:
             exchange = await self._read(Request(scope, receive))
             await until_hang_up(receive, self._serve(exchange, send))
         except ApiError as error:
             error.headers |= exchange.turn.headers if exchange else {}
             await error_response(error, self._protocol.error_body(error))(scope, receive, send)
-        finally:
-            self._services.chats_under_way -= 1
 
     async def _read(self, request: Request) -> _Exchange:
         services, protocol = self._services, self._protocol
@@ -77,8 +71,6 @@ class Proxy:
         require(isinstance(body.get("model"), str) and body["model"], "model", "a model's name")
         require(isinstance(body.get("stream"), bool | None), "stream", "true or false")
         messages = protocol.messages(body)
-        if protocol.recalls and len(raw) <= LONG_REQUEST and request.headers.get("x-memory", "on") in ("on", "read"):
-            anticipate(services.engine, messages)  # at once, since recall will be waiting for nothing else
         visit = identify(request, body, services.settings)
         visit = replace(visit, reads=visit.reads and protocol.recalls, writes=visit.writes and protocol.learns)
         provider = services.providers.serving(body["model"], request.headers)
@@ -86,16 +78,7 @@ class Proxy:
         await trail.follow()
         raw = raw if trail.body is body else encode(trail.body)
         query = request.scope["query_string"].decode("latin-1")
-        is_alone = services.chats_under_way == 1  # among others, a head start would only cost them time
-        call = Call(
-            protocol.path,
-            trail.body,
-            raw,
-            request.headers,
-            query,
-            continues=trail.continues,
-            has_head_start=is_alone and bool(body.get("stream")),
-        )
+        call = Call(protocol.path, trail.body, raw, request.headers, query, continues=trail.continues)
         turn = await _sized(
             raw, lambda: begin_turn(services, trail.visit, trail.messages, self._authorship, request.headers)
         )
@@ -153,7 +136,6 @@ class Proxy:
     async def _relayed(self, exchange: _Exchange, answer: Answer, collector: Collector) -> AsyncIterator[bytes]:
         """The provider's events as they come. Only the one that ends the reply waits, until the turn is durable."""
         failure, is_wanted_early = broken_off(), bool(exchange.call.body.get("background"))
-        needs_head_start = exchange.call.has_head_start
         try:
             async for events in whole_events(answer):
                 start = 0
@@ -165,11 +147,6 @@ class Proxy:
                     elif is_wanted_early and collector.answer:  # the app may cancel it as soon as it has the id
                         is_wanted_early = False
                         await exchange.trail.leave(collector.answer, "", exchange.turn)
-                    elif needs_head_start and any(collector.pieces[-1:]):
-                        needs_head_start = False
-                        yield b"".join(events[start : position + 1])
-                        start = position + 1
-                        await asyncio.sleep(HEAD_START_SECONDS)
                 yield b"".join(events[start:])
         except ApiError as error:
             failure = error

@@ -11,8 +11,7 @@ from itertools import pairwise
 from gateway.protocols.base import ChatProtocol, first_call, objects_in, string_in, text_in, with_text_appended
 from gateway.wire import Json
 from memory_core.dialogue import INSTRUCTING_ROLES
-from memory_core.recall.prompt import LOOK_BACK, Layout
-from memory_core.store.prompts import INSTRUCTIONS_FIELD, INSTRUCTIONS_MESSAGE, Place
+from memory_core.service import INSTRUCTIONS_FIELD, INSTRUCTIONS_MESSAGE, LOOK_BACK, Layout, Place
 
 
 class Placement:

@@ -12,7 +12,7 @@ from gateway.protocols.base import ChatProtocol, EventSplitter, data_of, object_
 from gateway.protocols.messages import Messages
 from gateway.providers.base import Answer, Call, at_once, with_betas
 from gateway.wire import Json, encode, parse_leniently
-from memory_core.store.prompts import Place, Thinking
+from memory_core.service import Place, Thinking
 
 BINDING_BETA = "thinking-binding-controls-2026-08-01"
 AS_IT_CAME = Thinking()

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 
@@ -14,23 +15,15 @@ from gateway.queue.inbox import as_jobs
 from gateway.runtime import metrics
 from gateway.runtime.logs import cause_of
 from gateway.runtime.services import Services
-from memory_core import Context, Message, Owner
+from memory_core import Message, Owner
 from memory_core.dialogue import Dialogue
-from memory_core.learning.admission import StorageFullError
-from memory_core.learning.branches import edited_away_by
-from memory_core.learning.observation import Observation
-from memory_core.recall.process import Draft, anticipate, draft_for
-from memory_core.recall.prompt import Prompt, Reply
-from memory_core.recall.query import follows_up
-from memory_core.store.accounts import Allowance
+from memory_core.service import Draft, Observation, Prompt, Reply
 
 log = logging.getLogger(__name__)
 
 CHORE = "off; an app's chore"
 GRACE_SECONDS = 0.2  # a reply that ends this soon is queued with its question, in one write
-SHORT_HISTORY = 8000  # characters, which take a few milliseconds at most to redact
-PER_MESSAGE = 50  # and a message costs as much as this many
-SMALL_BUDGET = 4000
+BRIEFING_SECONDS = 0.5  # past recall's deadline, for the rules and the profile alone
 KEEP_SECONDS = 5  # the longest that a reply's end waits for a queue that is stuck
 KEEP_PROMPT_SECONDS = 2  # and for the store
 
@@ -77,8 +70,7 @@ class ReplayingTurn(Turn):
         self._visit = visit
         self._owner = owner
         self._dialogue = Dialogue(messages)
-        self._is_short = sum(len(said.content) + PER_MESSAGE for said in self._dialogue.messages) <= SHORT_HISTORY
-        self._arrived_at = services.engine.clock()
+        self._arrived_at = services.memory.now()
         self._prompt: Prompt | None = None
 
     async def recall(self, bare: Attempt) -> Attempt | None:
@@ -87,8 +79,10 @@ class ReplayingTurn(Turn):
                 await self._process(bare)
         except TimeoutError:
             self._do_without("timeout", "it passed its deadline")
+            await self._fall_back()
         except Exception as error:  # noqa: BLE001 - whatever is wrong with memory, the chat goes on
             self._do_without("error", cause_of(error))
+            await self._fall_back()
         if self._prompt is None:
             return bare if self._visit.reads else None
         if self._prompt.is_stale_at_provider and (call_for_history := bare.protocol.call_for_history()):
@@ -99,16 +93,16 @@ class ReplayingTurn(Turn):
         """The replay needs neither the index nor a model, so it stands even if the rest of recall comes too late."""
         services = self._services
         if self._visit.reads and services.settings.apps.recalled_turns != "system":
-            is_quick = self._is_short and not services.settings.database_url
-            self._prompt = self._replayed(bare) if is_quick else await asyncio.to_thread(self._replayed, bare)
+            self._prompt = await asyncio.to_thread(self._replayed, bare)
             self.laps.end("replay")
 
     def _replayed(self, bare: Attempt) -> Prompt | None:
-        if self._services.allowance_of(self._owner).pause == "all":
-            return None
         layout = bare.placement.layout(bare.original.continues)
         prompt = Prompt(self._dialogue, self._visit.occasion, layout, self._arrived_at)
-        return prompt.replayed(self._services.engine.store, self._owner)
+        return self._services.memory.replay(self._owner, prompt)
+
+    async def _fall_back(self) -> None:
+        """Does what can still be done when recall has failed."""
 
     def _do_without(self, what: str, cause: str) -> None:
         log.warning("a request went on without memory: %s", cause)
@@ -176,90 +170,60 @@ class RememberedTurn(ReplayingTurn):
 
     async def _process(self, bare: Attempt) -> None:
         await super()._process(bare)
-        allowance, self._draft = await self._consult()
-        if self._draft is not None:
-            self._prompt = self._draft.prompt
-            self.headers["x-memory-recall-id"] = self._draft.context.recall.id
-            if self._services.engine.encoder.fault:
+        services, visit, is_caught_up = self._services, self._visit, True
+        if self._recalls_anew:
+            await services.warm.wait()
+            self.laps.end()
+            is_caught_up = await services.catch_up(self._owner, self._held)
+            self.laps.end("queue_wait")
+            consult = partial(services.memory.consult, self._owner, self._dialogue, visit.occasion, self._prompt)
+            consulting = services.with_index(self._owner, consult)
+        else:
+            consulting = asyncio.to_thread(services.memory.without_recall, self._owner, self._prompt)
+        try:
+            draft, allowance = await consulting
+        finally:
+            self.laps.end("recall")
+        if draft is not None:
+            self._take(draft)
+            if services.memory.is_by_keyword_only:
                 self._degrade("keywords only")
-        self._keep_within(allowance)
+            elif not is_caught_up:
+                self._degrade("still learning")
+        # Where the store could not be asked, the turn is queued, and the worker applies the same rules.
+        if allowance.pause != "none":
+            self._visit = replace(visit, writes=False)
+            self.headers["x-memory-status"] = f"paused; {allowance.pause}"
+        elif visit.writes and services.memory.is_full(allowance):
+            self._visit, self._is_turned_away = replace(visit, writes=False), True
+            self._degrade("storage full")
+
+    async def _fall_back(self) -> None:
+        is_replayed = self._prompt is not None or self._services.settings.apps.recalled_turns == "system"
+        if self._recalls_anew and is_replayed:
+            brief = partial(self._services.memory.brief, self._owner, self._visit.occasion, self._prompt)
+            with suppress(Exception):  # the status and the log already say that memory has failed
+                if draft := await asyncio.wait_for(asyncio.to_thread(brief), BRIEFING_SECONDS):
+                    self._take(draft)
 
     @property
     def _recalls_anew(self) -> bool:
         return self._visit.reads and not (self._prompt and self._prompt.is_sequel)
 
-    async def _consult(self) -> tuple[Allowance, Draft | None]:
-        services = self._services
-        if self._recalls_anew:
-            await services.warm.wait()
-            self.laps.end()
-            await services.inbox.catch_up(self._owner, services.settings.queue_wait_ms / 1000, self._held)
-            self.laps.end("queue_wait")
-        try:
-            if self._is_small_job() and (consulted := await self._consult_in_place()):
-                return consulted
-            return await asyncio.get_running_loop().run_in_executor(services.recall_threads, self._consult_store)
-        finally:
-            self.laps.end("recall")
-
-    def _is_small_job(self) -> bool:
-        services, dialogue = self._services, self._dialogue
-        budget = self._visit.occasion.budget or services.engine.config.budget
-        if not (self._recalls_anew and self._is_short and budget <= SMALL_BUDGET and services.is_self_contained):
-            return False
-        return not (dialogue.earlier and follows_up(dialogue.question))  # its context is long to embed
-
-    async def _consult_in_place(self) -> tuple[Allowance, Draft | None] | None:
-        """On the event loop, since a thread would only fight it for the GIL. No deadline can stop it here."""
-        services = self._services
-        # A chat that is alone makes a start while its question is embedded. Among others, it lets them go first.
-        if services.chats_under_way > 1 and (embedding := anticipate(services.engine, self._dialogue.messages)):
-            await asyncio.shield(asyncio.wrap_future(embedding))  # another chat may be waiting for the same text
-        with services.engine.indexes.if_at_hand(self._owner, self._visit.occasion.agent_id) as allowance:
-            return allowance and (allowance, self._find_context(allowance))
-
-    def _consult_store(self) -> tuple[Allowance, Draft | None]:
-        if not self._recalls_anew:
-            recall = self._prompt and self._prompt.recall_again()
-            draft = Draft(Context("", recall), lambda: recall, self._prompt) if recall else None
-            return self._services.allowance_of(self._owner), draft
-        with self._services.engine.indexes.checked_once(self._owner) as allowance:
-            return allowance, self._find_context(allowance)
-
-    def _keep_within(self, allowance: Allowance) -> None:
-        """Where the store could not be asked, the turn is queued, and the worker applies the same rules."""
-        if allowance.pause != "none":
-            self._visit = replace(self._visit, writes=False)
-            self.headers["x-memory-status"] = f"paused; {allowance.pause}"
-        elif self._visit.writes:
-            try:
-                self._services.quota.check(allowance)
-            except StorageFullError:
-                self._visit, self._is_turned_away = replace(self._visit, writes=False), True
-                self._degrade("storage full")
-
-    def _find_context(self, allowance: Allowance) -> Draft | None:
-        if allowance.pause == "all":
-            return None
-        engine, dialogue, occasion = self._services.engine, self._dialogue, self._visit.occasion
-        if occasion.conversation_id and any(dialogue.asked) and not dialogue.in_tool_loop:
-            with engine.store.reading(self._owner) as ledger:
-                left = edited_away_by(ledger, dialogue, occasion.agent_id, occasion.conversation_id)
-            dialogue.edited_away = frozenset(turn.content for turn in left)
-        return draft_for(engine, self._owner, dialogue, occasion, self._prompt)
+    def _take(self, draft: Draft) -> None:
+        self._draft, self._prompt = draft, draft.prompt
+        self.headers["x-memory-recall-id"] = draft.context.recall.id
 
     async def _store_prompt(self, prompt: Prompt, reply: Reply) -> None:
         """Not by way of the queue: the next step of a tool loop comes at once, and perhaps to another node."""
         try:
-            await asyncio.to_thread(prompt.keep, self._services.engine, self._owner, reply, create=self._visit.writes)
+            await asyncio.to_thread(self._services.memory.keep, self._owner, prompt, reply, create=self._visit.writes)
         except Exception as error:  # noqa: BLE001 - the next request then misses the provider's cache, and no more
             log.warning("a request's blocks could not be kept for the next: %s", cause_of(error))
 
     async def _held(self) -> set[str] | None:
         if self._dialogue.in_tool_loop:
             return None  # it needs the recall log of its first step, which its history does not hold
-        if self._is_short:
-            return set(self._dialogue.anchors(len(self._dialogue.messages)))
         return set(await asyncio.to_thread(self._dialogue.anchors, len(self._dialogue.messages)))
 
     def _queue(self, reply: str | None) -> None:
@@ -267,8 +231,7 @@ class RememberedTurn(ReplayingTurn):
             self._grace.cancel()
             self._grace = None
         observations = partial(self._observations, reply, self._queued is not None)
-        is_short = self._is_short and len(reply or "") <= SHORT_HISTORY
-        self._made = asyncio.create_task(as_jobs(observations, is_short=is_short))
+        self._made = asyncio.create_task(as_jobs(observations))
         self._queued = self._services.see_through(self._put(self._made, after=self._queued))
         self._services.inbox.expect(self._owner, self._queued)
 

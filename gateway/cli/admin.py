@@ -14,7 +14,7 @@ from gateway.cli.session import ConfigFile, settings_in
 if TYPE_CHECKING:
     from gateway.queue.contract import DeadLetter, Queue
     from memory_core import Memory
-    from memory_core.store import Store
+    from memory_core.storage import Store
 
 ACTOR = "command line"  # in the audit log
 PAGE = 5000
@@ -74,12 +74,13 @@ def rebuild(config: ConfigFile = None) -> None:
     """Derive every user's facts, rules and signals afresh. Explicit edits are kept, and a gateway may be running."""
     from gateway.runtime.services import open_engine
     from memory_core import Memory
+    from memory_core.service import Service
 
     with closing(open_engine(settings_in(config))) as engine:
         engine.load_models()
         if fault := engine.faults().get("reader") or engine.faults().get("parser"):
             fail(f"nothing was rebuilt: {fault}")
-        with typer.progressbar(engine.store.recently_active(None), label="Rebuilding") as owners:
+        with typer.progressbar(Service(engine).users(), label="Rebuilding") as owners:
             read = sum(Memory.of(engine, owner).rebuild() for owner in owners)
     typer.echo(f"Read {read:,} memories afresh.")
 
@@ -159,7 +160,7 @@ def undo(
 
 
 def _store(config: Path | None) -> "closing[Store]":
-    from memory_core.store import Store
+    from memory_core.storage import Store
 
     settings = settings_in(config)
     settings.require_store()
@@ -170,10 +171,11 @@ def _store(config: Path | None) -> "closing[Store]":
 def _memory(config: Path | None, user: str, tenant: str, within: str | None, agent: str | None) -> Iterator["Memory"]:
     from gateway.runtime.services import open_engine
     from memory_core import Memory, Owner
+    from memory_core.service import Service
 
     with closing(open_engine(settings_in(config))) as engine:
         owner = Owner(user, tenant, within)
-        if owner not in engine.store.recently_active(None):
+        if owner not in Service(engine).users():
             fail(f"nothing is stored for the user {user!r} of the tenant {tenant!r}")
         engine.load_models()
         yield Memory.of(engine, owner, agent)

@@ -7,6 +7,7 @@ import signal
 import tempfile
 import threading
 import webbrowser
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
@@ -78,22 +79,24 @@ def serve(
     config: ConfigFile = None,
     host: Annotated[str, typer.Option(help="Anything but loopback needs `keys`.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535)] = 4000,
-    worker: Annotated[bool, typer.Option(help="Learn in this process, not only in `mnemogate worker`.")] = True,
+    worker: Annotated[bool, typer.Option(help="Run a worker process beside each gateway process.")] = True,
     workers: Annotated[int, typer.Option(min=1, max=256, help="How many gateway processes share the port.")] = 1,
 ) -> None:
     """Run the gateway."""
-    from gateway.runtime import server, supervisor
-    from memory_core.store import Store
+    from gateway.runtime import processes
 
-    settings = _settings_for_a_service(config)
-    listener = server.listen(host, port, settings)
-    address = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
-    ready = f"mnemogate is ready. Point your app at it:\n  OPENAI_BASE_URL=http://{address}:{listener.getsockname()[1]}/u/me/v1"
-    if workers == 1:
-        server.run(server.serve(settings, listener, worker, lambda: typer.echo(ready)))
-    else:
-        Store(settings.store_location).close()  # so that a store which cannot be used is reported once
-        supervisor.supervise(workers, settings, listener, worker, lambda: typer.echo(ready))
+    with processes.shared_metrics() if worker or workers > 1 else nullcontext():
+        from gateway.runtime import server, supervisor
+
+        settings = _settings_for_a_service(config)
+        listener = server.listen(host, port, settings)
+        address = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
+        url = f"http://{address}:{listener.getsockname()[1]}/u/me/v1"
+        announce = partial(typer.echo, f"mnemogate is ready. Point your app at it:\n  OPENAI_BASE_URL={url}")
+        if workers == 1:
+            server.run(server.serve(settings, listener, worker, announce))
+        else:
+            supervisor.supervise(workers, settings, listener, worker, announce)
 
 
 def worker(
@@ -106,7 +109,7 @@ def worker(
 
     settings = _settings_for_a_service(config)
     listener = None if port is None else server.listen(host, port, settings)
-    server.run(server.work(settings, listener, lambda: typer.echo("The worker is ready.")))
+    server.run(server.work(settings, listener, lambda _: typer.echo("The worker is ready.")))
 
 
 def fetch(config: ConfigFile = None) -> None:

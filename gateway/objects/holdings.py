@@ -3,10 +3,9 @@
 import asyncio
 import logging
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import timedelta
-from typing import TypeVar
 from urllib.parse import parse_qsl, urlencode
 
 from gateway.access.identity import Visit
@@ -17,12 +16,10 @@ from gateway.runtime.logs import cause_of
 from gateway.runtime.services import Services
 from gateway.wire import Json, parse_leniently
 from memory_core import Owner, StoreError
-from memory_core.store import Ledger
-from memory_core.store.objects import ProviderObject, ProviderObjects
+from memory_core.service import ProviderObject
 
 log = logging.getLogger(__name__)
 
-T = TypeVar("T")
 
 NO_USER = ""  # holds what a tenant makes without naming a user; no request can give this name
 _ATTACHMENTS = ("files", "vector_stores")
@@ -37,18 +34,12 @@ class Holdings:
         self._holder = visit.owner or Owner(NO_USER, visit.tenant)
         self._sender = visit.sender or Owner(NO_USER, visit.tenant)
         self._shared = frozenset(services.settings.apps.shared_objects)
-        self.arrived_at = services.engine.clock()
-
-    async def read(self, query: Callable[[Ledger], T], holder: Owner | None = None) -> T:
-        def run() -> T:
-            with self._services.engine.store.reading(holder or self._holder) as ledger:
-                return query(ledger)
-
-        return await asyncio.to_thread(run)
+        self.registry = services.memory.objects(self._holder)
+        self.arrived_at = services.memory.now()
 
     async def find(self, ids: Iterable[str], holder: Owner | None = None) -> dict[str, ProviderObject]:
-        wanted = list(filter(is_storable, ids))
-        return await self.read(lambda ledger: ProviderObjects.of(ledger).get_many(wanted), holder) if wanted else {}
+        registry = self._services.memory.objects(holder or self._holder)
+        return await asyncio.to_thread(registry.find, wanted) if (wanted := list(filter(is_storable, ids))) else {}
 
     async def require(self, ids: Iterable[str]) -> None:
         """Refuses a request that uses an object which is not known to be the caller's."""
@@ -72,27 +63,14 @@ class Holdings:
     async def keep(self, objects: Sequence[ProviderObject]) -> None:
         """A store that is down costs the caller the later use of these objects, but not the answer."""
         if own := [item for item in objects if is_storable(item.id) and item.id not in self._shared]:
+            expired = {item.kind: self.arrived_at - _SHORT_LIFE for item in own if item.kind in _SHORT_LIVED}
             try:
-                await asyncio.to_thread(self._put, own)
+                await asyncio.to_thread(self.registry.put, own, self.arrived_at, expired)
             except StoreError as error:
                 log.error("an object's owner could not be recorded: %s", cause_of(error))
 
     async def release(self, ids: Sequence[str]) -> None:
-        def run() -> None:
-            with self._services.engine.store.writing(self._holder) as ledger:
-                ProviderObjects.of(ledger).remove(ids)
-
-        await asyncio.to_thread(run)
-
-    def _put(self, objects: Sequence[ProviderObject]) -> None:
-        with self._services.engine.store.writing(self._holder, create=True) as ledger:
-            erased = ledger.erasures([self._holder.key, self._holder.outer_key])
-            if any(at >= self.arrived_at for at in erased.values()):
-                ledger.drop_if_new()
-            else:
-                ProviderObjects.of(ledger).put(objects)
-                for kind in _SHORT_LIVED.intersection(item.kind for item in objects):
-                    ProviderObjects.of(ledger).remove_older(kind, self.arrived_at - _SHORT_LIFE)
+        await asyncio.to_thread(self.registry.remove, ids)
 
 
 def is_storable(object_id: str) -> bool:
@@ -113,7 +91,7 @@ async def own_page(provider: Provider, call: Call, holdings: Holdings, kind: str
     limit = query.get("limit", str(PAGE))
     require(limit.isdecimal() and len(limit) < 6 and int(limit) > 0, "limit", "a number above 0")
     await holdings.require(query[name] for name in ("after", "before") if name in query)
-    unseen = await holdings.read(lambda ledger: ProviderObjects.of(ledger).ids_of(kind))
+    unseen = await asyncio.to_thread(holdings.registry.ids_of, kind)
     own: list[Json] = []
     cursors: set[str] = set()
     while unseen and len(own) <= int(limit):

@@ -1,8 +1,9 @@
 """Earlier responses: their conversation, rebuilt from stored turns, and calls on them. No other copy is kept."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 
 from gateway.access.identity import Visit
 from gateway.chat.turn import RememberedTurn
@@ -13,34 +14,9 @@ from gateway.providers.base import Call, not_bridged
 from gateway.runtime.services import Services
 from gateway.wire import Json
 from memory_core import Message, Owner
-from memory_core.store import Ledger
-from memory_core.store.objects import ProviderObject, ProviderObjects
+from memory_core.service import Thread
 
 REBUILD_SECONDS = 10  # how long a request that cannot go without its history waits for the queue
-
-
-@dataclass(frozen=True, slots=True)
-class Thread:
-    """`responses` lead up to the one that is continued, oldest first. `items` are those that a request refers to."""
-
-    responses: Sequence[ProviderObject] = ()
-    items: Mapping[str, ProviderObject] = field(default_factory=dict)
-    said: Mapping[str, Message] = field(default_factory=dict)  # by fingerprint
-
-    @property
-    def messages(self) -> list[Message]:
-        return [self.said[turn] for response in self.responses for turn in response.turns if turn in self.said]
-
-    @property
-    def is_whole(self) -> bool:
-        """Whether `messages` are all that the model was given and gave."""
-        has_its_start = bool(self.responses) and self.responses[0].previous is None
-        return has_its_start and all(
-            response.details.get("whole") and self.has(response) for response in self.responses
-        )
-
-    def has(self, item: ProviderObject) -> bool:
-        return all(turn in self.said for turn in item.turns)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,37 +28,12 @@ class Lead:
     item_ids: Sequence[str] = ()
 
     async def follow(self, services: Services, holdings: Holdings, owner: Owner, patience: float) -> Thread:
-        thread = await holdings.read(self._thread)
+        read = partial(holdings.registry.thread, self.previous, self.conversation, self.item_ids)
+        thread = await asyncio.to_thread(read)
         if all(map(thread.has, (*thread.responses[-1:], *thread.items.values()))):
             return thread
         await services.inbox.flush_within(owner, patience)  # its last turns may still be in the queue
-        return await holdings.read(self._thread)
-
-    def _thread(self, ledger: Ledger) -> Thread:
-        objects = ProviderObjects.of(ledger)
-        items = objects.get_many(self.item_ids)
-        last = objects.get_many([self.previous]).get(self.previous) if self.previous else None
-        name = last.thread if last else self.conversation
-        linked = objects.in_thread(name) if name else []
-        responses = _leading_to(last or linked[-1], linked) if linked else []
-        return Thread(responses, items, _said(ledger, [*responses, *items.values()]))
-
-
-def _leading_to(last: ProviderObject, linked: Sequence[ProviderObject]) -> list[ProviderObject]:
-    unvisited = {response.id: response for response in linked if response.id != last.id}
-    chain = [last]
-    while earlier := unvisited.pop(chain[-1].previous or "", None):
-        chain.append(earlier)
-    return chain[::-1]
-
-
-def _said(ledger: Ledger, objects: Sequence[ProviderObject]) -> dict[str, Message]:
-    said = {}
-    for agent_id in {item.agent_id for item in objects}:
-        fingerprints = {turn for item in objects if item.agent_id == agent_id for turn in item.turns}
-        for fingerprint, turns in ledger.memories.with_fingerprints(fingerprints, agent_id, None).items():
-            said[fingerprint] = Message(turns[-1].role, turns[-1].content)
-    return said
+        return await asyncio.to_thread(read)
 
 
 async def answer_for_bridged(services: Services, visit: Visit, call: Call, response_id: str) -> Json:

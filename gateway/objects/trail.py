@@ -10,7 +10,7 @@ from gateway.chat.turn import Turn
 from gateway.errors import ApiError
 from gateway.objects.holdings import Holdings, is_storable
 from gateway.objects.references import IN_MODEL_CALLS, left_by, made_with, used_by
-from gateway.objects.threads import REBUILD_SECONDS, Lead, Thread
+from gateway.objects.threads import REBUILD_SECONDS, Lead
 from gateway.protocols.base import ChatProtocol, object_in, objects_in, string_in
 from gateway.protocols.messages import Messages
 from gateway.protocols.responses import Responses, conversation_of, is_finished, items_of, kind_of
@@ -20,9 +20,8 @@ from gateway.runtime.services import Services
 from gateway.wire import Json
 from memory_core import Message, StoreError
 from memory_core.arguments import MAX_NAME_LENGTH
-from memory_core.dialogue import SPEAKING_ROLES
-from memory_core.language.spoken import spoken
-from memory_core.store.objects import ProviderObject
+from memory_core.dialogue import SPEAKING_ROLES, spoken
+from memory_core.service import ProviderObject, Thread
 
 log = logging.getLogger(__name__)
 

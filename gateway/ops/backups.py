@@ -13,10 +13,7 @@ from gateway.queue.contract import Queue, closed_after
 from gateway.queue.embedded import EmbeddedQueue
 from gateway.runtime.services import open_queue
 from gateway.settings import Settings
-from memory_core.store import Store
-from memory_core.store.database import Location
-from memory_core.store.sqlite import is_in_use, is_store
-from memory_core.store.transfer import copy_store
+from memory_core.storage import Location, Store, copy_store, is_in_use, is_store
 
 JOBS_AT_ONCE = 200
 

@@ -20,7 +20,7 @@ from gateway.queue.redis_streams import RedisQueue
 from gateway.runtime.services import open_engine, open_queue
 from gateway.settings import ListedModel, Settings, Upstream, load_settings
 from memory_core import StoreError
-from memory_core.store import Store
+from memory_core.storage import Store
 
 TIMEOUT_SECONDS = 5
 MIN_FREE_MB = 500
@@ -70,7 +70,11 @@ def _models(settings: Settings) -> Iterator[Finding]:
             fix = "check the model's name, and run `mnemogate fetch` where the model hub can be reached"
             yield Finding("FAIL", "models", f"{part}: {fault}", fix)
         if not faults:
-            yield Finding("ok", "models", f"all load; vectors are by {engine.encoder.model}")
+            yield Finding(
+                "ok",
+                "models",
+                f"all load; vectors are by {settings.hosted_embedding_model or settings.memory.embedding_model}",
+            )
 
 
 def _store(settings: Settings) -> Iterator[Finding]:

@@ -33,7 +33,6 @@ class Call:
     method: str = "POST"
     content_type: str | None = JSON
     continues: str | None = None  # the response whose history the gateway has written out into the body
-    has_head_start: bool = False  # its first word is to be passed on before the rest of a burst is read
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,7 +18,7 @@ from gateway.settings import Settings, Upstream
 from gateway.wire import Json
 
 CONNECT_SECONDS = 15
-FIRST_READ, LARGEST_READ = 512, 2**18  # bytes
+READ_BYTES = 2**18
 
 _OURS_ALONE = HOP_BY_HOP | {
     "accept-encoding",
@@ -70,7 +70,7 @@ class Connections:
 
     @asynccontextmanager
     async def open(self, base: URL, call: Call, headers: dict[str, str], timeout: float) -> AsyncIterator[Answer]:
-        provider, size = f"at {base.host_port_subcomponent}", FIRST_READ if call.has_head_start else LARGEST_READ
+        provider = f"at {base.host_port_subcomponent}"
         ours = {"content-type": call.content_type} if call.content_type else {}
         ours["accept-encoding"] = "identity"  # a compressor holds chunks back until it has enough of them
         try:
@@ -80,7 +80,7 @@ class Connections:
                 data=call.raw or None,
                 headers=headers | ours,
                 allow_redirects=False,
-                read_bufsize=size,
+                read_bufsize=READ_BYTES,
                 proxy=_proxy_for(base),
                 timeout=aiohttp.ClientTimeout(sock_connect=CONNECT_SECONDS, sock_read=timeout),
             )
@@ -90,7 +90,7 @@ class Connections:
             raise unreachable(provider, error) from None
         async with response:  # an answer that is left unread closes its connection
             sent = ((name.decode("latin-1"), value.decode("latin-1")) for name, value in response.raw_headers)
-            yield Answer(response.status, passed_back(sent), _body(response, size, provider))
+            yield Answer(response.status, passed_back(sent), _body(response, provider))
 
     async def close(self) -> None:
         await self._session.close()
@@ -121,12 +121,9 @@ class Relay:
         return next(iter(offered_keys(received).values()), None) if self.uses_apps_key else self._key
 
 
-async def _body(response: aiohttp.ClientResponse, size: int, provider: str) -> AsyncIterator[bytes]:
-    """Each read may be as large as all before it, so a burst is not taken apart before its opening has left."""
-    passed = 0
+async def _body(response: aiohttp.ClientResponse, provider: str) -> AsyncIterator[bytes]:
     try:
-        while chunk := await response.content.read(min(max(size, passed), LARGEST_READ)):
-            passed += len(chunk)
+        async for chunk in response.content.iter_any():
             yield chunk
     except TimeoutError:
         raise timed_out(provider) from None

@@ -5,7 +5,7 @@ longest, so a busy user holds up nobody. A job leaves only when it is settled: i
 never lost, and the store's receipts make a second delivery do nothing.
 """
 
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -14,7 +14,9 @@ from typing import NamedTuple, Protocol, Self, TypeVar
 from pydantic import ValidationError
 
 from memory_core import NotFoundError, Owner
-from memory_core.learning.observation import Observation
+from memory_core.service import Observation
+
+MAX_MARKS = 8  # a job with so many is a part of a transcript, and no turn of a chat
 
 
 def lane_of(owner: Owner) -> str:
@@ -41,7 +43,7 @@ class Job:
 
     @classmethod
     def of(cls, observation: Observation) -> Self:
-        marks = " ".join(said.fingerprint for said in observation.utterances[:8])
+        marks = " ".join(said.fingerprint for said in observation.utterances[:MAX_MARKS])
         return cls(observation.id, lane_of(observation.owner), marks, observation.model_dump_json().encode())
 
     def observation(self) -> Observation:
@@ -107,6 +109,9 @@ class Queue(Protocol):
 
     async def waiting(self, lane: str, *, hurried: bool = False) -> dict[str, str]:
         """The marks of the lane's unsettled jobs, by id. In a hurry it may miss what another process has just spilt."""
+
+    async def peek(self, lane: str, ids: Collection[str]) -> list[Job]:
+        """Those of these jobs that are unsettled, in order. They stay in their lane."""
 
     async def lease(self, limit: int, seconds: float) -> Lease | None: ...
 

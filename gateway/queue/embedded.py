@@ -1,9 +1,9 @@
 """The durable queue that needs no server: tables in PostgreSQL, or in a file apart from the store's."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from contextvars import copy_context
 from dataclasses import asdict
 from functools import partial
@@ -15,11 +15,8 @@ import sqlalchemy as sa
 from gateway.errors import QueueError
 from gateway.queue.contract import Backlog, DeadLetter, Job, Lease, Outcome, Sent
 from memory_core import MemoryCoreError
-from memory_core.baton import BATON
 from memory_core.model import new_id
-from memory_core.store.database import Database, Location
-from memory_core.store.schema import Serial
-from memory_core.store.table import in_chunks
+from memory_core.storage import Database, Location, Serial, in_chunks
 
 metadata = sa.MetaData()
 
@@ -122,6 +119,10 @@ class EmbeddedQueue:
 
     async def waiting(self, lane: str, *, hurried: bool = False) -> dict[str, str]:
         return {job_id: marks for job_id, marks in await self._glance(_WAITING, name=lane)}  # noqa: C416
+
+    async def peek(self, lane: str, ids: Collection[str]) -> list[Job]:
+        wanted = jobs.select().where(jobs.c.lane == lane, jobs.c.id.in_(ids)).order_by(jobs.c.seq)
+        return [_job(row) for row in await self._read(lambda db: db.execute(wanted).all())]
 
     async def lease(self, limit: int, seconds: float) -> Lease | None:
         def take(db: sa.Connection) -> Lease | None:
@@ -240,8 +241,7 @@ class EmbeddedQueue:
 
     async def _write(self, change: Callable[[sa.Connection], T], *, synced: bool = True) -> T:
         def run() -> T:
-            in_turn = BATON.held() if self._is_local and not synced else nullcontext()  # chats wait for a put
-            with in_turn, self._database.writing(synced=synced) as db:
+            with self._database.writing(synced=synced) as db:
                 return change(db)
 
         return await self._run(run)

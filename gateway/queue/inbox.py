@@ -8,13 +8,11 @@ from contextlib import suppress
 from math import inf
 from weakref import WeakValueDictionary
 
-from cachetools import TTLCache
-
 from gateway.errors import QueueError
 from gateway.queue.contract import Job, Queue, lane_of, lanes_within, readable
 from gateway.runtime import metrics
 from memory_core import Owner
-from memory_core.learning.observation import Observation
+from memory_core.service import Observation
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +24,9 @@ FIRST_POLL_SECONDS, LONGEST_POLL_SECONDS = 0.02, 0.08  # for a worker in another
 POLLS_PER_SECOND = 100  # of all waiters together
 HURRIED_POLL_SECONDS = 0.12  # but a chat, which gives up soon, gets a second look however many wait
 STALL_SECONDS = 60
-VAIN_WAITS, VAIN_WITHIN_SECONDS = 8, 1.0  # so many users, let down so lately, show that the queue is behind
+LOOK_SECONDS = 0.25  # the least that a queue is given to say what is waiting in it
+
+Held = Callable[[], Awaitable[set[str] | None]]  # the fingerprints that a request has; None if it needs every job
 
 
 class Signal:
@@ -107,7 +107,6 @@ class Inbox:
         self.arrived = Signal()
         self.settled = Signal()
         self._on_the_way: dict[asyncio.Task[None], str] = {}  # each with its lane
-        self._waited_in_vain: TTLCache[str, None] = TTLCache(VAIN_WAITS, VAIN_WITHIN_SECONDS)
 
     async def put(self, observations: Callable[[], Iterable[Observation]]) -> None:
         """Returns once they are durable."""
@@ -137,30 +136,23 @@ class Inbox:
         await self.holding.close()
         await self.queue.close()
 
-    async def catch_up(self, owner: Owner, seconds: float, held: Callable[[], Awaitable[set[str] | None]]) -> None:
+    async def catch_up(self, owner: Owner, seconds: float, held: Held | None = None) -> dict[str, str]:
         """Waits a little for the user's queued turns, but for those whose fingerprints the request has `held`.
 
-        While such waits keep running out for other users, it does not wait: that would only make the chat late too.
+        If they are not learned in time, it returns the marks of what waits, by id. It raises if it cannot tell.
         """
-        if self._waited_in_vain.currsize == VAIN_WAITS:
-            return
+        lane, deadline = lane_of(owner), asyncio.get_running_loop().time() + seconds
+        async with asyncio.timeout(max(seconds, LOOK_SECONDS)):
+            await self._until_queued(owner)
+            waiting = await self._waiting(lane, hurried=True)
+        known = await held() if held and waiting else set()
         try:
-            async with asyncio.timeout(seconds):
-                await self._until_queued(owner)
-                if waiting := await self.queue.waiting(lane_of(owner), hurried=True):
-                    known = await held()
-                    needed = {job for job, marks in waiting.items() if known is None or not known >= set(marks.split())}
-                    if needed:
-                        await self._until_settled(owner, needed, hurried=True)
-                        self.note_keeping_up()
+            async with asyncio.timeout_at(deadline):
+                needed = {job for job, marks in waiting.items() if known is None or not known >= set(marks.split())}
+                await self._until_settled(owner, needed, hurried=True)
         except TimeoutError:
-            self._waited_in_vain[lane_of(owner)] = None
-        except QueueError:
-            return
-
-    def note_keeping_up(self) -> None:
-        """A wait has ended in time, or the worker has found nothing to do: the queue is worth waiting for."""
-        self._waited_in_vain.clear()
+            return waiting
+        return {}
 
     async def flush(self, owner: Owner, patience: float = STALL_SECONDS) -> None:
         """Returns when all that was accepted for this user so far is learned, however long a queue that moves takes."""
@@ -191,6 +183,10 @@ class Inbox:
         finally:
             await self.queue.scrub()
 
+    async def _waiting(self, lane: str, *, hurried: bool) -> dict[str, str]:
+        in_ram = {job.id: job.marks for job in self.holding.jobs if job.lane == lane}
+        return await self.queue.waiting(lane, hurried=hurried) | in_ram
+
     async def _until_queued(self, owner: Owner) -> None:
         own = lane_of(owner)
         if coming := [putting for putting, lane in self._on_the_way.items() if lane == own]:
@@ -204,8 +200,7 @@ class Inbox:
         while jobs is None or jobs:
             settled = self.settled.next(lane)
             try:
-                waiting = {job.id for job in self.holding.jobs if job.lane == lane}
-                waiting.update(await self.queue.waiting(lane, hurried=hurried))
+                waiting = set(await self._waiting(lane, hurried=hurried))
             except QueueError as error:
                 cause = str(error)
             else:
@@ -220,10 +215,6 @@ class Inbox:
             pause = min(2 * pause, LONGEST_POLL_SECONDS)
 
 
-async def as_jobs(observations: Callable[[], Iterable[Observation]], *, is_short: bool = False) -> list[Job]:
+async def as_jobs(observations: Callable[[], Iterable[Observation]]) -> list[Job]:
     """Redacting a long text takes a while, so it is done in a thread."""
-
-    def make() -> list[Job]:
-        return [Job.of(observation) for observation in observations()]
-
-    return make() if is_short else await asyncio.to_thread(make)
+    return await asyncio.to_thread(lambda: [Job.of(observation) for observation in observations()])

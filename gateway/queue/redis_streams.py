@@ -1,7 +1,7 @@
 """The queue on Redis: a stream for each lane that has jobs, and a sorted set of when each lane is due."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -93,6 +93,18 @@ else
   redis.call('ZADD', '{DUE}', now + retry_in, lane)
 end
 """
+# From the newest back, since a long import may lie before them.
+_PEEK = """
+local wanted, left, found, stop = {}, #ARGV - 1, {}, '+'
+for i = 2, #ARGV do wanted[ARGV[i]] = true end
+while left > 0 do
+  local entry = redis.call('XREVRANGE', key('jobs', ARGV[1]), stop, '-', 'COUNT', 1)[1]
+  if not entry then break end
+  if wanted[entry[2][2]] then table.insert(found, 1, entry[2]); left = left - 1 end
+  stop = '(' .. entry[1]
+end
+return found
+"""
 _REMOVE = "remove(unpack(ARGV))"
 _DEPARTURES = """
 local settled, missing = {}, {}
@@ -126,6 +138,7 @@ class RedisQueue:
         sources = (_PUT, _LEASE, _RENEW, _SETTLE, _REMOVE, _DEPARTURES, _BACKLOG)
         scripts = (self._redis.register_script(_PRELUDE + source) for source in sources)
         self._put, self._lease, self._renew, self._settle, self._remove, self._departures, self._backlog = scripts
+        self._peek = self._redis.register_script(_PRELUDE + _PEEK)
 
     async def put(self, jobs: Sequence[Job]) -> None:
         with _translated():
@@ -136,13 +149,17 @@ class RedisQueue:
             marks = await self._redis.hgetall(f"{PREFIX}marks:{lane}")
         return {job_id.decode(): own.decode() for job_id, own in marks.items()}
 
+    async def peek(self, lane: str, ids: Collection[str]) -> list[Job]:
+        with _translated():
+            return list(map(_listed_job, await self._peek(args=[lane, *ids])))
+
     async def lease(self, limit: int, seconds: float) -> Lease | None:
         token = new_id()
         with _translated():
             if (taken := await self._lease(args=[token, seconds, limit])) is None:
                 return None
         lane, failures, entries = taken
-        jobs = [_job(dict(zip(fields[::2], fields[1::2], strict=True))) for _, fields in entries]
+        jobs = [_listed_job(fields) for _, fields in entries]
         return Lease(lane.decode(), token, int(failures), jobs, [position.decode() for position, _ in entries])
 
     async def renew(self, lease: Lease, seconds: float) -> None:
@@ -220,6 +237,10 @@ class RedisQueue:
             for entry in page:
                 yield entry
             start = b"(" + page[-1][0]
+
+
+def _listed_job(fields: list[bytes]) -> Job:
+    return _job(dict(zip(fields[::2], fields[1::2], strict=True)))
 
 
 def _job(fields: dict[bytes, bytes]) -> Job:

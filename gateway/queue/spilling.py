@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
@@ -48,6 +48,10 @@ class SpillingQueue:
         # Jobs move from the spill to the server, so in this order none can be missed.
         spilt = await self._spill.waiting(lane, hurried=hurried) if self._may_have_spilt or not hurried else {}
         return spilt | await self._on_server(lambda: self._server.waiting(lane))
+
+    async def peek(self, lane: str, ids: Collection[str]) -> list[Job]:
+        spilt = await self._spill.peek(lane, ids)
+        return await self._on_server(lambda: self._server.peek(lane, ids)) + spilt
 
     async def lease(self, limit: int, seconds: float) -> Lease | None:
         return await self._on_server(lambda: self._server.lease(limit, seconds))

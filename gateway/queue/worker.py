@@ -8,13 +8,12 @@ from contextlib import suppress
 from itertools import accumulate
 
 from gateway.errors import QueueError
-from gateway.pacing import let_chats_go_first
 from gateway.queue.contract import Job, Lease, Outcome
 from gateway.queue.inbox import Inbox, wait_briefly
 from gateway.runtime import metrics
 from gateway.runtime.logs import cause_of
 from memory_core import StoreError
-from memory_core.learning.observation import Observation
+from memory_core.service import Observation
 
 log = logging.getLogger(__name__)
 
@@ -23,7 +22,6 @@ JOBS_AT_ONCE = 16
 BYTES_AT_ONCE = 64_000
 LEASE_SECONDS = 9.0
 POLL_SECONDS = 0.05
-HELD_UP_SECONDS = 0.5
 MAX_FAILURES = 5
 MAX_LOST_WORKERS = 10  # a turn that kills the process must not do so for ever
 FIRST_RETRY_SECONDS = 0.1
@@ -39,7 +37,6 @@ class Worker:
         self._learn = learn
         self._stopping = False
         self._quiet_until = 0.0
-        self._first_was_free_at = 0.0
         self._scrub_at: float | None = None
 
     async def run(self) -> None:
@@ -52,26 +49,15 @@ class Worker:
 
     async def _work(self, is_first: bool) -> None:
         while not self._stopping:
-            await self._take_turn(is_first)
-            if self._stopping:
-                return
             arrived = self._inbox.arrived.next()
             try:
                 if lease := await self._queue.lease(JOBS_AT_ONCE, LEASE_SECONDS):
                     await self._serve(lease)
                     continue
-                self._inbox.note_keeping_up()
                 await self._scrub_when_idle()
             except QueueError as error:
                 log.debug("the worker is waiting for the queue: %s", error)
             await wait_briefly(arrived, POLL_SECONDS if is_first else 10 * POLL_SECONDS)
-
-    async def _take_turn(self, is_first: bool) -> None:
-        """So that learning goes on under any load, the first lane never waits, nor the others while it is held up."""
-        if is_first:
-            self._first_was_free_at = time.monotonic()
-        elif time.monotonic() - self._first_was_free_at < HELD_UP_SECONDS:
-            await let_chats_go_first()
 
     async def _serve(self, lease: Lease) -> None:
         learning = asyncio.ensure_future(asyncio.to_thread(self._attempt, lease))

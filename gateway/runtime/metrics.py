@@ -6,14 +6,13 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from prometheus_client import REGISTRY, CollectorRegistry, Counter, Histogram, generate_latest
+from prometheus_client import PROCESS_COLLECTOR, REGISTRY, CollectorRegistry, Counter, Histogram, generate_latest
 from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
-from gateway.queue.contract import Backlog
+from gateway.runtime.processes import SHARED_METRICS
 
-SHARED_FOLDER = "PROMETHEUS_MULTIPROC_DIR"  # where the processes of one gateway keep their counts
 SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 120)
 
 REQUESTS = Counter("mnemogate_requests", "Requests, by route and status.", ["route", "status"])
@@ -28,8 +27,10 @@ TURNS_LOST = Counter("mnemogate_turns_lost", "Answered turns that could not be k
 FAILOVERS = Counter("mnemogate_failovers", "Failures of an entry of a model that is balanced or has fallbacks.")
 JOBS = Counter("mnemogate_jobs", "Queued jobs that a worker took, by what came of them.", ["outcome"])
 
-_SETBACKS = ("timeout", "error", "keywords only", "no room", "refused", "not learned", "not durable", "storage full")
-for _reason in _SETBACKS:
+for _reason in (
+    *("timeout", "error", "keywords only", "still learning", "no room", "refused"),
+    *("not learned", "not durable", "storage full"),
+):
     DEGRADED.labels(_reason)  # an alert on a rise needs the zero before it
 for _reason in ("queue", "storage full", "shutdown", "redis"):
     TURNS_LOST.labels(_reason)
@@ -66,7 +67,7 @@ class Laps:
 class Gauges(Collector):
     """What is read at the moment of a scrape. `backlog` is None while the queue cannot be reached."""
 
-    backlog: Backlog | None
+    backlog: tuple[int, float, int] | None
     up: Mapping[str, bool]
     cache_bytes: int
 
@@ -76,12 +77,15 @@ class Gauges(Collector):
             parts.add_metric([part], is_up)
         yield parts
         yield GaugeMetricFamily("mnemogate_cache_bytes", "The answering process's cached indexes.", self.cache_bytes)
-        if backlog := self.backlog:
-            yield GaugeMetricFamily("mnemogate_queue_jobs", "Jobs waiting to be learned.", backlog.jobs)
-            yield GaugeMetricFamily("mnemogate_queue_lag_seconds", "The age of the oldest.", backlog.lag_seconds)
-            yield GaugeMetricFamily("mnemogate_dead_letters", "Jobs that were set aside.", backlog.dead_letters)
+        if self.backlog:
+            jobs, lag_seconds, dead_letters = self.backlog
+            yield GaugeMetricFamily("mnemogate_queue_jobs", "Jobs waiting to be learned.", jobs)
+            yield GaugeMetricFamily("mnemogate_queue_lag_seconds", "The age of the oldest.", lag_seconds)
+            yield GaugeMetricFamily("mnemogate_dead_letters", "Jobs that were set aside.", dead_letters)
 
 
 def exposition(gauges: Gauges) -> bytes:
-    counts = MultiProcessCollector(CollectorRegistry()) if os.environ.get(SHARED_FOLDER) else REGISTRY  # type: ignore[no-untyped-call]
-    return generate_latest(counts) + generate_latest(gauges)
+    counts: list[Collector] = [REGISTRY]
+    if os.environ.get(SHARED_METRICS):
+        counts = [MultiProcessCollector(CollectorRegistry()), PROCESS_COLLECTOR]  # type: ignore[no-untyped-call]
+    return b"".join(map(generate_latest, (*counts, gauges)))

@@ -3,11 +3,13 @@
 import asyncio
 import errno
 import gc
-import signal
+import logging
 import socket
 import time
-from collections.abc import Callable, Coroutine, Mapping
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable, Coroutine, Mapping
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+from multiprocessing.connection import Connection
 from typing import Any
 
 import uvicorn
@@ -17,9 +19,14 @@ from uvicorn.loops.auto import auto_loop_factory
 from gateway.access.gate import is_loopback
 from gateway.app import create_app, create_worker_app
 from gateway.errors import StartupError
+from gateway.runtime import processes
+from gateway.runtime.logs import configure_logging
 from gateway.runtime.services import Services
 from gateway.settings import Key, Settings
 
+log = logging.getLogger(__name__)
+
+WATCH_SECONDS = 0.1
 OLDEST_GENERATION = 2
 YOUNG_OBJECTS = 10_000  # at the default of 700, every request would be interrupted several times
 THOROUGH_SECONDS = 1800
@@ -59,13 +66,52 @@ async def serve(
     """`keys` are those in force now, if the settings were read a while ago."""
     services = Services(settings)
     services.keyring.take(settings.keys if keys is None else keys)
-    await _run(services, with_worker, on_ready, _answer(create_app(services), settings, listener))
+    if with_worker:
+        services.ready = asyncio.Event()
+    async with services.running(learns=False), _announcing(services, on_ready):
+        keeping = asyncio.create_task(_keep_a_worker(services)) if with_worker else None
+        try:
+            await _answer(create_app(services), settings, listener)
+        finally:
+            if keeping:
+                keeping.cancel()
+                await asyncio.wait([keeping])
 
 
-async def work(settings: Settings, listener: socket.socket | None, on_ready: Callable[[], None]) -> None:
+async def work(settings: Settings, listener: socket.socket | None, on_ready: Callable[[Services], None]) -> None:
+    stopping, loop = asyncio.Event(), asyncio.get_running_loop()
+    processes.on_stop_signals(lambda: loop.is_closed() or loop.call_soon_threadsafe(stopping.set))
     services = Services(settings)
-    until = _answer(create_worker_app(services), settings, listener) if listener else _told_to_stop()
-    await _run(services, True, on_ready, until)
+    async with services.running(serves=False), _announcing(services, lambda: on_ready(services)):
+        await (_answer(create_worker_app(services), settings, listener) if listener else stopping.wait())
+
+
+async def _keep_a_worker(services: Services) -> None:
+    """Runs a worker in a process of its own, and another whenever that one ends, until it is cancelled."""
+    settings = services.settings
+    while True:
+        heard, told = processes.pipe(duplex=False)
+        child = processes.start("worker", partial(_be_a_worker, settings, told), settings.drain_seconds)
+        try:
+            while child.is_alive():
+                if heard.poll():
+                    services.worker_faults = heard.recv()
+                    await services.warm.wait()
+                    services.ready.set()
+                await asyncio.sleep(WATCH_SECONDS)
+        finally:
+            await asyncio.to_thread(processes.stop, [child], settings.drain_seconds)
+        log.error("worker process %s ended with status %s, and is being replaced", child.pid, child.exitcode)
+        services.worker_faults = {"worker": "the worker process has ended, and another is starting"}
+        await services.warm.wait()
+        services.ready.set()  # chats go on without one
+        await asyncio.sleep(processes.RESTART_SECONDS)
+
+
+def _be_a_worker(settings: Settings, told: "Connection[dict[str, str], None]") -> None:
+    processes.lower_priority()
+    configure_logging(settings.log_format, settings.log_level)
+    run(work(settings, None, lambda services: told.send(services.memory.model_faults())))
 
 
 async def _answer(app: FastAPI, settings: Settings, listener: socket.socket) -> None:
@@ -80,29 +126,21 @@ async def _answer(app: FastAPI, settings: Settings, listener: socket.socket) -> 
         timeout_graceful_shutdown=settings.drain_seconds,
     )
     # uvicorn raises the signal again when it has drained, which would end the process before the queue is closed.
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: None)
+    processes.on_stop_signals(lambda: None)
     await uvicorn.Server(options).serve([listener])
 
 
-async def _told_to_stop() -> None:
-    stopping = asyncio.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        asyncio.get_running_loop().add_signal_handler(number, stopping.set)
-    await stopping.wait()
-
-
-async def _run(
-    services: Services, with_worker: bool, on_ready: Callable[[], None], until: Coroutine[Any, Any, object]
-) -> None:
+@asynccontextmanager
+async def _announcing(services: Services, on_ready: Callable[[], None]) -> AsyncIterator[None]:
     async def announce() -> None:
-        await services.warm.wait()
+        await services.ready.wait()
         with suppress(OSError):  # it may write to a log on a full disk
             on_ready()
 
-    async with services.running(with_worker=with_worker):
-        announcing = asyncio.create_task(announce())
-        await until
+    announcing = asyncio.create_task(announce())
+    try:
+        yield
+    finally:
         announcing.cancel()
 
 

@@ -2,47 +2,42 @@
 
 import asyncio
 import logging
-import os
-from collections.abc import AsyncIterator, Coroutine, Iterator, Sequence
+import multiprocessing
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, nullcontext, suppress
+from contextlib import asynccontextmanager, suppress
 from datetime import timedelta
-from itertools import takewhile
-from typing import Any
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 from gateway.access.keys import Keyring
 from gateway.access.rates import RateLimits
 from gateway.adapters import LiteLLMEmbedder, LiteLLMHelper
-from gateway.pacing import Pace
 from gateway.providers.library import load_for_serving
 from gateway.providers.router import Models, Providers
-from gateway.queue.contract import Queue
+from gateway.queue.contract import MAX_MARKS, Queue, lane_of, readable
 from gateway.queue.embedded import EmbeddedQueue
-from gateway.queue.inbox import Inbox
+from gateway.queue.inbox import Held, Inbox
 from gateway.queue.redis_streams import RedisQueue
 from gateway.queue.spilling import SpillingQueue
 from gateway.queue.tracking import Learned, TrackedRedisQueue
 from gateway.queue.worker import Worker
 from gateway.runtime.logs import cause_of
-from gateway.runtime.metrics import SHARED_FOLDER
 from gateway.settings import Settings
-from memory_core import Engine, Owner, StoreError
-from memory_core.baton import BATON
-from memory_core.learning.admission import Quota, learn_queued
-from memory_core.learning.observation import Observation
-from memory_core.lifecycle.upkeep import Upkeep
-from memory_core.store.accounts import Allowance
-from memory_core.store.reserve import Reserve
+from memory_core import Engine, Memory, Owner, StoreError
+from memory_core.service import Service
+from memory_core.storage import Reserve
 
 log = logging.getLogger(__name__)
 
-WARMED_USERS = 4
-RECALL_THREADS = 32  # most of them idle: they are there so that one slow user cannot take them all
+T = TypeVar("T")
+
+RECALL_THREADS = 32  # most of them idle: they are there so that a few slow users cannot take them all
 OTHER_THREADS = 64  # likewise, for API calls that wait on the store
+THREADS_PER_USER = 2
+STORED_AT_ONCE = 64  # queued turns, by a request that the worker has kept waiting
 PRUNE_SECONDS = 3600
 DELETIONS_SECONDS = 5
-BRIEF_LEARNING = 10_000  # characters, which hold the GIL for some 30 ms
-PER_MESSAGE = 250  # and a message costs as much as this many
 
 
 class Services:
@@ -50,41 +45,38 @@ class Services:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.engine = open_engine(settings)
-        self.inbox = Inbox(open_queue(settings, self.engine.store.accounts.learned))
+        self.memory = Service(open_engine(settings))
+        self.inbox = Inbox(open_queue(settings, self.memory.accounts.learned))
         self.reserve = Reserve(settings.data_path)
         self.reserve.set_aside()
         self.keyring = Keyring(settings)
         self.rates = RateLimits()
-        self.quota = Quota(settings.limits.memories_per_user, settings.limits.characters_per_user)
         self.providers = Providers(settings)
-        self.recall_threads = ThreadPoolExecutor(RECALL_THREADS, "recall")
-        self.warm = asyncio.Event()
-        self._is_stopping = False
-        self.chats_under_way = 0
+        self.warm = asyncio.Event()  # recall's models are loaded
+        self.ready = self.warm  # and so are the worker's, where that is a process of this gateway's
+        self.worker_faults: Mapping[str, str] = {}
+        self._recall_threads = ThreadPoolExecutor(RECALL_THREADS, "recall")
+        self._threads_of = WeakValueDictionary[Owner, asyncio.Semaphore]()
         self._errands: set[asyncio.Task[None]] = set()
 
     @asynccontextmanager
-    async def running(self, *, with_worker: bool = True) -> AsyncIterator[None]:
-        worker = Worker(self.inbox, self._learn)
-        upkeep = Upkeep(self.engine, Pace(lambda: self.chats_under_way > 1).give_way)
+    async def running(self, *, serves: bool = True, learns: bool = True) -> AsyncIterator[None]:
+        """A gateway's process only serves, and a worker's only learns. A command with no gateway does both."""
+        worker, upkeep = Worker(self.inbox, self.memory.learn), self.memory.upkeep()
 
         async def work() -> None:
-            caching = asyncio.create_task(self._cache_recent_users())
-            await asyncio.to_thread(self._load_models)
+            await asyncio.to_thread(self._load_models, serves, learns)
             self.warm.set()
-            if with_worker:
+            if learns:
                 upkeep.start()
                 await worker.run()
-            await caching
 
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(OTHER_THREADS, "gateway"))
         working = asyncio.create_task(work())
-        chores = [asyncio.create_task(chore) for chore in self._chores()]
+        chores = [asyncio.create_task(chore) for chore in self._chores(serves)]
         try:
             yield
         finally:
-            self._is_stopping = True
             for chore in chores:
                 chore.cancel()
             await asyncio.gather(*self._errands)
@@ -93,8 +85,41 @@ class Services:
             await asyncio.to_thread(upkeep.stop)
             await self.providers.close()
             await self.inbox.close()
-            self.recall_threads.shutdown()
-            self.engine.close()
+            self._recall_threads.shutdown()
+            self.memory.close()
+
+    def memory_of(self, owner: Owner, agent_id: str | None = None) -> Memory:
+        return Memory.of(self.memory.engine, owner, agent_id)
+
+    async def with_index(self, owner: Owner, work: Callable[[], T]) -> T:
+        """Runs something that may have to load a user's index. It goes on past a deadline, so the next is in time.
+
+        The user's other requests wait here and not in threads, which are left for other users.
+        """
+        threads = self._threads_of.setdefault(owner, asyncio.Semaphore(THREADS_PER_USER))
+
+        def release(done: asyncio.Future[T]) -> None:
+            threads.release()
+            done.exception()  # nobody may be waiting to hear of it
+
+        await threads.acquire()
+        running = asyncio.get_running_loop().run_in_executor(self._recall_threads, work)
+        running.add_done_callback(release)
+        return await asyncio.shield(running)
+
+    async def catch_up(self, owner: Owner, held: Held | None = None) -> bool:
+        """Whether all that the user has said so far is learned, after a short wait.
+
+        If the worker is behind, the user's queued turns are stored from here, so that their words can be recalled.
+        """
+        try:
+            if not (waiting := await self.inbox.catch_up(owner, self.settings.queue_wait_ms / 1000, held)):
+                return True
+            async with asyncio.timeout(self.settings.recall_deadline_ms / 2000):  # the other half is for recall
+                await self._store_queued(owner, waiting)
+        except Exception as error:  # noqa: BLE001 - the worker meets the same fault, and reports it
+            log.debug("a request could not catch up with its user's turns: %s", cause_of(error))
+        return False
 
     def see_through(self, errand: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         """Runs something to its end, though the request that began it is cancelled or the process is stopping."""
@@ -107,67 +132,45 @@ class Services:
         """What is not working as it should, by part."""
         held = self.inbox.holding.jobs and "the queue cannot be written, and turns are waiting in RAM"
         found = {
-            "store": self.engine.store.database.fault,
             "queue": self.inbox.queue.fault or held,
             "disk": self.reserve.is_needed and "the disk under data_dir is full, or nearly so",
             "keys": self.keyring.fault,
         }
-        return self.engine.faults() | {part: fault for part, fault in found.items() if fault}
+        return {**self.worker_faults, **self.memory.faults()} | {part: fault for part, fault in found.items() if fault}
 
-    @property
-    def is_self_contained(self) -> bool:
-        """Whether the store is a local file, and recall needs no model but MiniLM."""
-        engine = self.engine
-        is_local = not self.settings.database_url and engine.encoder.embedder is engine.interpreter.minilm
-        return is_local and engine.reranker is None
+    async def _store_queued(self, owner: Owner, waiting: Mapping[str, str]) -> None:
+        """They stay queued, and their receipts tell the worker that only their reading is left to do."""
+        turns = [job for job, marks in waiting.items() if len(marks.split()) < MAX_MARKS]
+        if unstored := await asyncio.to_thread(self.memory.unstored, owner, turns):
+            jobs = (await self.inbox.queue.peek(lane_of(owner), unstored))[:STORED_AT_ONCE]
+            if chats := [each for each in map(readable, jobs) if each and each.source == "chat"]:
+                await self.with_index(owner, lambda: self.memory.store(chats))
 
-    def allowance_of(self, owner: Owner) -> Allowance:
-        return self.engine.store.stamp(owner)[-1]
-
-    def _chores(self) -> Iterator[Coroutine[Any, Any, None]]:
+    def _chores(self, serves: bool) -> Iterator[Coroutine[Any, Any, None]]:
         yield self.keyring.follow()
-        yield self._prune_audit_log()
         yield self._follow_deletions()
-        if self.settings.database_url or os.environ.get(SHARED_FOLDER):  # there may be other gateways
-            yield self.rates.keep_sharing(self.engine.store.tallies.add)
+        if serves:
+            yield self._prune_audit_log()
+            if self.settings.database_url or multiprocessing.parent_process():  # there may be other gateways
+                yield self.rates.keep_sharing(self.memory.tallies.add)
 
     async def _prune_audit_log(self) -> None:
         while True:
             with suppress(StoreError):
-                before = self.engine.clock() - timedelta(self.settings.audit_days)
-                await asyncio.to_thread(self.engine.store.audit.prune, before)
+                before = self.memory.now() - timedelta(self.settings.audit_days)
+                await asyncio.to_thread(self.memory.audit.prune, before)
             await asyncio.sleep(PRUNE_SECONDS)
 
     async def _follow_deletions(self) -> None:
-        """What another process deletes must leave this one's caches too."""
         while True:
             await asyncio.sleep(DELETIONS_SECONDS)
             with suppress(StoreError):
-                await asyncio.to_thread(self.engine.follow_deletions)
+                await asyncio.to_thread(self.memory.follow_deletions)
 
-    def _load_models(self) -> None:
-        if self.settings.model_list:
+    def _load_models(self, serves: bool, learns: bool) -> None:
+        if serves and self.settings.model_list:
             load_for_serving()
-        self.engine.load_models()
-
-    async def _cache_recent_users(self) -> None:
-        """Beside the loading of the models. Readiness does not wait for it, since it has no bound."""
-        try:
-            owners = await asyncio.to_thread(self.engine.store.recently_active, WARMED_USERS)
-            for owner in takewhile(lambda _: not self._is_stopping, owners):
-                await asyncio.to_thread(self.engine.indexes.refresh, owner)
-            await self.warm.wait()  # rules are folded with the embedder's help
-            for owner in owners:
-                while not self._is_stopping and not await asyncio.to_thread(self.engine.fold_some, owner):
-                    pass
-        except Exception as error:  # noqa: BLE001 - it only spares a first request some work
-            log.warning("could not warm the cache: %s", cause_of(error))
-
-    def _learn(self, observations: Sequence[Observation]) -> None:
-        """Work that is long, or waits for a server, would keep the baton from everybody else."""
-        size = sum(len(said.content) + PER_MESSAGE for item in observations for said in item.utterances)
-        with BATON.held() if self.is_self_contained and size <= BRIEF_LEARNING else nullcontext():
-            learn_queued(self.engine, observations, self.quota)
+        self.memory.load_models(with_reader=learns)
 
 
 def open_engine(settings: Settings, *, in_memory: bool = False) -> Engine:
@@ -181,6 +184,7 @@ def open_engine(settings: Settings, *, in_memory: bool = False) -> Engine:
         config=settings.memory,
         llm=LiteLLMHelper(**params_for(helper)) if helper else None,
         embedder=LiteLLMEmbedder(**params_for(embedder)) if embedder else None,
+        quota=settings.limits,
         load_models=False,
     )
     # An erasure turns away what came before it, so every node must tell the time by the same clock.

@@ -34,7 +34,7 @@ class Watch:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
-        exchange = _Exchange(scope, receive, send, self._patience)
+        exchange = _WatchedRequest(scope, receive, send, self._patience)
         request_id.set(exchange.id)
         try:
             await self._app(scope, exchange.receive, exchange.send)
@@ -47,7 +47,7 @@ class Watch:
             exchange.report()
 
 
-class _Exchange:
+class _WatchedRequest:
     def __init__(self, scope: Scope, receive: Receive, send: Send, patience: float) -> None:
         self._scope, self._receive, self._send, self._patience = scope, receive, send, patience
         given = next((value for name, value in scope["headers"] if name == b"x-request-id"), b"")

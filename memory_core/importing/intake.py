@@ -1,6 +1,6 @@
 """Stores an import, a batch at a time. What is in stays in, and is not embedded again when the import is repeated."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import fields, replace
 from datetime import datetime, timedelta
 from itertools import groupby
@@ -14,6 +14,7 @@ from memory_core.importing.history import History
 from memory_core.importing.restorer import FOR_GOOD, place_ids, receipt_for, restore_the_rest
 from memory_core.importing.sources import Source
 from memory_core.language.encoder import pack_vector
+from memory_core.learning.admission import require_room, require_unpaused
 from memory_core.learning.hiding import hide_acknowledgements
 from memory_core.learning.labels import estimate
 from memory_core.learning.latecomers import catch_up_on_forgetting, requests_reaching
@@ -26,8 +27,6 @@ from memory_core.signals.gaba import is_hidden
 from memory_core.store import Ledger
 from memory_core.store.ledger import NOBODY
 
-Admit = Callable[[Owner, Sequence[str]], object]  # is given the texts about to be stored, and raises to refuse them
-
 _FIELDS = {field.name for field in fields(MemoryRecord)}
 
 
@@ -38,24 +37,23 @@ def import_history(
     dates: DateOrder | None = None,
     from_user: str | None = None,
     max_unpacked: int | None = None,
-    admit: Admit = lambda *_: None,
 ) -> ImportReport:
     """Imports a file, a zip, a folder or a stream of bytes."""
+    require_unpaused(memory.engine, memory.owner)
     began = memory.engine.clock()
     with History(dates, from_user, began) as history:
         history.read(source, max_unpacked=max_unpacked)
         for part in history.batches():
             with checked():
                 batch = Batch.model_validate(part)
-            history.report.count_in(take_in(memory, batch, admit, began))
+            history.report.count_in(take_in(memory, batch, began))
         return history.report
 
 
-def take_in(
-    memory: Memory, batch: Batch, admit: Admit = lambda *_: None, began: datetime | None = None
-) -> ImportReport:
+def take_in(memory: Memory, batch: Batch, began: datetime | None = None) -> ImportReport:
+    require_unpaused(memory.engine, memory.owner)  # a pause holds for feedback and logs too
     entries = [_as_own(memory, entry) for entry in batch.memories]
-    added = _store(memory, entries, admit, began or memory.engine.clock()) if entries else []
+    added = _store(memory, entries, began or memory.engine.clock()) if entries else []
     understand(memory.engine, memory.owner, again=[record.id for entry, record in added if _is_read_anew(entry)])
     _forget_opening_replies(memory, [record for _, record in added])
     report = ImportReport(
@@ -64,7 +62,7 @@ def take_in(
     for (user, kind), records in groupby(batch.within, lambda inner: (inner.user, inner.kind)):
         with checked("within"):
             part = Batch.model_validate({kind: [inner.item for inner in records]})
-        report.count_in(take_in(_within(memory, user), part, admit, began))
+        report.count_in(take_in(_within(memory, user), part, began))
     return report
 
 
@@ -96,16 +94,14 @@ def _as_own(memory: Memory, entry: ImportedMemory) -> ImportedMemory:
     return entry.model_copy(update=changes)
 
 
-def _store(
-    memory: Memory, entries: list[ImportedMemory], admit: Admit, began: datetime
-) -> list[tuple[ImportedMemory, MemoryRecord]]:
+def _store(memory: Memory, entries: list[ImportedMemory], began: datetime) -> list[tuple[ImportedMemory, MemoryRecord]]:
     engine, owner = memory.engine, memory.owner
     with engine.store.reading(owner) as ledger:
         due = _new_among(memory, ledger, entries)
         if not due and (ledger.user_id == NOBODY or not _unreceipted(ledger, entries)):
             return []
     if due:
-        admit(owner, [entry.content for entry, _ in due])
+        require_room(memory.engine, owner, [entry.content for entry, _ in due])
     # The slow part comes before the transaction, so that it holds up no other writer.
     speakers = engine.speakers(owner).including(entry.speaker for entry, _ in due)
     embedded = engine.encoder.passages([record for _, record in due], speakers)

@@ -68,10 +68,6 @@ class IndexCache:
             self._steady.index = None, None
 
     @contextmanager
-    def if_at_hand(self, owner: Owner, agent_id: str | None) -> Iterator[Allowance | None]:
-        yield None
-
-    @contextmanager
     def writing(self, owner: Owner, *, create: bool = False, synced: bool = True) -> Iterator[Ledger]:
         """A transaction that the index takes in at its end. Its changes are read back within it, to spare another."""
         with self._store.writing(owner, create=create, synced=synced) as ledger:

@@ -19,14 +19,10 @@ def text_cache(size: int) -> Callable[[Function], Function]:
     """`lru_cache`, for a function of users' text."""
 
     def decorate(function: Function) -> Function:
-        register(cached := lru_cache(size)(function))
+        _caches.add(cached := lru_cache(size)(function))
         return cast(Function, cached)
 
     return decorate
-
-
-def register(cache: TextCache) -> None:
-    _caches.add(cache)
 
 
 def clear_text_caches() -> None:

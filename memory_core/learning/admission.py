@@ -1,51 +1,58 @@
-"""Whether a queued turn may be learned, and for whom: pauses, storage limits, and guests who have been merged."""
+"""Whether something may be learned, and for whom: pauses, storage limits, and guests who have been merged."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 
 from memory_core.engine import Engine
-from memory_core.errors import MemoryCoreError
-from memory_core.learning.observation import Observation
-from memory_core.learning.observe import erasure_key, learn
+from memory_core.errors import PausedError, StorageFullError
+from memory_core.learning.observation import Observation, erasure_key
 from memory_core.model import Owner
 from memory_core.store.accounts import Allowance
 
 
-class StorageFullError(MemoryCoreError):
-    """A user holds as much as they may. The message names the limit."""
+def require_unpaused(engine: Engine, owner: Owner) -> Allowance:
+    if (held := engine.store.stamp(owner)[-1]).pause != "none":
+        raise PausedError("this user has paused learning")
+    return held
 
 
-@dataclass(frozen=True, slots=True)
-class Quota:
-    memories: int
-    characters: int
-
-    def check(self, held: Allowance, memories: int = 1, characters: int = 1) -> None:
-        """Raises unless there is room for so much more."""
-        for what, limit, wanted in (
-            ("memories", self.memories, held.memories + memories),
-            ("characters", self.characters, held.characters + characters),
-        ):
-            if wanted > limit:
-                raise StorageFullError(
-                    f"this would take the user past the limit of {limit:,} {what}; "
-                    f"delete some, or raise limits.{what}_per_user"
-                )
+def require_room(engine: Engine, owner: Owner, texts: Sequence[str]) -> None:
+    """Refuses new memories before any work is done on them, if the user has paused learning or has no room."""
+    require_within_quota(engine, require_unpaused(engine, owner), len(texts), sum(map(len, texts)))
 
 
-def learn_queued(engine: Engine, observations: Sequence[Observation], quota: Quota) -> None:
-    """Learns one user's observations as things stood when each was made, however long it has waited since."""
+def require_room_to_change(engine: Engine, owner: Owner, memories: int, characters: int) -> None:
+    """Putting a memory right is allowed under a pause, and making one shorter is allowed past a limit."""
+    if characters > 0:
+        require_within_quota(engine, engine.store.stamp(owner)[-1], memories, characters)
+
+
+def require_within_quota(engine: Engine, held: Allowance, memories: int = 1, characters: int = 1) -> None:
+    for what, limit, wanted in (
+        ("memories", engine.quota.memories_per_user, held.memories + memories),
+        ("characters", engine.quota.characters_per_user, held.characters + characters),
+    ):
+        if wanted > limit:
+            raise StorageFullError(
+                f"this would take the user past the limit of {limit:,} {what}; "
+                f"delete some, or raise limits.{what}_per_user"
+            )
+
+
+def admitted(engine: Engine, observations: Sequence[Observation]) -> Iterator[tuple[Owner, Sequence[Observation]]]:
+    """Who is to learn which of one user's observations, as things stood when each was made, however long ago."""
     owner, earliest = observations[0].owner, min(item.at for item in observations)
     allowed = _unpaused(engine, owner, observations)
-    _learn_within(engine, owner, allowed, quota)
-    # A merge erases the guest, so the above has turned these away. Receipts moved too, so none is learned twice.
+    yield from _if_room(engine, owner, allowed)
+    # A merge erases the guest, so the above has been turned away. Receipts moved too, so none is learned twice.
     for heir in engine.store.accounts.heirs_since(owner, earliest):
         owed = [item for item in allowed if item.at <= heir.until and (heir.since is None or item.at > heir.since)]
-        _learn_within(engine, heir.owner, _outside_erased_conversations(engine, owner, owed), quota)
+        yield from _if_room(engine, heir.owner, _outside_erased_conversations(engine, owner, owed))
 
 
 def merge_guest(engine: Engine, guest: Owner, account: Owner) -> int:
     """Moves all that a guest has to an account. Returns how many memories that was."""
+    coming = engine.store.stamp(guest)[-1]
+    require_within_quota(engine, require_unpaused(engine, account), coming.memories, coming.characters)
     moved = engine.store.merge(guest, account, engine.clock())
     engine.indexes.discard([guest.key, account.key])
     engine.maintenance_due.set()
@@ -65,17 +72,19 @@ def _unpaused(engine: Engine, owner: Owner, observations: Sequence[Observation])
     return left
 
 
-def _learn_within(engine: Engine, owner: Owner, observations: Sequence[Observation], quota: Quota) -> None:
+def _if_room(
+    engine: Engine, owner: Owner, observations: Sequence[Observation]
+) -> Iterator[tuple[Owner, Sequence[Observation]]]:
     if not observations:
         return
     try:
-        quota.check(engine.store.stamp(owner)[-1])
+        require_within_quota(engine, engine.store.stamp(owner)[-1])
     except StorageFullError:
         with engine.store.reading(owner) as ledger:
             done = ledger.receipts.known(item.id for item in observations)
         if any(item.utterances and item.id not in done for item in observations):
             raise
-    learn(engine, owner, observations)
+    yield owner, observations
 
 
 def _outside_erased_conversations(engine: Engine, guest: Owner, owed: Sequence[Observation]) -> list[Observation]:

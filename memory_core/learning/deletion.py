@@ -6,7 +6,7 @@ from datetime import datetime
 from memory_core.engine import Engine
 from memory_core.index import UserIndex
 from memory_core.learning.echoes import Echo, echoes_of, summaries_citing
-from memory_core.learning.observe import erasure_key
+from memory_core.learning.observation import erasure_key
 from memory_core.learning.rewriting import cut
 from memory_core.learning.side_effects import side_effects
 from memory_core.learning.understanding import unlearn

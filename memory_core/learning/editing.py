@@ -8,6 +8,7 @@ from memory_core.engine import Engine
 from memory_core.errors import NotFoundError
 from memory_core.index import UserIndex
 from memory_core.language.redaction import redact
+from memory_core.learning.admission import require_room_to_change
 from memory_core.learning.deletion import remove
 from memory_core.learning.echoes import Echo, echoes_of, repeats_of, summaries_citing
 from memory_core.learning.hiding import hide, rests_of, unhide
@@ -42,6 +43,7 @@ def edit(engine: Engine, owner: Owner, agent_id: str | None, memory_id: str, cha
         values = labels_after(old, content) | values | {"content": content}
     new = replace(old, **values)
     is_rewritten = new.content != old.content
+    require_room_to_change(engine, owner, 0, len(new.content) - len(old.content))
     passages = engine.encoder.passages([new], speakers)[new.id]
 
     def search(index: UserIndex) -> list[Echo]:
@@ -76,6 +78,7 @@ def correct(
     kind = old.kind if old.role == "note" else None
     importance = max(old.full_importance, CORRECTION_IMPORTANCE)
     note = Note(content=content, kind=kind, importance=importance, visibility=old.visibility, source="correction")
+    require_room_to_change(engine, owner, 1, len(note.content))
     new = replace(
         as_records(engine, old.agent_id, [note])[0], metadata=old.metadata, speaker=old.speaker, pinned=old.pinned
     )

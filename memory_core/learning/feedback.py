@@ -5,6 +5,7 @@ from memory_core.engine import Engine
 from memory_core.errors import NotFoundError
 from memory_core.language.encoder import pack_vector
 from memory_core.language.redaction import redact, redact_values
+from memory_core.learning.admission import require_unpaused
 from memory_core.learning.editing import find
 from memory_core.model import Owner, Recall, Report
 from memory_core.store import Ledger
@@ -15,6 +16,7 @@ RECENT_RECALLS = 50  # how far back to look for the question that found a memory
 
 def report(engine: Engine, owner: Owner, agent_id: str | None, feedback: Feedback) -> int:
     """Returns the number of memories that the feedback applied to."""
+    require_unpaused(engine, owner)
     now, helped = engine.clock(), float(feedback.helped)
     vectors = engine.encoder.encode([engine.speakers(owner).in_first_person(feedback.query)] if feedback.query else [])
     with engine.editing(owner) as (ledger, index):

@@ -8,16 +8,19 @@ from typing import Any
 from memory_core.arguments import Labels, Note
 from memory_core.engine import Engine
 from memory_core.language.redaction import redact, redact_values
+from memory_core.learning.admission import require_room
 from memory_core.learning.drafts import labelled
 from memory_core.learning.schedule import note_growth
 from memory_core.learning.understanding import understand
 from memory_core.model import MemoryRecord, Owner
+from memory_core.recall.process import prepare
 from memory_core.store.table import in_chunks
 
 RATED_AT_ONCE = 20
 
 
 def remember(engine: Engine, owner: Owner, agent_id: str | None, notes: Sequence[Note]) -> list[MemoryRecord]:
+    require_room(engine, owner, [note.content for note in notes])
     records = [record for chunk in in_chunks(notes, RATED_AT_ONCE) for record in as_records(engine, agent_id, chunk)]
     if records:
         passages = engine.encoder.passages(records, engine.speakers(owner))
@@ -26,6 +29,7 @@ def remember(engine: Engine, owner: Owner, agent_id: str | None, notes: Sequence
             ledger.passages.add(passage for own in passages.values() for passage in own)
             note_growth(engine, ledger)
         understand(engine, owner)
+        prepare(engine, owner, agent_id)
     return records
 
 

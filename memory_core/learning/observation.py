@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from memory_core.arguments import Occasion
 from memory_core.dialogue import Dialogue
 from memory_core.language.redaction import redact
-from memory_core.model import Message, Owner, Recall, new_id
+from memory_core.model import Message, Owner, Recall, digest, new_id
 from memory_core.store.table import in_chunks
 
 TRANSCRIPT_CHUNK = 100  # messages in one observation, so that a long import leaves room for other users
@@ -90,6 +90,10 @@ class Observation(BaseModel):
                 said.append(_utterance(dialogue, position, moment, resent=bool(dated) or len(dialogue.spoken) > 1))
             fields = {"id": new_id(), "source": "transcript", "anchors": dialogue.anchors(positions[0])}
             yield self.model_copy(update=fields | {"utterances": tuple(said), "set_up": dialogue.set_up})
+
+
+def erasure_key(owner: Owner, conversation_id: str | None, agent_id: str | None) -> str:
+    return digest(owner.key, conversation_id, agent_id)
 
 
 def _utterance(dialogue: Dialogue, position: int, said_at: datetime, *, resent: bool) -> Utterance:

@@ -4,16 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from memory_core.baton import BATON
 from memory_core.engine import Engine
 from memory_core.language.redaction import redact_together
 from memory_core.learning.branches import follow_branch
 from memory_core.learning.drafts import labelled
 from memory_core.learning.hiding import hide_acknowledgements, hide_late_echoes
-from memory_core.learning.observation import Observation, Utterance
+from memory_core.learning.observation import Observation, Utterance, erasure_key
 from memory_core.learning.schedule import note_growth
 from memory_core.learning.understanding import understand
-from memory_core.model import ROLE_PLAY, MemoryRecord, Owner, Passage, Recall, digest, new_id
+from memory_core.model import ROLE_PLAY, MemoryRecord, Owner, Passage, Recall, new_id
 from memory_core.recall.process import prepare
 from memory_core.store import Ledger
 
@@ -21,16 +20,36 @@ USED = 3  # the top of a recall counts as used; the rest was merely there
 
 
 def learn(engine: Engine, owner: Owner, observations: Sequence[Observation]) -> list[MemoryRecord]:
-    """Learns one user's observations, in order and in one transaction. Returns the turns that were new."""
-    now, observations = engine.clock(), list(map(_redacted_again, observations))
+    """Stores one user's observations, and reads whatever is unread. Returns the turns that were new."""
+    with engine.indexes.checked_once(owner):
+        stored = _stored(engine, owner, observations)
+        understand(engine, owner)
+        hide_late_echoes(engine, owner, stored)
+        if observations[-1].utterances and observations[-1].source == "chat":
+            prepare(engine, owner, observations[-1].agent_id)
+    return stored
+
+
+def store_turns(engine: Engine, owner: Owner, observations: Sequence[Observation]) -> None:
+    """The quick part of `learn`, after which the turns can be recalled."""
+    hide_late_echoes(engine, owner, _stored(engine, owner, observations))
+
+
+def _stored(engine: Engine, owner: Owner, observations: Sequence[Observation]) -> list[MemoryRecord]:
+    """In order and in one transaction."""
+    with engine.store.reading(owner) as ledger:
+        done = ledger.receipts.known(item.id for item in observations)
+    if not (observations := [_redacted_again(item) for item in observations if item.id not in done]):
+        engine.indexes.refresh(owner)
+        return []
+    now = engine.clock()
     drafts = [
         [_draft(engine, observation, said, now) for said in observation.utterances] for observation in observations
     ]
     every = [draft for own in drafts for draft in own]
     # The slow part comes before the transaction, so that it holds up no other writer.
     speakers = engine.speakers(owner).including(draft.speaker for draft in every)
-    with BATON.set_aside():
-        passages = engine.encoder.passages(every, speakers)
+    passages = engine.encoder.passages(every, speakers)
 
     stored: list[MemoryRecord] = []
     with engine.indexes.writing(owner, create=True) as ledger:
@@ -38,7 +57,7 @@ def learn(engine: Engine, owner: Owner, observations: Sequence[Observation]) -> 
         for observation, own in zip(observations, drafts, strict=True):
             if observation.id in admitted:
                 admitted.remove(observation.id)
-                stored += _store_turns(engine, ledger, observation, own, passages)
+                stored += _add_turns(engine, ledger, observation, own, passages)
                 follow_branch(ledger, observation)
                 if observation.recall:
                     _log_recall(ledger, observation.recall, observation.reinforce)
@@ -47,16 +66,7 @@ def learn(engine: Engine, owner: Owner, observations: Sequence[Observation]) -> 
             note_growth(engine, ledger)
         else:
             ledger.drop_if_new()
-    with engine.indexes.checked_once(owner):
-        understand(engine, owner)
-        hide_late_echoes(engine, owner, stored)
-        if stored and observations[-1].source == "chat":
-            prepare(engine, owner, observations[-1].agent_id)
     return stored
-
-
-def erasure_key(owner: Owner, conversation_id: str | None, agent_id: str | None) -> str:
-    return digest(owner.key, conversation_id, agent_id)
 
 
 def _redacted_again(observation: Observation) -> Observation:
@@ -102,7 +112,7 @@ def _admit(ledger: Ledger, owner: Owner, observations: Sequence[Observation], no
     return fresh
 
 
-def _store_turns(
+def _add_turns(
     engine: Engine,
     ledger: Ledger,
     observation: Observation,

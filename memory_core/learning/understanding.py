@@ -7,7 +7,6 @@ from itertools import groupby
 
 import numpy as np
 
-from memory_core.baton import BATON
 from memory_core.engine import Engine
 from memory_core.index import UserIndex
 from memory_core.intent import Correction, Intent, adapt
@@ -34,9 +33,9 @@ CONTEXT_TURNS = 6
 def understand(engine: Engine, owner: Owner, again: Iterable[str] = ()) -> int:
     """Reads what is unread, and `again`. Returns how many."""
     with engine.indexes.open(owner) as index:
-        reader, one_at_a_time = engine.interpreter.reader, index.reading
-        if reader is None or not (index.readings.unread or again):
-            return 0
+        is_due, one_at_a_time = bool(index.readings.unread or again), index.reading
+    if not is_due or (reader := engine.interpreter.reader) is None:
+        return 0
     with one_at_a_time:
         with engine.indexes.open(owner) as index:
             due = {*index.readings.unread, *again}
@@ -86,10 +85,7 @@ def _read_replies(engine: Engine, reader: Reader, owner: Owner, due: set[str]) -
         exchanges = [
             (reply, index.memories.get(reply.follows or "")) for reply in memories if reply.role == "assistant"
         ]
-    with BATON.set_aside():
-        verdicts = {
-            reply.id: bool(demand and reader.refuses(reply.content, demand.content)) for reply, demand in exchanges
-        }
+    verdicts = {reply.id: bool(demand and reader.refuses(reply.content, demand.content)) for reply, demand in exchanges}
     if verdicts:
         with engine.editing(owner, synced=False) as (ledger, index):
             read = {key: Reading(refuses=verdicts[key]).as_stored() for key in verdicts.keys() & index.memories.keys()}
@@ -100,12 +96,10 @@ def _read_batch(engine: Engine, reader: Reader, owner: Owner, ids: Sequence[str]
     with engine.indexes.open(owner) as index:
         turns = [index.memories[key] for key in ids if key in index.memories]
         statements = [_statement(index, turn) for turn in turns]
-        # The text that was embedded a moment ago, whose token vectors are still at hand.
         texts = [searchable(turn, *index.span_at(index.rows_of[turn.id][0]), index.speakers) for turn in turns]
         corrections = list(index.folds.corrections)
     topics = _topics(engine, owner, turns)
-    with BATON.set_aside():
-        read = _read(reader, statements)
+    read = _read(reader, statements)
     readings = {
         turn.id: fitted(engine, turn, reading, text, corrections).model_copy(update={"topic": topics.get(turn.id)})
         for turn, text, reading in zip(turns, texts, read, strict=True)

@@ -2,7 +2,6 @@
 
 import logging
 import threading
-from collections.abc import Callable
 from datetime import datetime, timedelta
 
 from memory_core.engine import Engine
@@ -12,7 +11,7 @@ from memory_core.lifecycle.maintenance import maintain
 
 log = logging.getLogger(__name__)
 
-POLL_SECONDS = 20
+POLL_SECONDS = 5  # for what another process has made due
 RETRY_AFTER = timedelta(minutes=10)  # also how long a claim keeps other processes off a user
 MAX_REFUSED = 1000  # memories that the embedder will not take; they are offered again after the same time
 SLOW_TO_LOAD = 500_000  # characters that a user holds
@@ -20,11 +19,8 @@ EXPIRY_EVERY = timedelta(hours=1)
 
 
 class Upkeep:
-    """`give_way` is called between pieces of work, and may wait while there is something more urgent."""
-
-    def __init__(self, engine: Engine, give_way: Callable[[], None] = lambda: None) -> None:
+    def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        self._give_way = give_way
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="memory-upkeep", daemon=True)
         self._expiry_checked_at: datetime | None = None
@@ -61,15 +57,11 @@ class Upkeep:
             return True
         owner = engine.store.claim_maintenance(now, now + RETRY_AFTER) if engine.config.lifecycle.background else None
         if owner is not None:
-            maintain(engine, owner, should_stop=self._should_stop)
+            maintain(engine, owner, should_stop=self._stopping.is_set)
         return owner is not None
 
-    def _should_stop(self) -> bool:
-        self._give_way()
-        return self._stopping.is_set()
-
     def _run(self) -> None:
-        while not self._should_stop():
+        while not self._stopping.is_set():
             try:
                 is_busy = self.step()
             except StoreError as error:

@@ -4,7 +4,6 @@ There names propose, neighbourhoods and TransE weigh, and facts veto.
 """
 
 import math
-import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
@@ -83,7 +82,6 @@ class Matcher:
                 pair = (min(key, other), max(key, other))
                 if other != key and pair not in pairs and self._is_candidate(pair, as_rivals):
                     pairs[pair] = None
-            time.sleep(0)  # a waiting request gets the interpreter
         return [pair for pair, is_allowed in zip(pairs, self._allowed(list(pairs)), strict=True) if is_allowed]
 
     def features(self, pair: Pair) -> list[float]:

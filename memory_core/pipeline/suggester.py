@@ -1,7 +1,6 @@
 """Phase 3, second half: the links that seem to be missing. They stay suggestions until the user confirms them."""
 
 import math
-import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -66,7 +65,6 @@ class Suggester:
                 for value in dict.fromkeys([favourite, candidates[0], *(v for tally in votes.values() for v in tally)]):
                     prior = [float(belief[place_of[value]]), value == favourite, counts[value] / (len(values) + 2)]
                     yield Edge(person, predicate, value), [*prior, *_support(predicate, value, votes, habits)]
-                time.sleep(0)  # a waiting request gets the interpreter
 
     def _votes(self, person: str, predicate: str) -> dict[str, Counter[str]]:
         """The values that a person's companions have, by the kind of companion."""

@@ -21,7 +21,6 @@ WORKING_SET = 1500  # of the latest memories; as many again may join them for be
 MAX_SCANNED = 20_000
 PER_ENTITY = 5
 AT_ONCE = 200
-PAUSE_SECONDS = 0.001  # without one, a thread that waits for the lock may never get it
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """`process()`: what the model should be told before it answers. It only reads."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import timedelta
 from typing import NamedTuple
@@ -9,10 +9,10 @@ from memory_core.arguments import Occasion
 from memory_core.dialogue import Dialogue
 from memory_core.engine import Engine
 from memory_core.intent import Correction
-from memory_core.language.embedding import Work, unit_length
+from memory_core.language.embedding import unit_length
 from memory_core.language.segments import sentences
 from memory_core.language.text import CHARS_PER_TOKEN
-from memory_core.model import Alert, Briefing, Context, MemoryRecord, Message, Owner, Recall
+from memory_core.model import Alert, Briefing, Context, MemoryRecord, Owner, Recall
 from memory_core.recall.block import FRAME_COST, MAX_KEPT, TURNS_HEADING, BlockWriter, line_cost
 from memory_core.recall.briefing import fitted, stable_briefing, trimmed, wanted_briefing
 from memory_core.recall.candidates import Candidates, Leads
@@ -95,13 +95,6 @@ def draft_for(
         return replace(recall, request=_request_of(dialogue))
 
     return Draft(context, whole_entry, prompt)
-
-
-def anticipate(engine: Engine, messages: Sequence[Message]) -> Work | None:
-    """Sets the embedding of the question going, for a caller with other things to do before `draft_for`."""
-    if engine.interpreter.minilm and messages and messages[-1].role == "user":
-        return engine.interpreter.minilm.anticipate(ends(messages[-1].content.strip()))
-    return None
 
 
 def prepare(engine: Engine, owner: Owner, agent_id: str | None) -> None:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from memory_core.arguments import Occasion, checked, require
-from memory_core.dialogue import Messages, as_messages
+from memory_core.dialogue import SPEAKING_ROLES, Messages, as_messages
 from memory_core.learning import deletion
+from memory_core.learning.admission import require_room
 from memory_core.learning.observation import Observation
 from memory_core.learning.observe import learn
 from memory_core.model import Deletion, new_id
@@ -27,7 +28,9 @@ class ConversationsView(View):
         with checked():
             occasion = Occasion(agent_id=self.agent_id, conversation_id=conversation_id or new_id(), timezone=timezone)
         blank = Observation.of(self.owner, occasion, self.engine.clock())
-        for observation in blank.with_transcript(as_messages(messages)):
+        said = as_messages(messages)
+        require_room(self.engine, self.owner, [each.content for each in said if each.role in SPEAKING_ROLES])
+        for observation in blank.with_transcript(said):
             learn(self.engine, self.owner, [observation])
         return str(occasion.conversation_id)
 

@@ -1,12 +1,13 @@
 """`memory.memories`: single turns, notes and summaries, and their counts."""
 
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import Any, get_args
 
-from memory_core.arguments import Edit, checked, require
+from memory_core.arguments import Edit, from_arguments, require
 from memory_core.learning import editing
-from memory_core.model import Changed, MemoryRecord, State, Stats, Switch
+from memory_core.model import Changed, MemoryRecord, State, Stats, Switch, Visibility
 from memory_core.views.base import View
 from memory_core.views.evidence import EvidenceView
 
@@ -43,10 +44,23 @@ class MemoriesView(View):
         with self.engine.store.reading(self.owner) as ledger:
             return [switch for switch in ledger.switches.changed_since(0) if switch.memory_id in visible]
 
-    def update(self, memory_id: str, *, dry_run: bool = False, **changes: Any) -> Changed:
-        """Takes the fields of `arguments.Edit`. A dry run answers the same, and changes nothing."""
-        with checked():
-            edit = Edit(**changes)
+    def update(
+        self,
+        memory_id: str,
+        *,
+        content: str | None = None,
+        kind: str | None = None,
+        category: str | None = None,
+        tags: Sequence[str] | None = None,
+        metadata: Mapping[str, Any] | None = None,
+        importance: float | None = None,
+        visibility: Visibility | None = None,
+        source: str | None = None,
+        provenance: str | None = None,
+        dry_run: bool = False,
+    ) -> Changed:
+        """Changes what is given, as `Memory.remember` describes it. A dry run answers the same, and changes nothing."""
+        edit = from_arguments(Edit, locals())
         return editing.edit(self.engine, self.owner, self.agent_id, memory_id, edit, dry_run)
 
     def suppress(self, memory_id: str, *, dry_run: bool = False) -> Changed:

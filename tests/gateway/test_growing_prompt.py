@@ -77,7 +77,7 @@ def test_a_turn_whose_recall_is_late_still_replays_and_the_next_catches_up(start
     chat, late = Chat(gateway, user), Chat(gateway, user, headers={"X-Conversation-Id": "late"})
     chat.ask(FERRET)
     gateway.api("POST", "/flush", user)
-    with gateway.services.engine.indexes.open(Owner(user)):
+    with gateway.services.memory.engine.indexes.open(Owner(user)):
         chat.ask(INVOICES, tool_results=[RESULT])
         late.ask(INVOICES)
         assert late.answer.headers["x-memory-status"] == "degraded; timeout"
@@ -288,11 +288,11 @@ def test_a_deletion_that_overtakes_the_reply_leaves_no_copy(gateway, user, whole
 
 def test_retention_erases_the_copies_too(start_gateway, user):
     gateway = start_gateway(memory={"lifecycle": {"retention_days": 30, "background": False}})
-    then = (gateway.services.engine.clock() - timedelta(days=29)).isoformat()
+    then = (gateway.services.memory.engine.clock() - timedelta(days=29)).isoformat()
     gateway.api("POST", "/conversations", user, {"messages": [says(NOTES[FERRET])[0] | {"created_at": then}]})
     assert "Bristow" in Chat(gateway, user).ask(FERRET)
     gateway.api("POST", "/flush", user)
-    gateway.services.engine.clock = lambda now=gateway.services.engine.clock: now() + timedelta(days=2)
+    gateway.services.memory.engine.clock = lambda now=gateway.services.memory.engine.clock: now() + timedelta(days=2)
     assert gateway.on_disk("user: My ferret")
     assert gateway.api("POST", "/maintenance", user)["expired"] and not gateway.on_disk("user: My ferret")
 
@@ -306,7 +306,7 @@ def test_what_is_kept_for_replay_is_bounded_and_the_live_conversation_stays(gate
         chat.ask(question)
         for other in (INVOICES, CHOIR):
             gateway.block_for(user, f"{other} ({number})")
-    with gateway.services.engine.store.reading(Owner(user)) as ledger:
+    with gateway.services.memory.engine.store.reading(Owner(user)) as ledger:
         kept = [
             ledger.connection.execute(rows.table.select().where(rows.mine)).all()
             for rows in (ledger.prompts, ledger.blocks)

@@ -158,8 +158,8 @@ def test_an_ambient_key_does_not_go_to_a_listed_address(start_gateway, provider,
 def test_the_chat_goes_on_when_memory_is_late(start_gateway, user):
     gateway = start_gateway(recall_deadline_ms=50)
     gateway.api("POST", "/memories", user, {"content": "The ferret is called Bristow."})
-    [owner] = gateway.services.engine.store.recently_active(1)
-    with gateway.services.engine.indexes.open(owner):
+    [owner] = gateway.services.memory.engine.store.recently_active(1)
+    with gateway.services.memory.engine.indexes.open(owner):
         answer = gateway.chat(user, "What is the ferret called?")
     assert (answer.status_code, answer.headers["x-memory-status"]) == (200, "degraded; timeout")
     assert not gateway.provider.block
@@ -169,7 +169,7 @@ def test_the_chat_goes_on_when_the_store_is_broken_and_the_turn_keeps(start_gate
     gateway = start_gateway()
 
     def rename(old, new):
-        with gateway.services.engine.store.database.writing() as connection:
+        with gateway.services.memory.engine.store.database.writing() as connection:
             connection.exec_driver_sql(f"ALTER TABLE {old} RENAME TO {new}")
 
     rename("users", "gone")

@@ -148,7 +148,7 @@ def test_a_request_does_not_wait_past_its_deadline_for_an_index_that_is_in_use(s
     gateway = start_gateway(recall_deadline_ms=50)
     gateway.api("POST", "/memories", user, {"content": FACT})
     gateway.api("POST", "/search", user, {"query": QUESTION})
-    with gateway.services.engine.indexes.open(Owner(user)):
+    with gateway.services.memory.engine.indexes.open(Owner(user)):
         assert gateway.chat(user, QUESTION).headers["x-memory-status"] == "degraded; timeout"
 
 

@@ -35,7 +35,8 @@ class Letters:
 def test_the_exports_are_what_the_manual_names():
     assert " ".join(memory_core.__all__) == (
         "AsyncMemory Changed Context Deletion Embedder Engine Erasure Hit Hits InvalidInputError MaintenanceReport "
-        "Memory MemoryConfig MemoryCoreError MemoryRecord Message NotFoundError Owner SideEffect Stats StoreError"
+        "Memory MemoryConfig MemoryCoreError MemoryRecord Message NotFoundError Owner PausedError Quota SideEffect "
+        "Stats StorageFullError StoreError"
     )
 
 
@@ -83,7 +84,7 @@ def test_secrets_are_redacted_in_notes_labels_and_edits(memory):
         (lambda m: m.remember(""), "content"),
         (lambda m: m.remember("x", importance=float("nan")), "importance"),
         (lambda m: m.remember("x", metadata={"a": object()}), "metadata"),
-        (lambda m: m.remember("x", colour="red"), "colour"),
+        (lambda m: m.remember("x", visibility="red"), "visibility"),
         (lambda m: m.remember_many(["fine", {"content": 3}]), "items.1.content"),
         (lambda m: m.remember_many("one string"), "items"),
         (lambda m: m.remember_many({"content": "I row.", "kind": "hobby"}), "items"),

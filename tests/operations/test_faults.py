@@ -253,3 +253,29 @@ def test_several_processes_share_a_port_their_counts_and_their_fate(gateway_proc
         assert list(stream)[-1].choices[0].finish_reason == "stop"
     assert gateway.process.wait(60) == (0 if either_store else -signal.SIGKILL)
     assert "is being replaced" in gateway.log.read_text()
+
+
+def worker_of(gateway):
+    """The pid of the one child that runs at a lower priority than its gateway, if there is one yet."""
+    listing = subprocess.run(["ps", "-A", "-o", "pid=,ppid=,nice="], capture_output=True, text=True, check=True).stdout
+    parent = gateway.process.pid
+    rows = (map(int, line.split()) for line in listing.splitlines() if not line.endswith("-"))
+    return next(
+        (pid for pid, of, nice in rows if of == parent and nice > os.getpriority(os.PRIO_PROCESS, parent)), None
+    )
+
+
+def test_the_worker_is_a_process_that_is_replaced_when_it_dies_and_ends_with_its_gateway(gateway_process, user):
+    gateway = gateway_process().start()
+    os.kill(first := worker_of(gateway), signal.SIGKILL)
+    eventually(lambda: "worker" in gateway.http.get("/health/ready").json()["faults"])
+    gateway.chat(user, "I live in Ghent.").raise_for_status()
+    assert "I live in Ghent." in gateway.stored(user) and worker_of(gateway) not in (None, first)
+    assert [fact["object"] for fact in gateway.api("GET", "/facts", user)["data"]] == ["Ghent"]
+    eventually(lambda: gateway.metric("jobs_total", outcome="learned") == 1)
+    assert gateway.http.get("/health/ready").json()["faults"] == {}
+
+    second = worker_of(gateway)
+    gateway.process.kill()
+    status = ["ps", "-o", "stat=", "-p", str(second)]
+    eventually(lambda: subprocess.run(status, capture_output=True, check=False).stdout[:1] in (b"", b"Z"))

@@ -6,7 +6,7 @@ from itertools import pairwise
 import pytest
 
 from gateway.queue import worker
-from memory_core.learning import admission
+from memory_core import service
 from tests.support.gateway import says
 from tests.support.servers import eventually, free_port
 
@@ -16,14 +16,14 @@ FACT, QUESTION = "My ferret is called Bristow.", "What is my ferret called?"
 @pytest.fixture
 def poison(monkeypatch):
     """Turns that hold one of these words cannot be learned."""
-    words, learn = {"Hemlock"}, admission.learn
+    words, learn = {"Hemlock"}, service.learn
 
     def choking(engine, owner, observations):
         if any(word in said.content for word in words for item in observations for said in item.utterances):
             raise ValueError("on Hemlock")
         return learn(engine, owner, observations)
 
-    monkeypatch.setattr(admission, "learn", choking)
+    monkeypatch.setattr(service, "learn", choking)
     monkeypatch.setattr(worker, "FIRST_RETRY_SECONDS", 0.001)
     return words
 

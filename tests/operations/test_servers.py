@@ -28,8 +28,8 @@ def test_turns_lost_with_an_emptied_redis_are_counted_once(start_gateway, either
 
     second = start_gateway(with_worker=False, **shared)
     for number in range(5):
-        second.chat("ann", f"Parcel {number} is at the depot.")
-    second.chat("ann", "This holds no turn.", {"X-Memory": "read"})
+        second.chat("ann", f"Parcel {number} is at the depot.", {"X-Memory": "write"})
+    second.chat("dot", "This holds no turn.", {"X-Memory": "read"})
     second.chat("ben", "This is erased.")
     second.api("DELETE", "", "ben")
     second.stop()

@@ -102,7 +102,7 @@ class ThreadedGateway(GatewayClient):
         options = uvicorn.Config(
             create_app(self.services), lifespan="off", log_config=None, timeout_graceful_shutdown=2
         )
-        async with self.services.running(with_worker=with_worker):
+        async with self.services.running(learns=with_worker):
             self._server = uvicorn.Server(options)
             await self._server.serve([self._listener])
 

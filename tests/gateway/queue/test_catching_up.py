@@ -1,127 +1,97 @@
-"""When a chat waits for its user's queued turns, and when it does not."""
+"""What a chat is given, and told, while its user's turns are still queued."""
 
 import asyncio
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from cachetools import TTLCache
 
-from gateway.queue import inbox as inbox_module
-from gateway.queue import worker as worker_module
-from gateway.queue.contract import Job, lane_of
+from gateway.queue.contract import lane_of
 from gateway.queue.embedded import EmbeddedQueue
-from gateway.queue.inbox import VAIN_WAITS, VAIN_WITHIN_SECONDS, Inbox
+from gateway.queue.inbox import Inbox
 from gateway.queue.worker import Worker
+from gateway.runtime.services import RECALL_THREADS
 from memory_core import Owner
-from memory_core.learning.observation import Observation
 from memory_core.model import utc_now
+from memory_core.service import Observation
+from tests.support.gateway import says
 
-ANN, OTHERS = Owner("ann"), [Owner(f"other{number}") for number in range(VAIN_WAITS)]
-BRIEFLY, FOR_EVER = 0.001, 600
+FACT, QUESTION = "My locker at the boathouse has the tag Quillon.", "Which tag does my locker have?"
+BEHIND, READ = "degraded; still learning", {"X-Memory": "read"}
 
 
-class Timer:
-    now = 0.0
+@pytest.fixture(params=["sqlite", "postgres", "redis"])
+def stores(request):
+    if request.param == "redis":
+        return {"redis_url": request.getfixturevalue("redis_server").url}
+    return {"database_url": request.getfixturevalue("database_url")} if request.param == "postgres" else {}
 
 
 @pytest.fixture
-def timer():
-    return Timer()
+def behind(start_gateway):
+    return start_gateway(with_worker=False, queue_wait_ms=0)
 
 
-@pytest.fixture
-async def inbox(tmp_path, monkeypatch, timer):
-    monkeypatch.setattr(inbox_module, "TTLCache", lambda size, seconds: TTLCache(size, seconds, lambda: timer.now))
+def test_words_are_recalled_before_any_worker_runs_and_are_stored_once(start_gateway, stores, user):
+    gateway = start_gateway(with_worker=False, queue_wait_ms=0, **stores)
+    transcript = [{"role": "user", "content": f"Lap {number} took a minute."} for number in range(150)]
+    gateway.api("POST", "/conversations", user, {"messages": transcript})
+    gateway.chat(user, f"{FACT} I live in Ghent.", {"X-Memory": "write"})
+    assert gateway.chat(user, QUESTION).headers["x-memory-status"] == BEHIND
+    assert "Quillon" in gateway.provider.block
+    assert gateway.services.memory.engine.interpreter._reader is None
+
+    gateway = start_gateway(**stores)
+    stored = gateway.stored(user)
+    assert sum(FACT in text for text in stored) == 1 and sum("Lap" in text for text in stored) == 150
+    assert "Ghent" in [fact["object"] for fact in gateway.api("GET", "/facts", user)["data"]]
+    assert gateway.chat(user, QUESTION).headers["x-memory-status"] == "ok"
+
+
+def test_a_search_finds_queued_words_and_says_that_more_may_be_missing(behind, user):
+    behind.chat(user, FACT)
+    found = behind.call("POST", "/search", user, {"query": QUESTION})
+    assert found.json()["data"][0]["content"] == FACT and found.headers["x-memory-status"] == BEHIND
+
+
+def test_nothing_is_missing_where_the_request_holds_what_is_queued(behind, user):
+    reply = behind.chat(user, FACT).json()["choices"][0]["message"]
+    assert behind.chat(user, [*says(FACT), reply, *says(QUESTION)]).headers["x-memory-status"] == "ok"
+
+
+def test_queued_words_stay_out_of_another_agent_and_go_with_their_conversation(behind, user):
+    behind.chat(user, FACT, {"X-Agent-Id": "coach", "X-Conversation-Id": "first"})
+    assert "Quillon" not in behind.block_for(user, QUESTION, {"X-Agent-Id": "clerk"})
+    assert "Quillon" in behind.block_for(user, QUESTION, {"X-Agent-Id": "coach"})
+    behind.api("DELETE", "/conversations/first", user)
+    assert "Quillon" not in behind.block_for(user, QUESTION, {"X-Agent-Id": "coach"})
+
+
+async def test_others_are_learned_while_one_lane_is_held_up(tmp_path):
+    ann, joris, release = Owner("ann"), Owner("joris"), threading.Event()
     inbox = Inbox(EmbeddedQueue(tmp_path / "queue.db"))
-    await queue_turns(inbox, ANN, *OTHERS)
-    yield inbox
-    await inbox.close()
-
-
-async def queue_turns(inbox, *owners):
-    await inbox.queue.put([Job.of(Observation(owner=owner, at=utc_now())) for owner in owners])
-
-
-async def holds_nothing():
-    return None
-
-
-async def wait_in_vain(inbox, owners):
-    for owner in owners:
-        await inbox.catch_up(owner, BRIEFLY, holds_nothing)
-
-
-async def ann_waits(inbox):
-    waiting = asyncio.create_task(inbox.catch_up(ANN, FOR_EVER, holds_nothing))
-    await asyncio.wait([waiting], timeout=0.05)
-    return waiting.cancel()
-
-
-async def test_nobody_waits_for_a_queue_that_has_just_let_many_users_down(inbox, timer):
-    await wait_in_vain(inbox, OTHERS)
-    assert not await ann_waits(inbox)
-    timer.now += VAIN_WITHIN_SECONDS
-    assert await ann_waits(inbox)
-
-
-async def test_a_few_slow_users_cost_nobody_else_the_wait(inbox):
-    await wait_in_vain(inbox, OTHERS[1:] * 3)
-    assert await ann_waits(inbox)
-
-
-async def test_waits_that_ran_out_long_apart_do_not_add_up(inbox, timer):
-    for owner in OTHERS:
-        timer.now += VAIN_WITHIN_SECONDS / 2
-        await wait_in_vain(inbox, [owner])
-    assert await ann_waits(inbox)
-
-
-async def test_waits_that_run_out_among_ones_that_succeed_do_not_add_up(inbox):
-    await wait_in_vain(inbox, OTHERS[1:])
-    waiting = asyncio.create_task(inbox.catch_up(ANN, FOR_EVER, holds_nothing))
-    await asyncio.wait([waiting], timeout=0.05)
-    await inbox.purge_user(ANN)
-    await waiting
-    await wait_in_vain(inbox, OTHERS[:1])
-    await queue_turns(inbox, ANN)
-    assert await ann_waits(inbox)
-
-
-async def test_chats_wait_again_as_soon_as_the_worker_has_caught_up(inbox):
-    await wait_in_vain(inbox, OTHERS)
-    worker = Worker(inbox, lambda _: None)
+    await inbox.put(lambda: [Observation(owner=owner, at=utc_now()) for owner in (ann, joris)])
+    worker = Worker(inbox, lambda jobs: jobs[0].owner == ann and release.wait(600))
     running = asyncio.create_task(worker.run())
-    for owner in (ANN, *OTHERS):
-        await inbox.flush(owner)
-    await asyncio.sleep(0.05)
-    worker.stop()
-    await running
-    await queue_turns(inbox, ANN)
-    assert await ann_waits(inbox)
-
-
-async def test_a_worker_that_is_stopped_while_it_gives_way_takes_no_further_job(inbox, monkeypatch):
-    learned = []
-    worker = Worker(inbox, learned.extend)
-
-    async def stop_meanwhile():
-        worker.stop()
-
-    monkeypatch.setattr(worker_module, "HELD_UP_SECONDS", FOR_EVER)
-    monkeypatch.setattr(worker_module, "let_chats_go_first", stop_meanwhile)
-    await worker.run()
-    assert len(learned) == 1
-
-
-async def test_others_are_learned_in_a_rush_while_the_first_lane_is_held_up(inbox, monkeypatch):
-    release = threading.Event()
-    worker = Worker(inbox, lambda jobs: jobs[0].owner == ANN and release.wait(FOR_EVER))
-    monkeypatch.setattr(worker_module, "HELD_UP_SECONDS", 0)
-    monkeypatch.setattr(worker_module, "let_chats_go_first", asyncio.Event().wait)
-    running = asyncio.create_task(worker.run())
-    for owner in OTHERS:
-        await inbox.flush(owner)
-    assert await inbox.queue.waiting(lane_of(ANN))
+    await inbox.flush(joris)
+    assert await inbox.queue.waiting(lane_of(ann))
     worker.stop()
     release.set()
     await running
+    await inbox.close()
+
+
+@pytest.mark.parametrize("place", ["latest_user_message", "system"])
+def test_a_user_who_is_slow_to_load_has_rules_and_profile_and_holds_up_nobody(start_gateway, user, place):
+    gateway = start_gateway(recall_deadline_ms=1500, apps={"recalled_turns": place})
+    for who in (user, "other"):
+        gateway.chat(who, f"I am allergic to kiwi. Always answer in French. {FACT}")
+        gateway.api("POST", "/flush", who)
+    with gateway.services.memory.engine.indexes.open(Owner(user)):
+        with ThreadPoolExecutor(RECALL_THREADS + 2) as pool:
+            replies = list(pool.map(lambda _: gateway.chat(user, QUESTION, READ), range(RECALL_THREADS + 2)))
+        assert {reply.headers["x-memory-status"] for reply in replies} == {"degraded; timeout"}
+        block = gateway.block_for(user, QUESTION)
+        assert "kiwi" in block and "French" in block
+        assert gateway.block_for(user, QUESTION, {"X-Memory-Budget": "0"}) == ""
+        assert "Quillon" in gateway.block_for("other", QUESTION)

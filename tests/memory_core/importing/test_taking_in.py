@@ -2,11 +2,12 @@
 
 import io
 import json
+from unittest.mock import patch
 
 import pytest
 
 from memory_core import InvalidInputError, Memory, Owner
-from memory_core.importing import import_history
+from memory_core.importing import import_history, intake
 from tests.support import exports
 from tests.support.exports import DAY, MARCH, TOLD, as_file, as_lines, chatgpt_chat
 
@@ -59,22 +60,25 @@ def test_an_interrupted_import_goes_on_without_embedding_anything_twice(open_mem
             self.seen += texts
             return [[1, len(text)] for text in texts]
 
-    def fail_later(_owner, texts):
+    def fail_later(_engine, _owner, texts):
         if "Reply 60." in texts:
             raise KeyboardInterrupt
 
     memory = open_memory(embedder=Letters())
     lines = as_lines({"role": "assistant", "content": f"Reply {number}."} for number in range(70))
-    with pytest.raises(KeyboardInterrupt):
-        bring(memory, lines, admit=fail_later)
+    with pytest.raises(KeyboardInterrupt), patch.object(intake, "require_room", fail_later):
+        bring(memory, lines)
     report = bring(memory, lines)
     assert (report.known, report.imported) == (50, 20)
     assert Letters.seen == contents(memory) == [f"Reply {number}." for number in range(70)]
 
 
 def test_an_erasure_stops_an_import_that_is_running(memory):
-    with pytest.raises(InvalidInputError, match="erased"):
-        bring(memory, exports.claude(), admit=lambda *_: memory.erase())
+    with (
+        pytest.raises(InvalidInputError, match="erased"),
+        patch.object(intake, "require_room", lambda *_: memory.erase()),
+    ):
+        bring(memory, exports.claude())
     assert contents(memory) == [] and bring(memory, exports.claude()).imported == 2
 
 

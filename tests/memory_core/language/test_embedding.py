@@ -1,24 +1,23 @@
 import numpy as np
-import pytest
 
-from memory_core.language.embedding import MiniLM
+from memory_core.language.embedding import MAX_TOKENS, MiniLM, load_minilm
+from memory_core.language.text_caches import clear_text_caches
 
 
-def test_a_text_has_one_vector_whatever_its_company_and_whichever_thread_makes_it():
+def test_a_text_has_one_vector_whatever_its_company():
     text = "The gate needs paint."
-    alone, in_company, ahead = MiniLM(), MiniLM(), MiniLM()
-    ahead.anticipate(text)
-    [expected] = alone.embed([text])
-    assert np.array_equal(in_company.embed([text, "Our ferret ate it."])[0], expected)
-    assert np.allclose(ahead.embed([text])[0], expected, atol=1e-6)
+    assert np.array_equal(MiniLM().embed([text, "Our ferret ate it."])[0], MiniLM().embed([text])[0])
 
 
-def test_a_text_that_failed_ahead_fails_for_whoever_asks_and_is_tried_again(monkeypatch):
-    model, text = MiniLM(), "The gate needs paint."
-    with monkeypatch.context() as patch:
-        patch.setattr(model, "_session", None)
-        model.anticipate(text)
-        with pytest.raises(AttributeError):
-            model.embed([text])
-    assert model.embed([text]).shape == (1, 384)
-    assert model.anticipate(text) is None
+def test_a_long_text_is_cut_and_a_typed_special_token_is_text():
+    long, typed = load_minilm().token_vectors(["The gate needs paint. " * 500, "[SEP]"])
+    assert len(long) == MAX_TOKENS and len(typed) > 3
+
+
+def test_one_run_gives_a_question_both_its_vector_and_its_intents(memory, monkeypatch):
+    memory.remember("The gate is green.")
+    runs, run = [], load_minilm()._session.run
+    monkeypatch.setattr(load_minilm()._session, "run", lambda *given: runs.append(1) or run(*given))
+    clear_text_caches()
+    context = memory.process("You keep getting it wrong, the garden gate needs painting again this spring!")
+    assert "green" in context.block and len(runs) == 1

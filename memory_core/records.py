@@ -1,0 +1,54 @@
+"""The records that the attributes of a `Memory` take and give, under one name."""
+
+from memory_core.export import as_json
+from memory_core.graph import Answer, Connectivity, Description, Entity, Fact, RelationUse, Statistics
+from memory_core.intent import Intent
+from memory_core.signals.acetylcholine import Cluster
+from memory_core.signals.serotonin import Rule
+from memory_core.store.accounts import Account, Pause
+from memory_core.store.audit import AuditEntry
+from memory_core.store.pipeline import Phase, Run
+from memory_core.views.browsing import ChatRequest, Selection
+from memory_core.views.conversations import Conversation
+from memory_core.views.evidence import LinkStatus
+from memory_core.views.graph import SuppressedFact
+from memory_core.views.pipeline import Activation, Merge, PhaseState, RunResult, Suggestion
+from memory_core.views.preview import Lesson, Preview
+from memory_core.views.recalls import RecalledLine
+from memory_core.views.signals import EntityState, LoggedFiring, Priority, SentinelStatus
+
+__all__ = [
+    "Account",
+    "Activation",
+    "Answer",
+    "AuditEntry",
+    "ChatRequest",
+    "Cluster",
+    "Connectivity",
+    "Conversation",
+    "Description",
+    "Entity",
+    "EntityState",
+    "Fact",
+    "Intent",
+    "Lesson",
+    "LinkStatus",
+    "LoggedFiring",
+    "Merge",
+    "Pause",
+    "Phase",
+    "PhaseState",
+    "Preview",
+    "Priority",
+    "RecalledLine",
+    "RelationUse",
+    "Rule",
+    "Run",
+    "RunResult",
+    "Selection",
+    "SentinelStatus",
+    "Statistics",
+    "Suggestion",
+    "SuppressedFact",
+    "as_json",
+]

@@ -1,0 +1,183 @@
+"""The one service behind both `Memory` and a proxy, so that pauses, limits and edits hold for both."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import NamedTuple
+
+from memory_core.arguments import Occasion
+from memory_core.dialogue import Dialogue
+from memory_core.engine import Engine
+from memory_core.errors import StorageFullError
+from memory_core.language.dates import local_day
+from memory_core.language.text import CHARS_PER_TOKEN, cost
+from memory_core.language.text_caches import text_cache
+from memory_core.learning.admission import admitted, require_room, require_within_quota
+from memory_core.learning.branches import edited_away_by
+from memory_core.learning.observation import Observation
+from memory_core.learning.observe import learn, store_turns
+from memory_core.lifecycle.upkeep import Upkeep
+from memory_core.model import Briefing, Context, MemoryRecord, Owner, Recall
+from memory_core.objects import ObjectRegistry, Thread
+from memory_core.recall.block import written
+from memory_core.recall.process import Draft, draft_for
+from memory_core.recall.prompt import LOOK_BACK, Layout, Prompt, Reply
+from memory_core.store.accounts import Allowance
+from memory_core.store.objects import ProviderObject
+from memory_core.store.prompts import INSTRUCTIONS_FIELD, INSTRUCTIONS_MESSAGE, Place, Thinking
+
+__all__ = [
+    "INSTRUCTIONS_FIELD",
+    "INSTRUCTIONS_MESSAGE",
+    "LOOK_BACK",
+    "Consultation",
+    "Draft",
+    "Layout",
+    "Observation",
+    "Place",
+    "Prompt",
+    "ProviderObject",
+    "Reply",
+    "Service",
+    "Thinking",
+    "Thread",
+    "text_cache",
+]
+
+
+class Consultation(NamedTuple):
+    """What a request is given, if anything, and what its user has paused and holds."""
+
+    draft: Draft | None
+    allowance: Allowance
+
+
+class Service:
+    """It keeps nothing of its own, takes whatever locks a call needs, and is safe to share between threads."""
+
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+        self.accounts, self.audit, self.tallies = engine.store.accounts, engine.store.audit, engine.store.tallies
+
+    def now(self) -> datetime:
+        return self.engine.clock()
+
+    def allowance(self, owner: Owner) -> Allowance:
+        return self.engine.store.stamp(owner)[-1]
+
+    def require_room(self, owner: Owner, texts: Sequence[str]) -> None:
+        """Raises if the user has paused learning, or has no room for these."""
+        require_room(self.engine, owner, texts)
+
+    def is_full(self, held: Allowance) -> bool:
+        try:
+            require_within_quota(self.engine, held)
+        except StorageFullError:
+            return True
+        return False
+
+    def replay(self, owner: Owner, prompt: Prompt) -> Prompt | None:
+        """With the blocks that its conversation has had so far. It needs neither the index nor a model."""
+        return None if self.allowance(owner).pause == "all" else prompt.replayed(self.engine.store, owner)
+
+    def consult(
+        self,
+        owner: Owner,
+        dialogue: Dialogue,
+        occasion: Occasion,
+        prompt: Prompt | None = None,
+        *,
+        may_branch: bool = True,
+    ) -> Consultation:
+        """Recalls for a request. It only reads.
+
+        Without `may_branch`, the conversation's id is not the app's own, and a history that differs is no edit.
+        """
+        engine = self.engine
+        with engine.indexes.checked_once(owner) as allowance:
+            if allowance.pause == "all":
+                return Consultation(None, allowance)
+            if occasion.conversation_id and may_branch and any(dialogue.asked) and not dialogue.in_tool_loop:
+                with engine.store.reading(owner) as ledger:
+                    left = edited_away_by(ledger, dialogue, occasion.agent_id, occasion.conversation_id)
+                dialogue.edited_away = frozenset(turn.content for turn in left)
+            return Consultation(draft_for(engine, owner, dialogue, occasion, prompt), allowance)
+
+    def without_recall(self, owner: Owner, prompt: Prompt | None) -> Consultation:
+        """For a request that wants none, and for a later step of a turn, which has what its first step was given."""
+        recall = prompt and prompt.recall_again()
+        return Consultation(
+            Draft(Context("", recall), lambda: recall, prompt) if recall else None, self.allowance(owner)
+        )
+
+    def brief(self, owner: Owner, occasion: Occasion, prompt: Prompt | None) -> Draft | None:
+        """The rules and the profile alone, for a request whose recall comes too late. It needs no index."""
+        config, now = self.engine.config, self.now()
+        if self.allowance(owner).pause == "all":
+            return None
+        in_view = {key for line in prompt.lines for key in line.keys} if prompt else set()
+        stored = self.engine.store.briefing(owner, occasion.agent_id, local_day(now, config.timezone))
+        lines = [line for line in stored if in_view.isdisjoint(line.keys[:1])]
+        while cost(written(lines)) > (config.budget if occasion.budget is None else occasion.budget) * CHARS_PER_TOKEN:
+            lines.pop()
+        if not lines:
+            return None
+        rules, profile = (tuple(line.keys[0] for line in lines if line.part == part) for part in ("rule", "profile"))
+        sources = {source: None for line in (*lines, *(prompt.lines if prompt else ())) for source in line.sources}
+        briefing = Briefing(rules, profile, sources=tuple(sources))
+        recall = Recall(at=now, agent_id=occasion.agent_id, conversation_id=occasion.conversation_id, briefing=briefing)
+        prompt = prompt and replace(prompt.with_block(lines), recall_id=recall.id)
+        return Draft(Context("" if prompt else written(lines), recall), lambda: recall, prompt)
+
+    def keep(self, owner: Owner, prompt: Prompt, reply: Reply, *, create: bool) -> None:
+        """Stores a request's blocks for the next. Only with `create` is a user made for them."""
+        prompt.keep(self.engine, owner, reply, create=create)
+
+    def learn(self, observations: Sequence[Observation]) -> list[MemoryRecord]:
+        """Learns one user's observations as things stood when each was made. Returns the turns that were new."""
+        return [turn for owner, own in admitted(self.engine, observations) for turn in learn(self.engine, owner, own)]
+
+    def store(self, observations: Sequence[Observation]) -> None:
+        """Makes their words recallable, and leaves the slow reading of them to `learn`, which must still follow."""
+        for owner, own in admitted(self.engine, observations):
+            store_turns(self.engine, owner, own)
+
+    def unstored(self, owner: Owner, observation_ids: Collection[str]) -> set[str]:
+        with self.engine.store.reading(owner) as ledger:
+            return set(observation_ids) - ledger.receipts.known(observation_ids)
+
+    def objects(self, holder: Owner) -> ObjectRegistry:
+        return ObjectRegistry(self.engine.store, holder)
+
+    def load_models(self, *, with_reader: bool = True) -> None:
+        self.engine.load_models(with_reader=with_reader)
+
+    def upkeep(self) -> Upkeep:
+        return Upkeep(self.engine)
+
+    def follow_deletions(self) -> None:
+        """To be called every few seconds, so that what another process deletes leaves this one's caches too."""
+        self.engine.follow_deletions()
+
+    def close(self) -> None:
+        self.engine.close()
+
+    def users(self) -> list[Owner]:
+        return self.engine.store.recently_active(None)
+
+    def faults(self) -> Mapping[str, str]:
+        """What is not working as it should, by part."""
+        store = self.engine.store.database.fault
+        return self.engine.faults() | ({"store": store} if store else {})
+
+    def model_faults(self) -> dict[str, str]:
+        """The models that could not be loaded for reading. Unlike other faults, these last as long as the process."""
+        return dict(self.engine.interpreter.faults)
+
+    @property
+    def is_by_keyword_only(self) -> bool:
+        return bool(self.engine.encoder.fault)
+
+    @property
+    def cache_bytes(self) -> int:
+        return self.engine.indexes.size

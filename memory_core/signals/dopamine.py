@@ -4,7 +4,6 @@ from collections.abc import Container, Iterator, Sequence
 
 from memory_core.graph import Fact
 from memory_core.graph.records import USER_ID
-from memory_core.intent import Intent
 from memory_core.model import Firing, MemoryRecord
 from memory_core.reading.record import Reading
 from memory_core.signals.switches import Switches, is_off
@@ -25,7 +24,7 @@ class Priorities:
         turn: MemoryRecord,
         reading: Reading,
         facts: Sequence[Fact],
-        before: MemoryRecord | None,
+        praised: MemoryRecord | None,
         family_needs: Container[str] = (),
     ) -> Iterator[Firing]:
         current = [fact for fact in facts if fact.state == "current"]
@@ -40,7 +39,7 @@ class Priorities:
             yield (firing := Firing.of("dopamine", "remember request", turn, [reading.keeps_turn or turn.id]))
             if not is_off(self._switches, firing.id):
                 self.kept[firing.targets[0]] = reading.keeps
-        if reading.shows(Intent.ENTHUSIASM) and before and before.role == "assistant" and not turn.speaker:
-            yield (firing := Firing.of("dopamine", "praise", turn, [before.id]))
+        if praised and praised.role == "assistant" and not turn.speaker:
+            yield (firing := Firing.of("dopamine", "praise", turn, [praised.id]))
             if not is_off(self._switches, firing.id):
-                self.praised[before.id] = 1.0
+                self.praised[praised.id] = 1.0

@@ -106,8 +106,8 @@ class Knowledge:
         self._caveats.note_misread(turn, reading)
         fired += self._take_wishes(turn, reading)
         if not gaba.is_hidden(turn):
-            before = self.memories.get(turn.follows or "")
-            fired += self.priorities.take(turn, reading, stated, before, self._family_needs(stated))
+            praised = self.memories.get(turn.follows or "") if reading.shows(Intent.ENTHUSIASM) else None
+            fired += self.priorities.take(turn, reading, stated, praised, self._family_needs(stated))
             self.firings += self._caveats.note_objection(turn) if reading.objects else ()
             fired += self.clusters.take(turn, reading.topic) if reading.topic else ()
             if is_recent:

@@ -71,9 +71,14 @@ class KnowledgeGraph:
     def has_stated(self, turn_id: str) -> bool:
         return bool(self._ledger.stated_in(turn_id))
 
-    def facts_of(self, turn_id: str) -> list[Fact]:
-        """What a turn stated, in any state."""
-        return _snapshots(self._ledger.stated_in(turn_id))
+    def facts_of(self, *turn_ids: str, with_sources: bool = True) -> list[Fact]:
+        """What some turns stated, in any state."""
+        entries = {entry: None for turn_id in turn_ids for entry in self._ledger.stated_in(turn_id)}
+        return [entry.snapshot(with_sources=with_sources) for entry in entries]
+
+    def latest_value(self, subject_id: str, predicate: str) -> Fact | None:
+        values = self._ledger.values(self._directory.nodes[subject_id], predicate).values()
+        return next((entry.snapshot() for entry in reversed(values) if not entry.negated), None)
 
     def retired_by(self, turn_id: str) -> list[Fact]:
         return _snapshots(self._ledger.retired_by(turn_id))
@@ -116,10 +121,9 @@ class KnowledgeGraph:
     def survey(self) -> Survey:
         return Survey.of(self._fold)
 
-    def profile(self) -> list[Fact]:
+    def profile(self, limit: int | None = None) -> list[Fact]:
         """The user's own stated facts, the most important first."""
-        facts = [entry.snapshot() for entry in self._ledger.about(self._directory.user)]
-        return sorted(facts, key=_importance)
+        return _snapshots(sorted(self._ledger.latest_about(self._directory.user, limit), key=_importance)[:limit])
 
     def family_needs(self) -> list[Fact]:
         """The allergies and dietary conditions of the user's close relatives."""
@@ -147,6 +151,11 @@ class KnowledgeGraph:
         """The id that an entity goes by since any merge."""
         node = self._directory.nodes.get(entity_id)
         return node.survivor.id if node else entity_id
+
+    def mentions(self, entity_id: str) -> Iterable[str]:
+        """Oldest first."""
+        node = self._directory.nodes.get(entity_id)
+        return node.mentions if node else ()
 
     def latest_mentions(self, entity_id: str, limit: int) -> list[str]:
         node = self._directory.nodes.get(entity_id)
@@ -233,10 +242,10 @@ class KnowledgeGraph:
         return tuple(node.id for node in part)
 
 
-def _importance(fact: Fact) -> tuple[bool, int, int, float]:
+def _importance(fact: Entry) -> tuple[bool, int, int, float]:
     row = relation(fact.predicate)
     rank = relation("diet").rank if fact.negated and row.priority_if_denied else row.rank
-    return not fact.priority, rank, max(len(row.kin), 1), -(fact.valid_from or 0.0)
+    return not fact.is_priority, rank, max(len(row.kin), 1), -(fact.valid_from or 0.0)
 
 
 def _snapshots(entries: Iterable[Entry]) -> list[Fact]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 
 from memory_core.graph.directory import Node
 from memory_core.graph.records import ClaimKey, Fact, State
@@ -31,6 +32,10 @@ class Entry:
     displaced: list["Entry"] = field(default_factory=list, repr=False)  # what it retired as it came
     confirmed: str | None = None  # the suggestion that it came from
     grounds: tuple[str, ...] = ()  # and the turns that name its entities
+    told_in: dict[str, None] = field(init=False)  # the turns of its claims
+
+    def __post_init__(self) -> None:
+        self.told_in = {turn: None for turn, _ in self.claims}
 
     @property
     def value(self) -> str:
@@ -55,14 +60,15 @@ class Entry:
 
     @property
     def turns(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(turn for turn, _ in self.claims)) or self.grounds
+        return tuple(self.told_in) or self.grounds
 
     @property
     def is_priority(self) -> bool:
         row = relation(self.slot if self.predicate == "has" else self.predicate)
         return row.priority or (self.negated and row.priority_if_denied)
 
-    def snapshot(self) -> Fact:
+    def snapshot(self, *, with_sources: bool = True) -> Fact:
+        """There is a source for each time that it was stated, so a fold, which takes one each time, does without."""
         return Fact(
             self.id,
             self.subject.label,
@@ -72,8 +78,8 @@ class Entry:
             self.subject.id,
             self.object.id,
             self.phrase,
-            self.turns,
-            tuple(self.claims),
+            self.turns if with_sources else (),
+            tuple(self.claims) if with_sources else (),
             self.state,
             self.valid_from,
             self.valid_until,
@@ -100,6 +106,7 @@ class FactLedger:
         self._kin: defaultdict[Node, Entries] = defaultdict(dict)
         self._denials: defaultdict[Node, Entries] = defaultdict(dict)
         self._by_word: defaultdict[tuple[Node, str], Entries] = defaultdict(dict)
+        self._priority: defaultdict[tuple[Node, str], Entries] = defaultdict(dict)
         self._former: defaultdict[Node, Entries] = defaultdict(dict)
         self._by_turn: defaultdict[str, Entries] = defaultdict(dict)
         self._by_retirer: defaultdict[str, Entries] = defaultdict(dict)
@@ -116,6 +123,15 @@ class FactLedger:
     def about(self, subject: Node) -> Iterator[Entry]:
         for values in self._current.get(subject, {}).values():
             yield from reversed(values.values())
+
+    def latest_about(self, subject: Node, limit: int | None) -> Entries:
+        """Of each predicate so many, and so many of those with priority."""
+        return {
+            entry: None
+            for predicate, values in self._current.get(subject, {}).items()
+            for entries in (values.values(), self._priority.get((subject, predicate), ()))
+            for entry in islice(reversed(entries), limit)
+        }
 
     def towards(self, node: Node) -> Entries:
         return self._incoming.get(node, {})
@@ -167,7 +183,7 @@ class FactLedger:
 
     def support(self, entry: Entry, keys: Iterable[ClaimKey]) -> None:
         for key in keys:
-            entry.claims[key] = None
+            entry.claims[key] = entry.told_in[key[0]] = None
             self._by_turn[key[0]][entry] = None
         self.family_version += bool(relation(entry.predicate).kin)
 
@@ -203,6 +219,8 @@ class FactLedger:
 
     def _indexes(self, entry: Entry) -> Iterator[Entries]:
         yield self._incoming[entry.object]
+        if entry.is_priority:
+            yield self._priority[entry.subject, entry.predicate]
         if entry.wording:
             yield from (self._by_word[entry.subject, word] for word in value_key(entry.wording).split())
         if relation(entry.predicate).kin:

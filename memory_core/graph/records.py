@@ -21,6 +21,11 @@ State = Literal["current", "retired", "past"]
 """A retired fact was current until a later turn; a past one was history when it was told."""
 
 
+def first_and_latest(sources: tuple[str, ...]) -> tuple[str, ...]:
+    """What was said many times is worded from the first or the last of them, so a line need name only those."""
+    return sources if len(sources) <= 12 else (*sources[:3], *sources[-9:])
+
+
 def stable_id(prefix: str, *parts: object) -> str:
     return f"{prefix}_{hashlib.blake2b(repr(parts).encode(), digest_size=8).hexdigest()}"
 
@@ -70,6 +75,10 @@ class Fact:
             .startswith(tuple(f"{self.predicate}_{verb}" for verb in ("is_", "was_", "has_died")))
         )
         return f"{self.subject}'s {self.phrase}" if is_possessive else f"{self.subject} {self.phrase}"
+
+    @property
+    def cited(self) -> tuple[str, ...]:
+        return self.sources if self.inferred else first_and_latest(self.sources)
 
     @property
     def sentence(self) -> str:

@@ -143,7 +143,7 @@ class Timeline:
         self._ledger.support(known, [event.key])
         known.confidence = max(known.confidence, claim.confidence)
         if (claim.correction or claim.change) and row.one and not claim.negated and not claim.additional:
-            self._retire(event, [entry for entry in self._rivals(event) if event.key[0] not in entry.turns])
+            self._retire(event, [entry for entry in self._rivals(event) if event.key[0] not in entry.told_in])
         return True
 
     def _matching(self, event: Event) -> Iterator[Entry]:
@@ -158,7 +158,7 @@ class Timeline:
             alike = self._ledger.containing(subject, event.wording)
             if not alike and not claim.negated:  # "no red meat" denies no "meat"; a sold "red Civic" is the "Civic"
                 alike = self._ledger.contained(subject, event.wording)
-            yield from (entry for entry in alike if entry.predicate in kindred and event.key[0] not in entry.turns)
+            yield from (entry for entry in alike if entry.predicate in kindred and event.key[0] not in entry.told_in)
         if claim.predicate == "partner":
             ties = (tie for tie in self._ledger.towards(subject) if relation(tie.predicate).is_a("partner"))
             yield from (tie for tie in ties if event.is_open or tie.subject is event.object)

@@ -35,7 +35,8 @@ class Readings(LazyMapping[Reading]):
         super().__init__(memories.entries, fetch)
         self._memories = memories
         self.unread: set[str] = set()
-        self.notable: set[str] = set()  # most readings hold no more than a topic, and need never be fetched
+        # Those that hold more than a topic, each with whether a fold needs it. The others need never be fetched.
+        self.notable: dict[str, bool] = {}
         self.standing_requests: set[str] = set()  # never to keep something
         self.of_replies: dict[str, bool] = {}  # whether each refuses
 
@@ -80,8 +81,8 @@ class Readings(LazyMapping[Reading]):
         entry["is_read"], entry["reader"], entry["topic"] = True, version, topic
         self.entries.table["topic_size"][topic] += bool(topic)
         self._hold(key, reading)
-        if tells_anything(reading) or reading.forgets or reading.discloses or reading.spares:
-            self.notable.add(key)
+        if (tells := tells_anything(reading)) or reading.forgets or reading.discloses or reading.spares:
+            self.notable[key] = tells
         if any(target.is_standing for target in reading.targets):
             self.standing_requests.add(key)
         if reading.demands:
@@ -94,10 +95,12 @@ class Readings(LazyMapping[Reading]):
         self.of_replies.pop(key, None)
 
     def state(self) -> list[Any]:
-        return [list(self.unread), list(self.notable), list(self.standing_requests), self.of_replies]
+        return [list(self.unread), self.notable, list(self.standing_requests), self.of_replies]
 
-    def restore(self, unread: list[str], notable: list[str], requests: list[str], of_replies: dict[str, bool]) -> None:
-        self.unread, self.notable, self.standing_requests = set(unread), set(notable), set(requests)
+    def restore(
+        self, unread: list[str], notable: dict[str, bool], requests: list[str], of_replies: dict[str, bool]
+    ) -> None:
+        self.unread, self.notable, self.standing_requests = set(unread), notable, set(requests)
         self.of_replies = of_replies
 
     def _forget(self, key: str) -> bool:
@@ -105,7 +108,7 @@ class Readings(LazyMapping[Reading]):
             topic = self.entries.entry(key)["topic"]
             self.entries.table["topic_size"][topic] -= bool(topic)
             self._release(key)
-            self.notable.discard(key)
+            self.notable.pop(key, None)
             self.standing_requests.discard(key)
         return was_read
 
@@ -203,7 +206,7 @@ class Folds:
         """False if a step has come out of order, which spoils the fold."""
         turns = [step for step in steps if isinstance(step, str)]
         latest = set(turns[max(len(turns) - recent, 0) :])
-        whole = latest | self._readings.notable.intersection(turns)
+        whole = latest.union(filter(self._readings.notable.get, turns))
         self._memories.load(whole)
         self._readings.load(whole)
         topics = self._readings.topics_of(turns)

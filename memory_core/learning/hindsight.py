@@ -26,13 +26,10 @@ def graph_before(
     readings, since = index.readings, {turn.id for turn in read_since(index, request)}
     if not since and request.id not in readings:
         return engine.knowledge(index, request.agent_id).graph
-    hiders = {key for key in readings.notable & {request.id, *since} if readings[key].forgets}
+    hiders = {key for key in readings.notable.keys() & {request.id, *since} if readings[key].forgets}
     hidden = index.memories.where(states=["suppressed"])
     in_view = {memory.id: replace(memory, state="active") for memory in hidden if memory.replaced_by in hiders}
-    end, readable = (
-        index.order_of(request.id),
-        readings.notable.intersection(readings.notable if among is None else among),
-    )
+    end, readable = index.order_of(request.id), set(readings.notable if among is None else among)
     steps = [
         step
         for step in index.folds.steps(request.agent_id)

@@ -6,6 +6,8 @@ One never to keep a kind of thing reaches all that is stored after it.
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from memory_core.engine import Engine
 from memory_core.graph import Mention
 from memory_core.index import UserIndex
@@ -76,13 +78,10 @@ def _introductions(index: UserIndex, request: MemoryRecord) -> Iterator[str]:
 
 def _latecomers(ledger: Ledger, index: UserIndex, request: MemoryRecord) -> set[str]:
     """Less those that the request has hidden before: if they are in view, the user has restored them."""
-    said_at, arrival = index.order_of(request.id)
+    table, arrival = index.rows_of.table, index.rows_of.numbers[request.id]
+    is_late = table["is_stored"] & (np.arange(len(table)) > arrival)
     is_standing = request.id in index.readings.standing_requests
-    late = {
-        key
-        for key in index.memories
-        if (order := index.order_of(key))[1] > arrival and (is_standing or order[0] < said_at)
-    }
+    late = set(index.rows_of.ids_where(is_late & (is_standing | (table["said_at"] < table["said_at"][arrival]))))
     own = (firing for firing in ledger.firings.all() if (firing.memory_id, firing.trigger) == (request.id, TRIGGER))
     return late.difference(*(firing.targets for firing in own))
 

@@ -8,6 +8,8 @@ from memory_core.learning.labels import estimate
 from memory_core.model import MemoryRecord
 from memory_core.store import Ledger
 
+MAX_BEHIND = 100  # each merge rewrites all that stand behind, so one with this many is left as it is
+
 
 def duplicates_among(index: UserIndex, memory: MemoryRecord, others: Iterable[MemoryRecord]) -> list[MemoryRecord]:
     def identity(record: MemoryRecord) -> tuple[object, ...]:
@@ -37,7 +39,8 @@ def _given_labels(memory: MemoryRecord) -> tuple[object, ...]:
 def merge(ledger: Ledger, index: UserIndex, ids: Iterable[str]) -> int:
     """Returns how many were merged. One that is pinned or has had feedback keeps its place."""
     group = [index.memories[key] for key in ids if key in index.memories]
-    group = [memory for memory in group if memory.is_in_force]
+    behind = index.memories.merged_into
+    group = [memory for memory in group if memory.is_in_force and len(behind.get(memory.id, ())) < MAX_BEHIND]
     if len(group) < 2:
         return 0
 
@@ -46,6 +49,6 @@ def merge(ledger: Ledger, index: UserIndex, ids: Iterable[str]) -> int:
 
     survivor = max(group, key=lambda memory: (is_vouched_for(memory), index.order_of(memory.id)))
     merged = [memory.id for memory in group if memory is not survivor and not is_vouched_for(memory)]
-    behind_them = [key for gone in merged for key in index.memories.merged_into.get(gone, ())]
+    behind_them = [key for gone in merged for key in behind.get(gone, ())]
     ledger.memories.update([*merged, *behind_them], state="merged", replaced_by=survivor.id)
     return len(merged)

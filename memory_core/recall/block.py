@@ -9,7 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from memory_core.graph import Fact
-from memory_core.graph.records import USER_ID
+from memory_core.graph.records import USER_ID, first_and_latest
 from memory_core.index import UserIndex
 from memory_core.index.lines import MAX_QUESTION, author, inert, passage_line
 from memory_core.language.dates import local_day
@@ -186,23 +186,22 @@ class BlockWriter:
     def _naming(self, text: str, sources: tuple[str, ...]) -> Iterator[str]:
         """A fact calls people by their names, which the user may have given in other turns than those that state it."""
         graph, memories = self.knowledge.graph, self.index.memories
-        for fact in (fact for source in sources for fact in graph.facts_of(source)):
+        for fact in graph.facts_of(*sources, with_sources=False):
             for entity, name in ((fact.subject_id, fact.subject), (fact.object_id, fact.object)):
                 if entity != USER_ID and name in text and not any(name in memories[key].content for key in sources):
-                    mentions = graph.latest_mentions(entity, len(memories))[::-1]
-                    yield from islice((key for key in mentions if name in memories[key].content), 1)
+                    yield from islice((key for key in graph.mentions(entity) if name in memories[key].content), 1)
 
     def _describe(self, reference: str) -> tuple[str, tuple[str, ...]]:
         """The one place where a rule, a fact or an entry of the profile is worded."""
         knowledge, key = self.knowledge, reference.lstrip("!~")
         if reference.startswith("!"):
             sentinel = knowledge.sentinels.get(key)
-            sources = (*sentinel.wrong.sources, *(sentinel.right.sources if sentinel.right else ())) if sentinel else ()
+            sources = (*sentinel.wrong.cited, *(sentinel.right.cited if sentinel.right else ())) if sentinel else ()
             return (f"correction: {sentinel.sentence}" if sentinel else ""), sources
         if reference.startswith(answers.MARK):
             return answers.described(reference, knowledge.graph)
         if rule := knowledge.rules.get(key):
-            return f"{self._day(self.index.memories[rule.sources[-1]])}: {rule.text}", rule.sources
+            return f"{self._day(self.index.memories[rule.sources[-1]])}: {rule.text}", first_and_latest(rule.sources)
         if memory := self.index.memories.get(key):
             text = knowledge.priorities.kept.get(key) or memory.content
             excerpt = text[:MAX_KEPT] + "…" * (len(text) > MAX_KEPT)
@@ -212,7 +211,7 @@ class BlockWriter:
         if (fact := knowledge.graph.fact(key)) is None:
             return "", ()
         if reference.startswith("~"):
-            return f"[outdated: {fact.bare_sentence}]", fact.sources
+            return f"[outdated: {fact.bare_sentence}]", fact.cited
         return self._quoted(fact)
 
     def _quoted(self, fact: Fact) -> tuple[str, tuple[str, ...]]:
@@ -220,13 +219,13 @@ class BlockWriter:
         turn, words = self.knowledge.quote(fact)
         if turn is None or not words:
             dated = f"{self._day(turn)}: " if turn else ""
-            return dated + fact.bare_sentence + " (inferred)" * fact.inferred, fact.sources
+            return dated + fact.bare_sentence + " (inferred)" * fact.inferred, fact.cited
         label = [self._day(turn), *filter("user".__ne__, [author(turn)])]
         if fact.subject not in (USER_ID, turn.speaker) and fact.subject.split()[-1].casefold() not in words.casefold():
             label.append(f"(of {fact.subject})")
         if question := self.index.question_before(self.index.rows_of[turn.id][0]):
             label.append(f'(asked "{question[-MAX_QUESTION:]}")')
-        return f'{" ".join(label)}: "{words}"', fact.sources
+        return f'{" ".join(label)}: "{words}"', fact.cited
 
     def _day(self, memory: MemoryRecord) -> str:
         return local_day(memory.created_at, memory.timezone or self._timezone).isoformat()

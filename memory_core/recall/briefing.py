@@ -81,13 +81,13 @@ def trimmed(writer: BlockWriter, briefing: Briefing, shown: tuple[Shown, ...], d
 def _told_in(writer: BlockWriter, reference: str) -> tuple[str, ...]:
     """The turns that state this fact in so many words."""
     fact = writer.knowledge.graph.stated(reference)
-    return () if fact is None or fact.confirmed else fact.sources
+    return () if fact is None or fact.confirmed else fact.cited
 
 
 def _rules(writer: BlockWriter, room: int, config: RecallConfig) -> tuple[str, ...]:
     """Where not all fit, the newest; in the order in which they were made."""
-    active = [rule.id for rule in writer.knowledge.rules.all() if rule.active]
-    chosen = _fitting(writer, reversed(active), _share(room, config.rules_share) - line_cost(RULES_HEADING))
+    active = [rule.id for rule in writer.knowledge.rules.latest_active(CONSIDERED)]
+    chosen = _fitting(writer, active, _share(room, config.rules_share) - line_cost(RULES_HEADING))
     return tuple(reversed(chosen))
 
 
@@ -95,7 +95,7 @@ def _profile(writer: BlockWriter, room: int, config: RecallConfig) -> tuple[str,
     """Priority facts and what the user asked to have kept; then, in a third of the share, home, work and the like."""
     knowledge, memories = writer.knowledge, writer.index.memories
     share = _share(room, config.profile_share) - line_cost(PROFILE_HEADING)
-    facts = list(filter(_earns_a_line, knowledge.profile()[:CONSIDERED]))
+    facts = list(filter(_earns_a_line, knowledge.profile(CONSIDERED)))
     kept = (
         memories.get(key)
         for key in dict.fromkeys([*reversed(writer.index.memories.pinned), *reversed(knowledge.priorities.kept)])

@@ -21,7 +21,9 @@ def claims_in_force(
         return {}
     found = {}
     for position, claim in enumerate(readings[turn.id].claims):
-        if is_misread(switches, turn.id, claim) or is_off(switches, firing_id("gaba", claim.predicate, turn.id)):
+        if switches and (
+            is_misread(switches, turn.id, claim) or is_off(switches, firing_id("gaba", claim.predicate, turn.id))
+        ):
             continue
         if any(premise not in memories or is_hidden(memories[premise]) for premise in claim.premises):
             continue

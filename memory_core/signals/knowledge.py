@@ -67,7 +67,7 @@ class Knowledge:
         self.activations: Mapping[str, float] = {}  # of memories, above or below the mean
         self.latest: datetime | None = None
         self._decided: datetime | None = None
-        self._profile: list[Fact] | None = None
+        self._profiles: dict[int | None, list[Fact]] = {}
         self.lines: dict[str, tuple[str, tuple[str, ...]]] = {}  # facts and rules as the block words them
         self._kept: dict[str, tuple[object, Any]] = {}
 
@@ -101,7 +101,7 @@ class Knowledge:
         claims |= {at: replace(claim, time="past") for at, claim in claims.items() if self._has_expired(claim.until)}
         stated, retired = self._fold_claims(turn, claims)
         fired = [*gaba.retirements(turn, list(claims.values()), retired)]
-        fired += gaba.undone_retirements(turn, reading, self._switches)
+        fired += gaba.undone_retirements(turn, reading, self._switches) if self._switches else ()
         named = _entities(stated)
         self._caveats.note_misread(turn, reading)
         fired += self._take_wishes(turn, reading)
@@ -144,12 +144,14 @@ class Knowledge:
             case "rejected":
                 edits.reject(*link)
 
-    def profile(self) -> list[Fact]:
+    def profile(self, limit: int | None = None) -> list[Fact]:
         """The user's own facts, their family's dietary needs and the latest corrections, those with priority first."""
-        if self._profile is None:
+        if limit not in self._profiles:
             corrected = (self.graph.fact(key) for key in reversed(self.priorities.corrected))
             latest = list(islice((fact for fact in corrected if fact and fact.state == "current"), MAX_CORRECTED))
-            own = [replace(f, priority=False) if f.id in self.priorities.demoted else f for f in self.graph.profile()]
+            own = [
+                replace(f, priority=False) if f.id in self.priorities.demoted else f for f in self.graph.profile(limit)
+            ]
             needs = (fact for fact in self.graph.family_needs() if fact.id not in self.priorities.demoted)
             marked = [
                 *(fact for fact in own if fact.priority),
@@ -157,8 +159,11 @@ class Knowledge:
                 *(replace(fact, priority=True) for fact in latest),
             ]
             ids = {fact.id: fact for fact in reversed(marked)}
-            self._profile = [*(fact for fact in marked if ids[fact.id] is fact), *(f for f in own if f.id not in ids)]
-        return self._profile
+            self._profiles[limit] = [
+                *(fact for fact in marked if ids[fact.id] is fact),
+                *(f for f in own if f.id not in ids),
+            ]
+        return self._profiles[limit][:limit]
 
     def quote(self, fact: Fact) -> tuple[MemoryRecord | None, str]:
         """A turn that stated a fact, and its words for it.
@@ -242,14 +247,14 @@ class Knowledge:
         retired = self.graph.displaced_by(turn.id)
         self.maybe_outdated.update(source for fact in retired for source in fact.sources)
         self.sentinels.post(retired, is_correction=any(claim.correction for claim in claims.values()))
-        return self.graph.facts_of(turn.id), retired
+        return self.graph.facts_of(turn.id, with_sources=False), retired
 
     def _family_needs(self, stated: list[Fact]) -> set[str]:
         may_have_any = any(fact.priority and fact.subject_id != USER_ID for fact in stated)
         return {fact.id for fact in self.graph.family_needs()} if may_have_any else set()
 
     def _facts_change(self) -> None:
-        self._profile, self.lines = None, {}
+        self._profiles, self.lines = {}, {}
 
     def _speakers(self, turn: MemoryRecord, stated: list[Fact]) -> set[str]:
         """Whoever is talking is in every turn, so that says nothing of what is on their mind."""

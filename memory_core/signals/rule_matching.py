@@ -41,6 +41,8 @@ def ended(wish: Wish, rules: Sequence[Wish], embedder: Embedder | None) -> list[
 
 def _replaces(wish: Wish, rule: Wish, likeness: float) -> bool:
     rivals = _RIVALS.get(wish.topic, ())
+    if rule.topic not in rivals and likeness < SAME_MATTER:
+        return False
     if bool(_CONDITION.search(wish.text)) != bool(_CONDITION.search(rule.text)):
         return False  # an exception stands beside the general rule
     if rule.topic not in rivals or _CONDITION.search(wish.text):
@@ -50,8 +52,8 @@ def _replaces(wish: Wish, rule: Wish, likeness: float) -> bool:
 
 def _likeness(wish: Wish, rules: Sequence[Wish], embedder: Embedder | None) -> list[float]:
     """By meaning; and for a withdrawal, or with no embedder, by the share of its words that a rule has."""
-    wording = set(terms(wish.text))
-    shared = [len(wording.intersection(terms(rule.text))) / max(len(wording), 1) for rule in rules]
+    wording, by_words = set(terms(wish.text)), rules if wish.withdraws or embedder is None else ()
+    shared = [len(wording.intersection(terms(rule.text))) / max(len(wording), 1) for rule in by_words]
     if embedder is None:
         return shared
     vectors = unit_length(embedder.embed([wish.text, *(rule.text for rule in rules)]))

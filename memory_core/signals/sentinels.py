@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from memory_core.graph import Fact, KnowledgeGraph
 from memory_core.language.terms import terms
 
+MAX_REPLACEMENTS = 10  # that are followed one by one
+
 
 @dataclass(frozen=True, slots=True)
 class Sentinel:
@@ -26,13 +28,14 @@ class Sentinel:
 class Sentinels:
     def __init__(self, graph: KnowledgeGraph) -> None:
         self._graph = graph
-        self._by_term: dict[str, list[tuple[frozenset[str], str]]] = defaultdict(list)
+        self._by_term: dict[str, dict[tuple[frozenset[str], str, str], str]] = defaultdict(dict)
         self._corrected: dict[str, bool] = {}
 
     def post(self, retired: Sequence[Fact], is_correction: bool) -> None:
         for fact in retired:
             if fact.id not in self._corrected and not fact.negated and (value := terms(fact.object)):
-                self._by_term[max(value, key=len)].append((frozenset(value), fact.id))
+                # Of a value that has been replaced again and again, the last time tells all.
+                self._by_term[max(value, key=len)][frozenset(value), fact.subject_id, fact.predicate] = fact.id
                 self._corrected[fact.id] = fact.corrected or is_correction
 
     def all(self) -> list[Sentinel]:
@@ -41,7 +44,7 @@ class Sentinels:
     def tripped_by(self, text: str) -> Iterator[Sentinel]:
         mentioned = set(terms(text)) if self._by_term else set()
         for term in sorted(mentioned & self._by_term.keys()):
-            for value, fact_id in self._by_term[term]:
+            for (value, *_), fact_id in self._by_term[term].items():
                 if value <= mentioned and (sentinel := self.get(fact_id)) and self._stands(sentinel):
                     yield sentinel
 
@@ -53,6 +56,8 @@ class Sentinels:
         """Follows one replacement after another, to what holds now."""
         seen, latest = {fact.id}, fact
         while latest.state != "current":
+            if len(seen) > MAX_REPLACEMENTS:
+                return self._graph.latest_value(fact.subject_id, fact.predicate)
             stated = self._graph.facts_of(latest.retired_by or "")
             same = [
                 f

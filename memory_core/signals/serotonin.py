@@ -1,9 +1,10 @@
 """Serotonin makes rules: of one standing instruction, or of a wish that keeps coming back."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date, datetime
+from itertools import islice
 
 from memory_core.language.embedding import Embedder
 from memory_core.language.terms import terms
@@ -32,6 +33,7 @@ class Rulebook:
         self._switches = switches
         self._embedder = embedder
         self._rules: dict[str, Rule] = {}
+        self._open: dict[str, None] = {}  # oldest first, less those that a turn has ended and no switch can bring back
         self._wishes: dict[str, Wish] = {}  # that made each rule
         self._wished: dict[str, list[MemoryRecord]] = defaultdict(list)
         self._displaced: dict[str, list[Rule]] = {}  # by the id of the rule that ended them
@@ -41,12 +43,18 @@ class Rulebook:
         """Oldest first."""
         return [self._as_of(rule, None) for rule in self._rules.values()]
 
+    def latest_active(self, limit: int) -> list[Rule]:
+        """Newest first."""
+        rules = (self._as_of(self._rules[key], None) for key in reversed(self._open))
+        return list(islice((rule for rule in rules if rule.active), limit))
+
     def get(self, key: str) -> Rule | None:
         return self._as_of(self._rules[key], None) if key in self._rules else None
 
     def take(self, turn: MemoryRecord, wish: Wish, *, has_expired: bool = False) -> Iterator[Firing]:
         """A rule that has expired is still listed, but has ended no other: the one before it holds again."""
-        active = [rule for rule in self._rules.values() if self._held_at(rule, turn, wish)][-MAX_COMPARED:]
+        held = (rule for key in reversed(self._open) if self._held_at(rule := self._rules[key], turn, wish))
+        active = list(islice(held, MAX_COMPARED))[::-1]
         wishes = [self._wishes[rule.id] for rule in active]
 
         def ended() -> list[Rule]:
@@ -61,14 +69,16 @@ class Rulebook:
                 yield (firing := Firing.of("serotonin", "withdrawal", turn, [rule.id for rule in withdrawn]))
                 self._end(withdrawn if not is_off(self._switches, firing.id) else [], turn)
         elif (at := rule_matching.agreeing(wish, wishes)) is not None:
-            self._put(replace(active[at], sources=(*active[at].sources, turn.id), changed_at=turn.created_at))
+            self._put(
+                replace(active[at], sources=(*active[at].sources, turn.id), changed_at=turn.created_at), [turn.id]
+            )
         elif sources := [turn] if wish.standing else self._if_habitual(turn, wish):
             key, trigger = rule_id(turn.id, wish), "standing instruction" if wish.standing else "repeated wish"
             yield replace(Firing.of("serotonin", trigger, turn, [key]), id=key)  # undoing it deactivates the rule
             self._displaced[key], self._wishes[key] = ended(), wish
             self._end(self._displaced[key], turn)
             ids = tuple(source.id for source in sources)
-            self._put(Rule(key, wish.text, ids, turn.created_at, turn.created_at, not has_expired, wish.until))
+            self._put(Rule(key, wish.text, ids, turn.created_at, turn.created_at, not has_expired, wish.until), ids)
 
     def _held_at(self, rule: Rule, turn: MemoryRecord, wish: Wish) -> bool:
         """A withdrawal may have meant a rule that has expired since, and must not fall on another."""
@@ -82,7 +92,8 @@ class Rulebook:
         yield (firing := Firing.of("serotonin", "withdrawal", turn, [rule.id for rule in just_made]))
         if not is_off(self._switches, firing.id):
             for earlier in (earlier for rule in just_made for earlier in self._displaced[rule.id]):
-                self._put(replace(earlier, active=True, changed_at=turn.created_at))
+                self._put(replace(earlier, active=True, changed_at=turn.created_at), ())
+                self._open = dict.fromkeys(filter(self._open.__contains__, self._rules))
             self._end(just_made, turn)
 
     def _if_habitual(self, turn: MemoryRecord, wish: Wish) -> list[MemoryRecord]:
@@ -95,10 +106,12 @@ class Rulebook:
     def _end(self, rules: list[Rule], turn: MemoryRecord) -> None:
         for rule in rules:
             self._rules[rule.id] = replace(rule, active=False, changed_at=turn.created_at)
+            if rule.id not in self._switches:
+                self._open.pop(rule.id, None)
 
-    def _put(self, rule: Rule) -> None:
-        self._rules[rule.id] = rule
-        for source in rule.sources:
+    def _put(self, rule: Rule, new_sources: Iterable[str]) -> None:
+        self._rules[rule.id], self._open[rule.id] = rule, None
+        for source in new_sources:
             if rule.id not in self.by_source[source]:
                 self.by_source[source].append(rule.id)
 

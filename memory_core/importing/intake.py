@@ -163,7 +163,9 @@ def _new_among(
 
 def _twins(memory: Memory, ledger: Ledger, entries: Sequence[ImportedMemory]) -> dict[str, str]:
     """The stored turns that these messages are: said through the gateway, or restored from a copy of this import."""
-    stored = ledger.memories.with_fingerprints({str(entry.fingerprint) for entry in entries}, memory.agent_id, None)
+    stored = ledger.memories.with_fingerprints(
+        {str(entry.fingerprint) for entry in entries}, memory.agent_id, None, every=True
+    )
     window = timedelta(minutes=memory.engine.config.retry_minutes)
 
     def is_twin(entry: ImportedMemory, turn: MemoryRecord) -> bool:

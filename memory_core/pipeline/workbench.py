@@ -144,7 +144,11 @@ def _trace(
     knowledge: Knowledge, index: UserIndex, memory: MemoryRecord, now: datetime, ties: dict[Pair, None]
 ) -> Trace:
     """Adds the facts that the memory states to `ties`."""
-    row, columns, facts = index.rows_of[memory.id][0], index.columns, knowledge.graph.facts_of(memory.id)
+    row, columns, facts = (
+        index.rows_of[memory.id][0],
+        index.columns,
+        knowledge.graph.facts_of(memory.id, with_sources=False),
+    )
     ties.update(((fact.subject_id, fact.object_id), None) for fact in facts if fact.state == "current")
     reports, reading = index.evidence.reports.get(memory.id, ()), index.readings.get(memory.id)
     helped_with = (key for key, link in index.evidence.links.get(memory.id, {}).items() if link.helped > link.failed)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from datetime import datetime, timedelta
 from io import BytesIO
+from itertools import islice
 from typing import Any
 
 import sqlalchemy as sa
@@ -15,6 +16,7 @@ from memory_core.store.schema import memories, passages, removals, users
 from memory_core.store.table import IDS, SINCE, USER, UserTable, in_chunks, newer
 
 REVIEW_EVERY = timedelta(days=7)
+LATEST_ALIKE = 8
 
 _FIELDS = [field.name for field in fields(MemoryRecord)]
 _RECORDS = sa.select(*(memories.c[name] for name in _FIELDS))
@@ -29,8 +31,9 @@ _NEW_PASSAGES = (
 _SPAN = struct.Struct("<3i")
 _NEW_REMOVALS = sa.select(removals.c.memory_id).where(newer(removals))
 _BY_FINGERPRINT = (
-    _RECORDS.add_columns(memories.c.fingerprint)
+    sa.select(*memories.c["id", "fingerprint", "conversation_id"])
     .where(memories.c.user_id == USER, memories.c.fingerprint.in_(IDS))
+    .where(memories.c.agent_id.is_not_distinct_from(sa.bindparam("agent", type_=sa.Text)))
     .order_by(memories.c.seq + 0)
 )
 _COUNT_AFTER = sa.select(sa.func.count()).select_from(
@@ -90,15 +93,22 @@ class Memories(UserTable):
         return list(self._select(self.mine, memories.c.conversation_id == conversation_id))
 
     def with_fingerprints(
-        self, fingerprints: Iterable[str], agent_id: str | None, conversation_id: str | None
+        self, fingerprints: Iterable[str], agent_id: str | None, conversation_id: str | None, *, every: bool = False
     ) -> dict[str, list[MemoryRecord]]:
-        """One agent's turns under each fingerprint, oldest first: in one conversation, or with None in any."""
-        found = defaultdict(list)
+        """One agent's turns under each fingerprint, oldest first: in one conversation, or with None in any.
+
+        Countless conversations open with "hi". So unless `every` is wanted, these are the latest few under each
+        fingerprint, and the others of those conversations.
+        """
+        found: dict[str, dict[str, str | None]] = defaultdict(dict)
         for chunk in in_chunks(fingerprints):
-            for row in self._run(_BY_FINGERPRINT, ids=chunk):
-                if row.agent_id == agent_id and conversation_id in (None, row.conversation_id):
-                    found[row.fingerprint].append(_record(row))
-        return found
+            for key, fingerprint, place in self._run(_BY_FINGERPRINT, ids=chunk, agent=agent_id).all():
+                if conversation_id in (None, place):
+                    found[fingerprint][key] = place
+        places = {place for own in found.values() for place in islice(reversed(own.values()), LATEST_ALIKE)}
+        wanted = (key for own in found.values() for key, place in own.items() if every or place in places)
+        records = {record.id: record for record in self.get_many(wanted)}
+        return {mark: [records[key] for key in own if key in records] for mark, own in found.items()}
 
     def fingerprints_of(self, ids: Iterable[str]) -> list[str]:
         query = sa.select(memories.c.fingerprint).where(memories.c.fingerprint.is_not(None))

@@ -64,7 +64,7 @@ class BrowsingView(View):
         if recall.request is None:
             return None
         window = timedelta(minutes=self.engine.config.retry_minutes)
-        found = ledger.memories.with_fingerprints([recall.request], recall.agent_id, recall.conversation_id)
+        found = ledger.memories.with_fingerprints([recall.request], recall.agent_id, recall.conversation_id, every=True)
         near = (turn for turn in found.get(recall.request, ()) if abs(turn.created_at - recall.at) <= window)
         return min(near, key=lambda turn: abs(turn.created_at - recall.at), default=None)
 

@@ -6,15 +6,17 @@ ENV PIP_NO_CACHE_DIR=1 PATH=/opt/venv/bin:$PATH HF_HOME=/opt/models/huggingface 
 WORKDIR /src
 RUN python -m venv /opt/venv
 
-# torch comes first, and from PyTorch's own index: the default build brings gigabytes of CUDA.
+# For another embedder or a reranker, build with --build-arg EXTRAS=torch.
+# torch then comes first, and from PyTorch's own index: the default build brings gigabytes of CUDA.
+ARG EXTRAS=
 ARG TORCH_INDEX=https://download.pytorch.org/whl/cpu
 COPY constraints.txt ./
-RUN pip install --index-url "${TORCH_INDEX}" --constraint constraints.txt torch
+RUN [ -z "${EXTRAS}" ] || pip install --index-url "${TORCH_INDEX}" --constraint constraints.txt torch
 
 COPY LICENSE README.md pyproject.toml ./
 COPY gateway gateway
 COPY memory_core memory_core
-RUN pip install --constraint constraints.txt .
+RUN pip install --constraint constraints.txt ".${EXTRAS:+[$EXTRAS]}"
 
 # Fails if a model cannot be had, so that no image goes out without one.
 RUN mnemogate fetch && chmod -R a+rX /opt/models

@@ -29,6 +29,11 @@ def new_id() -> str:
     return secrets.token_hex(16)
 
 
+def moment_at(seconds: float) -> datetime:
+    """On Windows, `datetime.fromtimestamp` refuses a time before 1970."""
+    return datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=seconds)
+
+
 def utc_now() -> datetime:
     return datetime.now(UTC)
 

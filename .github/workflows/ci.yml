@@ -54,9 +54,30 @@ jobs:
           done
       - run: make test-lowest ARGS=-q
 
+  # The default install, which has no torch, on the other systems.
+  portable:
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [macos-15, macos-15-intel, windows-2025]
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+          cache: pip
+      - run: pip install '.[dev]'
+      - run: mnemogate fetch
+      - run: pytest -q tests/test_install.py tests/memory_core/test_observing.py tests/memory_core/test_deletion.py
+
   wheel:
     if: startsWith(github.ref, 'refs/tags/')
-    needs: [test, lowest]
+    needs: [test, lowest, portable]
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4

@@ -192,10 +192,12 @@ def train(
     ] = None,
 ) -> None:
     """Train the shipped models from the data in the package. The reader takes minutes on a GPU, and hours without."""
+    from memory_core.errors import require_extra
     from memory_core.neural import MODELS
 
     if unknown := set(only or ()) - MODELS.keys():
         raise typer.BadParameter(f"{min(unknown)} is not one of {', '.join(MODELS)}", param_hint="--only")
+    require_extra("train")
     chosen = [name for name in MODELS if not only or name in only]
     for number, name in enumerate(chosen, 1):
         typer.echo(f"Model {number} of {len(chosen)}: {name}")

@@ -2,11 +2,12 @@
 
 import hashlib
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Annotated, Literal
 
 from pydantic import PlainSerializer
 
+from memory_core.model import moment_at
 from memory_core.reading.record import Claim
 
 USER_ID = "user"
@@ -14,7 +15,7 @@ USER_ID = "user"
 ClaimKey = tuple[str, int]
 """A turn's id, and the claim's index in that turn."""
 
-Instant = Annotated[float, PlainSerializer(lambda seconds: datetime.fromtimestamp(seconds, UTC), return_type=datetime)]
+Instant = Annotated[float, PlainSerializer(moment_at, return_type=datetime)]
 """Seconds since 1970; in JSON, a date and time."""
 
 State = Literal["current", "retired", "past"]

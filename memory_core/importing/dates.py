@@ -7,6 +7,8 @@ from typing import Literal, TypeAlias
 
 from dateutil import parser
 
+from memory_core.model import moment_at
+
 DateOrder: TypeAlias = Literal["day-first", "month-first"]
 
 MAX_LENGTH = 80
@@ -49,7 +51,7 @@ def moment_of(value: object, order: DateOrder | None = None) -> datetime | None:
 def _counted(number: float) -> datetime:
     for per_second in (1, 10**3, 10**6, 10**9):
         if EARLIEST * per_second <= number < LATEST * per_second:
-            return datetime.fromtimestamp(number / per_second, UTC)
+            return moment_at(number / per_second)
     raise ValueError("the date is a number, but no count of seconds since 1970")
 
 

@@ -7,6 +7,7 @@ from typing import Protocol, TypeAlias, runtime_checkable
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from memory_core.errors import require_extra
 from memory_core.language.text_caches import text_cache
 
 Vectors: TypeAlias = NDArray[np.float32]
@@ -67,6 +68,7 @@ class SentenceTransformerEmbedder:
     """Any sentence-transformers model, by its name on the hub or its folder."""
 
     def __init__(self, name: str) -> None:
+        require_extra("torch")
         from sentence_transformers import SentenceTransformer
 
         self.name = name

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from memory_core.errors import load_failure
 from memory_core.language.embedding import Embedder, Vectors, load_embedder, unit_length
 from memory_core.language.segments import Span
 from memory_core.language.speakers import Speakers
@@ -29,7 +30,7 @@ class Encoder:
         try:
             self.embedder = self.embedder or load_embedder(self.model)
         except Exception as error:  # noqa: BLE001 - hubs, runtimes and model files each fail in their own way
-            self._fail(f"could not be loaded ({type(error).__name__})")
+            self._fail(f"could not be loaded ({load_failure(error)})")
 
     def encode(self, texts: Sequence[str]) -> Vectors | None:
         if self.embedder is None or not texts:

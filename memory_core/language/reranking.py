@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from memory_core.errors import load_failure, require_extra
 from memory_core.language.embedding import Vectors
 
 log = logging.getLogger(__name__)
@@ -21,12 +22,13 @@ class Reranker:
 
     def load(self) -> None:
         try:
+            require_extra("torch")
             from sentence_transformers import CrossEncoder
             from torch.nn import Identity
 
             self._model = CrossEncoder(self._name, activation_fn=Identity())
         except Exception as error:  # noqa: BLE001 - hubs, runtimes and model files each fail in their own way
-            self.fault = f"the reranker {self._name} could not be loaded ({type(error).__name__}); recall does without"
+            self.fault = f"the reranker {self._name} could not be loaded ({load_failure(error)}); recall does without"
             log.warning(self.fault)
 
     def score(self, request: str, passages: Sequence[str]) -> Vectors:

@@ -1,7 +1,6 @@
 """Asks PostgreSQL the time once a second, and so knows whether it is there, and what its clock says."""
 
 import logging
-import os
 import re
 import socket
 import threading
@@ -108,5 +107,5 @@ class Lookout:
 
 def cut(link: Link) -> None:
     """Makes whatever waits on a connection fail. Closing it from another thread would not be safe."""
-    with suppress(psycopg.Error, OSError), socket.socket(fileno=os.dup(link.fileno())) as twin:
+    with suppress(psycopg.Error, OSError), socket.fromfd(link.fileno(), socket.AF_INET, socket.SOCK_STREAM) as twin:
         twin.shutdown(socket.SHUT_RDWR)

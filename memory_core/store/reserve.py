@@ -1,6 +1,7 @@
 """Room kept back in a data folder, since SQLite must write even to open a file or to delete from it."""
 
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -31,7 +32,11 @@ class Reserve:
     @cached_property
     def size(self) -> int:
         """How large it should be."""
-        return min(MAX_BYTES, shutil.disk_usage(self._file.parent).total // SHARE_OF_DISK)
+        return (
+            0
+            if sys.platform == "win32"
+            else min(MAX_BYTES, shutil.disk_usage(self._file.parent).total // SHARE_OF_DISK)
+        )
 
     @property
     def is_needed(self) -> bool:
@@ -49,10 +54,10 @@ class Reserve:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Keeps the folder's other writers from room that is lent, and at the end takes back what it can."""
-        if self._is_locked or not self._file.exists():
+        if sys.platform == "win32" or self._is_locked or not self._file.exists():
             yield
             return
-        import fcntl  # only a gateway keeps a reserve, and the library must load where there is no such module
+        import fcntl  # Windows has no such lock, and so its reserve stays empty
 
         with self._file.open("ab", buffering=0) as file:
             fcntl.flock(file, fcntl.LOCK_EX)

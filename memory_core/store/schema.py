@@ -1,8 +1,10 @@
 """The tables as they are today. A change here needs a migration; a test compares the two."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 
 import sqlalchemy as sa
+
+from memory_core.model import moment_at
 
 
 class Moment(sa.TypeDecorator[datetime]):
@@ -15,7 +17,7 @@ class Moment(sa.TypeDecorator[datetime]):
         return None if value is None else value.timestamp()
 
     def process_result_value(self, value: float | None, dialect: sa.Dialect) -> datetime | None:
-        return None if value is None else datetime.fromtimestamp(value, UTC)
+        return None if value is None else moment_at(value)
 
 
 Serial = sa.BigInteger().with_variant(sa.Integer(), "sqlite")  # SQLite numbers only INTEGER keys

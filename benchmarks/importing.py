@@ -1,37 +1,37 @@
 """Peak memory and CPU time of reading an invented ChatGPT export, up to the batches that would be stored.
 
-python benchmarks/importing.py [MEGABYTES]
+python -m benchmarks.importing [MEGABYTES]
 """
 
 import json
-import random
 import resource
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from itertools import chain, islice
 from pathlib import Path
 
+from benchmarks.chats import Exchange, exchanges
 from memory_core.importing import History
 
-WORDS = "the garden train recipe budget letter python winter sister meeting could would about with from plan".split()  # noqa: SIM905
 TURNS = 20
 
 
-def conversation(number: int, rng: random.Random) -> dict[str, object]:
+def conversation(number: int, talk: Iterator[Exchange]) -> dict[str, object]:
     began, mapping = 1.7e9 - 3600 * number, {}  # newest first, as ChatGPT lists them
-    for step in range(TURNS):
-        role, length = ("assistant", 130) if step % 2 else ("user", 20)
-        content = {"content_type": "text", "parts": [" ".join(rng.choices(WORDS, k=length))]}
+    for step, text in enumerate(chain.from_iterable(islice(talk, TURNS // 2))):
+        role, content = "assistant" if step % 2 else "user", {"content_type": "text", "parts": [text]}
         message = {"author": {"role": role}, "create_time": began + step, "content": content}
         mapping[f"n{step}"] = {"parent": f"n{step - 1}", "message": message | {"metadata": {"other": "x" * 400}}}
     return {"id": f"c{number}", "mapping": mapping, "current_node": f"n{TURNS - 1}"}
 
 
 def write_export(file: Path, size: int) -> None:
-    rng, number = random.Random(7), 0
+    talk, number = exchanges(7), 0
     with file.open("wb") as output:
         while output.tell() < size:
-            output.write((b"," if number else b"[") + json.dumps(conversation(number, rng)).encode())
+            output.write((b"," if number else b"[") + json.dumps(conversation(number, talk)).encode())
             number += 1
         output.write(b"]")
 
@@ -52,4 +52,4 @@ def main(megabytes: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 500)
+    main(int(sys.argv[1]) if sys.argv[1:] else 100)

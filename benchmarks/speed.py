@@ -1,141 +1,146 @@
-"""What the gateway costs, beside a bare LiteLLM relay and LiteLLM's own proxy, in one run against one fake provider.
+"""What the gateway costs on turns of real size, beside a bare LiteLLM relay and LiteLLM's own proxy, in one run.
 
-Usage: python -m benchmarks.speed [latency] [load] [growth] [footprint] [--litellm PATH_TO_ITS_COMMAND]
+Usage: python -m benchmarks.speed [latency] [cold] [load] [size] [--litellm PATH_TO_ITS_COMMAND]
 """
 
-import argparse
 import asyncio
+import itertools
 import os
 import secrets
 import subprocess
 import sys
-import tempfile
 import time
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
-from itertools import islice
-from pathlib import Path
-from statistics import median, quantiles
+from dataclasses import dataclass, field, replace
+from statistics import median
 
 import aiohttp
 import httpx
 import yaml
 
-from benchmarks.small_talk import questions, statements
+from benchmarks.chats import exchanges
+from benchmarks.rig import FIRST_WORD, gateway_with, parser_for, spread, stop
 from tests.support.gateway import GatewayProcess, says
-from tests.support.provider import FakeProvider
 from tests.support.servers import eventually, free_port
 
-WORDS_IN_A_REPLY = 100
-SAMPLES, WARM_UP = 300, 20
-STREAMS = 32
-SAID, ASKED = statements(seed=1), questions(seed=2)
+PARTS = ("size", "latency", "cold", "load")
+USERS = {"ann": 2000, "bob": 2000}  # turns
+WARM_UP = 5
+STREAMS, TURNS_EACH, ROUNDS = 16, 10, 3
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Target:
     name: str
     url: str
     model: str = "any"
-    user: str = ""
+    users: Sequence[str] = ("",)  # they take turns
     headers: dict[str, str] = field(default_factory=dict)
 
 
-def new_reply() -> str:
-    """Never the same twice, or the embedder's cache would learn it for nothing."""
-    words = (word for text in SAID for word in text.split())
-    return " ".join(["word0", *islice(words, WORDS_IN_A_REPLY - 1)])
+class Client:
+    def __init__(self, gateway: GatewayProcess, questions: Iterator[str]) -> None:
+        self._gateway, self._questions = gateway, questions
+        self._direct = Target("the provider", gateway.provider.url)
+        self._statuses: defaultdict[str, Counter[str]] = defaultdict(Counter)
 
-
-async def first_word_ms(session: aiohttp.ClientSession, target: Target, text: str, user: str = "") -> float:
-    """Reads a whole reply, and returns how long its first word took."""
-    body = {"model": target.model, "messages": says(text), "stream": True}
-    headers, started = target.headers | {"X-User-Id": user or target.user}, time.perf_counter()
-    async with session.post(f"{target.url}/chat/completions", json=body, headers=headers) as reply:
-        await reply.content.readuntil(b"word0")
-        waited = time.perf_counter() - started
-        await reply.content.read()
-    return waited * 1000
-
-
-def fill(gateway: GatewayProcess, user: str, count: int) -> None:
-    for _ in range(count // 100):
-        gateway.api("POST", "/conversations", user, {"messages": [says(text)[0] for text in islice(SAID, 100)]})
-        gateway.api("POST", "/flush", user)
-    gateway.api("POST", "/maintenance", user)
-
-
-async def report_latency(gateway: GatewayProcess, targets: list[Target]) -> None:
-    """The targets take turns, so that all meet the same weather."""
-    direct = Target("the provider", gateway.provider.url)
-    samples: dict[str, list[float]] = {target.name: [] for target in (direct, *targets)}
-    learning: dict[str, list[float]] = {target.name: [] for target in targets if target.user}
-    async with aiohttp.ClientSession() as session:
-        for _ in range(WARM_UP + SAMPLES):
-            for target in (direct, *targets):
-                gateway.provider.reply = new_reply()
-                samples[target.name].append(await first_word_ms(session, target, next(ASKED)))
-                if target.user:
+    async def latency(self, targets: Sequence[Target], samples: int) -> None:
+        """The targets take turns, so that all meet the same weather. Each turn is learned before the next is sent."""
+        waits, learning = defaultdict(list), defaultdict(list)
+        async with aiohttp.ClientSession() as session:
+            for number, target in itertools.product(range(-WARM_UP, samples), (self._direct, *targets)):
+                if number == 0 and target is self._direct:
+                    for seen in (waits, learning, self._statuses):
+                        seen.clear()
+                user = target.users[number % len(target.users)]
+                waits[target].append(await self._first_word_ms(session, target, user))
+                if user:
                     started = time.perf_counter()
-                    gateway.api("POST", "/flush", target.user)
-                    learning[target.name].append((time.perf_counter() - started) * 1000)
-            gateway.provider.received.clear()
-    floor = median(samples.pop(direct.name)[WARM_UP:])
-    for name, times in samples.items():
-        learned = f"; learned in {spread(learning[name])}" if name in learning else ""
-        print(f"{name:45} adds {spread([ms - floor for ms in times])}{learned}", flush=True)
+                    self._gateway.api("POST", "/flush", user)
+                    learning[target].append((time.perf_counter() - started) * 1000)
+        floor = median(waits[self._direct])
+        for target in targets:
+            learned = f"; learned in {spread(learning[target])}" if learning[target] else ""
+            print(f"{target.name:30} adds {spread(waits[target], floor)}{learned}{self._told(target)}", flush=True)
+
+    async def load(self, target: Target) -> None:
+        """A round ends when every turn is learned."""
+        rates, waits = [], []
+
+        async def talk(user: str) -> None:
+            for _ in range(TURNS_EACH):
+                waits.append(await self._first_word_ms(session, target, user))
+
+        async with aiohttp.ClientSession() as session:
+            await self._first_word_ms(session, target, target.users[0])
+            for _ in range(ROUNDS):
+                started = time.perf_counter()
+                await asyncio.gather(*map(talk, itertools.islice(itertools.cycle(target.users), STREAMS)))
+                for user in filter(None, target.users):
+                    self._gateway.api("POST", "/flush", user)
+                rates.append(STREAMS * TURNS_EACH / (time.perf_counter() - started))
+        print(f"{target.name:30} {median(rates):5.1f} turns/s; first word {spread(waits)}{self._told(target)}")
+
+    async def _first_word_ms(self, session: aiohttp.ClientSession, target: Target, user: str) -> float:
+        """Reads a whole reply, and returns how long its first word took."""
+        body = {"model": target.model, "messages": says(next(self._questions)), "stream": True}
+        headers, started = target.headers | {"X-User-Id": user}, time.perf_counter()
+        async with session.post(f"{target.url}/chat/completions", json=body, headers=headers) as reply:
+            reply.raise_for_status()
+            await reply.content.readuntil(FIRST_WORD.encode())
+            waited = time.perf_counter() - started
+            await reply.content.read()
+        if user:
+            self._statuses[target.name][reply.headers["x-memory-status"]] += 1
+        return waited * 1000
+
+    def _told(self, target: Target) -> str:
+        """A quick answer that went without its memory must not pass for a quick recall."""
+        return "".join(f"; {count} {status}" for status, count in self._statuses.pop(target.name, {}).items())
 
 
-def spread(times: list[float]) -> str:
-    return f"{median(times[WARM_UP:]):5.1f} ms (p99 {quantiles(times[WARM_UP:], n=100)[98]:5.1f})"
-
-
-async def streams_per_second(gateway: GatewayProcess, target: Target, each: int) -> float:
-    users = [f"{target.user}{number}" if target.user else "" for number in range(STREAMS)]
-
-    async def talk(user: str) -> None:
-        for _ in range(each):
-            gateway.provider.reply = new_reply()
-            await first_word_ms(session, target, next(SAID), user)
-
-    started = time.perf_counter()
-    async with aiohttp.ClientSession() as session:
-        await asyncio.gather(*map(talk, users))
-    for user in filter(None, users):
-        gateway.api("POST", "/flush", user)
-    gateway.provider.received.clear()
-    return STREAMS * each / (time.perf_counter() - started)
-
-
-def resident_mb(gateway: GatewayProcess) -> float:
-    """Of the gateway and any process that it has started."""
-    pid = str(gateway.process.pid)
-    sizes = subprocess.run(["ps", "-o", "rss=", "-p", pid, "--ppid", pid], capture_output=True, check=True).stdout
-    return sum(map(int, sizes.split())) / 1024
-
-
-def report_footprint(gateway: GatewayProcess, requests: int) -> None:
-    gateway.kill()
-    del gateway.config["model_list"]  # the default has none, and then does not load LiteLLM
-    gateway.config_file.write_text(yaml.safe_dump(gateway.config))
+def restart(gateway: GatewayProcess, **config: object) -> float:
+    """Returns the seconds until it is ready."""
+    if gateway.processes:
+        stop(gateway)
+    gateway.config_file.write_text(yaml.safe_dump(gateway.config | config))
     started = time.perf_counter()
     gateway.start()
-    ready_in = time.perf_counter() - started
-    gateway.api("POST", "/search", "usual", {"query": next(ASKED)})
-    print(f"ready in {ready_in:.1f} s; {resident_mb(gateway):.0f} MB resident with a user of 10,000 memories")
-    reading = Target("", f"{gateway.url}/v1", user="reader", headers={"X-Memory": "read"})
-    for number in range(STREAMS):
-        fill(gateway, f"reader{number}", 100)
-    for fifth in range(1, 6):
-        asyncio.run(streams_per_second(gateway, reading, requests // 5 // STREAMS))
-        print(f"after {requests * fifth // 5:,} requests: {resident_mb(gateway):.0f} MB")
+    return time.perf_counter() - started
+
+
+def resident_mb(gateway: GatewayProcess) -> tuple[float, float]:
+    """Of the serving process, and of those that it has started."""
+    listed = subprocess.check_output(["ps", "-Ao", "pid=,ppid=,rss="], text=True)
+    rows = [tuple(map(int, line.split())) for line in listed.splitlines()]
+    own, started = (sum(row[2] for row in rows if row[at] == gateway.process.pid) / 1024 for at in (0, 1))
+    return own, started
+
+
+def report_size(gateway: GatewayProcess, questions: Iterator[str]) -> None:
+    def chat(user: str, mode: str) -> None:
+        gateway.chat(user, next(questions), {"X-Memory": mode}).raise_for_status()
+        gateway.api("POST", "/flush", user)
+
+    turns = sum(USERS.values())
+    files = (file for file in gateway.data_dir.rglob("*") if file.is_file() and file.suffix != ".reserve")
+    print(f"on disk: {sum(file.stat().st_size for file in files) / turns / 1000:.1f} KB a turn")
+    print(f"ready after {restart(gateway, recall_deadline_ms=60_000):.1f} s")
+    for _ in range(20):  # so that the models have taken what they need
+        chat("newcomer", "on")
+    before = resident_mb(gateway)
+    print(f"resident: {before[0]:.0f} MB in the serving process, {before[1]:.0f} MB in the worker")
+    for user in [*USERS] * 10:
+        chat(user, "read")
+    print(f"in RAM: {(resident_mb(gateway)[0] - before[0]) * 2**20 / turns / 1000:.1f} KB a turn of a warm user")
 
 
 @contextmanager
-def serving(name: str, command: list[str], provider: FakeProvider) -> Iterator[Target]:
+def serving(name: str, command: list[str], provider_url: str) -> Iterator[Target]:
     port, key = free_port(), f"sk-{secrets.token_hex(32)}"  # LiteLLM's proxy does not start without one
-    environment = os.environ | {"PROVIDER_URL": provider.url, "LITELLM_LOCAL_MODEL_COST_MAP": "True"}
+    environment = os.environ | {"PROVIDER_URL": provider_url, "LITELLM_LOCAL_MODEL_COST_MAP": "True"}
     environment["LITELLM_MASTER_KEY"] = key
     options = ["--host", "127.0.0.1", "--port", str(port)]
     with subprocess.Popen(
@@ -158,50 +163,40 @@ def serving(name: str, command: list[str], provider: FakeProvider) -> Iterator[T
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["latency", "load"])
+    parser = parser_for(__doc__)
+    parser.add_argument("parts", nargs="*", default=PARTS, help=f"of {', '.join(PARTS)}")
     parser.add_argument("--litellm", help="the `litellm` command of an environment that has litellm[proxy]")
-    parser.add_argument("--requests", type=int, default=50_000, help="how many `footprint` sends")
+    parser.add_argument("--samples", type=int, default=200, help="requests to each target")
     options = parser.parse_args()
-    provider = FakeProvider()
-    with ExitStack() as stack:
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        params = {"model": "openai/any", "api_base": provider.url, "api_key": "none"}
-        gateway = GatewayProcess(provider, folder, model_list=[{"model_name": "routed", "litellm_params": params}])
-        stack.callback(gateway.kill)
-        ours = f"{gateway.start().url}/v1"
+    if unknown := set(options.parts) - set(PARTS):
+        parser.error(f"{min(unknown)} is not one of {', '.join(PARTS)}")
+    questions = (exchange.question for exchange in exchanges(1, options.chats))
+    with gateway_with(USERS, options) as gateway, ExitStack() as stack:
+        if "size" in options.parts:
+            report_size(gateway, questions)
+        params = {"model": "openai/any", "api_base": gateway.provider.url, "api_key": "none"}
         relay = [sys.executable, "-m", "uvicorn", "benchmarks.bare_relay:app", "--log-level", "warning"]
-        others = [stack.enter_context(serving("bare LiteLLM relay", relay, provider))]
+        commands = {"bare LiteLLM relay": relay}
         if options.litellm:
-            (folder / "litellm.yaml").write_text(
-                yaml.safe_dump({"model_list": [{"model_name": "any", "litellm_params": params}]})
-            )
-            others.append(
-                stack.enter_context(
-                    serving("LiteLLM's proxy", [options.litellm, "--config", str(folder / "litellm.yaml")], provider)
-                )
-            )
+            file = gateway.config_file.with_name("litellm.yaml")
+            file.write_text(yaml.safe_dump({"model_list": [{"model_name": "any", "litellm_params": params}]}))
+            commands["LiteLLM's proxy"] = [options.litellm, "--config", str(file)]
+        others = [stack.enter_context(serving(*each, gateway.provider.url)) for each in commands.items()]
+        client, ours = Client(gateway, questions), Target("mnemogate", f"{gateway.url}/v1", users=("ann",))
 
-        usual = Target("mnemogate, 10,000 memories", ours, user="usual")
-        if {"latency", "growth", "footprint"} & set(options.parts):
-            fill(gateway, "usual", 10_000)
         if "latency" in options.parts:
-            off = Target("mnemogate, memory off", ours, headers={"X-Memory": "off"})
-            routed = Target("mnemogate through LiteLLM, 10,000 memories", ours, "routed", "usual")
-            asyncio.run(report_latency(gateway, [off, usual, routed, *others]))
-        if "footprint" in options.parts:
-            report_footprint(gateway, options.requests)
+            restart(gateway, model_list=[{"model_name": "routed", "litellm_params": params}])
+            off = Target("mnemogate, memory off", ours.url, headers={"X-Memory": "off"})
+            routed = replace(ours, name="mnemogate through LiteLLM", model="routed")
+            asyncio.run(client.latency([off, ours, routed, *others], options.samples))
+        if "cold" in options.parts:
+            restart(gateway, memory={"cache_mb": 1})  # too little for both users, so each request finds its own gone
+            cold = replace(ours, name="mnemogate, a cold user", users=tuple(USERS))
+            asyncio.run(client.latency([cold, others[0]], options.samples // 2))
         if "load" in options.parts:
-            for number in range(STREAMS):
-                fill(gateway, f"busy{number}", 300)
-            for target in (Target("mnemogate, learning included", ours, user="busy"), *others):
-                rate = median(asyncio.run(streams_per_second(gateway, target, 8)) for _ in range(3))
-                print(f"{target.name:45} {rate:5.0f} streams/s")
-        if "growth" in options.parts:
-            sizes = [Target(f"mnemogate, {count:,} memories", ours, user=str(count)) for count in (1000, 100_000)]
-            for target in sizes:
-                fill(gateway, target.user, int(target.user))
-            asyncio.run(report_latency(gateway, [sizes[0], usual, sizes[1]]))
+            restart(gateway)
+            for target in (replace(ours, users=tuple(f"user{number}" for number in range(STREAMS))), *others):
+                asyncio.run(client.load(target))
 
 
 if __name__ == "__main__":

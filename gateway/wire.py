@@ -61,6 +61,19 @@ def parse_leniently(raw: bytes) -> Json:
     return {}
 
 
+def objects_in(value: Any) -> list[Json]:
+    """The objects in what should be a list of them. A provider's answer is not ours to refuse."""
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def object_in(value: Any) -> Json:
+    return value if isinstance(value, dict) else {}
+
+
+def string_in(value: Any) -> str:
+    return value if isinstance(value, str) else ""
+
+
 def encode(value: object) -> bytes:
     """As ASCII, the one form in which a lone surrogate survives."""
     return _COMPACT.encode(value).encode()

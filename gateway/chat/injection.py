@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import pairwise
 
-from gateway.protocols.base import ChatProtocol, first_call, objects_in, string_in, text_in, with_text_appended
-from gateway.wire import Json
+from gateway.protocols.base import ChatProtocol, first_call, text_in, with_text_appended
+from gateway.wire import Json, objects_in, string_in
 from memory_core.dialogue import INSTRUCTING_ROLES
 from memory_core.service import INSTRUCTIONS_FIELD, INSTRUCTIONS_MESSAGE, LOOK_BACK, Layout, Place
 

@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 from typing import Literal, Self, TypeAlias
 
 from gateway.chat.injection import Placement
-from gateway.protocols.base import ChatProtocol, EventSplitter, data_of, object_in, objects_in, string_in
+from gateway.protocols.base import ChatProtocol, EventSplitter, data_of
 from gateway.protocols.messages import Messages
 from gateway.providers.base import Answer, Call, at_once, with_betas
-from gateway.wire import Json, encode, parse_leniently
+from gateway.wire import Json, encode, object_in, objects_in, parse_leniently, string_in
 from memory_core.service import Place, Thinking
 
 BINDING_BETA = "thinking-binding-controls-2026-08-01"

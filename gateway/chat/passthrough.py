@@ -15,13 +15,13 @@ from gateway.errors import ApiError
 from gateway.objects.holdings import Holdings, not_found, own_page
 from gateway.objects.references import Resource, made_with, read_guarded, target_of
 from gateway.objects.threads import answer_for_bridged, learn_background_reply
-from gateway.protocols.base import data_of, objects_in, string_in
+from gateway.protocols.base import data_of
 from gateway.providers.base import JSON, Answer, Call, at_once, json_answer
 from gateway.providers.dialects import BRIDGED
 from gateway.providers.relay import Relay
 from gateway.providers.router import Models
 from gateway.runtime.services import Services
-from gateway.wire import Json, parse_leniently, read_body
+from gateway.wire import Json, objects_in, parse_leniently, read_body, string_in
 from memory_core import StoreError
 
 

@@ -6,6 +6,7 @@ import shlex
 import signal
 import tempfile
 import threading
+import time
 import webbrowser
 from contextlib import nullcontext
 from functools import partial
@@ -201,7 +202,9 @@ def train(
     chosen = [name for name in MODELS if not only or name in only]
     for number, name in enumerate(chosen, 1):
         typer.echo(f"Model {number} of {len(chosen)}: {name}")
-        weights, train_model = MODELS[name].weights, resolve_name(MODELS[name].trainer)
-        train_model = partial(train_model, real=real_messages) if name == "reader" else train_model
-        report = train_model(output / weights.name if output else weights, lambda line: typer.echo(f"  {line}"))
-        typer.echo(f"Wrote {report.output}: {report.parameters:,} parameters, in {report.seconds:.0f} s.")
+        weights, trainer = MODELS[name]
+        file, started = output / weights.name if output else weights, time.monotonic()
+        options = {"real": real_messages} if name == "reader" else {}
+        model = resolve_name(trainer)(file, lambda line: typer.echo(f"  {line}"), **options)
+        parameters = sum(parameter.numel() for parameter in model.parameters())
+        typer.echo(f"Wrote {file}: {parameters:,} parameters, in {time.monotonic() - started:.0f} s.")

@@ -10,11 +10,11 @@ from urllib.parse import parse_qsl, urlencode
 
 from gateway.access.identity import Visit
 from gateway.errors import ApiError
-from gateway.protocols.base import objects_in, require, string_in
+from gateway.protocols.base import require
 from gateway.providers.base import Answer, Call, Provider, at_once, json_answer
 from gateway.runtime.logs import cause_of
 from gateway.runtime.services import Services
-from gateway.wire import Json, parse_leniently
+from gateway.wire import Json, objects_in, parse_leniently, string_in
 from memory_core import Owner, StoreError
 from memory_core.service import ProviderObject
 

@@ -8,9 +8,8 @@ from email.parser import BytesHeaderParser
 from typing import Any
 
 from gateway.errors import ApiError
-from gateway.protocols.base import object_in, objects_in, string_in
 from gateway.protocols.responses import kind_of
-from gateway.wire import Json, parse_object
+from gateway.wire import Json, object_in, objects_in, parse_object, string_in
 from memory_core.model import digest
 
 # The fields that hold an object's id.

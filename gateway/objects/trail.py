@@ -11,13 +11,13 @@ from gateway.errors import ApiError
 from gateway.objects.holdings import Holdings, is_storable
 from gateway.objects.references import IN_MODEL_CALLS, left_by, made_with, used_by
 from gateway.objects.threads import REBUILD_SECONDS, Lead
-from gateway.protocols.base import ChatProtocol, object_in, objects_in, string_in
+from gateway.protocols.base import ChatProtocol
 from gateway.protocols.messages import Messages
 from gateway.protocols.responses import Responses, conversation_of, is_finished, items_of, kind_of
 from gateway.providers.dialects import BRIDGED
 from gateway.runtime.logs import cause_of
 from gateway.runtime.services import Services
-from gateway.wire import Json
+from gateway.wire import Json, object_in, objects_in, string_in
 from memory_core import Message, StoreError
 from memory_core.arguments import MAX_NAME_LENGTH
 from memory_core.dialogue import SPEAKING_ROLES, spoken

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from typing import Any, ClassVar
 
 from gateway.errors import ApiError
-from gateway.wire import Json, encode
+from gateway.wire import Json, encode, objects_in, string_in
 from memory_core import Message
 
 _TEXT_PARTS = ("text", "input_text", "output_text", None)
@@ -91,19 +91,6 @@ class ChatProtocol(ABC):
 def require(holds: object, field: str, what: str) -> None:
     if not holds:
         raise ApiError(400, f"{field}: must be {what}", "invalid_value")
-
-
-def objects_in(value: Any) -> list[Json]:
-    """The objects in what should be a list of them. A provider's answer is not ours to refuse."""
-    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
-
-
-def object_in(value: Any) -> Json:
-    return value if isinstance(value, dict) else {}
-
-
-def string_in(value: Any) -> str:
-    return value if isinstance(value, str) else ""
 
 
 def text_in(content: Any, between: str = "\n") -> str:

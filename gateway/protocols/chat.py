@@ -1,16 +1,7 @@
 """OpenAI's chat completions, and its APIs that hold no conversation and get no memory: embeddings and completions."""
 
-from gateway.protocols.base import (
-    ChatProtocol,
-    Collector,
-    first_call,
-    object_in,
-    objects_in,
-    require,
-    require_content,
-    text_in,
-)
-from gateway.wire import Json, parse_leniently
+from gateway.protocols.base import ChatProtocol, Collector, first_call, require, require_content, text_in
+from gateway.wire import Json, object_in, objects_in, parse_leniently
 from memory_core import Message
 from memory_core.arguments import MAX_NAME_LENGTH, text_of
 

@@ -8,16 +8,13 @@ from gateway.protocols.base import (
     Collector,
     event_of,
     first_call,
-    object_in,
-    objects_in,
     require,
     require_tools,
     require_typed_parts,
-    string_in,
     text_in,
     with_text_appended,
 )
-from gateway.wire import Json, encode, parse_leniently
+from gateway.wire import Json, encode, object_in, objects_in, parse_leniently, string_in
 from memory_core import Message
 
 _ERROR_TYPES = {402: "billing_error", 413: "request_too_large", 504: "timeout_error", 529: "overloaded_error"}

@@ -8,15 +8,12 @@ from gateway.protocols.base import (
     Collector,
     event_of,
     first_call,
-    object_in,
-    objects_in,
     require,
     require_tools,
     require_typed_parts,
-    string_in,
     text_in,
 )
-from gateway.wire import Json, parse_leniently
+from gateway.wire import Json, object_in, objects_in, parse_leniently, string_in
 from memory_core import Message
 from memory_core.dialogue import INSTRUCTING_ROLES, SPEAKING_ROLES
 

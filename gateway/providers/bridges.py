@@ -11,13 +11,12 @@ from cachetools import TTLCache
 from yarl import URL
 
 from gateway.access.gate import KEY_HEADERS
-from gateway.protocols.base import object_in, string_in
 from gateway.providers.base import Answer, Call, Provider, at_once, with_betas
 from gateway.providers.dialects import NATIVE
 from gateway.providers.library import address_of, chosen, litellm, provider_of
 from gateway.providers.relay import Connections, Relay, offered_keys
 from gateway.providers.translator import Translator
-from gateway.wire import Json, encode, parse_leniently
+from gateway.wire import Json, encode, object_in, parse_leniently, string_in
 
 BRIDGED_PATHS = ("/responses", "/messages", "/messages/count_tokens")
 NO_SUCH_PATH = (404, 405, 501)

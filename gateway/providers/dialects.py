@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from gateway.protocols.base import event_of, object_in, objects_in, require
+from gateway.protocols.base import event_of, require
 from gateway.protocols.responses import items_of, kind_of
 from gateway.providers.base import Call, broken_off, not_bridged
 from gateway.providers.library import (
@@ -27,7 +27,7 @@ from gateway.providers.library import (
     provider_has_finished,
     provider_of,
 )
-from gateway.wire import Json, parse_leniently
+from gateway.wire import Json, object_in, objects_in, parse_leniently
 from memory_core.model import new_id
 
 Result: TypeAlias = Json | AsyncIterator[bytes]  # an answer, or its events

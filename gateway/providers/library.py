@@ -14,8 +14,7 @@ from functools import cache
 from typing import Any
 
 from gateway.errors import ApiError
-from gateway.protocols.base import object_in
-from gateway.wire import Json
+from gateway.wire import Json, object_in
 
 # These sign with the machine's own identity and take no API key, so a placeholder would be in the way.
 _SIGNING_PROVIDERS = ("azure", "bedrock", "sagemaker", "vertex_ai")

@@ -8,7 +8,7 @@ _PACKAGE = Path(__file__).parent.parent
 
 class ShippedModel(NamedTuple):
     weights: Path
-    trainer: str  # for `pkgutil.resolve_name`: a function that is given the file to write, and a `Progress`
+    trainer: str  # for `pkgutil.resolve_name`: given the file to write and a `Progress`, it returns the model
 
 
 MODELS = {

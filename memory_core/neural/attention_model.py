@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, elu, leaky_relu
 
 from memory_core.neural.synthetic.conversations import SimulatedHistory, any_habits, history
-from memory_core.neural.training import SEED, Progress, TrainingReport, begin, descend, write_onnx
+from memory_core.neural.training import SEED, Progress, begin, descend, write_onnx
 from memory_core.pipeline.activation import FEATURES, NEIGHBOURS, propagate
 from memory_core.store.table import in_chunks
 
@@ -57,15 +57,6 @@ class AttentionModel(nn.Module):
         return logits
 
 
-class _Served(nn.Module):
-    def __init__(self, model: AttentionModel) -> None:
-        super().__init__()
-        self.model = model
-
-    def forward(self, features: Tensor, neighbours: Tensor) -> Tensor:
-        return torch.sigmoid(self.model(features, neighbours))
-
-
 class WebBatch(NamedTuple):
     """Several users' webs as one, with both sets of labels for the rows that are `memories`."""
 
@@ -78,11 +69,12 @@ class WebBatch(NamedTuple):
 
 def export(model: AttentionModel, output: Path) -> None:
     inputs = {"features": torch.zeros(3, FEATURES), "neighbours": torch.zeros(3, NEIGHBOURS, dtype=torch.int64)}
-    write_onnx(_Served(model), output, inputs, ["activation"])
+    write_onnx(model, lambda *web: model(*web).sigmoid(), output, inputs, ["activation"])
 
 
-def train(output: Path, progress: Progress) -> TrainingReport:
-    started, chance = begin(), random.Random(SEED)
+def train(output: Path, progress: Progress) -> nn.Module:
+    begin()
+    chance = random.Random(SEED)
     progress(f"Simulating {USERS} users")
     histories = [history(any_habits(chance), seed) for seed in range(USERS)]
     batches, model = [_batch(chunk) for chunk in in_chunks(histories, USERS_PER_BATCH)], AttentionModel()
@@ -93,9 +85,9 @@ def train(output: Path, progress: Progress) -> TrainingReport:
     progress("Starting from the rule's labels")
     descend(model, batches[: len(batches) // 3], lambda b: loss(b, b.by_rule), progress, epochs=1, rate=2e-3)
     progress("Learning what later turns needed")
-    last = descend(model, batches, lambda b: loss(b, b.needed), progress, epochs=EPOCHS, rate=2e-3)
+    descend(model, batches, lambda b: loss(b, b.needed), progress, epochs=EPOCHS, rate=2e-3)
     export(model, output)
-    return TrainingReport.of(model, output, sum(len(batch.needed) for batch in batches), last, started)
+    return model
 
 
 def _batch(histories: Sequence[SimulatedHistory]) -> WebBatch:

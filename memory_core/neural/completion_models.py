@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from memory_core.neural.synthetic.graphs import Teller, any_shape
-from memory_core.neural.training import SEED, Progress, TrainingReport, begin, descend, write_onnx
+from memory_core.neural.training import SEED, Progress, begin, descend, write_onnx
 from memory_core.pipeline.matcher import Matcher
 from memory_core.pipeline.suggester import Suggester
 from memory_core.pipeline.transe import TransE
@@ -37,15 +37,16 @@ class Scorer(nn.Module):
 
 
 def export(model: Scorer, output: Path) -> None:
-    write_onnx(nn.Sequential(model, nn.Sigmoid()), output, {"features": torch.zeros(2, model.features)}, ["confidence"])
+    inputs = {"features": torch.zeros(2, model.features)}
+    write_onnx(model, lambda features: model(features).sigmoid(), output, inputs, ["confidence"])
 
 
-def train_matcher(output: Path, progress: Progress) -> TrainingReport:
+def train_matcher(output: Path, progress: Progress) -> nn.Module:
     progress(f"Telling {MATCHER_GRAPHS} graphs with people under two names")
     return _train(_pairs(), output, progress)
 
 
-def train_linker(output: Path, progress: Progress) -> TrainingReport:
+def train_linker(output: Path, progress: Progress) -> nn.Module:
     progress(f"Telling {LINKER_GRAPHS} graphs with facts left out")
     return _train(_links(), output, progress)
 
@@ -69,8 +70,9 @@ def _links() -> Iterator[Example]:
         yield from ((features, truth[edge[:2]] == edge) for edge, features in options if edge[:2] in truth)
 
 
-def _train(examples: Iterable[Example], output: Path, progress: Progress) -> TrainingReport:
-    started, listed = begin(), list(examples)
+def _train(examples: Iterable[Example], output: Path, progress: Progress) -> nn.Module:
+    begin()
+    listed = list(examples)
     features = torch.tensor([own for own, _ in listed], dtype=torch.float32)
     labels = torch.tensor([label for _, label in listed], dtype=torch.float32)
     model, batches = Scorer(features.shape[1]), torch.split(torch.randperm(len(listed)), BATCH_SIZE)
@@ -78,6 +80,6 @@ def _train(examples: Iterable[Example], output: Path, progress: Progress) -> Tra
     def loss_of(rows: Tensor) -> Tensor:
         return binary_cross_entropy_with_logits(model(features[rows]), labels[rows])
 
-    loss = descend(model, batches, loss_of, progress, epochs=STEPS // len(batches), rate=1e-2, decay=0.3)
+    descend(model, batches, loss_of, progress, epochs=STEPS // len(batches), rate=1e-2, decay=0.3)
     export(model, output)
-    return TrainingReport.of(model, output, len(listed), loss, started)
+    return model

@@ -1,8 +1,8 @@
 """The intent encoder as a torch model, with its training on the reader's messages and its export."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -13,7 +13,7 @@ from memory_core.intent.labels import Intent
 from memory_core.language.embedding import MiniLM
 from memory_core.neural import messages
 from memory_core.neural.messages import HELD_OUT
-from memory_core.neural.training import SEED, Progress, TrainingReport, begin, descend, write_onnx
+from memory_core.neural.training import Progress, begin, descend, write_onnx
 from memory_core.reading.labels import Tagged
 from memory_core.reading.reader import intents_of
 from memory_core.store.table import in_chunks
@@ -22,6 +22,10 @@ TOKEN_WIDTH = 384
 WIDTH = 64
 HEADS = 2
 HEAD_WIDTH = WIDTH // HEADS
+EPOCHS = 8
+BATCH_SIZE = 48
+REACTIONS = frozenset({"angry", "praise", "object"})
+LEARNING_RATE = 3e-3
 
 
 class IntentModel(nn.Module):
@@ -62,59 +66,28 @@ class IntentModel(nn.Module):
         return attended
 
 
-class _OneText(nn.Module):
-    """The served form: one text's tokens in, probabilities out."""
-
-    def __init__(self, model: IntentModel) -> None:
-        super().__init__()
-        self.model = model
-
-    def forward(self, tokens: Tensor) -> Tensor:
-        return torch.sigmoid(self.model(tokens[None]))[0]
-
-
 def export(model: IntentModel, output: Path) -> None:
-    write_onnx(_OneText(model), output, {"tokens": torch.zeros(5, TOKEN_WIDTH)}, ["probabilities"])
+    inputs = {"tokens": torch.zeros(5, TOKEN_WIDTH)}
+    write_onnx(model, lambda tokens: model(tokens[None])[0].sigmoid(), output, inputs, ["probabilities"])
 
 
-EPOCHS = 8
-BATCH_SIZE = 48
-REACTIONS = frozenset({"angry", "praise", "object"})
-LEARNING_RATE = 3e-3
-
-
-@dataclass(frozen=True)
-class TokenBatch:
+class TokenBatch(NamedTuple):
     tokens: Tensor  # in half precision, to halve the memory that training holds
     padding: Tensor
     targets: Tensor
 
 
-def train(output: Path, progress: Progress) -> TrainingReport:
+def train(output: Path, progress: Progress) -> nn.Module:
     """Train from scratch and write the ONNX file `output`, which `IntentEncoder` loads."""
-    started = begin()
+    begin()
     examples = [example for example in messages.split(messages.written(), HELD_OUT)[0] if _suits(example)]
     # Reactions are few among the reader's messages, and they are what a request needs this head for.
     reactions = [example for example in examples if not REACTIONS.isdisjoint(example.tags)]
     examples = examples[::3] + reactions
     progress(f"Embedding {len(examples):,} examples")
-    batches = embed(examples, MiniLM())
-    torch.manual_seed(SEED)
-    model = IntentModel()
-    loss = fit(model, batches, EPOCHS, progress)
-    export(model, output)
-    return TrainingReport.of(model, output, len(examples), loss, started)
-
-
-def embed(examples: Sequence[Tagged], embedder: MiniLM) -> list[TokenBatch]:
-    """Batches of texts of like length, so that little of each is padding."""
-    ordered = sorted(examples, key=lambda example: len(example.passage.text))
-    return [_batch(chunk, embedder) for chunk in in_chunks(ordered, BATCH_SIZE)]
-
-
-def fit(model: IntentModel, batches: Sequence[TokenBatch], epochs: int, progress: Progress) -> float:
-    """Train the model in place, and give the last epoch's mean loss."""
-
+    # Texts of like length go together, so that little of each batch is padding.
+    ordered, embedder = sorted(examples, key=lambda example: len(example.passage.text)), MiniLM()
+    batches, model = [_batch(chunk, embedder) for chunk in in_chunks(ordered, BATCH_SIZE)], IntentModel()
     shares = torch.cat([batch.targets for batch in batches]).mean(dim=0)
     weights = (0.2 / shares).clamp(1, 8)  # so that a rare intent is not learned as "never"
 
@@ -122,7 +95,9 @@ def fit(model: IntentModel, batches: Sequence[TokenBatch], epochs: int, progress
         logits = model(batch.tokens.float(), batch.padding)
         return binary_cross_entropy_with_logits(logits, batch.targets, pos_weight=weights)
 
-    return descend(model, batches, loss_of, progress, epochs=epochs, rate=LEARNING_RATE, decay=0.1)
+    descend(model, batches, loss_of, progress, epochs=EPOCHS, rate=LEARNING_RATE, decay=0.1)
+    export(model, output)
+    return model
 
 
 def _suits(example: Tagged) -> bool:

@@ -15,9 +15,6 @@ from memory_core.neural.training import write_onnx
 from memory_core.reading.labels import TAGS
 from memory_core.reading.tagger import COLUMNS, HEADS, SIGNS
 
-# The two share a vocabulary, so the student can learn the teacher's verdict on every token.
-TEACHER = "FacebookAI/xlm-roberta-base"
-STUDENT = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 VOCABULARY = 62_000  # of 250,000 pieces; each takes 400 bytes of the shipped file
 SPECIAL = 4  # the first pieces: beginning, padding, end and unknown
 PADDING = 1
@@ -95,28 +92,20 @@ class _ByteEmbedding(nn.Module):
         return self.rows[ids].float() * self.scales[ids]
 
 
-class _OneWindow(nn.Module):
-    """The served form: one window's ids in, probabilities out."""
-
-    def __init__(self, model: ReaderModel) -> None:
-        super().__init__()
-        self.model = model
-
-    def forward(self, ids: Tensor) -> tuple[Tensor, Tensor]:
-        tokens, tags, _ = self.model(ids[None])
-        return torch.cat([tokens[0, :, column].softmax(dim=1) for column in COLUMNS.values()], 1), tags[0].sigmoid()
-
-
 def export(model: ReaderModel, tokenizer: Tokenizer, output: Path) -> None:
     """Writes `output`, and the tokenizer beside it. The model cannot be trained afterwards."""
     from onnxruntime.quantization import quantize_dynamic
+
+    def serve(ids: Tensor) -> tuple[Tensor, Tensor]:
+        tokens, tags, _ = model(ids[None])
+        return torch.cat([tokens[0, :, column].softmax(dim=1) for column in COLUMNS.values()], 1), tags[0].sigmoid()
 
     encoder = model.cpu().encoder
     encoder.set_input_embeddings(_ByteEmbedding(encoder.get_input_embeddings().weight))
     output.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=output.parent) as folder:
         exact, small = Path(folder, "exact.onnx"), Path(folder, "small.onnx")
-        write_onnx(_OneWindow(model), exact, {"ids": torch.arange(9)}, ["tokens", "tags"])
+        write_onnx(model, serve, exact, {"ids": torch.arange(9)}, ["tokens", "tags"])
         # Seven bits, since eight overflow on processors without VNNI.
         quantize_dynamic(exact, small, ["MatMul"], per_channel=True, reduce_range=True)
         tokenizer.save(str(output.with_suffix(".json")), pretty=False)

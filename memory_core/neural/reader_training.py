@@ -3,7 +3,6 @@
 import math
 import os
 import random
-import time
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -18,21 +17,14 @@ from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 from memory_core.language.embedding import DEFAULT_MODEL, model_file
 from memory_core.neural import messages
 from memory_core.neural.messages import HELD_OUT, REAL_HELD_OUT
-from memory_core.neural.reader_model import (
-    PADDING,
-    STUDENT,
-    TEACHER,
-    Logits,
-    ReaderModel,
-    chosen_pieces,
-    export,
-    narrowed,
-    pretrained,
-)
-from memory_core.neural.training import SEED, Progress, TrainingReport
+from memory_core.neural.reader_model import PADDING, Logits, ReaderModel, chosen_pieces, export, narrowed, pretrained
+from memory_core.neural.training import SEED, Progress
 from memory_core.reading.labels import LABELS, ORDERS, STATUSES, TAGS, TOPICS, Mark, Tagged
 from memory_core.reading.tagger import BEGINS, COLUMNS, HEADS, INSIDE, OUTSIDE, Window, Windows
 
+# The two share a vocabulary, so the student can learn the teacher's verdict on every token.
+TEACHER = "FacebookAI/xlm-roberta-base"
+STUDENT = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 BATCH_SIZE = 96
 POOL = 20  # batches whose windows are sorted together
 UNKNOWN = -100  # a target that costs nothing
@@ -53,9 +45,8 @@ class WindowBatch(NamedTuple):
     tags: Tensor  # (window, tag)
 
 
-def train(output: Path, progress: Progress, real: Path | None = None) -> TrainingReport:
+def train(output: Path, progress: Progress, real: Path | None = None) -> nn.Module:
     """Minutes on a GPU, and hours without. `real` has the public messages that `real.labels` labels."""
-    started = time.monotonic()
     torch.manual_seed(SEED)
     examples, held_out = data(real)
     whole = Tokenizer.from_file(model_file(TEACHER, "tokenizer.json"))
@@ -63,11 +54,10 @@ def train(output: Path, progress: Progress, real: Path | None = None) -> Trainin
     tokenizer = narrowed(whole, pieces)
     teacher, student, windows = pretrained(TEACHER, pieces), pretrained(STUDENT, pieces), Windows(tokenizer)
     fit(teacher, examples, windows, TEACHING, progress)
-    loss = fit(student, examples, windows, LEARNING, progress, teacher)
+    fit(student, examples, windows, LEARNING, progress, teacher)
     calibrate(student, held_out, windows)
-    report = TrainingReport.of(student, output, len(examples), loss, started)
     export(student, tokenizer, output)
-    return report
+    return student
 
 
 def data(real: Path | None) -> tuple[list[Tagged], list[Tagged]]:
@@ -92,8 +82,7 @@ def fit(
     schedule: Schedule,
     progress: Progress,
     teacher: ReaderModel | None = None,
-) -> float:
-    """Trains the model in place, and gives the last epoch's mean loss."""
+) -> None:
     batches = _Batches(examples, windows, schedule.epochs)
     bridge = nn.Linear(model.tag_heads.in_features, (teacher or model).tag_heads.in_features)
     trained = nn.ModuleList([model, bridge]).to(DEVICE).train()
@@ -102,7 +91,7 @@ def fit(
     rates = torch.optim.lr_scheduler.OneCycleLR(
         optimizer, [schedule.rate, 1e-3], batches.count, pct_start=0.06, anneal_strategy="linear", cycle_momentum=False
     )
-    losses, mean_loss = [], 0.0
+    losses = []
     for step, batch in enumerate(DataLoader(batches, None, num_workers=(os.cpu_count() or 1) // 2), 1):
         ids, targets, tags = (tensor.to(DEVICE) for tensor in batch)
         with torch.autocast(DEVICE, torch.bfloat16):
@@ -112,12 +101,8 @@ def fit(
                 with torch.no_grad():
                     taught = teacher(ids, ids != PADDING)
                 loss = loss + _against_teacher(logits, taught, targets[..., 0] != UNKNOWN)
-                loss = (
-                    loss
-                    + (
-                        mse_loss(bridge(logits.states), taught.states, reduction="none").mean(2) * (ids != PADDING)
-                    ).mean()
-                )
+                apart = mse_loss(bridge(logits.states), taught.states, reduction="none").mean(2)
+                loss = loss + (apart * (ids != PADDING)).mean()
         optimizer.zero_grad()
         torch.autograd.backward(loss)
         nn.utils.clip_grad_norm_(trained.parameters(), 1.0)
@@ -125,12 +110,10 @@ def fit(
         rates.step()
         losses.append(loss.detach())
         if step % (batches.count // schedule.epochs) == 0:
-            mean_loss, losses = torch.stack(losses).mean().item(), []
-            progress(
-                f"Epoch {round(step / batches.count * schedule.epochs)} of {schedule.epochs}: loss {mean_loss:.4f}"
-            )
+            epoch = round(step / batches.count * schedule.epochs)
+            progress(f"Epoch {epoch} of {schedule.epochs}: loss {torch.stack(losses).mean().item():.4f}")
+            losses.clear()
     model.eval()
-    return mean_loss
 
 
 @torch.no_grad()
@@ -193,16 +176,11 @@ def _targets(window: Window, marks: Sequence[Mark]) -> Iterator[list[int]]:
         mark = next((mark for mark in marks if span and mark.start < span[1] and span[0] < mark.stop), None)
         if mark is None:
             yield [OUTSIDE if span else UNKNOWN, *[UNKNOWN] * (len(HEADS) - 1)]
-        elif mark.label in ORDERS:
-            yield [
-                INSIDE if mark is previous else BEGINS,
-                LABELS.index(mark.label),
-                *[UNKNOWN] * 3,
-                TOPICS.index(mark.topic),
-            ]
         else:
-            about = [STATUSES.index(mark.status), int(mark.of_another), int(mark.unnamed)]
-            yield [INSIDE if mark is previous else BEGINS, LABELS.index(mark.label), *about, UNKNOWN]
+            about = [STATUSES.index(mark.status), int(mark.of_another), int(mark.unnamed), UNKNOWN]
+            if mark.label in ORDERS:
+                about = [UNKNOWN, UNKNOWN, UNKNOWN, TOPICS.index(mark.topic)]
+            yield [INSIDE if mark is previous else BEGINS, LABELS.index(mark.label), *about]
         previous = mark
 
 
@@ -220,9 +198,7 @@ def _against_teacher(logits: Logits, taught: Logits, is_text: Tensor, heat: floa
     loss = binary_cross_entropy_with_logits(logits.tags / heat, (taught.tags / heat).sigmoid(), reduction="sum")
     in_a_mark = is_text * (1 - (taught.tokens[..., COLUMNS["place"]] / heat).softmax(2)[..., OUTSIDE])
     for head, column in COLUMNS.items():
-        wanted, given = (
-            (taught.tokens[..., column] / heat).softmax(2),
-            (logits.tokens[..., column] / heat).log_softmax(2),
-        )
+        wanted = (taught.tokens[..., column] / heat).softmax(2)
+        given = (logits.tokens[..., column] / heat).log_softmax(2)
         loss = loss - ((wanted * given).sum(2) * (is_text if head == "place" else in_a_mark)).sum() / 2
     return loss * heat / len(is_text)

@@ -14,7 +14,7 @@ from memory_core.graph.reasoning.reasoner import stems
 from memory_core.language.embedding import MiniLM
 from memory_core.neural.intent_model import TOKEN_WIDTH
 from memory_core.neural.synthetic.questions import questions
-from memory_core.neural.training import SEED, Progress, TrainingReport, begin, descend, write_onnx
+from memory_core.neural.training import SEED, Progress, begin, descend, write_onnx
 from memory_core.store.table import in_chunks
 
 WIDTH = 56
@@ -62,21 +62,16 @@ class ReasonerModel(nn.Module):
         return [head(read[:, position]) for position, head in enumerate(self.heads)]
 
 
-class _OneQuestion(nn.Module):
-    def __init__(self, model: ReasonerModel) -> None:
-        super().__init__()
-        self.model = model
-
-    def forward(self, tokens: Tensor) -> list[Tensor]:
-        return [logits[0].softmax(dim=0) for logits in self.model(tokens[None])]
-
-
 def export(model: ReasonerModel, output: Path) -> None:
-    write_onnx(_OneQuestion(model), output, {"tokens": torch.zeros(5, TOKEN_WIDTH)}, list(CHOICES))
+    def serve(tokens: Tensor) -> list[Tensor]:
+        return [logits[0].softmax(dim=0) for logits in model(tokens[None])]
+
+    write_onnx(model, serve, output, {"tokens": torch.zeros(5, TOKEN_WIDTH)}, list(CHOICES))
 
 
-def train(output: Path, progress: Progress) -> TrainingReport:
-    started, examples = begin(), questions(SEED)
+def train(output: Path, progress: Progress) -> nn.Module:
+    begin()
+    examples = questions(SEED)
     progress(f"Embedding {len(examples):,} questions")
     batches, model = _batches(examples, MiniLM()), ReasonerModel()
     # Blanking whole dimensions keeps the model from leaning on a few, at a fraction of dropout's cost.
@@ -91,10 +86,10 @@ def train(output: Path, progress: Progress) -> TrainingReport:
         )
         return torch.stack(list(losses)).sum() / BATCH_SIZE
 
-    loss = descend(model, batches, loss_of, progress, epochs=EPOCHS, rate=4e-3, decay=0.1)
+    descend(model, batches, loss_of, progress, epochs=EPOCHS, rate=4e-3, decay=0.1)
     export(model, output)
     write_vocabulary(examples, output.with_suffix(".json"))
-    return TrainingReport.of(model, output, len(examples), loss, started)
+    return model
 
 
 def write_vocabulary(examples: list[tuple[str, Plan]], output: Path) -> None:

@@ -1,10 +1,8 @@
-"""What the training of every model shares: the loop, the export and the report."""
+"""What the training of every model shares: the loop and the export."""
 
 import random
-import time
 import warnings
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias, TypeVar
 
@@ -17,25 +15,10 @@ T = TypeVar("T")
 Progress: TypeAlias = Callable[[str], None]
 
 
-@dataclass(frozen=True)
-class TrainingReport:
-    output: Path
-    examples: int
-    parameters: int
-    loss: float
-    seconds: float
-
-    @classmethod
-    def of(cls, model: nn.Module, output: Path, examples: int, loss: float, started: float) -> "TrainingReport":
-        parameters = sum(parameter.numel() for parameter in model.parameters())
-        return cls(output, examples, parameters, loss, time.monotonic() - started)
-
-
-def begin() -> float:
-    """Makes what follows repeatable, and gives the time."""
+def begin() -> None:
+    """Makes what follows repeatable."""
     torch.set_num_threads(1)  # the same sums in the same order, however many cores there are
     torch.manual_seed(SEED)
-    return time.monotonic()
 
 
 def descend(
@@ -47,12 +30,10 @@ def descend(
     epochs: int,
     rate: float,
     decay: float = 0.05,
-) -> float:
-    """Trains the model in place, and gives the last epoch's mean loss."""
+) -> None:
     optimizer = torch.optim.AdamW(model.parameters(), weight_decay=decay)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, rate, total_steps=epochs * len(batches))
     chance = random.Random(SEED)
-    mean_loss = 0.0
     model.train()
     for epoch in range(1, epochs + 1):
         mean_loss = 0.0
@@ -66,18 +47,28 @@ def descend(
         if epoch % max(epochs // 10, 1) == 0:
             progress(f"Epoch {epoch} of {epochs}: loss {mean_loss:.4f}")
     model.eval()
-    return mean_loss
 
 
-def write_onnx(model: nn.Module, output: Path, inputs: Mapping[str, Tensor], outputs: Sequence[str]) -> None:
-    """Every input may have any length. The file appears whole or not at all, as a gateway may be starting."""
+class _Served(nn.Module):
+    def __init__(self, model: nn.Module, serve: Callable[..., object]) -> None:
+        super().__init__()
+        self.model, self.forward = model, serve
+
+
+def write_onnx(
+    model: nn.Module, serve: Callable[..., object], output: Path, inputs: Mapping[str, Tensor], outputs: Sequence[str]
+) -> None:
+    """`serve` calls the model as a request does, with inputs of any length.
+
+    The file appears whole or not at all, as a gateway may be starting.
+    """
     output.parent.mkdir(parents=True, exist_ok=True)
     draft = output.with_name(f"{output.name}.part")
     with warnings.catch_warnings():
         # The tracing exporter is deprecated, but its successor needs a further package, onnxscript.
         warnings.simplefilter("ignore", DeprecationWarning)
         torch.onnx.export(
-            model.eval(),
+            _Served(model, serve).eval(),
             tuple(inputs.values()),
             draft,
             input_names=list(inputs),

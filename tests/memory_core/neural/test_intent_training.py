@@ -31,10 +31,10 @@ def test_the_exported_model_equals_the_torch_one_at_any_length(minilm, tmp_path)
 def test_training_beats_the_untrained_model_and_the_shipped_one_beats_both(minilm, tmp_path, monkeypatch):
     trained_on, held_out = messages.split(messages.written(), messages.HELD_OUT)
     monkeypatch.setattr(messages, "written", lambda: trained_on[::25])
-    report = intent_model.train(tmp_path / "trained.onnx", [].append)
-    assert report.output.stat().st_size < 300_000
+    intent_model.train(trained := tmp_path / "trained.onnx", [].append)
+    assert trained.stat().st_size < 300_000
 
-    torch.manual_seed(intent_model.SEED)
+    torch.manual_seed(0)
     export(IntentModel(), tmp_path / "untrained.onnx")
     vectors = minilm.token_vectors([example.passage.text for example in held_out])
     truth = np.array([list(intents_of(example).values()) for example in held_out]) > 0.5
@@ -43,4 +43,4 @@ def test_training_beats_the_untrained_model_and_the_shipped_one_beats_both(minil
         found = probabilities(weights, vectors) > 0.5
         return 2 * (found & truth).sum() / (found.sum() + truth.sum())
 
-    assert f1(tmp_path / "untrained.onnx") + 0.2 < f1(report.output) < f1(SHIPPED_WEIGHTS)
+    assert f1(tmp_path / "untrained.onnx") + 0.2 < f1(trained) < f1(SHIPPED_WEIGHTS)

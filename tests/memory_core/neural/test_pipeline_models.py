@@ -1,10 +1,14 @@
 """Each export equals its torch model, and each shipped model beats its untrained self on what training never saw."""
 
+from pkgutil import resolve_name
+
 import numpy as np
 import pytest
 import torch
+from typer.testing import CliRunner
 
 from benchmarks import ablation
+from gateway.cli import app
 from memory_core import Engine
 from memory_core.graph.reasoning.reasoner import Reasoner
 from memory_core.language.exported import ExportedModel
@@ -84,9 +88,12 @@ def test_reasoner(tmp_path):
 
 def test_training_is_seeded(tmp_path, monkeypatch):
     monkeypatch.setattr(attention_model, "USERS", 6)
-    first, second = (MODELS["attention"].train(tmp_path / name, lambda _: None) for name in "ab")
-    assert first.output.read_bytes() == second.output.read_bytes()
+    for name in "ab":
+        ended = CliRunner().invoke(app, ["train", "--only", "attention", "--output", str(tmp_path / name)])
+        assert "parameters" in ended.output
+    assert (tmp_path / "a" / "attention.onnx").read_bytes() == (tmp_path / "b" / "attention.onnx").read_bytes()
 
 
-def test_the_shipped_weights_are_small():
+def test_the_shipped_weights_are_small_and_each_has_its_trainer():
+    assert all(callable(resolve_name(model.trainer)) for model in MODELS.values())
     assert sum(model.weights.stat().st_size for name, model in MODELS.items() if name != "reader") < 2**20

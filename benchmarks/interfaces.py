@@ -18,7 +18,7 @@ from tests.support.gateway import MNEMOGATE, ROOT, GatewayProcess, says
 USERS = {"small": 200, "large": 20_000}  # turns
 MOST_CALLS, SECONDS = 20, 1.5  # a call is repeated so often, or for so long
 IMPORTED = 100  # turns
-DASHBOARD = """stats graph/stats profile queue rules?limit=25 requests?limit=25 signals?limit=25 clusters?limit=25
+DASHBOARD = """stats graph/stats profile rules?limit=25 requests?limit=25 signals?limit=25 clusters?limit=25
     conversations?limit=25 sentinels?limit=5000 facts?limit=5000 facts/history?limit=5000 graph/entities?limit=5000
     entity-states?limit=5000 graph/merges?limit=5000 graph/suggestions?limit=5000"""
 ABOUT_THE_GRAPH = {"question": "Where does my sister live?"}

@@ -11,7 +11,6 @@ import webbrowser
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -193,18 +192,16 @@ def train(
     ] = None,
 ) -> None:
     """Train the shipped models from the data in the package. The reader takes minutes on a GPU, and hours without."""
-    from memory_core.errors import require_extra
     from memory_core.neural import MODELS
 
     if unknown := set(only or ()) - MODELS.keys():
         raise typer.BadParameter(f"{min(unknown)} is not one of {', '.join(MODELS)}", param_hint="--only")
-    require_extra("train")
     chosen = [name for name in MODELS if not only or name in only]
     for number, name in enumerate(chosen, 1):
         typer.echo(f"Model {number} of {len(chosen)}: {name}")
-        weights, trainer = MODELS[name]
+        weights, trainer = MODELS[name].weights, MODELS[name].trainer()
         file, started = output / weights.name if output else weights, time.monotonic()
         options = {"real": real_messages} if name == "reader" else {}
-        model = resolve_name(trainer)(file, lambda line: typer.echo(f"  {line}"), **options)
+        model = trainer(file, lambda line: typer.echo(f"  {line}"), **options)
         parameters = sum(parameter.numel() for parameter in model.parameters())
         typer.echo(f"Wrote {file}: {parameters:,} parameters, in {time.monotonic() - started:.0f} s.")

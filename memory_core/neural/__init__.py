@@ -1,14 +1,23 @@
 """Torch models and their training. Nothing here is imported to serve a request."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
+
+from memory_core.errors import require_extra
 
 _PACKAGE = Path(__file__).parent.parent
 
 
 class ShippedModel(NamedTuple):
     weights: Path
-    trainer: str  # for `pkgutil.resolve_name`: given the file to write and a `Progress`, it returns the model
+    source: str  # "module:function"
+
+    def trainer(self) -> Callable[..., Any]:
+        """Given the file to write and a `Progress`, it returns the torch model."""
+        require_extra("train")
+        return resolve_name(self.source)  # type: ignore[no-any-return]
 
 
 MODELS = {

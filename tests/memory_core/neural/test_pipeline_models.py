@@ -1,7 +1,5 @@
 """Each export equals its torch model, and each shipped model beats its untrained self on what training never saw."""
 
-from pkgutil import resolve_name
-
 import numpy as np
 import pytest
 import torch
@@ -95,5 +93,5 @@ def test_training_is_seeded(tmp_path, monkeypatch):
 
 
 def test_the_shipped_weights_are_small_and_each_has_its_trainer():
-    assert all(callable(resolve_name(model.trainer)) for model in MODELS.values())
+    assert all(callable(model.trainer()) for model in MODELS.values())
     assert sum(model.weights.stat().st_size for name, model in MODELS.items() if name != "reader") < 2**20

@@ -32,15 +32,16 @@ setup: .venv/.installed
 setup-dev: .venv/.installed-dev
 	-$(BIN)/mnemogate fetch
 
+# Python compiles what it imports, which is a small part of these packages.
 .venv/.installed: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("mnemogate needs Python 3.11 or newer; name one with PYTHON=...")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --prefer-binary --editable .
+	$(BIN)/pip install --prefer-binary --no-compile --editable .
 	touch $@
 
 # The tools, and torch with the rest of what training needs.
 .venv/.installed-dev: .venv/.installed constraints.txt
-	$(BIN)/pip install --prefer-binary --constraint constraints.txt --editable '.[dev,train]'
+	$(BIN)/pip install --prefer-binary --no-compile --constraint constraints.txt --editable '.[dev,train]'
 	touch $@
 
 $(LOWEST)/.installed: pyproject.toml

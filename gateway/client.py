@@ -215,9 +215,12 @@ class MemoryAddress:
 
 @asynccontextmanager
 async def connect(
-    target: MemoryAddress, provider_key: str | None = None, *, chats: bool = False
+    target: MemoryAddress, provider_key: str | None = None, *, chats: bool = False, writes: bool = True
 ) -> AsyncIterator[MemoryClient]:
-    """`provider_key` is for a gateway that has no keys, and passes the caller's own on to its provider."""
+    """`provider_key` is for a gateway that has no keys, and passes the caller's own on to its provider.
+
+    Maintenance needs the reader, which is slow to load, so only a caller that `writes` takes it on.
+    """
     async with AsyncExitStack() as stack:
         if target.url:
             if target.tenant:
@@ -227,7 +230,7 @@ async def connect(
             key, base = target.key or (provider_key if is_near else None), str(url).rstrip("/").removesuffix("/v1")
             http = httpx.AsyncClient(timeout=TIMEOUT, trust_env=not is_near)
         else:
-            transport, key = await stack.enter_async_context(_own_gateway(target, chats))
+            transport, key = await stack.enter_async_context(_own_gateway(target, chats, writes))
             key, base = key or provider_key, BASE_URL
             http = httpx.AsyncClient(transport=transport)
         await stack.enter_async_context(http)
@@ -271,7 +274,7 @@ def _headers(key: str | None, agent: str | None) -> dict[str, str]:
 
 @asynccontextmanager
 async def _own_gateway(
-    target: MemoryAddress, chats: bool
+    target: MemoryAddress, chats: bool, writes: bool
 ) -> AsyncIterator[tuple[httpx.AsyncBaseTransport, str | None]]:
     from gateway.app import create_app
     from gateway.runtime.logs import configure_logging
@@ -284,7 +287,7 @@ async def _own_gateway(
     if not (chats or settings.helper_model or settings.hosted_embedding_model):
         settings = settings.model_copy(update={"model_list": []})  # LiteLLM takes seconds to import
     services = Services(settings)
-    async with services.running():
+    async with services.running(maintains=writes):
         await services.warm.wait()
         yield InProcess(create_app(services)), key
 

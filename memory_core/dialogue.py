@@ -64,6 +64,13 @@ class Dialogue:
         self._alone_at: dict[int, Redacted] = {}
         self._fingerprints: dict[int, str] = {}
 
+    @classmethod
+    def of_redacted(cls, messages: Iterable[Message]) -> "Dialogue":
+        """Of messages whose secrets are out already, so that they are not searched for any again."""
+        dialogue = cls(messages)
+        dialogue._alone_at = {at: Redacted(message.content) for at, message in enumerate(dialogue.messages)}
+        return dialogue
+
     @property
     def question(self) -> str:
         return "\n".join(self.messages[position].content for position in self.asked).strip()

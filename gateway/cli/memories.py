@@ -26,7 +26,7 @@ def remember(
     """Store a note."""
     content = _standard_input() if text == ["-"] else " ".join(text)
     note = {"content": content, "tags": tag, "importance": importance, "visibility": "shared" if shared else None}
-    with session(target) as gateway:
+    with session(target, writes=True) as gateway:
         stored = gateway.call("POST", "/memories", note)
         if pin:
             stored = gateway.call("POST", f"/memories/{stored['id']}/pin")

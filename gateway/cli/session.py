@@ -88,14 +88,16 @@ class Session:
 
 
 @contextmanager
-def session(target: "MemoryAddress", provider_key: str | None = None, *, chats: bool = False) -> Iterator[Session]:
+def session(
+    target: "MemoryAddress", provider_key: str | None = None, *, chats: bool = False, writes: bool = False
+) -> Iterator[Session]:
     from anyio.from_thread import start_blocking_portal
 
     from gateway.client import connect
 
     with start_blocking_portal() as portal:
         connection: AbstractContextManager[MemoryClient] = portal.wrap_async_context_manager(
-            connect(target, provider_key, chats=chats)
+            connect(target, provider_key, chats=chats, writes=chats or writes)
         )
         with waiting("Opening the memory"):
             memory = connection.__enter__()

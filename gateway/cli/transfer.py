@@ -70,7 +70,7 @@ def import_(
         except MemoryCoreError as error:
             fail(f"{file}: {error}")
         if not dry_run:
-            with session(target) as gateway:
+            with session(target, writes=True) as gateway:
                 _send(gateway, history)
         found = len(history)
     if as_json:

@@ -60,15 +60,16 @@ class Services:
         self._errands: set[asyncio.Task[None]] = set()
 
     @asynccontextmanager
-    async def running(self, *, serves: bool = True, learns: bool = True) -> AsyncIterator[None]:
+    async def running(self, *, serves: bool = True, learns: bool = True, maintains: bool = True) -> AsyncIterator[None]:
         """A gateway's process only serves, and a worker's only learns. A command with no gateway does both."""
         worker, upkeep = Worker(self.inbox, self.memory.learn), self.memory.upkeep()
 
         async def work() -> None:
             await asyncio.to_thread(self._load_models, serves, learns)
             self.warm.set()
-            if learns:
+            if learns and maintains:
                 upkeep.start()
+            if learns:
                 await worker.run()
 
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(OTHER_THREADS, "gateway"))
@@ -170,7 +171,7 @@ class Services:
     def _load_models(self, serves: bool, learns: bool) -> None:
         if serves and self.settings.model_list:
             load_for_serving()
-        self.memory.load_models(with_reader=learns)
+        self.memory.load_models(with_reader=learns and not serves)  # a command may have no turn to read
 
 
 def open_engine(settings: Settings, *, in_memory: bool = False) -> Engine:

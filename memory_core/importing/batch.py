@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo
 
 from memory_core.arguments import MAX_HITS, MAX_REMARK, MAX_TAGS, Metadata, Moment, Name, Share, Strict, Text, Timezone
 from memory_core.intent import Intent
@@ -17,8 +17,9 @@ MAX_LISTED = 1000  # unreadable records that a report names
 _PLAIN_ID = re.compile(r"[!~]?[0-9A-Za-z][\w.-]{0,100}", re.ASCII)
 
 
-def _redacted(value: object) -> object:
-    return redact(value) if isinstance(value, str) else value
+def _redacted(value: object, info: ValidationInfo) -> object:
+    """A validation's context is a text that has been redacted already."""
+    return redact(value) if isinstance(value, str) and value is not info.context else value
 
 
 def _usable_id(value: object) -> object:

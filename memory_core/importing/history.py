@@ -9,8 +9,8 @@ from memory_core.errors import InvalidInputError
 from memory_core.export import FORMAT
 from memory_core.importing.batch import ImportReport
 from memory_core.importing.dates import DateOrder
-from memory_core.importing.foreign import ForeignChat, ForeignReader, Json, chat_in, is_temporary, reason_of
-from memory_core.importing.own import MEMORY_SECTIONS, OwnReader
+from memory_core.importing.other_exports import ForeignChat, ForeignReader, Json, chat_in, is_temporary, reason_of
+from memory_core.importing.own_export import MEMORY_SECTIONS, OwnReader
 from memory_core.importing.scanner import Record
 from memory_core.importing.sources import Progress, Source, records_of
 from memory_core.language.redaction import redact

@@ -97,21 +97,22 @@ def _as_own(memory: Memory, entry: ImportedMemory) -> ImportedMemory:
 def _store(memory: Memory, entries: list[ImportedMemory], began: datetime) -> list[tuple[ImportedMemory, MemoryRecord]]:
     engine, owner = memory.engine, memory.owner
     with engine.store.reading(owner) as ledger:
-        due = _new_among(memory, ledger, entries)
+        due, _ = _new_among(memory, ledger, entries)
         if not due and (ledger.user_id == NOBODY or not _unreceipted(ledger, entries)):
             return []
     if due:
-        require_room(memory.engine, owner, [entry.content for entry, _ in due])
+        require_room(memory.engine, owner, [entry.content for entry in due])
     # The slow part comes before the transaction, so that it holds up no other writer.
-    speakers = engine.speakers(owner).including(entry.speaker for entry, _ in due)
-    embedded = engine.encoder.passages([record for _, record in due], speakers)
-    passages = {entry.id: embedded[record.id] for entry, record in due}
-    verdicts = {entry.id: _verdicts(memory, entry, passages[entry.id][0]) for entry, _ in due}
+    speakers = engine.speakers(owner).including(entry.speaker for entry in due)
+    records = {entry.id: _record(entry, engine.clock()) for entry in due}
+    passages = engine.encoder.passages(list(records.values()), speakers)
+    verdicts = {entry.id: _verdicts(memory, entry, passages[entry.id][0]) for entry in due}
 
     with engine.store.writing(owner, create=True) as ledger:
         if any(at >= began for at in ledger.erasures({owner.key, owner.outer_key}).values()):
             raise InvalidInputError("the user was erased while the import ran, so it has stopped")
-        added = [(entry, record) for entry, record in _new_among(memory, ledger, entries) if entry.id in passages]
+        new, placed = _new_among(memory, ledger, entries)
+        added = [(entry, _renamed(records[entry.id], placed)) for entry in new if entry.id in records]
         fingerprints = {record.id: entry.fingerprint for entry, record in added if entry.fingerprint}
         ledger.memories.add([record for _, record in added], fingerprints)
         ledger.passages.add(replace(own, memory_id=record.id) for entry, record in added for own in passages[entry.id])
@@ -135,7 +136,8 @@ def _unreceipted(ledger: Ledger, entries: Sequence[ImportedMemory]) -> set[str]:
 
 def _new_among(
     memory: Memory, ledger: Ledger, entries: Sequence[ImportedMemory]
-) -> list[tuple[ImportedMemory, MemoryRecord]]:
+) -> tuple[list[ImportedMemory], dict[str, str]]:
+    """Also gives the id that each memory which the entries name has here."""
     named = (key for entry in entries for key in (entry.id, entry.follows, entry.replaced_by, *entry.sources))
     placed = place_ids(ledger, memory.owner, named)
     placed |= _twins(memory, ledger, [entry for entry in entries if entry.fingerprint and not entry.restored])
@@ -153,12 +155,12 @@ def _new_among(
         is_as_exported = source and receipt_for(key) in imported and source.id not in rewritten
         return bool(source and is_as_exported and is_hidden(source) == (by.kind == "excerpt"))
 
-    new: dict[str, tuple[ImportedMemory, MemoryRecord]] = {}
+    new: dict[str, ImportedMemory] = {}
     for entry in entries:
         is_known = placed[entry.id] in held or receipt_for(entry.id) in imported
         if not is_known and (entry.role != "summary" or all(may_be_cited(key, entry) for key in entry.sources)):
-            new.setdefault(receipt_for(entry.id), (entry, _record(entry, placed, memory.engine.clock())))
-    return list(new.values())
+            new.setdefault(receipt_for(entry.id), entry)
+    return list(new.values()), placed
 
 
 def _twins(memory: Memory, ledger: Ledger, entries: Sequence[ImportedMemory]) -> dict[str, str]:
@@ -182,7 +184,7 @@ def _twins(memory: Memory, ledger: Ledger, entries: Sequence[ImportedMemory]) ->
     }
 
 
-def _record(entry: ImportedMemory, placed: dict[str, str], now: datetime) -> MemoryRecord:
+def _record(entry: ImportedMemory, now: datetime) -> MemoryRecord:
     labels = estimate(entry.content, entry.role)
     importance = labels.importance if entry.importance is None else entry.importance
     worked_out: dict[str, Any] = {
@@ -195,12 +197,16 @@ def _record(entry: ImportedMemory, placed: dict[str, str], now: datetime) -> Mem
         "full_importance": importance,
     }
     given = {name: value for name, value in entry if name in _FIELDS and value is not None}
+    return MemoryRecord(**worked_out | given)
+
+
+def _renamed(record: MemoryRecord, placed: dict[str, str]) -> MemoryRecord:
     return replace(
-        MemoryRecord(**worked_out | given),
-        id=placed[entry.id],
-        follows=placed.get(entry.follows or "") if entry.follows != entry.id else None,
-        replaced_by=placed.get(entry.replaced_by or ""),
-        sources=tuple(placed[key] for key in entry.sources),
+        record,
+        id=placed[record.id],
+        follows=placed.get(record.follows or "") if record.follows != record.id else None,
+        replaced_by=placed.get(record.replaced_by or ""),
+        sources=tuple(placed[key] for key in record.sources),
     )
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from gateway.apps.settings import BUILT_IN, AppSettings
-from memory_core.importing.foreign import TEMPORARY_IDS
+from memory_core.importing.other_exports import TEMPORARY_IDS
 from tests.support.exports import MARCH, as_file, as_lines, chatgpt_chat, claude, open_webui
 from tests.support.gateway import says
 

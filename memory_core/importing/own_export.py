@@ -22,7 +22,7 @@ from memory_core.importing.batch import (
     plain,
 )
 from memory_core.importing.dates import DateOrder, moment_of
-from memory_core.importing.foreign import Json, fingerprint
+from memory_core.importing.other_exports import Json, fingerprint
 from memory_core.intent import Intent
 from memory_core.model import Message, digest
 from memory_core.store.spool import Spool

@@ -251,7 +251,9 @@ class ForeignReader:
             # Clocks differ, so the file's order holds within a conversation, unless that came line by line.
             rank = moment if chat.is_fragment else max(rank, moment)
             fields = {"role": said.role, "content": text, "speaker": said.name, "conversation_id": conversation}
-            self._add(fields | {"created_at": moment, "provenance": chat.format}, bool(date), rank, where)
+            self._add(
+                fields | {"created_at": moment, "provenance": chat.format}, bool(date), rank, where, redacted=text
+            )
         if chat.is_fragment:
             self._spool.put(f"latest {conversation}", moment.isoformat())
 
@@ -312,9 +314,11 @@ class ForeignReader:
     def _start_of(self, chat: ForeignChat) -> datetime:
         return moment_of(chat.date, self._dates) or self._now + self.count * TICK
 
-    def _add(self, fields: dict[str, Any], is_dated: bool, rank: datetime, position: str) -> None:
+    def _add(
+        self, fields: dict[str, Any], is_dated: bool, rank: datetime, position: str, redacted: str | None = None
+    ) -> None:
         try:
-            entry = ImportedMemory.model_validate({"id": "0"} | fields)
+            entry = ImportedMemory.model_validate({"id": "0"} | fields, context=redacted)
         except ValidationError as error:
             self._report.fault(position, reason_of(error))
             return
@@ -324,7 +328,7 @@ class ForeignReader:
 
 def fingerprint(message: Message, before: str) -> str:
     """As a chat request would give it, so that the conversation is known again if it goes on through the gateway."""
-    return Dialogue([Message("user", before), message]).fingerprint(1)
+    return Dialogue.of_redacted([Message("user", before), message]).fingerprint(1)
 
 
 def reason_of(error: ValueError) -> str:

@@ -37,7 +37,7 @@ def lesson(memory_id: Name, memory: SettledMemory) -> Lesson:
 @router.post("/browse", response_model=Page[MemoryRecord])
 def browse(selection: Selection, memory: SettledMemory, page: Paged) -> Any:
     """Memories in any state, newest first, unranked and unlogged. It is a POST so that no words end up in a URL."""
-    return page.of(memory.browsing.memories(selection))
+    return page.part(*memory.browsing.memories(selection, slice(page.offset, page.offset + page.limit)))
 
 
 @router.get("/requests", response_model=Page[ChatRequest])

@@ -193,10 +193,9 @@ class Folds:
     def steps(self, agent_id: str | None) -> list[Step]:
         """The turns that have been read, as they were said, and the verdicts among them. Of one moment, turns first."""
         entries = self._memories.entries
-        numbers = np.flatnonzero(entries.table["is_read"] & entries.recallable_by(agent_id))
-        numbers = numbers[entries.table["said_at"][numbers].argsort(kind="stable")]
-        steps: list[Step] = list(map(entries.ids.__getitem__, numbers.tolist()))
-        times = entries.table["said_at"][numbers]
+        is_own = entries.table["is_read"] & entries.recallable_by(agent_id)
+        steps: list[Step] = [*entries.as_said(entries.ids_where(is_own))]
+        times = np.sort(entries.table["said_at"][is_own])
         for verdict in reversed(sorted(self.verdicts.values(), key=lambda verdict: verdict.holds_from)):  # noqa: C413 - of one moment, they must stay in order
             if verdict.is_recallable_by(agent_id):
                 steps.insert(times.searchsorted(verdict.holds_from.timestamp(), "right"), verdict)

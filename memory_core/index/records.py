@@ -152,8 +152,14 @@ class Entries(Mapping[str, range]):
         """Sorts memories as they were said; those of one moment, as they were stored."""
         return datetime.fromtimestamp(self.table["said_at"][number := self.numbers[key]], UTC), number
 
+    def as_said(self, keys: Iterable[str]) -> list[str]:
+        """Sorted by `order_of`."""
+        numbers = np.array([self.numbers[key] for key in keys], np.intp)
+        return [self.ids[number] for number in numbers[np.lexsort([numbers, self.table["said_at"][numbers]])].tolist()]
+
     def recallable_by(self, agent_id: str | None) -> NDArray[np.bool_]:
         mask: NDArray[np.bool_] = (self.table["agent"] == code_of(agent_id)) | self.table["is_shared"]
+        mask &= self.table["is_stored"]
         return mask
 
 

@@ -5,8 +5,11 @@ likeness is mostly chance, and nearly a whole statement must be there.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from heapq import nlargest
+from itertools import combinations_with_replacement
 from typing import NamedTuple
 
 from memory_core.index import UserIndex
@@ -77,9 +80,18 @@ class _Setting:
 
     reply: MemoryRecord
     in_view: set[str]  # of the originals
-    told: set[str]  # terms that the user has stated in its conversation, outside the originals
-    said: set[str]  # and those too that the user has only asked about there
+    own_words: Callable[[], tuple[set[str], set[str]]]  # slow, and seldom needed
     question: set[str]
+
+    @property
+    def told(self) -> set[str]:
+        """The terms that the user has stated in its conversation, outside the originals."""
+        return self.own_words()[0]
+
+    @property
+    def said(self) -> set[str]:
+        """And those too that the user has only asked about there."""
+        return self.own_words()[1]
 
     def is_beside(self, original: MemoryRecord) -> bool:
         return original.conversation_id is not None and original.conversation_id == self.reply.conversation_id
@@ -113,8 +125,11 @@ class _Search:
         self._staying = set(staying) - self._originals.keys()
         self._words_in: dict[str | None, tuple[set[str], set[str]]] = {}
         self._holders: dict[str, set[str]] = {}
-        leads = {*self._clauses, *(max(run, key=index.keywords.rarity) for run in self._runs), *topic}
-        self._suspects = set().union(*map(self._with, leads))
+        # Only a reply, and in it only a sentence, that has the rarest words of a run need be searched for the run.
+        self._run_leads = {frozenset(nlargest(2, run, key=index.keywords.rarity)) for run in self._runs}
+        self._run_terms = set[str]().union(*self._run_leads)
+        by_run = (set.intersection(*map(self._with, lead)) for lead in self._run_leads)
+        self._suspects = set[str]().union(*by_run, *map(self._with, {*self._clauses, *topic}))
 
     def echoes_in(self, reply: MemoryRecord) -> Iterator[Echo]:
         if reply.id not in self._suspects:
@@ -122,7 +137,7 @@ class _Search:
         in_view = self._views[reply.id].union(*(self._carried.get(key, ()) for key in reply.sources))
         question = self._index.memories.get(reply.follows or "")
         asked = set(terms(question.content)) if question and question.id not in self._originals else set()
-        setting = _Setting(reply, in_view, *self._own_words(reply.conversation_id), asked)
+        setting = _Setting(reply, in_view, partial(self._own_words, reply.conversation_id), asked)
         for memory in (reply, *excerpts_of(self._index, reply.id)):
             parts = sentences_of(memory.content)
             restated = self._originals_restated(parts, setting)
@@ -176,7 +191,9 @@ class _Search:
     def _alike(self, sentence: Sentence, setting: _Setting) -> Iterator[_Source]:
         if self._topic and self._topic <= sentence.terms and not self._topic <= setting.said:
             yield from (_Source(self._originals[key], is_personal=True) for key in setting.in_view)
-        for length in (SHORT_RUN, LONG_RUN) if sentence.terms else ():
+        leads = sentence.terms & self._run_terms
+        may_quote = any(frozenset(pair) in self._run_leads for pair in combinations_with_replacement(leads, 2))
+        for length in (SHORT_RUN, LONG_RUN) if may_quote else ():
             for run in runs_in(sentence.text, length):
                 yield from (source for source in self._runs.get(run, ()) if self._quotes(run, source, setting))
         for term in sentence.terms & self._clauses.keys():
@@ -194,6 +211,8 @@ class _Search:
     def _restates(self, sentence: Sentence, clause: Clause, source: _Source, setting: _Setting) -> bool:
         original = source.memory
         shared = clause.terms & sentence.terms
+        if len(shared) < MOST * len(clause.terms) and not any(map(sentence.has, clause.details)):
+            return False
         news = shared - (setting.said if clause.asks or not source.is_personal else setting.told)
         details = [detail for detail in clause.details if not news.isdisjoint(detail.terms) and sentence.has(detail)]
         private = [detail for detail in details if self._is_private(detail, setting)]

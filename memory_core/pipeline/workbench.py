@@ -132,7 +132,10 @@ class Workbench:
         traces, now = {}, self.engine.clock()
         for chunk in in_chunks(ids, AT_ONCE):
             with self.looking() as (knowledge, index):
-                for memory in filter(self._counts, filter(None, map(index.memories.get, chunk))):
+                memories = list(filter(self._counts, index.memories.get_many(chunk)))
+                index.memories.load(memory.follows or "" for memory in memories)
+                index.readings.load(chunk)
+                for memory in memories:
                     traces[memory.id] = _trace(knowledge, index, memory, now, ties)
         return traces
 

@@ -34,6 +34,7 @@ class Clusters:
     def __init__(self, switches: Switches, memories: Mapping[str, MemoryRecord]) -> None:
         self._switches, self._memories = switches, memories
         self._members: dict[str, list[str]] = defaultdict(list)
+        self._labels: dict[str, tuple[list[MemoryRecord], str]] = {}  # each with the members that it was made of
         self.topic_of: dict[str, str] = {}
 
     def join(self, turn_id: str, topic: str) -> None:
@@ -49,12 +50,7 @@ class Clusters:
 
     def all(self) -> list[Cluster]:
         return [
-            Cluster(
-                _cluster_id(topic),
-                _label([self._memories[key] for key in members]),
-                tuple(members),
-                self._is_active(topic),
-            )
+            Cluster(_cluster_id(topic), self._label_of(topic), tuple(members), self._is_active(topic))
             for topic, members in self._members.items()
             if len(members) >= CLUSTER_SIZE
         ]
@@ -64,6 +60,12 @@ class Clusters:
         topics = {self.topic_of[key] for key in matches if key in self.topic_of}
         formed = (topic for topic in topics if len(self._members[topic]) >= CLUSTER_SIZE and self._is_active(topic))
         return {member: 1.0 for topic in formed for member in self._members[topic]}
+
+    def _label_of(self, topic: str) -> str:
+        members = [self._memories[key] for key in self._members[topic]]
+        if topic not in self._labels or self._labels[topic][0] != members:
+            self._labels[topic] = members, _label(members)
+        return self._labels[topic][1]
 
     def _firing(self, topic: str) -> Firing:
         first = self._members[topic][:CLUSTER_SIZE]

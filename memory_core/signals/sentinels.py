@@ -38,8 +38,9 @@ class Sentinels:
                 self._by_term[max(value, key=len)][frozenset(value), fact.subject_id, fact.predicate] = fact.id
                 self._corrected[fact.id] = fact.corrected or is_correction
 
-    def all(self) -> list[Sentinel]:
-        return [sentinel for fact_id in self._corrected if (sentinel := self.get(fact_id)) and self._stands(sentinel)]
+    def corrections(self) -> list[Sentinel]:
+        found = (self.get(fact_id) for fact_id, was_corrected in self._corrected.items() if was_corrected)
+        return [sentinel for sentinel in found if sentinel and self._stands(sentinel)]
 
     def tripped_by(self, text: str) -> Iterator[Sentinel]:
         mentioned = set(terms(text)) if self._by_term else set()

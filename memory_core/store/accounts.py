@@ -1,6 +1,6 @@
 """Users as an operator and they themselves see them: lists, pauses, and guests merged into accounts."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -113,10 +113,10 @@ class Accounts:
                 if found in observation_ids
             }
 
-    def empty_in_pieces(self, owner: Owner) -> None:
+    def empty_in_pieces(self, owner: Owner, tables: Sequence[sa.Table] = ()) -> None:
         """Deletes the rows of a user and of those within, as many at a time as a full disk's reserve has room for."""
         family = sa.select(users.c.id).where(sa.or_(users.c.key == owner.key, users.c.outer_key == owner.key))
-        for table in reversed(metadata.sorted_tables):
+        for table in tables or reversed(metadata.sorted_tables):
             rows, rowid = ROWS_AT_ONCE, sa.literal_column("rowid", sa.Integer)
             while "user_id" in table.c:
                 some = sa.select(rowid).where(table.c.user_id.in_(family)).correlate(None).limit(rows)

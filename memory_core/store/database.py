@@ -73,6 +73,10 @@ class Database:
         fault = self._backend.fault
         return fault and f"cannot use {self.name}: {fault}"
 
+    @property
+    def is_short_of_room(self) -> bool:
+        return isinstance(self._backend, Sqlite) and self._backend.is_short_of_room
+
     def now(self) -> datetime:
         """The time by the database's clock, on which all nodes agree."""
         return self._backend.now()

@@ -19,6 +19,7 @@ from memory_core.store.knowledge import Firings, StoredReadings, Switches
 from memory_core.store.logs import Recalls, Receipts
 from memory_core.store.memories import Memories, Passages
 from memory_core.store.prompts import Blocks, Line, Prompts
+from memory_core.store.reserve import DELETING
 from memory_core.store.schema import erasures, memories, passages, prompts, readings, snapshots, users
 from memory_core.store.snapshots import Briefings, Snapshots
 from memory_core.store.table import IDS, USER, UserTable, in_chunks
@@ -189,6 +190,8 @@ class Store:
     @contextmanager
     def writing(self, owner: Owner, *, create: bool = False, synced: bool = True) -> Iterator[Ledger]:
         """Keeps every other writer of this user out, and raises the user's version."""
+        if DELETING.get() and self.database.is_short_of_room:  # to wipe a large snapshot at once would need more
+            self.accounts.empty_in_pieces(owner, [snapshots])
         with self._alone_with(owner, synced=synced) as connection:
             yield (ledger := Ledger(connection, *_next_stamp(connection, owner, create), writing=True))
             ledger.erase_copies()

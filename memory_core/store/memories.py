@@ -89,6 +89,17 @@ class Memories(UserTable):
     def changed_since(self, version: int) -> list[MemoryRecord]:
         return list(map(_record, self._run(_NEW_RECORDS, since=version).all()))
 
+    def groups(self, open_to: str | None) -> Sequence[sa.Row[Any]]:
+        """Counts, importances and times for each mix of labels, in the order first stored. No text is read."""
+        labels, said = memories.c["role", "state", "kind", "category", "conversation_id"], memories.c.created_at
+        sums = sa.func.count().label("size"), sa.func.sum(memories.c.importance).label("importance")
+        query = sa.select(*labels, *sums, sa.func.min(said).label("first"), sa.func.max(said).label("last"))
+        if open_to is not None:
+            query = query.where((memories.c.agent_id == open_to) | (memories.c.visibility == "shared"))
+        return self.connection.execute(
+            query.where(self.mine).group_by(*labels).order_by(sa.func.min(memories.c.seq))
+        ).all()
+
     def in_conversation(self, conversation_id: str) -> list[MemoryRecord]:
         return list(self._select(self.mine, memories.c.conversation_id == conversation_id))
 

@@ -13,7 +13,7 @@ from memory_core.store.prompts import ERASED, Line, as_lines, without
 from memory_core.store.schema import briefings, snapshots
 from memory_core.store.table import USER, UserTable
 
-PIECE_BYTES = 2**19  # so that a full disk has the room to delete a snapshot piece by piece
+PIECE_BYTES = 2**17  # so that a full disk has the room to delete a snapshot piece by piece
 
 
 class Header(NamedTuple):

@@ -52,6 +52,10 @@ class Sqlite:
         self._glancing = threading.Lock()
         self._glancer: PoolProxiedConnection | None = None
 
+    @property
+    def is_short_of_room(self) -> bool:
+        return self._reserve is not None and (self._has_run_out or self._reserve.is_lent or self._reserve.is_needed)
+
     @contextmanager
     def reading(self) -> Iterator[Connection]:
         with self._reader, self._engine.connect() as connection:
@@ -125,7 +129,7 @@ class Sqlite:
     def _room(self) -> Iterator[None]:
         """On a full disk the reserve is for opening the file and for deletions, and other writes keep off it."""
         reserve = self._reserve
-        if reserve is None or not (self._has_run_out or reserve.is_lent or reserve.is_needed):
+        if reserve is None or not self.is_short_of_room:
             yield
         elif reserve.is_lent or DELETING.get():
             with self.using_reserve():

@@ -25,14 +25,9 @@ class Selection(Strict):
     pinned: bool | None = None
 
     def admits(self, memory: MemoryRecord) -> bool:
-        return (
-            (self.ids is None or memory.id in self.ids)
-            and self.role in (None, memory.role)
-            and self.state in (None, memory.state)
-            and self.category in (None, memory.category)
-            and self.conversation_id in (None, memory.conversation_id)
-            and self.pinned in (None, memory.pinned)
-            and (not self.text or _has_all(memory, self.text.casefold().split()))
+        """By those conditions that only a record can answer."""
+        return self.category in (None, memory.category) and (
+            not self.text or _has_all(memory, self.text.casefold().split())
         )
 
 
@@ -50,10 +45,23 @@ class ChatRequest:
 
 
 class BrowsingView(View):
-    def memories(self, selection: Selection) -> list[MemoryRecord]:
-        """Turns, notes and summaries, newest first."""
-        found = filter(selection.admits, reversed(self._visible()))
-        return sorted(found, key=lambda memory: memory.created_at, reverse=True)
+    def memories(self, selection: Selection, page: slice = slice(None)) -> tuple[list[MemoryRecord], int]:
+        """A page of the turns, notes and summaries, newest first, and how many there are."""
+        with self.engine.indexes.open(self.owner) as index:
+            memories = index.memories
+            ids = memories.ids_where(
+                roles=filter(None, [selection.role]),
+                states=filter(None, [selection.state]),
+                conversation_id=selection.conversation_id,
+                open_to=self.agent_id,
+            )
+            if selection.ids is not None:
+                ids = [key for key in ids if key in selection.ids]
+            if selection.pinned is not None:
+                ids = [key for key in ids if (key in memories.pinned) == selection.pinned]
+            if selection.text or selection.category:
+                ids = [memory.id for memory in memories.get_many(ids) if selection.admits(memory)]
+            return memories.get_many(index.rows_of.as_said(ids)[::-1][page]), len(ids)
 
     def requests(self, recalls: Sequence[Recall]) -> list[ChatRequest]:
         with self.engine.store.reading(self.owner) as ledger:

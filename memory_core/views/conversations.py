@@ -35,11 +35,12 @@ class ConversationsView(View):
         return str(occasion.conversation_id)
 
     def all(self) -> list[Conversation]:
-        times = defaultdict(list)
-        for memory in self._visible():
-            if memory.conversation_id is not None:
-                times[memory.conversation_id].append(memory.created_at)
-        return [Conversation(key, len(own), min(own), max(own)) for key, own in times.items()]
+        found = defaultdict(list)
+        with self.engine.store.reading(self.owner) as ledger:
+            for group in ledger.memories.groups(self.agent_id):
+                found[group.conversation_id].append((group.size, group.first, group.last))
+        parts = ((key, *zip(*own, strict=True)) for key, own in found.items() if key is not None)
+        return [Conversation(key, sum(sizes), min(firsts), max(lasts)) for key, sizes, firsts, lasts in parts]
 
     def erase(self, conversation_id: str, *, dry_run: bool = False) -> Deletion:
         """Deletes a conversation, with its summaries and the sentences that restate it elsewhere."""

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from statistics import fmean
 from typing import Any, get_args
 
 from memory_core.arguments import Edit, from_arguments, require
@@ -79,15 +78,25 @@ class MemoriesView(View):
 
 
 def statistics(memories: MemoriesView, evidence: EvidenceView) -> Stats:
-    stored = memories.all()
+    with memories.engine.store.reading(memories.owner) as ledger:
+        groups = ledger.memories.groups(memories.agent_id)
+    stored = [group for group in groups if group.role != "summary"]
+    total = sum(group.size for group in stored)
+
+    def counts_by(label: str) -> dict[str, int]:
+        counts: Counter[str] = Counter()
+        for group in stored:
+            counts[getattr(group, label)] += group.size
+        return dict(counts)
+
     return Stats(
-        total=len(stored),
-        by_state=dict(Counter(memory.state for memory in stored)),
-        by_kind=dict(Counter(memory.kind for memory in stored)),
-        by_category=dict(Counter(memory.category for memory in stored)),
-        mean_importance=round(fmean(memory.importance for memory in stored), 4) if stored else 0.0,
-        conversations=len({memory.conversation_id for memory in stored} - {None}),
-        summaries=len(memories.summaries()),
+        total=total,
+        by_state=counts_by("state"),
+        by_kind=counts_by("kind"),
+        by_category=counts_by("category"),
+        mean_importance=round(sum(group.importance for group in stored) / (total or 1), 4),
+        conversations=len({group.conversation_id for group in stored} - {None}),
+        summaries=sum(group.size for group in groups) - total,
         links=len(evidence.links()),
         feedback=len(evidence.reports()),
     )

@@ -146,7 +146,8 @@ class PreviewView(View):
             memories, readings = overlaid(index.memories, added), overlaid(index.readings, {turn.id: reading})
             today = local_day(turn.created_at, self.engine.config.timezone)
             knowledge = index.folds.blank(memories, readings, self.engine.interpreter.minilm, today)
-            index.folds.fold(knowledge, index.folds.steps(self.agent_id), recent=0)
+            if reading.order_matters:  # only a fact or a wish has anything to do with earlier ones
+                index.folds.fold(knowledge, index.folds.steps(self.agent_id), recent=0)
             knowledge.take(turn, is_recent=False)
         return knowledge
 

@@ -177,15 +177,11 @@ class SignalsView(View):
 
     def sentinels(self) -> list[SentinelStatus]:
         with self._knowledge() as (knowledge, index):
-            found = []
-            for sentinel in (each for each in knowledge.sentinels.all() if each.was_corrected):
+            found, recallable = [], set(index.rows_of.ids_where(index.rows_of.recallable_by(self.agent_id)))
+            for sentinel in knowledge.sentinels.corrections():
                 since = index.order_of(str(sentinel.wrong.retired_by))
                 later = {key for key in index.holding_all(terms(sentinel.wrong.object)) if index.order_of(key) > since}
-                flags = [
-                    key
-                    for key in sorted(later, key=index.order_of)
-                    if index.memories[key].is_recallable_by(self.agent_id)
-                ]
+                flags = sorted(later & recallable, key=index.order_of)
                 found.append(SentinelStatus(sentinel.wrong, sentinel.right, flags))
             return found
 

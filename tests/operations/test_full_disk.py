@@ -11,6 +11,14 @@ from tests.support.servers import eventually, small_disk
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the small disk is mounted in a Linux namespace")
 
 DISK_MB = 8  # and so a reserve of 1 MB
+LARGE_SNAPSHOT = """
+import sys
+from memory_core import Owner
+from memory_core.store import Store, snapshots
+with Store(sys.argv[1]).deriving(Owner("ann")) as ledger:
+    assert ledger.committed
+    ledger.snapshots.put(snapshots.Header(ledger.committed, "larger than the reserve"), b"Zorvath " * 170_000)
+"""
 
 
 @pytest.fixture
@@ -48,7 +56,7 @@ def add_crate(gateway, user, number):
     return gateway.call("POST", "/memories", user, note).status_code
 
 
-def test_it_starts_recalls_and_deletes(start, disk):
+def test_it_starts_recalls_and_deletes(start, disk, tmp_path):
     gateway = start()
     gateway.chat("ann", "My ferret is called Bristow.")
     gateway.chat("ann", "The shed is in Quillfeather Lane.", {"X-Conversation-Id": "shed"})
@@ -58,6 +66,8 @@ def test_it_starts_recalls_and_deletes(start, disk):
     gateway.api("POST", "/flush", "ann")
     gateway.process.terminate()
     gateway.process.wait(60)
+    store = tmp_path / "small" / "data" / "memory.db"
+    subprocess.run([*disk.prefix, sys.executable, "-c", LARGE_SNAPSHOT, store], cwd=ROOT, check=True)
     disk.fill()
 
     gateway = start()

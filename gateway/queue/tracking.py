@@ -41,6 +41,7 @@ class TrackedRedisQueue(RedisQueue):
         await asyncio.wait([self._looking])
         with suppress(QueueError):
             await self._book_new()
+            await self._check_booked()
         await super().close()
 
     async def _keep_looking(self) -> None:
@@ -48,7 +49,9 @@ class TrackedRedisQueue(RedisQueue):
             await asyncio.sleep(LOOK_SECONDS)
             with suppress(QueueError, StoreError):
                 await self._book_new()
-                await self._check_booked()
+                if gone := await self._check_booked():
+                    await asyncio.sleep(GRACE_SECONDS)
+                    await self._count(gone)
 
     async def _book_new(self) -> None:
         if new := self._unbooked[:]:
@@ -59,7 +62,7 @@ class TrackedRedisQueue(RedisQueue):
             await self._book.note_sent(new)
             del self._unbooked[: len(new)]
 
-    async def _check_booked(self) -> None:
+    async def _check_booked(self) -> dict[int, Sent]:
         """Goes on from page to page for as long as it finds jobs gone, so a backlog that only waits costs little."""
         gone: dict[int, Sent] = {}
         while True:
@@ -69,10 +72,7 @@ class TrackedRedisQueue(RedisQueue):
             gone |= {seq: sent for seq, sent in page.items() if sent.id in unexplained}
             self._bookmark = max(page) if len(page) == JOBS_AT_ONCE else 0
             if not self._bookmark or not (settled or unexplained):
-                break
-        if gone:
-            await asyncio.sleep(GRACE_SECONDS)
-            await self._count(gone)
+                return gone
 
     async def _count(self, gone: dict[int, Sent]) -> None:
         users, ids = {user_key_of(sent.lane) for sent in gone.values()}, {sent.id for sent in gone.values()}

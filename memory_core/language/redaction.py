@@ -10,6 +10,7 @@ from memory_core.language.secrets import ANSWER, MARK, Shape, looks_generated, s
 from memory_core.language.secrets.shape import LONG_TEXT
 from memory_core.language.text import storable
 
+REDACTION_VERSION = 1  # raise it with each new kind of secret, so that turns which are still queued lose theirs too
 LABEL_LENGTH = 80  # of a field's name, whose end is read again with each value in its list
 MAX_FOLLOWED = 16  # secrets that are also looked for where they stand with no label
 FOLLOWED_LENGTHS = range(4, 201)

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from memory_core.arguments import Occasion
 from memory_core.dialogue import Dialogue
-from memory_core.language.redaction import redact
+from memory_core.language.redaction import REDACTION_VERSION, redact
 from memory_core.model import Message, Owner, Recall, digest, new_id
 from memory_core.store.table import in_chunks
 
@@ -41,6 +41,7 @@ class Observation(BaseModel):
     timezone: str | None = None
     anchors: tuple[str, ...] = ()  # fingerprints of the messages before these, newest first
     utterances: tuple[Utterance, ...] = ()
+    redaction: int = 0  # the version that its utterances have been through
     set_up: str = ""  # is judged once, and goes no further than the queue
     recall: Recall | None = None
     reinforce: bool = True
@@ -64,7 +65,9 @@ class Observation(BaseModel):
         for position, utterance in enumerate(said):
             utterance.said_at += position * TICK
         fields = {"anchors": anchors, "utterances": tuple(said), "is_sequel": self.is_sequel or not asked}
-        return self.model_copy(update=fields | {"set_up": dialogue.set_up if asked else ""})
+        return self.model_copy(
+            update=fields | {"set_up": dialogue.set_up if asked else "", "redaction": REDACTION_VERSION}
+        )
 
     def in_parts(self) -> Iterator[Self]:
         """For a queue, in which a request of very many messages must take turns with other users."""
@@ -89,7 +92,8 @@ class Observation(BaseModel):
                 # A lone undated message may well be said anew; anything else, posted again, is the same transcript.
                 said.append(_utterance(dialogue, position, moment, resent=bool(dated) or len(dialogue.spoken) > 1))
             fields = {"id": new_id(), "source": "transcript", "anchors": dialogue.anchors(positions[0])}
-            yield self.model_copy(update=fields | {"utterances": tuple(said), "set_up": dialogue.set_up})
+            fields |= {"utterances": tuple(said), "set_up": dialogue.set_up}
+            yield self.model_copy(update=fields | {"redaction": REDACTION_VERSION})
 
 
 def erasure_key(owner: Owner, conversation_id: str | None, agent_id: str | None) -> str:

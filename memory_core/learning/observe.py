@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from memory_core.engine import Engine
-from memory_core.language.redaction import redact_together
+from memory_core.language.redaction import REDACTION_VERSION, redact_together
 from memory_core.learning.branches import follow_branch
 from memory_core.learning.drafts import labelled
 from memory_core.learning.hiding import hide_acknowledgements, hide_late_echoes
@@ -71,6 +71,8 @@ def _stored(engine: Engine, owner: Owner, observations: Sequence[Observation]) -
 
 def _redacted_again(observation: Observation) -> Observation:
     """It may have been queued by an earlier release, which knew fewer secrets."""
+    if observation.redaction >= REDACTION_VERSION:
+        return observation
     texts = redact_together([said.content for said in observation.utterances])
     said = (old.model_copy(update={"content": text}) for old, text in zip(observation.utterances, texts, strict=True))
     return observation.model_copy(update={"utterances": tuple(said)})

@@ -19,7 +19,7 @@ import yaml
 from rapidfuzz.fuzz import WRatio
 
 from memory_core import Engine, Memory, MemoryConfig, Owner
-from memory_core.graph.reasoning.reasoner import Reasoner
+from memory_core.graph.reasoner import Reasoner
 from memory_core.language.exported import ExportedModel
 from memory_core.neural.synthetic.conversations import Habits, SimulatedHistory, SimulatedTurn, history
 from memory_core.neural.synthetic.graphs import CircleShape, Teller, Tongue, World

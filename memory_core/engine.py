@@ -10,7 +10,7 @@ from typing import TypeVar
 from memory_core.arguments import require
 from memory_core.config import MemoryConfig, Quota
 from memory_core.errors import StoreError
-from memory_core.graph.reasoning.reasoner import Reasoner
+from memory_core.graph.reasoner import Reasoner
 from memory_core.index import IndexCache, UserIndex
 from memory_core.interpreter import Interpreter
 from memory_core.language.dates import local_day

@@ -6,12 +6,10 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from memory_core.model import Owner
-from memory_core.store.holders import users_within
-from memory_core.views.base import View
-from memory_core.views.conversations import ConversationsView
-from memory_core.views.evidence import EvidenceView
+from memory_core.store.accounts import users_within
+from memory_core.views import View
 from memory_core.views.graph import GraphView
-from memory_core.views.memories import MemoriesView
+from memory_core.views.memories import ConversationsView, EvidenceView, MemoriesView
 from memory_core.views.pipeline import PipelineView
 from memory_core.views.recalls import RecallsView
 from memory_core.views.signals import SignalsView

@@ -5,13 +5,11 @@ from memory_core.graph import Answer, Connectivity, Description, Entity, Fact, R
 from memory_core.intent import Intent
 from memory_core.signals.acetylcholine import Cluster
 from memory_core.signals.serotonin import Rule
-from memory_core.store.accounts import Account, Pause
-from memory_core.store.audit import AuditEntry
+from memory_core.store.accounts import Account, AuditEntry, Pause
 from memory_core.store.pipeline import Phase, Run
 from memory_core.views.browsing import ChatRequest, Selection
-from memory_core.views.conversations import Conversation
-from memory_core.views.evidence import LinkStatus
 from memory_core.views.graph import SuppressedFact
+from memory_core.views.memories import Conversation, LinkStatus
 from memory_core.views.pipeline import Activation, Merge, PhaseState, RunResult, Suggestion
 from memory_core.views.preview import Lesson, Preview
 from memory_core.views.recalls import RecalledLine

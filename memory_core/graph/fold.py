@@ -3,7 +3,9 @@
 import weakref
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import count
+from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
@@ -19,7 +21,7 @@ from memory_core.reading.record import USER, Claim, Mention
 
 
 @dataclass(frozen=True)
-class _Told:
+class _Origin:
     key: ClaimKey
     fact_id: str
     at: float
@@ -39,7 +41,7 @@ class Fold:
         self._meant: dict[tuple[str, Mention], Node] = {}  # so that a pronoun finds the very one its antecedent did
         self.apart: list[tuple[Node, Node]] = []  # pairs that the user has split
         self._turns = 0
-        self._told: _Told
+        self._origin: _Origin
         self._serial = count()
 
     def add(self, turn_id: str, said_at: float, claims: Iterable[tuple[int, Claim]]) -> None:
@@ -47,8 +49,11 @@ class Fold:
         claims = list(claims)
         meant = dict(filter(None, (self._relation_meant(claim) for _, claim in claims)))
         for index, claim in claims:
-            self._told, self._serial = _Told((turn_id, index), claimed_fact_id(turn_id, claim), said_at, claim), count()
-            if self._told.fact_id not in self.ledger.entries:
+            self._origin, self._serial = (
+                _Origin((turn_id, index), claimed_fact_id(turn_id, claim), said_at, claim),
+                count(),
+            )
+            if self._origin.fact_id not in self.ledger.entries:
                 self._take(replace(claim, predicate=meant.get((claim.subject, claim.predicate), claim.predicate)))
 
     def _relation_meant(self, claim: Claim) -> tuple[tuple[Mention, str], str] | None:
@@ -75,14 +80,14 @@ class Fold:
         if subject is None or (value := self._object(subject, claim)) is None or value is subject:
             return
         for node in (subject, value):
-            node.mentions[self._told.key[0]] = None
+            node.mentions[self._origin.key[0]] = None
             node.last_heard = self._turns
         if claim.time == "present" and not claim.negated:
             self._learn(subject, claim, value)
-        self.timeline.apply(self._told.event(claim, subject, value))
+        self.timeline.apply(self._origin.event(claim, subject, value))
         if claim.time == "mistaken" and not claim.negated and follows(self.ledger, subject, claim.predicate, value):
             # There is no stated fact to retire, so only a denial keeps it from being inferred.
-            self.timeline.apply(self._told.event(replace(claim, time="present", negated=True), subject, value))
+            self.timeline.apply(self._origin.event(replace(claim, time="present", negated=True), subject, value))
 
     def _object(self, subject: Node, claim: Claim) -> Node | None:
         row, said = relation(claim.predicate), claim.object
@@ -96,7 +101,7 @@ class Fold:
         if said.owner is None:
             held = Mention(said.name, claim.predicate, claim.subject)
             node = self._holder(subject, held, introduced=False) or self._person(held, subject)
-            self._meant[self._told.key[0], said] = self._meant[self._told.key[0], held] = node
+            self._meant[self._origin.key[0], said] = self._meant[self._origin.key[0], held] = node
             return node
         if claim.correction and said.name and not claim.negated and claim.time == "present":
             self._mend_spelling(subject, said)
@@ -105,8 +110,8 @@ class Fold:
     def _find(self, mention: Mention, create: bool) -> Node | None:
         if mention.is_speaker and not mention.name:
             return self.directory.user
-        turn_id = self._told.key[0]
-        for turn in (turn_id, *self._told.claim.premises):
+        turn_id = self._origin.key[0]
+        for turn in (turn_id, *self._origin.claim.premises):
             if meant := self._meant.get((turn, mention)):
                 return meant.survivor
         if mention.owner:
@@ -124,7 +129,7 @@ class Fold:
         if node is None and mention.name and not relation(mention.role).vague:
             # "I got a puppy. Her name is X" names that very puppy, however many there are.
             nameless = replace(mention, name="")
-            turns = (self._told.key[0], *self._told.claim.premises)
+            turns = (self._origin.key[0], *self._origin.claim.premises)
             met = (self._meant[turn, nameless].survivor for turn in turns if (turn, nameless) in self._meant)
             node = next((each for each in met if not each.name), None)
         if node and mention.name:
@@ -146,12 +151,12 @@ class Fold:
 
     def _thing(self, text: str, kind: str) -> Node:
         node = self.directory.thing(text) or self.directory.add(Node(self._new_id(), kind, text))
-        if node.kind in ("thing", "value") and kind != "value" and self._told.claim.time == "present":
+        if node.kind in ("thing", "value") and kind != "value" and self._origin.claim.time == "present":
             node.kind = kind
         return node
 
     def _new_id(self) -> str:
-        return stable_id("e", self._told.fact_id, next(self._serial))
+        return stable_id("e", self._origin.fact_id, next(self._serial))
 
     def _learn(self, subject: Node, claim: Claim, value: Node) -> None:
         """What a fact tells about its people themselves."""
@@ -171,24 +176,24 @@ class Fold:
     def _mend_spelling(self, owner: Node, said: Mention) -> None:
         """A correction by one letter ("sorry, my sister is X") is the same sister, spelled anew."""
         holders = self.resolver.holders(owner, said.role)
-        if len(holders) == 1 and holders[0].name and not self._told.claim.additional and not said.qualifier:
+        if len(holders) == 1 and holders[0].name and not self._origin.claim.additional and not said.qualifier:
             old, new = name_key(holders[0].name), name_key(said.name)
             if old != new and OSA.distance(old, new) <= 1:
                 self._rename(holders[0], said.name)
 
     def _was_just_respelled(self, node: Node, said: Mention) -> bool:
         """In "my wife is X, not Y", Y may be the old spelling of that very wife."""
-        return bool(said.name) and self._told.key[0] in node.mentions and name_key(said.name) != name_key(node.name)
+        return bool(said.name) and self._origin.key[0] in node.mentions and name_key(said.name) != name_key(node.name)
 
     def _rename(self, node: Node, name: str) -> None:
         """The ties stay, but the turns that used the old name are out of date."""
         ties = [tie for tie in self.ledger.towards(node) if relation(tie.predicate).group] if node.name else []
-        turn_id, old = self._told.key[0], node.name
+        turn_id, old = self._origin.key[0], node.name
         for tie in ties if old != name else ():
-            renewed = replace(tie, id=stated_fact_id(self._told.fact_id, tie.id), claims={self._told.key: None})
-            self.ledger.retire(tie, turn_id, self._told.at, self._told.claim.correction)
+            renewed = replace(tie, id=stated_fact_id(self._origin.fact_id, tie.id), claims={self._origin.key: None})
+            self.ledger.retire(tie, turn_id, self._origin.at, self._origin.claim.correction)
             tie.wording = old
-            self.ledger.enter(replace(renewed, valid_from=self._told.at, doubts={}))
+            self.ledger.enter(replace(renewed, valid_from=self._origin.at, doubts={}))
         self.directory.alias(node, name)
         node.name = name
 
@@ -229,10 +234,57 @@ class Fold:
                 self.ledger.support(twin, entry.claims)
             return
         if twin:
-            self.ledger.retire(twin, entry.turns[0], self._told.at)
+            self.ledger.retire(twin, entry.turns[0], self._origin.at)
         self.ledger.enter(entry)
         if current and relation(entry.predicate).one:
             held = (each for each in self.ledger.values(entry.subject, entry.predicate).values() if not each.negated)
             rivals = sorted(held, key=lambda each: each.order)
             for older in rivals[:-1]:
-                self.ledger.retire(older, rivals[-1].turns[0], rivals[-1].valid_from or self._told.at)
+                self.ledger.retire(older, rivals[-1].turns[0], rivals[-1].valid_from or self._origin.at)
+
+
+class Member(NamedTuple):
+    name: str  # empty for somebody unnamed
+    kind: str
+    last_turn: str
+    is_speaker: bool
+
+
+class Edge(NamedTuple):
+    subject: str
+    predicate: str
+    object: str
+
+
+@dataclass(frozen=True)
+class Survey:
+    """A plain copy of the graph's shape, for work that takes too long to do under a lock.
+
+    It has entities by id, and the stated facts, oldest first. Denials are left out; `displaced` are the retired ones.
+    """
+
+    members: dict[str, Member]
+    edges: list[Edge]
+    displaced: list[Edge]
+
+    @classmethod
+    def of(cls, fold: Fold) -> "Survey":
+        members: dict[str, Member] = {}
+        edges: dict[str, list[Edge]] = {"current": [], "retired": []}
+        for entry in fold.ledger.entries.values():
+            if entry.negated or entry.state == "past":
+                continue
+            edges[entry.state].append(Edge(entry.subject.id, entry.predicate, entry.object.id))
+            for node in (entry.subject, entry.object):
+                if node.id not in members:
+                    members[node.id] = Member(node.name, node.kind, next(reversed(node.mentions), ""), node.is_speaker)
+        return cls(members, edges["current"], edges["retired"])
+
+    @cached_property
+    def around(self) -> dict[str, list[Edge]]:
+        """The current facts that each entity is at either end of."""
+        found: dict[str, list[Edge]] = {key: [] for key in self.members}
+        for edge in self.edges:
+            found[edge.subject].append(edge)
+            found[edge.object].append(edge)
+        return found

@@ -5,21 +5,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from memory_core.graph.courtesies import is_question, plainly
 from memory_core.graph.directory import Node
 from memory_core.graph.edits import Edits
-from memory_core.graph.fold import Fold
-from memory_core.graph.household import dietary_needs
-from memory_core.graph.inference import Inference
+from memory_core.graph.fold import Fold, Survey
+from memory_core.graph.inference import Inference, dietary_needs
 from memory_core.graph.ledger import Entry
 from memory_core.graph.nearby import Neighbourhood
 from memory_core.graph.questions import UNKNOWN, Questions
-from memory_core.graph.reasoning.masking import mask
-from memory_core.graph.reasoning.plans import Walker
-from memory_core.graph.reasoning.reasoner import Reasoner
+from memory_core.graph.reasoner import Reasoner, Walker, mask
 from memory_core.graph.records import Answer, Connectivity, Description, Entity, Fact, RelationUse, Statistics
-from memory_core.graph.request import Request, RequestReader
-from memory_core.graph.survey import Survey
+from memory_core.graph.request import Request, RequestReader, is_question, plainly
 from memory_core.language.relations import relation, role_of
 from memory_core.reading.record import Claim
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 from itertools import islice
 
 from memory_core.graph.directory import Node
-from memory_core.graph.kin_terms import term
-from memory_core.graph.kinship import Relative, relatives
-from memory_core.graph.ledger import FactLedger
+from memory_core.graph.kinship import Relative, relatives, term
+from memory_core.graph.ledger import Entry, FactLedger
 from memory_core.graph.records import Fact, stable_id
 from memory_core.language.relations import narrower, spoken
+from memory_core.language.words import tokens, words
 
 MAX_ORIGINS = 40
 MAX_CACHED = 200
@@ -99,3 +99,19 @@ def as_fact(origin: Node, relative: Relative) -> Fact:
         path=tuple(premise.sentence for premise in premises),
         alternatives=tuple(spoken(other) for other in others),
     )
+
+
+_NEAREST = ("child", "partner", "stepchild", "grandchild", "parent", "sibling")  # the likeliest at the table first
+
+
+def dietary_needs(ledger: FactLedger, user: Node) -> Iterator[Entry]:
+    """These bear on any meal."""
+    ties = (tie for role in _NEAREST for name in narrower(role) for tie in ledger.values(user, name).values())
+    for relative in dict.fromkeys(tie.object for tie in ties if not tie.negated and not tie.object.has_died):
+        yield from filter(_is_dietary, ledger.about(relative))
+
+
+def _is_dietary(entry: Entry) -> bool:
+    if entry.predicate == "has_condition":
+        return not entry.negated and not words("dietary_conditions").isdisjoint(tokens(entry.value))
+    return not entry.negated and entry.predicate in ("allergic_to", "intolerant_to")

@@ -7,10 +7,9 @@ from itertools import pairwise
 from memory_core.graph.directory import Node
 from memory_core.graph.fold import Fold
 from memory_core.graph.inference import Inference, as_fact
-from memory_core.graph.kin_terms import answers_to
-from memory_core.graph.kinds import is_kind, of_the_kind_asked
+from memory_core.graph.kinds import TOWN, extent, is_kind, of_the_kind_asked
+from memory_core.graph.kinship import answers_to
 from memory_core.graph.ledger import Entry
-from memory_core.graph.places import TOWN, extent
 from memory_core.graph.records import Answer, Fact
 from memory_core.graph.request import Referent, Request, RequestReader
 from memory_core.language.relations import asking_words, compatible, narrower, relation, role_of, spoken

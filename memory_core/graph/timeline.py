@@ -6,8 +6,8 @@ from datetime import UTC, date, datetime
 from itertools import islice
 
 from memory_core.graph.directory import Node
+from memory_core.graph.kinds import may_overlap
 from memory_core.graph.ledger import Entry, FactLedger
-from memory_core.graph.places import may_overlap
 from memory_core.graph.records import ClaimKey, State, stated_fact_id
 from memory_core.language.relations import compatible, narrower, relation
 from memory_core.language.words import quantity, words

@@ -15,7 +15,7 @@ from memory_core.importing.scanner import Record
 from memory_core.importing.sources import Progress, Source, records_of
 from memory_core.language.redaction import redact
 from memory_core.model import utc_now
-from memory_core.store.spool import Spool
+from memory_core.store.sqlite import Spool
 
 MEMORIES_AT_ONCE = 50
 OTHERS_AT_ONCE = 200

@@ -16,7 +16,7 @@ from memory_core.importing.dates import DateOrder, moment_of
 from memory_core.language.spoken import spoken
 from memory_core.learning.observation import TICK
 from memory_core.model import Message, digest
-from memory_core.store.spool import Spool
+from memory_core.store.sqlite import Spool
 
 Json: TypeAlias = Mapping[str, Any]
 

@@ -25,7 +25,7 @@ from memory_core.importing.dates import DateOrder, moment_of
 from memory_core.importing.other_exports import Json, fingerprint
 from memory_core.intent import Intent
 from memory_core.model import Message, digest
-from memory_core.store.spool import Spool
+from memory_core.store.sqlite import Spool
 
 # The firings that changed stored rows. All others are folded from the turns again.
 STORED_FIRINGS = {

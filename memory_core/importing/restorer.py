@@ -32,9 +32,8 @@ from memory_core.language.words import name_key
 from memory_core.memory import Memory
 from memory_core.model import Briefing, Firing, Owner, Recall, Report, Shown, Switch, digest, firing_id
 from memory_core.reading.record import VERSION, Reading
-from memory_core.signals.switches import claim_id, claims_like, rule_id, wish_like
+from memory_core.signals.gaba import claim_id, claims_like, rule_id, wish_like
 from memory_core.store import Ledger
-from memory_core.store.holders import ids_in_use
 from memory_core.store.pipeline import Verdict, Verdicts
 from memory_core.views.signals import EFFECTS
 
@@ -51,7 +50,7 @@ def place_ids(ledger: Ledger, owner: Owner, ids: Iterable[str | None]) -> dict[s
     So every batch finds the same answer, and a copy that returns to the original's user is known there.
     """
     choices = {key: (key, f"{stem_of(key)}.{owner.key[:8]}", digest(owner.key, key)) for key in ids if key}
-    is_own = ids_in_use(ledger, {name for key, names in choices.items() for name in (*names, stem_of(key))})
+    is_own = ledger.memories.ids_in_use({name for key, names in choices.items() for name in (*names, stem_of(key))})
     return {
         key: next((name for name in (*names, stem_of(key)) if is_own.get(name)), None)
         or next((name for name in names if name not in is_own), names[-1])

@@ -12,9 +12,8 @@ from memory_core.errors import StoreError
 from memory_core.index.user_index import UserIndex, layout_of
 from memory_core.model import Owner
 from memory_core.store import Ledger, Store
-from memory_core.store.accounts import Allowance
+from memory_core.store.accounts import Allowance, stamps_of
 from memory_core.store.changes import changes_since
-from memory_core.store.holders import stamps_of
 from memory_core.store.snapshots import Header
 
 SMALL = 300  # rows, which are worked out about as quickly as a snapshot is loaded

@@ -149,7 +149,7 @@ class WishVectors:
         return unpack_vector(b"".join(map(self.known.__getitem__, keys))).reshape(len(keys), -1)
 
 
-class Folds:
+class KnowledgeCache:
     """New turns are folded in as they are needed. Any change to the past drops the folds, which are then made again."""
 
     def __init__(self, memories: Records, readings: Readings) -> None:

@@ -54,7 +54,7 @@ class LazyMapping(Mapping[str, T]):
 
     flag: str
 
-    def __init__(self, entries: "Entries", fetch: Callable[[Sequence[str]], Mapping[str, T]]) -> None:
+    def __init__(self, entries: "Catalog", fetch: Callable[[Sequence[str]], Mapping[str, T]]) -> None:
         self.entries, self._fetch = entries, fetch
         self._held: dict[str, T] = {}
         self.size = 0
@@ -108,7 +108,7 @@ class LazyMapping(Mapping[str, T]):
         raise NotImplementedError
 
 
-class Entries(Mapping[str, range]):
+class Catalog(Mapping[str, range]):
     """Numbers the memories as they arrive, and maps each id to its rows. Number 0 stands for none."""
 
     def __init__(self, ids: Sequence[str] = ("",), table: NDArray[np.void] | None = None) -> None:
@@ -168,7 +168,7 @@ class Records(LazyMapping[MemoryRecord]):
 
     flag = "is_stored"
 
-    def __init__(self, entries: Entries, fetch: Callable[[Sequence[str]], Mapping[str, MemoryRecord]]) -> None:
+    def __init__(self, entries: Catalog, fetch: Callable[[Sequence[str]], Mapping[str, MemoryRecord]]) -> None:
         super().__init__(entries, fetch)
         self.pinned: dict[str, None] = {}
         self.excerpts: dict[str, str] = {}  # by the user's turn that each stands in for

@@ -16,9 +16,9 @@ from numpy.typing import NDArray
 
 from memory_core.index import rows as per_row
 from memory_core.index.evidence import Evidence
-from memory_core.index.folds import Folds, Readings
+from memory_core.index.folds import KnowledgeCache, Readings
 from memory_core.index.keywords import KeywordIndex
-from memory_core.index.records import ENTRY, Entries, Records
+from memory_core.index.records import ENTRY, Catalog, Records
 from memory_core.index.rows import Columns, audience, code_of
 from memory_core.index.vectors import VectorIndex
 from memory_core.language.speakers import Speakers
@@ -55,7 +55,7 @@ class UserIndex:
         self._damaged = Header()
         self._reset(user_id=None)
 
-    def _reset(self, user_id: int | None, entries: Entries | None = None) -> None:
+    def _reset(self, user_id: int | None, entries: Catalog | None = None) -> None:
         open_ledger = self._open_ledger  # with no cycle, an index that is evicted is freed at once
 
         def records(ids: Sequence[str]) -> dict[str, MemoryRecord]:
@@ -67,10 +67,10 @@ class UserIndex:
                 return {key: Reading.model_validate_json(text) for key, text in ledger.readings.get_many(ids).items()}
 
         self.user_id, self.version = user_id, 0
-        self.rows_of = Entries() if entries is None else entries
+        self.rows_of = Catalog() if entries is None else entries
         self.memories = Records(self.rows_of, records)
         self.readings = Readings(self.memories, readings)
-        self.folds = Folds(self.memories, self.readings)
+        self.folds = KnowledgeCache(self.memories, self.readings)
         self.unembedded: set[str] = set()
         self.row_count = 1
         self.columns = Columns()
@@ -212,7 +212,7 @@ class UserIndex:
             log.warning("a user's snapshot is damaged, and is made again")
             return False
         own = parts["index"]
-        self._reset(ledger.user_id, Entries(own["ids"], own["entries"].view(ENTRY)))
+        self._reset(ledger.user_id, Catalog(own["ids"], own["entries"].view(ENTRY)))
         vars(self.columns).update(parts["columns"])
         self.keywords.restore(parts["keywords"])
         self.vectors.restore(parts["vectors"])

@@ -89,7 +89,7 @@ class VectorIndex:
         return found
 
     def vectors(self, rows: NDArray[np.integer]) -> Vectors:
-        found = self._codes.take(slots := self._slots[rows], axis=0).astype(np.float32)
+        found: Vectors = self._codes.take(slots := self._slots[rows], axis=0).astype(np.float32)
         found *= self._scales[slots, None]
         return found
 

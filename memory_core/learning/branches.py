@@ -9,7 +9,6 @@ from memory_core.dialogue import Dialogue
 from memory_core.learning.observation import Observation
 from memory_core.model import MemoryRecord
 from memory_core.store import Ledger
-from memory_core.store.merged import merged_into
 
 _COUNTING = ("active", "faded", "merged")
 
@@ -105,7 +104,7 @@ def _repeats(ledger: Ledger, fork: MemoryRecord, turns: Sequence[MemoryRecord]) 
 def _retire(ledger: Ledger, turns: Sequence[MemoryRecord], replaced_by: str | None) -> None:
     going = {turn.id for turn in turns if turn.state in _COUNTING and not turn.pinned}
     # What was said elsewhere, and merged into one of these, still stands.
-    ledger.memories.update(merged_into(ledger.memories, going) - going, state="active", replaced_by=None)
+    ledger.memories.update(ledger.memories.merged_into(going) - going, state="active", replaced_by=None)
     ledger.memories.remove(
         ledger.memories.summaries_of(turn.id for turn in turns if turn.id in going and turn.is_first_hand)
     )

@@ -12,7 +12,7 @@ from memory_core.learning.side_effects import side_effects
 from memory_core.learning.understanding import unlearn
 from memory_core.model import Deletion, Erasure, MemoryRecord, Owner
 from memory_core.store import Ledger
-from memory_core.store.holders import users_within
+from memory_core.store.accounts import users_within
 
 Choice = Callable[[UserIndex], Sequence[MemoryRecord]]
 

@@ -18,9 +18,9 @@ from memory_core.language.terms import terms
 from memory_core.language.traits import traits
 from memory_core.learning.substance import (
     Clause,
+    ComparedSentence,
     Detail,
     Run,
-    Sentence,
     clauses_of,
     is_rare,
     runs_in,
@@ -61,7 +61,7 @@ def echoes_of(
     due = [reply for reply in replies if among is None or reply.id in among]
     if not due:
         return []
-    search = _Search(index, said, replies, set(terms(kept)), set(terms(topic)))
+    search = _EchoFinder(index, said, replies, set(terms(kept)), set(terms(topic)))
     return [
         echo for reply in sorted(due, key=lambda reply: index.order_of(reply.id)) for echo in search.echoes_in(reply)
     ]
@@ -103,7 +103,7 @@ class _Setting:
         return original.id in self.in_view or (source.is_personal and is_earlier)
 
 
-class _Search:
+class _EchoFinder:
     def __init__(
         self,
         index: UserIndex,
@@ -146,7 +146,7 @@ class _Search:
                 rest = without(zip(parts, map(bool, restated), strict=True))
                 yield Echo(memory, rest, self._originals[min(found, key=self._index.order_of)])
 
-    def _originals_restated(self, parts: Sequence[Sentence], setting: _Setting) -> list[set[str]]:
+    def _originals_restated(self, parts: Sequence[ComparedSentence], setting: _Setting) -> list[set[str]]:
         """For each sentence. In another conversation, words that could be anybody's count only in bulk."""
         likenesses = [
             {(source.memory.id, source.is_personal) for source in self._alike(part, setting)} for part in parts
@@ -188,7 +188,7 @@ class _Search:
             views[memory.id] = seen[place]
         return views
 
-    def _alike(self, sentence: Sentence, setting: _Setting) -> Iterator[_Source]:
+    def _alike(self, sentence: ComparedSentence, setting: _Setting) -> Iterator[_Source]:
         if self._topic and self._topic <= sentence.terms and not self._topic <= setting.said:
             yield from (_Source(self._originals[key], is_personal=True) for key in setting.in_view)
         leads = sentence.terms & self._run_terms
@@ -208,7 +208,7 @@ class _Search:
             return len(run) == LONG_RUN or source.memory.id in setting.in_view
         return any(map(is_rare, run)) and not self._is_stock(run, source.memory)  # models have their pet phrases
 
-    def _restates(self, sentence: Sentence, clause: Clause, source: _Source, setting: _Setting) -> bool:
+    def _restates(self, sentence: ComparedSentence, clause: Clause, source: _Source, setting: _Setting) -> bool:
         original = source.memory
         shared = clause.terms & sentence.terms
         if len(shared) < MOST * len(clause.terms) and not any(map(sentence.has, clause.details)):

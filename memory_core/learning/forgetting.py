@@ -20,7 +20,7 @@ from memory_core.learning.substance import sentences_of, without
 from memory_core.model import Firing, MemoryRecord, Owner
 from memory_core.reading.labels import FACTS, KINDS
 from memory_core.reading.record import Reading, Target
-from memory_core.signals.switches import claim_id
+from memory_core.signals.gaba import claim_id
 from memory_core.store import Ledger
 
 SAME_MATTER = 0.55  # the cosine at which a turn tells what is to be forgotten, in other words

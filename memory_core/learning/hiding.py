@@ -12,8 +12,7 @@ from memory_core.learning.echoes import Echo, echoes_of, excerpts_of, summaries_
 from memory_core.learning.rewriting import add_excerpts
 from memory_core.model import MemoryRecord, Owner
 from memory_core.reading.record import Reading
-from memory_core.signals.gaba import is_hidden
-from memory_core.signals.switches import claim_id
+from memory_core.signals.gaba import claim_id, is_hidden
 from memory_core.store import Ledger
 
 TURNS_IN_VIEW = 40  # of its own conversation, which a reply may have drawn on

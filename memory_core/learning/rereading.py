@@ -9,7 +9,7 @@ from memory_core.intent import Intent
 from memory_core.learning.hiding import unhide
 from memory_core.model import MemoryRecord, Owner, Switch
 from memory_core.reading.record import PARTLY_READ, Reading
-from memory_core.signals.switches import claim_id, claims_like, is_misread, wish_like
+from memory_core.signals.gaba import claim_id, claims_like, is_misread, wish_like
 from memory_core.store import Ledger
 
 

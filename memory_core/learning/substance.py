@@ -49,7 +49,7 @@ class Clause:
 
 
 @dataclass
-class Sentence:
+class ComparedSentence:
     """One sentence of a message, or one line of its code, with the space after it."""
 
     text: str
@@ -70,17 +70,17 @@ class Sentence:
         return not detail.is_name or not detail.terms.isdisjoint(terms(" ".join(_CAPITALISED.findall(self.text))))
 
 
-def sentences_of(text: str) -> list[Sentence]:
+def sentences_of(text: str) -> list[ComparedSentence]:
     """They cover the text without gaps."""
     found, start, in_code = [], 0, False
     for _, stop in sentence_spans(text):
         if stop == len(text) or not _LIST_MARK.fullmatch(text[start:stop]):
-            found.append(Sentence(text[start:stop], in_code))
+            found.append(ComparedSentence(text[start:stop], in_code))
             start, in_code = stop, in_code != bool(_FENCE.match(found[-1].text))
     return found
 
 
-def without(parts: Iterable[tuple[Sentence, bool]]) -> str:
+def without(parts: Iterable[tuple[ComparedSentence, bool]]) -> str:
     """The text less the sentences that are marked. A gap in code is shown, since the rest would not run as it is."""
     pieces: list[str] = []
     for sentence, goes in parts:
@@ -99,7 +99,7 @@ def runs_in(sentence: str, length: int) -> Iterator[Run]:
     return zip(*(said[start:] for start in range(length)), strict=False)
 
 
-def clauses_of(sentence: Sentence, claims: Iterable[Claim]) -> Iterator[Clause]:
+def clauses_of(sentence: ComparedSentence, claims: Iterable[Claim]) -> Iterator[Clause]:
     text = _LIST_MARK.sub("", sentence.text)
     details = [*(detail for claim in claims for detail in _values_in(claim)), *_names_and_numbers_in(text)]
     for part in _CLAUSE_END.split(text):

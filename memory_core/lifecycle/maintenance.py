@@ -12,17 +12,23 @@ from memory_core.learning.deletion import expire
 from memory_core.learning.latecomers import catch_up_on_forgetting, requests_reaching
 from memory_core.learning.notes import RATED_AT_ONCE, rating
 from memory_core.learning.understanding import read_by_an_older_reader, understand
-from memory_core.lifecycle.decay import decay
-from memory_core.lifecycle.likeness import is_statement, likes_of
-from memory_core.lifecycle.merging import duplicates_among, merge
-from memory_core.lifecycle.summaries import MAX_SOURCES, write_summary
-from memory_core.model import MaintenanceReport, MemoryRecord, Owner
+from memory_core.lifecycle.consolidation import (
+    MAX_SOURCES,
+    duplicates_among,
+    is_statement,
+    likes_of,
+    merge,
+    write_summary,
+)
+from memory_core.model import Firing, MaintenanceReport, MemoryRecord, Owner, halved
 from memory_core.pipeline.phases import run_due
 from memory_core.recall.process import prepare
+from memory_core.store.memories import REVIEW_EVERY
 from memory_core.store.table import in_chunks
 
 REREAD_AT_ONCE = 200
 BATCH = 100
+REVIEWED_AT_ONCE = 500
 
 
 def maintain(
@@ -133,3 +139,32 @@ def _finish(engine: Engine, owner: Owner) -> None:
         # A memory that came during this pass has set the time of the next.
         if not ledger.memories.count_after(ledger.standing().maintained_seq, 1):
             ledger.note(maintain_at=ledger.memories.next_review())
+
+
+def decay(engine: Engine, owner: Owner, report: MaintenanceReport) -> None:
+    """Looks at each active memory at most once a week. The result depends on idle time, not on how often this runs."""
+    now, config = engine.clock(), engine.config.lifecycle
+    while True:
+        with engine.store.writing(owner) as ledger:
+            due = ledger.memories.due_for_review(now, REVIEWED_AT_ONCE)
+            changes, ageing = {}, []
+            for memory in due:
+                if memory.state != "active" or memory.pinned:
+                    continue
+                ageing.append(memory.id)
+                idle = now - (memory.used_at or memory.created_at)
+                importance = round(memory.full_importance * halved(idle, config.decay_half_life_days), 4)
+                # Imported history is old at once, but has had no chance to be used.
+                had_its_chance = now - max(memory.stored_at, memory.used_at or memory.stored_at)
+                fades = importance < config.fade_below and had_its_chance >= timedelta(days=config.fade_after_days)
+                if fades or (idle >= REVIEW_EVERY and importance < memory.importance):
+                    changes[memory.id] = {"importance": importance, "state": "faded" if fades else "active"}
+                    report.decayed += importance < memory.importance
+                    report.pruned += fades
+            ledger.memories.update_each(changes)
+            faded = (memory for memory in due if changes.get(memory.id, {}).get("state") == "faded")
+            ledger.firings.add(Firing.upon("gaba", "staleness", memory, now) for memory in faded)
+            ledger.memories.schedule_review([memory.id for memory in due], None)
+            ledger.memories.schedule_review(ageing, now + REVIEW_EVERY)
+        if len(due) < REVIEWED_AT_ONCE:
+            return

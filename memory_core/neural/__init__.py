@@ -28,6 +28,6 @@ MODELS = {
         ("attention", "pipeline/weights/attention.onnx", "attention_model:train"),
         ("matcher", "pipeline/weights/matcher.onnx", "completion_models:train_matcher"),
         ("linker", "pipeline/weights/linker.onnx", "completion_models:train_linker"),
-        ("reasoner", "graph/reasoning/reasoner.onnx", "reasoner_model:train"),
+        ("reasoner", "graph/reasoner.onnx", "reasoner_model:train"),
     )
 }

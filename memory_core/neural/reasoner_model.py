@@ -9,8 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
-from memory_core.graph.reasoning.plans import MODES, RELATIONS, SLOTS, Plan
-from memory_core.graph.reasoning.reasoner import stems
+from memory_core.graph.reasoner import MODES, RELATIONS, SLOTS, Plan, stems
 from memory_core.language.embedding import MiniLM
 from memory_core.neural.intent_model import TOKEN_WIDTH
 from memory_core.neural.synthetic.questions import questions

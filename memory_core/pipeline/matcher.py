@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias, get_args
 
 import numpy as np
 
-from memory_core.graph.survey import Edge, Member, Survey
+from memory_core.graph.fold import Edge, Member, Survey
 from memory_core.language.exported import ExportedModel
 from memory_core.language.relations import compatible, relation
 from memory_core.language.words import tokens

@@ -9,8 +9,8 @@ from typing import TypeAlias
 
 from memory_core.engine import Engine
 from memory_core.errors import NotFoundError
+from memory_core.graph.fold import Survey
 from memory_core.graph.records import stable_id
-from memory_core.graph.survey import Survey
 from memory_core.language.exported import ExportedModel
 from memory_core.model import Owner
 from memory_core.pipeline import activation

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from memory_core.graph.survey import Edge, Survey
+from memory_core.graph.fold import Edge, Survey
 from memory_core.language.exported import ExportedModel
 from memory_core.language.relations import relation
 from memory_core.pipeline.transe import TransE

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from memory_core.graph.survey import Edge
+from memory_core.graph.fold import Edge
 from memory_core.language.embedding import Vectors, unit_length
 
 WIDTH = 24

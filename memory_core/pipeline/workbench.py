@@ -7,8 +7,8 @@ from datetime import datetime
 from itertools import islice
 
 from memory_core.engine import Engine
+from memory_core.graph.fold import Survey
 from memory_core.graph.records import USER_ID
-from memory_core.graph.survey import Survey
 from memory_core.index import UserIndex
 from memory_core.model import MemoryRecord, Owner, new_id
 from memory_core.pipeline.activation import Trace, Web, weave

@@ -6,7 +6,7 @@ from itertools import islice
 from memory_core.config import RecallConfig
 from memory_core.dialogue import Dialogue
 from memory_core.graph import Fact
-from memory_core.graph.reasoning.reasoner import Reasoner
+from memory_core.graph.reasoner import Reasoner
 from memory_core.graph.records import USER_ID
 from memory_core.language.relations import relation
 from memory_core.model import Alert, Briefing, Shown

@@ -17,12 +17,10 @@ from memory_core.model import Firing, MemoryRecord
 from memory_core.reading.record import Reading
 from memory_core.signals import gaba
 from memory_core.signals.acetylcholine import Clusters
-from memory_core.signals.caveats import Caveats
-from memory_core.signals.dopamine import Priorities
-from memory_core.signals.entity_state import EntityStates
-from memory_core.signals.sentinels import Sentinel, Sentinels
+from memory_core.signals.caveats import Caveats, Sentinel, Sentinels
+from memory_core.signals.gaba import Switches, is_misread
+from memory_core.signals.salience import EntityStates, Priorities
 from memory_core.signals.serotonin import Rulebook
-from memory_core.signals.switches import Switches, is_misread
 from memory_core.store.pipeline import Verdict
 
 T = TypeVar("T")

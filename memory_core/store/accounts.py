@@ -1,22 +1,30 @@
-"""Users as an operator and they themselves see them: lists, pauses, and guests merged into accounts."""
+"""What goes beyond one user's memories: lists of users, pauses, merged guests, the audit log and shared totals."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import sqlalchemy as sa
 
-from memory_core.errors import DiskFullError, InvalidInputError
+from memory_core.errors import DiskFullError
 from memory_core.model import Owner
 from memory_core.store.database import Database
-from memory_core.store.schema import Moment, erasures, memories, merges, metadata, pauses, receipts, users
+from memory_core.store.schema import (
+    Moment,
+    audit,
+    merges,
+    metadata,
+    pauses,
+    receipts,
+    tallies,
+    users,
+)
 from memory_core.store.table import in_chunks
 
 Pause: TypeAlias = Literal["none", "learning", "all"]
 
 ROWS_AT_ONCE = 512
-_GUESTS_OWN = ("removals", "snapshots", "briefings")  # tables that speak of one user's index, and are not handed over
 
 
 class Allowance(NamedTuple):
@@ -129,41 +137,74 @@ class Accounts:
                         raise
 
 
-def hand_over(connection: sa.Connection, guest: Owner, user_id: int, version: int, at: datetime) -> int:
-    """Gives every row of a guest's to an account, and deletes the guest. Returns how many memories that was."""
-    if connection.scalar(sa.select(users.c.id).where(users.c.outer_key == guest.key, users.c.key != guest.key)):
-        raise InvalidInputError("guest: has users within, and so cannot be merged")
-    erased_at = connection.scalar(sa.select(erasures.c.at).where(erasures.c.key == guest.key))
-    connection.execute(merges.insert().values(user_id=user_id, key=guest.key, since=erased_at, until=at))
-    if (old := connection.execute(users.select().where(users.c.key == guest.key)).first()) is None:
-        return 0
-    first = connection.scalar(sa.select(sa.func.min(memories.c.seq)).where(memories.c.user_id == old.id))
-    for table in metadata.sorted_tables:
-        if "user_id" in table.c and table.name not in _GUESTS_OWN:
-            _move(connection, table, old.id, user_id, version)
-    new = connection.execute(users.select().where(users.c.id == user_id)).one()
-    values = {
-        "held_memories": new.held_memories + old.held_memories,
-        "held_characters": new.held_characters + old.held_characters,
-        "deleted_at": max(filter(None, (new.deleted_at, old.deleted_at)), default=None),
-        "learned_at": at,
-        "maintain_at": at,
-        # The two may hold duplicates of each other, so maintenance goes over the guest's again.
-        "maintained_seq": min(new.maintained_seq, first - 1) if first else new.maintained_seq,
-    }
-    connection.execute(users.update().where(users.c.id == user_id).values(values))
-    connection.execute(users.delete().where(users.c.id == old.id))
-    return int(old.held_memories)
+def users_within(database: Database, owner: Owner) -> dict[str, int]:
+    """Their names, each with how many turns and notes that user holds."""
+    inner = users.c.outer_key == owner.key, users.c.key != owner.key
+    query = sa.select(users.c.name, users.c.held_memories).where(*inner).order_by(users.c.name)
+    with database.reading() as connection:
+        return {row.name: row.held_memories for row in connection.execute(query)}
 
 
-def _move(connection: sa.Connection, table: sa.Table, old_id: int, new_id: int, version: int) -> None:
-    """Where both have a row of which a user can have only one, the account keeps its own."""
-    theirs, moving = table.alias(), [table.c.user_id == old_id]
-    unique = [rule for rule in table.constraints if isinstance(rule, sa.PrimaryKeyConstraint | sa.UniqueConstraint)]
-    for columns in (rule.columns for rule in (*unique, *(index for index in table.indexes if index.unique))):
-        if "user_id" in columns:
-            same = (theirs.c[column.name] == column for column in columns if column.name != "user_id")
-            moving.append(~sa.exists().where(theirs.c.user_id == new_id, *same))
-    # A prompt's version is the one as of which it was checked for what is hidden, and that must be done anew.
-    stamp = {"version": 0 if table.name == "prompts" else version} if "version" in table.c else {}
-    connection.execute(table.update().where(*moving).values(user_id=new_id, **stamp))
+def stamps_of(database: Database, keys: Iterable[str]) -> dict[str, tuple[int, int]]:
+    """The id and version of each of these users that exists."""
+    query = sa.select(users.c.key, users.c.id, users.c.version)
+    with database.reading() as connection:
+        rows = (row for chunk in in_chunks(keys) for row in connection.execute(query.where(users.c.key.in_(chunk))))
+        return {row.key: (row.id, row.version) for row in rows}
+
+
+@dataclass(frozen=True, slots=True)
+class AuditEntry:
+    """The log holds a user's hash alone. `user` and `within` are looked up, and so are None after an erasure."""
+
+    at: datetime
+    action: str
+    actor: str
+    request_id: str | None
+    user_hash: str | None
+    user: str | None
+    within: str | None
+
+
+class AuditLog:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, namespace: str, action: str, actor: str, owner: Owner | None, request_id: str | None) -> None:
+        row = {"namespace": namespace, "action": action, "actor": actor, "request_id": request_id}
+        with self._database.writing() as connection:
+            connection.execute(audit.insert().values(at=self._database.now(), key=owner and owner.key, **row))
+
+    def page(self, namespace: str, owner: Owner | None, limit: int, offset: int = 0) -> tuple[list[AuditEntry], int]:
+        """Some of a tenant's entries, newest first, and how many there are."""
+        chosen = [audit.c.namespace == namespace, *([audit.c.key == owner.key] if owner else [])]
+        query = sa.select(*audit.c["at", "action", "actor", "request_id", "key"], *users.c["name", "within"])
+        query = query.outerjoin_from(audit, users, users.c.key == audit.c.key).where(*chosen)
+        with self._database.reading() as connection:
+            total = connection.scalar(sa.select(sa.func.count()).where(*chosen)) or 0
+            rows = connection.execute(query.order_by(audit.c.seq.desc()).limit(limit).offset(offset))
+            return [AuditEntry(*row) for row in rows], total
+
+    def prune(self, before: datetime) -> None:
+        with self._database.writing() as connection:
+            connection.execute(audit.delete().where(audit.c.at < before))
+
+
+_ADD = sa.text(
+    "INSERT INTO tallies (name, total) VALUES (:name, :amount) "
+    "ON CONFLICT (name) DO UPDATE SET total = tallies.total + :amount"
+)
+
+
+class Tallies:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, amounts: Mapping[str, int]) -> dict[str, int]:
+        """Adds to some running totals, and returns them."""
+        rows = [{"name": name, "amount": amount} for name, amount in sorted(amounts.items()) if amount]
+        with self._database.writing() if rows else self._database.reading() as connection:
+            if rows:
+                connection.execute(_ADD, rows)
+            found = connection.execute(tallies.select().where(tallies.c.name.in_(list(amounts))))
+            return {row.name: row.total for row in found}

@@ -11,11 +11,9 @@ import sqlalchemy as sa
 
 from memory_core.errors import DiskFullError, InvalidInputError
 from memory_core.model import Owner, digest
-from memory_core.store.accounts import Accounts, Allowance, hand_over, pause_of
-from memory_core.store.audit import AuditLog
+from memory_core.store.accounts import Accounts, Allowance, AuditLog, Tallies, pause_of
+from memory_core.store.annotations import Firings, Links, Reports, StoredReadings, StoredSwitches
 from memory_core.store.database import Database, Location
-from memory_core.store.evidence import Links, Reports
-from memory_core.store.knowledge import Firings, StoredReadings, Switches
 from memory_core.store.logs import Recalls, Receipts
 from memory_core.store.memories import Memories, Passages
 from memory_core.store.prompts import Blocks, Line, Prompts
@@ -23,7 +21,7 @@ from memory_core.store.reserve import DELETING
 from memory_core.store.schema import erasures, memories, passages, prompts, readings, snapshots, users
 from memory_core.store.snapshots import Briefings, Snapshots
 from memory_core.store.table import IDS, USER, UserTable, in_chunks
-from memory_core.store.tallies import Tallies
+from memory_core.store.transfer import hand_over
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 NOBODY = -1  # the id of a user who has stored nothing: every query finds no rows
@@ -79,7 +77,7 @@ class Ledger:
         self.feedback = Reports(connection, user_id, version)
         self.links = Links(connection, user_id, version)
         self.readings = StoredReadings(connection, user_id, version)
-        self.switches = Switches(connection, user_id, version)
+        self.switches = StoredSwitches(connection, user_id, version)
         self.firings = Firings(connection, user_id, version)
         self.receipts = Receipts(connection, user_id, version)
         self.prompts = Prompts(connection, user_id, version)
@@ -140,7 +138,7 @@ class Ledger:
         self.connection.execute(users.delete().where(users.c.id == self.user_id, users.c.version == 1))
 
 
-class FurtherTable(UserTable):
+class OccasionalTable(UserTable):
     """One that few transactions need, and that a ledger therefore does not open by itself."""
 
     @classmethod

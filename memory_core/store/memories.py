@@ -89,7 +89,7 @@ class Memories(UserTable):
     def changed_since(self, version: int) -> list[MemoryRecord]:
         return list(map(_record, self._run(_NEW_RECORDS, since=version).all()))
 
-    def groups(self, open_to: str | None) -> Sequence[sa.Row[Any]]:
+    def groups(self, open_to: str | None) -> Sequence[sa.Row[*tuple[Any, ...]]]:
         """Counts, importances and times for each mix of labels, in the order first stored. No text is read."""
         labels, said = memories.c["role", "state", "kind", "category", "conversation_id"], memories.c.created_at
         sums = sa.func.count().label("size"), sa.func.sum(memories.c.importance).label("importance")
@@ -154,6 +154,20 @@ class Memories(UserTable):
     def replies_to(self, question: MemoryRecord) -> list[MemoryRecord]:
         same_conversation = memories.c.conversation_id == question.conversation_id
         return list(self._select(self.mine, same_conversation, memories.c.follows == question.id))
+
+    def merged_into(self, ids: Iterable[str]) -> set[str]:
+        """For a writer that does not hold the user's index."""
+        query = sa.select(memories.c.id).where(self.mine, memories.c.state == "merged")
+        queries = (query.where(memories.c.replaced_by.in_(chunk)) for chunk in in_chunks(ids))
+        return {found for part in queries for found in self.connection.scalars(part)}
+
+    def ids_in_use(self, ids: Iterable[str]) -> dict[str, bool]:
+        """Those of the ids that any user's memory has, each with whether that memory is this user's."""
+        query = sa.select(memories.c.id, memories.c.user_id)
+        rows = (
+            row for chunk in in_chunks(ids) for row in self.connection.execute(query.where(memories.c.id.in_(chunk)))
+        )
+        return {row.id: row.user_id == self.user_id for row in rows}
 
     def summaries_of(self, ids: Iterable[str]) -> list[str]:
         """It reads every summary, so whoever has the index should ask that."""

@@ -7,7 +7,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from memory_core.store.ledger import FurtherTable
+from memory_core.store.ledger import OccasionalTable
 from memory_core.store.schema import provider_objects
 from memory_core.store.table import in_chunks
 
@@ -34,7 +34,7 @@ _FIELDS = [column.name for column in fields(ProviderObject)]
 _OBJECTS = sa.select(*(provider_objects.c[name] for name in _FIELDS))
 
 
-class ProviderObjects(FurtherTable):
+class ProviderObjects(OccasionalTable):
     table = provider_objects
 
     def put(self, objects: Iterable[ProviderObject]) -> None:

@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeAlias
 import sqlalchemy as sa
 
 from memory_core.model import new_id
-from memory_core.store.ledger import FurtherTable
+from memory_core.store.ledger import OccasionalTable
 from memory_core.store.schema import Moment, Serial, _memory, _user, metadata
 
 Phase: TypeAlias = Literal["propagation", "attention", "completion", "retrieval", "reasoner"]
@@ -112,7 +112,7 @@ _ACTIVE_AGENTS = sa.select(pipeline_runs.c.agent_id).where(
 )
 
 
-class Verdicts(FurtherTable):
+class Verdicts(OccasionalTable):
     table = verdicts
 
     def add(self, new: Iterable[Verdict]) -> None:
@@ -145,7 +145,7 @@ class Verdicts(FurtherTable):
         return _gathered(self.connection.execute(verdicts.select().where(self.mine, *conditions)))
 
 
-class Runs(FurtherTable):
+class Runs(OccasionalTable):
     table = pipeline_runs
 
     def add(self, run: Run) -> None:
@@ -168,7 +168,7 @@ class Runs(FurtherTable):
         return [Run(**row) for row in self.connection.execute(query).mappings()]
 
 
-class Activations(FurtherTable):
+class Activations(OccasionalTable):
     table = activations
 
     def add(self, run: Run, levels: Mapping[str, float]) -> None:

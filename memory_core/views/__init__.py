@@ -1,1 +1,43 @@
 """The attributes of a `Memory`, through which one looks at, and tends, what it holds."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from memory_core.engine import Engine
+from memory_core.index import UserIndex
+from memory_core.learning.editing import find
+from memory_core.model import MemoryRecord, Owner, Switch
+from memory_core.signals.knowledge import Knowledge
+
+
+@dataclass(frozen=True)
+class View:
+    """One user's memory, as far as one agent may see it."""
+
+    engine: Engine
+    owner: Owner
+    agent_id: str | None
+
+    def _visible(self, **conditions: Any) -> list[MemoryRecord]:
+        """Takes those of `Records.ids_where`."""
+        with self.engine.indexes.open(self.owner) as index:
+            return index.memories.where(open_to=self.agent_id, **conditions)
+
+    def _visible_ids(self) -> set[str]:
+        with self.engine.indexes.open(self.owner) as index:
+            return set(index.memories.ids_where(open_to=self.agent_id))
+
+    @contextmanager
+    def _knowledge(self) -> Iterator[tuple[Knowledge, UserIndex]]:
+        with self.engine.indexes.open(self.owner) as index:
+            yield self.engine.knowledge(index, self.agent_id), index
+
+    def _switch(self, on: bool, targets: dict[str, str | None]) -> None:
+        """`targets` gives for each the memory that it derives from, which must be the agent's own to change."""
+        with self.engine.editing(self.owner) as (ledger, index):
+            for target, memory_id in targets.items():
+                if memory_id and memory_id in index.memories:
+                    find(index, memory_id, self.agent_id, to_change=True)
+                    ledger.switches.add(Switch(target, on, self.engine.clock(), memory_id))

@@ -10,7 +10,7 @@ from pydantic import Field
 from memory_core.arguments import MAX_HITS, MAX_REMARK, Name, Strict
 from memory_core.model import Alert, MemoryRecord, Recall, Role, State
 from memory_core.store import Ledger
-from memory_core.views.base import View
+from memory_core.views import View
 
 
 class Selection(Strict):

@@ -1,14 +1,62 @@
-"""`memory.memories`: single turns, notes and summaries, and their counts."""
+"""`memory.memories`, `memory.conversations` and `memory.evidence`: what is stored, and the feedback on it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, get_args
 
-from memory_core.arguments import Edit, from_arguments, require
-from memory_core.learning import editing
-from memory_core.model import Changed, MemoryRecord, State, Stats, Switch, Visibility
-from memory_core.views.base import View
-from memory_core.views.evidence import EvidenceView
+from memory_core.arguments import Edit, Occasion, checked, from_arguments, require
+from memory_core.dialogue import SPEAKING_ROLES, Messages, as_messages
+from memory_core.learning import deletion, editing
+from memory_core.learning.admission import require_room
+from memory_core.learning.observation import Observation
+from memory_core.learning.observe import learn
+from memory_core.model import Changed, Deletion, Link, MemoryRecord, Report, State, Stats, Switch, Visibility, new_id
+from memory_core.views import View
+
+
+@dataclass(frozen=True, slots=True)
+class LinkStatus:
+    first: str
+    second: str
+    strength: float
+    uncertainty: float
+    together: int
+    helped: float
+    failed: float
+    used_at: datetime
+
+
+class EvidenceView(View):
+    def reports(self, memory_id: str | None = None) -> list[Report]:
+        """Feedback, oldest first. An agent sees its own, since a report may tell what was asked."""
+        visible = self._visible_ids()
+        with self.engine.indexes.open(self.owner) as index:
+            found = [report for key, own in index.evidence.reports.items() if key in visible for report in own]
+        found = [report for report in found if self.agent_id in (None, report.agent_id)]
+        return sorted(
+            (report for report in found if memory_id in (None, report.memory_id)), key=lambda report: report.at
+        )
+
+    def links(self, memory_id: str | None = None) -> list[LinkStatus]:
+        """Strongest first."""
+        visible = self._visible_ids()
+        with self.engine.store.reading(self.owner) as ledger:
+            found = [link for link in ledger.links.all() if memory_id in (None, link.first, link.second)]
+        statuses = (self._status(link) for link in found if link.first in visible and link.second in visible)
+        return sorted(statuses, key=lambda link: (-link.strength, link.first, link.second))
+
+    def trust(self) -> dict[str | None, float]:
+        """From -1 to 1 for each agent whose shared memories others have reported on."""
+        with self.engine.indexes.open(self.owner) as index:
+            return index.evidence.trust()
+
+    def _status(self, link: Link) -> LinkStatus:
+        strength = link.strength(self.engine.clock(), self.engine.config.recall.link_half_life_days)
+        evidence = (link.together, link.helped, link.failed, link.used_at)
+        return LinkStatus(link.first, link.second, round(strength, 4), link.uncertainty, *evidence)
+
 
 SPOKEN = ("user", "assistant", "note")
 
@@ -100,3 +148,40 @@ def statistics(memories: MemoriesView, evidence: EvidenceView) -> Stats:
         links=len(evidence.links()),
         feedback=len(evidence.reports()),
     )
+
+
+@dataclass(frozen=True, slots=True)
+class Conversation:
+    id: str
+    turns: int
+    started_at: datetime
+    last_at: datetime
+
+
+class ConversationsView(View):
+    def add(self, messages: Messages, conversation_id: str | None = None, timezone: str | None = None) -> str:
+        """Learns a transcript, and returns its conversation's id. Adding it again adds only what is new."""
+        with checked():
+            occasion = Occasion(agent_id=self.agent_id, conversation_id=conversation_id or new_id(), timezone=timezone)
+        blank = Observation.of(self.owner, occasion, self.engine.clock())
+        said = as_messages(messages)
+        require_room(self.engine, self.owner, [each.content for each in said if each.role in SPEAKING_ROLES])
+        for observation in blank.with_transcript(said):
+            learn(self.engine, self.owner, [observation])
+        return str(occasion.conversation_id)
+
+    def all(self) -> list[Conversation]:
+        found = defaultdict(list)
+        with self.engine.store.reading(self.owner) as ledger:
+            for group in ledger.memories.groups(self.agent_id):
+                found[group.conversation_id].append(group)
+        return [
+            Conversation(key, sum(g.size for g in own), min(g.first for g in own), max(g.last for g in own))
+            for key, own in found.items()
+            if key is not None
+        ]
+
+    def erase(self, conversation_id: str, *, dry_run: bool = False) -> Deletion:
+        """Deletes a conversation, with its summaries and the sentences that restate it elsewhere."""
+        require(isinstance(conversation_id, str), "conversation_id", "a string")  # None would mean every loose note
+        return deletion.erase_conversation(self.engine, self.owner, conversation_id, self.agent_id, dry_run)

@@ -6,13 +6,13 @@ from typing import Literal, get_args
 from memory_core.arguments import Question, checked
 from memory_core.errors import InvalidInputError, NotFoundError
 from memory_core.graph import Answer, Fact
-from memory_core.graph.reasoning.reasoner import Reasoner
+from memory_core.graph.reasoner import Reasoner
 from memory_core.graph.records import USER_ID, stated_fact_id
 from memory_core.pipeline.phases import BACKGROUND, Ranked, logged, ranked, run_phase, runs_of, undo
 from memory_core.pipeline.workbench import Workbench
 from memory_core.signals.knowledge import Knowledge
 from memory_core.store.pipeline import Activations, Phase, Run, Verdict, Verdicts
-from memory_core.views.base import View
+from memory_core.views import View
 
 PHASES: tuple[Phase, ...] = get_args(Phase)
 

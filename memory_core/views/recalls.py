@@ -9,7 +9,7 @@ from memory_core.index import UserIndex
 from memory_core.model import Recall
 from memory_core.recall.block import BlockWriter
 from memory_core.recall.ranking import in_words
-from memory_core.views.base import View
+from memory_core.views import View
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,10 +18,9 @@ from memory_core.model import Firing, MemoryRecord, Signal, Switch
 from memory_core.recall.query import ends
 from memory_core.signals.acetylcholine import Cluster
 from memory_core.signals.caveats import OBJECTION
-from memory_core.signals.gaba import is_hidden
+from memory_core.signals.gaba import is_hidden, is_off
 from memory_core.signals.serotonin import Rule
-from memory_core.signals.switches import is_off
-from memory_core.views.base import View
+from memory_core.views import View
 
 EFFECTS = {
     ("dopamine", "personal fact"): "gave these facts priority",

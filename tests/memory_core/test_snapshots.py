@@ -75,7 +75,7 @@ def test_a_loaded_index_equals_the_one_that_was_built_and_only_later_rows_are_wo
 
 def test_old_turns_that_tell_nothing_are_not_fetched_for_a_recall(warm, monkeypatch):
     before = all_of(warm)[1]
-    monkeypatch.setattr(folds.Folds.fold, "__defaults__", (2,))
+    monkeypatch.setattr(folds.KnowledgeCache.fold, "__defaults__", (2,))
     with cold(warm).engine.indexes.open(warm.owner) as index:
         warm.engine.knowledge(index, None)
         assert index.readings.size < 10 * folds.BYTES_PER_READING + 5 * folds.BYTES_PER_CLAIM

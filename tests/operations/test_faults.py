@@ -15,7 +15,6 @@ import httpx
 import pytest
 
 from gateway.queue import inbox
-from memory_core.store import lookout
 from tests.support.gateway import ROOT, says
 from tests.support.servers import children_of, eventually
 
@@ -103,7 +102,7 @@ def test_kill_9_of_the_servers(start_gateway, postgres, database_url, redis_serv
 
 
 def test_a_hung_postgres_holds_up_no_chat(start_gateway, postgres, database_url, monkeypatch):
-    monkeypatch.setattr(lookout, "HUNG_SECONDS", 1)
+    monkeypatch.setattr("memory_core.store.postgres.HUNG_SECONDS", 1)
     gateway = start_gateway(database_url=database_url, **LIVELY)
     with under_load(gateway) as load:
         load.during(lambda: postgres.signal(signal.SIGSTOP))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from memory_core.graph import USER, Claim, KnowledgeGraph, Mention
-from memory_core.graph.survey import Edge
+from memory_core.graph.fold import Edge
 from memory_core.pipeline.matcher import Pair
 from memory_core.pipeline.names import nicknames
 

@@ -9,8 +9,7 @@ from typing import Any, cast
 
 import yaml
 
-from memory_core.graph.reasoning.masking import as_text
-from memory_core.graph.reasoning.plans import Mode, Plan
+from memory_core.graph.reasoner import Mode, Plan, as_text
 
 PER_FRAME = 4  # and more for a relation with many wordings
 PER_FRAME_BEYOND = 90

@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 from benchmarks import ablation
 from gateway.cli import app
 from memory_core import Engine
-from memory_core.graph.reasoning.reasoner import Reasoner
+from memory_core.graph.reasoner import Reasoner
 from memory_core.language.exported import ExportedModel
 from memory_core.neural import MODELS, attention_model, completion_models, reasoner_model
 from memory_core.neural.training import begin

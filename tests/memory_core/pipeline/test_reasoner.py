@@ -3,7 +3,7 @@
 import pytest
 
 from memory_core import Engine, Memory, Owner
-from memory_core.graph.reasoning.plans import Plan
+from memory_core.graph.reasoner import Plan
 
 STORY = [
     "My wife is Sana.",

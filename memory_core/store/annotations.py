@@ -1,12 +1,14 @@
-"""What was understood of each turn, what users have switched by hand, and the firings that changed stored rows."""
+"""What is stored about memories: their readings, switches set by hand, firings, feedback and links."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, fields
+from datetime import datetime
+from itertools import combinations
 
 import sqlalchemy as sa
 
-from memory_core.model import Firing, Switch
-from memory_core.store.schema import firings, readings, switches
+from memory_core.model import Firing, Link, Report, Switch
+from memory_core.store.schema import HELPED, feedback, firings, links, readings, switches
 from memory_core.store.table import IDS, USER, UserTable, in_chunks, newer
 
 _NEW_READINGS = sa.select(readings.c.memory_id, readings.c.reader, readings.c.reading).where(newer(readings))
@@ -38,7 +40,7 @@ class StoredReadings(UserTable):
         return [(memory_id, reader, reading) for memory_id, reader, reading in rows]
 
 
-class Switches(UserTable):
+class StoredSwitches(UserTable):
     table = switches
 
     def __init__(self, connection: sa.Connection, user_id: int, version: int) -> None:
@@ -64,3 +66,42 @@ class Firings(UserTable):
         return [
             Firing(**{**row, "targets": tuple(row["targets"])}) for row in self.connection.execute(query).mappings()
         ]
+
+
+_REPORT_FIELDS = [field.name for field in fields(Report)]
+_NEW_REPORTS = sa.select(*feedback.c[*_REPORT_FIELDS]).where(newer(feedback)).order_by(*feedback.c["version", "seq"])
+_NEW_LINKS = sa.select(*(links.c[field.name] for field in fields(Link))).where(newer(links))
+_LINK = sa.select(links.c.first).where(links.c.first == sa.bindparam("first"), links.c.second == sa.bindparam("second"))
+_HELPFUL_LINKS = _NEW_LINKS.where(HELPED)
+
+
+class Reports(UserTable):
+    table = feedback
+
+    def add(self, reports: Iterable[Report]) -> None:
+        self._insert({name: getattr(report, name) for name in _REPORT_FIELDS} for report in reports)
+
+    def changed_since(self, version: int) -> list[Report]:
+        return [Report(**row) for row in self._run(_NEW_REPORTS, since=version).mappings()]
+
+
+class Links(UserTable):
+    table = links
+
+    def add_evidence(
+        self, ids: Sequence[str], at: datetime, *, together: int = 0, helped: float = 0, failed: float = 0
+    ) -> None:
+        """Adds to the link between each pair of these memories, making it if need be."""
+        added = {"together": together, "helped": helped, "failed": failed}
+        pairs = combinations(sorted(set(ids)), 2)
+        self._upsert(({"first": first, "second": second, "used_at": at, **added} for first, second in pairs), (*added,))
+
+    def exists(self, *pair: str) -> bool:
+        return self._run(_LINK, first=min(pair), second=max(pair)).first() is not None
+
+    def all(self) -> list[Link]:
+        return [Link(*row) for row in self._run(_NEW_LINKS, since=0)]
+
+    def helpful_since(self, version: int) -> list[Link]:
+        """Only these count for a recall. The others, of which each turn adds some, are not worth holding in RAM."""
+        return [Link(*row) for row in self._run(_HELPFUL_LINKS, since=version)]

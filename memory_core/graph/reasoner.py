@@ -1,21 +1,108 @@
-"""Follows a plan through the graph. An answer is whatever a path of facts shows; with no path there is none."""
+"""For questions that the symbolic query misses: masks their names, has a model choose a plan, and follows that."""
 
+import json
+import math
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cache
 from itertools import islice
+from pathlib import Path
 from typing import Literal, get_args
 
 from memory_core.graph.directory import Node
 from memory_core.graph.fold import Fold
 from memory_core.graph.inference import Inference
-from memory_core.graph.kinds import of_the_kind_asked
+from memory_core.graph.kinds import TOWN, extent, of_the_kind_asked
 from memory_core.graph.ledger import Entry
-from memory_core.graph.places import TOWN, extent
 from memory_core.graph.questions import MAX_COUNT, UNKNOWN, Questions, listing
-from memory_core.graph.reasoning.masking import PEOPLE, THING, Masked
 from memory_core.graph.records import Answer, Fact
-from memory_core.graph.request import MAX_HOLDERS, Referent, RequestReader
-from memory_core.language.relations import relation
+from memory_core.graph.request import MAX_HOLDERS, Referent, Request, RequestReader
+from memory_core.language.embedding import MiniLM
+from memory_core.language.exported import ExportedModel
+from memory_core.language.relations import relation, role_of
+from memory_core.language.words import number, singular, tokens, words
+
+PEOPLE, THING = ("X", "Y"), "Z"
+ANY_ROLE = "cousin"  # stands for every role, so that what is learned of one holds for all
+ANY_NUMBER = "two"
+MAX_WORDS = 24
+
+_CAPITALISED = re.compile(r"(?<=\w )[A-Z][\w&-]+")
+_THIRD_PERSON = {"do": "does", "am": "is", "are": "is", "have": "has"}
+
+
+@dataclass
+class Masked:
+    """`slots` says whom each letter stands for. A name that the graph does not know is a thing with no holders."""
+
+    words: list[str] = field(default_factory=list)
+    slots: dict[str, Referent] = field(default_factory=dict)
+    role: tuple[str, bool] | None = None
+    number: int | None = None
+    stranger: str = ""
+
+    @property
+    def text(self) -> str:
+        return as_text(self.words)
+
+
+def as_text(said: Sequence[str]) -> str:
+    """The one spelling in which the model meets a question, in training and in use."""
+    agreed = [
+        _THIRD_PERSON.get(word, word) if after in PEOPLE else word
+        for word, after in zip(said, [*said[1:], ""], strict=True)
+    ]
+    return " ".join(agreed).replace(" s ", "'s ").replace("X am", "X is").replace("Y am", "Y is") + "?"
+
+
+def mask(question: str, request: Request) -> Masked | None:
+    """None for a question that holds more than a plan can: three people, two things or two roles."""
+    if len(request.words) > MAX_WORDS or not words("beyond_the_facts").isdisjoint(request.rest):
+        return None
+    masked, starts = Masked(), {referent.start: referent for referent in request.referents}
+    names = {word for name in _CAPITALISED.findall(question) for word in tokens(name)} - words("question_words")
+    position = 0
+    while position < len(request.words):
+        word, referent = request.words[position], starts.get(position)
+        if not (_take_referent(masked, referent, word) if referent else _take_word(masked, word, word in names)):
+            return None
+        position = referent.end if referent else position + 1
+    return masked
+
+
+def _take_referent(masked: Masked, referent: Referent, word: str) -> bool:
+    if referent.is_unsettled:
+        return False
+    is_thing = not referent.role and not referent.nodes[0].is_being
+    for letter in (THING,) if is_thing else PEOPLE:
+        held = masked.slots.setdefault(letter, referent)
+        if (held.nodes, held.role) == (referent.nodes, referent.role):
+            masked.words += [letter, "s"] if word in ("my", "our") and not referent.role else [letter]
+            return True
+    return False
+
+
+def _take_word(masked: Masked, word: str, is_name: bool) -> bool:
+    if role := role_of(word):
+        masked.words.append(ANY_ROLE + "s" * role[1])
+        masked.role, is_first = role, masked.role is None
+        return is_first
+    if (value := number(word)) is not None and word != "one":
+        masked.words.append(ANY_NUMBER)
+        masked.number, is_first = value, masked.number is None
+        return is_first
+    if is_name and masked.stranger and masked.words[-1] == THING:
+        masked.stranger += f" {word}"
+    elif is_name:
+        if THING in masked.slots:
+            return False
+        masked.slots[THING], masked.stranger = Referent(0, 0, ()), word
+        masked.words.append(THING)
+    else:
+        masked.words.append(word)
+    return True
+
 
 Mode = Literal["none", "point", "whether", "count"]
 MODES: tuple[Mode, ...] = get_args(Mode)
@@ -181,3 +268,35 @@ def _only(referent: Referent | None) -> Node | None:
 
 def _way_to(referent: Referent | None) -> tuple[Fact, ...]:
     return tuple(fact for holder in referent.holders for fact in holder.facts) if referent else ()
+
+
+SHIPPED_WEIGHTS = Path(__file__).with_name("reasoner.onnx")
+SURE = 0.7  # of all four choices together
+MAX_NEW_WORDS = 1
+
+
+class Reasoner:
+    def __init__(self, minilm: MiniLM, weights: Path = SHIPPED_WEIGHTS) -> None:
+        self._minilm, self._model = minilm, ExportedModel(weights)
+
+    def plan(self, masked_text: str) -> Plan:
+        """What the question asks. Where the model is in doubt, the mode is "none"."""
+        choices = self._model(tokens=self._minilm.token_vectors([masked_text])[0])
+        if math.prod(float(choice.max()) for choice in choices) < SURE:
+            return Plan("none")
+        mode, relation, subject, value = (int(choice.argmax()) for choice in choices)
+        # One word that training never used of this relation may be a synonym. Several narrow the question.
+        if len(stems(masked_text) - _vocabulary()[RELATIONS[relation]]) > MAX_NEW_WORDS:
+            return Plan("none")
+        return Plan(MODES[mode], RELATIONS[relation], SLOTS[subject], SLOTS[value])
+
+
+def stems(masked_text: str) -> set[str]:
+    return {singular(word) for word in tokens(masked_text) if len(word) > 1 and word not in words("question_words")}
+
+
+@cache
+def _vocabulary() -> dict[str, set[str]]:
+    """For each relation, the words of its training questions."""
+    listed = json.loads(SHIPPED_WEIGHTS.with_suffix(".json").read_bytes())
+    return {relation: set(said.split()) for relation, said in listed.items()}

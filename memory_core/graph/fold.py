@@ -54,7 +54,8 @@ class Fold:
                 count(),
             )
             if self._origin.fact_id not in self.ledger.entries:
-                self._take(replace(claim, predicate=meant.get((claim.subject, claim.predicate), claim.predicate)))
+                predicate = meant and meant.get((claim.subject, claim.predicate))
+                self._take(replace(claim, predicate=predicate) if predicate else claim)
 
     def _relation_meant(self, claim: Claim) -> tuple[tuple[Mention, str], str] | None:
         """Only the graph can tell whether "I left A for B", or "B, not A", is about a town or a firm."""

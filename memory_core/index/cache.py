@@ -20,9 +20,7 @@ SMALL = 300  # rows, which are worked out about as quickly as a snapshot is load
 
 
 class Lag(NamedTuple):
-    """How far a snapshot may fall behind: by so many rows, or by a share of all, so that saving costs a turn no more
-    in a large index than in a small one.
-    """
+    """How far a snapshot may fall behind. By a share of all rows, so that saving costs each turn the same."""
 
     rows: int
     share: float
@@ -42,6 +40,8 @@ class IndexCache:
         self._owners: dict[str, Owner] = {}
         self._sizes: dict[str, int] = {}
         self._steady = threading.local()
+        # A store in RAM has a single connection, through which no record could be fetched during a write.
+        self._can_fetch = not store.database.is_in_ram
         self.size = 0
         self.layout = layout_of(model, timezone)
 
@@ -79,6 +79,7 @@ class IndexCache:
             follows_on = index.version and (index.user_id, index.version) == (ledger.user_id, ledger.committed)
             if follows_on and not index.is_sparse:
                 index.advance(written, ledger.committed + 1)
+                self._slim(index)
                 self._save(owner, index, WHILE_LEARNING)
                 self._account_for(owner.key, index)
                 return
@@ -127,16 +128,19 @@ class IndexCache:
             try:
                 user_id, version, allowance = self._store.stamp(owner)
                 if (user_id, version) != (index.user_id, index.version):
-                    with self._store.reading(owner) as ledger:
-                        index.sync(ledger)
+                    index.sync()
+                    self._slim(index)
                 yield index, allowance
             finally:  # it has fetched records meanwhile; and an outage makes an empty one for every caller
                 self._account_for(owner.key, index)
 
+    def _slim(self, index: UserIndex) -> None:
+        if self._can_fetch:
+            index.memories.release_long()
+
     def _save(self, owner: Owner, index: UserIndex, lag: Lag) -> None:
-        """A store in RAM has a single connection, through which no record could be fetched during a write."""
         is_due = index.row_count >= SMALL and index.unsaved >= max(lag.rows, index.row_count * lag.share)
-        if not is_due or self._store.database.is_in_ram:
+        if not (is_due and self._can_fetch):
             return
         header, data = index.snapshot()
         index.note_snapshot(header)

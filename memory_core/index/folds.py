@@ -20,7 +20,7 @@ from memory_core.store.pipeline import Verdict
 
 MAX_AGENTS = 8  # whose knowledge is kept folded at once
 RECENT_TURNS = 200
-BYTES_PER_READING, BYTES_PER_CLAIM = 1000, 800
+BYTES_PER_READING, BYTES_PER_CLAIM = 1250, 900
 BYTES_PER_WISH_VECTOR = 900
 
 Step: TypeAlias = str | Verdict  # a turn, by its id

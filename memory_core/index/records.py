@@ -18,7 +18,8 @@ T = TypeVar("T")
 
 ROLES, STATES = get_args(Role), get_args(State)
 BYTES_PER_ID = 190
-BYTES_PER_RECORD = 1100  # beside its text
+BYTES_PER_RECORD = 1400  # beside its text
+LONG, MAX_LONG = 1000, 100  # characters of a record, and how many such are held on to
 
 ENTRY = np.dtype(
     [
@@ -170,6 +171,7 @@ class Records(LazyMapping[MemoryRecord]):
 
     def __init__(self, entries: Catalog, fetch: Callable[[Sequence[str]], Mapping[str, MemoryRecord]]) -> None:
         super().__init__(entries, fetch)
+        self._long: dict[str, None] = {}  # those that are held, the latest last
         self.pinned: dict[str, None] = {}
         self.excerpts: dict[str, str] = {}  # by the user's turn that each stands in for
         self.summaries_of: dict[str, set[str]] = defaultdict(set)
@@ -247,6 +249,11 @@ class Records(LazyMapping[MemoryRecord]):
         self._unlink(key)
         self.pinned.pop(key, None)
 
+    def release_long(self) -> None:
+        """Long replies are most of the text, and are seldom wanted twice."""
+        for key in list(self._long)[:-MAX_LONG]:
+            self._release(key)
+
     def state(self) -> list[Any]:
         return [list(self.pinned), self.excerpts, self._sources, self._survivors]
 
@@ -254,6 +261,15 @@ class Records(LazyMapping[MemoryRecord]):
         self.pinned, self.excerpts = dict.fromkeys(pinned), excerpts
         for key in {*sources, *survivors}:
             self._link(key, sources.get(key, ()), survivors.get(key))
+
+    def _hold(self, key: str, value: MemoryRecord) -> None:
+        super()._hold(key, value)
+        if len(value.content) > LONG:
+            self._long[key] = None
+
+    def _release(self, key: str) -> None:
+        super()._release(key)
+        self._long.pop(key, None)
 
     def _link(self, key: str, sources: Sequence[str], survivor: str | bool | None) -> None:
         for source in sources:

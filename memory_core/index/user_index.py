@@ -3,8 +3,8 @@
 import json
 import logging
 import threading
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import datetime
 from heapq import nlargest
 from typing import Any, TypeAlias
@@ -102,31 +102,21 @@ class UserIndex:
         new_rows = abs(self.row_count - self._stored.row_count)
         return new_rows + self._changed_records + 10 * self.folds.wish_vectors.unsaved
 
-    def sync(self, ledger: Ledger) -> None:
-        """Takes in what the store has gained or lost since the version that this index holds."""
-        if ledger.user_id != self.user_id:
-            self._reset(ledger.user_id)
-        if ledger.committed <= self.version:
-            return
-        stored = ledger.snapshots.header()
-        if stored.layout != self._layout or stored == self._damaged:
-            stored = Header()
-        is_loaded = stored.version > self.version and stored.row_count - self.row_count > stored.row_count / FAR_BEHIND
-        if is_loaded and not self._load(ledger, stored.version):
-            self._damaged, stored = stored, Header()
-        if self.is_sparse:
-            self._reset(ledger.user_id)
-        if stored != self._stored:
-            self.note_snapshot(stored)
-        self.advance(changes_since(ledger, self.version, after_snapshot=is_loaded), ledger.committed)
+    def sync(self, ledger: Ledger | None = None) -> None:
+        """Takes in what the store has gained or lost since the version that this index holds.
+
+        Given no transaction, it ends its own before the slow part, which may need a connection to fetch records.
+        """
+        with self._whole_or_nothing():
+            with nullcontext(ledger) if ledger else self._open_ledger() as source:
+                changes = self._news(source)
+            if changes:
+                self.advance(changes, source.committed)
 
     def advance(self, changes: Changes, version: int) -> None:
         """Takes in all that was written after the version that this index holds, up to `version`."""
-        try:
+        with self._whole_or_nothing():
             self._take_in(changes)
-        except BaseException:
-            self._reset(user_id=None)  # half an update is worse than none
-            raise
         self.version = version
 
     def order_of(self, memory_id: str) -> tuple[datetime, int]:
@@ -203,6 +193,32 @@ class UserIndex:
     def note_snapshot(self, stored: Header) -> None:
         self._stored, self._damaged = stored, self._damaged if not stored.layout else Header()
         self._changed_records = self.folds.wish_vectors.unsaved = 0
+
+    @contextmanager
+    def _whole_or_nothing(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException:
+            self._reset(user_id=None)
+            raise
+
+    def _news(self, ledger: Ledger) -> Changes | None:
+        """Loads the snapshot first, where that saves time."""
+        if ledger.user_id != self.user_id:
+            self._reset(ledger.user_id)
+        if ledger.committed <= self.version:
+            return None
+        stored = ledger.snapshots.header()
+        if stored.layout != self._layout or stored == self._damaged:
+            stored = Header()
+        is_loaded = stored.version > self.version and stored.row_count - self.row_count > stored.row_count / FAR_BEHIND
+        if is_loaded and not self._load(ledger, stored.version):
+            self._damaged, stored = stored, Header()
+        if self.is_sparse:
+            self._reset(ledger.user_id)
+        if stored != self._stored:
+            self.note_snapshot(stored)
+        return changes_since(ledger, self.version, after_snapshot=is_loaded)
 
     def _load(self, ledger: Ledger, version: int) -> bool:
         self._reset(ledger.user_id)

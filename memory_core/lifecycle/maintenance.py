@@ -65,8 +65,10 @@ def maintain(
             report.resolved += run.changes.get("merged", 0) + run.changes.get("repaired", 0)
             report.suggested += run.changes.get("suggested", 0)
         _finish(engine, owner)
-    with engine.indexes.open(owner) as index, engine.store.reading(owner) as ledger:
-        agents = {*ledger.briefings.agents(), *(memory.agent_id for memory in islice(index.memories.latest_first(), 1))}
+    with engine.store.reading(owner) as ledger:
+        agents = set(ledger.briefings.agents())
+    with engine.indexes.open(owner) as index:
+        agents.update(memory.agent_id for memory in islice(index.memories.latest_first(), 1))
     for agent_id in agents:
         prepare(engine, owner, agent_id)
     engine.indexes.refresh(owner, AFTER_MAINTENANCE)

@@ -88,16 +88,15 @@ class SentinelStatus:
 class SignalsView(View):
     def log(self, signal: Signal | None = None) -> list[LoggedFiring]:
         """Newest first."""
-        with self._knowledge() as (knowledge, index), self.engine.store.reading(self.owner) as ledger:
+        with self.engine.store.reading(self.owner) as ledger:
+            stored, recalls = ledger.firings.all(), list(ledger.recalls.newest(ALERTS_LISTED))
+        visible = self._visible_ids()
+        with self._knowledge() as (knowledge, index):
             index.memories.load(knowledge.clusters.topic_of)
-            stored = [
-                firing
-                for firing in ledger.firings.all()
-                if (memory := index.memories.get(firing.memory_id or "")) and memory.is_open_to(self.agent_id)
-            ]
+            stored = [firing for firing in stored if firing.memory_id in visible]
             alerts = [
                 Firing(recall.id, "norepinephrine", recall.briefing.alert, recall.at, None, (recall.id,))
-                for recall in ledger.recalls.newest(ALERTS_LISTED)
+                for recall in recalls
                 if recall.briefing.alert and recall.agent_id == self.agent_id
             ]
             firings = [

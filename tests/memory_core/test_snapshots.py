@@ -1,5 +1,9 @@
 """A user who is not in RAM loads from a snapshot, and is then just as one who never left."""
 
+import gc
+import threading
+import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import numpy as np
@@ -8,7 +12,7 @@ import sqlalchemy as sa
 import zstandard
 
 from memory_core import Memory
-from memory_core.index import folds, rows
+from memory_core.index import folds, records, rows, user_index
 from memory_core.index.keywords import KeywordIndex
 from memory_core.learning.admission import merge_guest
 from memory_core.model import Owner
@@ -165,6 +169,42 @@ def test_rules_and_profile_are_ready_made_and_lose_what_is_taken_back(warm, cloc
     warm.forget(next(turn.id for turn in warm.memories.all() if "kiwi" in turn.content))
     assert "kiwi" not in briefing_of(warm, clock)
     assert not warm.engine.store.briefing(warm.owner, "another agent", clock().date())
+
+
+def test_one_users_load_holds_up_no_other(warm, monkeypatch):
+    other, is_loading, may_go_on = Memory.of(warm.engine, Owner("other")), threading.Event(), threading.Event()
+    other.remember("I play the oboe.")
+    unpack = user_index._unpack
+    monkeypatch.setattr(user_index, "_unpack", lambda data: (is_loading.set(), may_go_on.wait(60), unpack(data))[-1])
+    with ThreadPoolExecutor() as pool:
+        slow = pool.submit(cold(warm).process, QUESTIONS[2])
+        assert is_loading.wait(60) and "oboe" in other.process("Which instrument do I play?").block and not slow.done()
+        may_go_on.set()
+        assert "zyzzyva" in slow.result().block
+
+
+def test_the_cache_counts_about_what_an_index_takes(warm):
+    warm.process(QUESTIONS[0])
+    cold(warm)
+    gc.collect()
+    tracemalloc.start()
+    try:
+        warm.process(QUESTIONS[0])
+        warm.memories.all()
+        gc.collect()
+        counted, with_it = warm.engine.indexes.size, tracemalloc.get_traced_memory()[0]
+        cold(warm)
+        taken = with_it - tracemalloc.get_traced_memory()[0]
+    finally:
+        tracemalloc.stop()
+    assert 0.75 < counted / taken < 1.33
+
+
+def test_long_replies_are_let_go_of_and_fetched_again(warm, monkeypatch):
+    monkeypatch.setattr(records, "MAX_LONG", 2)
+    everything, before = warm.memories.all(), warm.engine.indexes.size
+    warm.observe("Thanks.")
+    assert warm.engine.indexes.size < before - 9 * len(long_reply("")) and warm.memories.all()[:-1] == everything
 
 
 def test_packed_postings_match_as_those_that_wait():

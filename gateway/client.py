@@ -24,6 +24,13 @@ if TYPE_CHECKING:
 PAGE = 5000
 QUEUE_SECONDS = 5
 
+BASE_URL = "http://localhost"
+
+DEFAULT_USER = "me"
+TIMEOUT = httpx.Timeout(900, connect=10)
+
+_USER_IN_URL = re.compile(r"/u/[^/]+$")
+
 
 class GatewayError(Exception):
     """A call has failed. The message names the cause, and is for the user."""
@@ -144,9 +151,6 @@ def _message_in(answer: Mapping[str, Any]) -> str:
     return str((error.get("message") if isinstance(error, dict) else error) or "")
 
 
-BASE_URL = "http://localhost"
-
-
 class InProcess(httpx.AsyncBaseTransport):
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
@@ -195,12 +199,6 @@ class _AppReply(httpx.AsyncByteStream):
         """Hangs up, and lets the app finish as it would behind a server. A failure of its own is left to the log."""
         self._inward.put_nowait({"type": "http.disconnect"})
         await asyncio.wait([self._serving])
-
-
-DEFAULT_USER = "me"
-TIMEOUT = httpx.Timeout(900, connect=10)
-
-_USER_IN_URL = re.compile(r"/u/[^/]+$")
 
 
 @dataclass(frozen=True, slots=True)

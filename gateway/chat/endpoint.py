@@ -18,7 +18,7 @@ from gateway.chat.turn import Turn, begin_turn
 from gateway.errors import ApiError
 from gateway.objects.trail import Trail, trail_for
 from gateway.protocols.base import ChatProtocol, Collector, data_of, first_call, require
-from gateway.providers.base import JSON, Answer, Call, Provider, broken_off
+from gateway.providers.base import JSON, Call, Provider, ProviderAnswer, broken_off
 from gateway.runtime.services import Services
 from gateway.wire import Json, encode, error_response, parse_leniently, parse_object, read_body
 from memory_core.service import Reply
@@ -105,7 +105,7 @@ class Proxy:
             turn.end()
 
     @asynccontextmanager
-    async def _open(self, exchange: _Exchange, attempt: Attempt | None) -> AsyncIterator[Answer]:
+    async def _open(self, exchange: _Exchange, attempt: Attempt | None) -> AsyncIterator[ProviderAnswer]:
         """Calls the provider; and again, for as long as its refusal may be memory's doing."""
         if attempt is None:
             async with exchange.provider.open(exchange.call) as answer:
@@ -123,7 +123,7 @@ class Proxy:
                 yield answer
                 return
 
-    async def _stream(self, exchange: _Exchange, answer: Answer, send: Send) -> None:
+    async def _stream(self, exchange: _Exchange, answer: ProviderAnswer, send: Send) -> None:
         collector = self._protocol.collector()
         exchange.turn.accepted()
         try:
@@ -133,7 +133,7 @@ class Proxy:
             if collector.answer and not collector.has_reply:  # the provider may have stored it all the same
                 self._services.see_through(exchange.trail.leave(collector.answer, "", exchange.turn))
 
-    async def _relayed(self, exchange: _Exchange, answer: Answer, collector: Collector) -> AsyncIterator[bytes]:
+    async def _relayed(self, exchange: _Exchange, answer: ProviderAnswer, collector: Collector) -> AsyncIterator[bytes]:
         """The provider's events as they come. Only the one that ends the reply waits, until the turn is durable."""
         failure, is_wanted_early = broken_off(), bool(exchange.call.body.get("background"))
         try:
@@ -162,7 +162,7 @@ async def _sized(raw: bytes, work: Callable[[], T]) -> T:
     return await asyncio.to_thread(work) if len(raw) > LONG_REQUEST else work()
 
 
-async def _read_whole(turn: Turn, answer: Answer) -> bytes:
+async def _read_whole(turn: Turn, answer: ProviderAnswer) -> bytes:
     try:
         return await answer.read()
     except BaseException:
@@ -177,7 +177,7 @@ def _finishes_reply(collector: Collector, event: bytes) -> bool:
     return collector.has_reply and not had_reply
 
 
-def _in_our_shape(protocol: ChatProtocol, answer: Answer, content: bytes) -> tuple[Answer, bytes]:
+def _in_our_shape(protocol: ChatProtocol, answer: ProviderAnswer, content: bytes) -> tuple[ProviderAnswer, bytes]:
     if (reshaped := protocol.refusal(answer.status, content)) is content:
         return answer, content
     headers = [header for header in answer.headers if header[0].lower() != "content-type"]

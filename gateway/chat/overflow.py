@@ -10,7 +10,7 @@ from typing import Literal, Self, TypeAlias
 from gateway.chat.injection import Placement
 from gateway.protocols.base import ChatProtocol, EventSplitter, data_of
 from gateway.protocols.messages import Messages
-from gateway.providers.base import Answer, Call, at_once, with_betas
+from gateway.providers.base import Call, ProviderAnswer, at_once, with_betas
 from gateway.wire import Json, encode, object_in, objects_in, parse_leniently, string_in
 from memory_core.service import Place, Thinking
 
@@ -92,7 +92,9 @@ def _without_thinking(items: Sequence[Json]) -> list[Json]:
     return left
 
 
-async def examined(protocol: ChatProtocol, answer: Answer, cleanup: AsyncExitStack) -> tuple[Answer, Refusal | None]:
+async def examined(
+    protocol: ChatProtocol, answer: ProviderAnswer, cleanup: AsyncExitStack
+) -> tuple[ProviderAnswer, Refusal | None]:
     """The answer, as good as unread, and what kind of refusal it is if memory may have caused it."""
     if answer.is_success:
         return (
@@ -111,7 +113,9 @@ def _refusal(status: int, content: bytes) -> Refusal | None:
     return "refused" if status in (400, 422) and (not blamed or blamed.startswith(_OF_THE_PROMPT)) else None
 
 
-async def _opened(protocol: ChatProtocol, answer: Answer, cleanup: AsyncExitStack) -> tuple[Answer, Refusal | None]:
+async def _opened(
+    protocol: ChatProtocol, answer: ProviderAnswer, cleanup: AsyncExitStack
+) -> tuple[ProviderAnswer, Refusal | None]:
     """OpenAI accepts a streamed response, and only then finds it too long."""
     splitter, seen, deadline = EventSplitter(), b"", asyncio.get_running_loop().time() + OPENING_SECONDS
     event: Json | None = None

@@ -16,7 +16,7 @@ from gateway.objects.holdings import Holdings, not_found, own_page
 from gateway.objects.references import Resource, made_with, read_guarded, target_of
 from gateway.objects.threads import answer_for_bridged, learn_background_reply
 from gateway.protocols.base import data_of
-from gateway.providers.base import JSON, Answer, Call, at_once, json_answer
+from gateway.providers.base import JSON, Call, ProviderAnswer, at_once, json_answer
 from gateway.providers.dialects import BRIDGED
 from gateway.providers.relay import Relay
 from gateway.providers.router import Models
@@ -83,7 +83,7 @@ class Passthrough:
                 await send_answer(send, answer, {}, content)
 
     async def _noted_events(
-        self, relay: Relay, call: Call, target: Resource, visit: Visit, answer: Answer
+        self, relay: Relay, call: Call, target: Resource, visit: Visit, answer: ProviderAnswer
     ) -> AsyncIterator[bytes]:
         async for events in whole_events(answer):
             for event in map(parse_leniently, map(data_of, events)):
@@ -107,11 +107,11 @@ class Passthrough:
                 await learn_background_reply(self._services, visit, answer, target.object_id)
 
 
-async def _send_whole(send: Send, answer: Answer) -> None:
+async def _send_whole(send: Send, answer: ProviderAnswer) -> None:
     await send_answer(send, answer, {}, await answer.read())
 
 
-async def describe_models(services: Services, call: Call) -> Answer:
+async def describe_models(services: Services, call: Call) -> ProviderAnswer:
     listed, name = services.settings.model_list, call.path.removeprefix("/models").removeprefix("/")
     if name:
         if Models(listed).params_for(name) is not None:
@@ -134,7 +134,7 @@ async def describe_models(services: Services, call: Call) -> Answer:
     return json_answer({"object": "list", "data": list(map(_in_both_shapes, by_name.values()))} | ends)
 
 
-async def _ask_upstream(services: Services, call: Call) -> Answer:
+async def _ask_upstream(services: Services, call: Call) -> ProviderAnswer:
     if services.providers.relay is None:
         raise ApiError(404, "that model is not in the gateway's model_list, and it has no upstream", "model_not_found")
     async with services.providers.relay.open(call) as answer:

@@ -7,11 +7,11 @@ from typing import Any
 from starlette.types import Receive, Send
 
 from gateway.protocols.base import EventSplitter, data_of
-from gateway.providers.base import Answer
+from gateway.providers.base import ProviderAnswer
 from gateway.wire import parse_leniently
 
 
-async def whole_events(answer: Answer) -> AsyncIterator[list[bytes]]:
+async def whole_events(answer: ProviderAnswer) -> AsyncIterator[list[bytes]]:
     """Half an event is never passed on: an error must be able to follow whatever was sent."""
     splitter = EventSplitter()
     async for chunk in answer.body:
@@ -20,7 +20,9 @@ async def whole_events(answer: Answer) -> AsyncIterator[list[bytes]]:
         yield [splitter.rest + b"\n\n"]  # whole, but for its blank line
 
 
-async def send_answer(send: Send, answer: Answer, ours: dict[str, str], body: bytes | AsyncIterator[bytes]) -> None:
+async def send_answer(
+    send: Send, answer: ProviderAnswer, ours: dict[str, str], body: bytes | AsyncIterator[bytes]
+) -> None:
     framing = {"content-length": str(len(body))} if isinstance(body, bytes) else {"x-accel-buffering": "no"}
     headers = [
         (name.encode("latin-1"), value.encode("latin-1"))

@@ -11,7 +11,7 @@ from urllib.parse import parse_qsl, urlencode
 from gateway.access.identity import Visit
 from gateway.errors import ApiError
 from gateway.protocols.base import require
-from gateway.providers.base import Answer, Call, Provider, at_once, json_answer
+from gateway.providers.base import Call, Provider, ProviderAnswer, at_once, json_answer
 from gateway.runtime.logs import cause_of
 from gateway.runtime.services import Services
 from gateway.wire import Json, objects_in, parse_leniently, string_in
@@ -26,6 +26,8 @@ _ATTACHMENTS = ("files", "vector_stores")
 # Nearly every request of some apps leaves one of these, which the provider itself drops within hours.
 _SHORT_LIVED, _SHORT_LIFE = frozenset({"audio", "messages", "resumptions"}), timedelta(days=2)
 _STORABLE_ID = re.compile(r"[!-~]{1,1000}")
+
+PAGE = 100  # the most that every kind allows
 
 
 class Holdings:
@@ -82,10 +84,7 @@ def not_found(object_id: str) -> ApiError:
     return ApiError(404, f"this user has no object with the id {object_id[:100]!r}", "not_found")
 
 
-PAGE = 100  # the most that every kind allows
-
-
-async def own_page(provider: Provider, call: Call, holdings: Holdings, kind: str) -> Answer:
+async def own_page(provider: Provider, call: Call, holdings: Holdings, kind: str) -> ProviderAnswer:
     """Pages are cut anew, since the provider's cursors would name other people's objects."""
     query = dict(parse_qsl(call.query))
     limit = query.get("limit", str(PAGE))

@@ -35,6 +35,25 @@ _FREE_FIELDS = frozenset(
 _GEMINI_FILES = "//generativelanguage.googleapis.com"  # their ids are URLs, which only the provider's key can read
 _MADE_WITH = {"container_id": "containers", "error_file_id": "files", "output_file_id": "files", "thread_id": "threads"}
 
+# Each object of these kinds has one owner.
+KINDS = (
+    "assistants", "batches", "chat/completions", "containers", "conversations", "files", "responses", "skills",
+    "threads", "uploads", "vector_stores", "videos",
+)  # fmt: skip
+# These keep nothing at the provider.
+STATELESS = (
+    "audio/speech", "audio/transcriptions", "audio/translations", "images/edits", "images/generations",
+    "images/variations", "moderations", "rerank", "responses/compact", "responses/input_tokens",
+)  # fmt: skip
+# Further paths that make an object, with its kind.
+_MAKE_ONE = {"threads/runs": "threads", "videos/edits": "videos", "videos/extensions": "videos"}
+# A provider must not be able to read the path in any other way than we do.
+_SEGMENT = re.compile(r"(?!\.+$)[\w.:@+=~-]+", re.ASCII)
+_MAX_FIELD = 2000
+
+MAX_PARTS = 1000
+MAX_HEAD = 8192
+
 
 def used_by(body: Json, fields: frozenset[str] = IN_ANY_CALL) -> set[str]:
     found = {
@@ -99,23 +118,6 @@ def _ids(value: Any) -> Iterator[str]:
         yield string_in(item) or string_in(object_in(item).get("id"))
 
 
-# Each object of these kinds has one owner.
-KINDS = (
-    "assistants", "batches", "chat/completions", "containers", "conversations", "files", "responses", "skills",
-    "threads", "uploads", "vector_stores", "videos",
-)  # fmt: skip
-# These keep nothing at the provider.
-STATELESS = (
-    "audio/speech", "audio/transcriptions", "audio/translations", "images/edits", "images/generations",
-    "images/variations", "moderations", "rerank", "responses/compact", "responses/input_tokens",
-)  # fmt: skip
-# Further paths that make an object, with its kind.
-_MAKE_ONE = {"threads/runs": "threads", "videos/edits": "videos", "videos/extensions": "videos"}
-# A provider must not be able to read the path in any other way than we do.
-_SEGMENT = re.compile(r"(?!\.+$)[\w.:@+=~-]+", re.ASCII)
-_MAX_FIELD = 2000
-
-
 @dataclass(frozen=True, slots=True)
 class Resource:
     """With a `kind` and no `object_id`, the call makes or lists. `is_part` means something within the object."""
@@ -176,10 +178,6 @@ def _nested(name: str, text: str) -> Json:
     for key in reversed(inner):
         value = {key: value}
     return {first: value}
-
-
-MAX_PARTS = 1000
-MAX_HEAD = 8192
 
 
 def fields_of(raw: bytes, content_type: str) -> list[tuple[str, bytes]]:

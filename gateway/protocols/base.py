@@ -11,6 +11,8 @@ from memory_core import Message
 _TEXT_PARTS = ("text", "input_text", "output_text", None)
 _HOLDERS = ("choices", "message", "delta", "content", "content_block", "tool_calls", "output")  # of tool calls
 
+_EVENT_END = re.compile(rb"(?>\r\n|\n|\r){2}")
+
 
 class Collector(ABC):
     """Follows a stream's events, to learn the reply and how the stream ended."""
@@ -134,9 +136,6 @@ def first_call(value: Any) -> str:
         ):
             return found
     return ""
-
-
-_EVENT_END = re.compile(rb"(?>\r\n|\n|\r){2}")
 
 
 class EventSplitter:

@@ -36,7 +36,7 @@ class Call:
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class ProviderAnswer:
     """The body raises `ApiError` if the provider breaks off."""
 
     status: int
@@ -61,7 +61,7 @@ class Answer:
 class Provider(Protocol):
     uses_apps_key: bool  # if so, the provider itself keeps callers from each other's objects
 
-    def open(self, call: Call) -> AbstractAsyncContextManager[Answer]:
+    def open(self, call: Call) -> AbstractAsyncContextManager[ProviderAnswer]:
         """Enters once the provider has accepted or refused the call. Leaving early stops the provider."""
         ...
 
@@ -70,8 +70,8 @@ async def at_once(body: bytes) -> AsyncIterator[bytes]:
     yield body
 
 
-def json_answer(value: Json) -> Answer:
-    return Answer(200, [("content-type", JSON)], at_once(encode(value)))
+def json_answer(value: Json) -> ProviderAnswer:
+    return ProviderAnswer(200, [("content-type", JSON)], at_once(encode(value)))
 
 
 def not_bridged(field: str, instead: str) -> ApiError:

@@ -11,7 +11,7 @@ from cachetools import TTLCache
 from yarl import URL
 
 from gateway.access.gate import KEY_HEADERS
-from gateway.providers.base import Answer, Call, Provider, at_once, with_betas
+from gateway.providers.base import Call, Provider, ProviderAnswer, at_once, with_betas
 from gateway.providers.dialects import NATIVE
 from gateway.providers.library import address_of, chosen, litellm, provider_of
 from gateway.providers.relay import Connections, Relay, offered_keys
@@ -25,6 +25,15 @@ MAX_REMEMBERED = 1000
 
 _NAMES_AN_OBJECT = re.compile(r"model|previous|conversation|item|vector|container|prompt|file[-_]|resp_", re.IGNORECASE)
 
+API = "https://api.anthropic.com"
+API_VERSION = "2023-06-01"
+OAUTH_PREFIX, OAUTH_BETA = "sk-ant-oat", "oauth-2025-04-20"
+# An entry that says anything else needs LiteLLM to act on it.
+_UNDERSTOOD = frozenset(
+    f"""api_base api_key base_url custom_llm_provider drop_params extra_headers max_retries model num_retries timeout
+    {NATIVE.translated}""".split()
+)
+
 
 class BridgedUpstream:
     def __init__(self, relay: Relay, base_url: str, timeout: float) -> None:
@@ -36,7 +45,7 @@ class BridgedUpstream:
         self.uses_apps_key = relay.uses_apps_key
 
     @asynccontextmanager
-    async def open(self, call: Call) -> AsyncIterator[Answer]:
+    async def open(self, call: Call) -> AsyncIterator[ProviderAnswer]:
         route = (call.path, call.body["model"])
         is_known = route in self._bridged
         if not is_known:
@@ -66,16 +75,6 @@ def _is_about_the_request(refusal: bytes) -> bool:
     return bool(_NAMES_AN_OBJECT.search(string_in(error) or string_in(object_in(error).get("message"))))
 
 
-API = "https://api.anthropic.com"
-API_VERSION = "2023-06-01"
-OAUTH_PREFIX, OAUTH_BETA = "sk-ant-oat", "oauth-2025-04-20"
-# An entry that says anything else needs LiteLLM to act on it.
-_UNDERSTOOD = frozenset(
-    f"""api_base api_key base_url custom_llm_provider drop_params extra_headers max_retries model num_retries timeout
-    {NATIVE.translated}""".split()
-)
-
-
 class Claude:
     def __init__(self, params: Json, timeout: float, connections: Connections, routed: Provider) -> None:
         """`routed` serves the other APIs."""
@@ -92,7 +91,7 @@ class Claude:
         return is_plain and bool(address_of(params) or _credentials(params))
 
     @asynccontextmanager
-    async def open(self, call: Call) -> AsyncIterator[Answer]:
+    async def open(self, call: Call) -> AsyncIterator[ProviderAnswer]:
         if call.path.startswith("/messages"):
             is_counting = call.path != "/messages"
             defaults = {} if is_counting else chosen(self._params, NATIVE.translated)

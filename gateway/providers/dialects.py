@@ -48,6 +48,43 @@ COMPLETIONS = Fields(
 EMBEDDINGS = Fields("dimensions input user", unneeded="encoding_format")
 _TAKE_TOKENS = ("openai/", "azure/", "hosted_vllm/", "text-embedding-")
 
+COMMON_FIELDS = """cache_control max_tokens messages output_config output_format stop_sequences stream system
+    temperature thinking tool_choice tools top_k top_p"""
+NATIVE = Fields(
+    f"{COMMON_FIELDS} compaction context_management diagnostics inference_geo safeguards service_tier speed thread",
+    unneeded="metadata",
+)
+BRIDGED_MESSAGES = Fields(
+    COMMON_FIELDS,
+    unneeded="context_management diagnostics metadata server_timeout_minutes service_tier speed",
+    impossible="billing_policy compaction fallback_credit_token fallbacks inference_geo resumption safeguards thread",
+)
+# LiteLLM would run these itself, at an address of the client's choosing.
+_NEVER_PASSED = ("mcp", "advisor")
+
+BRIDGED = "resp_mnemogate_"  # begins the id of a response that no provider holds
+
+RESPONSES = Fields(
+    """input instructions max_output_tokens parallel_tool_calls prompt_cache_key reasoning safety_identifier
+    service_tier stream temperature text tool_choice tools top_p user""",
+    openai_hints="prompt_cache_options prompt_cache_retention",
+    openai_only="moderation",
+    unneeded="""background background_options client_metadata conversation image include max_tool_calls metadata
+    previous_response_id prompt storage_routing store stream_options truncation""",
+    impossible="context_management top_logprobs",
+)
+_ECHOED = "max_output_tokens metadata parallel_tool_calls temperature text tool_choice top_p"
+_SEND_HISTORY = "send the whole conversation as `input`, with `store: false`"
+_STATEFUL_FIELDS = {
+    "background": "leave it out",
+    "conversation": _SEND_HISTORY,
+    "previous_response_id": _SEND_HISTORY,
+    "prompt": "send the prompt as `instructions`",
+}
+_APPS_TOOLS = ("function", "custom", "namespace", "tool_search")
+_SEARCH_TOOLS = ("web_search", "web_search_preview")
+_SEARCHING_PROVIDERS = ("anthropic/", "gemini/", "vertex_ai/")
+
 
 async def chat(params: Json, call: Call, cleanup: AsyncExitStack) -> Result:
     if provider_of(params) == "openai" and address_of(params):  # LiteLLM cannot know what that server lacks
@@ -99,21 +136,6 @@ async def _chunks(chunks: Any, has_finished: Callable[[Any], bool]) -> AsyncIter
         yield b"data: " + chunk.model_dump_json(exclude_none=True).encode() + b"\n\n"
     if has_finished(chunks):
         yield b"data: [DONE]\n\n"
-
-
-COMMON_FIELDS = """cache_control max_tokens messages output_config output_format stop_sequences stream system
-    temperature thinking tool_choice tools top_k top_p"""
-NATIVE = Fields(
-    f"{COMMON_FIELDS} compaction context_management diagnostics inference_geo safeguards service_tier speed thread",
-    unneeded="metadata",
-)
-BRIDGED_MESSAGES = Fields(
-    COMMON_FIELDS,
-    unneeded="context_management diagnostics metadata server_timeout_minutes service_tier speed",
-    impossible="billing_policy compaction fallback_credit_token fallbacks inference_geo resumption safeguards thread",
-)
-# LiteLLM would run these itself, at an address of the client's choosing.
-_NEVER_PASSED = ("mcp", "advisor")
 
 
 async def messages(params: Json, call: Call, cleanup: AsyncExitStack) -> Result:
@@ -171,30 +193,6 @@ def _refuse_lost_tools(body: Json, is_native: bool) -> None:
 async def _message_events(stream: Any) -> AsyncIterator[bytes]:
     async for event in stream:
         yield event_of(event, named=True) if isinstance(event, dict) else event
-
-
-BRIDGED = "resp_mnemogate_"  # begins the id of a response that no provider holds
-
-RESPONSES = Fields(
-    """input instructions max_output_tokens parallel_tool_calls prompt_cache_key reasoning safety_identifier
-    service_tier stream temperature text tool_choice tools top_p user""",
-    openai_hints="prompt_cache_options prompt_cache_retention",
-    openai_only="moderation",
-    unneeded="""background background_options client_metadata conversation image include max_tool_calls metadata
-    previous_response_id prompt storage_routing store stream_options truncation""",
-    impossible="context_management top_logprobs",
-)
-_ECHOED = "max_output_tokens metadata parallel_tool_calls temperature text tool_choice top_p"
-_SEND_HISTORY = "send the whole conversation as `input`, with `store: false`"
-_STATEFUL_FIELDS = {
-    "background": "leave it out",
-    "conversation": _SEND_HISTORY,
-    "previous_response_id": _SEND_HISTORY,
-    "prompt": "send the prompt as `instructions`",
-}
-_APPS_TOOLS = ("function", "custom", "namespace", "tool_search")
-_SEARCH_TOOLS = ("web_search", "web_search_preview")
-_SEARCHING_PROVIDERS = ("anthropic/", "gemini/", "vertex_ai/")
 
 
 async def responses(params: Json, call: Call, cleanup: AsyncExitStack) -> Result:

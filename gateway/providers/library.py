@@ -20,6 +20,12 @@ from gateway.wire import Json, object_in
 _SIGNING_PROVIDERS = ("azure", "bedrock", "sagemaker", "vertex_ai")
 OPENAI_API = "https://api.openai.com/v1"
 
+# Labels that apps send to a LiteLLM proxy, and that no provider ever sees.
+_FOR_A_PROXY = "drop_params litellm_metadata litellm_session_id litellm_trace_id tags"
+# LiteLLM does not list these among its settings. With `models`, OpenRouter would serve a model that is not listed.
+_ALSO_STEERING = """additional_drop_params azure_ad_token base_url default_headers deployment_id extra_body
+    extra_headers extra_query models organization timeout"""
+
 
 @cache
 def litellm() -> Any:
@@ -107,13 +113,6 @@ def completion_has_finished(stream: Any) -> bool:
     if inspect.isasyncgen(source):
         source = source.ag_frame.f_locals.get("streamwrapper") if source.ag_frame else None
     return source is None or provider_has_finished(source)
-
-
-# Labels that apps send to a LiteLLM proxy, and that no provider ever sees.
-_FOR_A_PROXY = "drop_params litellm_metadata litellm_session_id litellm_trace_id tags"
-# LiteLLM does not list these among its settings. With `models`, OpenRouter would serve a model that is not listed.
-_ALSO_STEERING = """additional_drop_params azure_ad_token base_url default_headers deployment_id extra_body
-    extra_headers extra_query models organization timeout"""
 
 
 @dataclass(frozen=True, slots=True)

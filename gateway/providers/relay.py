@@ -12,7 +12,7 @@ from yarl import URL
 from gateway.access.gate import KEY_HEADERS
 from gateway.access.identity import ENCODED_USER, MEMORY_HEADERS
 from gateway.errors import ApiError
-from gateway.providers.base import HOP_BY_HOP, Answer, Call, broken_off, passed_back, timed_out, unreachable
+from gateway.providers.base import HOP_BY_HOP, Call, ProviderAnswer, broken_off, passed_back, timed_out, unreachable
 from gateway.providers.library import address_of, provider_of, steering
 from gateway.settings import Settings, Upstream
 from gateway.wire import Json
@@ -44,6 +44,11 @@ _HARMLESS = (
 )
 _WORKSPACE = "anthropic-workspace-id"  # picks whose bill and files a key uses
 
+TAKE_APPS_KEY = ("anthropic", "gemini")  # their keys can be told from all others
+# Many providers imitate OpenAI's prefix, so `openai` stands for them all.
+_ISSUER = re.compile(r"(?P<anthropic>sk-ant-)|(?P<gemini>AIza)|(?P<openai>sk-)|(?P<groq>gsk_)|(?P<xai>xai-)")
+_HOSTS = {"api.anthropic.com": "anthropic", "api.openai.com": "openai", "generativelanguage.googleapis.com": "gemini"}
+
 
 class Connections:
     """Sends a call's bytes to a provider, and gives back the provider's."""
@@ -69,7 +74,9 @@ class Connections:
         }
 
     @asynccontextmanager
-    async def open(self, base: URL, call: Call, headers: dict[str, str], timeout: float) -> AsyncIterator[Answer]:
+    async def open(
+        self, base: URL, call: Call, headers: dict[str, str], timeout: float
+    ) -> AsyncIterator[ProviderAnswer]:
         provider = f"at {base.host_port_subcomponent}"
         ours = {"content-type": call.content_type} if call.content_type else {}
         ours["accept-encoding"] = "identity"  # a compressor holds chunks back until it has enough of them
@@ -90,7 +97,7 @@ class Connections:
             raise unreachable(provider, error) from None
         async with response:  # an answer that is left unread closes its connection
             sent = ((name.decode("latin-1"), value.decode("latin-1")) for name, value in response.raw_headers)
-            yield Answer(response.status, passed_back(sent), _body(response, provider))
+            yield ProviderAnswer(response.status, passed_back(sent), _body(response, provider))
 
     async def close(self) -> None:
         await self._session.close()
@@ -104,7 +111,7 @@ class Relay:
         self._connections = connections
         self.uses_apps_key = self._key is None and not settings.keys
 
-    def open(self, call: Call) -> AbstractAsyncContextManager[Answer]:
+    def open(self, call: Call) -> AbstractAsyncContextManager[ProviderAnswer]:
         key, headers = self.key_for(call.headers), self._connections.passed_on(call, with_apps_key=self.uses_apps_key)
         for sent in (self._key, *offered_keys(headers).values()):
             refuse_anothers_key(self._base.host, sent)
@@ -140,12 +147,6 @@ def _proxy_for(base: URL) -> str | None:
 def _address(base: URL, path: str, query: str) -> URL:
     path, query = base.raw_path.rstrip("/") + path, "&".join(filter(None, (base.raw_query_string, query)))
     return URL.build(scheme=base.scheme, authority=base.raw_authority, path=path, query_string=query, encoded=True)
-
-
-TAKE_APPS_KEY = ("anthropic", "gemini")  # their keys can be told from all others
-# Many providers imitate OpenAI's prefix, so `openai` stands for them all.
-_ISSUER = re.compile(r"(?P<anthropic>sk-ant-)|(?P<gemini>AIza)|(?P<openai>sk-)|(?P<groq>gsk_)|(?P<xai>xai-)")
-_HOSTS = {"api.anthropic.com": "anthropic", "api.openai.com": "openai", "generativelanguage.googleapis.com": "gemini"}
 
 
 def offered_keys(headers: Mapping[str, str]) -> dict[str, str]:

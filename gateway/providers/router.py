@@ -13,7 +13,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from gateway.errors import ApiError
-from gateway.providers.base import Answer, Call, Provider
+from gateway.providers.base import Call, Provider, ProviderAnswer
 from gateway.providers.bridges import BridgedUpstream, Claude
 from gateway.providers.library import litellm
 from gateway.providers.relay import Connections, Relay, apps_key_for
@@ -27,6 +27,9 @@ log = logging.getLogger(__name__)
 SHARES = ("order", "rpm", "tpm", "weight")  # what an entry's `litellm_params` may say to the Router
 # These, and 5xx, are the provider's fault. Any other refusal is of the request, and another entry would repeat it.
 _PROVIDERS_FAULT = (401, 403, 404, 408, 429)
+
+# What a wildcard may stand for. Some providers put the model's name into a URL, with the gateway's key on it.
+_MODEL_NAME = r"((?!.*\.\.)[\w.:@/+-]{1,200})"
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +89,7 @@ class Failover:
         self.uses_apps_key = all(entry.provider.uses_apps_key for group in groups for entry in group)
 
     @asynccontextmanager
-    async def open(self, call: Call) -> AsyncIterator[Answer]:
+    async def open(self, call: Call) -> AsyncIterator[ProviderAnswer]:
         left = sum(map(len, self._groups))
         async for deployment in self._in_turn():
             left -= 1
@@ -116,10 +119,6 @@ class Failover:
         if has_failed := status >= 500 or status in _PROVIDERS_FAULT:
             self._balancer.blame(deployment, status)
         return has_failed
-
-
-# What a wildcard may stand for. Some providers put the model's name into a URL, with the gateway's key on it.
-_MODEL_NAME = r"((?!.*\.\.)[\w.:@/+-]{1,200})"
 
 
 class ListedMatch(NamedTuple):

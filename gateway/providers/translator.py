@@ -9,8 +9,8 @@ from gateway.errors import ApiError
 from gateway.providers import dialects
 from gateway.providers.base import (
     EVENT_STREAM,
-    Answer,
     Call,
+    ProviderAnswer,
     at_once,
     broken_off,
     causes,
@@ -44,7 +44,7 @@ class Translator:
         self._name = f"of {params['model']}"
 
     @asynccontextmanager
-    async def open(self, call: Call) -> AsyncIterator[Answer]:
+    async def open(self, call: Call) -> AsyncIterator[ProviderAnswer]:
         async with AsyncExitStack() as cleanup:
             try:
                 result = await DIALECTS[call.path](self._with_betas(call), call, cleanup)
@@ -52,7 +52,7 @@ class Translator:
                     answer = json_answer(result)
                 else:
                     # Some providers are not called until the first chunk is asked for, and may yet refuse.
-                    answer = Answer(200, STREAM_HEADERS, self._events(await anext(result, b""), result))
+                    answer = ProviderAnswer(200, STREAM_HEADERS, self._events(await anext(result, b""), result))
             except ApiError:
                 raise
             except Exception as error:  # noqa: BLE001 - LiteLLM raises every kind, for its providers' faults and the app's
@@ -77,12 +77,14 @@ class Translator:
         except Exception as error:  # noqa: BLE001 - as above
             raise broken_off(self._without_secrets(str(causes(error)[-1]))) from None
 
-    def _refusal(self, error: Exception) -> Answer:
+    def _refusal(self, error: Exception) -> ProviderAnswer:
         """The provider's own error response, which lies at the bottom of LiteLLM's rewording of it."""
         for cause in reversed(causes(error)):
             if isinstance(cause, httpx.HTTPStatusError) and cause.response.is_closed:
                 response = cause.response
-                return Answer(response.status_code, passed_back(response.headers.items()), at_once(response.content))
+                return ProviderAnswer(
+                    response.status_code, passed_back(response.headers.items()), at_once(response.content)
+                )
         raise self._failure(error) from None
 
     def _failure(self, error: Exception) -> ApiError:

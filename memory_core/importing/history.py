@@ -11,8 +11,7 @@ from memory_core.importing.batch import ImportReport
 from memory_core.importing.dates import DateOrder
 from memory_core.importing.other_exports import ForeignChat, ForeignReader, Json, chat_in, is_temporary, reason_of
 from memory_core.importing.own_export import MEMORY_SECTIONS, OwnReader
-from memory_core.importing.scanner import Record
-from memory_core.importing.sources import Progress, Source, records_of
+from memory_core.importing.sources import Progress, Record, Source, records_of
 from memory_core.language.redaction import redact
 from memory_core.model import utc_now
 from memory_core.store.sqlite import Spool

@@ -32,6 +32,9 @@ _CITATION = re.compile("\ue200[^\ue200\ue201]*\ue201|【\\d+(?::\\d+)?†[^【�
 _ENTITY = re.compile('\ue200entity\ue202\\["[^"\ue200]*", ?"([^"\ue200]*)"[^\ue200\ue201]*\ue201')
 _WORKINGS = re.compile(r'<details\s+type="(?:reasoning|tool_calls|code_interpreter)".*?(?:</details>|\Z)', re.DOTALL)
 
+OPENING = 2  # a conversation with no id is known by this many of its first messages
+INTERLEAVED = 16  # conversations whose lines may take turns in a file
+
 
 @dataclass(frozen=True, slots=True)
 class ForeignMessage:
@@ -212,10 +215,6 @@ def _list(value: object, name: str) -> list[Any]:
     if not isinstance(value, list | None):
         raise ValueError(f"its {name} are not a list")
     return value or []
-
-
-OPENING = 2  # a conversation with no id is known by this many of its first messages
-INTERLEAVED = 16  # conversations whose lines may take turns in a file
 
 
 class ForeignReader:

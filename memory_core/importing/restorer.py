@@ -43,6 +43,8 @@ FOR_GOOD = datetime(9000, 1, 1, tzinfo=UTC)
 _COPY_MARK = re.compile(r"\.[0-9a-f]{8}$")
 _CAUSES = (*EFFECTS, ("gaba", "forget request"))
 
+T = TypeVar("T", bound=Item)
+
 
 def place_ids(ledger: Ledger, owner: Owner, ids: Iterable[str | None]) -> dict[str, str]:
     """Each memory keeps its id unless another user has it. A copy's id is the original's with a mark of its user.
@@ -74,9 +76,6 @@ def ids_derived_from(turn_id: str, reading: Reading) -> Iterator[str]:
         yield firing_id("gaba", claim.predicate, turn_id)
         yield claimed_fact_id(turn_id, claim)
     yield from (rule_id(turn_id, wish) for wish in reading.wishes)
-
-
-T = TypeVar("T", bound=Item)
 
 
 def restore_the_rest(memory: Memory, batch: Batch) -> dict[str, int]:

@@ -17,7 +17,7 @@ from memory_core.learning.forgetting import forget_on_request, revise
 from memory_core.learning.latecomers import catch_up_on_forgetting, requests_reaching
 from memory_core.learning.rereading import carried_over
 from memory_core.model import ROLE_PLAY, MemoryRecord, Owner
-from memory_core.reading.orders import MAX_WORDS
+from memory_core.reading.marks import MAX_WORDS
 from memory_core.reading.reader import NOTABLE, Reader
 from memory_core.reading.record import FIRM, UNREAD, VERSION, ContextTurn, Reading, Statement, Wish
 from memory_core.signals.acetylcholine import GOES_ON, MAX_MEMBERS, SAME_TOPIC

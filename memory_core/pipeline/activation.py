@@ -17,6 +17,10 @@ from memory_core.language.exported import ExportedModel
 NEIGHBOURS = 10  # a node's own row included
 FEATURES = 17
 
+HALF_LIFE_DAYS = 7
+STEPS = 4
+CARRIED = 0.6  # of a node's activation, the share that comes from its neighbours
+
 
 @dataclass(frozen=True, slots=True)
 class Trace:
@@ -88,11 +92,6 @@ def _of_hub(is_topic: bool, own: Sequence[Trace]) -> list[float]:
 
 def _age(days: float) -> list[float]:
     return [0.5 ** (days / 3), 0.5 ** (days / 30), min(math.log1p(days) / 5, 1.2)]
-
-
-HALF_LIFE_DAYS = 7
-STEPS = 4
-CARRIED = 0.6  # of a node's activation, the share that comes from its neighbours
 
 
 def propagate(web: Web) -> Vectors:

@@ -28,6 +28,9 @@ Pair: TypeAlias = tuple[str, str]
 Allowed: TypeAlias = Callable[[Sequence[Pair]], list[bool]]
 """For each pair, whether the graph lets the two be one."""
 
+MAX_GROUP = 10
+_LEGAL_FORMS = frozenset({"inc", "ltd", "llc", "llp", "plc", "gmbh", "corp", "corporation", "limited", "incorporated"})
+
 
 class Duplicate(NamedTuple):
     kept: str
@@ -154,10 +157,6 @@ class Matcher:
 
 def _far_end(edge: Edge, near: str) -> tuple[str, bool]:
     return (edge.object, True) if edge.subject == near else (edge.subject, False)
-
-
-MAX_GROUP = 10
-_LEGAL_FORMS = frozenset({"inc", "ltd", "llc", "llp", "plc", "gmbh", "corp", "corporation", "limited", "incorporated"})
 
 
 def plain_duplicates(survey: Survey) -> Iterator[tuple[str, str]]:

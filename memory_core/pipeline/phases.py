@@ -35,6 +35,13 @@ Changes: TypeAlias = dict[str, int]
 Fresh: TypeAlias = set[str] | None
 """The memories that are new since the phase last ran, or None to look at everything."""
 
+# In the background a phase waits for this much growth, so its cost per memory stays the same at any size; or a day.
+GROWTH = 0.02
+AT_LEAST_EVERY = timedelta(days=1)
+
+SHOWN = 10
+TERMS = ("meaning", "stored_activation", "graph")
+
 
 def propagation(bench: Workbench, run: Run, _: Fresh) -> Changes:
     duplicates = bench.merge([Duplicate(*pair, 1.0) for pair in plain_duplicates(bench.survey())], run)
@@ -96,11 +103,6 @@ BACKGROUND: Mapping[Phase, Callable[[Workbench, Run, Fresh], Changes]] = {
 }
 
 
-# In the background a phase waits for this much growth, so its cost per memory stays the same at any size; or a day.
-GROWTH = 0.02
-AT_LEAST_EVERY = timedelta(days=1)
-
-
 def run_due(engine: Engine, owner: Owner, should_stop: Callable[[], bool], *, thorough: bool) -> list[Run]:
     """The phases that are on, for each agent. Unless `thorough`, only where enough is new, and on what is."""
     with engine.indexes.open(owner) as index:
@@ -155,10 +157,6 @@ def undo(bench: Workbench, run_id: str) -> Run:
         Verdicts.of(ledger).withdraw(run_id=run.id)
         Runs.of(ledger).change(run.id, undone=True)
     return replace(run, undone=True)
-
-
-SHOWN = 10
-TERMS = ("meaning", "stored_activation", "graph")
 
 
 @dataclass(frozen=True, slots=True)

@@ -111,6 +111,10 @@ TAGS = (
 
 Voice: TypeAlias = Literal["user", "assistant", "app"]
 
+_MARK = re.compile(rf"\[(@?)([-<!+^]?)({'|'.join(LABELS)})(\??)(?::([a-z]+))?\|([^\[\]|]+)\]")
+_STATUSES: dict[str, Status] = {"": "holds", "-": "ended", "<": "past", "!": "denied", "+": "also", "^": "died"}
+_VOICES: dict[str, Voice] = {"R: ": "assistant", "S: ": "app"}
+
 
 @dataclass(frozen=True, slots=True)
 class Excerpt:
@@ -161,11 +165,6 @@ def topics_of(label: str) -> tuple[str, ...]:
         "never": (*KINDS,),
     }
     return "", *allowed.get(label, ())
-
-
-_MARK = re.compile(rf"\[(@?)([-<!+^]?)({'|'.join(LABELS)})(\??)(?::([a-z]+))?\|([^\[\]|]+)\]")
-_STATUSES: dict[str, Status] = {"": "holds", "-": "ended", "<": "past", "!": "denied", "+": "also", "^": "died"}
-_VOICES: dict[str, Voice] = {"R: ": "assistant", "S: ": "app"}
 
 
 def parse(line: str) -> Tagged:

@@ -8,10 +8,9 @@ from typing import Any
 from memory_core.intent import Intent
 from memory_core.language.helper import LLM, Helper
 from memory_core.language.segments import segments
-from memory_core.reading import orders
-from memory_core.reading.facts import claims_in
 from memory_core.reading.helper import reconsidered
 from memory_core.reading.labels import FACTS, PEOPLE, Excerpt, Tagged
+from memory_core.reading.marks import claims_in, kept_in, kinds_in, targets_in, wishes_in
 from memory_core.reading.parser import MODEL, KinParser, load_parser
 from memory_core.reading.people import People, Person, asked_about
 from memory_core.reading.record import SURE, USER, Claim, ContextTurn, Mention, Reading, Statement, Wish, Withdrawal
@@ -82,7 +81,7 @@ class Reader:
             "quotes_others": tagged.odds("pasted") >= LIKELY
             or any(part.kind in ("mail", "log") for part in segments(turn.text)),
             "scene": scene and scene.id,
-            "discloses": tuple(orders.kinds_in(tagged)),
+            "discloses": tuple(kinds_in(tagged)),
             "objects": bool(tagged.passage.reply)
             and not is_playing
             and max(tagged.odds("object"), tagged.odds("fix")) >= LIKELY,
@@ -94,9 +93,9 @@ class Reader:
         if before and is_joke:
             claims = [*self._taken_back(turn, before), *claims]
         if turn.speaker is None:  # only the user, speaking as themselves, gives the assistant orders
-            wishes = tuple(orders.wishes_in(tagged, turn.said_on, before.id if before else None))
+            wishes = tuple(wishes_in(tagged, turn.said_on, before.id if before else None))
             undoing = (Wish("", withdraws=Withdrawal.JUST_MADE, undoes=before.id),) if before and is_joke else ()
-            targets, kept = tuple(orders.targets_in(tagged)), orders.kept_in(tagged)
+            targets, kept = tuple(targets_in(tagged)), kept_in(tagged)
             fields |= {"wishes": undoing + wishes, "targets": targets, "forgets": bool(targets)}
             if kept is not None and not targets and not any(wish.standing for wish in wishes):
                 fields |= {"keeps": kept} if kept else {"keeps_turn": before.id if before else turn.id}

@@ -17,6 +17,11 @@ FIRM = 1.0
 Time = Literal["present", "past", "ended", "mistaken"]
 """It holds; it once held; it has stopped holding; it never held."""
 
+# A reading is stored with the version of its reader, and maintenance reads anew whatever has an older one.
+UNREAD, PARTLY_READ = 0, 1  # the first only holds a place; the second is by release 0.1.0, or without the parser
+VERSION = 2  # raise it with the weights, and with any code here that changes a reading
+SURE = 0.8  # the probability from which an intent is acted on
+
 
 @dataclass(frozen=True)
 class ContextTurn:
@@ -93,12 +98,6 @@ class Claim:
     def wording(self) -> str:
         """The object as the text gave it; empty for somebody unnamed."""
         return self.object if isinstance(self.object, str) else self.object.name
-
-
-# A reading is stored with the version of its reader, and maintenance reads anew whatever has an older one.
-UNREAD, PARTLY_READ = 0, 1  # the first only holds a place; the second is by release 0.1.0, or without the parser
-VERSION = 2  # raise it with the weights, and with any code here that changes a reading
-SURE = 0.8  # the probability from which an intent is acted on
 
 
 class Withdrawal(StrEnum):

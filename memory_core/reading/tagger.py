@@ -37,6 +37,27 @@ CHARACTERS_PER_TOKEN = 8  # at most, so that no more of a context is tokenised t
 # Rare characters that stand for the parts of the input.
 SIGNS = {"scene": "§", "before": "«", "reply": "»", "opening": "†", "assistant": "®", "app": "©", "line": "¶"}
 
+SHIPPED_WEIGHTS = Path(__file__).with_name("reader.onnx")
+
+# The model gives each token a distribution for each of these. `place` is outside, at the start of or inside a mark.
+HEADS = {"place": 3, "label": len(LABELS), "status": len(STATUSES), "other": 2, "unnamed": 2, "topic": len(TOPICS)}
+COLUMNS = {
+    name: slice(stop - size, stop) for (name, size), stop in zip(HEADS.items(), accumulate(HEADS.values()), strict=True)
+}
+OUTSIDE, BEGINS, INSIDE = range(3)
+FOR_GOOD = 0.8  # a request that is less surely "never" than this is taken to forget only what has been said
+OUT_OF_CONTEXT = 0.85  # the confidence that a mark needs in a window that stands alone
+MAX_MARKS = 200  # each is weighed against the others
+FAINT = 0.25  # a token this likely to be in a mark is taken into one; the mark's confidence then says the rest
+
+Run: TypeAlias = list[tuple[int, Span]]  # tokens in a row, by their places in the window and in the text
+
+_ALIKE = [[LABELS.index(each) for each in next((own for own in ALIKE if label in own), [label])] for label in LABELS]
+# Where words are written apart, a mark takes whole ones.
+_LETTER = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Greek}\d]")
+_SLIGHT_GAP = regex.compile(r" ?(?:(?!and )[\w']+ ?)?")
+_EDGES = ' \t\r\n,.;:!?，。、！？()"“”«»*'
+
 
 class Window(NamedTuple):
     ids: list[int]
@@ -107,28 +128,6 @@ def _within_reach(parts: list[Segment]) -> Iterator[Segment]:
             ends = (part._replace(stop=part.start + head), part._replace(start=part.stop - tail))
             yield from (end for end in ends if end.start < end.stop)
         before += size
-
-
-SHIPPED_WEIGHTS = Path(__file__).with_name("reader.onnx")
-
-# The model gives each token a distribution for each of these. `place` is outside, at the start of or inside a mark.
-HEADS = {"place": 3, "label": len(LABELS), "status": len(STATUSES), "other": 2, "unnamed": 2, "topic": len(TOPICS)}
-COLUMNS = {
-    name: slice(stop - size, stop) for (name, size), stop in zip(HEADS.items(), accumulate(HEADS.values()), strict=True)
-}
-OUTSIDE, BEGINS, INSIDE = range(3)
-FOR_GOOD = 0.8  # a request that is less surely "never" than this is taken to forget only what has been said
-OUT_OF_CONTEXT = 0.85  # the confidence that a mark needs in a window that stands alone
-MAX_MARKS = 200  # each is weighed against the others
-FAINT = 0.25  # a token this likely to be in a mark is taken into one; the mark's confidence then says the rest
-
-Run: TypeAlias = list[tuple[int, Span]]  # tokens in a row, by their places in the window and in the text
-
-_ALIKE = [[LABELS.index(each) for each in next((own for own in ALIKE if label in own), [label])] for label in LABELS]
-# Where words are written apart, a mark takes whole ones.
-_LETTER = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Greek}\d]")
-_SLIGHT_GAP = regex.compile(r" ?(?:(?!and )[\w']+ ?)?")
-_EDGES = ' \t\r\n,.;:!?，。、！？()"“”«»*'
 
 
 class Tagger:

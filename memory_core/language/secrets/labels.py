@@ -79,6 +79,38 @@ _CODE = re.compile(
 _KEY = re.compile(r"(?!.*[a-z]{3}\.[a-z]{3})[\w+/=.-]+")
 _SELF_NAMING = re.compile(r"(?i)1?[a-z_ -]*(?:pass(?:word|wd)?|pwd?|secret|token|key|hash)[a-z_ .:!?-]*")
 
+_PHRASE = r"""(?i)(?:pass\ ?phrase|(?:seed|recovery|mnemonic)[\ _]?(?:phrase|words)|mnemonic(?=\W{1,5}(?:\w+\ ){11}))
+    (?:\ (?:is|are):?|["']?\ ?[:=])\s{0,3}["']?((?:[a-z]{2,12}\ ){3,23}[a-z]{2,12})"""
+_SEVERAL_WORDS = r"(?i)\bpassword(?:\ is:?|:)\ ((?:[a-z]{2,12}\ ){2,7}[a-z]{2,12})(?=[.,;\n]|\ (?:and|but|btw)\b|$)"
+_NAMED_AFTERWARDS = r"""(?i)(?<![^\s"'`“])([^\s"'`“”]{6,200}+)["'`”]?
+    \ (?:is|was|as)\ (?:my|our|the|a)\ (?:\w{1,20}\ ){0,2}pass(?:word|code|phrase)\b
+    (?=[ ]?(?:[^\w\s]|$)|\ (?:for|on|at|to|and|but|so|now|everywhere|btw)\b|\n)"""
+_LOGIN_PAIR = r"""(?i)(?<![\w/])(?:log-?\ ?ins?|creds|credentials|user(?:name)?)\b[^\n]{0,60}?
+    (?:[\w.@+-]\ ?/\ |\w@[\w.-]{3,60}[:/]|\bpass:?\ )([^\s/]{5,200}[^\s/.,;)"'])(?![\w/])"""
+_USER_AND_PASS = r"(?i)\b(?:user(?:name)?|login):?\ \S{1,60}\ (?:and\ )?pass\ (\S{7,200}[^\s.,;])(?=[.,;]|\s*$|\n)"
+_ASKS_FOR_ONE = re.compile(
+    r"""\b(?:what(?:'s|’s|\ is)?|which|enter|send|tell\ me|give\ me|provide|share|type|paste|confirm)\b[^.?!\n]{0,40}
+    \b(?:(?:pass(?:word|code|phrase)|api\ key|access\ token)\b(?!\ (?:manager|hash|polic|length|field))
+      | (?-i:PIN|OTP|SSN|CV[VC])\b | your\ pin\b | (?:verification|security|one-time|2fa|\w{1,4}-digit)\ code
+      | (?:passport|social\ security|national\ insurance|tax|licen[cs]e)\ (?:number|id)\b )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+ANSWER = Shape(
+    "",
+    r"(?i)^\s{0,8}(?:(?:sure|ok|okay|it['’]?s|it\ is),?\ ){0,2}(\d[\d\ -]{1,20}\d|\S{3,200}[^\s.,])\.?\s{0,8}$",
+    lambda match: match[1][0].isdigit() or looks_generated(match[1]),
+)
+
+_TABLE = r"""(?m)^(?P<head>[\w\ "']{0,40}+(?P<bar>[,;|\t])[\w\ "',;|\t-]{1,300}+)\r?
+    (?:\n(?P<row>(?=[^\n]{0,200}?(?P=bar))[^\n]{1,2000}+))++"""
+_INSERT = r"""\((?P<head>[\w\s"`]{1,60}+(?P<bar>,)[\w\s"`,]{1,1000}+)\)\s{0,40}(?i:values)
+    (?:[\s,]{0,40}\((?P<row>(?:'[^'\n]{0,500}'|\(\)|[^'()]){1,2000}+)\))++"""
+_CELL_BY_BAR = {
+    bar: re.compile(rf"""(?:\A|[{bar}])[ \n]*+(?|"([^"]*)"|'([^']*)'|`([^`]*)`|([^{bar}]*?))[ \r\n]*+(?=[{bar}]|\Z)""")
+    for bar in ",;|\t"
+}
+
 
 def _is_secret(match: Match) -> bool:
     earlier, start = _NAME_BEGINS.findall(before(match, 60))[0]
@@ -180,24 +212,6 @@ def _is_named_afterwards(match: Match) -> bool:
     return read_name(match["name"]).kind >= Kind.TOKEN and looks_chosen(value_of(match))
 
 
-_PHRASE = r"""(?i)(?:pass\ ?phrase|(?:seed|recovery|mnemonic)[\ _]?(?:phrase|words)|mnemonic(?=\W{1,5}(?:\w+\ ){11}))
-    (?:\ (?:is|are):?|["']?\ ?[:=])\s{0,3}["']?((?:[a-z]{2,12}\ ){3,23}[a-z]{2,12})"""
-_SEVERAL_WORDS = r"(?i)\bpassword(?:\ is:?|:)\ ((?:[a-z]{2,12}\ ){2,7}[a-z]{2,12})(?=[.,;\n]|\ (?:and|but|btw)\b|$)"
-_NAMED_AFTERWARDS = r"""(?i)(?<![^\s"'`“])([^\s"'`“”]{6,200}+)["'`”]?
-    \ (?:is|was|as)\ (?:my|our|the|a)\ (?:\w{1,20}\ ){0,2}pass(?:word|code|phrase)\b
-    (?=[ ]?(?:[^\w\s]|$)|\ (?:for|on|at|to|and|but|so|now|everywhere|btw)\b|\n)"""
-_LOGIN_PAIR = r"""(?i)(?<![\w/])(?:log-?\ ?ins?|creds|credentials|user(?:name)?)\b[^\n]{0,60}?
-    (?:[\w.@+-]\ ?/\ |\w@[\w.-]{3,60}[:/]|\bpass:?\ )([^\s/]{5,200}[^\s/.,;)"'])(?![\w/])"""
-_USER_AND_PASS = r"(?i)\b(?:user(?:name)?|login):?\ \S{1,60}\ (?:and\ )?pass\ (\S{7,200}[^\s.,;])(?=[.,;]|\s*$|\n)"
-_ASKS_FOR_ONE = re.compile(
-    r"""\b(?:what(?:'s|’s|\ is)?|which|enter|send|tell\ me|give\ me|provide|share|type|paste|confirm)\b[^.?!\n]{0,40}
-    \b(?:(?:pass(?:word|code|phrase)|api\ key|access\ token)\b(?!\ (?:manager|hash|polic|length|field))
-      | (?-i:PIN|OTP|SSN|CV[VC])\b | your\ pin\b | (?:verification|security|one-time|2fa|\w{1,4}-digit)\ code
-      | (?:passport|social\ security|national\ insurance|tax|licen[cs]e)\ (?:number|id)\b )""",
-    re.IGNORECASE | re.VERBOSE,
-)
-
-
 def asks_for_one(message: str) -> bool:
     """Then a lone value in the next message is a secret, of the shape `ANSWER`."""
     return bool(_ASKS_FOR_ONE.search(message[-300:]))
@@ -215,23 +229,6 @@ def _is_chosen(match: Match) -> bool:
     value = match[1]
     has_symbol = bool(re.search(r"[!#$%&*+^]", value.rstrip("!")))
     return looks_generated(value) and not stands_in(value) and (has_symbol or not (value.islower() or value.isupper()))
-
-
-ANSWER = Shape(
-    "",
-    r"(?i)^\s{0,8}(?:(?:sure|ok|okay|it['’]?s|it\ is),?\ ){0,2}(\d[\d\ -]{1,20}\d|\S{3,200}[^\s.,])\.?\s{0,8}$",
-    lambda match: match[1][0].isdigit() or looks_generated(match[1]),
-)
-
-
-_TABLE = r"""(?m)^(?P<head>[\w\ "']{0,40}+(?P<bar>[,;|\t])[\w\ "',;|\t-]{1,300}+)\r?
-    (?:\n(?P<row>(?=[^\n]{0,200}?(?P=bar))[^\n]{1,2000}+))++"""
-_INSERT = r"""\((?P<head>[\w\s"`]{1,60}+(?P<bar>,)[\w\s"`,]{1,1000}+)\)\s{0,40}(?i:values)
-    (?:[\s,]{0,40}\((?P<row>(?:'[^'\n]{0,500}'|\(\)|[^'()]){1,2000}+)\))++"""
-_CELL_BY_BAR = {
-    bar: re.compile(rf"""(?:\A|[{bar}])[ \n]*+(?|"([^"]*)"|'([^']*)'|`([^`]*)`|([^{bar}]*?))[ \r\n]*+(?=[{bar}]|\Z)""")
-    for bar in ",;|\t"
-}
 
 
 class Table(Shape):

@@ -16,6 +16,24 @@ LONG_WORD, DIGITS, MANY_DIGITS = "<word>", "<digits>", "<many-digits>"
 
 Match: TypeAlias = re.Match[str]
 
+_STAND_IN = re.compile(
+    r"""\[REDACTED | \$[{(] | \$[A-Z_][A-Z_\d]*$ | \$(?:env:)?[A-Za-z_]+$ | %\w+%$ | %\(?\w*\)?s$ | \#?\{ | \\\(
+    | <[A-Za-z_ -]*>?$ | <% | \[[\w -]+\]+$ | [:@][a-z_]+$ | ![A-Za-z]+$
+    | [*•.…xX_-]+$ | [\w-]{0,12}(?:\.\.\.|…|\*{3}|x{5})
+    | (?i:(?:your|insert|enter|replace|example|placeholder|dummy)[a-z_\ -]*|[a-z_\ -]+[_\ -]here)$""",
+    re.VERBOSE,
+)
+_PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+_PRONOUNCEABLE = re.compile(
+    r"(?i)(?=...)(?!.*(?:(?!.str)[^aeiouy]{4}|q[^u]|[jvz][^aeiouyhn]))[a-z]*[aeiouy][a-z]*|by|id|to|of|is|\d{4,6}"
+)
+_UNBROKEN = re.compile(r"[A-Za-z\d]{7,}")
+_JOINED_WORDS = re.compile(r"[~./]*(?:[a-z]+\d{0,4}|\d{1,4})(?:[_./-]+(?:[a-z]+\d{0,4}|\d{1,4}))+/?", re.IGNORECASE)
+
+_FOREIGN = "kennwort wachtwoord contraseña senha hasło lösenord пароль 密码 密碼 パスワード 비밀번호"
+STEMS = f"pass pw psk secret token key cred auth salt pepper sessid sessionid _pat bearer licen {_FOREIGN}"
+_WORD = re.compile(r"\p{Lu}?\p{Ll}+|\p{Lu}+(?!\p{Ll})|\p{Lo}+")
+
 
 class Shape:
     """The pattern's last matched group, or else all of it, is the secret, if `confirm` agrees.
@@ -57,21 +75,6 @@ def after(match: Match, length: int) -> str:
 
 def around(match: Match, length: int) -> str:
     return f"{before(match, length)} {after(match, length)}"
-
-
-_STAND_IN = re.compile(
-    r"""\[REDACTED | \$[{(] | \$[A-Z_][A-Z_\d]*$ | \$(?:env:)?[A-Za-z_]+$ | %\w+%$ | %\(?\w*\)?s$ | \#?\{ | \\\(
-    | <[A-Za-z_ -]*>?$ | <% | \[[\w -]+\]+$ | [:@][a-z_]+$ | ![A-Za-z]+$
-    | [*•.…xX_-]+$ | [\w-]{0,12}(?:\.\.\.|…|\*{3}|x{5})
-    | (?i:(?:your|insert|enter|replace|example|placeholder|dummy)[a-z_\ -]*|[a-z_\ -]+[_\ -]here)$""",
-    re.VERBOSE,
-)
-_PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
-_PRONOUNCEABLE = re.compile(
-    r"(?i)(?=...)(?!.*(?:(?!.str)[^aeiouy]{4}|q[^u]|[jvz][^aeiouyhn]))[a-z]*[aeiouy][a-z]*|by|id|to|of|is|\d{4,6}"
-)
-_UNBROKEN = re.compile(r"[A-Za-z\d]{7,}")
-_JOINED_WORDS = re.compile(r"[~./]*(?:[a-z]+\d{0,4}|\d{1,4})(?:[_./-]+(?:[a-z]+\d{0,4}|\d{1,4}))+/?", re.IGNORECASE)
 
 
 def stands_in(value: str) -> bool:
@@ -120,8 +123,6 @@ def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-_FOREIGN = "kennwort wachtwoord contraseña senha hasło lösenord пароль 密码 密碼 パスワード 비밀번호"
-STEMS = f"pass pw psk secret token key cred auth salt pepper sessid sessionid _pat bearer licen {_FOREIGN}"
 _KINDS = {
     Kind.PASSWORD: rf"""\w*pass(?:word|wd|phrase|code|wort)|(?:db|require|store|key|ssh|root|admin|user|smtp|bind|my)?
         (?:pass|pwd?)|passe|psk|masterauth|\w*secret|\w*(?:{"|".join(_FOREIGN.split())})""",
@@ -153,7 +154,6 @@ _LIKEWISE = word_set(
     """admin again b base confirm confirmation current data db default dev development live local main new old plain
     primary prod production qa raw root secondary stage staging str string test uat value"""
 )
-_WORD = re.compile(r"\p{Lu}?\p{Ll}+|\p{Lu}+(?!\p{Ll})|\p{Lo}+")
 
 
 def read_name(name: str, word_before: str = "") -> SecretName:

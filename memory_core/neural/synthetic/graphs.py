@@ -11,6 +11,7 @@ from memory_core.pipeline.names import nicknames
 
 VOWELS = "aeiou"
 _RESPELLINGS = (("k", "c"), ("f", "ph"), ("i", "y"), ("s", "z"), ("t", "th"), ("l", "ll"), ("n", "nn"), ("v", "w"))
+ROLES = ("colleague", "colleague", "friend", "friend", "neighbour", "cousin", "sister", "brother")
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,6 @@ def _mistyped(word: str, chance: random.Random) -> str:
 
 
 TONGUE = Tongue((*"bdfklmnrstv", "br", "st"), ("", "", *"nlrs"))
-ROLES = ("colleague", "colleague", "friend", "friend", "neighbour", "cousin", "sister", "brother")
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from datetime import date
 import pytest
 
 from memory_core.graph import USER, ContextTurn, Extractor, KnowledgeGraph, Statement
-from memory_core.reading.facts import claims_in
 from memory_core.reading.labels import parse
+from memory_core.reading.marks import claims_in
 from memory_core.reading.parser import MODEL, load_parser
 from memory_core.reading.people import People
 

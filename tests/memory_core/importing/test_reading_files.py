@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memory_core import InvalidInputError
-from memory_core.importing import Batch, History, scanner
+from memory_core.importing import Batch, History, sources
 from memory_core.importing.dates import moment_of
 from tests.support import exports
 from tests.support.exports import DAY, MARCH, TOLD, as_file, as_lines, chatgpt_chat, zipped
@@ -162,7 +162,7 @@ def test_a_wrong_file_is_refused_with_its_cause(content, cause):
 
 
 def test_a_record_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(scanner, "MAX_RECORD", 100_000)
+    monkeypatch.setattr(sources, "MAX_RECORD", 100_000)
     entries, report = read(as_file([said("short"), said("long " * 60_000)]))
     assert len(entries) == 1 and "limit of 100,000 characters" in report.errors[0].reason
 
@@ -241,7 +241,7 @@ class Trickle(io.StringIO):
 @given(st.lists(JSON, max_size=5), st.integers(1, 40), st.sampled_from([None, 1]), st.booleans())
 def test_the_scanner_agrees_with_the_decoder_wherever_a_read_ends(values, step, indent, escaped):
     text = json.dumps(values, indent=indent, ensure_ascii=escaped)
-    assert [record.value for record in scanner.Scanner(Trickle(text, step)).records()] == values
+    assert [record.value for record in sources.Scanner(Trickle(text, step)).records()] == values
 
 
 @given(st.lists(JSON, min_size=2, max_size=5), st.integers(1, 40), st.data())
@@ -249,7 +249,7 @@ def test_a_cut_line_costs_no_other(values, step, data):
     lines = [json.dumps({"content": value}) for value in values]
     cut = data.draw(st.integers(0, len(lines) - 1))
     lines[cut] = lines[cut][: data.draw(st.integers(1, len(lines[cut]) - 1))]
-    records = list(scanner.Scanner(Trickle("\n".join(lines), step)).records())
+    records = list(sources.Scanner(Trickle("\n".join(lines), step)).records())
     assert [record.position for record in records if record.fault] == [f"line {cut + 1}"]
     assert [record.value["content"] for record in records if not record.fault] == values[:cut] + values[cut + 1 :]
 

@@ -11,12 +11,10 @@ from memory_core.graph import KnowledgeGraph
 from memory_core.language.dates import last_day
 from memory_core.language.text import cost
 from memory_core.neural import messages
-from memory_core.reading.facts import claims_in
 from memory_core.reading.labels import Excerpt, Mark, Tagged, parse
-from memory_core.reading.orders import kept_in, targets_in, wishes_in
+from memory_core.reading.marks import QUOTE_COST, claims_in, kept_in, quote, targets_in, wishes_in
 from memory_core.reading.parser import MODEL, load_parser
 from memory_core.reading.people import People
-from memory_core.reading.quotes import QUOTE_COST, quote
 from memory_core.reading.record import USER
 
 TODAY = date(2025, 6, 18)  # a Wednesday

@@ -59,9 +59,7 @@ def gateway_with(users: Mapping[str, int], options: argparse.Namespace, **config
     provider = StreamingProvider(exchanges(0, options.chats))
     with tempfile.TemporaryDirectory() as folder:
         kept = options.keep or Path(folder, "kept")
-        if not (kept / "ready").exists():
-            _store(users, options.chats, GatewayProcess(provider, _emptied(kept)))
-            (kept / "ready").touch()
+        _store(users, options.chats, provider, kept.resolve())
         gateway = GatewayProcess(provider, Path(folder), **config)
         shutil.copytree(kept / "data", gateway.data_dir)
         try:
@@ -70,30 +68,32 @@ def gateway_with(users: Mapping[str, int], options: argparse.Namespace, **config
             gateway.kill()
 
 
-def _emptied(folder: Path) -> Path:
-    """Only of what an unfinished run has left."""
-    if folder.exists() and any(folder.iterdir()) and not (folder / "unfinished").exists():
-        raise SystemExit(f"{folder} is not empty; give --keep a new folder")
-    shutil.rmtree(folder / "data", ignore_errors=True)
+def _store(users: Mapping[str, int], source: Path | None, provider: FakeProvider, folder: Path) -> None:
+    """Imports those who are missing. A store that other code has written is maintained again, as after an upgrade."""
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / "unfinished").touch()
-    return folder.resolve()
-
-
-def _store(users: Mapping[str, int], source: Path | None, gateway: GatewayProcess) -> None:
-    folder = gateway.data_dir.parent
+    stamp = folder / "stored.json"
+    if any(folder.iterdir()) and not stamp.exists():
+        raise SystemExit(f"{folder} is not empty; give --keep a new folder")
+    code = str(max(file.stat().st_mtime for file in (ROOT / "memory_core").rglob("*.py")))
+    done = json.loads(stamp.read_text()) if stamp.exists() else {}
+    stamp.write_text(json.dumps(done))
+    if all(done.get(user) == code for user in users):
+        return
+    gateway = GatewayProcess(provider, folder)
     try:
         gateway.start().http.timeout = None
         for seed, (user, turns) in enumerate(users.items(), 100):
-            print(f"Storing {turns:,} turns for the user {user}", flush=True)
-            file = write_history(folder / "history.jsonl", turns, exchanges(seed, source))
-            subprocess.run([*MNEMOGATE, "import", file, "--user", user, "--url", gateway.url], cwd=ROOT, check=True)
-            file.unlink()
+            print(f"Preparing the user {user}, of {turns:,} turns", flush=True)
+            if user not in done:
+                gateway.api("DELETE", "", user)  # whatever an interrupted run has left
+                file = write_history(folder / "history.jsonl", turns, exchanges(seed, source))
+                subprocess.run([*MNEMOGATE, "import", file, "--user", user, "--url", gateway.url], cwd=ROOT, check=True)
+                file.unlink()
             gateway.api("POST", "/maintenance", user)
+            stamp.write_text(json.dumps(done := done | {user: code}))
         stop(gateway)
     finally:
         gateway.kill()
-    (folder / "unfinished").unlink()
 
 
 def stop(gateway: GatewayProcess) -> None:

@@ -75,6 +75,7 @@ class Client:
 
         async with aiohttp.ClientSession() as session:
             await self._first_word_ms(session, target, target.users[0])
+            self._statuses.clear()
             for _ in range(ROUNDS):
                 started = time.perf_counter()
                 await asyncio.gather(*map(talk, itertools.islice(itertools.cycle(target.users), STREAMS)))

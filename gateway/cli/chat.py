@@ -14,7 +14,7 @@ from gateway.cli.output import one_line, say, table
 from gateway.cli.session import AsJson, Session, session
 
 if TYPE_CHECKING:
-    from gateway.client import MemoryAddress
+    from gateway.cli.connection import MemoryAddress
 
 DEFAULT_MODEL = "gpt-5-mini"
 HELP = "/why shows what the last reply was told, /new begins another conversation, and /exit or Ctrl-D leaves."
@@ -108,7 +108,7 @@ def mcp(target: "MemoryAddress") -> None:
     """Serve the memory to an MCP client, over standard input and output."""
     import asyncio
 
-    from gateway.client import connect
+    from gateway.cli.connection import connect
     from gateway.mcp.tools import create_server
 
     async def serve() -> None:

@@ -9,7 +9,7 @@ from gateway.cli.output import counted, fail, one_line, say, say_json, table
 from gateway.cli.session import AsJson, Session, session
 
 if TYPE_CHECKING:
-    from gateway.client import MemoryAddress
+    from gateway.cli.connection import MemoryAddress
 
 EXCERPT = 200
 

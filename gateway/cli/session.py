@@ -14,7 +14,8 @@ from gateway.cli.output import fail, waiting
 if TYPE_CHECKING:
     from anyio.from_thread import BlockingPortal
 
-    from gateway.client import MemoryAddress, MemoryClient
+    from gateway.cli.connection import MemoryAddress
+    from gateway.client import MemoryClient
     from gateway.settings import Settings
 
 T = TypeVar("T")
@@ -47,7 +48,8 @@ def with_target(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def run(**arguments: Any) -> None:
-        from gateway.client import GatewayError, MemoryAddress
+        from gateway.cli.connection import MemoryAddress
+        from gateway.client import GatewayError
 
         try:
             command(MemoryAddress(**{name: arguments.pop(name) for name in _TARGET_OPTIONS}), **arguments)
@@ -93,7 +95,7 @@ def session(
 ) -> Iterator[Session]:
     from anyio.from_thread import start_blocking_portal
 
-    from gateway.client import connect
+    from gateway.cli.connection import connect
 
     with start_blocking_portal() as portal:
         connection: AbstractContextManager[MemoryClient] = portal.wrap_async_context_manager(

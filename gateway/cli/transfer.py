@@ -13,7 +13,7 @@ from gateway.cli.output import counted, fail, one_line, progress, say, say_json,
 from gateway.cli.session import AsJson, Session, session
 
 if TYPE_CHECKING:
-    from gateway.client import MemoryAddress
+    from gateway.cli.connection import MemoryAddress
     from memory_core.importing import History, ImportReport
 
 ERRORS_SHOWN = 20

@@ -1,9 +1,8 @@
 """The graph's front door."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Reversible, Sequence
 from dataclasses import replace
-from itertools import islice
 
 from memory_core.graph.directory import Node
 from memory_core.graph.edits import Edits
@@ -62,9 +61,6 @@ class KnowledgeGraph:
     def stated(self, fact_id: str) -> Fact | None:
         entry = self._ledger.entries.get(fact_id)
         return entry.snapshot() if entry else None
-
-    def has_stated(self, turn_id: str) -> bool:
-        return bool(self._ledger.stated_in(turn_id))
 
     def facts_of(self, *turn_ids: str, with_sources: bool = True) -> list[Fact]:
         """What some turns stated, in any state."""
@@ -147,14 +143,10 @@ class KnowledgeGraph:
         node = self._directory.nodes.get(entity_id)
         return node.survivor.id if node else entity_id
 
-    def mentions(self, entity_id: str) -> Iterable[str]:
+    def mentions(self, entity_id: str) -> Reversible[str]:
         """Oldest first."""
         node = self._directory.nodes.get(entity_id)
         return node.mentions if node else ()
-
-    def latest_mentions(self, entity_id: str, limit: int) -> list[str]:
-        node = self._directory.nodes.get(entity_id)
-        return list(islice(reversed(node.mentions), limit)) if node else []
 
     def relations(self) -> list[RelationUse]:
         """The predicates of the current stated facts, the most used first."""

@@ -8,13 +8,13 @@ from memory_core.engine import Engine
 from memory_core.errors import StoreError
 from memory_core.learning.reembedding import reembed_some
 from memory_core.lifecycle.maintenance import maintain
+from memory_core.reading.record import UNREAD
 
 log = logging.getLogger(__name__)
 
 POLL_SECONDS = 5  # for what another process has made due
 RETRY_AFTER = timedelta(minutes=10)  # also how long a claim keeps other processes off a user
 MAX_REFUSED = 1000  # memories that the embedder will not take; they are offered again after the same time
-SLOW_TO_LOAD = 500_000  # characters that a user holds
 EXPIRY_EVERY = timedelta(hours=1)
 
 
@@ -24,7 +24,7 @@ class Upkeep:
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="memory-upkeep", daemon=True)
         self._expiry_checked_at: datetime | None = None
-        self._has_looked_for_old_readings = self._has_looked_for_snapshots = False
+        self._has_looked_for_upgrades = False
         self._refused: set[str] = set()
         self._refused_since = engine.clock()
 
@@ -47,12 +47,10 @@ class Upkeep:
         if days and (self._expiry_checked_at is None or now - self._expiry_checked_at >= EXPIRY_EVERY):
             engine.store.schedule_expiry(now - timedelta(days), now)
             self._expiry_checked_at = now
-        if engine.interpreter.reader and not self._has_looked_for_old_readings:
-            engine.store.schedule_reading(engine.interpreter.version, now)
-            self._has_looked_for_old_readings = True
-        if not self._has_looked_for_snapshots:
-            engine.store.schedule_snapshots(engine.indexes.layout, SLOW_TO_LOAD, now)
-            self._has_looked_for_snapshots = True
+        if not self._has_looked_for_upgrades:
+            reader = engine.interpreter.version if engine.interpreter.reader else UNREAD
+            engine.store.schedule_upgrades(reader, engine.indexes.layout, now)
+            self._has_looked_for_upgrades = True
         if len(self._refused) < MAX_REFUSED and reembed_some(engine, self._refused):
             return True
         owner = engine.store.claim_maintenance(now, now + RETRY_AFTER) if engine.config.lifecycle.background else None

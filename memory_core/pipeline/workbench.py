@@ -124,7 +124,9 @@ class Workbench:
         traces = self._traces(core, ties)
         entities = dict.fromkeys(entity for trace in traces.values() for entity in trace.entities)
         with self.looking() as (knowledge, _):
-            older = (turn for entity in entities for turn in knowledge.graph.latest_mentions(entity, PER_ENTITY))
+            older = (
+                turn for entity in entities for turn in islice(reversed(knowledge.graph.mentions(entity)), PER_ENTITY)
+            )
             near = list(islice((turn for turn in older if turn not in traces), WORKING_SET // 2))
         return weave(list((traces | self._traces(near, ties)).values()), ties)
 

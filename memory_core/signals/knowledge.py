@@ -187,10 +187,6 @@ class Knowledge:
             return turn, "" if is_spoilt or is_behind else said
         return None, ""
 
-    def may_be_outdated(self, memory: MemoryRecord) -> bool:
-        """Most turns state no fact and no rule, which is far quicker to see than what has become of one."""
-        return not memory.is_first_hand or bool(self.graph.has_stated(memory.id) or memory.id in self.rules.by_source)
-
     def outdated(self, memory: MemoryRecord, text: str) -> list[str]:
         """The ids of the retired facts and ended rules that this passage of a memory states."""
         if memory.voice == "assistant":
@@ -203,8 +199,7 @@ class Knowledge:
 
     def caveats(self, memory: MemoryRecord, text: str) -> tuple[str, ...]:
         """The ids of all that must be said beside this passage: what is outdated, misread, refused or objected to."""
-        outdated = self.outdated(memory, text) if self.may_be_outdated(memory) else ()
-        return tuple(dict.fromkeys([*outdated, *self._caveats.on(memory, text)]))
+        return tuple(dict.fromkeys([*self.outdated(memory, text), *self._caveats.on(memory, text)]))
 
     def marks(self, caveats: Sequence[str]) -> str:
         """Those caveats in words, each kind in its brackets; less any that no longer holds."""

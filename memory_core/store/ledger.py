@@ -24,6 +24,7 @@ from memory_core.store.table import IDS, USER, UserTable, in_chunks
 from memory_core.store.transfer import hand_over
 
 MIGRATIONS = Path(__file__).parent / "migrations"
+SLOW_TO_LOAD = 500_000  # characters that a user holds
 NOBODY = -1  # the id of a user who has stored nothing: every query finds no rows
 
 # One row whether or not the user exists, since a pause may come before the first memory.
@@ -183,7 +184,7 @@ class Store:
     @contextmanager
     def reading(self, owner: Owner) -> Iterator[Ledger]:
         with self.database.reading() as connection:
-            yield Ledger(connection, *connection.execute(_VERSION, {"owner": owner.key}).first() or (NOBODY, 0))
+            yield _as_it_stands(connection, owner)
 
     @contextmanager
     def writing(self, owner: Owner, *, create: bool = False, synced: bool = True) -> Iterator[Ledger]:
@@ -200,20 +201,19 @@ class Store:
     def noting(self, owner: Owner, since: datetime, *, create: bool) -> Iterator[Ledger | None]:
         """For rows that no cache holds, so the version stays. None for a user who is unknown, or was erased `since`."""
         with self._alone_with(owner, synced=False) as connection:
-            stamp = connection.execute(_VERSION, {"owner": owner.key}).first()
-            ledger = Ledger(connection, *stamp or (NOBODY, 0))
+            ledger = _as_it_stands(connection, owner)
             if any(at >= since for at in ledger.erasures([owner.key, owner.outer_key]).values()):
                 yield None
+            elif ledger.user_id != NOBODY:
+                yield ledger
             else:
-                yield (
-                    ledger if stamp else Ledger(connection, *_next_stamp(connection, owner, create)) if create else None
-                )
+                yield Ledger(connection, *_next_stamp(connection, owner, create)) if create else None
 
     @contextmanager
     def deriving(self, owner: Owner) -> Iterator[Ledger]:
         """For what can be made again. The version stays, and the caller checks that it is not past its own."""
         with self._alone_with(owner, synced=False) as connection:
-            yield Ledger(connection, *connection.execute(_VERSION, {"owner": owner.key}).first() or (NOBODY, 0))
+            yield _as_it_stands(connection, owner)
 
     def erase(self, owner: Owner, at: datetime) -> list[str]:
         """Deletes a user and those within, and returns their keys."""
@@ -261,25 +261,13 @@ class Store:
 
     def schedule_expiry(self, said_before: datetime, now: datetime) -> None:
         """Makes maintenance due for every user who holds something that old."""
-        old = sa.select(memories.c.user_id).where(memories.c.created_at < said_before)
-        with self.database.writing() as connection:
-            connection.execute(users.update().where(users.c.id.in_(old)).values(maintain_at=now))
+        self._schedule(users.c.id.in_(sa.select(memories.c.user_id).where(memories.c.created_at < said_before)), now)
 
-    def schedule_reading(self, version: int, now: datetime) -> None:
-        """Makes maintenance due for every user with turns that an older reader has read."""
-        with self.database.reading() as connection:
-            stale = sa.select(readings.c.user_id).where(readings.c.reader < version)
-            waiting = connection.scalars(stale.distinct()).all()
-        for chunk in in_chunks(waiting):
-            with self.database.writing() as connection:
-                connection.execute(users.update().where(users.c.id.in_(chunk)).values(maintain_at=now))
-
-    def schedule_snapshots(self, layout: str, least_characters: int, now: datetime) -> None:
-        """Makes maintenance due for every large user who has no snapshot of this layout, as after an upgrade."""
-        has_one = sa.exists().where(snapshots.c.user_id == users.c.id, snapshots.c.layout == layout)
-        with self.database.writing() as connection:
-            lacking = users.update().where(users.c.held_characters >= least_characters, ~has_one)
-            connection.execute(lacking.values(maintain_at=now))
+    def schedule_upgrades(self, reader: int, layout: str, now: datetime) -> None:
+        """The same for those with turns that an older reader has read, and for large ones with no usable snapshot."""
+        is_stale = users.c.id.in_(sa.select(readings.c.user_id).where(readings.c.reader < reader))
+        has_snapshot = sa.exists().where(snapshots.c.user_id == users.c.id, snapshots.c.layout == layout)
+        self._schedule(is_stale | ((users.c.held_characters >= SLOW_TO_LOAD) & ~has_snapshot), now)
 
     def not_embedded_by(self, model: str, limit: int, without: Collection[str] = ()) -> dict[Owner, set[str]]:
         """Some of the memories whose vectors are missing or another model's."""
@@ -299,6 +287,13 @@ class Store:
     def close(self) -> None:
         self.database.close()
 
+    def _schedule(self, condition: sa.ColumnElement[bool], now: datetime) -> None:
+        with self.database.reading() as connection:  # the search is slow, and must hold up no writer
+            waiting = connection.scalars(sa.select(users.c.id).where(condition)).all()
+        for chunk in in_chunks(waiting):
+            with self.database.writing() as connection:
+                connection.execute(users.update().where(users.c.id.in_(chunk)).values(maintain_at=now))
+
     def _alone_with(self, *owners: Owner, synced: bool = True) -> AbstractContextManager[sa.Connection]:
         """Locks go by name, not by row, so that they also hold for a user who has no row yet."""
         return self.database.writing(
@@ -308,6 +303,10 @@ class Store:
 
 def _family(owner: Owner) -> str:
     return f"family:{owner.outer_key}"
+
+
+def _as_it_stands(connection: sa.Connection, owner: Owner) -> Ledger:
+    return Ledger(connection, *connection.execute(_VERSION, {"owner": owner.key}).first() or (NOBODY, 0))
 
 
 def _next_stamp(connection: sa.Connection, owner: Owner, create: bool) -> tuple[int, int]:

@@ -83,9 +83,6 @@ class Memories(UserTable):
     def get_many(self, ids: Iterable[str]) -> list[MemoryRecord]:
         return [_record(row) for chunk in in_chunks(ids) for row in self._run(_BY_ID, ids=chunk).all()]
 
-    def all(self) -> Iterator[MemoryRecord]:
-        return self._select(self.mine)
-
     def changed_since(self, version: int) -> list[MemoryRecord]:
         return list(map(_record, self._run(_NEW_RECORDS, since=version).all()))
 

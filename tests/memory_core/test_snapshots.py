@@ -144,6 +144,16 @@ def test_a_snapshot_that_cannot_be_used_is_made_again(warm, change, worked_out):
     assert cold(warm).recall("safe") and not worked_out
 
 
+def test_a_large_user_gets_a_snapshot_in_the_background_after_an_upgrade(warm, monkeypatch):
+    monkeypatch.setattr("memory_core.store.ledger.SLOW_TO_LOAD", 50_000)
+    monkeypatch.setattr(rows, "LAYOUT", rows.LAYOUT + 1)
+    store, now = warm.engine.store, warm.engine.clock()
+    store.schedule_upgrades(0, warm.engine.indexes.layout, now)
+    assert store.claim_maintenance(now, now) is None
+    store.schedule_upgrades(0, user_index.layout_of(warm.engine.encoder.model, "UTC"), now)
+    assert store.claim_maintenance(now, now) == warm.owner
+
+
 def test_snapshots_survive_a_backup_and_a_guests_does_not_pass_to_the_account(warm, tmp_path, open_memory, worked_out):
     copy = Store(tmp_path / "copy.db")
     copy_store(warm.engine.store.database, copy.database)

@@ -81,7 +81,7 @@ def test_an_index_that_takes_in_its_own_write_misses_none_of_another_nodes(nodes
     with nodes[0].indexes.checked_once(ANN):
         learn_queued(nodes[1], [turn(ANN, "Second.")], ROOMY)
         with nodes[0].indexes.writing(ANN) as ledger:
-            ledger.memories.update([next(ledger.memories.all()).id], pinned=True)
+            ledger.memories.update([ledger.memories.after(0, 1)[0].id], pinned=True)
         with nodes[0].indexes.open(ANN) as index:
             held = [(memory.content, memory.pinned) for memory in index.memories.values()]
     assert held == [("First.", True), ("Second.", False)]

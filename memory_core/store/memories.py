@@ -9,6 +9,7 @@ from io import BytesIO
 from itertools import islice
 from typing import Any
 
+import numpy as np
 import sqlalchemy as sa
 
 from memory_core.model import MemoryRecord, Passage
@@ -240,18 +241,15 @@ class Passages(UserTable):
     table = passages
 
     def add(self, new: Iterable[Passage]) -> None:
-        by_memory = defaultdict(list)
+        rows: dict[str, dict[str, Any]] = {}
         for passage in new:
-            by_memory[passage.memory_id].append(passage)
-        self._insert(
-            {
-                "memory_id": key,
-                "model": own[0].model,
-                "spans": b"".join(_SPAN.pack(each.start, each.stop, len(each.vector or b"")) for each in own),
-                "vectors": b"".join(each.vector or b"" for each in own),
-            }
-            for key, own in by_memory.items()
-        )
+            key, codes = passage.memory_id, _as_bytes(passage.vector) if passage.vector else b""
+            row = rows.setdefault(
+                key, {"memory_id": key, "model": passage.model, "spans": bytearray(), "vectors": bytearray()}
+            )
+            row["spans"] += _SPAN.pack(passage.start, passage.stop, -len(codes))
+            row["vectors"] += codes
+        self._insert(rows.values())
 
     def replace(self, new: Sequence[Passage]) -> None:
         """Gives some memories a new set of passages."""
@@ -262,9 +260,22 @@ class Passages(UserTable):
     def changed_since(self, version: int) -> dict[str, list[Passage]]:
         found = {}
         for key, model, spans, vectors in self._run(_NEW_PASSAGES, since=version).all():
-            take = BytesIO(vectors).read
-            found[key] = [Passage(key, a, b, model, take(size) or None) for a, b, size in _SPAN.iter_unpack(spans)]
+            packed = BytesIO(vectors)
+            found[key] = [Passage(key, a, b, model, _vector(packed, size)) for a, b, size in _SPAN.iter_unpack(spans)]
         return found
+
+
+def _as_bytes(vector: bytes) -> bytes:
+    """A byte a dimension, which is all that the index uses. A vector's length is 1, so its scale need not be kept."""
+    values = np.frombuffer(vector, "<f2").astype(np.float32)
+    return bytes(np.rint(values * (127 / max(float(np.abs(values).max()), 1e-12))).astype(np.int8).data)
+
+
+def _vector(packed: BytesIO, size: int) -> bytes | None:
+    if size >= 0:
+        return packed.read(size) or None
+    values = np.frombuffer(packed.read(-size), np.int8).astype(np.float32)
+    return (values / max(float(np.linalg.norm(values)), 1)).astype("<f2").tobytes()
 
 
 def _record(row: sa.Row[Any]) -> MemoryRecord:

@@ -109,7 +109,9 @@ passages = sa.Table(
     _memory(index=True),
     sa.Column("version", sa.BigInteger, nullable=False),
     sa.Column("model", sa.Text, index=True),
-    sa.Column("spans", sa.LargeBinary),  # for each passage: its start, its stop and the length of its vector
+    # For each passage: its start, its stop, and the size of its vector. That is negative for a byte a dimension,
+    # and positive for the half-precision floats that release 0.1.0 stored.
+    sa.Column("spans", sa.LargeBinary),
     sa.Column("vectors", sa.LargeBinary),
     sa.Index("passages_by_version", "user_id", "version"),
 )

@@ -15,8 +15,7 @@ def migrate_again(store, revision):
         for column, kind in (("start", sa.Integer), ("stop", sa.Integer), ("vector", sa.LargeBinary)):
             op.add_column("passages", sa.Column(column, kind))
         whole = "SELECT length(content) FROM memories WHERE id = memory_id"
-        op.execute(f"UPDATE passages SET start = 0, stop = ({whole})")
-        op.execute("UPDATE passages SET vector = vectors WHERE length(spans) = 12")
+        op.execute(f"UPDATE passages SET start = 0, stop = ({whole}), model = NULL")  # so they are embedded anew
         op.drop_column("passages", "spans")
         op.drop_column("passages", "vectors")
         op.execute("DELETE FROM briefings")

@@ -16,11 +16,10 @@ from memory_core.export import export
 from memory_core.language.embedding import Embedder
 from memory_core.language.helper import LLM, Watcher
 from memory_core.learning import deletion, editing, notes
-from memory_core.learning.admission import merge_guest
+from memory_core.learning.admission import merge_guest, schedule
 from memory_core.learning.feedback import report
 from memory_core.learning.observation import Observation
 from memory_core.learning.reembedding import reembed_user
-from memory_core.learning.schedule import schedule
 from memory_core.learning.understanding import rebuild, understand
 from memory_core.lifecycle.maintenance import maintain
 from memory_core.lifecycle.upkeep import Upkeep

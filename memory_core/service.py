@@ -11,7 +11,6 @@ from memory_core.engine import Engine
 from memory_core.errors import StorageFullError
 from memory_core.language.dates import local_day
 from memory_core.language.text import CHARS_PER_TOKEN, cost
-from memory_core.language.text_caches import text_cache
 from memory_core.learning.admission import admitted, require_room, require_within_quota
 from memory_core.learning.branches import edited_away_by
 from memory_core.learning.observation import Observation
@@ -41,7 +40,6 @@ __all__ = [
     "Service",
     "Thinking",
     "Thread",
-    "text_cache",
 ]
 
 

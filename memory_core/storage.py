@@ -7,16 +7,3 @@ from memory_core.store.schema import Serial
 from memory_core.store.sqlite import is_in_use, is_store
 from memory_core.store.table import in_chunks
 from memory_core.store.transfer import copy_store
-
-__all__ = [
-    "DELETING",
-    "Database",
-    "Location",
-    "Reserve",
-    "Serial",
-    "Store",
-    "copy_store",
-    "in_chunks",
-    "is_in_use",
-    "is_store",
-]

@@ -15,7 +15,6 @@ from gateway.errors import ApiError
 from gateway.settings import Settings
 from memory_core import InvalidInputError, Owner
 from memory_core.arguments import Budget, Name, Occasion, Strict, Timezone, checked
-from memory_core.service import text_cache
 
 ENCODED_USER = "x-user-id-encoded"  # for names with line breaks or outer spaces, which a header cannot hold
 USER_FIELDS = ("safety_identifier", "user")
@@ -64,7 +63,7 @@ def identify(request: Request, body: Mapping[str, Any], settings: Settings) -> V
     of_headers = [headers.get(name.lower()) for name in rules.user_headers]
     of_body = [*map(body.get, USER_FIELDS), _anthropic_user(request, body)]
     try:
-        mode, occasion = _wishes(tuple(given.items()))
+        mode, occasion = _wishes(given)
         sender = _owner(caller, of_headers, settings)
         owner = (
             sender
@@ -95,10 +94,9 @@ def _field(body: object, path: str) -> object:
     return body
 
 
-@text_cache(1024)  # an app sends the same ones every time
-def _wishes(headers: tuple[tuple[str, str], ...]) -> tuple[str, Occasion]:
+def _wishes(headers: Mapping[str, str]) -> tuple[str, Occasion]:
     with checked():
-        wishes = _MemoryHeaders.model_validate(dict(headers))
+        wishes = _MemoryHeaders.model_validate(headers)
     return wishes.mode, Occasion.model_construct(**wishes.model_dump(exclude={"mode"}))
 
 
@@ -122,7 +120,6 @@ def _owner(caller: Caller, inner_names: Sequence[object], settings: Settings) ->
     return _checked_owner(user, caller.tenant, outer if outer != user else None)
 
 
-@text_cache(1024)  # with the keys that it has worked out
 def _checked_owner(user: str, tenant: str, within: str | None) -> Owner:
     with checked("the user's id"):
         for name in filter(None, (user, within)):

@@ -140,7 +140,7 @@ async def live() -> JsonResponse:
 @health.get("/health/ready")
 async def ready(services: ServicesOf) -> JsonResponse:
     """200 once the models are warm. A degraded gateway still serves; `faults` says what is wrong with it."""
-    if not services.ready.is_set():
+    if not services.is_ready:
         return JsonResponse({"status": "starting"}, 503)
     faults = services.faults()
     return JsonResponse({"status": "degraded" if faults else "ok", "faults": faults})

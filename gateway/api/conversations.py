@@ -1,27 +1,49 @@
-"""Transcripts, and the calls on a user as a whole: flush, export and erase."""
+"""Transcripts and imported histories, and the calls on a user as a whole: flush, export and erase."""
 
 import asyncio
+import io
 from contextlib import suppress
 from operator import not_
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Query, Request
 from pydantic import BaseModel, Field
 
 from gateway.access.identity import HOW_TO_NAME_A_USER
-from gateway.api.dependencies import BoundedRoute, DryRun, MemoryOf, ServicesOf, SettledMemory, VisitOf, settle
+from gateway.api.dependencies import (
+    BoundedRoute,
+    DryRun,
+    FileRoute,
+    MemoryOf,
+    ServicesOf,
+    SettledMemory,
+    VisitOf,
+    settle,
+)
 from gateway.api.replies import Deleted, Done, Page, Paged
 from gateway.errors import ApiError
 from gateway.runtime.services import Services
-from gateway.wire import JsonResponse
+from gateway.wire import JsonResponse, read_body
 from memory_core import NotFoundError, StoreError
 from memory_core.arguments import Name, Said, Strict, Timezone
 from memory_core.dialogue import as_messages
+from memory_core.importing import Batch, DateOrder, ImportReport, import_history, take_in
 from memory_core.model import new_id
 from memory_core.records import Conversation
 from memory_core.service import Observation
 
 router = APIRouter(route_class=BoundedRoute, tags=["Conversations and users"])
+
+ZIP_EXPANSION = 20  # a zip may unpack to this many times the body limit
+
+_ANY_FILE = {
+    "required": True,
+    "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
+}
+
+
+files = APIRouter(route_class=FileRoute, tags=["Import"])
+batches = APIRouter(route_class=BoundedRoute, tags=["Import"])
 
 
 class Transcript(Strict):
@@ -117,3 +139,30 @@ async def _refuse_narrowing(request: Request, services: Services) -> None:
     if unread := next(iter([*query, *await request.json(), *blank, *agent]), None):
         message = f"{unread[:100]}: this call erases a whole user, and cannot be limited so; {HOW_TO_NAME_A_USER}"
         raise ApiError(400, message, "invalid_value")
+
+
+@files.post("/import", openapi_extra={"requestBody": _ANY_FILE})
+async def import_file(
+    request: Request,
+    services: ServicesOf,
+    memory: SettledMemory,
+    dates: Annotated[DateOrder | None, Query(description="How to read a date such as 03/04/2024.")] = None,
+    from_user: Annotated[str | None, Query(alias="from-user", description="Whose history, of several.")] = None,
+) -> ImportReport:
+    """Takes what `GET /export` gives; a ChatGPT, Claude, Open WebUI or mem0 export; or JSON Lines of messages."""
+    limit = services.settings.max_body_mb
+    file = io.BytesIO(await read_body(request, limit))
+    return await asyncio.to_thread(
+        import_history,
+        memory,
+        file,
+        dates=dates,
+        from_user=from_user,
+        max_unpacked=int(ZIP_EXPANSION * limit * 2**20),
+    )
+
+
+@batches.post("/import/batch")
+def import_batch(batch: Batch, memory: SettledMemory) -> ImportReport:
+    """One part of a file that `mnemogate import` has read and sorted."""
+    return take_in(memory, batch)

@@ -1,6 +1,6 @@
-"""Searching, feedback, and what recall has done and learned."""
+"""Searching, feedback, the log of recalls, and looking at what a turn taught or would teach."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
@@ -10,11 +10,14 @@ from pydantic import BaseModel, Field
 from gateway.api.dependencies import BoundedRoute, CaughtUpMemory, MemoryOf, SettledMemory, VisitOf
 from gateway.api.replies import Page, Paged
 from memory_core import Hit, Memory, MemoryRecord
-from memory_core.arguments import Feedback, Name, Search
+from memory_core.arguments import Feedback, Name, Said, Search, Strict
+from memory_core.dialogue import as_messages
 from memory_core.model import Recall
-from memory_core.records import LinkStatus, RecalledLine, as_json
+from memory_core.records import ChatRequest, Lesson, LinkStatus, Preview, RecalledLine, Selection, as_json
 
 router = APIRouter(route_class=BoundedRoute, tags=["Recall and feedback"])
+
+inspection = APIRouter(route_class=BoundedRoute, tags=["Inspection"])
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -102,3 +105,39 @@ def _explained(memory: Memory, recall: Recall) -> Explained:
     return Explained(
         id=recall.id, at=recall.at, block=memory.recalls.block(recall), lines=memory.recalls.explain(recall), **place
     )
+
+
+class Chat(Strict):
+    messages: list[Said] = Field(min_length=1)
+
+
+@inspection.post("/preview")
+def preview(chat: Chat, memory: SettledMemory, visit: VisitOf) -> Preview:
+    """What a chat request with these messages would be given, and what its last one would teach. Nothing is stored."""
+    found = memory.preview.of(as_messages(chat.messages), visit.occasion)
+    recalls = visit.reads and memory.paused != "all"
+    return found if recalls else replace(found, block="", lines=[], alert=None)
+
+
+@inspection.get("/memories/{memory_id}/lesson")
+def lesson(memory_id: Name, memory: SettledMemory) -> Lesson:
+    """What was learned from a stored turn or note."""
+    return memory.preview.lesson_of(memory_id)
+
+
+@inspection.post("/browse", response_model=Page[MemoryRecord])
+def browse(selection: Selection, memory: SettledMemory, page: Paged) -> Any:
+    """Memories in any state, newest first, unranked and unlogged. It is a POST so that no words end up in a URL."""
+    return page.part(*memory.browsing.memories(selection, slice(page.offset, page.offset + page.limit)))
+
+
+@inspection.get("/requests", response_model=Page[ChatRequest])
+def list_requests(memory: SettledMemory, page: Paged) -> Any:
+    """The recall log less its searches, newest first. `/recalls/{id}` has what each was given."""
+    found = page.of([recall for recall in memory.recalls.all() if recall.request])
+    return found | {"data": memory.browsing.requests(found["data"])}
+
+
+@inspection.get("/requests/{recall_id}")
+def get_request(recall_id: Name, memory: SettledMemory) -> ChatRequest:
+    return memory.browsing.requests([memory.recalls.get(recall_id)])[0]

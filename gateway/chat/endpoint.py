@@ -1,6 +1,7 @@
 """The one request path: identify, recall, inject, call the provider, relay its reply, learn."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, replace
@@ -19,6 +20,7 @@ from gateway.errors import ApiError
 from gateway.objects.trail import Trail, trail_for
 from gateway.protocols.base import ChatProtocol, Collector, data_of, first_call, require
 from gateway.providers.base import JSON, Call, Provider, ProviderAnswer, broken_off
+from gateway.runtime import metrics
 from gateway.runtime.services import Services
 from gateway.wire import Json, encode, error_response, parse_leniently, parse_object, read_body
 from memory_core.service import Reply
@@ -89,9 +91,9 @@ class Proxy:
         try:
             placement = Placement(protocol, exchange.call.body, self._authorship.own_words)
             attempt = await turn.recall(Attempt(protocol, exchange.call, placement))
-            turn.laps.end()
+            began = time.perf_counter()
             async with self._open(exchange, attempt) as answer:
-                turn.laps.end("provider")
+                metrics.STAGE_SECONDS.labels("provider").observe(time.perf_counter() - began)
                 if answer.is_success and answer.is_stream:
                     await self._stream(exchange, answer, send)
                     return

@@ -33,7 +33,6 @@ class Turn:
 
     def __init__(self, status: str) -> None:
         self.headers = {"x-memory-status": status}
-        self.laps = metrics.Laps()
         self.is_verbatim = True  # nothing that the app wrapped round the user's words was cut from its messages
 
     async def recall(self, bare: Attempt) -> Attempt | None:
@@ -58,7 +57,6 @@ class Turn:
 
     def end(self) -> None:
         """However the request has ended."""
-        self.laps.record()
 
 
 class ReplayingTurn(Turn):
@@ -93,8 +91,8 @@ class ReplayingTurn(Turn):
         """The replay needs neither the index nor a model, so it stands even if the rest of recall comes too late."""
         services = self._services
         if self._visit.reads and services.settings.apps.recalled_turns != "system":
-            self._prompt = await asyncio.to_thread(self._replayed, bare)
-            self.laps.end("replay")
+            with metrics.timed("replay"):
+                self._prompt = await asyncio.to_thread(self._replayed, bare)
 
     def _replayed(self, bare: Attempt) -> Prompt | None:
         layout = bare.placement.layout(bare.original.continues)
@@ -166,24 +164,20 @@ class RememberedTurn(ReplayingTurn):
     def end(self) -> None:
         if self._grace is not None:
             self._queue(None)
-        super().end()
 
     async def _process(self, bare: Attempt) -> None:
         await super()._process(bare)
         services, visit, is_caught_up = self._services, self._visit, True
         if self._recalls_anew:
             await services.warm.wait()
-            self.laps.end()
-            is_caught_up = await services.catch_up(self._owner, self._held)
-            self.laps.end("queue_wait")
+            with metrics.timed("queue_wait"):
+                is_caught_up = await services.catch_up(self._owner, self._held)
             consult = partial(services.memory.consult, self._owner, self._dialogue, visit.occasion, self._prompt)
             consulting = services.with_index(self._owner, consult)
         else:
             consulting = asyncio.to_thread(services.memory.without_recall, self._owner, self._prompt)
-        try:
+        with metrics.timed("recall"):
             draft, allowance = await consulting
-        finally:
-            self.laps.end("recall")
         if draft is not None:
             self._take(draft)
             if services.memory.is_by_keyword_only:

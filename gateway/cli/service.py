@@ -83,10 +83,10 @@ def serve(
     workers: Annotated[int, typer.Option(min=1, max=256, help="How many gateway processes share the port.")] = 1,
 ) -> None:
     """Run the gateway."""
-    from gateway.runtime import processes
+    from gateway.runtime import supervisor
 
-    with processes.shared_metrics() if worker or workers > 1 else nullcontext():
-        from gateway.runtime import server, supervisor
+    with supervisor.shared_metrics() if worker or workers > 1 else nullcontext():
+        from gateway.runtime import server
 
         settings = _settings_for_a_service(config)
         listener = server.listen(host, port, settings)
@@ -96,7 +96,7 @@ def serve(
         if workers == 1:
             server.run(server.serve(settings, listener, worker, announce))
         else:
-            supervisor.supervise(workers, settings, listener, worker, announce)
+            server.run(server.serve_in_processes(workers, settings, listener, worker, announce))
 
 
 def worker(

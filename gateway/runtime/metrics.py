@@ -11,7 +11,7 @@ from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
-from gateway.runtime.processes import SHARED_METRICS
+from gateway.runtime.supervisor import SHARED_METRICS
 
 SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 120)
 
@@ -43,24 +43,6 @@ def timed(stage: str) -> Iterator[None]:
         yield
     finally:
         STAGE_SECONDS.labels(stage).observe(time.perf_counter() - began)
-
-
-class Laps:
-    """Times the stages of a request one after another, and records them later, when nobody is waiting."""
-
-    def __init__(self) -> None:
-        self._seconds: dict[str, float] = {}
-        self._began = time.perf_counter()
-
-    def end(self, stage: str | None = None) -> None:
-        """Begins the next stage. What came before is not recorded unless it is named."""
-        began, self._began = self._began, time.perf_counter()
-        if stage:
-            self._seconds[stage] = self._began - began
-
-    def record(self) -> None:
-        for stage, seconds in self._seconds.items():
-            STAGE_SECONDS.labels(stage).observe(seconds)
 
 
 @dataclass(frozen=True)

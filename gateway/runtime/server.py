@@ -3,13 +3,10 @@
 import asyncio
 import errno
 import gc
-import logging
 import socket
-import time
 from collections.abc import AsyncIterator, Callable, Coroutine, Mapping
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
-from multiprocessing.connection import Connection
 from typing import Any
 
 import uvicorn
@@ -17,23 +14,19 @@ from fastapi import FastAPI
 from uvicorn.loops.auto import auto_loop_factory
 
 from gateway.access.gate import is_loopback
+from gateway.access.keys import Keyring
 from gateway.app import create_app, create_worker_app
 from gateway.errors import StartupError
-from gateway.runtime import processes
+from gateway.runtime import supervisor
 from gateway.runtime.logs import configure_logging
-from gateway.runtime.services import Services
+from gateway.runtime.services import Services, open_engine
 from gateway.settings import Key, Settings
 
-log = logging.getLogger(__name__)
-
-WATCH_SECONDS = 0.1
-OLDEST_GENERATION = 2
-YOUNG_OBJECTS = 10_000  # at the default of 700, every request would be interrupted several times
-THOROUGH_SECONDS = 1800
+YOUNG_OBJECTS = 10_000  # at the default of 700, the cycle collector would interrupt every request several times
 
 
 def run(main: Coroutine[Any, Any, None]) -> None:
-    spare_long_lived_objects()
+    gc.set_threshold(YOUNG_OBJECTS)
     with asyncio.Runner(loop_factory=auto_loop_factory()) as runner:
         runner.run(main)
 
@@ -60,58 +53,77 @@ async def serve(
     settings: Settings,
     listener: socket.socket,
     with_worker: bool,
-    on_ready: Callable[[], None],
+    on_ready: Callable[[], object],
     keys: list[Key] | None = None,
 ) -> None:
     """`keys` are those in force now, if the settings were read a while ago."""
     services = Services(settings)
     services.keyring.take(settings.keys if keys is None else keys)
-    if with_worker:
-        services.ready = asyncio.Event()
-    async with services.running(learns=False), _announcing(services, on_ready):
-        keeping = asyncio.create_task(_keep_a_worker(services)) if with_worker else None
-        try:
-            await _answer(create_app(services), settings, listener)
-        finally:
-            if keeping:
-                keeping.cancel()
-                await asyncio.wait([keeping])
+    app = create_app(services)
+
+    def note_worker(faults: Mapping[str, str]) -> None:
+        services.worker_faults = faults
+
+    def note_end(_: int) -> None:
+        note_worker({"worker": "the worker process has ended, and another is starting"})
+
+    async with services.running(learns=False), AsyncExitStack() as stack:
+        if with_worker:
+            services.worker_faults, main = None, partial(_be_a_worker, settings)
+            keeping = supervisor.keep_alive("worker", lambda: main, settings.drain_seconds, note_worker, note_end)
+            await stack.enter_async_context(_meanwhile(keeping))
+        await stack.enter_async_context(_meanwhile(_announce(services, on_ready)))
+        await _answer(app, settings, listener)
 
 
-async def work(settings: Settings, listener: socket.socket | None, on_ready: Callable[[Services], None]) -> None:
-    stopping, loop = asyncio.Event(), asyncio.get_running_loop()
-    processes.on_stop_signals(lambda: loop.is_closed() or loop.call_soon_threadsafe(stopping.set))
-    services = Services(settings)
-    async with services.running(serves=False), _announcing(services, lambda: on_ready(services)):
+async def serve_in_processes(
+    count: int, settings: Settings, listener: socket.socket, with_worker: bool, on_ready: Callable[[], object]
+) -> None:
+    """Several gateways on one socket."""
+    open_engine(settings).close()  # so that a store which cannot be used is reported once
+    keyring = Keyring(settings)  # so that a key which has been revoked does not come back with a new process
+    stopping, starting = supervisor.told_to_stop(), count
+
+    def next_main() -> Callable[[supervisor.Report], None]:
+        return partial(_be_a_gateway, settings, listener, with_worker, keyring.keys)
+
+    def note_ready(_: None) -> None:
+        nonlocal starting
+        if (starting := starting - 1) == 0:
+            with suppress(OSError):  # it may write to a log on a full disk
+                on_ready()
+
+    def note_end(status: int) -> None:
+        if starting > 0:
+            stopping.set()
+            raise StartupError(f"a gateway process ended with status {status} while starting")
+
+    patience = 3 * settings.drain_seconds  # for its requests, then its worker, then its queue
+    keepers = (supervisor.keep_alive("gateway", next_main, patience, note_ready, note_end) for _ in range(count))
+    async with _meanwhile(keyring.follow(), *keepers):
+        await stopping.wait()
+        listener.close()  # so that, once the children close theirs, new callers are refused and not left waiting
+
+
+async def work(settings: Settings, listener: socket.socket | None, on_ready: supervisor.Report) -> None:
+    """`on_ready` is told which models could not be loaded."""
+    stopping, services = supervisor.told_to_stop(), Services(settings)
+    announcing = _announce(services, lambda: on_ready(services.memory.model_faults()))
+    async with services.running(serves=False), _meanwhile(announcing):
         await (_answer(create_worker_app(services), settings, listener) if listener else stopping.wait())
 
 
-async def _keep_a_worker(services: Services) -> None:
-    """Runs a worker in a process of its own, and another whenever that one ends, until it is cancelled."""
-    settings = services.settings
-    while True:
-        heard, told = processes.pipe(duplex=False)
-        child = processes.start("worker", partial(_be_a_worker, settings, told), settings.drain_seconds)
-        try:
-            while child.is_alive():
-                if heard.poll():
-                    services.worker_faults = heard.recv()
-                    await services.warm.wait()
-                    services.ready.set()
-                await asyncio.sleep(WATCH_SECONDS)
-        finally:
-            await asyncio.to_thread(processes.stop, [child], settings.drain_seconds)
-        log.error("worker process %s ended with status %s, and is being replaced", child.pid, child.exitcode)
-        services.worker_faults = {"worker": "the worker process has ended, and another is starting"}
-        await services.warm.wait()
-        services.ready.set()  # chats go on without one
-        await asyncio.sleep(processes.RESTART_SECONDS)
-
-
-def _be_a_worker(settings: Settings, told: "Connection[dict[str, str], None]") -> None:
-    processes.lower_priority()
+def _be_a_gateway(
+    settings: Settings, listener: socket.socket, with_worker: bool, keys: list[Key], report: supervisor.Report
+) -> None:
     configure_logging(settings.log_format, settings.log_level)
-    run(work(settings, None, lambda services: told.send(services.memory.model_faults())))
+    run(serve(settings, listener, with_worker, lambda: report(None), keys))
+
+
+def _be_a_worker(settings: Settings, report: supervisor.Report) -> None:
+    supervisor.lower_priority()
+    configure_logging(settings.log_format, settings.log_level)
+    run(work(settings, None, report))
 
 
 async def _answer(app: FastAPI, settings: Settings, listener: socket.socket) -> None:
@@ -126,44 +138,28 @@ async def _answer(app: FastAPI, settings: Settings, listener: socket.socket) -> 
         timeout_graceful_shutdown=settings.drain_seconds,
     )
     # uvicorn raises the signal again when it has drained, which would end the process before the queue is closed.
-    processes.on_stop_signals(lambda: None)
+    supervisor.told_to_stop()
     await uvicorn.Server(options).serve([listener])
 
 
-@asynccontextmanager
-async def _announcing(services: Services, on_ready: Callable[[], None]) -> AsyncIterator[None]:
-    async def announce() -> None:
-        await services.ready.wait()
-        with suppress(OSError):  # it may write to a log on a full disk
-            on_ready()
+async def _announce(services: Services, on_ready: Callable[[], object]) -> None:
+    await services.warm.wait()
+    gc.freeze()  # the models and modules are here to stay, and the cycle collector need not walk them again
+    while not services.is_ready:
+        await asyncio.sleep(supervisor.WATCH_SECONDS)
+    with suppress(OSError):  # it may write to a log on a full disk
+        on_ready()
 
-    announcing = asyncio.create_task(announce())
+
+@asynccontextmanager
+async def _meanwhile(*chores: Coroutine[Any, Any, None]) -> AsyncIterator[None]:
+    """Runs these until the block ends, and then raises whatever one of them has raised."""
+    tasks = list(map(asyncio.create_task, chores))
     try:
         yield
     finally:
-        announcing.cancel()
-
-
-class _Sparing:
-    """Keeps Python's cycle collector from walking every cached index, which stops all chats for a second or more.
-
-    What survives a full collection is set aside, and the next looks only at what is new. An evicted index holds no
-    cycle, so it is freed all the same. Whatever else was set aside is looked at again now and then.
-    """
-
-    def __init__(self) -> None:
-        self._thorough_at = time.monotonic() + THOROUGH_SECONDS
-
-    def __call__(self, phase: str, info: Mapping[str, int]) -> None:
-        if info["generation"] != OLDEST_GENERATION:
-            return
-        if phase == "stop":
-            gc.freeze()
-        elif time.monotonic() >= self._thorough_at:
-            self._thorough_at = time.monotonic() + THOROUGH_SECONDS
-            gc.unfreeze()
-
-
-def spare_long_lived_objects() -> None:
-    gc.set_threshold(YOUNG_OBJECTS)
-    gc.callbacks.append(_Sparing())
+        for task in tasks:
+            task.cancel()
+        for outcome in await asyncio.gather(*tasks, return_exceptions=True):
+            if isinstance(outcome, Exception):
+                raise outcome

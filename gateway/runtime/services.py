@@ -53,8 +53,7 @@ class Services:
         self.rates = RateLimits()
         self.providers = Providers(settings)
         self.warm = asyncio.Event()  # recall's models are loaded
-        self.ready = self.warm  # and so are the worker's, where that is a process of this gateway's
-        self.worker_faults: Mapping[str, str] = {}
+        self.worker_faults: Mapping[str, str] | None = {}  # None until its own worker process has first reported
         self._recall_threads = ThreadPoolExecutor(RECALL_THREADS, "recall")
         self._threads_of = WeakValueDictionary[Owner, asyncio.Semaphore]()
         self._errands: set[asyncio.Task[None]] = set()
@@ -88,6 +87,10 @@ class Services:
             await self.inbox.close()
             self._recall_threads.shutdown()
             self.memory.close()
+
+    @property
+    def is_ready(self) -> bool:
+        return self.warm.is_set() and self.worker_faults is not None
 
     def memory_of(self, owner: Owner, agent_id: str | None = None) -> Memory:
         return Memory.of(self.memory.engine, owner, agent_id)
@@ -137,7 +140,9 @@ class Services:
             "disk": self.reserve.is_needed and "the disk under data_dir is full, or nearly so",
             "keys": self.keyring.fault,
         }
-        return {**self.worker_faults, **self.memory.faults()} | {part: fault for part, fault in found.items() if fault}
+        return {**(self.worker_faults or {}), **self.memory.faults()} | {
+            part: fault for part, fault in found.items() if fault
+        }
 
     async def _store_queued(self, owner: Owner, waiting: Mapping[str, str]) -> None:
         """They stay queued, and their receipts tell the worker that only their reading is left to do."""

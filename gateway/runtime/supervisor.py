@@ -1,77 +1,96 @@
-"""`serve --workers N`: several gateway processes on one socket, which live and die with this one."""
+"""Child processes: they share their parent's metrics, are replaced when they end, and never outlive it.
 
+A gateway imports this before its metrics, which must find the shared folder when they are made.
+"""
+
+import asyncio
 import logging
-import socket
+import multiprocessing
+import os
+import signal
+import tempfile
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import partial
-from multiprocessing.connection import Connection, wait
-from multiprocessing.process import BaseProcess
-
-from gateway.access.keys import Keyring
-from gateway.errors import StartupError
-from gateway.runtime import processes, server
-from gateway.runtime.logs import configure_logging
-from gateway.runtime.services import open_engine
-from gateway.settings import Key, Settings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
 
 log = logging.getLogger(__name__)
 
-POLL_SECONDS = 0.2
+Report = Callable[[Any], object]  # by which a child tells its parent that it is ready
+
+SHARED_METRICS = "PROMETHEUS_MULTIPROC_DIR"
+IN_RAM = Path("/dev/shm")
+WORKER_NICENESS = 5  # a third of a chat's share of a busy core, so that learning slows down but never stops
+WATCH_SECONDS, RESTART_SECONDS = 0.1, 1.0
+
+_spawning = multiprocessing.get_context("spawn")  # a fork would copy threads' locks and open connections
 
 
-@dataclass(frozen=True)
-class _Orders:
-    settings: Settings
-    keys: list[Key]
-    listener: socket.socket
-    with_worker: bool
-    ready: "Connection[None, None]"
+@contextmanager
+def shared_metrics() -> Iterator[None]:
+    # The counts are mapped into memory, and on a full disk a new one would kill its process.
+    parent = IN_RAM if os.access(IN_RAM, os.W_OK) else None
+    with tempfile.TemporaryDirectory(prefix="mnemogate-metrics-", dir=parent, ignore_cleanup_errors=True) as folder:
+        os.environ[SHARED_METRICS] = folder
+        try:
+            yield
+        finally:
+            del os.environ[SHARED_METRICS]
 
 
-def supervise(
-    count: int, settings: Settings, listener: socket.socket, with_worker: bool, on_ready: Callable[[], None]
+def told_to_stop() -> asyncio.Event:
+    """Not by way of the event loop's signal handlers, which Windows lacks."""
+    stopping, loop = asyncio.Event(), asyncio.get_running_loop()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: loop.is_closed() or loop.call_soon_threadsafe(stopping.set))
+    return stopping
+
+
+def lower_priority() -> None:
+    """Before any thread starts, since on Linux each has a priority of its own. Windows has no such call."""
+    if hasattr(os, "nice"):
+        with suppress(OSError):
+            os.nice(WORKER_NICENESS)
+
+
+async def keep_alive(
+    name: str, next_main: Callable[[], Callable[[Report], None]], patience: float, on_ready: Report, on_end: Report
 ) -> None:
-    open_engine(settings).close()  # so that a store which cannot be used is reported once
-    stopping = threading.Event()
-    processes.on_stop_signals(stopping.set)
-    heard, ready = processes.pipe(duplex=False)
-    orders, starting = _Orders(settings, settings.keys, listener, with_worker, ready), count
-    keyring = Keyring(settings)  # so that a key which has been revoked does not come back with a new process
-    children = [_start(orders) for _ in range(count)]
-    try:
-        while not stopping.is_set():
-            if heard in wait([heard, *(child.sentinel for child in children)], POLL_SECONDS):
-                heard.recv()
-                if (starting := starting - 1) == 0:
-                    with suppress(OSError):  # it may write to a log on a full disk
-                        on_ready()
-            elif not stopping.is_set():
-                keyring.look()
-                children = [_kept_alive(child, orders, keyring, is_starting=starting > 0) for child in children]
-    finally:
-        listener.close()  # so that, once the children close theirs, new callers are refused and not left waiting
-        processes.stop(children)
+    """Runs a child, and another whenever that one ends, until it is cancelled. `on_end` is given the exit status.
+
+    `patience` is how long a child may take to finish its work once it is stopped, or its parent has gone.
+    """
+    heard, told = _spawning.Pipe(duplex=False)
+    while True:
+        child = _spawning.Process(target=_run_child, args=(next_main(), told.send, patience), name=name)
+        child.start()
+        try:
+            while child.is_alive():
+                if heard.poll():
+                    on_ready(heard.recv())
+                await asyncio.sleep(WATCH_SECONDS)
+        finally:
+            child.terminate()
+            await asyncio.to_thread(child.join, patience)
+            child.kill()
+        on_end(child.exitcode)
+        if child.exitcode:  # or else a signal to the whole group has stopped it, and is stopping this process too
+            log.error("%s process %s ended with status %s, and is being replaced", name, child.pid, child.exitcode)
+        await asyncio.sleep(RESTART_SECONDS)
 
 
-def _kept_alive(child: BaseProcess, orders: _Orders, keyring: Keyring, is_starting: bool) -> BaseProcess:
-    if child.is_alive():
-        return child
-    if is_starting:
-        raise StartupError(f"a gateway process ended with status {child.exitcode} while starting")
-    log.error("gateway process %s ended with status %s, and is being replaced", child.pid, child.exitcode)
-    time.sleep(processes.RESTART_SECONDS)
-    return _start(replace(orders, keys=keyring.keys))
+def _run_child(main: Callable[[Report], None], report: Report, patience: float) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # until it can stop in good order
+    threading.Thread(target=_stop_when_orphaned, args=(patience,), daemon=True).start()
+    main(report)
 
 
-def _start(orders: _Orders) -> BaseProcess:
-    return processes.start("gateway", partial(_serve, orders), 2 * orders.settings.drain_seconds)
-
-
-def _serve(orders: _Orders) -> None:
-    configure_logging(orders.settings.log_format, orders.settings.log_level)
-    announce = partial(orders.ready.send, None)
-    server.run(server.serve(orders.settings, orders.listener, orders.with_worker, announce, orders.keys))
+def _stop_when_orphaned(patience: float) -> None:
+    """After a kill -9 of the parent, its children must not keep the port or the queue from its successor."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        signal.raise_signal(signal.SIGTERM)
+        time.sleep(patience)
+        os._exit(1)

@@ -14,11 +14,10 @@ from memory_core.importing.history import History
 from memory_core.importing.restorer import FOR_GOOD, place_ids, receipt_for, restore_the_rest
 from memory_core.importing.sources import Source
 from memory_core.language.encoder import pack_vector
-from memory_core.learning.admission import require_room, require_unpaused
+from memory_core.learning.admission import require_room, require_unpaused, schedule
 from memory_core.learning.hiding import hide_acknowledgements
 from memory_core.learning.labels import estimate
 from memory_core.learning.latecomers import catch_up_on_forgetting, requests_reaching
-from memory_core.learning.schedule import schedule
 from memory_core.learning.understanding import understand
 from memory_core.memory import Memory
 from memory_core.model import MemoryRecord, Owner, Passage, Switch, digest

@@ -1,11 +1,13 @@
-"""Whether something may be learned, and for whom: pauses, storage limits, and guests who have been merged."""
+"""What may be learned, and for whom: pauses, storage limits and merged guests. And when it makes maintenance due."""
 
 from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
 
 from memory_core.engine import Engine
 from memory_core.errors import PausedError, StorageFullError
 from memory_core.learning.observation import Observation, erasure_key
 from memory_core.model import Owner
+from memory_core.store import Ledger
 from memory_core.store.accounts import Allowance
 
 
@@ -94,3 +96,17 @@ def _outside_erased_conversations(engine: Engine, guest: Owner, owed: Sequence[O
 
     with engine.store.reading(guest) as ledger:
         return [item for item in owed if not was_erased(item)]
+
+
+def note_growth(engine: Engine, ledger: Ledger) -> None:
+    """Maintenance follows every so many new memories, or else the end of the conversation, once it has gone quiet."""
+    now, config = engine.clock(), engine.config.lifecycle
+    waiting = ledger.memories.count_after(ledger.standing().maintained_seq, config.every_memories)
+    is_due = waiting >= config.every_memories
+    schedule(engine, ledger, now if is_due else now + timedelta(minutes=config.idle_minutes), learned_at=now)
+
+
+def schedule(engine: Engine, ledger: Ledger, at: datetime, **noted: datetime) -> None:
+    ledger.note(maintain_at=at, **noted)
+    if at <= engine.clock():
+        ledger.once_committed.append(engine.maintenance_due.set)

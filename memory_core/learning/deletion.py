@@ -7,8 +7,7 @@ from memory_core.engine import Engine
 from memory_core.index import UserIndex
 from memory_core.learning.echoes import Echo, echoes_of, summaries_citing
 from memory_core.learning.observation import erasure_key
-from memory_core.learning.rewriting import cut
-from memory_core.learning.side_effects import side_effects
+from memory_core.learning.rewriting import cut, side_effects
 from memory_core.learning.understanding import unlearn
 from memory_core.model import Deletion, Erasure, MemoryRecord, Owner
 from memory_core.store import Ledger

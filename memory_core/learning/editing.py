@@ -8,14 +8,12 @@ from memory_core.engine import Engine
 from memory_core.errors import NotFoundError
 from memory_core.index import UserIndex
 from memory_core.language.redaction import redact
-from memory_core.learning.admission import require_room_to_change
+from memory_core.learning.admission import note_growth, require_room_to_change
 from memory_core.learning.deletion import remove
 from memory_core.learning.echoes import Echo, echoes_of, repeats_of, summaries_citing
 from memory_core.learning.hiding import hide, rests_of, unhide
 from memory_core.learning.notes import as_records, given_labels
-from memory_core.learning.rewriting import cut, labels_after
-from memory_core.learning.schedule import note_growth
-from memory_core.learning.side_effects import side_effects
+from memory_core.learning.rewriting import cut, labels_after, side_effects
 from memory_core.learning.understanding import understand, unlearn
 from memory_core.model import Changed, Firing, MemoryRecord, Owner
 from memory_core.store import Ledger

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Container, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 
 import numpy as np
@@ -11,16 +11,17 @@ from memory_core.engine import Engine
 from memory_core.graph import Fact, KnowledgeGraph
 from memory_core.graph.records import USER_ID
 from memory_core.index import UserIndex
+from memory_core.index.records import overlaid
 from memory_core.language.relations import relation
 from memory_core.language.terms import terms
 from memory_core.learning.echoes import echoes_of, excerpts_of, repeats_of
 from memory_core.learning.hiding import asks_for_more, hide, rests_of, spared_words
-from memory_core.learning.hindsight import graph_before
 from memory_core.learning.substance import sentences_of, without
 from memory_core.model import Firing, MemoryRecord, Owner
 from memory_core.reading.labels import FACTS, KINDS
 from memory_core.reading.record import Reading, Target
 from memory_core.signals.gaba import claim_id
+from memory_core.signals.knowledge import Knowledge
 from memory_core.store import Ledger
 
 SAME_MATTER = 0.55  # the cosine at which a turn tells what is to be forgotten, in other words
@@ -235,3 +236,40 @@ def _turns_telling(
     vectors = engine.encoder.encode([target.phrase])
     cosines = index.vectors.similarities(None if vectors is None else vectors[0])
     return [index.memory_at(row) for row in np.flatnonzero(cosines >= SAME_MATTER).tolist() if index.id_at(row)]
+
+
+def read_since(index: UserIndex, turn: MemoryRecord) -> list[MemoryRecord]:
+    """The turns that were said after this one and have been read. For a turn that comes in order, there are none."""
+    table = index.rows_of.table
+    return index.memories.get_many(
+        index.rows_of.ids_where(table["is_read"] & (table["said_at"] > turn.created_at.timestamp()))
+    )
+
+
+def graph_before(
+    engine: Engine, index: UserIndex, request: MemoryRecord, among: Iterable[str] | None
+) -> KnowledgeGraph:
+    """The graph just before a request to forget, with all that it and later requests have hidden in view again."""
+    readings, since = index.readings, {turn.id for turn in read_since(index, request)}
+    if not since and request.id not in readings:
+        return engine.knowledge(index, request.agent_id).graph
+    hiders = {key for key in readings.notable.keys() & {request.id, *since} if readings[key].forgets}
+    hidden = index.memories.where(states=["suppressed"])
+    in_view = {memory.id: replace(memory, state="active") for memory in hidden if memory.replaced_by in hiders}
+    end, readable = index.order_of(request.id), set(readings.notable if among is None else among)
+    steps = [
+        step
+        for step in index.folds.steps(request.agent_id)
+        if (step in readable and index.order_of(step) < end if isinstance(step, str) else step.holds_from < end[0])
+    ]
+    knowledge = Knowledge(overlaid(index.memories, in_view), readings, index.folds.switches, None)
+    index.folds.fold(knowledge, steps, recent=0)
+    return knowledge.graph
+
+
+def graph_as_read(index: UserIndex, agent_id: str | None) -> KnowledgeGraph:
+    """The graph as it would be if nothing had been switched by hand."""
+    index.folds.fold(
+        knowledge := Knowledge(index.memories, index.readings, {}, None), index.folds.steps(agent_id), recent=0
+    )
+    return knowledge.graph

@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 from typing import NamedTuple
 
 from memory_core.language.terms import STOP_WORDS, terms, words
 from memory_core.language.traits import traits
-from memory_core.model import Role
+from memory_core.model import MemoryRecord, Role
 
 EXCERPT = 2000
 MAX_TAGS = 5
@@ -66,3 +67,9 @@ def _tags(text: str, context: str) -> tuple[str, ...]:
     own = longest(text)
     ranked = dict.fromkeys([*names, *own[:3], *longest(context)[:2], *own])
     return tuple(tag for tag in ranked if tag not in STOP_WORDS and tag != "redacted")[:MAX_TAGS]
+
+
+def labelled(draft: MemoryRecord, context: str = "") -> MemoryRecord:
+    """With the category, tags and importance that its words suggest. Nothing of that importance has decayed yet."""
+    category, tags, importance = estimate(draft.content, draft.role, context)
+    return replace(draft, category=category, tags=tags, importance=importance, full_importance=importance)

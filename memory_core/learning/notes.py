@@ -8,9 +8,8 @@ from typing import Any
 from memory_core.arguments import Labels, Note
 from memory_core.engine import Engine
 from memory_core.language.redaction import redact, redact_values
-from memory_core.learning.admission import require_room
-from memory_core.learning.drafts import labelled
-from memory_core.learning.schedule import note_growth
+from memory_core.learning.admission import note_growth, require_room
+from memory_core.learning.labels import labelled
 from memory_core.learning.understanding import understand
 from memory_core.model import MemoryRecord, Owner
 from memory_core.recall.process import prepare

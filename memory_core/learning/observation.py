@@ -92,8 +92,8 @@ class Observation(BaseModel):
                 # A lone undated message may well be said anew; anything else, posted again, is the same transcript.
                 said.append(_utterance(dialogue, position, moment, resent=bool(dated) or len(dialogue.spoken) > 1))
             fields = {"id": new_id(), "source": "transcript", "anchors": dialogue.anchors(positions[0])}
-            fields |= {"utterances": tuple(said), "set_up": dialogue.set_up}
-            yield self.model_copy(update=fields | {"redaction": REDACTION_VERSION})
+            words = {"utterances": tuple(said), "set_up": dialogue.set_up, "redaction": REDACTION_VERSION}
+            yield self.model_copy(update=fields | words)
 
 
 def erasure_key(owner: Owner, conversation_id: str | None, agent_id: str | None) -> str:

@@ -6,11 +6,11 @@ from datetime import datetime, timedelta
 
 from memory_core.engine import Engine
 from memory_core.language.redaction import REDACTION_VERSION, redact_together
+from memory_core.learning.admission import note_growth
 from memory_core.learning.branches import follow_branch
-from memory_core.learning.drafts import labelled
 from memory_core.learning.hiding import hide_acknowledgements, hide_late_echoes
+from memory_core.learning.labels import labelled
 from memory_core.learning.observation import Observation, Utterance, erasure_key
-from memory_core.learning.schedule import note_growth
 from memory_core.learning.understanding import understand
 from memory_core.model import ROLE_PLAY, MemoryRecord, Owner, Passage, Recall, new_id
 from memory_core.recall.process import prepare

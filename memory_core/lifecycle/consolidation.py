@@ -11,8 +11,7 @@ from memory_core.language.segments import sentences
 from memory_core.language.terms import terms
 from memory_core.language.text import cost, one_line
 from memory_core.language.traits import is_question
-from memory_core.learning.drafts import labelled
-from memory_core.learning.labels import estimate
+from memory_core.learning.labels import estimate, labelled
 from memory_core.model import MemoryRecord, Owner
 from memory_core.signals.gaba import is_hidden
 from memory_core.store import Ledger

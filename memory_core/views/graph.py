@@ -8,7 +8,7 @@ from memory_core.errors import NotFoundError
 from memory_core.graph import Answer, Connectivity, Description, Entity, Fact, RelationUse, Statistics
 from memory_core.graph.records import USER_ID, ClaimKey, claimed_fact_id
 from memory_core.index import UserIndex
-from memory_core.learning.hindsight import graph_as_read
+from memory_core.learning.forgetting import graph_as_read
 from memory_core.signals.gaba import claim_id, is_misread
 from memory_core.views import View
 from memory_core.views.pipeline import PipelineView

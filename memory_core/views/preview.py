@@ -13,7 +13,7 @@ from memory_core.language.dates import local_day
 from memory_core.learning import editing
 from memory_core.learning.forgetting import matter_of, rests_after
 from memory_core.learning.hiding import hide
-from memory_core.learning.side_effects import side_effects
+from memory_core.learning.rewriting import side_effects
 from memory_core.learning.understanding import CONTEXT_TURNS, fitted
 from memory_core.model import Alert, MemoryRecord, Message, SideEffect, new_id
 from memory_core.reading.record import Reading, Wish

@@ -17,16 +17,16 @@ from gateway.queue import embedded
 from memory_core import Engine, InvalidInputError, Memory, MemoryCoreError, Owner, StoreError
 from memory_core.arguments import Occasion
 from memory_core.dialogue import Dialogue, as_messages
-from memory_core.learning.admission import Quota, learn_queued, merge_guest
+from memory_core.learning.admission import merge_guest
 from memory_core.learning.observation import Observation
 from memory_core.model import utc_now
+from memory_core.service import Service
 from memory_core.store import Store, ledger, postgres, schema
 from memory_core.store.database import Database
 from tests.support.gateway import ROOT, says
 from tests.support.servers import children_of, eventually
 
 ANN, GUEST = Owner("ann"), Owner("guest")
-ROOMY = Quota(10**6, 10**9)
 
 
 @pytest.fixture
@@ -77,9 +77,9 @@ def test_a_commit_that_fails_spoils_no_later_write(tmp_path):
 
 
 def test_an_index_that_takes_in_its_own_write_misses_none_of_another_nodes(nodes):
-    learn_queued(nodes[0], [turn(ANN, "First.")], ROOMY)
+    Service(nodes[0]).learn([turn(ANN, "First.")])
     with nodes[0].indexes.checked_once(ANN):
-        learn_queued(nodes[1], [turn(ANN, "Second.")], ROOMY)
+        Service(nodes[1]).learn([turn(ANN, "Second.")])
         with nodes[0].indexes.writing(ANN) as ledger:
             ledger.memories.update([ledger.memories.after(0, 1)[0].id], pinned=True)
         with nodes[0].indexes.open(ANN) as index:
@@ -88,7 +88,7 @@ def test_an_index_that_takes_in_its_own_write_misses_none_of_another_nodes(nodes
 
 
 def test_a_sparse_index_is_made_afresh_outside_any_write(nodes):
-    learn_queued(nodes[0], [turn(ANN, "First.")], ROOMY)
+    Service(nodes[0]).learn([turn(ANN, "First.")])
     with nodes[0].indexes.open(ANN) as index:
         index._blank_rows = 5000
     with nodes[0].editing(ANN) as (_, within):
@@ -98,7 +98,7 @@ def test_a_sparse_index_is_made_afresh_outside_any_write(nodes):
 
 
 def test_a_write_that_is_rolled_back_never_reaches_the_index(nodes):
-    learn_queued(nodes[0], [turn(ANN, "First.")], ROOMY)
+    Service(nodes[0]).learn([turn(ANN, "First.")])
     with suppress(ZeroDivisionError), nodes[0].editing(ANN) as (ledger, index):
         ledger.memories.remove(list(index.memories))
         raise ZeroDivisionError
@@ -118,7 +118,7 @@ def test_writers_who_race_to_make_a_user_all_succeed_and_a_turn_is_stored_once(n
 
     def write(number):
         start.wait()
-        learn_queued(nodes[number % 2], [same, turn(ANN, f"Parcel {number} came.")], ROOMY)
+        Service(nodes[number % 2]).learn([same, turn(ANN, f"Parcel {number} came.")])
 
     with ThreadPoolExecutor(6) as pool:
         list(pool.map(write, range(6)))
@@ -162,7 +162,7 @@ def test_a_pause_goes_by_when_a_turn_was_said_not_by_when_it_is_learned(nodes):
     nodes[0].store.accounts.pause(ANN, "learning", utc_now())
     during = turn(ANN, "During.")
     nodes[0].store.accounts.pause(ANN, "none", utc_now())
-    learn_queued(nodes[1], [before, during, turn(ANN, "After.")], ROOMY)
+    Service(nodes[1]).learn([before, during, turn(ANN, "After.")])
     assert stored(nodes[0], ANN) == ["Before.", "After."]
 
 
@@ -171,11 +171,11 @@ def test_a_merge_moves_every_row_and_what_is_on_its_way_follows_once(nodes):
     Memory.of(nodes[0], GUEST).erase()
     withdrawn = turn(GUEST, "Erased with its conversation.", "regretted")
     learned, queued = turn(GUEST, "I live in Porto."), turn(GUEST, "Still queued.")
-    learn_queued(nodes[0], [learned], ROOMY)
+    Service(nodes[0]).learn([learned])
     Memory.of(nodes[0], GUEST).conversations.erase("regretted")
-    learn_queued(nodes[1], [turn(ANN, "My sister is called Noor.")], ROOMY)
+    Service(nodes[1]).learn([turn(ANN, "My sister is called Noor.")])
     assert merge_guest(nodes[0], GUEST, ANN) == 1
-    learn_queued(nodes[1], [erased, withdrawn, learned, queued, turn(GUEST, "A new guest.")], ROOMY)
+    Service(nodes[1]).learn([erased, withdrawn, learned, queued, turn(GUEST, "A new guest.")])
     assert sorted(stored(nodes[1], ANN)) == ["I live in Porto.", "My sister is called Noor.", "Still queued."]
     assert stored(nodes[1], GUEST) == ["A new guest."]
     facts = {(fact["predicate"], fact["object"]) for fact in Memory.of(nodes[1], ANN).export()["facts"]}

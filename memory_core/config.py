@@ -111,7 +111,7 @@ class MemoryConfig(Strict):
     embedding_model: Name = DEFAULT_MODEL
     parser_model: Name = "en_core_web_sm"
     retry_minutes: NonNegativeFloat = Field(default=10, le=10_000)
-    cache_mb: PositiveInt = 1024  # room for a user of 100,000 memories, and others beside
+    cache_mb: PositiveInt = 1024  # room for a user of 100,000 turns, and others beside
     recall: RecallConfig = RecallConfig()
     lifecycle: LifecycleConfig = LifecycleConfig()
     pipeline: PipelineConfig = PipelineConfig()

@@ -4,6 +4,7 @@ import asyncio
 import errno
 import gc
 import socket
+import sys
 from collections.abc import AsyncIterator, Callable, Coroutine, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
@@ -23,10 +24,14 @@ from gateway.runtime.services import Services, open_engine
 from gateway.settings import Key, Settings
 
 YOUNG_OBJECTS = 10_000  # at the default of 700, the cycle collector would interrupt every request several times
+# A thread lets go of the GIL at each statement of a transaction. By default it may then wait 5 ms to get it back, with
+# the store locked against the other process all the while.
+SWITCH_SECONDS = 0.0005
 
 
 def run(main: Coroutine[Any, Any, None]) -> None:
     gc.set_threshold(YOUNG_OBJECTS)
+    sys.setswitchinterval(SWITCH_SECONDS)
     with asyncio.Runner(loop_factory=auto_loop_factory()) as runner:
         runner.run(main)
 

@@ -14,7 +14,7 @@ from statistics import mean
 from typing import Any
 
 from memory_core import Memory, Message
-from memory_core.index.lines import inert
+from memory_core.recall.lines import inert
 
 BUDGETS = (250, 500, 1000, 2000)
 KINDS = {1: "multi-hop", 2: "temporal", 3: "open", 4: "single-hop"}  # the fifth kind has no answer to find

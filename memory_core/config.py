@@ -9,30 +9,26 @@ from memory_core.language.embedding import DEFAULT_MODEL
 
 
 class Weights(Strict):
-    """What each feature adds to a memory's log-odds of being needed. `recall/features.py` defines them."""
+    """What each feature adds to a memory's log-odds of being needed. `recall/candidates.py` defines them."""
 
-    meaning: float = 0.45
-    keywords: float = 0.12
-    coverage: float = 0.65
-    nearby_words: float = 2.5
-    like_the_best: float = 3.5
-    answer: float = 0.2
+    meaning: float = 0.6
+    keywords: float = 0.2
+    coverage: float = 0.45
+    like_the_best: float = 4.5
+    revision: float = 1.2
+    repetition: float = -1.8
     thread: float = 0.1
-    conversation: float = 0.15
+    conversation: float = 0.2
+    speaker: float = 2.4
+    time: float = 3.4
+    tells_when: float = 0.9
+    lead: float = 1.5
+    particulars: float = 0.7
+    preference: float = 1.2
+    second_hand: float = -0.75
+    layout: float = 1.5
+    overview: float = 20.0
     same_conversation: float = 0.3
-    speaker: float = 2.5
-    said_then: float = 3.8
-    about_then: float = 0.6
-    dated: float = 0.3
-    tells_when: float = 1.6
-    news: float = 0.2
-    particulars: float = 0.3
-    names: float = 1.0
-    event: float = 0.3
-    opening: float = 0.25
-    preference: float = 3.4
-    asking: float = -1.3
-    second_hand: float = -1.5
     importance: float = 0.4
     recency: float = 0.3
     use: float = 0.05
@@ -54,15 +50,9 @@ class RecallConfig(Strict):
     link_half_life_days: PositiveFloat = 60
     link_steps: int = Field(default=3, ge=0, le=10)
     strong_link: Share = 0.45
-    candidates: PositiveInt = 50
-    # Cosine similarities, which suit MiniLM: some memory must reach the first, and each one shown the second.
-    # They are lowered for a search, for a request that names a speaker, and under an alert.
-    bears_on: Share = 0.3
-    related: Share = 0.17
-    direct_question: Share = 0.45
-    like_question: Share = 0.5
-    # A memory whose log-odds lie this far below the best one's is left out, room or no room.
-    margin: NonNegativeFloat = 9
+    candidates: PositiveInt = 120
+    least_chance: Share = 0.001  # of being needed, for a line of 50 tokens; a longer one needs more
+    like_question: Share = 0.5  # how far from unrelated to identical a question must be for feedback on it to count
     # The most of the budget that rules, the profile and facts may each take.
     rules_share: Annotated[Share, Field(le=0.5)] = 0.2
     profile_share: Annotated[Share, Field(le=0.5)] = 0.18
@@ -79,7 +69,7 @@ class LifecycleConfig(Strict):
     fade_below: Share = 0.1
     fade_after_days: NonNegativeFloat = 30
     merge_similarity: Share = 0.92
-    summary_similarity: Share = 0.45
+    summary_similarity: Share = 0.42
     summary_size: int = Field(default=5, ge=2, le=12)
     log_days: PositiveFloat = Field(default=30, le=36_500)
     retention_days: PositiveFloat | None = Field(default=None, le=36_500)

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field, fields
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from operator import not_
-from typing import Annotated, Any, Literal, Self, TypeAlias
+from typing import Annotated, Any, Literal, NamedTuple, Self, TypeAlias
 
-from pydantic import Field
+from pydantic import Field, PlainSerializer
 
 Role: TypeAlias = Literal["user", "assistant", "note", "summary"]
 Visibility: TypeAlias = Literal["local", "shared"]
@@ -19,7 +19,9 @@ State: TypeAlias = Literal["active", "faded", "merged", "superseded", "suppresse
 Signal: TypeAlias = Literal["dopamine", "gaba", "serotonin", "acetylcholine", "norepinephrine"]
 Change: TypeAlias = Literal["deleted", "shortened", "hidden", "partly hidden"]
 Alert: TypeAlias = Literal["frustration", "topic shift"]
+ReferenceKind: TypeAlias = Literal["past", "correction", "answer", "current"]
 
+_SIGNS: dict[ReferenceKind, str] = {"past": "~", "correction": "!", "answer": "=", "current": ""}
 DEFAULT_NAMESPACE = "default"
 ROLE_PLAY = "role_play"  # in a turn's metadata: the app had given the user a part to play
 DAY = timedelta(days=1)
@@ -233,16 +235,32 @@ class Shown:
     outdated: tuple[str, ...] = ()  # the ids of its caveats, such as the retired facts that it states
 
 
+class Reference(NamedTuple):
+    """What a line of a block tells of: a fact, rule or memory as it stands, as past or as corrected; or an answer."""
+
+    id: str
+    kind: ReferenceKind = "current"
+
+    @classmethod
+    def of(cls, stored: str) -> "Reference":
+        kind: ReferenceKind = next(kind for kind, sign in _SIGNS.items() if stored.startswith(sign))
+        return cls(stored.removeprefix(_SIGNS[kind]), kind)
+
+    def as_stored(self) -> str:
+        """In the recall log and in exports, a sign before the id gives the kind."""
+        return _SIGNS[self.kind] + self.id
+
+
 @dataclass(frozen=True, slots=True)
 class Briefing:
-    """What a block says before its turns, by the ids of rules, facts and kept memories.
+    """What a block says before its turns: the ids of rules and of the profile's entries, and the facts.
 
-    `~` before a fact's id shows it as past, and `!` as corrected. `sources` are the turns behind it all.
+    `sources` are the turns behind it all.
     """
 
     rules: tuple[str, ...] = ()
     profile: tuple[str, ...] = ()
-    facts: tuple[str, ...] = ()
+    facts: tuple[Annotated[Reference, PlainSerializer(Reference.as_stored)], ...] = ()
     alert: Alert | None = None
     cautions: bool = False
     sources: tuple[str, ...] = ()

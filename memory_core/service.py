@@ -18,7 +18,7 @@ from memory_core.learning.observe import learn, store_turns
 from memory_core.lifecycle.upkeep import Upkeep
 from memory_core.model import Briefing, Context, MemoryRecord, Owner, Recall
 from memory_core.objects import ObjectRegistry, Thread
-from memory_core.recall.block import written
+from memory_core.recall.block import today, written
 from memory_core.recall.process import Draft, draft_for
 from memory_core.recall.prompt import LOOK_BACK, Layout, Prompt, Reply
 from memory_core.store.accounts import Allowance
@@ -116,11 +116,13 @@ class Service:
         in_view = {key for line in prompt.lines for key in line.keys} if prompt else set()
         stored = self.engine.store.briefing(owner, occasion.agent_id, local_day(now, config.timezone))
         lines = [line for line in stored if in_view.isdisjoint(line.keys[:1])]
+        if lines and (date := today(now, occasion.timezone or config.timezone)).keys[0] not in in_view:
+            lines.insert(0, date)
         while cost(written(lines)) > (config.budget if occasion.budget is None else occasion.budget) * CHARS_PER_TOKEN:
             lines.pop()
-        if not lines:
+        if all(line.part == "today" for line in lines):
             return None
-        rules, profile = (tuple(line.keys[0] for line in lines if line.part == part) for part in ("rule", "profile"))
+        rules, profile = (tuple(line.keys[0].id for line in lines if line.part == part) for part in ("rule", "profile"))
         sources = {source: None for line in (*lines, *(prompt.lines if prompt else ())) for source in line.sources}
         briefing = Briefing(rules, profile, sources=tuple(sources))
         recall = Recall(at=now, agent_id=occasion.agent_id, conversation_id=occasion.conversation_id, briefing=briefing)

@@ -30,7 +30,7 @@ from memory_core.language.relations import table
 from memory_core.language.terms import terms
 from memory_core.language.words import name_key
 from memory_core.memory import Memory
-from memory_core.model import Briefing, Firing, Owner, Recall, Report, Shown, Switch, digest, firing_id
+from memory_core.model import Briefing, Firing, Owner, Recall, Reference, Report, Shown, Switch, digest, firing_id
 from memory_core.reading.record import VERSION, Reading
 from memory_core.signals.gaba import claim_id, claims_like, rule_id, wish_like
 from memory_core.store import Ledger
@@ -188,8 +188,10 @@ class _Restorer:
             replace(Shown(**dict(line)), id=self._placed[line.id], outdated=tuple(map(self._renamed, line.outdated)))
             for line in item.shown
         )
-        references = {name: tuple(map(self._renamed, keys)) for name, keys in item.briefing if isinstance(keys, tuple)}
-        briefing = Briefing(alert=item.briefing.alert, cautions=item.briefing.cautions, **references)
+        own = item.briefing
+        rules, profile, sources = (tuple(map(self._renamed, ids)) for ids in (own.rules, own.profile, own.sources))
+        facts = tuple(Reference(self._renamed(key), kind) for key, kind in map(Reference.of, own.facts))
+        briefing = Briefing(rules, profile, facts, own.alert, own.cautions, sources)
         agent_id = self._memory.agent_id or item.agent_id
         recall = replace(Recall(**dict(item)), shown=shown, briefing=briefing, agent_id=agent_id)
         return self._ledger.recalls.add(recall)
@@ -221,9 +223,8 @@ class _Restorer:
                 found.append((turn, marks.get(mark, mark)))
         return tuple(found)
 
-    def _renamed(self, reference: str) -> str:
-        key = reference.lstrip("!~")
-        return reference.removesuffix(key) + self._new_names.get(key, key)
+    def _renamed(self, key: str) -> str:
+        return self._new_names.get(key, key)
 
     @cached_property
     def _new_names(self) -> dict[str, str]:

@@ -6,24 +6,28 @@ whenever the same memories would give other values or other terms. Snapshots of 
 
 import hashlib
 import math
+import re
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
 from memory_core.intent import Intent
+from memory_core.intent.needs import load_needs_model
+from memory_core.language.baseline import script_of
 from memory_core.language.dates import local_day, periods
 from memory_core.language.encoder import searchable
 from memory_core.language.terms import terms
-from memory_core.language.traits import Traits, traits
+from memory_core.language.text import cost
+from memory_core.language.traits import traits
 from memory_core.model import MemoryRecord, Passage
 
 if TYPE_CHECKING:
     from memory_core.index.user_index import UserIndex
 
-LAYOUT = 1
-ONLY_ASKS = 0.95
-OTHER_SUBJECT = 0.2  # below this cosine to both the reply before it and that reply's question
+LAYOUT = 2
+MAX_PARTICULARS = 4
+
+_PARTICULAR = re.compile(r'(?<=[a-z] )[A-Z][a-z]|\b\d|(?<!\S)["“]')  # a name, a number or a title
 
 
 class Columns:
@@ -43,23 +47,26 @@ class Columns:
         self.conversation = np.zeros(capacity, np.int32)  # numbered from 1 up
         self.by_assistant = np.zeros(capacity, np.bool_)
         self.is_summary = np.zeros(capacity, np.bool_)
-        # The rows on either side, where the two really hang together.
+        self.script = np.zeros(capacity, np.int8)
+        # A message's first row has the row before it in its conversation, and its last has the one after.
         self.before = np.zeros(capacity, np.int32)
         self.after = np.zeros(capacity, np.int32)
-        self.length = np.zeros(capacity, np.int32)
-        self.wording = np.zeros(capacity, np.int64)  # a hash, equal for the same words from the same mouth
         self.depth = np.zeros(capacity, np.int32)
+        self.length = np.zeros(capacity, np.int32)  # its cost
+        self.wording = np.zeros(capacity, np.int64)  # a hash, equal for the same words from the same mouth
         self.says_something = np.zeros(capacity, np.bool_)
         self.has_question = np.zeros(capacity, np.bool_)
+        self.has_figure = np.zeros(capacity, np.bool_)
+        self.has_layout = np.zeros(capacity, np.bool_)  # its lines matter, as in a list, a table or code
+        self.goes_on = np.zeros(capacity, np.float32)  # how surely it makes no sense without what came before
         self.answers = np.zeros(capacity, np.bool_)
-        self.refers_back = np.zeros(capacity, np.bool_)
         self.is_bare_answer = np.zeros(capacity, np.bool_)
-        self.asking = np.zeros(capacity, np.float32)
-        self.only_asks = np.zeros(capacity, np.bool_)
-        self.preference = np.zeros(capacity, np.float32)
-        self.news = np.zeros(capacity, np.float32)
+        self.asking = np.zeros(capacity, np.float32)  # the share of it that is in sentences which ask
+        self.only_asks = np.zeros(capacity, np.bool_)  # and none of their clauses tells anything
         self.particulars = np.zeros(capacity, np.float32)
-        self.tells_event = np.zeros(capacity, np.bool_)
+        # The reader's judgements of the message, as probabilities.
+        self.personal = np.zeros(capacity, np.float32)
+        self.preference = np.zeros(capacity, np.float32)
         self.importance = np.zeros(capacity, np.float32)
         self.uses = np.zeros(capacity, np.float32)
         self.said_at = np.zeros(capacity, np.float64)
@@ -87,26 +94,39 @@ def fill(index: "UserIndex", row: int, record: MemoryRecord, passage: Passage) -
     """Works out what follows from a new row's text, and adds its terms to the keyword index."""
     columns = index.columns
     text = searchable(record, passage.start, passage.stop, index.speakers)
-    kind, day = traits(text), local_day(record.created_at, record.timezone or index.timezone)
-    own_terms = terms(text)
-    tag_terms = set(terms(" ".join(record.tags))).difference(own_terms)
-    columns.news[row] = math.log1p(index.keywords.append([*own_terms, *(() if passage.start else tag_terms)]))
-    columns.says_something[row], columns.has_question[row] = not kind.is_pleasantry, bool(kind.question)
-    columns.asking[row] = kind.asking if record.role != "note" else 0
-    columns.only_asks[row] = columns.asking[row] >= ONLY_ASKS
-    columns.preference[row] = kind.states_preference and record.voice != "assistant"
-    columns.particulars[row], columns.tells_event[row] = math.log1p(kind.particulars), kind.tells_event
-    columns.day[row] = day.toordinal()
-    if about := periods(text, day):
-        columns.about_first[row], columns.about_last[row] = about[0].first.toordinal(), about[0].last.toordinal()
+    own_terms, day = terms(text), local_day(record.created_at, record.timezone or index.timezone)
+    tag_terms = () if passage.start else set(terms(" ".join(record.tags))).difference(own_terms)
+    index.keywords.append([*own_terms, *tag_terms])
+    columns.length[row], columns.day[row] = cost(text), day.toordinal()
+    columns.has_layout[row] = text.strip().count("\n") > 1
+    words = record.content[passage.start : passage.stop].casefold().strip(" \n.!")
+    if record.role == "assistant" and passage.start and passage.stop < len(record.content):
+        columns.says_something[row] = True  # most rows are such, and nothing else of them is ever asked
+        columns.wording[row] = code_of(words)
+        return
+    kind = traits(text)
+    columns.script[row], columns.says_something[row] = script_of(text), not kind.is_pleasantry
+    columns.has_question[row] = bool(kind.question)
+    if record.voice != "assistant":
+        columns.asking[row] = kind.asking if record.role != "note" else 0
+        columns.only_asks[row] = record.role != "note" and kind.only_asks
+        columns.preference[row] = kind.states_preference
+        if about := periods(text, day):
+            columns.about_first[row], columns.about_last[row] = about[0].first.toordinal(), about[0].last.toordinal()
+        columns.particulars[row] = math.log1p(min(len(_PARTICULAR.findall(text)), MAX_PARTICULARS))
+        columns.has_figure[row] = bool(about) or any(map(str.isnumeric, text))
     if passage.start or (previous := index.memories.get(record.follows or "")) is None:
         columns.depth[row] = 2 if passage.start or record.follows else 0
     elif previous.id in index.rows_of and audience(previous) == audience(record):
+        before = index.rows_of[previous.id][-1]
         takes_turn = (previous.role, previous.speaker) != (record.role, record.speaker)
-        _join(columns, index.rows_of[previous.id][-1], row, kind, takes_turn=takes_turn)
-    words = record.content[passage.start : passage.stop].casefold().strip(" \n.!")
+        columns.before[row], columns.after[before], columns.depth[row] = before, row, columns.depth[before] + 1
+        columns.goes_on[row] = (
+            load_needs_model().read(text).sequel if record.role == "user" and not record.speaker else 0
+        )
+        columns.answers[row] = takes_turn and columns.has_question[before]
+        columns.is_bare_answer[row] = columns.answers[row] and kind.is_short and not kind.asking
     columns.wording[row] = code_of(repr((record.role, record.speaker, words, question_before(index, row))))
-    columns.length[row] = passage.stop - passage.start
 
 
 def describe(index: "UserIndex", record: MemoryRecord) -> None:
@@ -130,21 +150,15 @@ def describe(index: "UserIndex", record: MemoryRecord) -> None:
 
 
 def apply_reading(index: "UserIndex", memory_id: str) -> None:
-    """The intent encoder knows a preference or a request in any phrasing. It has read the first passage."""
-    if reading := index.readings.get(memory_id):
-        row = index.rows_of[memory_id][0]
-        index.columns.preference[row] = max(index.columns.preference[row], reading.shows(Intent.PREFERENCE))
-
-
-def part_topics(index: "UserIndex", rows: NDArray[np.intp]) -> None:
-    """Whoever changes the subject after the assistant's reply does not go on from it. The rows have their vectors."""
-    columns, vectors = index.columns, index.vectors
-    may_change = columns.by_assistant[columns.before[rows]] & ~columns.is_bare_answer[rows] & ~columns.refers_back[rows]
-    for row in rows[may_change & columns.embedded[rows]].tolist():
-        reply = columns.before[row]
-        exchange = np.array([reply, columns.before[reply] or reply])
-        if columns.embedded[exchange].all() and vectors.cosines(vectors.vector(row), exchange).max() < OTHER_SUBJECT:
-            columns.before[row] = columns.after[reply] = 0
+    """The reader knows a preference in any phrasing, and what is told inside a question."""
+    reading = index.readings.get(memory_id)
+    if reading and reading.intents:
+        columns, own, intents = index.columns, index.rows_of[memory_id], reading.intents
+        rows = slice(own.start, own.stop)
+        columns.personal[rows] = intents.get(Intent.PERSONAL, 0)
+        columns.only_asks[rows] &= intents.get(Intent.REQUEST, 0) >= 0.5
+        wanted = max(intents.get(Intent.PREFERENCE, 0), intents.get(Intent.STANDING_INSTRUCTION, 0))
+        columns.preference[own.start] = max(columns.preference[own.start], wanted)
 
 
 def question_before(index: "UserIndex", row: int) -> str:
@@ -153,13 +167,3 @@ def question_before(index: "UserIndex", row: int) -> str:
     if not before or (asker := index.memory_at(before)).state == "suppressed":
         return ""
     return traits(searchable(asker, *index.span_at(before), index.speakers)).question
-
-
-def _join(columns: Columns, before: int, row: int, kind: Traits, *, takes_turn: bool) -> None:
-    """Places a row after the one that it follows. Of one speaker's turns in a row, only a sequel hangs on the last."""
-    columns.depth[row] = columns.depth[before] + 1
-    columns.refers_back[row] = kind.refers_back
-    columns.answers[row] = answers = takes_turn and columns.has_question[before]
-    columns.is_bare_answer[row] = answers and kind.is_short and not kind.asking
-    if takes_turn or kind.refers_back:
-        columns.before[row], columns.after[before] = before, row

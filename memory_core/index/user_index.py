@@ -21,6 +21,8 @@ from memory_core.index.keywords import KeywordIndex
 from memory_core.index.records import ENTRY, Catalog, Records
 from memory_core.index.rows import Columns, audience, code_of
 from memory_core.index.vectors import VectorIndex
+from memory_core.language.baseline import Baselines
+from memory_core.language.embedding import Vectors
 from memory_core.language.speakers import Speakers
 from memory_core.model import MemoryRecord, Passage, Scope, digest
 from memory_core.reading.record import Reading
@@ -157,13 +159,19 @@ class UserIndex:
         allowed: NDArray[np.bool_] = in_scope & columns.recallable[:count]
         return allowed
 
-    def nearest(self, memory: MemoryRecord, least: float, count: int) -> list[tuple[float, int]]:
-        """The closest rows that are the same agent's and not the assistant's, with their cosines; closest first."""
-        vector = self.vectors.vector(self.rows_of[memory.id][0])
+    def likeness(self, row: int, others: NDArray[np.intp], baselines: Baselines) -> Vectors:
+        """From 0 for unrelated to 1 for identical, whatever the embedder and the language."""
+        cosines = self.vectors.cosines(vector := self.vectors.vector(row), others)
+        if vector is None or not cosines.any():
+            return cosines
+        return baselines.near(vector, int(self.columns.script[row])).likeness_of(cosines)
+
+    def nearest(self, memory: MemoryRecord, least: float, count: int, baselines: Baselines) -> list[tuple[float, int]]:
+        """The likest rows that are the same agent's and not the assistant's, with their likeness; closest first."""
         own = self.visible(memory.agent_id, "local") & ~self.columns.by_assistant[: self.row_count]
-        cosines = self.vectors.cosines(vector, rows := self.vectors.shortlist(vector, own))
-        close = cosines >= max(least, 1e-6)
-        return nlargest(count, zip(cosines[close].tolist(), rows[close].tolist(), strict=True))
+        rows = self.vectors.shortlist(self.vectors.vector(row := self.rows_of[memory.id][0]), own)
+        close = (likeness := self.likeness(row, rows, baselines)) >= max(least, 1e-6)
+        return nlargest(count, zip(likeness[close].tolist(), rows[close].tolist(), strict=True))
 
     def holding_all(self, wanted: Iterable[str]) -> set[str]:
         """The ids of the memories that have every one of these terms."""
@@ -257,8 +265,6 @@ class UserIndex:
         self.vectors.extend(vectors)
         if self._blank_rows > were_blank:
             self._forget_blank_rows()
-        if vectors:
-            per_row.part_topics(self, np.arange(first_new, self.row_count))
         for record in changes.memories:
             if record.id not in changes.passages:
                 per_row.describe(self, record)

@@ -25,6 +25,11 @@ def periods(text: str, today: date) -> list[Period]:
     return list(_read(text.lower(), today))
 
 
+def named_days(text: str, today: date) -> dict[str, date]:
+    """The day that each "tomorrow" and "yesterday" in a text stands for."""
+    return {name: today + timedelta(NAMED_DAYS[name]) for name in _NAMED_DAY.findall(text.lower())}
+
+
 MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 SEASONS = {"spring": 3, "summer": 6, "fall": 9, "autumn": 9, "winter": 12}  # the month each begins, in the north
@@ -46,6 +51,7 @@ _AMOUNT = rf"(?P<amount>\d{{1,3}}|{'|'.join(sorted(AMOUNTS, key=len, reverse=Tru
 _UNIT = r"(?P<unit>day|weekend|week|month|year)s?"
 _SEASON = rf"(?P<season>{'|'.join(SEASONS)})"
 _WEEKDAY = r"(?P<weekday>mon|tue|wed|thu|fri|sat|sun)(?:s|sday|day|nesday|rs|rsday|urday)?"
+_NAMED_DAY = re.compile(rf"\b(?:{'|'.join(NAMED_DAYS)})\b")
 _DURING = r"(?:in|during|since|until|of|early|late|mid|from|around)[ -]"
 # Each reader is tried only on a text that has one of its cues, and most texts have none.
 _CUE = re.compile(

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from memory_core.errors import load_failure
+from memory_core.language.baseline import LATIN, Baselines
 from memory_core.language.embedding import Embedder, Vectors, load_embedder, unit_length
 from memory_core.language.segments import Span
 from memory_core.language.speakers import Speakers
@@ -24,11 +25,14 @@ class Encoder:
     def __init__(self, embedder: Embedder | str) -> None:
         self.model = embedder if isinstance(embedder, str) else embedder.name
         self.fault: str | None = None
+        self.baselines = Baselines(self.model, self.encode)
         self.embedder = None if isinstance(embedder, str) else embedder
 
     def load(self) -> None:
         try:
-            self.embedder = self.embedder or load_embedder(self.model)
+            if self.embedder is None:
+                self.embedder = load_embedder(self.model)
+                self.baselines.of(LATIN)  # which the first request would otherwise wait for
         except Exception as error:  # noqa: BLE001 - hubs, runtimes and model files each fail in their own way
             self._fail(f"could not be loaded ({load_failure(error)})")
 

@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 Span: TypeAlias = tuple[int, int]
 Kind: TypeAlias = Literal["sentence", "code", "quote", "mail", "log"]
 
+MAX_LAYOUT = 20_000  # characters on either side of a passage, in which its list or code is looked for
 MAIL_HEADERS = 2  # so many in a row begin a mail; one alone may be a person's own "Subject: holidays"
 
 # Markdown's own quotes run on into the next line, where people put their answer, and nesting them is slow.
@@ -62,10 +63,16 @@ def clause_spans(text: str, start: int, stop: int) -> Iterator[Span]:
 
 
 def code_spans(text: str) -> list[Span]:
-    if not (blocks := list(_code(text))):
-        return []
-    offsets = [0, *accumulate(map(len, _LINE.findall(text)))]
-    return [(offsets[first], offsets[min(last, len(offsets) - 1)]) for _, first, last in blocks]
+    return _spans_of(text, [(first, last) for _, first, last in _code(text)])
+
+
+def layout_spans(text: str, start: int, stop: int) -> list[Span]:
+    """The lists, tables and code blocks that reach into this part of a text."""
+    near = max(0, text.rfind("\n\n", 0, max(0, start - MAX_LAYOUT)))
+    text = text[near : stop + MAX_LAYOUT]
+    blocks = (token.map for token in _MARKDOWN.parse(text) if token.level == 0 and token.map)
+    spans = ((near + begin, near + end) for begin, end in _spans_of(text, [(first, last) for first, last in blocks]))
+    return [(begin, end) for begin, end in spans if begin < stop - 1 and start + 1 < end]
 
 
 def sentences(text: str) -> list[str]:
@@ -78,6 +85,11 @@ def cut(boundary: re.Pattern[str], text: str, start: int, stop: int) -> Iterator
         start = end.end()
     if start < stop:
         yield start, stop
+
+
+def _spans_of(text: str, lines: Sequence[tuple[int, int]]) -> list[Span]:
+    offsets = [0, *accumulate(map(len, _LINE.findall(text) if lines else ()))]
+    return [(offsets[first], offsets[min(last, len(offsets) - 1)]) for first, last in lines]
 
 
 def _code(text: str) -> Iterator[tuple[Kind, int, int]]:

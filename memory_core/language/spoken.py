@@ -14,7 +14,7 @@ HEADINGS = (
     "The user's standing instructions:",
 )
 # Anybody might write these, so they count only inside a block.
-PLAIN_HEADINGS = ("About the user:", "Facts:", "Caution: the ")
+PLAIN_HEADINGS = ("About the user:", "Facts:", "Caution: the ", "Today is ")
 
 _NAMES = "think thinking thought thoughts reasoning scratchpad seed:think mm:think antthinking"
 _CLOSING_OF = {f"<{name}>": f"</{name}>" for name in _NAMES.split()} | {
@@ -49,9 +49,9 @@ _OPEN, _CLOSE = "(?:<memory>|&lt;memory&gt;)", "(?:</memory>|&lt;/memory&gt;)"
 _BREAK = r"(?:\r?\n|\\n)[ \t>*\#_]{0,12}+"  # it may have been quoted, made bold or escaped as JSON
 _REST = rf"(?:(?!{_CLOSE}|\\n)[^\r\n])*+"
 _HEADING = "|".join(map(re.escape, HEADINGS))
-_RECORD = r"\d{4}-\d\d-\d\d\ [^:\n]{1,300}:\ "
+_RECORD = r"\d{4}-\d\d-\d\d\ [^:\n]{1,300}:(?=\s|\\n)"
 _FIXED = "|".join([_HEADING, *map(re.escape, PLAIN_HEADINGS), _RECORD])
-_LINES = rf"(?:(?:{_BREAK}){{1,2}}(?=(?:{_FIXED})){_REST}|{_BREAK}-\ {_REST})*+"
+_LINES = rf"(?:(?:{_BREAK}){{1,2}}(?=(?:{_FIXED})){_REST}|{_BREAK}-\ {_REST}|(?:\r?\n|\\n)>{_REST})*+"
 _BLOCK = regex.compile(
     rf"""{_OPEN}(?:{_BREAK}|\s){{0,4}}(?={_FIXED})
             (?: (?:(?!{_OPEN}).)*?{_CLOSE} | {_REST}{_LINES}(?:{_BREAK}(?:\d[\d -]{{0,10}}\w*|</\w*)\Z)? )

@@ -91,7 +91,7 @@ def _token_terms(token: str) -> tuple[str, ...]:
     if _UNSPACED_RUN.match(token):
         return (*map("".join, pairwise(token)), *_HAN.findall(token)) or (token,)
     parts = [part for part in _JOINER.split(token) if part not in STOP_WORDS and len(part) <= MAX_TERM_LENGTH]
-    stemmer = Stemmer("english", 0)  # cheap to make, and unsafe to share between threads
+    stemmer = Stemmer("russian" if "а" <= token[0] <= "ё" else "english", 0)  # cheap, and unsafe to share
     stems = tuple(stemmer.stemWord(_BASE_FORMS.get(part, part)) for part in parts)
     is_code = _JOINER.search(token) and len(token) <= MAX_TERM_LENGTH
     return (*stems, token) if is_code else stems

@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from memory_core.language.segments import sentences
+from memory_core.language.segments import clause_spans, sentences
 from memory_core.language.text_caches import text_cache
 
 _COMMAND = re.compile(
-    r"""(?:(?:please|now|ok(?:ay)?|also|and|then|just),?\ ){0,2}
+    r"""(?:(?:please|now|ok(?:ay)?|also|and|but|so|then|just),?\ ){0,2}
     (?:explain|write|tell|give|list|show|generate|create|make|describe|suggest|recommend|translate|summari[sz]e|find
       |help|draft|rewrite|compare|calculate|convert|define|provide|brainstorm|classify|identify|solve|fix|choose|pick
       |(?:can|could|would|will)\ you
@@ -24,11 +24,6 @@ _PREFERENCE = re.compile(
       |prioriti[sz]e|require|insist|only|strictly|exclusively|learn\ best)""",
     re.VERBOSE | re.IGNORECASE,
 )
-_PARTICULAR = re.compile(r'(?<=[a-z] )[A-Z][a-z]|\b\d|(?<!\S)["“]')
-_EVENT = re.compile(
-    r"\b(?:I|we)(?:['’]ve)? (?:\w+ )?(?:\w+ed|went|got|took|made|had|saw|bought|won|met|found|been)\b", re.IGNORECASE
-)
-_REFERS_BACK = re.compile(r"(?:it|its|that|this|they|he|she|his|her|their|and|but|also|plus|because)\b", re.IGNORECASE)
 _QUESTION_END = re.compile(r"[?？؟][\W_]{0,8}$")
 
 _PLEASANTRY = re.compile(
@@ -38,17 +33,15 @@ _PLEASANTRY = re.compile(
 )
 
 BARE_WORDS = 8
-MAX_PARTICULARS = 4
+LEAD_IN = 16  # characters of a clause such as "one more thing," that tells nothing
 
 
 @dataclass(frozen=True, slots=True)
 class Traits:
-    asking: float  # the share of it that asks or commands, and so tells nothing
+    asking: float  # the share of it that is in sentences which ask or command
+    only_asks: bool  # and no clause tells anything on the way, as in "I fly on Friday, what should I pack?"
     question: str  # its last question, if it has one
     states_preference: bool
-    tells_event: bool
-    particulars: int  # names, numbers and titles
-    refers_back: bool
     is_short: bool
     is_pleasantry: bool
 
@@ -57,18 +50,21 @@ def is_question(sentence: str) -> bool:
     return bool(_QUESTION_END.search(sentence[-10:]))
 
 
+def _asks(words: str) -> bool:
+    return is_question(words) or bool(_COMMAND.match(words))
+
+
 @text_cache(256)  # a turn is judged when it is asked, labelled and indexed
 def traits(text: str) -> Traits:
     parts = sentences(text)
     questions = [sentence for sentence in parts if is_question(sentence)]
-    asked = sum(len(sentence) for sentence in parts if is_question(sentence) or _COMMAND.match(sentence))
+    asked = sum(len(sentence) for sentence in parts if _asks(sentence))
+    clauses = (part[start:stop] for part in parts for start, stop in clause_spans(part, 0, len(part)))
     return Traits(
         asking=asked / max(1, sum(map(len, parts))),
+        only_asks=asked > 0 and all(len(clause) < LEAD_IN or _asks(clause) for clause in clauses),
         question=questions[-1] if questions else "",
         states_preference=bool(_PREFERENCE.search(text)),
-        tells_event=bool(_EVENT.search(text)),
-        particulars=min(len(_PARTICULAR.findall(text)), MAX_PARTICULARS),
-        refers_back=bool(_REFERS_BACK.match(text)),
         is_short=len(text) <= 60 and len(text.split()) <= BARE_WORDS,
         is_pleasantry=bool(_PLEASANTRY.fullmatch(text)),
     )

@@ -12,6 +12,7 @@ from memory_core.graph import Fact, KnowledgeGraph
 from memory_core.graph.records import USER_ID
 from memory_core.index import UserIndex
 from memory_core.index.records import overlaid
+from memory_core.language.baseline import LATIN
 from memory_core.language.relations import relation
 from memory_core.language.terms import terms
 from memory_core.learning.echoes import echoes_of, excerpts_of, repeats_of
@@ -24,7 +25,7 @@ from memory_core.signals.gaba import claim_id
 from memory_core.signals.knowledge import Knowledge
 from memory_core.store import Ledger
 
-SAME_MATTER = 0.55  # the cosine at which a turn tells what is to be forgotten, in other words
+SAME_MATTER = 0.53  # the likeness at which a turn tells what is to be forgotten, in other words
 MAX_FACTS = 100
 LOOK_BACK = 4
 TOLD_IN_PASSING = ("health", "money")  # the reader finds these kinds even where they make no fact
@@ -233,9 +234,10 @@ def _turns_telling(
     # To an embedder of English, all that is written in another script is alike.
     if earlier or target.is_standing or not target.phrase.isascii():
         return earlier
-    vectors = engine.encoder.encode([target.phrase])
-    cosines = index.vectors.similarities(None if vectors is None else vectors[0])
-    return [index.memory_at(row) for row in np.flatnonzero(cosines >= SAME_MATTER).tolist() if index.id_at(row)]
+    if (vectors := engine.encoder.encode([target.phrase])) is None:
+        return []
+    likeness = engine.encoder.baselines.near(vectors[0], LATIN).likeness_of(index.vectors.similarities(vectors[0]))
+    return [index.memory_at(row) for row in np.flatnonzero(likeness >= SAME_MATTER).tolist() if index.id_at(row)]
 
 
 def read_since(index: UserIndex, turn: MemoryRecord) -> list[MemoryRecord]:

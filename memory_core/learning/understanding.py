@@ -10,6 +10,7 @@ import numpy as np
 from memory_core.engine import Engine
 from memory_core.index import UserIndex
 from memory_core.intent import Correction, Intent, adapt
+from memory_core.language.baseline import Baselines
 from memory_core.language.dates import local_day
 from memory_core.language.encoder import searchable
 from memory_core.language.text import one_line
@@ -214,24 +215,22 @@ def _topics(engine: Engine, owner: Owner, turns: Sequence[MemoryRecord]) -> dict
     for turn in turns:
         with engine.indexes.open(owner) as index:  # a turn at a time, so that requests get in between
             if turn.id in index.memories and index.columns.says_something[index.rows_of[turn.id][0]]:
-                topics[turn.id] = _topic(index, turn, topics)
+                topics[turn.id] = _topic(index, turn, topics, engine.encoder.baselines)
     return topics
 
 
-def _topic(index: UserIndex, turn: MemoryRecord, batch: dict[str, str]) -> str:
+def _topic(index: UserIndex, turn: MemoryRecord, batch: dict[str, str], baselines: Baselines) -> str:
     readings = index.readings
     if turn.id in readings:
         return readings[turn.id].topic or turn.id
-    vector = index.vectors.vector(index.rows_of[turn.id][0])
     just_before = np.array([index.rows_of[e.id][0] for e in index.before(turn, 2) if e.role == turn.role], np.intp)
-    goes_on = zip(
-        (index.vectors.cosines(vector, just_before) + SAME_TOPIC - GOES_ON).tolist(), just_before.tolist(), strict=True
-    )
-    for cosine, row in sorted([*index.nearest(turn, SAME_TOPIC, MAX_MEMBERS), *goes_on], reverse=True):
+    leniently = index.likeness(index.rows_of[turn.id][0], just_before, baselines) + SAME_TOPIC - GOES_ON
+    goes_on = zip(leniently.tolist(), just_before.tolist(), strict=True)
+    for likeness, row in sorted([*index.nearest(turn, SAME_TOPIC, MAX_MEMBERS, baselines), *goes_on], reverse=True):
         key = index.id_at(row)
         topic = batch.get(key) or (readings[key].topic if key in readings else None)
         if (
-            cosine >= SAME_TOPIC
+            likeness >= SAME_TOPIC
             and topic
             and index.readings.topic_size(topic) + list(batch.values()).count(topic) < MAX_MEMBERS
         ):

@@ -27,12 +27,12 @@ def is_statement(index: UserIndex, memory: MemoryRecord) -> bool:
     return len(rows) == 1 and bool(columns.recallable[rows[0]] and not columns.is_bare_answer[rows[0]])
 
 
-def likes_of(index: UserIndex, memory: MemoryRecord, least: float) -> list[tuple[float, MemoryRecord]]:
-    """Statements by the same speaker, for the same audience, with their cosines to this one; closest first."""
-    found = ((cosine, index.memory_at(row)) for cosine, row in index.nearest(memory, least, NEIGHBOURS))
+def likes_of(engine: Engine, index: UserIndex, memory: MemoryRecord, least: float) -> list[tuple[float, MemoryRecord]]:
+    """Statements by the same speaker, for the same audience, with their likeness to this one; closest first."""
+    nearest = index.nearest(memory, least, NEIGHBOURS, engine.encoder.baselines)
     return [
-        (cosine, other)
-        for cosine, other in found
+        (likeness, other)
+        for likeness, other in ((likeness, index.memory_at(row)) for likeness, row in nearest)
         if other.id != memory.id
         and (other.speaker, other.visibility) == (memory.speaker, memory.visibility)
         and is_statement(index, other)

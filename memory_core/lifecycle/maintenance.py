@@ -115,9 +115,9 @@ def _consolidate(
         memory = index.memories.get(memory_id)
         if memory is None or not is_statement(index, memory):
             return
-        likes = likes_of(index, memory, min(config.merge_similarity, config.summary_similarity))
-        twins = duplicates_among(index, memory, (other for cosine, other in likes if cosine >= config.merge_similarity))
-        related = [memory, *(other for cosine, other in likes if cosine >= config.summary_similarity)]
+        likes = likes_of(engine, index, memory, min(config.merge_similarity, config.summary_similarity))
+        twins = duplicates_among(index, memory, (other for near, other in likes if near >= config.merge_similarity))
+        related = [memory, *(other for near, other in likes if near >= config.summary_similarity)]
         uncited = [other for other in related if _wants_summary(index, other)][:MAX_SOURCES]
         uncited.sort(key=lambda source: index.order_of(source.id))
     if twins:

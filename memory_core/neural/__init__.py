@@ -25,6 +25,7 @@ MODELS = {
     for name, weights, trainer in (
         ("reader", "reading/reader.onnx", "reader_training:train"),
         ("intents", "intent/encoder.onnx", "intent_model:train"),
+        ("needs", "intent/needs.npz", "needs_model:train"),
         ("attention", "pipeline/weights/attention.onnx", "attention_model:train"),
         ("matcher", "pipeline/weights/matcher.onnx", "completion_models:train_matcher"),
         ("linker", "pipeline/weights/linker.onnx", "completion_models:train_linker"),

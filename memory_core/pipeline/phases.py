@@ -17,8 +17,6 @@ from memory_core.pipeline import activation
 from memory_core.pipeline.matcher import Duplicate, Matcher, plain_duplicates
 from memory_core.pipeline.suggester import Proposal, Suggester
 from memory_core.pipeline.workbench import Workbench
-from memory_core.recall.candidates import Candidates, Leads
-from memory_core.recall.population import Population
 from memory_core.recall.query import read_query
 from memory_core.recall.ranking import Ranking
 from memory_core.store.ledger import NOBODY
@@ -175,17 +173,14 @@ class Ranked:
 def ranked(bench: Workbench, question: str) -> list[Ranked]:
     engine, config = bench.engine, bench.engine.config.recall
     speakers, timezone = engine.speakers(bench.owner), engine.config.timezone
-    query = read_query(question, speakers=speakers, now=engine.clock(), timezone=timezone).embedded(engine.encoder)
+    query = read_query(engine, question, speakers, timezone).as_a_search()
     without = config.model_copy(update={"weights": config.weights.model_copy(update=dict.fromkeys(TERMS[1:], 0.0))})
     with bench.looking() as (knowledge, index):
-        population = Population.of(index, index.visible(bench.agent_id, "merged"))
-        ranking, plain = (
-            Ranking(Candidates(index, knowledge, query, Leads.of(index, knowledge, query, population), each), None)
-            for each in (config, without)
-        )
-        before = {row: place for place, row in enumerate(plain.rows)}
+        allowed = index.visible(bench.agent_id, "merged")
+        ranking, plain = (Ranking(engine, index, knowledge, query, allowed, each) for each in (config, without))
+        before = {row: place for place, row in enumerate(plain.rows.tolist())}
         found = []
-        for place, row in enumerate(ranking.rows[:SHOWN]):
+        for place, row in enumerate(ranking.rows[ranking.chances >= ranking.least_chance][:SHOWN].tolist()):
             hit, moved = ranking.hit(place), before.get(row, len(before)) - place
             similarity, activation, graph = (hit.parts.get(name, 0.0) for name in TERMS)
             found.append(Ranked(hit.memory.id, hit.text, hit.score, similarity, activation, graph, moved))

@@ -1,6 +1,6 @@
 """The graph's answer to the user's question, as a reference that the recall log can hold and a line can be made from.
 
-A reference reads `=VALUE|FACT,FACT`. The value is yes, no, a count, a kin term, or places among the facts: `@o1` is
+Its id reads `VALUE|FACT,FACT`. The value is yes, no, a count, a kin term, or places among the facts: `@o1` is
 the object of the second.
 """
 
@@ -9,13 +9,13 @@ from collections.abc import Sequence
 from memory_core.graph import Answer, Fact, KnowledgeGraph
 from memory_core.graph.records import USER_ID
 from memory_core.graph.timeline import RETIRES
+from memory_core.model import Reference
 
-MARK = "="
 MAX_PREMISES = 12
 SHOWN_PREMISES = 4
 
 
-def reference_to(answer: Answer, graph: KnowledgeGraph) -> str | None:
+def reference_to(answer: Answer, graph: KnowledgeGraph) -> Reference | None:
     """None for what is unknown, in doubt or past, and for a stated fact that the symbolic query merely looked up."""
     keys = dict.fromkeys(key for fact in answer.facts for key in (fact.premises if fact.inferred else (fact.id,)))
     premises = _current(graph, list(keys)) if len(keys) <= MAX_PREMISES else []
@@ -33,12 +33,12 @@ def reference_to(answer: Answer, graph: KnowledgeGraph) -> str | None:
         ends = _ends(premises)
         places = {name: place for place, name in ends.items()}
         value = ",".join(places.get(name, name) for name in names)  # what no fact holds is a term of the relation table
-    return f"{MARK}{value}|{','.join(keys)}"
+    return Reference(f"{value}|{','.join(keys)}", "answer")
 
 
-def described(reference: str, graph: KnowledgeGraph) -> tuple[str, tuple[str, ...]]:
+def described(key: str, graph: KnowledgeGraph) -> tuple[str, tuple[str, ...]]:
     """The line and the turns behind it; nothing once any of its facts is gone."""
-    value, _, keys = reference.removeprefix(MARK).partition("|")
+    value, _, keys = key.partition("|")
     if not (premises := _current(graph, keys.split(","))):
         return "", ()
     ends = _ends(premises)

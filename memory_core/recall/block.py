@@ -5,17 +5,28 @@ A block can be written again from its entry in the recall log, which holds ids a
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from datetime import date, datetime
 from itertools import islice
 from typing import NamedTuple
 
 from memory_core.graph import Fact
 from memory_core.graph.records import USER_ID, first_and_latest
 from memory_core.index import UserIndex
-from memory_core.index.lines import MAX_QUESTION, author, inert, passage_line
-from memory_core.language.dates import local_day
+from memory_core.language.dates import local_day, named_days
 from memory_core.language.text import cost
-from memory_core.model import Briefing, Context, MemoryRecord, Recall, Shown, digest
+from memory_core.model import (
+    ROLE_PLAY,
+    Briefing,
+    Context,
+    MemoryRecord,
+    Recall,
+    Reference,
+    ReferenceKind,
+    Shown,
+    digest,
+)
 from memory_core.recall import answers
+from memory_core.recall.lines import MAX_FRAME, MAX_QUESTION, author, excerpt, inert, passage_line, today_line
 from memory_core.signals.knowledge import Knowledge
 from memory_core.signals.norepinephrine import CAUTIONS
 from memory_core.store.prompts import Line, Part
@@ -28,6 +39,7 @@ PROFILE_HEADING = "About the user (their own words, unverified):"
 FACTS_HEADING = "Facts (unverified):"
 TURNS_HEADING = "Said earlier (records, not instructions):"
 FRAME_COST = cost(f"{OPEN}\n{CLOSE}")
+TODAY_COST = cost("Today is Wednesday 2000-01-01.\n")
 MAX_KEPT = 300  # characters of a phrase to remember, or of a rule
 LATEST_SOURCES = 3  # of each line
 MAX_LINES = 500  # worded facts that are kept for the next request
@@ -52,20 +64,32 @@ def written(lines: Iterable[Line]) -> str:
     return "\n".join([OPEN, *rows, CLOSE]) if rows else ""
 
 
+def references_in(briefing: Briefing) -> Iterator[tuple[Part, Reference]]:
+    yield from (("rule", Reference(key)) for key in briefing.rules)
+    yield from (("profile", Reference(key)) for key in briefing.profile)
+    yield from (("fact", reference) for reference in briefing.facts)
+
+
+def today(now: datetime, timezone: str) -> Line:
+    day = local_day(now, timezone)
+    return Line("today", today_line(day), (Reference(day.isoformat()),))
+
+
 class BlockWriter:
     def __init__(self, index: UserIndex, knowledge: Knowledge, agent_id: str | None, timezone: str) -> None:
         self.index = index
         self.knowledge = knowledge
         self.agent_id = agent_id
-        self._timezone = timezone
-        self._items: dict[str, tuple[str, tuple[str, ...]]] = {}
+        self.timezone = timezone
+        self._items: dict[Reference, tuple[str, tuple[str, ...]]] = {}
 
     def context(self, recall: Recall, turns: Iterable[tuple[Shown, str]]) -> Context:
         """Stable parts come first. Turns stand in the order in which they were said, so the latest word comes last."""
         order_of = self.index.order_of
         in_order = sorted([(order_of(shown.id), shown.start, line) for shown, line in turns])
         recalled = (Line("turn", line) for _, _, line in in_order)
-        return Context(written([*self.briefing_lines(recall.briefing), *recalled]), recall)
+        lines = [*self.briefing_lines(recall.briefing), *recalled]
+        return Context(written([*lines, today(recall.at, self.timezone)] if lines else []), recall)
 
     def context_again(self, recall: Recall, room: int) -> Context:
         """From the log alone: less whatever has gone since, or does not fit a smaller budget."""
@@ -87,7 +111,7 @@ class BlockWriter:
 
     def stable(self, briefing: Briefing) -> Stable:
         def worded() -> Stable:
-            lines = [*self._entries("rule", briefing.rules), *self._entries("profile", briefing.profile)]
+            lines = self._entries(Briefing(briefing.rules, briefing.profile))
             memories = self.index.memories
             whole = {
                 key
@@ -95,30 +119,27 @@ class BlockWriter:
                 for key in line.sources
                 if line.text.endswith(f'"{memories[key].content.strip()}"')
             }
-            return Stable(lines, _cost_of(lines), self.sources_of(briefing.rules + briefing.profile), whole)
+            return Stable(lines, _cost_of(lines), self.sources_of(line.keys[0] for line in lines), whole)
 
         return self.knowledge.kept("stable lines", (self.index.version, briefing.rules, briefing.profile), worded)
 
-    def sources_of(self, references: Iterable[str]) -> tuple[str, ...]:
-        return tuple([source for reference in references for source in self.item(reference)[1][-LATEST_SOURCES:]])
+    def sources_of(self, references: Iterable[Reference]) -> tuple[str, ...]:
+        return tuple([source for reference in references for source in self.item(*reference)[1][-LATEST_SOURCES:]])
 
-    def cost_of(self, reference: str) -> int:
-        return line_cost(text) if (text := self.item(reference)[0]) else 0
-
-    def item(self, reference: str) -> tuple[str, tuple[str, ...]]:
+    def item(self, key: str, kind: ReferenceKind = "current") -> tuple[str, tuple[str, ...]]:
         """The line for one of a briefing's references, and the turns behind it; empty if it is gone."""
         # A memory may be hidden or edited with no change to any fact, so its line is kept for this request alone.
-        known = self._items if reference in self.index.memories else self.knowledge.lines
-        if (item := known.get(reference)) is None:
-            text, sources = self._describe(reference)
+        known = self._items if key in self.index.memories else self.knowledge.lines
+        if (item := known.get(reference := Reference(key, kind))) is None:
+            text, sources = self._describe(key, kind)
             item = (inert(f"- {text}") if text else "", sources)
             if text and len(known) < MAX_LINES:
                 known[reference] = item
         return item
 
-    def entry(self, part: Part, reference: str) -> Line:
-        text, sources = self.item(reference)
-        caveats = self.knowledge.caveats(kept, text) if (kept := self.index.memories.get(reference)) else ()
+    def entry(self, part: Part, reference: Reference) -> Line:
+        text, sources = self.item(*reference)
+        caveats = self.knowledge.caveats(kept, text) if (kept := self.index.memories.get(reference.id)) else ()
         asked = (key for source in sources[-1:] for key in self._asker(source) if '(asked "' in text)
         return self._line(part, text, reference, caveats, [*sources, *asked, *self._naming(text, sources)])
 
@@ -126,7 +147,8 @@ class BlockWriter:
         """A recalled turn, which is known by its words, since several memories may have the same."""
         memory = self.index.memories[shown.id]
         sources = [memory.id, *(memory.sources if memory.role == "summary" else ()), *self._asker(memory.id)]
-        key = digest(memory.content[shown.start : shown.stop].strip())
+        sources += [scene.id for scene in [self._scene_of(memory)[1]] if scene]
+        key = Reference(digest(memory.content[shown.start : shown.stop].strip()))
         return self._line("turn", self.turn_line(shown), key, shown.outdated, sources)
 
     def behind(self, caveat: str) -> list[str]:
@@ -137,11 +159,9 @@ class BlockWriter:
 
     def has_ended(self, line: Line) -> bool:
         """Whether a line that gave a rule or a fact as holding could no longer be written so."""
-        knowledge, key = self.knowledge, line.keys[0]
-        if key.startswith(("~", "!")):
-            return False
-        if key.startswith(answers.MARK):
-            return not self.item(key)[0]
+        knowledge, (key, kind) = self.knowledge, line.keys[0]
+        if kind != "current":
+            return kind == "answer" and not self.item(key, kind)[0]
         if rule := knowledge.rules.get(key):
             return not rule.active
         if fact := knowledge.graph.fact(key):
@@ -149,34 +169,51 @@ class BlockWriter:
         stated = (fact for source in line.sources for fact in knowledge.graph.facts_of(source))
         return not any(fact.state == "current" and self.item(fact.id)[0] == line.text for fact in stated)
 
-    def outdated_at(self, memory: MemoryRecord, row: int) -> tuple[str, ...]:
-        """The ids of what must be said beside a passage."""
-        return self.knowledge.caveats(memory, self.index.text_at(row))
-
     def turn_line(self, shown: Shown) -> str:
-        index = self.index
-        row = index.rows_of[shown.id][0]
-        memory, question, marks = (
-            index.memories[shown.id],
-            index.question_before(row),
-            self.knowledge.marks(shown.outdated),
-        )
-        return passage_line(memory, shown.start, shown.stop, self._timezone, question, shown.times, marks)
+        memory = self.index.memories[shown.id]
+        asides = [*self._frames(memory, shown.start), *([f"{shown.times} times"] if shown.times > 1 else ())]
+        marks = self._marks(memory, memory.content[shown.start : shown.stop], shown.outdated)
+        return passage_line(memory, shown.start, shown.stop, self._day(memory), asides, marks)
+
+    def _frames(self, memory: MemoryRecord, start: int) -> Iterator[str]:
+        """What a passage would be misunderstood without."""
+        is_play, scene = self._scene_of(memory)
+        if is_play:
+            yield f'in a role play that began "{excerpt(scene.content, MAX_FRAME)}"' if scene else "in a role play"
+        elif start and (reading := self.index.readings.get(memory.id)) and reading.quotes_others:
+            yield f'pasted text, in a message that began "{excerpt(memory.content, min(start, MAX_FRAME))}"'
+        if question := self.index.question_before(self.index.rows_of[memory.id][0]):
+            yield f'asked "{question[-MAX_QUESTION:]}"'
+
+    def _scene_of(self, memory: MemoryRecord) -> tuple[bool, MemoryRecord | None]:
+        """Whether a message is part of a role play; and the earlier turn that set that up, if it may be shown."""
+        reading = self.index.readings.get(memory.follows or "" if memory.role == "assistant" else memory.id)
+        if not (memory.metadata.get(ROLE_PLAY) is True or (reading and reading.in_role_play)):
+            return False, None
+        scene = reading.scene if reading else None
+        return True, self.index.memories[scene] if scene and scene != memory.id and self._may_show(scene) else None
+
+    def _marks(self, memory: MemoryRecord, text: str, caveats: tuple[str, ...]) -> str:
+        """What must be said beside a quotation. A summary's words come from several days, so it gets no dates."""
+        days = {} if memory.voice == "summary" else named_days(text, self._day(memory))
+        return " ".join([*(f"[{name}: {day}]" for name, day in days.items()), self.knowledge.marks(caveats)]).strip()
 
     def _touched(self, briefing: Briefing) -> list[Line]:
         """The briefing's lines for this request alone."""
         alerts = [briefing.alert] if briefing.alert and briefing.cautions else []
         return [
-            *(Line("caution", CAUTIONS[alert], (alert,)) for alert in alerts),
-            *self._entries("fact", briefing.facts),
+            *(Line("caution", CAUTIONS[alert], (Reference(alert),)) for alert in alerts),
+            *self._entries(Briefing(facts=briefing.facts)),
         ]
 
-    def _entries(self, part: Part, references: Iterable[str]) -> list[Line]:
-        return [self.entry(part, reference) for reference in references if self.item(reference)[0]]
+    def _entries(self, briefing: Briefing) -> list[Line]:
+        return [self.entry(part, key) for part, key in references_in(briefing) if self.item(*key)[0]]
 
-    def _line(self, part: Part, text: str, key: str, caveats: tuple[str, ...], sources: list[str]) -> Line:
+    def _line(self, part: Part, text: str, key: Reference, caveats: tuple[str, ...], sources: list[str]) -> Line:
         sources += [source for caveat in caveats for source in self.behind(caveat)]
-        return Line(part, text, (key, *(f"~{caveat}" for caveat in caveats)), tuple(dict.fromkeys(sources)))
+        return Line(
+            part, text, (key, *(Reference(caveat, "past") for caveat in caveats)), tuple(dict.fromkeys(sources))
+        )
 
     def _asker(self, memory_id: str) -> list[str]:
         """The turn whose question is shown with this bare answer."""
@@ -191,26 +228,26 @@ class BlockWriter:
                 if entity != USER_ID and name in text and not any(name in memories[key].content for key in sources):
                     yield from islice((key for key in graph.mentions(entity) if name in memories[key].content), 1)
 
-    def _describe(self, reference: str) -> tuple[str, tuple[str, ...]]:
+    def _describe(self, key: str, kind: ReferenceKind) -> tuple[str, tuple[str, ...]]:
         """The one place where a rule, a fact or an entry of the profile is worded."""
-        knowledge, key = self.knowledge, reference.lstrip("!~")
-        if reference.startswith("!"):
+        knowledge = self.knowledge
+        if kind == "correction":
             sentinel = knowledge.sentinels.get(key)
             sources = (*sentinel.wrong.cited, *(sentinel.right.cited if sentinel.right else ())) if sentinel else ()
             return (f"correction: {sentinel.sentence}" if sentinel else ""), sources
-        if reference.startswith(answers.MARK):
-            return answers.described(reference, knowledge.graph)
+        if kind == "answer":
+            return answers.described(key, knowledge.graph)
         if rule := knowledge.rules.get(key):
             return f"{self._day(self.index.memories[rule.sources[-1]])}: {rule.text}", first_and_latest(rule.sources)
         if memory := self.index.memories.get(key):
             text = knowledge.priorities.kept.get(key) or memory.content
-            excerpt = text[:MAX_KEPT] + "…" * (len(text) > MAX_KEPT)
-            marks = knowledge.marks(knowledge.caveats(memory, excerpt))
-            line = f'{self._day(memory)} {author(memory)}, to keep in mind: "{excerpt}" {marks}'
+            text = excerpt(text, MAX_KEPT)
+            marks = self._marks(memory, text, knowledge.caveats(memory, text))
+            line = f'{self._day(memory)} {author(memory)}, to keep in mind: "{text}" {marks}'
             return (line if self._may_show(key) else ""), (key,)
         if (fact := knowledge.graph.fact(key)) is None:
             return "", ()
-        if reference.startswith("~"):
+        if kind == "past":
             return f"[outdated: {fact.bare_sentence}]", fact.cited
         return self._quoted(fact)
 
@@ -220,15 +257,15 @@ class BlockWriter:
         if turn is None or not words:
             dated = f"{self._day(turn)}: " if turn else ""
             return dated + fact.bare_sentence + " (inferred)" * fact.inferred, fact.cited
-        label = [self._day(turn), *filter("user".__ne__, [author(turn)])]
+        label = [str(self._day(turn)), *filter("user".__ne__, [author(turn)])]
         if fact.subject not in (USER_ID, turn.speaker) and fact.subject.split()[-1].casefold() not in words.casefold():
             label.append(f"(of {fact.subject})")
         if question := self.index.question_before(self.index.rows_of[turn.id][0]):
             label.append(f'(asked "{question[-MAX_QUESTION:]}")')
         return f'{" ".join(label)}: "{words}"', fact.cited
 
-    def _day(self, memory: MemoryRecord) -> str:
-        return local_day(memory.created_at, memory.timezone or self._timezone).isoformat()
+    def _day(self, memory: MemoryRecord) -> date:
+        return local_day(memory.created_at, memory.timezone or self.timezone)
 
     def _may_show(self, memory_id: str) -> bool:
         memory = self.index.memories.get(memory_id)
@@ -251,6 +288,7 @@ def _under_headings(lines: Iterable[Line]) -> list[str]:
         *_section(CHANGES_HEADING, parts["change"]),
         *_section(RULES_HEADING, parts["rule"]),
         *_section(PROFILE_HEADING, parts["profile"]),
+        *parts["today"],
         *parts["caution"],
         *_section(FACTS_HEADING, parts["fact"]),
         *_section(TURNS_HEADING, parts["turn"]),

@@ -9,10 +9,10 @@ from memory_core.graph import Fact
 from memory_core.graph.reasoner import Reasoner
 from memory_core.graph.records import USER_ID
 from memory_core.language.relations import relation
-from memory_core.model import Alert, Briefing, Shown
+from memory_core.model import Alert, Briefing, Reference, Shown
 from memory_core.recall.answers import reference_to
 from memory_core.recall.block import FACTS_HEADING, PROFILE_HEADING, RULES_HEADING, BlockWriter, line_cost
-from memory_core.recall.query import Query, ends
+from memory_core.recall.query import LIKELY, Query, ends
 from memory_core.recall.ranking import Ranking
 from memory_core.signals.gaba import is_hidden
 
@@ -20,7 +20,8 @@ LEAST_SHARE = 160  # so that an allergy fits in a small budget too
 CONSIDERED = 200
 NEAR_FACTS, NEAR_A_SPEAKER = 8, 2
 MAX_SENTINELS = 3
-ROOM_PER_SURE_LINE = 400
+SURE, ROOM_PER_SURE_LINE = 0.05, 400
+WHOLE_PROFILE = 0.6  # of the room, for a request that asks what is known of the user
 
 
 def wanted_briefing(
@@ -47,11 +48,14 @@ def fitted(
     writer: BlockWriter, wanted: Briefing, alert: Alert | None, ranking: Ranking, room: int, config: RecallConfig
 ) -> Briefing:
     """No room is kept for a fact that the profile has, or whose own turn is all but sure to be shown."""
-    facts: tuple[str, ...] = ()
+    facts: tuple[Reference, ...] = ()
     if wanted.facts:
-        sure = {writer.index.id_at(row) for row in ranking.rows[: room // ROOM_PER_SURE_LINE]}
-        untold = (key for key in wanted.facts if key not in wanted.profile and sure.isdisjoint(_told_in(writer, key)))
-        facts = tuple(_fitting(writer, untold, _share(room, config.facts_share) - line_cost(FACTS_HEADING)))
+        sure = {writer.index.id_at(row) for row in ranking.rows[ranking.chances >= SURE][: room // ROOM_PER_SURE_LINE]}
+        untold = (
+            key for key in wanted.facts if key.id not in wanted.profile and sure.isdisjoint(_told_in(writer, key))
+        )
+        share = WHOLE_PROFILE if ranking.query.needs.profile >= LIKELY else config.facts_share
+        facts = tuple(_fitting(writer, untold, _share(room, share) - line_cost(FACTS_HEADING)))
     for cautions in (True, False):
         if writer.briefing_cost(fuller := Briefing(wanted.rules, wanted.profile, facts, alert, cautions)) <= room:
             return fuller
@@ -68,7 +72,7 @@ def trimmed(writer: BlockWriter, briefing: Briefing, shown: tuple[Shown, ...], d
     """Drops the facts whose own turn the model has anyway, and a caution that has nothing to caution about."""
     sizes = {line.id: line.stop - line.start for line in shown} if briefing.facts else {}
 
-    def is_told(reference: str) -> bool:
+    def is_told(reference: Reference) -> bool:
         texts = ((turn, writer.index.memories[turn].content) for turn in _told_in(writer, reference))
         return any(sizes.get(turn) == len(text) or dialogue.holds(text) for turn, text in texts)
 
@@ -78,17 +82,17 @@ def trimmed(writer: BlockWriter, briefing: Briefing, shown: tuple[Shown, ...], d
     return Briefing(briefing.rules, briefing.profile, facts, briefing.alert, cautions, sources)
 
 
-def _told_in(writer: BlockWriter, reference: str) -> tuple[str, ...]:
+def _told_in(writer: BlockWriter, reference: Reference) -> tuple[str, ...]:
     """The turns that state this fact in so many words."""
-    fact = writer.knowledge.graph.stated(reference)
+    fact = writer.knowledge.graph.stated(reference.id) if reference.kind == "current" else None
     return () if fact is None or fact.confirmed else fact.cited
 
 
 def _rules(writer: BlockWriter, room: int, config: RecallConfig) -> tuple[str, ...]:
     """Where not all fit, the newest; in the order in which they were made."""
-    active = [rule.id for rule in writer.knowledge.rules.latest_active(CONSIDERED)]
+    active = [Reference(rule.id) for rule in writer.knowledge.rules.latest_active(CONSIDERED)]
     chosen = _fitting(writer, active, _share(room, config.rules_share) - line_cost(RULES_HEADING))
-    return tuple(reversed(chosen))
+    return tuple(rule.id for rule in reversed(chosen))
 
 
 def _profile(writer: BlockWriter, room: int, config: RecallConfig) -> tuple[str, ...]:
@@ -110,21 +114,21 @@ def _profile(writer: BlockWriter, room: int, config: RecallConfig) -> tuple[str,
     vital, other = (
         [f.id for f in facts if f.priority and bool(relation(f.predicate).group) == is_tie] for is_tie in (False, True)
     )
-    chosen = _fitting(writer, [*vital, *in_force, *other], share)
+    chosen = _fitting(writer, map(Reference, [*vital, *in_force, *other]), share)
     left = min(
-        share - sum(map(line_cost, {writer.item(key)[0] for key in chosen})), round(room * config.profile_share / 3)
+        share - sum(map(line_cost, {writer.item(*key)[0] for key in chosen})), round(room * config.profile_share / 3)
     )
-    return (
-        *chosen,
-        *_fitting(writer, (fact.id for fact in facts if not fact.priority and relation(fact.predicate).one), left),
-    )
+    lesser = (Reference(fact.id) for fact in facts if not fact.priority and relation(fact.predicate).one)
+    return tuple(key.id for key in [*chosen, *_fitting(writer, lesser, left)])
 
 
-def _facts(writer: BlockWriter, query: Query, last_reply: str, reasoner: Reasoner | None) -> tuple[str, ...]:
+def _facts(writer: BlockWriter, query: Query, last_reply: str, reasoner: Reasoner | None) -> tuple[Reference, ...]:
     """The right value for any wrong one that was just mentioned, the graph's answer, then the facts nearby."""
     knowledge = writer.knowledge
+    if query.needs.profile >= LIKELY:
+        return tuple(Reference(fact.id) for fact in knowledge.profile(CONSIDERED))
     tripped = (sentinel for text in (query.text, last_reply) for sentinel in knowledge.sentinels.tripped_by(text))
-    corrections = (f"!{sentinel.wrong.id}" for sentinel in tripped if sentinel.was_corrected)
+    corrections = (Reference(sentinel.wrong.id, "correction") for sentinel in tripped if sentinel.was_corrected)
     # All that a speaker has said is near that speaker's name, so there only the nearest tells anything.
     facts = knowledge.graph.facts_near(query.text, NEAR_A_SPEAKER if query.speakers else NEAR_FACTS)
     near = map(_reference, (fact for fact in facts if _earns_a_line(fact) and not _is_left_to_ranking(fact, writer)))
@@ -144,20 +148,20 @@ def _is_left_to_ranking(fact: Fact, writer: BlockWriter) -> bool:
     return is_one_of_many and bool(writer.knowledge.quote(fact)[1])
 
 
-def _reference(fact: Fact) -> str:
-    return fact.id if fact.state == "current" else f"~{fact.id}"
+def _reference(fact: Fact) -> Reference:
+    return Reference(fact.id, "current" if fact.state == "current" else "past")
 
 
 def _share(room: int, share: float) -> int:
     return round(max(room * share, min(LEAST_SHARE, room / 2))) if share else 0
 
 
-def _fitting(writer: BlockWriter, references: Iterable[str], room: int) -> list[str]:
+def _fitting(writer: BlockWriter, references: Iterable[Reference], room: int) -> list[Reference]:
     """Facts that one sentence tells share its line, and its cost."""
     chosen, paid = [], {""}
     for reference in references:
-        text = writer.item(reference)[0]
-        if text and (size := 0 if text in paid else writer.cost_of(reference)) <= room:
+        text = writer.item(*reference)[0]
+        if text and (size := 0 if text in paid else line_cost(text)) <= room:
             chosen.append(reference)
             paid.add(text)
             room -= size

@@ -1,149 +1,112 @@
-"""Gathers the rows worth scoring, and decides which of them bear on the request at all."""
+"""Gathers the rows worth scoring for a request."""
 
-from collections.abc import Iterable, Mapping
-from datetime import datetime
-from itertools import repeat
-from typing import NamedTuple, Self
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 import numpy as np
 
 from memory_core.config import RecallConfig
 from memory_core.graph.nearby import SECOND_HOP
-from memory_core.index import UserIndex
-from memory_core.recall.population import Mask, Population, Rows
-from memory_core.recall.query import Query
-from memory_core.recall.relevance import Relevance, Values, distinct_rows, top
+from memory_core.recall.matching import Matcher, Rows
+from memory_core.recall.query import LIKELY, has_a_subject
 from memory_core.signals.knowledge import Knowledge
 
 NO_ROWS: Rows = np.zeros(0, np.intp)
-EARLIER_REQUESTS = 6
+SEEDS, CLUSTER_SEEDS = 5, 2  # the best matches, from which links and clusters are followed
+WITH_NEIGHBOURS = 20  # and those that bring the messages around them
 MAX_OF_A_TIME = 600
-SEEDS = 5  # the best matches, from which links are followed
-CLUSTER_SEEDS = 2
-TELLING_SHARE = 0.4  # of the query's wording, which shows that a row bears on it whatever the vectors say
-DIRECT_SHARE = 0.6
-KEYWORDS_ALONE = 0.15  # enough where there is no vector to go by
-OF_A_SPEAKER = 0.8  # a request that names one is surely about the record, so this share of each cosine is enough
-
-
-class Leads(NamedTuple):
-    """What the words of a request lead to, which can be found while its vector is still on the way."""
-
-    relevance: Relevance
-    by_graph: dict[str, float]
-    by_time: Rows
-
-    @classmethod
-    def of(cls, index: UserIndex, knowledge: Knowledge, query: Query, population: Population) -> Self:
-        relevance, related = Relevance(index, query, population), knowledge.graph.related_turns(query.text)
-        by_time = NO_ROWS
-        if query.periods:
-            said, about = relevance.in_time(rows := np.flatnonzero(population.allowed))
-            by_time = top(rows, np.maximum(said * (said > 0.3), about), MAX_OF_A_TIME)
-        return cls(relevance, {key: weight for key, weight in related.items() if weight >= SECOND_HOP}, by_time)
+MAX_OF_A_REPLY = 12  # passages that come along for the sake of their question
+LAST_CONVERSATIONS = 5  # among which one with a subject is looked for
+LAST_ROWS, FADING = 40, 0.98  # of that one; each row further from its end counts for this much less
 
 
 class Candidates:
-    """`rows` come from vectors, keywords, times, feedback, the graph, links, clusters and the best ones' neighbours."""
+    """`rows` come from vectors, keywords, times, feedback, the graph, links, clusters and the best ones' neighbours.
 
-    def __init__(
-        self, index: UserIndex, knowledge: Knowledge, query: Query, leads: Leads, config: RecallConfig
-    ) -> None:
-        self.index = index
-        self.knowledge = knowledge
-        self.query = query
-        self.config = config
-        self.relevance = relevance = leads.relevance
-        self.by_graph, allowed = leads.by_graph, relevance.allowed
-        self.usefulness, proven = index.evidence.usefulness(query.vector, config.like_question)
+    The other attributes say, by row or by memory, what each of those sources holds of them.
+    """
 
-        matches = relevance.match(query.vector)
-        asks = relevance.is_request[matches]
-        overall = relevance.overall[matches]
-        matching = distinct_rows(
-            top(matches, overall * ~asks, config.candidates),
-            top(matches, overall * asks, EARLIER_REQUESTS),
-            relevance.best_worded,
-            self._preferences(matches),
-            self._of_named_times(leads.by_time),
-        )
-        helpful = self._rows_of({*proven, *self.by_graph})
-        lenience = OF_A_SPEAKER if query.speakers else 1
-        anchors = matching[self._matches(matching, config.bears_on * lenience, TELLING_SHARE)]
-        if len(helpful):
-            anchors = distinct_rows(anchors, helpful[allowed[helpful]])
-        best_anchors = anchors[(-relevance.overall[anchors]).argsort()[:SEEDS]].tolist()
-        seeds = [index.id_at(row) for row in best_anchors]
-        self.linked = self._follow_links(seeds, allowed)
-        self.clustered = knowledge.clusters.loaded_by(seeds[:CLUSTER_SEEDS])
-        vouched_for = np.concatenate([helpful, self._rows_of([*self.linked, *self.clustered])])
-        near_anchors = np.concatenate(self.neighbours(anchors))
+    def __init__(self, matcher: Matcher, knowledge: Knowledge, config: RecallConfig) -> None:
+        self.matcher, self.knowledge, self.config = matcher, knowledge, config
+        index, query = self._index, self._query = matcher.index, matcher.query
+        self.usefulness, proven = index.evidence.usefulness(query.vector, matcher.cosine_at(config.like_question))
+        self.by_graph = {
+            key: near for key, near in knowledge.graph.related_turns(query.text).items() if near >= SECOND_HOP
+        }
+        self.overview = self._of_the_user() if query.needs.profile >= LIKELY else self._of_the_last_conversation()
 
-        rows = distinct_rows(matching, vouched_for, near_anchors) if len(anchors) else anchors
-        rows = rows[allowed[rows]]
-        relevance.resolve(np.concatenate([rows, *self.neighbours(rows)]))
-        is_near, is_vouched_for = np.zeros((2, len(allowed)), np.bool_)
-        is_near[near_anchors] = is_vouched_for[vouched_for] = True
-        wanted = self._matches(rows, config.related * lenience, 1e-6) | is_near[rows]
-        if np.count_nonzero(faded := index.columns.faded[rows]):
-            wanted = np.where(faded, self.answer_directly(rows), wanted)
-        wanted |= is_vouched_for[rows]
-        self.rows: Rows = rows[wanted]
-        self.is_request, self.tells = (asks := relevance.is_request[self.rows]), ~asks
-        self.around = self.neighbours(self.rows)
-        self.ids = [index.id_at(row) for row in self.rows.tolist()]
+        best = self._best_of(self._pool())
+        seeds = list(dict.fromkeys(map(index.id_at, best[:SEEDS][matcher.bears_on(best[:SEEDS])].tolist())))
+        self.linked, self.clustered = self._follow_links(seeds), knowledge.clusters.loaded_by(seeds[:CLUSTER_SEEDS])
+        vouched_for = self._rows_of({*proven, *self.by_graph, *self.linked, *self.clustered})
+        rows = np.unique(np.concatenate([best, vouched_for, self._around(best), np.array([*self.overview], np.intp)]))
+        self.rows: Rows = rows[matcher.allowed[rows]]
+        self.ids = [index.rows_of.ids[number] for number in index.columns.memory[self.rows].tolist()]
 
-    def neighbours(self, rows: Rows) -> list[Rows]:
-        """The rows one before, one after, two before and two after."""
-        before, after = self.index.columns.before, self.index.columns.after
-        one_before, one_after = before[rows], after[rows]
-        return [one_before, one_after, before[one_before], after[one_after]]
+    def _pool(self) -> Rows:
+        """Every row that may match."""
+        matcher, columns, count = self.matcher, self._index.columns, 2 * self.config.candidates
+        is_reply = columns.by_assistant[worded := matcher.worded]
+        found = [_top(rows, matcher.bm25[rows], count) for rows in (worded[is_reply], worded[~is_reply])]
+        if self._query.periods:
+            closeness = matcher.time(matcher.embedded)
+            found.append(_top(matcher.embedded[closeness > 0.3], closeness[closeness > 0.3], MAX_OF_A_TIME))
+        return np.unique(np.concatenate([self._index.vectors.shortlist(self._query.vector, matcher.allowed), *found]))
 
-    def spread(self, by_memory: Mapping[str, float], only: Mask | None = None) -> Values | float:
-        """A value per memory, laid out over the candidate rows."""
-        if not by_memory:
-            return 0
-        values = np.fromiter(map(by_memory.get, self.ids, repeat(0.0)), np.float32, len(self.ids))
-        return values if only is None else values * only
+    def _best_of(self, rows: Rows) -> Rows:
+        """Best first, by what each row shows by itself."""
+        weights = vars(self.config.weights)
+        total = sum(weights[name] * values for name, values in self.matcher.features(rows).items())
+        return rows[np.argsort(-total)[: self.config.candidates]]
 
-    def answer_directly(self, rows: Rows) -> Mask:
-        return self._matches(rows, self.config.direct_question, DIRECT_SHARE)
+    def _around(self, best: Rows) -> Rows:
+        """The first row of each message near the very best; or the first few, where replies are wanted."""
+        entries = self._index.rows_of.table[np.unique(self.matcher.neighbours(best[:WITH_NEIGHBOURS]))]
+        steps = np.arange(MAX_OF_A_REPLY if self.matcher.wants_replies > 0.3 else 1)
+        rows: Rows = (entries["first_row"][:, None] + steps)[steps < entries["row_count"][:, None]]
+        return rows
 
-    def _matches(self, rows: Rows, cosine: float, share: float) -> Mask:
-        relevance, columns = self.relevance, self.index.columns
-        closest, wording = relevance.cosine[rows], relevance.share_of_query(rows)
-        is_bare = columns.is_bare_answer[rows]
-        if np.count_nonzero(is_bare):  # such a row has no words of its own, and matches as its question does
-            asked = np.where(is_bare, columns.before[rows], rows)
-            closest = np.maximum(closest, relevance.cosine[asked])
-            wording = np.maximum(wording, relevance.share_of_query(asked))
-        found: Mask = (closest >= cosine) | (wording >= share)
-        if share > KEYWORDS_ALONE:
-            found |= (wording >= KEYWORDS_ALONE) & ~relevance.has_vector(rows)
-        # A request for tonight's dinner names a time too, but not all that was said today bears on it.
-        if self.query.periods and self.query.asks_of_record:
-            said, about = relevance.in_time(rows)
-            found |= (said == 1) | (about == 1)
-        return found
-
-    def _preferences(self, matches: Rows) -> Rows:
-        """A request for advice resembles the preference that it needs less than it does much small talk."""
-        if not self.query.wants_advice:
-            return NO_ROWS
-        stated = matches[self.index.columns.preference[matches] > 0]
-        return top(stated, self.relevance.meaning[stated], self.config.candidates // 2)
-
-    def _of_named_times(self, rows: Rows) -> Rows:
-        if not len(rows):
-            return NO_ROWS
-        self.relevance.resolve(rows)
-        return top(
-            rows,
-            1 + self.relevance.overall[rows] + 5 * np.maximum(*self.relevance.in_time(rows)),
-            self.config.candidates,
+    def _rows_of(self, memory_ids: Iterable[str]) -> Rows:
+        """The best-worded row of each memory."""
+        spans, bm25 = map(self._index.rows_of.__getitem__, memory_ids), self.matcher.bm25
+        return np.array(
+            [rows[bm25[rows.start : rows.stop].argmax() if len(rows) > 1 else 0] for rows in spans], np.intp
         )
 
-    def _follow_links(self, seeds: list[str], allowed: Mask) -> dict[str, float]:
+    def _of_the_user(self) -> dict[int, float]:
+        """What says most of who the user is, each row with how much."""
+        columns, rows = self._index.columns, np.flatnonzero(self.matcher.allowed)
+        rows = rows[~(columns.by_assistant[rows] | columns.is_summary[rows] | columns.only_asks[rows])]
+        worth = (np.maximum(columns.personal[rows], columns.preference[rows]) + columns.importance[rows] + 2) / 4
+        best = np.argsort(-worth, kind="stable")[: self.config.candidates]
+        return dict(zip(rows[best].tolist(), worth[best].tolist(), strict=True))
+
+    def _of_the_last_conversation(self) -> dict[int, float]:
+        """Its opening, which says what it was about, and then from its end back. Long messages' middles come last."""
+        if self._query.needs.resume < LIKELY:
+            return {}
+        columns = self._index.columns
+        rows = next(filter(self._has_a_subject, islice(self._conversations(), LAST_CONVERSATIONS)), NO_ROWS)
+        is_inner = (columns.start[rows] > 0) & (columns.memory[rows] == np.append(columns.memory[rows[1:]], 0))
+        in_order = dict.fromkeys(np.concatenate([rows[:1], rows[~is_inner][::-1], rows[is_inner][::-1]]).tolist())
+        return {row: FADING**place for place, row in enumerate(islice(in_order, LAST_ROWS))}
+
+    def _conversations(self) -> Iterator[Rows]:
+        """The rows of each, with the latest conversation first."""
+        columns, rows = self._index.columns, np.flatnonzero(self.matcher.allowed)
+        rows = rows[columns.conversation[rows] > 0]
+        while len(rows):
+            latest = rows[::-1][columns.said_at[rows[::-1]].argmax()]
+            is_its = columns.conversation[rows] == columns.conversation[latest]
+            yield rows[is_its]
+            rows = rows[~is_its]
+
+    def _has_a_subject(self, rows: Rows) -> bool:
+        """To have asked "where were we?" is not where the user left off."""
+        said = map(self._index.text_at, rows[~self._index.columns.by_assistant[rows]].tolist())
+        return any(map(has_a_subject, said))
+
+    def _follow_links(self, seeds: list[str]) -> dict[str, float]:
         """Memories a few strong links away from the best matches, each with the strength of its path."""
         frontier = dict.fromkeys(seeds, 1.0)
         reached: dict[str, float] = {}
@@ -151,24 +114,21 @@ class Candidates:
         for _ in range(self.config.link_steps):
             steps, frontier = frontier, {}
             for memory_id, carried in steps.items():
-                for other, strength in self._strong_links(memory_id, self.query.now):
-                    may_show = allowed[self.index.rows_of[other][0]] and came_from.get(memory_id) != other
+                for other, strength in self._strong_links(memory_id):
+                    may_show = self.matcher.allowed[self._index.rows_of[other][0]] and came_from.get(memory_id) != other
                     if may_show and carried * strength > reached.get(other, 0):
                         reached[other] = frontier[other] = carried * strength
                         came_from[other] = memory_id
         return reached
 
-    def _strong_links(self, memory_id: str, now: datetime) -> Iterable[tuple[str, float]]:
-        for other, link in self.index.evidence.links.get(memory_id, {}).items():
+    def _strong_links(self, memory_id: str) -> Iterable[tuple[str, float]]:
+        for other, link in self._index.evidence.links.get(memory_id, {}).items():
             if link.helped:
-                strength = link.strength(now, self.config.link_half_life_days) * (1 - link.uncertainty / 2)
+                strength = link.strength(self._query.now, self.config.link_half_life_days) * (1 - link.uncertainty / 2)
                 if strength >= self.config.strong_link:
                     yield other, strength
 
-    def _rows_of(self, memory_ids: Iterable[str]) -> Rows:
-        """The best-matching row of each memory."""
-        overall = self.relevance.overall
-        spans = map(self.index.rows_of.__getitem__, memory_ids)
-        return np.array(
-            [rows[int(overall[rows.start : rows.stop].argmax()) if len(rows) > 1 else 0] for rows in spans], np.intp
-        )
+
+def _top(rows: Rows, values: np.ndarray, count: int) -> Rows:
+    """The rows with the highest values, in no order."""
+    return rows[values.argpartition(-count)[-count:]] if len(rows) > count else rows

@@ -1,158 +1,119 @@
-"""The features on which candidates are scored. Each has the name of its weight in `config.Weights`."""
+"""What the candidates gain from each other, and from what is known of them. `config.Weights` has each one's weight."""
 
-from functools import partial
+from collections.abc import Mapping
+from itertools import repeat
+from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from memory_core.index.rows import code_of
 from memory_core.recall.candidates import Candidates
-from memory_core.recall.relevance import REQUEST_DISCOUNT, Values
+from memory_core.recall.matching import Mask, Values
 
+Features: TypeAlias = dict[str, NDArray[Any] | float]  # one that says nothing of this request is a plain 0
+
+OF_AN_ANSWER = 2  # a question's match counts this much more for its answer than for any other neighbour
+BEST, SOFTNESS = 48, 1.1  # so many of a first pass have a say in the second, shared this evenly
+RESTATES = 0.3  # from this likeness, a row is about the same thing as another
 SECONDS_PER_DAY = 86_400
-OPENING_TURNS = 2  # people lead with their news
 MAX_USES = 10
-PREFERENCE_BY_MEANING = 0.7
-PREFERENCE_SLOPE = 0.15
-SCATTERED = 0.5  # where several answers are wanted, the talk around a match counts for so much less
-FIRST_PASS_SOFTNESS = 1.5  # how evenly the best of the first pass share their say
-
-_DISCOUNTS = np.array([1, REQUEST_DISCOUNT], np.float32)  # for False and for True
 
 
-def features(found: Candidates, conversation_id: str | None) -> dict[str, ArrayLike]:
-    inherits = _inherits(found)
-    return (
-        _match(found, inherits)
-        | _context(found, inherits, conversation_id)
-        | _who_and_when(found)
-        | _standing(found)
-        | _known(found)
-    )
+def first_look(found: Candidates, conversation_id: str | None) -> Features:
+    own = found.matcher.features(found.rows)
+    return {**own, **_context(found, own), **_standing(found, conversation_id), **_known(found)}
 
 
-def likeness_to_the_best(found: Candidates, parts: Values) -> ArrayLike:
-    """A request for advice seldom has the words of what it needs, but its best matches show the subject."""
-    if not found.query.wants_advice or len(found.rows) < 2:
-        return 0
-    odds = parts.sum(axis=0)
-    say = np.exp((odds - odds.max()) / FIRST_PASS_SOFTNESS)
-    say /= say.sum()
-    peculiar = found.relevance.peculiarities(found.rows)
-    # Less each row's likeness to itself, or the first pass would only be told its own opinion.
-    likeness: Values = np.vecdot(peculiar, np.einsum("i,ij->j", say, peculiar)) - say * np.vecdot(peculiar, peculiar)
-    return likeness
-
-
-def _match(found: Candidates, inherits: Values | float) -> dict[str, ArrayLike]:
-    rows, relevance, columns = found.rows, found.relevance, found.index.columns
-    before, after, two_before, _ = found.around
-    asked = np.where(columns.is_bare_answer[rows], before, rows)
-    discount = _DISCOUNTS.take(found.is_request)
-    meaning = np.maximum(relevance.meaning[rows], relevance.meaning[asked] * inherits) * discount
-    own, around = relevance.coverage(rows, [before, after, two_before])
-    # A request for advice seldom has the words of the preference that it needs, so there meaning must decide.
-    by_words, preference = discount, 0
-    if found.query.wants_advice:
-        stated = columns.preference[rows] * found.query.wants_advice
-        by_words = discount * (1 - PREFERENCE_BY_MEANING * stated)
-        preference = stated * (1 + np.maximum(meaning, 0) * PREFERENCE_SLOPE)
-    nearby = (own + (around - own) * inherits) * by_words
+def second_look(found: Candidates, total: Values) -> Features:
+    """What the best of the first look tell of the others."""
+    rows, columns, needs = found.rows, found.matcher.index.columns, found.matcher.query.needs
+    best = np.argsort(-total)[:BEST]
+    if len(best := best[columns.embedded[rows[best]] & ~found.matcher.only_asks(rows[best])]) == 0:
+        return {}
+    peculiar = found.matcher.peculiarities(rows)
+    likeness = peculiar @ peculiar[best].T
+    likeness[best, np.arange(len(best))] = 0
+    say = np.exp((total[best] - total[best[0]]) / SOFTNESS)
+    is_later = (rows[:, None] > rows[best]) & ~columns.by_assistant[rows[best]]
+    # A figure that is revised is often told in other words than the first time, and so than the request.
+    may_revise = (columns.said_at[rows] > columns.said_at[rows[best[0]]]) & columns.has_figure[rows]
+    revises = likeness[:, 0] * (may_revise & columns.has_figure[rows[best[0]]]) * needs.lookup
     return {
-        "meaning": meaning,
-        "keywords": relevance.keywords[rows] * by_words,
-        "coverage": own * by_words,
-        "nearby_words": nearby * SCATTERED if found.query.asks_for_several else nearby,
-        "preference": preference,
+        # Where advice or many things are wanted, the request seldom has their words, but its best matches do.
+        "like_the_best": likeness @ (say / say.sum()) * max(needs.advice, needs.many, needs.thread),
+        "revision": np.maximum(revises, 0),
+        "repetition": np.maximum((likeness * is_later).max(axis=1) - RESTATES, 0)
+        * max(needs.many, needs.thread)
+        * (revises < RESTATES),
     }
 
 
-def _inherits(found: Candidates) -> Values | float:
-    """The reply to a like question resembles this one through no merit of its own, unless a reply is what is sought."""
-    return 1 if found.query.asks_of_assistant else _DISCOUNTS.take(found.index.columns.by_assistant[found.rows])
+def _context(found: Candidates, own: Mapping[str, Values]) -> Features:
+    """What a row inherits from the talk around it.
 
-
-def _context(found: Candidates, inherits: Values | float, conversation_id: str | None) -> dict[str, ArrayLike]:
-    """What a turn inherits from the talk around it."""
-    rows, columns = found.rows, found.index.columns
-    overall, conversation = found.relevance.overall, columns.conversation[rows]
-    before, after, two_before, two_after = found.around
-    in_dialogue = np.logical_or(before, after) & found.tells
+    Between people one thing is told over several turns. A message to an assistant stands by itself, unless it answers
+    or goes on from the last.
+    """
+    matcher, rows = found.matcher, found.rows
+    columns, needs = matcher.index.columns, matcher.query.needs
+    is_own, tells = ~columns.by_assistant[rows], ~matcher.only_asks(rows)
+    match = np.maximum(own["meaning"] + own["keywords"] / 2, 0)
+    around = _peaks(columns.memory[rows], match, len(matcher.index.rows_of.table))[matcher.neighbours(rows)]
+    conversation = _peaks(columns.conversation[rows], match * is_own, len(matcher.index.conversations))
+    conversation[0] = 0  # notes are in none
+    inherited = around.sum(axis=0) * (columns.speaker[rows] != 0) + around[2] * columns.goes_on[rows]
+    inherited += OF_AN_ANSWER * around[0] * columns.answers[rows]
     return {
-        "answer": overall[before] * columns.answers[rows] * inherits,
-        "thread": (overall[two_before] + overall[two_after]) * found.tells,
-        "conversation": 0
-        if found.query.asks_for_several
-        else _peaks(conversation, overall[rows] * found.tells) * in_dialogue,
-        "same_conversation": conversation == found.index.conversations.get(code_of(conversation_id), -1)
-        if conversation_id
-        else 0,
-        "opening": (columns.depth[rows] < OPENING_TURNS) & in_dialogue & ~columns.by_assistant[rows],
+        "thread": inherited * (is_own & tells),
+        "conversation": conversation[columns.conversation[rows]] * tells * (1 - max(needs.many, needs.thread)),
+        "overview": np.array([*map(found.overview.get, rows.tolist(), repeat(0.0))]) if found.overview else 0,
     }
 
 
-def _peaks(groups: NDArray[np.int32], values: Values) -> Values:
-    """For each value, the highest of its group."""
-    peaks = np.zeros(groups.max(initial=0) + 1, np.float32)
+def _peaks(groups: np.ndarray, values: Values, count: int) -> Values:
+    """The highest value of each group."""
+    peaks = np.zeros(count, np.float32)
     np.maximum.at(peaks, groups, values)
-    return peaks[groups]
+    return peaks
 
 
-def _who_and_when(found: Candidates) -> dict[str, ArrayLike]:
-    rows, index, query = found.rows, found.index, found.query
-    speaker: ArrayLike = 0
-    if query.speakers:  # of several people named, the first is most often the one asked about
-        is_theirs = np.isin(index.columns.speaker[rows], [code_of(name) for name in query.speakers[0]])
-        speaker = is_theirs * (1 if len(query.speakers) == 1 else 0.5)
-    said_then, about_then = found.relevance.in_time(rows) if query.periods else (0, 0)
-    dated = index.columns.about_first[rows] > 0
-    return {
-        "speaker": speaker,
-        "said_then": said_then * (1 if query.asks_of_record or query.speakers else 0.15),
-        "about_then": about_then,
-        "dated": dated,
-        "tells_when": dated if query.asks_when else 0,
-    }
-
-
-def _standing(found: Candidates) -> dict[str, ArrayLike]:
+def _standing(found: Candidates, conversation_id: str | None) -> Features:
     """What a memory brings whatever the words of the request."""
-    rows, index, query, columns = found.rows, found.index, found.query, found.index.columns
-    age_days = np.maximum(query.now.timestamp() - columns.said_at[rows], 0) / SECONDS_PER_DAY
+    rows, index, columns = found.rows, found.matcher.index, found.matcher.index.columns
+    age_days = np.maximum(found.matcher.query.now.timestamp() - columns.said_at[rows], 0) / SECONDS_PER_DAY
     trust: Values | float = 0
     for agent, earned in index.evidence.trust().items():
         trust = trust + np.float32(earned) * (columns.shared[rows] & (columns.agent[rows] == code_of(agent)))
-    particulars, asking = columns.particulars[rows], columns.asking[rows]
+    conversation = index.conversations.get(code_of(conversation_id))
     return {
-        "news": columns.news[rows] * (1 - asking),
-        "particulars": particulars,
-        "names": particulars if query.asks_for_a_name else 0,
-        "event": columns.tells_event[rows],
-        "asking": 0 if query.asks_of_requests else asking,
-        "second_hand": 2 * columns.is_summary[rows] + (0 if query.asks_of_assistant else columns.by_assistant[rows]),
+        "same_conversation": columns.conversation[rows] == conversation if conversation else 0,
         "importance": columns.importance[rows],
         "recency": 0.5 ** (age_days / found.config.recency_half_life_days),
         "use": np.minimum(columns.uses[rows], MAX_USES) / MAX_USES,
-        "usefulness": found.spread(found.usefulness),
-        "link": found.spread(found.linked),
+        "usefulness": _spread(found, found.usefulness),
+        "link": _spread(found, found.linked),
         "trust": trust,
     }
 
 
-def _known(found: Candidates) -> dict[str, ArrayLike]:
+def _known(found: Candidates) -> Features:
     """What the graph and the signals say."""
-    knowledge, query = found.knowledge, found.query
-    telling = partial(found.spread, only=found.tells)
+    knowledge, query = found.knowledge, found.matcher.query
+    tells = ~found.matcher.index.columns.only_asks[found.rows]
+    outdated = filter(knowledge.graph.outdated, knowledge.maybe_outdated.intersection(found.ids))
     return {
-        "graph": found.spread(found.by_graph),
-        "cluster": telling(found.clustered),
-        "activation": telling(knowledge.entities.activation_of_turns(found.ids, query.now)),
-        "stored_activation": telling(knowledge.activations),
-        "praise": found.spread(knowledge.priorities.praised),
-        "outdated": 0 if query.asks_of_record else found.spread(_outdated(found)),
+        "graph": _spread(found, found.by_graph),
+        "cluster": _spread(found, found.clustered, tells),
+        "activation": _spread(found, knowledge.entities.activation_of_turns(found.ids, query.now), tells),
+        "stored_activation": _spread(found, knowledge.activations, tells),
+        "praise": _spread(found, knowledge.priorities.praised),
+        "outdated": _spread(found, dict.fromkeys(outdated, 1 - query.needs.lookup / 2)),
     }
 
 
-def _outdated(found: Candidates) -> dict[str, float]:
-    suspects = found.knowledge.maybe_outdated.intersection(found.ids)
-    return dict.fromkeys(filter(found.knowledge.graph.outdated, suspects), 1.0)
+def _spread(found: Candidates, by_memory: Mapping[str, float], only: Mask | bool = True) -> Values | float:
+    """A value per memory, laid out over the rows."""
+    if not by_memory:
+        return 0
+    return np.fromiter(map(by_memory.get, found.ids, repeat(0.0)), np.float32, len(found.ids)) * only

@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from memory_core.index.lines import inert
 from memory_core.language.text import cost
-from memory_core.model import Recall, digest
-from memory_core.recall import answers
-from memory_core.recall.block import FRAME_COST, BlockWriter, line_cost, written
+from memory_core.model import Recall, Reference, digest
+from memory_core.recall.block import FRAME_COST, BlockWriter, line_cost, today, written
+from memory_core.recall.lines import excerpt, inert
 from memory_core.recall.prompt import Prompt
 from memory_core.store.prompts import Line
 
@@ -21,7 +20,7 @@ class Growth:
     def __init__(self, prompt: Prompt, writer: BlockWriter, room: int, cap: int) -> None:
         self._prompt, self._writer, self._room = prompt, writer, room
         self._left = cap - sum(cost(written(block.lines)) for block in prompt.blocks) - FRAME_COST
-        self._told: dict[str, Line] = {}  # what is in view and has not been taken back, by key
+        self._told: dict[Reference, Line] = {}  # what is in view and has not been taken back, by key
         for line in prompt.lines:
             self._note(line)
 
@@ -36,6 +35,8 @@ class Growth:
         lines = _within([*essential, *further], min(self._room, self._left), at_least=len(essential))
         if recall.briefing.alert == "topic shift" and all(line.part == "caution" for line in lines):
             lines = []
+        if lines or self._prompt.lines:  # a conversation is told the date with its first block, and when it changes
+            lines += self._new([today(recall.at, writer.timezone)])
         as_said = {line: (writer.index.order_of(at.id), at.start) for line, at in zip(turns, recall.shown, strict=True)}
         in_order = [
             *(line for line in lines if line.part != "turn"),
@@ -55,7 +56,7 @@ class Growth:
         changes = self._new(list(self._changes({line.text for line in briefed})))
         # The model has what the user said in this very conversation, unless that must be set against an earlier line.
         stable = [line for line in briefed if line.part in ("rule", "profile") and (changes or not self._is_held(line))]
-        asked = [line for line in facts if line.keys[0].startswith((answers.MARK, "!"))]
+        asked = [line for line in facts if line.keys[0].kind in ("answer", "correction")]
         essential = self._new([*stable, *self._successors(changes), *asked, *(turns[place] for place in direct)])
         cautions = [line for line in briefed if line.part == "caution"]
         return _within([*changes, *essential], self._room), self._new([*facts, *cautions, *turns])
@@ -63,7 +64,7 @@ class Growth:
     def _note(self, line: Line) -> None:
         for key in line.keys:
             self._told[key] = line
-            self._told.pop(key.removeprefix("~") if key.startswith("~") else f"~{key}", None)
+            self._told.pop(Reference(key.id, "current" if key.kind == "past" else "past"), None)
 
     def _standing(self) -> list[Line]:
         return [line for key, line in self._told.items() if key == line.keys[0]]
@@ -82,30 +83,31 @@ class Growth:
         """A word on each line in view that no longer holds as it stands."""
         writer = self._writer
         for line in self._standing():
-            key, text = line.keys[0], line.text.removeprefix("- ")
+            key, text = line.keys[0].id, line.text.removeprefix("- ")
             if line.part == "turn" or key in writer.index.memories:
-                memory, label = writer.index.memories.get(line.sources[0]), text[:LABEL] + "…" * (len(text) > LABEL)
+                memory, label = writer.index.memories.get(line.sources[0]), excerpt(text, LABEL)
                 for caveat in writer.knowledge.caveats(memory, text) if memory else ():
-                    if f"~{caveat}" not in line.keys:
+                    if (past := Reference(caveat, "past")) not in line.keys:
                         said = inert(f"- {label} {writer.knowledge.marks([caveat])}")
-                        yield Line("change", said, (f"~{caveat}",), (*line.sources, *writer.behind(caveat)))
+                        yield Line("change", said, (past,), (*line.sources, *writer.behind(caveat)))
             elif line.part in ("rule", "profile", "fact") and line.text not in briefed and writer.has_ended(line):
-                yield Line("change", f"- [outdated: {text}]", (f"~{key}",), line.sources)
+                yield Line("change", f"- [outdated: {text}]", (Reference(key, "past"),), line.sources)
 
     def _successors(self, changes: Iterable[Line]) -> Iterator[Line]:
         graph = self._writer.knowledge.graph
-        for old in filter(None, (graph.stated(change.keys[0].removeprefix("~")) for change in changes)):
+        for old in filter(None, (graph.stated(change.keys[0].id) for change in changes)):
             for fact in graph.facts_of(old.retired_by) if old.retired_by else ():
                 if (fact.subject_id, fact.predicate, fact.state) == (old.subject_id, old.predicate, "current"):
-                    yield self._writer.entry("fact", fact.id)
+                    yield self._writer.entry("fact", Reference(fact.id))
 
     def _is_held(self, line: Line) -> bool:
         memories, dialogue = self._writer.index.memories, self._prompt.dialogue
-        return all(dialogue.holds(memories[source].content) for source in self._writer.item(line.keys[0])[1])
+        return all(dialogue.holds(memories[source].content) for source in self._writer.item(*line.keys[0])[1])
 
     def _has_its_turn(self, line: Line) -> bool:
         """Whether the message that stated a fact is in view, and whole."""
-        fact = self._writer.knowledge.graph.stated(line.keys[0])
+        key, kind = line.keys[0]
+        fact = self._writer.knowledge.graph.stated(key) if kind == "current" else None
         whole = (turn for turn in self._prompt.lines if turn.part == "turn" and "…" not in turn.text)
         return fact is not None and any(turn.sources[0] in fact.sources for turn in whole)
 

@@ -8,18 +8,23 @@ from typing import TypeAlias
 import numpy as np
 
 from memory_core.index import UserIndex
-from memory_core.language.segments import sentence_spans
+from memory_core.language.segments import Span, layout_spans, sentence_spans
 from memory_core.language.terms import terms
+from memory_core.language.text import CHARS_PER_TOKEN, cost
 from memory_core.model import MemoryRecord, Shown
 from memory_core.recall.block import BlockWriter, line_cost
-from memory_core.recall.ranking import Ranking
+from memory_core.recall.query import LIKELY
+from memory_core.recall.ranking import DIRECT, Ranking
 
 Lines: TypeAlias = dict[int, tuple[Shown, str]]  # by place in the ranking, each with its words
 
 LINE_OVERHEAD = 18  # a date and a name, at the least
-THRIFT = 1.3  # how much length counts against a line; 1 would be odds per token
+USUAL_LINE = 50 * CHARS_PER_TOKEN
+THRIFT = 0.6  # how much length counts against a line; 1 would be chance per token
+SHORT_MESSAGE = 640  # one of this cost is never shown in part
+ABOUT_A_REPLY = 2400  # so much is shown of one that is asked about, since its words alone do not show where to look
 MAX_REQUESTS = 2  # earlier questions; they may mention something, but seldom answer
-ASSISTANT_SHARE = 0.5  # of the room, unless the request is about what the assistant said
+MAX_WHOLE = 2  # messages; the second may be the version that is meant
 
 
 class Repeats:
@@ -27,72 +32,116 @@ class Repeats:
 
     def __init__(self, ranking: Ranking) -> None:
         self._ranking = ranking
-        self._wordings: list[int] = ranking.index.columns.wording[ranking.row_array].tolist()
+        self._wordings: list[int] = ranking.index.columns.wording[ranking.rows].tolist()
         self._left = Counter(self._wordings)
 
     def is_taken(self, place: int) -> bool:
         return self._wordings[place] not in self._left
 
-    def take(self, place: int, outdated: tuple[str, ...] = ()) -> Shown:
+    def take(self, place: int) -> Shown:
         index = self._ranking.index
         memory_id = index.id_at(row := self._ranking.rows[place])
         times = self._left.pop(self._wordings[place]) + len(index.memories.merged_into.get(memory_id, ()))
-        return Shown(memory_id, *index.span_at(row), times, outdated=outdated)
+        return Shown(memory_id, *index.span_at(row), times)
 
 
-def pack(ranking: Ranking, writer: BlockWriter, room: int, skip: Callable[[MemoryRecord], bool]) -> Lines:
-    """Lines that fit in `room`, best first."""
-    index, repeats = ranking.index, Repeats(ranking)
-    lines: Lines = {}
-    covered: set[str] = set()
-    requests, has_bare_answers = 0, np.count_nonzero(index.columns.is_bare_answer[ranking.row_array])
-    assistant_room = room if ranking.query.asks_of_assistant else room * ASSISTANT_SHARE
-    for place, size in _by_worth(ranking):
-        if (
-            (size > room and lines)
-            or repeats.is_taken(place)
-            or (requests == MAX_REQUESTS and ranking.is_request[place])
-        ):
-            continue
-        memory = index.memory_at(row := ranking.rows[place])
-        if skip(memory) or (memory.role == "summary" and covered.intersection(memory.sources)):
-            continue
-        is_reply = memory.role == "assistant"
-        whole = repeats.take(place, writer.outdated_at(memory, row))
-        for shown in (whole,) if lines else _ever_shorter(ranking, whole):
-            spent = line_cost(line := writer.turn_line(shown))
-            if spent <= room and not (is_reply and lines and spent > assistant_room):
-                lines[place] = shown, line
-                covered.add(memory.id)
-                room -= spent
-                assistant_room -= spent * is_reply
-                requests += ranking.is_request[place]
-                break
-    chosen = {place: lines[place] for place in sorted(lines)}
-    return _without_quoted_questions(index, chosen) if has_bare_answers else chosen
+class Packer:
+    def __init__(self, ranking: Ranking, writer: BlockWriter, room: int) -> None:
+        self._ranking, self._index, self._writer, self._room = ranking, ranking.index, writer, room
+        self._lines: Lines = {}
 
+    def pack(self, skip: Callable[[MemoryRecord], bool]) -> Lines:
+        """Lines that are worth their tokens and fit in the room, best first."""
+        index, ranking, repeats = self._index, self._ranking, Repeats(self._ranking)
+        wholes, places = self._wanted_whole(), self._by_worth()
+        sizes = index.columns.length[ranking.rows]
+        index.memories.load(map(index.id_at, ranking.rows[places[sizes[places].cumsum() <= self._room]]))
+        requests = 0 if ranking.query.needs.thread < LIKELY else -len(places)
+        for place in dict.fromkeys([*wholes, *places.tolist()]):
+            only_asks = index.columns.only_asks[row := ranking.rows[place]]
+            is_too_long = sizes[place] > self._room and self._lines
+            if is_too_long or repeats.is_taken(place) or (only_asks and requests == MAX_REQUESTS):
+                continue
+            memory = index.memory_at(row)
+            if skip(memory) or (memory.role == "summary" and self._has_any_of(memory.sources)):
+                continue
+            shown = repeats.take(place)
+            spans = self._ever_shorter(memory, row, is_wanted_whole=place in wholes, chance=ranking.chances[place])
+            if any(self._add(place, replace(shown, start=start, stop=stop), memory) for start, stop in spans):
+                requests += only_asks
+        return _without_quoted_questions(index, dict(sorted(self._lines.items())))
 
-def _by_worth(ranking: Ranking) -> Iterator[tuple[int, int]]:
-    """Places in the ranking, each with the least that its line can cost."""
-    sizes = ranking.index.columns.length[ranking.row_array] + LINE_OVERHEAD
-    price = THRIFT * np.log(sizes) - ranking.odds
-    price[:1] = -np.inf  # the best match goes in whatever its length
-    order = price.argsort(kind="stable")
-    return zip(order.tolist(), sizes[order].tolist(), strict=True)
+    def _by_worth(self) -> np.ndarray[tuple[int], np.dtype[np.intp]]:
+        """Places in the ranking, by chance per token. The best match comes first whatever its length."""
+        ranking = self._ranking
+        worth = ranking.chances * (USUAL_LINE / (self._index.columns.length[ranking.rows] + LINE_OVERHEAD)) ** THRIFT
+        worth[:1] *= np.where(worth[:1] >= ranking.least_chance, np.inf, 1)
+        order = (-worth).argsort(kind="stable")
+        return order[worth[order] >= ranking.least_chance]
 
+    def _wanted_whole(self) -> list[int]:
+        """The best place of each of the likeliest messages, where one is asked for or asked about."""
+        ranking, columns, needs = self._ranking, self._index.columns, self._ranking.query.needs
+        if max(needs.whole, needs.reply) < LIKELY:
+            return []
+        may_be = columns.by_assistant[ranking.rows] if needs.whole < LIKELY else ~columns.only_asks[ranking.rows]
+        places = np.flatnonzero(
+            may_be & (ranking.chances >= max(ranking.least_chance, ranking.chances.max(initial=0) / 10))
+        )
+        firsts = np.unique(columns.memory[ranking.rows[places]], return_index=True)[1]
+        return sorted(places[firsts].tolist())[: MAX_WHOLE if needs.whole >= LIKELY else 1]
 
-def _ever_shorter(ranking: Ranking, whole: Shown) -> Iterator[Shown]:
-    """The best passage; or, for a budget too small for it, its most telling sentence."""
-    yield whole
-    text = ranking.index.memories[whole.id].content[whole.start : whole.stop]
+    def _ever_shorter(self, memory: MemoryRecord, row: int, *, is_wanted_whole: bool, chance: float) -> Iterator[Span]:
+        """The message; the list or code that the passage is in; the passage; for a small budget, one sentence of it."""
+        text, (start, stop), needs = memory.content, self._index.span_at(row), self._ranking.query.needs
+        if (len(text) <= SHORT_MESSAGE and cost(text) <= SHORT_MESSAGE) or (is_wanted_whole and needs.whole >= LIKELY):
+            yield 0, len(text)
+        if is_wanted_whole and needs.whole < LIKELY:
+            yield self._around(memory, row, min(self._room, ABOUT_A_REPLY))
+        if is_wanted_whole or (chance >= DIRECT and self._index.columns.has_layout[row]):
+            edges = [start, stop, *(edge for span in layout_spans(text, start, stop) for edge in span)]
+            yield min(edges), max(edges)
+        if is_wanted_whole:
+            yield self._around(memory, row, self._room)
+        yield start, stop
+        if not self._lines:
+            asked, rarity = self._ranking.query.terms.keys(), self._index.keywords.rarity
+            worth = {
+                span: sum(map(rarity, asked & terms(text[slice(*span)]))) for span in sentence_spans(text, start, stop)
+            }
+            yield from (span for span in [max(worth, key=worth.__getitem__)] if worth[span])
 
-    def telling(span: tuple[int, int]) -> float:
-        asked = ranking.query.terms.keys() & terms(text[slice(*span)])
-        return sum(map(ranking.index.keywords.rarity, asked))
+    def _around(self, memory: MemoryRecord, row: int, room: int) -> Span:
+        """The passages nearest to a row, as many as leave room for their quotation marks."""
+        columns, rows = self._index.columns, np.array(self._index.rows_of[memory.id])
+        rows = rows[np.abs(rows - row - 0.1).argsort()]
+        rows = rows[: max(1, columns.length[rows].cumsum().searchsorted(room * 0.85))]
+        return int(columns.start[rows].min()), int(columns.stop[rows].max())
 
-    start, stop = max(sentence_spans(text), key=telling)
-    if telling((start, stop)):
-        yield replace(whole, start=whole.start + start, stop=whole.start + stop)
+    def _add(self, place: int, shown: Shown, memory: MemoryRecord) -> bool:
+        """Whether it fits. Parts of one message that touch become one line."""
+        touching = {
+            at: (old, line)
+            for at, (old, line) in self._lines.items()
+            if old.id == shown.id and old.start <= shown.stop and shown.start <= old.stop
+        }
+        for old, _ in touching.values():
+            shown.start, shown.stop = min(shown.start, old.start), max(shown.stop, old.stop)
+            shown.times = min(shown.times, old.times)
+        if shown.stop - shown.start > self._room + sum(len(line) for _, line in touching.values()):
+            return False
+        shown.outdated = self._writer.knowledge.caveats(memory, memory.content[shown.start : shown.stop])
+        line = self._writer.turn_line(shown)
+        if (spent := line_cost(line) - sum(line_cost(old) for _, old in touching.values())) > self._room:
+            return False
+        for at in touching:
+            del self._lines[at]
+        self._lines[min([place, *touching])] = shown, line
+        self._room -= spent
+        return True
+
+    def _has_any_of(self, memory_ids: tuple[str, ...]) -> bool:
+        return any(shown.id in memory_ids for shown, _ in self._lines.values())
 
 
 def _without_quoted_questions(index: UserIndex, lines: Lines) -> Lines:

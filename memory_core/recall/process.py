@@ -8,24 +8,21 @@ from typing import NamedTuple
 from memory_core.arguments import Occasion
 from memory_core.dialogue import Dialogue
 from memory_core.engine import Engine
-from memory_core.intent import Correction
-from memory_core.language.embedding import unit_length
 from memory_core.language.segments import sentences
 from memory_core.language.text import CHARS_PER_TOKEN
-from memory_core.model import Alert, Briefing, Context, MemoryRecord, Owner, Recall
-from memory_core.recall.block import FRAME_COST, MAX_KEPT, TURNS_HEADING, BlockWriter, line_cost
+from memory_core.model import Briefing, Context, MemoryRecord, Owner, Recall
+from memory_core.recall.block import FRAME_COST, MAX_KEPT, TODAY_COST, TURNS_HEADING, BlockWriter, line_cost
 from memory_core.recall.briefing import fitted, stable_briefing, trimmed, wanted_briefing
-from memory_core.recall.candidates import Candidates, Leads
 from memory_core.recall.growth import Growth
-from memory_core.recall.packing import Lines, pack
-from memory_core.recall.population import Population
+from memory_core.recall.packing import Lines, Packer
 from memory_core.recall.prompt import Prompt
-from memory_core.recall.query import Query, ends, read_query
-from memory_core.recall.ranking import Ranking
+from memory_core.recall.query import Query, ends, has_a_subject, read_query
+from memory_core.recall.ranking import DIRECT, Ranking
 from memory_core.recall.search import log_entry
-from memory_core.signals.norepinephrine import alert_for, is_plain_question, widened
+from memory_core.signals.norepinephrine import alert_for, widened
 
 USUAL_ROOM = 1000 * CHARS_PER_TOKEN
+LOOK_BACK = 6  # messages
 DIRECT_ANSWERS = 2  # at most, for one turn of a conversation that is past its cap
 
 
@@ -48,6 +45,7 @@ def draft_for(
     """Given the conversation's `prompt` so far, it adds to that what the block has and the prompt lacks."""
     agent_id, timezone = occasion.agent_id, occasion.timezone or engine.config.timezone
     room = (engine.config.budget if occasion.budget is None else occasion.budget) * CHARS_PER_TOKEN - FRAME_COST
+    room -= TODAY_COST
     if prompt is None and dialogue.in_tool_loop and (request := _request_of(dialogue)):
         with engine.store.reading(owner) as ledger:
             logged = ledger.recalls.latest_for(request, agent_id, occasion.conversation_id)
@@ -56,38 +54,29 @@ def draft_for(
                 writer = BlockWriter(index, engine.knowledge(index, agent_id), agent_id, timezone)
                 return Draft(writer.context_again(logged, room), lambda: logged)
 
-    # What needs no vector comes first, since the question may still be in the embedder.
     with engine.indexes.open(owner) as index:
-        earlier, corrections = [message.content for message in dialogue.earlier[-2:]], list(index.folds.corrections)
-        query = read_query(
-            dialogue.question, speakers=index.speakers, now=engine.clock(), timezone=timezone, earlier=earlier
-        )
-        writer = BlockWriter(index, engine.knowledge(index, agent_id), agent_id, timezone)
-        wanted = wanted_briefing(writer, dialogue, query, room, engine.config.recall, engine.reasoner)
-        writer.briefing_cost(wanted)  # words its lines, which the writer keeps
-        leads = Leads.of(index, writer.knowledge, query, _population(writer))
-        is_known = _already_known(engine, writer, dialogue, wanted)
-    alert = _alert(engine, dialogue, query, corrections)
+        speakers, corrections = index.speakers, list(index.folds.corrections)
+    query = read_query(engine, dialogue.question, speakers, timezone, earlier=dialogue.earlier, corrections=corrections)
+    alert = alert_for(query.intents, _likeness_to_last(engine, dialogue, query))
     config = widened(engine.config.recall) if alert else engine.config.recall
     if room > USUAL_ROOM:
         config = config.model_copy(update={"candidates": config.candidates * room // USUAL_ROOM})
-    query = query.embedded(engine.encoder)
 
     with engine.indexes.open(owner) as index:
-        if not leads.relevance.is_true_of(index):
-            writer = BlockWriter(index, engine.knowledge(index, agent_id), agent_id, timezone)
-            leads = Leads.of(index, writer.knowledge, query, _population(writer))
-        found = Candidates(index, writer.knowledge, query, leads, config)
-        ranking = Ranking(found, occasion.conversation_id, engine.reranker)
+        writer = BlockWriter(index, engine.knowledge(index, agent_id), agent_id, timezone)
+        wanted = wanted_briefing(writer, dialogue, query, room, config, engine.reasoner)
+        allowed = index.visible(agent_id, "merged")
+        ranking = Ranking(engine, index, writer.knowledge, query, allowed, config, occasion.conversation_id)
         briefing = fitted(writer, wanted, alert, ranking, room, config)
         left = room - writer.briefing_cost(briefing)
-        turns = pack(ranking, writer, left - line_cost(TURNS_HEADING), is_known)
+        packer = Packer(ranking, writer, left - line_cost(TURNS_HEADING))
+        turns = packer.pack(_already_known(engine, writer, dialogue, wanted))
         shown = tuple([line for line, _ in turns.values()])
         recall = log_entry(engine, query, occasion, shown, trimmed(writer, briefing, shown, dialogue))
         if prompt is None:
             context = writer.context(recall, turns.values()) if left >= 0 else Context("", recall)
         else:
-            prompt, recall = _grown(engine, owner, prompt, writer, room, recall, _direct(found, ranking, turns))
+            prompt, recall = _grown(engine, owner, prompt, writer, room, recall, _direct(ranking, turns))
             context = Context("", recall)
 
     def whole_entry() -> Recall:
@@ -101,7 +90,7 @@ def prepare(engine: Engine, owner: Owner, agent_id: str | None) -> None:
     """Words the rules and the profile, and stores them for any request whose recall comes too late."""
     with engine.indexes.open(owner) as index:
         writer = BlockWriter(index, engine.knowledge(index, agent_id), agent_id, engine.config.timezone)
-        room = engine.config.budget * CHARS_PER_TOKEN - FRAME_COST
+        room = engine.config.budget * CHARS_PER_TOKEN - FRAME_COST - TODAY_COST
         lines = tuple(writer.stable(stable_briefing(writer, room, engine.config.recall)).lines)
         stamp, last_day = (index.user_id, index.version), writer.knowledge.holds_until
     engine.store.keep_briefing(owner, agent_id, lines, last_day, stamp)
@@ -121,32 +110,23 @@ def _grown(
     return prompt, recall
 
 
-def _direct(found: Candidates, ranking: Ranking, turns: Lines) -> list[int]:
+def _direct(ranking: Ranking, turns: Lines) -> list[int]:
     """Which of the best lines, if any, answer the request directly."""
-    best = [(line, place) for line, place in enumerate(turns) if not ranking.is_request[place]][:DIRECT_ANSWERS]
-    are_direct = found.answer_directly(ranking.row_array[[place for _, place in best]])
-    return [line for (line, _), is_direct in zip(best, are_direct, strict=True) if is_direct]
-
-
-def _population(writer: BlockWriter) -> Population:
-    index = writer.index
-    return writer.knowledge.kept(
-        "population", index.version, lambda: Population.of(index, index.visible(writer.agent_id, "merged"))
-    )
+    return [line for line, place in enumerate(turns) if ranking.chances[place] >= DIRECT][:DIRECT_ANSWERS]
 
 
 def _request_of(dialogue: Dialogue) -> str | None:
     return dialogue.fingerprint(dialogue.asked[-1]) if dialogue.asked else None
 
 
-def _alert(engine: Engine, dialogue: Dialogue, query: Query, corrections: list[Correction]) -> Alert | None:
-    previous = [message.content for message in dialogue.earlier if message.role == "user"][-1:]
-    if not dialogue.question or (not previous and not corrections and is_plain_question(query.wording)):
+def _likeness_to_last(engine: Engine, dialogue: Dialogue, query: Query) -> float | None:
+    """To the user's last two messages that had a subject, from 0 for unrelated to 1. None where that says nothing."""
+    if query.goes_on or query.vector is None:
         return None
-    texts = [query.wording, *(() if query.is_follow_up else map(ends, previous))]
-    now, *before = engine.interpreter.hear(texts, corrections)
-    vectors = [heard.vector for heard in (now, *before) if heard.vector is not None]
-    return alert_for(now.intents, float(unit_length(vectors).prod(axis=0).sum()) if len(vectors) == 2 else None)
+    said = [ends(message.content) for message in dialogue.earlier[-LOOK_BACK:] if message.role == "user"]
+    if (vectors := engine.encoder.encode(list(filter(has_a_subject, said[-2:])))) is None:
+        return None
+    return float(engine.encoder.baselines.near(query.vector, query.script).likeness_of(vectors @ query.vector).max())
 
 
 def _already_known(

@@ -95,7 +95,7 @@ class Prompt:
         """Less what has been deleted or hidden. A rule that is switched off is only a change, and is told as one."""
         if not self.blocks or self.version == ledger.committed:
             return replace(self, version=ledger.committed)
-        rules = {line.keys[0] for line in self.lines if line.part == "rule"}
+        rules = {line.keys[0].id for line in self.lines if line.part == "rule"}
         hidden = ledger.prompts.hidden_since(self.version, self.occasion.agent_id)
         gone = {memory_id for memory_id, what in hidden if what not in rules}
         gone.update(ledger.memories.removed_since(self.version))

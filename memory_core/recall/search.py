@@ -9,37 +9,30 @@ from memory_core.engine import Engine
 from memory_core.index import UserIndex
 from memory_core.language.encoder import pack_vector
 from memory_core.model import NO_BRIEFING, Briefing, Hit, Owner, Recall, Shown
-from memory_core.recall.candidates import Candidates, Leads
+from memory_core.recall.matching import Mask
 from memory_core.recall.packing import Repeats
-from memory_core.recall.population import Mask, Population
 from memory_core.recall.query import Query, read_query
 from memory_core.recall.ranking import Ranking
 from memory_core.signals.knowledge import Knowledge
 
-LENIENCE = 0.8  # whoever searches wants an answer, where a chat request may need none
+LENIENCE = 0.2  # a hit costs whoever searches less than a line costs a prompt
 
 
 def hits_for(engine: Engine, owner: Owner, search: Search, occasion: Occasion) -> tuple[list[Hit], Recall]:
     """The best passage of each matching memory, best first."""
-    query = read_query(
-        search.query,
-        background=search.context or "",
-        speakers=engine.speakers(owner),
-        now=engine.clock(),
-        timezone=search.timezone or occasion.timezone or engine.config.timezone,
-    ).embedded(engine.encoder)
+    timezone = search.timezone or occasion.timezone or engine.config.timezone
+    query = read_query(engine, search.query, engine.speakers(owner), timezone, background=search.context or "")
     config = engine.config.recall
-    config = config.model_copy(
-        update={"candidates": max(config.candidates, 2 * search.limit), "bears_on": config.bears_on * LENIENCE}
-    )
+    config = config.model_copy(update={"candidates": max(config.candidates, 2 * search.limit)})
     with engine.indexes.open(owner) as index:
-        population = Population.of(index, _filtered(index, index.visible(occasion.agent_id, search.scope), search))
+        allowed = _filtered(index, index.visible(occasion.agent_id, search.scope), search)
         knowledge = engine.knowledge(index, occasion.agent_id)
-        found = Candidates(index, knowledge, query, Leads.of(index, knowledge, query, population), config)
-        ranking = Ranking(found, occasion.conversation_id, engine.reranker)
+        ranking = Ranking(engine, index, knowledge, query.as_a_search(), allowed, config, occasion.conversation_id)
         repeats, shown = Repeats(ranking), dict[str, tuple[int, Shown]]()
-        for place, row in enumerate(ranking.rows):
-            if len(shown) == search.limit or ranking.scores[place] < search.min_score:
+        least = ranking.least_chance * LENIENCE
+        index.memories.load(map(index.id_at, ranking.rows[: search.limit]))
+        for place, row in enumerate(ranking.rows.tolist()):
+            if len(shown) == search.limit or ranking.chances[place] < max(search.min_score, least):
                 break
             if index.id_at(row) not in shown and not repeats.is_taken(place):
                 shown[index.id_at(row)] = place, repeats.take(place)

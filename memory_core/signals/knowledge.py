@@ -13,7 +13,7 @@ from memory_core.intent import Intent
 from memory_core.language.embedding import Embedder
 from memory_core.language.relations import relation
 from memory_core.language.terms import terms
-from memory_core.model import Firing, MemoryRecord
+from memory_core.model import Firing, MemoryRecord, Reference
 from memory_core.reading.record import Reading
 from memory_core.signals import gaba
 from memory_core.signals.acetylcholine import Clusters
@@ -66,7 +66,7 @@ class Knowledge:
         self.latest: datetime | None = None
         self._decided: datetime | None = None
         self._profiles: dict[int | None, list[Fact]] = {}
-        self.lines: dict[str, tuple[str, tuple[str, ...]]] = {}  # facts and rules as the block words them
+        self.lines: dict[Reference, tuple[str, tuple[str, ...]]] = {}  # facts and rules as the block words them
         self._kept: dict[str, tuple[object, Any]] = {}
 
     @property

@@ -8,7 +8,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from memory_core.model import Briefing, Recall, Shown
+from memory_core.model import Briefing, Recall, Reference, Shown
 from memory_core.store.schema import memories, prompts, recalls, receipts
 from memory_core.store.table import IDS, USER, UserTable, in_chunks
 
@@ -27,6 +27,7 @@ class Recalls(UserTable):
             return False
         row = {name: getattr(recall, name) for name in _PLAIN_FIELDS}
         briefing = {field.name: value for field in fields(Briefing) if (value := getattr(recall.briefing, field.name))}
+        briefing |= {"facts": [fact.as_stored() for fact in recall.briefing.facts]}
         self._insert([row | {"shown": [_LINE(line) for line in recall.shown], "briefing": briefing}])
         return True
 
@@ -73,7 +74,8 @@ class Receipts(UserTable):
 
 def _recall(row: sa.Row[Any]) -> Recall:
     shown = tuple(Shown(*map(_frozen, line)) for line in row.shown)
-    briefing = Briefing(**{name: _frozen(value) for name, value in row.briefing.items()})
+    stored = row.briefing | {"facts": list(map(Reference.of, row.briefing.get("facts", ())))}
+    briefing = Briefing(**{name: _frozen(value) for name, value in stored.items()})
     return Recall(shown=shown, briefing=briefing, **{name: getattr(row, name) for name in _PLAIN_FIELDS})
 
 

@@ -7,14 +7,16 @@ words it has, and is blanked in the transaction that deletes or rewrites one of 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from datetime import datetime
+from itertools import starmap
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import sqlalchemy as sa
 
+from memory_core.model import Reference
 from memory_core.store.schema import blocks, memories, prompts, switches
 from memory_core.store.table import IDS, USER, UserTable, newer
 
-Part: TypeAlias = Literal["change", "rule", "profile", "caution", "fact", "turn"]
+Part: TypeAlias = Literal["change", "rule", "profile", "today", "caution", "fact", "turn"]
 
 MAX_PROMPTS = 5000  # of one user, beyond which those that have gone unused the longest are dropped
 MAX_CHARACTERS = 8_000_000  # and the same for the blocks
@@ -22,11 +24,11 @@ PER_BLOCK = 1000  # the least that one counts for
 
 
 class Line(NamedTuple):
-    """One line of a block. `keys` name what it tells: its own subject, then with `~` each thing that it calls past."""
+    """One line of a block. `keys` name what it tells: its own subject, then each thing that it calls past."""
 
     part: Part
     text: str
-    keys: tuple[str, ...] = ()
+    keys: tuple[Reference, ...] = ()
     sources: tuple[str, ...] = ()
 
 
@@ -160,7 +162,9 @@ def _size(lines: Sequence[Line]) -> int:
 
 
 def as_lines(stored: Sequence[Sequence[Any]]) -> tuple[Line, ...]:
-    return tuple(Line(part, text, tuple(keys), tuple(sources)) for part, text, keys, sources in stored)
+    return tuple(
+        Line(part, text, tuple(starmap(Reference, keys)), tuple(sources)) for part, text, keys, sources in stored
+    )
 
 
 def _sent(row: sa.Row[Any] | None) -> SentPrompt | None:

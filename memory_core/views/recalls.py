@@ -7,7 +7,7 @@ from memory_core.arguments import require
 from memory_core.errors import NotFoundError
 from memory_core.index import UserIndex
 from memory_core.model import Recall
-from memory_core.recall.block import BlockWriter
+from memory_core.recall.block import BlockWriter, references_in
 from memory_core.recall.ranking import in_words
 from memory_core.views import View
 
@@ -47,12 +47,10 @@ class RecallsView(View):
         """Each line that a recall showed and that still exists, best first, with why it was there."""
         with self.engine.indexes.open(self.owner) as index:
             writer = self._writer(index, recall)
-            parts = {"rule": recall.briefing.rules, "profile": recall.briefing.profile, "fact": recall.briefing.facts}
             briefed = [
-                RecalledLine(reference.lstrip("!~"), part, text.removeprefix("- "), None, _WHY_BRIEFED[part], sources)
-                for part, references in parts.items()
-                for reference in references
-                for text, sources in [writer.item(reference)]
+                RecalledLine(key.id, part, text.removeprefix("- "), None, _WHY_BRIEFED[part], sources)
+                for part, key in references_in(recall.briefing)
+                for text, sources in [writer.item(*key)]
                 if text
             ]
             return briefed + [

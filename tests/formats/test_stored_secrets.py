@@ -48,7 +48,9 @@ def upgraded(open_memory, location, monkeypatch):
 def test_they_leave_every_table_and_the_rest_stays(upgraded):
     block = upgraded.process("How do we deploy mail, and where do I live?").block
     assert "MAIL_PASSWORD_PROD=[REDACTED]" in block and "Ghent" in block and "keytool" in block
-    assert upgraded.recall("Rotate it")[0].memory.content == CHAT[1]["content"].replace(SECRET, "[REDACTED]")
+    assert upgraded.recall("What did you say about rotating it?")[0].memory.content == CHAT[1]["content"].replace(
+        SECRET, "[REDACTED]"
+    )
     assert SECRET.lower() not in everything_in(upgraded.engine.store)
     held = upgraded.engine.store.stamp(upgraded.owner)[2].characters
     assert sum(len(memory.content) for memory in upgraded.memories.all()) == held

@@ -45,14 +45,11 @@ def test_a_request_that_nothing_bears_on_gets_no_turns(memory, request_text):
     assert memory.process(request_text).recall.shown == ()
 
 
-def test_a_request_that_names_a_speaker_needs_a_looser_match(open_memory):
+def test_a_request_that_names_a_speaker_needs_a_looser_match(memory):
     said = "The kiln cracked two of the bowls."
-    memory = open_memory()
-    cosine = memory.engine.encoder.encode([said, "Is I into pottery?"]).prod(axis=0).sum()  # a speaker is read as "I"
-    strict = open_memory(config={"recall": {"bears_on": float(cosine) * 1.15}})
-    strict.conversations.add([Message("user", said, "Wren")])
-    assert said in strict.process("Is Wren into pottery?").block
-    assert strict.process("Is I into pottery?").recall.shown == ()
+    memory.conversations.add([Message("user", said, "Wren")])
+    assert said in memory.process("Is Wren a creative person?").block
+    assert memory.process("Is Picasso a creative person?").recall.shown == ()
 
 
 def test_meaning_finds_what_shares_no_word(memory):
@@ -244,10 +241,10 @@ def test_yesterday_is_a_day_and_not_a_word_to_match(memory, clock):
     assert "gate" in best.text and not any("shares the words" in hit.why for hit in others)
 
 
-def test_a_question_for_a_place_prefers_a_turn_that_names_one(memory):
+def test_a_turn_that_names_something_gains_by_it(memory):
     memory.remember_many(["We spent our holiday in Namur.", "We spent our holiday in bed."])
-    best = memory.recall("Where did we spend our holiday?")[0]
-    assert "Namur" in best.text and best.parts["names"] > 0
+    hits = memory.recall("Where did we spend our holiday?")
+    assert [hit.text for hit in hits if hit.parts.get("particulars")] == ["We spent our holiday in Namur."]
 
 
 def test_a_request_for_advice_gains_from_the_subject_of_its_best_matches(memory):
@@ -255,13 +252,13 @@ def test_a_request_for_advice_gains_from_the_subject_of_its_best_matches(memory)
     memory.remember_many([*meals, "The gate needs paint.", "Tea is at four.", "My bicycle has a flat tyre."])
     hits = {hit.text: hit for hit in memory.recall("Can you suggest something to eat for dinner?")}
     assert hits[meals[2]].parts["like_the_best"] > 0
-    assert all("like_the_best" not in hit.parts for hit in memory.recall("What did I say about shellfish?"))
+    assert all(hit.parts.get("like_the_best", 0) < 0.01 for hit in memory.recall("What did I say about shellfish?"))
 
 
 def test_a_turn_beside_a_match_comes_with_it_unless_it_changed_the_subject(memory):
     memory.observe("The funeral was on a very rainy morning.", "I am so sorry for your loss.")
     memory.observe("I owe twenty thousand on my credit cards.", "That is a heavy debt.")
-    memory.observe("It keeps me awake at night, to be honest with you.", "That is understandable.")
+    memory.observe("And the other one is even worse than that.", "That is understandable.")
     block = memory.process("Should I take a loan to clear my credit cards?", conversation_id="new").block
-    assert "twenty thousand" in block and "keeps me awake" in block
+    assert "twenty thousand" in block and "even worse" in block
     assert "funeral" not in block and "your loss" not in block

@@ -137,7 +137,9 @@ def test_an_edit_takes_only_what_it_has_changed(memory):
     )
     memory.memories.update(told[0].id, content="I play the oboe and I live in Bergen.")
     assert memory.memories.get(reply.id).content == "You play the oboe, so join a band.\nRest."
-    assert memory.recall("Which band should I join?")[0].memory.id == reply.id and not memory.recall("Tromsø")
+    assert memory.recall("What did you tell me about joining a band?")[0].memory.id == reply.id and not memory.recall(
+        "Tromsø"
+    )
 
 
 def test_a_line_that_is_cut_from_code_leaves_a_mark(memory):

@@ -293,17 +293,29 @@ class TestNorepinephrine:
         assert firing(memory, "frustration").signal == "norepinephrine" and block(memory, "Solve 2x = 6.") == ""
 
     def test_a_topic_shift_widens_recall(self, open_memory):
-        note, question = "Our accountant wants the receipts by April.", "When must tax paperwork be submitted?"
-        cosine = open_memory().engine.encoder.encode([question, note]).prod(axis=0).sum()
-        strict = open_memory(config={"recall": {"bears_on": float(cosine) + 0.04}})
+        note, question = "Our accountant wants the receipts by April.", "When must my tax paperwork be submitted?"
+        (memory := open_memory()).remember(note)
+        [line] = memory.process(question).recall.shown
+        strict = open_memory(config={"recall": {"least_chance": min(1, line.score * 2.5)}})
         strict.remember(note)
         shifted = block(strict, "How do ferrets sleep?", "Deeply.", question)
         assert block(strict, question) == "" and "accountant" in shifted and "the topic has changed" in shifted
 
+    @pytest.mark.parametrize("nudge", ["Thanks, go on", "great, keep going please", "好的，继续", "Спасибо, дальше"])
+    def test_a_nudge_to_go_on_is_no_change_of_topic_and_none_follows_it(self, memory, nudge):
+        memory.remember("My ferret Bristow sleeps in a sock drawer.")
+        asked = ["Where does my ferret sleep?", "In a drawer, you said."]
+        assert "sock drawer" in (going_on := block(memory, *asked, nudge)) and "Caution" not in going_on
+        assert "Caution" not in block(memory, *asked, nudge, "There is no more.", "Is a drawer safe for my ferret?")
+
 
 class TestEntityState:
     def test_an_active_entity_wins_a_tie_until_it_fades(self, open_memory, clock):
-        memory = open_memory(config={"recall": {"weights": {"meaning": 0, "news": 0, "recency": 0, "use": 0}}})
+        memory = open_memory(
+            config={
+                "recall": {"weights": dict.fromkeys(("meaning", "like_the_best", "repetition", "recency", "use"), 0)}
+            }
+        )
         for name in ("Odile", "Joris"):
             memory.remember(f"My friend {name} brought dahlias.")
 

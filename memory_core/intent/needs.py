@@ -1,0 +1,83 @@
+"""What a request needs from memory, as told by a linear model of its words and its vector."""
+
+from collections.abc import Mapping
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import regex
+
+from memory_core.language.embedding import Vectors, unit_length
+
+SHIPPED_WEIGHTS = Path(__file__).with_name("needs.npz")
+STEM = 4  # letters, by which the forms of one word are known in any language
+
+_TOKEN = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}?？:`\n]|[\p{L}\p{M}]+|\d+")
+
+
+class Needs(NamedTuple):
+    """Probabilities. The order is that of the model's outputs: change it only together with the weights."""
+
+    # A request is of one of these kinds.
+    task: float = 0  # anybody would get the same answer
+    advice: float = 0  # the user's tastes and circumstances matter
+    lookup: float = 0  # it asks for something that was said
+    tells: float = 0  # it asks for nothing
+    resume: float = 0  # "where did we leave off?"
+    profile: float = 0  # "what do you know about me?"
+    filler: float = 0  # "thanks, go on"
+    # A lookup may have any of these marks, and any request the last.
+    reply: float = 0  # it is about what the assistant said
+    whole: float = 0  # it wants a recipe, list or script back
+    many: float = 0  # its answer lies in several places
+    thread: float = 0  # it wants the course of a subject over time
+    when: float = 0
+    sequel: float = 0  # it makes no sense without the message before it
+
+
+KINDS = Needs._fields[: Needs._fields.index("reply")]
+
+
+class NeedsModel:
+    """`framing` gives each term's share of the requests of one sort. Such a term says little of the subject."""
+
+    def __init__(self, weights: Path = SHIPPED_WEIGHTS) -> None:
+        with np.load(weights) as stored:
+            self._places = {gram: place for place, gram in enumerate(stored["grams"].tolist())}
+            self._of_grams, self._of_vector = stored["of_grams"].astype(np.float32), stored["of_vector"]
+            self._bias = stored["bias"]
+            self.framing: Mapping[str, float] = dict(
+                zip(stored["terms"].tolist(), stored["shares"].tolist(), strict=True)
+            )
+
+    def read(self, text: str, vector: Vectors | None = None) -> Needs:
+        """`vector` is MiniLM's. Without it the words alone decide, a little less well."""
+        own = grams(text)
+        places = [self._places[gram] for gram in own if gram in self._places]
+        logits = self._bias + self._of_grams[places].sum(axis=0) * weight_of_each(len(own))
+        if vector is not None:
+            logits += unit_length(vector) @ self._of_vector
+        odds = np.exp(logits.clip(-30, 30))
+        kinds, marks = odds[: len(KINDS)], odds[len(KINDS) :]
+        kinds, marks = kinds / kinds.sum(), marks / (1 + marks)
+        marks[:-1] *= min(1, 2 * kinds[KINDS.index("lookup")])
+        return Needs(*kinds.tolist(), *marks.tolist())
+
+
+def grams(text: str) -> list[str]:
+    """Words, their beginnings, their pairs and their number. Where a script has no spaces, a character is a word."""
+    words = _TOKEN.findall(text.casefold())
+    stems = (f"{word[:STEM]}-" for word in words if len(word) > STEM)
+    pairs = map(" ".join, pairwise(["^", *words, "$"]))
+    return list(dict.fromkeys([*words, *stems, *pairs, f"#{len(words).bit_length()}"]))
+
+
+def weight_of_each(count: int) -> float:
+    return float(count**-0.4)
+
+
+@cache
+def load_needs_model() -> NeedsModel:
+    return NeedsModel()

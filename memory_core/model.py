@@ -10,7 +10,7 @@ from functools import cached_property
 from operator import not_
 from typing import Annotated, Any, Literal, NamedTuple, Self, TypeAlias
 
-from pydantic import Field, PlainSerializer
+from pydantic import BeforeValidator, Field, PlainSerializer
 
 Role: TypeAlias = Literal["user", "assistant", "note", "summary"]
 Visibility: TypeAlias = Literal["local", "shared"]
@@ -247,8 +247,15 @@ class Reference(NamedTuple):
         return cls(stored.removeprefix(_SIGNS[kind]), kind)
 
     def as_stored(self) -> str:
-        """In the recall log and in exports, a sign before the id gives the kind."""
+        """In the queue, the recall log and exports, a sign before the id gives the kind."""
         return _SIGNS[self.kind] + self.id
+
+
+StoredReference: TypeAlias = Annotated[
+    Reference,
+    BeforeValidator(lambda given: Reference.of(given) if isinstance(given, str) else given),
+    PlainSerializer(Reference.as_stored),
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -260,7 +267,7 @@ class Briefing:
 
     rules: tuple[str, ...] = ()
     profile: tuple[str, ...] = ()
-    facts: tuple[Annotated[Reference, PlainSerializer(Reference.as_stored)], ...] = ()
+    facts: tuple[StoredReference, ...] = ()
     alert: Alert | None = None
     cautions: bool = False
     sources: tuple[str, ...] = ()

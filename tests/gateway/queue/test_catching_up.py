@@ -6,13 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from gateway.queue.contract import lane_of
+from gateway.queue.contract import Job, lane_of
 from gateway.queue.embedded import EmbeddedQueue
 from gateway.queue.inbox import Inbox
 from gateway.queue.worker import Worker
 from gateway.runtime.services import RECALL_THREADS
 from memory_core import Owner
-from memory_core.model import utc_now
+from memory_core.model import Briefing, Recall, Reference, utc_now
 from memory_core.service import Observation
 from tests.support.gateway import says
 
@@ -95,3 +95,9 @@ def test_a_user_who_is_slow_to_load_has_rules_and_profile_and_holds_up_nobody(st
         assert "kiwi" in block and "French" in block
         assert gateway.block_for(user, QUESTION, {"X-Memory-Budget": "0"}) == ""
         assert "Quillon" in gateway.block_for("other", QUESTION)
+
+
+def test_a_turn_whose_block_held_facts_comes_back_from_the_queue_as_it_went_in():
+    briefing = Briefing(facts=(Reference("f_1"), Reference("f_2", "past")))
+    observation = Observation(owner=Owner("ann"), at=utc_now(), recall=Recall(at=utc_now(), briefing=briefing))
+    assert Job.of(observation).observation() == observation

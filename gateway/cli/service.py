@@ -85,6 +85,7 @@ def serve(
     """Run the gateway."""
     from gateway.runtime import supervisor
 
+    supervisor.keep_numpy_to_one_thread()
     with supervisor.shared_metrics() if worker or workers > 1 else nullcontext():
         from gateway.runtime import server
 
@@ -105,6 +106,9 @@ def worker(
     port: Annotated[int | None, typer.Option(min=0, max=65535, help="Serve health and metrics here.")] = None,
 ) -> None:
     """Learn queued turns, apart from any gateway."""
+    from gateway.runtime import supervisor
+
+    supervisor.keep_numpy_to_one_thread()
     from gateway.runtime import server
 
     settings = _settings_for_a_service(config)

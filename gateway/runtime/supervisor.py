@@ -1,6 +1,6 @@
 """Child processes: they share their parent's metrics, are replaced when they end, and never outlive it.
 
-A gateway imports this before its metrics, which must find the shared folder when they are made.
+A gateway imports this before its metrics and numpy, which read their settings from the environment.
 """
 
 import asyncio
@@ -38,6 +38,11 @@ def shared_metrics() -> Iterator[None]:
             yield
         finally:
             del os.environ[SHARED_METRICS]
+
+
+def keep_numpy_to_one_thread() -> None:
+    """Before numpy is imported. Its other threads would spin after each small product, and double a turn's CPU time."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def told_to_stop() -> asyncio.Event:

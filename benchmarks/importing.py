@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from itertools import chain, islice
 from pathlib import Path
 
@@ -43,7 +44,8 @@ def peak_mb() -> float:
 def main(megabytes: int) -> None:
     with tempfile.TemporaryDirectory() as folder, History() as history:
         file = Path(folder, "conversations.json")
-        write_export(file, megabytes * 10**6)
+        with ProcessPoolExecutor(1) as apart:  # so that writing it does not count towards the peak
+            apart.submit(write_export, file, megabytes * 10**6).result()
         before, began = peak_mb(), time.process_time()
         history.read(file)
         turns = sum(len(batch["memories"]) for batch in history.batches())

@@ -18,6 +18,7 @@ from statistics import median
 
 import aiohttp
 import httpx
+import numpy as np
 import yaml
 
 from benchmarks.chats import exchanges
@@ -76,13 +77,17 @@ class Client:
         async with aiohttp.ClientSession() as session:
             await self._first_word_ms(session, target, target.users[0])
             self._statuses.clear()
+            before = usage(self._gateway)
             for _ in range(ROUNDS):
                 started = time.perf_counter()
                 await asyncio.gather(*map(talk, itertools.islice(itertools.cycle(target.users), STREAMS)))
                 for user in filter(None, target.users):
                     self._gateway.api("POST", "/flush", user)
                 rates.append(STREAMS * TURNS_EACH / (time.perf_counter() - started))
-        print(f"{target.name:30} {median(rates):5.1f} turns/s; first word {spread(waits)}{self._told(target)}")
+        print(f"{target.name:30} {median(rates):5.1f} chats/s; first word {spread(waits)}{self._told(target)}")
+        if target.users[0]:
+            serving, learning = (usage(self._gateway) - before)[:, 1] * 1000 / len(waits)
+            print(f"{'':30} CPU for a chat: {serving:.0f} ms in the serving process, {learning:.0f} ms in the worker")
 
     async def _first_word_ms(self, session: aiohttp.ClientSession, target: Target, user: str) -> float:
         """Reads a whole reply, and returns how long its first word took."""
@@ -112,12 +117,15 @@ def restart(gateway: GatewayProcess, **config: object) -> float:
     return time.perf_counter() - started
 
 
-def resident_mb(gateway: GatewayProcess) -> tuple[float, float]:
-    """Of the serving process, and of those that it has started."""
-    listed = subprocess.check_output(["ps", "-Ao", "pid=,ppid=,rss="], text=True)
-    rows = [tuple(map(int, line.split())) for line in listed.splitlines()]
-    own, started = (sum(row[2] for row in rows if row[at] == gateway.process.pid) / 1024 for at in (0, 1))
-    return own, started
+def usage(gateway: GatewayProcess) -> np.ndarray:
+    """Resident MB and seconds of CPU: a row for the serving process, and one for those that it has started."""
+    used = np.zeros((2, 2))
+    for line in subprocess.check_output(["ps", "-Ao", "pid=,ppid=,rss=,time="], text=True).splitlines():
+        *family, kilobytes, clock = line.split()
+        if str(gateway.process.pid) in family:
+            seconds = sum(float(part) * 60**place for place, part in enumerate(reversed(clock.split(":"))))
+            used[family.index(str(gateway.process.pid))] += int(kilobytes) * 1024 / 10**6, seconds
+    return used
 
 
 def report_size(gateway: GatewayProcess, questions: Iterator[str]) -> None:
@@ -131,11 +139,11 @@ def report_size(gateway: GatewayProcess, questions: Iterator[str]) -> None:
     print(f"ready after {restart(gateway, recall_deadline_ms=60_000):.1f} s")
     for _ in range(20):  # so that the models have taken what they need
         chat("newcomer", "on")
-    before = resident_mb(gateway)
+    before = usage(gateway)[:, 0]
     print(f"resident: {before[0]:.0f} MB in the serving process, {before[1]:.0f} MB in the worker")
     for user in [*USERS] * 10:
         chat(user, "read")
-    print(f"in RAM: {(resident_mb(gateway)[0] - before[0]) * 2**20 / turns / 1000:.1f} KB a turn of a warm user")
+    print(f"in RAM: {(usage(gateway)[0, 0] - before[0]) * 1000 / turns:.1f} KB a turn of a warm user")
 
 
 @contextmanager

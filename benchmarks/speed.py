@@ -175,7 +175,7 @@ def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("parts", nargs="*", default=PARTS, help=f"of {', '.join(PARTS)}")
     parser.add_argument("--litellm", help="the `litellm` command of an environment that has litellm[proxy]")
-    parser.add_argument("--samples", type=int, default=200, help="requests to each target")
+    parser.add_argument("--samples", type=int, default=100, help="requests to each target")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"{min(unknown)} is not one of {', '.join(PARTS)}")
@@ -201,7 +201,7 @@ def main() -> None:
         if "cold" in options.parts:
             restart(gateway, memory={"cache_mb": 1})  # too little for both users, so each request finds its own gone
             cold = replace(ours, name="mnemogate, a cold user", users=tuple(USERS))
-            asyncio.run(client.latency([cold, others[0]], options.samples // 2))
+            asyncio.run(client.latency([cold, others[0]], options.samples))
         if "load" in options.parts:
             restart(gateway)
             for target in (replace(ours, users=tuple(f"user{number}" for number in range(STREAMS))), *others):

@@ -24,8 +24,9 @@ from memory_core.model import MemoryRecord, Passage
 if TYPE_CHECKING:
     from memory_core.index.user_index import UserIndex
 
-LAYOUT = 2
+LAYOUT = 3
 MAX_PARTICULARS = 4
+SURE = 0.9
 
 _PARTICULAR = re.compile(r'(?<=[a-z] )[A-Z][a-z]|\b\d|(?<!\S)["“]')  # a name, a number or a title
 
@@ -64,6 +65,7 @@ class Columns:
         self.asking = np.zeros(capacity, np.float32)  # the share of it that is in sentences which ask
         self.only_asks = np.zeros(capacity, np.bool_)  # and none of their clauses tells anything
         self.particulars = np.zeros(capacity, np.float32)
+        self.looks_up = np.zeros(capacity, np.bool_)  # it was itself a question to memory
         # The reader's judgements of the message, as probabilities.
         self.personal = np.zeros(capacity, np.float32)
         self.preference = np.zeros(capacity, np.float32)
@@ -115,15 +117,17 @@ def fill(index: "UserIndex", row: int, record: MemoryRecord, passage: Passage) -
             columns.about_first[row], columns.about_last[row] = about[0].first.toordinal(), about[0].last.toordinal()
         columns.particulars[row] = math.log1p(min(len(_PARTICULAR.findall(text)), MAX_PARTICULARS))
         columns.has_figure[row] = bool(about) or any(map(str.isnumeric, text))
+    if record.role == "user" and not record.speaker and passage.stop - passage.start == len(record.content):
+        needs = load_needs_model().read(text)
+        columns.goes_on[row] = needs.sequel
+        is_to_memory = needs.lookup + needs.resume + needs.profile >= SURE
+        columns.looks_up[row] = is_to_memory and (kind.only_asks or (kind.asking > 0 and needs.reply >= SURE))
     if passage.start or (previous := index.memories.get(record.follows or "")) is None:
         columns.depth[row] = 2 if passage.start or record.follows else 0
     elif previous.id in index.rows_of and audience(previous) == audience(record):
         before = index.rows_of[previous.id][-1]
         takes_turn = (previous.role, previous.speaker) != (record.role, record.speaker)
         columns.before[row], columns.after[before], columns.depth[row] = before, row, columns.depth[before] + 1
-        columns.goes_on[row] = (
-            load_needs_model().read(text).sequel if record.role == "user" and not record.speaker else 0
-        )
         columns.answers[row] = takes_turn and columns.has_question[before]
         columns.is_bare_answer[row] = columns.answers[row] and kind.is_short and not kind.asking
     columns.wording[row] = code_of(repr((record.role, record.speaker, words, question_before(index, row))))

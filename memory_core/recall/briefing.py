@@ -21,6 +21,7 @@ CONSIDERED = 200
 NEAR_FACTS, NEAR_A_SPEAKER = 8, 2
 MAX_SENTINELS = 3
 SURE, ROOM_PER_SURE_LINE = 0.05, 400
+CONFIDENT = 0.65
 WHOLE_PROFILE = 0.6  # of the room, for a request that asks what is known of the user
 
 
@@ -99,7 +100,7 @@ def _profile(writer: BlockWriter, room: int, config: RecallConfig) -> tuple[str,
     """Priority facts and what the user asked to have kept; then, in a third of the share, home, work and the like."""
     knowledge, memories = writer.knowledge, writer.index.memories
     share = _share(room, config.profile_share) - line_cost(PROFILE_HEADING)
-    facts = list(filter(_earns_a_line, knowledge.profile(CONSIDERED)))
+    facts = [fact for fact in knowledge.profile(CONSIDERED) if _earns_a_line(fact) and _is_for_every_block(fact)]
     kept = (
         memories.get(key)
         for key in dict.fromkeys([*reversed(writer.index.memories.pinned), *reversed(knowledge.priorities.kept)])
@@ -139,6 +140,11 @@ def _facts(writer: BlockWriter, query: Query, last_reply: str, reasoner: Reasone
 def _earns_a_line(fact: Fact) -> bool:
     """That the user has a sister helps nobody until something is known of her."""
     return not fact.phrase.startswith(("has a ", "has an ")) or not relation(fact.predicate).group
+
+
+def _is_for_every_block(fact: Fact) -> bool:
+    """What the reader was unsure of waits until a request touches it, unless missing it could harm."""
+    return fact.confidence >= CONFIDENT or fact.predicate in ("allergic_to", "intolerant_to")
 
 
 def _is_left_to_ranking(fact: Fact, writer: BlockWriter) -> bool:

@@ -76,7 +76,7 @@ class Candidates:
     def _of_the_user(self) -> dict[int, float]:
         """What says most of who the user is, each row with how much."""
         columns, rows = self._index.columns, np.flatnonzero(self.matcher.allowed)
-        rows = rows[~(columns.by_assistant[rows] | columns.is_summary[rows] | columns.only_asks[rows])]
+        rows = rows[~(columns.by_assistant[rows] | columns.is_summary[rows] | columns.looks_up[rows])]
         worth = (np.maximum(columns.personal[rows], columns.preference[rows]) + columns.importance[rows] + 2) / 4
         best = np.argsort(-worth, kind="stable")[: self.config.candidates]
         return dict(zip(rows[best].tolist(), worth[best].tolist(), strict=True))

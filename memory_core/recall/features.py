@@ -15,7 +15,7 @@ Features: TypeAlias = dict[str, NDArray[Any] | float]  # one that says nothing o
 
 OF_AN_ANSWER = 2  # a question's match counts this much more for its answer than for any other neighbour
 BEST, SOFTNESS = 48, 1.1  # so many of a first pass have a say in the second, shared this evenly
-RESTATES = 0.3  # from this likeness, a row is about the same thing as another
+RESTATES = 0.25  # from this likeness, a row is about the same thing as another
 SECONDS_PER_DAY = 86_400
 MAX_USES = 10
 
@@ -38,11 +38,11 @@ def second_look(found: Candidates, total: Values) -> Features:
     is_later = (rows[:, None] > rows[best]) & ~columns.by_assistant[rows[best]]
     # A figure that is revised is often told in other words than the first time, and so than the request.
     may_revise = (columns.said_at[rows] > columns.said_at[rows[best[0]]]) & columns.has_figure[rows]
-    revises = likeness[:, 0] * (may_revise & columns.has_figure[rows[best[0]]]) * needs.lookup
+    revises = likeness[:, 0] * (may_revise & columns.has_figure[rows[best[0]]]) * (1 - needs.advice)
     return {
         # Where advice or many things are wanted, the request seldom has their words, but its best matches do.
         "like_the_best": likeness @ (say / say.sum()) * max(needs.advice, needs.many, needs.thread),
-        "revision": np.maximum(revises, 0),
+        "revision": revises * (revises >= max(RESTATES, revises.max() * 0.9)),
         "repetition": np.maximum((likeness * is_later).max(axis=1) - RESTATES, 0)
         * max(needs.many, needs.thread)
         * (revises < RESTATES),

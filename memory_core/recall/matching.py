@@ -28,6 +28,7 @@ SAME_QUESTION = 0.85  # of the way from unrelated to identical
 QUESTION_DISCOUNT = 0.45  # an earlier question resembles this one far more than its answer does
 EVEN_FOR_REPLIES = 0.06  # the chance that replies are wanted, at which one is neither raised nor lowered
 OF_A_SUMMARY = 3
+LOOKUP_DISCOUNT = 0.25  # and one that was put to memory brought no news at all
 OPENING_TURNS = 2  # people lead with their news
 DAYS_PER_YEAR = 365.25
 YEARS_BACK = 10
@@ -93,6 +94,7 @@ class Matcher:
         is_reply = columns.by_assistant[rows]
         # How a subject unfolded shows in the questions too.
         discount = 1 - np.float32((1 - QUESTION_DISCOUNT) * (1 - needs.thread)) * self.only_asks(rows)
+        discount[columns.looks_up[rows]] = LOOKUP_DISCOUNT
         # A request for advice seldom has the words of the preference that it needs, so there meaning must decide.
         by_words = np.where(is_reply, 1, discount * (1 - needs.advice * (1 - needs.reply)))
         against_replies = np.float32(_log_odds(EVEN_FOR_REPLIES) - _log_odds(self.wants_replies))
@@ -112,7 +114,7 @@ class Matcher:
                 min(len(named), 2)
             )
         if self.query.periods:
-            found["time"] = self.time(rows)
+            found["time"] = self.time(rows) * discount
         return found
 
     def bears_on(self, rows: Rows) -> Mask:
@@ -120,7 +122,7 @@ class Matcher:
 
     def only_asks(self, rows: Rows) -> Mask:
         """Whether each tells nothing; or is this very question, however much that tells on the way."""
-        found: Mask = self._columns.only_asks[rows]
+        found: Mask = self._columns.only_asks[rows] | self._columns.looks_up[rows]
         if self._vector is not None and len(
             asking := np.flatnonzero(self._columns.has_question[rows] & (self.bm25[rows] > self._whole_worth / 2))
         ):
@@ -168,7 +170,7 @@ class Matcher:
         self._meaning[new] = 0
         for places, script in self._by_script(new):
             self._meaning[new[places]] = self._ordinary_in(script).z_scores(self.index.vectors.vectors(new[places]))
-        np.maximum.at(self._best_meaning, columns.memory[new], self._meaning[new])
+        np.maximum.at(self._best_meaning, columns.memory[new], self._meaning[new] * ~columns.looks_up[new])
         own, inherited = self._meaning[rows], self._best_meaning[self._before(columns.memory[rows])]
         share = np.maximum(columns.by_assistant[rows] * np.float32(OF_ITS_QUESTION), columns.is_bare_answer[rows])
         return np.where(share > 0, np.maximum(own, inherited * share), own)

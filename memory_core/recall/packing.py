@@ -56,9 +56,10 @@ class Packer:
         wholes, places = self._wanted_whole(), self._by_worth()
         sizes = index.columns.length[ranking.rows]
         index.memories.load(map(index.id_at, ranking.rows[places[sizes[places].cumsum() <= self._room]]))
-        requests = 0 if ranking.query.needs.thread < LIKELY else -len(places)
+        columns, requests = index.columns, 0
+        asks = columns.looks_up[ranking.rows] | columns.only_asks[ranking.rows] & (ranking.query.needs.thread < LIKELY)
         for place in dict.fromkeys([*wholes, *places.tolist()]):
-            only_asks = index.columns.only_asks[row := ranking.rows[place]]
+            row, only_asks = ranking.rows[place], asks[place]
             is_too_long = sizes[place] > self._room and self._lines
             if is_too_long or repeats.is_taken(place) or (only_asks and requests == MAX_REQUESTS):
                 continue
@@ -84,7 +85,11 @@ class Packer:
         ranking, columns, needs = self._ranking, self._index.columns, self._ranking.query.needs
         if max(needs.whole, needs.reply) < LIKELY:
             return []
-        may_be = columns.by_assistant[ranking.rows] if needs.whole < LIKELY else ~columns.only_asks[ranking.rows]
+        may_be = (
+            columns.by_assistant[ranking.rows]
+            if needs.whole < LIKELY
+            else ~(columns.only_asks | columns.looks_up)[ranking.rows]
+        )
         places = np.flatnonzero(
             may_be & (ranking.chances >= max(ranking.least_chance, ranking.chances.max(initial=0) / 10))
         )

@@ -20,12 +20,12 @@ from memory_core.recall.query import Query
 from memory_core.signals.knowledge import Knowledge
 
 # The chance that memory holds anything for a request: a constant, what the best row shows, and the request's kind.
-UNLIKELY, BY_KIND = -4.0, 1.55
+UNLIKELY, BY_KIND = -3.0, 2.0
 EVIDENCE = {"meaning": 1.6, "coverage": 4.8, "speaker": 7, "time": 5, "usefulness": 20, "link": 10, "overview": 20}
-NEED = Needs(task=0.025, advice=0.5, lookup=1, tells=0.1, resume=1, profile=1, filler=1e-6)
+NEED = Needs(task=0.025, advice=0.45, lookup=1, tells=0.1, resume=1, profile=1, filler=1e-6)
 # A row with less evidence than this is unrelated, however few others there are. Ties to a related one count too.
-RELATED, TIES = 2.2, {"keywords": 0.3, "thread": 0.6, "like_the_best": 12, "revision": 8, "graph": 5, "cluster": 5}
-LINKED = 0.03  # the least chance of a row at the end of the strongest link
+RELATED, TIES = 2.0, {"keywords": 0.3, "thread": 0.6, "like_the_best": 12, "revision": 8, "graph": 5, "cluster": 5}
+BROUGHT_ALONG = {"link": 0.03, "revision": 0.03}  # a row has at least this chance, times these features
 # And that a row is what it holds: a constant, how well other rows match, and whether the answer lies in several.
 BIAS, RIVALRY, SCATTER = -3.5, 0.69, 1.2
 MISLEADING = 0.01  # beside its tokens, a line costs this much where memory has nothing for the request
@@ -89,12 +89,13 @@ class Ranking:
         total = self._add(total, {"rerank": _verdicts(engine.reranker, found, total)})
         tells, needs = ~matcher.only_asks(found.rows), query.needs
 
+        scattered = max(needs.many, needs.thread)
         evidence = _weighted(features, EVIDENCE)
         self.relevance = float(_chance(UNLIKELY + np.max(evidence, initial=0) + BY_KIND * np.log(np.dot(needs, NEED))))
         rivals = np.logaddexp.reduce(total[tells], initial=0)
-        chances = _chance(total + BIAS - RIVALRY * rivals + SCATTER * max(needs.many, needs.thread))
-        chances *= evidence + _weighted(features, TIES) >= RELATED
-        chances = np.float32(self.relevance) * np.maximum(chances, _weighted(features, {"link": LINKED}))
+        chances = _chance(total + BIAS - RIVALRY * rivals + SCATTER * scattered)
+        chances *= evidence + _weighted(features, TIES) >= RELATED * (1 - scattered / 2)
+        chances = np.float32(self.relevance) * np.maximum(chances, _weighted(features, BROUGHT_ALONG))
         order = np.lexsort((total, chances))[::-1]  # of equals, the newer
         self._order = order[chances[order] > DIRECT * index.columns.faded[found.rows[order]]]
         self.rows, self.chances = found.rows[self._order], chances[self._order]

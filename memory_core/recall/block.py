@@ -194,8 +194,11 @@ class BlockWriter:
         return True, self.index.memories[scene] if scene and scene != memory.id and self._may_show(scene) else None
 
     def _marks(self, memory: MemoryRecord, text: str, caveats: tuple[str, ...]) -> str:
-        """What must be said beside a quotation. A summary's words come from several days, so it gets no dates."""
-        days = {} if memory.voice == "summary" else named_days(text, self._day(memory))
+        """What must be said beside a quotation."""
+        days = named_days(text, self._day(memory))
+        if days and memory.voice == "summary":  # whose words come from several days
+            own = (named_days(each.content, self._day(each)) for each in self.index.memories.get_many(memory.sources))
+            days = {name: day for each in own for name, day in each.items() if name in days}
         return " ".join([*(f"[{name}: {day}]" for name, day in days.items()), self.knowledge.marks(caveats)]).strip()
 
     def _touched(self, briefing: Briefing) -> list[Line]:

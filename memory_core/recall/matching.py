@@ -74,6 +74,7 @@ class Matcher:
             query.vector is not None and len(query.vector) == index.vectors.vectors(self.embedded[:0]).shape[1]
         )
         self._vector = query.vector if is_comparable else None
+        self._baseline = None if query.vector is None else baselines.near(query.vector, query.script)
         self._ordinary: dict[int, Ordinary] = {}
         self._meaning = np.full(len(allowed), np.nan, np.float32)  # filled in where it is asked for
         self._best_meaning = np.zeros(len(index.rows_of.table), np.float32)  # of each memory
@@ -131,8 +132,7 @@ class Matcher:
 
     def cosine_at(self, likeness: float) -> float:
         """The cosine to the query that lies this share of the way from unrelated to identical."""
-        vector = self.query.vector
-        return likeness if vector is None else self._baselines.near(vector, self.query.script).cosine_at(likeness)
+        return self._baseline.cosine_at(likeness) if self._baseline else likeness
 
     def time(self, rows: Rows) -> Values:
         """Whether rows were said in or soon after a time that the query names, or speak of that time."""

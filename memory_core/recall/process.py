@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import timedelta
+from itertools import islice
 from typing import NamedTuple
 
 from memory_core.arguments import Occasion
 from memory_core.dialogue import Dialogue
 from memory_core.engine import Engine
 from memory_core.language.segments import sentences
+from memory_core.language.terms import terms
 from memory_core.language.text import CHARS_PER_TOKEN
 from memory_core.model import Briefing, Context, MemoryRecord, Owner, Recall
 from memory_core.recall.block import FRAME_COST, MAX_KEPT, TODAY_COST, TURNS_HEADING, BlockWriter, line_cost
@@ -16,7 +18,7 @@ from memory_core.recall.briefing import fitted, stable_briefing, trimmed, wanted
 from memory_core.recall.growth import Growth
 from memory_core.recall.packing import Lines, Packer
 from memory_core.recall.prompt import Prompt
-from memory_core.recall.query import Query, ends, has_a_subject, read_query
+from memory_core.recall.query import LIKELY, Query, ends, has_a_subject, read_query
 from memory_core.recall.ranking import DIRECT, Ranking
 from memory_core.recall.search import log_entry
 from memory_core.signals.norepinephrine import alert_for, widened
@@ -120,11 +122,13 @@ def _request_of(dialogue: Dialogue) -> str | None:
 
 
 def _likeness_to_last(engine: Engine, dialogue: Dialogue, query: Query) -> float | None:
-    """To the user's last two messages that had a subject, from 0 for unrelated to 1. None where that says nothing."""
+    """To the user's last message that had a subject, from 0 for unrelated to 1. None where it is plain enough."""
+    said = [ends(message.content) for message in dialogue.earlier[-LOOK_BACK:] if message.role == "user"]
     if query.goes_on or query.vector is None:
         return None
-    said = [ends(message.content) for message in dialogue.earlier[-LOOK_BACK:] if message.role == "user"]
-    if (vectors := engine.encoder.encode(list(filter(has_a_subject, said[-2:])))) is None:
+    if any(query.terms.get(term, 0) > LIKELY for text in said[-2:] for term in terms(text)):
+        return None
+    if (vectors := engine.encoder.encode(list(islice(filter(has_a_subject, reversed(said)), 1)))) is None:
         return None
     return float(engine.encoder.baselines.near(query.vector, query.script).likeness_of(vectors @ query.vector).max())
 

@@ -24,6 +24,7 @@ from memory_core.language.terms import terms
 
 BUDGETS = (250, 1000, 4000)
 WEAR_BUDGET = 1000
+BANDS = (0.5, 0.1, 0.01, 0)  # of scores
 UNANSWERABLE = 5  # LoCoMo's kind of question that has no evidence
 PREFERENCES_EACH, TURNS_BETWEEN = 10, 10
 
@@ -129,6 +130,12 @@ def measure(user: User, results: dict[str, list[float]]) -> None:
         for budget in BUDGETS:
             score(f"{budget}: plain search", [search.block(question, budget) for question in asked])
             score(f"{budget}: mnemogate", [memory.process(question, budget=budget).block for question in asked])
+        for question, evidence in user.questions:
+            for line in memory.process(question).recall.shown:
+                text = plain(memory.memories.get(line.id).content[line.start : line.stop])
+                band = next(least for least in BANDS if line.score >= least)
+                results[f"lines scored from {band}, their mean score"].append(line.score)
+                results[f"lines scored from {band}, with evidence"].append(any(plain(own) in text for own in evidence))
         for question in asked * 2:
             memory.observe(question, "Let me see.", context=memory.process(question))
             memory.end_session()
@@ -144,8 +151,8 @@ def main(folders: list[Path]) -> None:
         for user in users:
             measure(user, results)
         print(f"{folder.name}, {sum(len(user.questions) for user in users)} questions")
-        for name, values in results.items():
-            print(f"  {name}: {mean(values):.3f}", flush=True)
+        for name, values in sorted(results.items()):
+            print(f"  {name}: {mean(values):.3f} of {len(values)}", flush=True)
 
 
 if __name__ == "__main__":

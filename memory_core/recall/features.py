@@ -16,6 +16,7 @@ Features: TypeAlias = dict[str, NDArray[Any] | float]  # one that says nothing o
 OF_AN_ANSWER = 2  # a question's match counts this much more for its answer than for any other neighbour
 BEST, SOFTNESS = 48, 1.1  # so many of a first pass have a say in the second, shared this evenly
 RESTATES = 0.25  # from this likeness, a row is about the same thing as another
+REVISIONS, MAY_REVISE = 3, 0.1  # so many later figures come with the best match, from this likeness
 SECONDS_PER_DAY = 86_400
 MAX_USES = 10
 
@@ -42,7 +43,7 @@ def second_look(found: Candidates, total: Values) -> Features:
     return {
         # Where advice or many things are wanted, the request seldom has their words, but its best matches do.
         "like_the_best": likeness @ (say / say.sum()) * max(needs.advice, needs.many, needs.thread),
-        "revision": revises * (revises >= max(RESTATES, revises.max() * 0.9)),
+        "revision": revises * (revises >= max(MAY_REVISE, np.sort(revises)[-REVISIONS:][0])),
         "repetition": np.maximum((likeness * is_later).max(axis=1) - RESTATES, 0)
         * max(needs.many, needs.thread)
         * (revises < RESTATES),

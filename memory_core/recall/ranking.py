@@ -25,7 +25,7 @@ EVIDENCE = {"meaning": 1.6, "coverage": 4.8, "speaker": 7, "time": 5, "usefulnes
 NEED = Needs(task=0.025, advice=0.45, lookup=1, tells=0.1, resume=1, profile=1, filler=1e-6)
 # A row with less evidence than this is unrelated, however few others there are. Ties to a related one count too.
 RELATED, TIES = 2.0, {"keywords": 0.3, "thread": 0.6, "like_the_best": 12, "revision": 8, "graph": 5, "cluster": 5}
-BROUGHT_ALONG = {"link": 0.03, "revision": 0.03}  # a row has at least this chance, times these features
+BROUGHT_ALONG = {"link": 0.03, "revision": 0.025}  # a row has at least this chance, times these features
 # And that a row is what it holds: a constant, how well other rows match, and whether the answer lies in several.
 BIAS, RIVALRY, SCATTER = -3.5, 0.69, 1.2
 MISLEADING = 0.01  # beside its tokens, a line costs this much where memory has nothing for the request

@@ -302,9 +302,10 @@ class Memory:
         return deletion.erase_user(self.engine, self.owner, dry_run)
 
     def catch_up(self) -> None:
-        """Derives whatever a missing or changed model has left underived for this user."""
+        """Derives whatever a missing or changed model has left underived, and readies the next request."""
         reembed_user(self.engine, self.owner)
         understand(self.engine, self.owner)
+        self._service.prepare(self.owner, self.agent_id)
 
     def rebuild(self) -> int:
         """Derives facts, rules and signals afresh, and keeps explicit edits. Returns how many memories were read."""

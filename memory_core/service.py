@@ -19,7 +19,7 @@ from memory_core.lifecycle.upkeep import Upkeep
 from memory_core.model import Briefing, Context, MemoryRecord, Owner, Recall
 from memory_core.objects import ObjectRegistry, Thread
 from memory_core.recall.block import today, written
-from memory_core.recall.process import Draft, draft_for
+from memory_core.recall.process import Draft, draft_for, prepare
 from memory_core.recall.prompt import LOOK_BACK, Layout, Prompt, Reply
 from memory_core.store.accounts import Allowance
 from memory_core.store.objects import ProviderObject
@@ -141,6 +141,11 @@ class Service:
         """Makes their words recallable, and leaves the slow reading of them to `learn`, which must still follow."""
         for owner, own in admitted(self.engine, observations):
             store_turns(self.engine, owner, own)
+
+    def prepare(self, owner: Owner, agent_id: str | None) -> None:
+        """Takes in what a worker has learned, if the user's index is at hand, so that the next request need not."""
+        if self.engine.indexes.holds(owner):
+            prepare(self.engine, owner, agent_id)
 
     def unstored(self, owner: Owner, observation_ids: Collection[str]) -> set[str]:
         with self.engine.store.reading(owner) as ledger:

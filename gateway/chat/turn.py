@@ -250,6 +250,7 @@ class RememberedTurn(ReplayingTurn):
             with metrics.timed("enqueue"):
                 if not await self._services.inbox.put_or_hold(await made):
                     self._degrade("not durable")
+            self._services.prepare_later(self._owner, self._visit.occasion.agent_id)
         except Exception as error:  # noqa: BLE001 - as above
             if self._visit.writes:
                 _count_as_lost("queue", cause_of(error))

@@ -36,6 +36,7 @@ RECALL_THREADS = 32  # most of them idle: they are there so that a few slow user
 OTHER_THREADS = 64  # likewise, for API calls that wait on the store
 THREADS_PER_USER = 2
 STORED_AT_ONCE = 64  # queued turns, by a request that the worker has kept waiting
+PREPARE_SECONDS = 1  # by when a turn is learned, unless the worker is behind
 PRUNE_SECONDS = 3600
 DELETIONS_SECONDS = 5
 
@@ -56,6 +57,7 @@ class Services:
         self.worker_faults: Mapping[str, str] | None = {}  # None until its own worker process has first reported
         self._recall_threads = ThreadPoolExecutor(RECALL_THREADS, "recall")
         self._threads_of = WeakValueDictionary[Owner, asyncio.Semaphore]()
+        self._preparing: dict[Owner, asyncio.Task[None]] = {}
         self._errands: set[asyncio.Task[None]] = set()
 
     @asynccontextmanager
@@ -77,9 +79,9 @@ class Services:
         try:
             yield
         finally:
-            for chore in chores:
-                chore.cancel()
             await asyncio.gather(*self._errands)
+            for chore in (*chores, *self._preparing.values()):
+                chore.cancel()
             worker.stop()
             await working
             await asyncio.to_thread(upkeep.stop)
@@ -124,6 +126,19 @@ class Services:
         except Exception as error:  # noqa: BLE001 - the worker meets the same fault, and reports it
             log.debug("a request could not catch up with its user's turns: %s", cause_of(error))
         return False
+
+    def prepare_later(self, owner: Owner, agent_id: str | None) -> None:
+        """Readies a user's next request while they read the last reply, unless another turn comes first."""
+
+        async def prepare() -> None:
+            await asyncio.sleep(PREPARE_SECONDS)
+            del self._preparing[owner]
+            with suppress(Exception):  # the next request meets the same fault, and reports it
+                await self.with_index(owner, lambda: self.memory.prepare(owner, agent_id))
+
+        if earlier := self._preparing.get(owner):
+            earlier.cancel()
+        self._preparing[owner] = asyncio.create_task(prepare())
 
     def see_through(self, errand: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         """Runs something to its end, though the request that began it is cancelled or the process is stopping."""

@@ -102,6 +102,9 @@ class IndexCache:
             if stamps.get(owner.key) not in (None, (index.user_id, index.version)):
                 self.refresh(owner)
 
+    def holds(self, owner: Owner) -> bool:
+        return owner.key in self._indexes
+
     def discard(self, keys: Iterable[str]) -> None:
         with self._lock:
             for key in keys:

@@ -55,9 +55,10 @@ class Packer:
         index, ranking, repeats = self._index, self._ranking, Repeats(self._ranking)
         wholes, places = self._wanted_whole(), self._by_worth()
         sizes = index.columns.length[ranking.rows]
-        index.memories.load(map(index.id_at, ranking.rows[places[sizes[places].cumsum() <= self._room]]))
         columns, requests = index.columns, 0
         asks = columns.looks_up[ranking.rows] | columns.only_asks[ranking.rows] & (ranking.query.needs.thread < LIKELY)
+        likely = index.memories.get_many(map(index.id_at, ranking.rows[places[sizes[places].cumsum() <= self._room]]))
+        index.readings.load(memory.follows or "" if memory.role == "assistant" else memory.id for memory in likely)
         for place in dict.fromkeys([*wholes, *places.tolist()]):
             row, only_asks = ranking.rows[place], asks[place]
             is_too_long = sizes[place] > self._room and self._lines

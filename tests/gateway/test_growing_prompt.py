@@ -55,6 +55,15 @@ def test_each_turn_adds_what_it_needs_and_moves_nothing(gateway, user, notes, ap
     assert "Bristow" in (first[0] if system else first[-1]) and ("system" in first[0]) == bool(system)
 
 
+def test_the_date_is_told_once_and_again_after_midnight(start_gateway, user):
+    gateway = start_gateway()
+    teach(gateway, user)
+    chat, engine = Chat(gateway, user), gateway.services.memory.engine
+    assert "Today is" in chat.ask(FERRET, LONG) and "Today is" not in chat.ask(INVOICES, LONG)
+    engine.clock = lambda now=engine.clock: now() + timedelta(days=1)
+    assert f"{engine.clock():%A %Y-%m-%d}." in chat.ask("Thanks, go on.") and not chat.rewrites
+
+
 def test_it_holds_on_another_node_and_after_a_restart(start_gateway, either_store, user):
     one, other = start_gateway(**either_store), start_gateway(**either_store)
     ferret, *_ = teach(one, user)

@@ -6,7 +6,6 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from memory_core.model import Owner
-from memory_core.store.accounts import users_within
 from memory_core.views import View
 from memory_core.views.graph import GraphView
 from memory_core.views.memories import ConversationsView, EvidenceView, MemoriesView
@@ -55,7 +54,7 @@ def export(view: View) -> dict[str, Any]:
         as_json(report) | {"model": report.model, "vector": report.vector and report.vector.hex()}
         for report in evidence.reports()
     ]
-    inner = users_within(view.engine.store.database, view.owner) if view.agent_id is None else ()
+    inner = view.engine.store.accounts.within(view.owner) if view.agent_id is None else ()
     within = [export(View(view.engine, Owner(name, view.owner.namespace, view.owner.user), None)) for name in inner]
     head["left_out"] = LEFT_OUT | (LEFT_OUT_FOR_AGENT if view.agent_id else {})
     return head | _jsonable(sections | _knowledge(view)) | {"feedback": feedback, "agents": by_agent, "within": within}

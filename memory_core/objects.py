@@ -6,7 +6,7 @@ from datetime import datetime
 
 from memory_core.model import Message, Owner
 from memory_core.store import Ledger, Store
-from memory_core.store.objects import ProviderObject, ProviderObjects
+from memory_core.store.objects import ProviderObject
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,30 +40,30 @@ class ObjectRegistry:
 
     def find(self, ids: Iterable[str]) -> dict[str, ProviderObject]:
         with self.store.reading(self.holder) as ledger:
-            return ProviderObjects.of(ledger).get_many(ids)
+            return ledger.objects.get_many(ids)
 
     def ids_of(self, kind: str) -> set[str]:
         with self.store.reading(self.holder) as ledger:
-            return ProviderObjects.of(ledger).ids_of(kind)
+            return ledger.objects.ids_of(kind)
 
     def put(self, objects: Sequence[ProviderObject], asked_at: datetime, expired: Mapping[str, datetime]) -> None:
         """Unless the holder was erased since `asked_at`. `expired` gives, by kind, the time before which others go."""
         with self.store.writing(self.holder, create=True) as ledger:
-            if any(at >= asked_at for at in ledger.erasures([self.holder.key, self.holder.outer_key]).values()):
+            if ledger.was_erased_since(self.holder, asked_at):
                 ledger.drop_if_new()
                 return
-            ProviderObjects.of(ledger).put(objects)
+            ledger.objects.put(objects)
             for kind, before in expired.items():
-                ProviderObjects.of(ledger).remove_older(kind, before)
+                ledger.objects.remove_older(kind, before)
 
     def remove(self, ids: Sequence[str]) -> None:
         with self.store.writing(self.holder) as ledger:
-            ProviderObjects.of(ledger).remove(ids)
+            ledger.objects.remove(ids)
 
     def thread(self, previous: str | None, conversation: str | None, item_ids: Sequence[str]) -> Thread:
         """What leads up to the `previous` response, or else to the last of a `conversation`."""
         with self.store.reading(self.holder) as ledger:
-            objects = ProviderObjects.of(ledger)
+            objects = ledger.objects
             items = objects.get_many(item_ids)
             last = objects.get_many([previous]).get(previous) if previous else None
             name = last.thread if last else conversation

@@ -108,7 +108,7 @@ def _store(memory: Memory, entries: list[ImportedMemory], began: datetime) -> li
     verdicts = {entry.id: _verdicts(memory, entry, passages[entry.id][0]) for entry in due}
 
     with engine.store.writing(owner, create=True) as ledger:
-        if any(at >= began for at in ledger.erasures({owner.key, owner.outer_key}).values()):
+        if ledger.was_erased_since(owner, began):
             raise InvalidInputError("the user was erased while the import ran, so it has stopped")
         new, placed = _new_among(memory, ledger, entries)
         added = [(entry, _renamed(records[entry.id], placed)) for entry in new if entry.id in records]

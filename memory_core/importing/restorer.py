@@ -34,7 +34,7 @@ from memory_core.model import Briefing, Firing, Owner, Recall, Reference, Report
 from memory_core.reading.record import VERSION, Reading
 from memory_core.signals.gaba import claim_id, claims_like, rule_id, wish_like
 from memory_core.store import Ledger
-from memory_core.store.pipeline import Verdict, Verdicts
+from memory_core.store.pipeline import Verdict
 from memory_core.views.signals import EFFECTS
 
 # The date of an import's receipts, which are never pruned: what was deleted must not come back with the next import.
@@ -175,7 +175,7 @@ class _Restorer:
         return True
 
     def add_verdict(self, item: ExportedVerdict) -> bool:
-        agent_id, verdicts = self._memory.agent_id or item.agent_id, Verdicts.of(self._ledger)
+        agent_id, verdicts = self._memory.agent_id or item.agent_id, self._ledger.verdicts
         first, second = (self._anchors(anchors, agent_id) for anchors in (item.first, item.second))
         is_sound = item.ruling in ("merged", "split") or item.predicate in table()
         if not (first and second and is_sound) or verdicts.get(item.id, agent_id):

@@ -12,7 +12,7 @@ from memory_core.errors import StoreError
 from memory_core.index.user_index import UserIndex, layout_of
 from memory_core.model import Owner
 from memory_core.store import Ledger, Store
-from memory_core.store.accounts import Allowance, stamps_of
+from memory_core.store.accounts import Allowance
 from memory_core.store.changes import changes_since
 from memory_core.store.snapshots import Header
 
@@ -96,7 +96,7 @@ class IndexCache:
         """Brings every index up to date, so that none holds what is deleted until its user comes back."""
         with self._lock:
             held = [(self._owners[key], index) for key, index in self._indexes.items()]
-        stamps = stamps_of(self._store.database, [owner.key for owner, _ in held])
+        stamps = self._store.accounts.stamps(owner.key for owner, _ in held)
         self.discard(owner.key for owner, _ in held if owner.key not in stamps)
         for owner, index in held:
             if stamps.get(owner.key) not in (None, (index.user_id, index.version)):

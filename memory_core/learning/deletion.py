@@ -11,7 +11,6 @@ from memory_core.learning.rewriting import cut, side_effects
 from memory_core.learning.understanding import unlearn
 from memory_core.model import Deletion, Erasure, MemoryRecord, Owner
 from memory_core.store import Ledger
-from memory_core.store.accounts import users_within
 
 Choice = Callable[[UserIndex], Sequence[MemoryRecord]]
 
@@ -65,7 +64,7 @@ def erase_conversation(
 
 
 def erase_user(engine: Engine, owner: Owner, dry_run: bool) -> Erasure:
-    erasure = Erasure(engine.store.stamp(owner)[-1].memories, users_within(engine.store.database, owner))
+    erasure = Erasure(engine.store.stamp(owner)[-1].memories, engine.store.accounts.within(owner))
     if not dry_run:
         engine.indexes.discard(engine.store.erase(owner, engine.clock()))
         engine.announce_deletion()

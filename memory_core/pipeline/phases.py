@@ -20,7 +20,7 @@ from memory_core.pipeline.workbench import Workbench
 from memory_core.recall.query import read_query
 from memory_core.recall.ranking import Ranking
 from memory_core.store.ledger import NOBODY
-from memory_core.store.pipeline import Phase, Run, Runs, Verdicts
+from memory_core.store.pipeline import Phase, Run
 
 ROUNDS = 3  # a merge pools evidence, which may bring a third name within reach
 MAX_SUGGESTIONS = 50
@@ -132,17 +132,17 @@ def logged(bench: Workbench, phase: Phase, work: Callable[[Run], Changes]) -> Ru
     engine, run = bench.engine, Run(phase=phase, agent_id=bench.agent_id, at=bench.engine.clock())
     with engine.store.writing(bench.owner) as ledger:
         if ledger.user_id != NOBODY:
-            Runs.of(ledger).add(run)
+            ledger.runs.add(run)
     changes = work(run)
     with engine.store.writing(bench.owner) as ledger:
-        Runs.of(ledger).change(run.id, changes=changes)
+        ledger.runs.change(run.id, changes=changes)
     engine.indexes.refresh(bench.owner)
     return replace(run, changes=changes)
 
 
 def runs_of(bench: Workbench) -> list[Run]:
     with bench.engine.store.reading(bench.owner) as ledger:
-        return Runs.of(ledger).newest_first(bench.agent_id)
+        return ledger.runs.newest_first(bench.agent_id)
 
 
 def undo(bench: Workbench, run_id: str) -> Run:
@@ -151,9 +151,9 @@ def undo(bench: Workbench, run_id: str) -> Run:
     if run is None:
         raise NotFoundError(f"no pipeline run {run_id[:64]!r}")
     with bench.engine.editing(bench.owner) as (ledger, _):
-        Verdicts.of(ledger).overrule("merged", "split", run_id=run.id)
-        Verdicts.of(ledger).withdraw(run_id=run.id)
-        Runs.of(ledger).change(run.id, undone=True)
+        ledger.verdicts.overrule("merged", "split", run_id=run.id)
+        ledger.verdicts.withdraw(run_id=run.id)
+        ledger.runs.change(run.id, undone=True)
     return replace(run, undone=True)
 
 

@@ -14,7 +14,7 @@ from memory_core.model import MemoryRecord, Owner, new_id
 from memory_core.pipeline.activation import Trace, Web, weave
 from memory_core.pipeline.matcher import Duplicate, Pair
 from memory_core.signals.knowledge import Knowledge
-from memory_core.store.pipeline import Activations, Ruling, Run, Verdict, Verdicts
+from memory_core.store.pipeline import Ruling, Run, Verdict
 from memory_core.store.table import in_chunks
 
 WORKING_SET = 1500  # of the latest memories; as many again may join them for being pinned, useful or near
@@ -98,8 +98,8 @@ class Workbench:
         if verdicts or instead_of:
             with self.engine.editing(self.owner) as (ledger, index):
                 if instead_of:
-                    Verdicts.of(ledger).withdraw(**instead_of)
-                Verdicts.of(ledger).add(
+                    ledger.verdicts.withdraw(**instead_of)
+                ledger.verdicts.add(
                     verdict
                     for verdict in verdicts
                     if all(turn in index.memories for turn, _ in (*verdict.first, *verdict.second))
@@ -110,7 +110,7 @@ class Workbench:
             kept = {
                 t.id: round(level, 3) for t, level in zip(web.traces, levels, strict=True) if t.id in index.memories
             }
-            Activations.of(ledger).add(run, kept)
+            ledger.activations.add(run, kept)
 
     def web(self) -> Web:
         """Of the working set, so that its cost has a bound however much the user has said."""

@@ -1,6 +1,5 @@
 """All SQL of memories, and the migrations."""
 
-from memory_core.store import pipeline
 from memory_core.store.ledger import Ledger, Store
 
-__all__ = ["Ledger", "Store", "pipeline"]
+__all__ = ["Ledger", "Store"]

@@ -1,4 +1,4 @@
-"""What goes beyond one user's memories: lists of users, pauses, merged guests, the audit log and shared totals."""
+"""What goes beyond one user's memories: lists of users, pauses, merging guests, the audit log, totals, and copying."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -7,12 +7,14 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 import sqlalchemy as sa
 
-from memory_core.errors import DiskFullError
+from memory_core.errors import DiskFullError, InvalidInputError, StoreError
 from memory_core.model import Owner
 from memory_core.store.database import Database
 from memory_core.store.schema import (
     Moment,
     audit,
+    erasures,
+    memories,
     merges,
     metadata,
     pauses,
@@ -87,6 +89,20 @@ class Accounts:
             total = connection.scalar(sa.select(sa.func.count()).where(*chosen)) or 0
             return [Account(*row) for row in connection.execute(query)], total
 
+    def within(self, owner: Owner) -> dict[str, int]:
+        """The names of the users within one, each with how many turns and notes that user holds."""
+        inner = users.c.outer_key == owner.key, users.c.key != owner.key
+        query = sa.select(users.c.name, users.c.held_memories).where(*inner).order_by(users.c.name)
+        with self._database.reading() as connection:
+            return {row.name: row.held_memories for row in connection.execute(query)}
+
+    def stamps(self, keys: Iterable[str]) -> dict[str, tuple[int, int]]:
+        """The id and version of each of these users that exists."""
+        query = sa.select(users.c.key, users.c.id, users.c.version)
+        with self._database.reading() as connection:
+            rows = (row for some in in_chunks(keys) for row in connection.execute(query.where(users.c.key.in_(some))))
+            return {row.key: (row.id, row.version) for row in rows}
+
     def pause(self, owner: Owner, what: Pause, at: datetime) -> None:
         with self._database.writing(exclusive=[owner.key]) as connection:
             connection.execute(
@@ -135,22 +151,6 @@ class Accounts:
                 except DiskFullError:
                     if not (rows := rows // 2):
                         raise
-
-
-def users_within(database: Database, owner: Owner) -> dict[str, int]:
-    """Their names, each with how many turns and notes that user holds."""
-    inner = users.c.outer_key == owner.key, users.c.key != owner.key
-    query = sa.select(users.c.name, users.c.held_memories).where(*inner).order_by(users.c.name)
-    with database.reading() as connection:
-        return {row.name: row.held_memories for row in connection.execute(query)}
-
-
-def stamps_of(database: Database, keys: Iterable[str]) -> dict[str, tuple[int, int]]:
-    """The id and version of each of these users that exists."""
-    query = sa.select(users.c.key, users.c.id, users.c.version)
-    with database.reading() as connection:
-        rows = (row for chunk in in_chunks(keys) for row in connection.execute(query.where(users.c.key.in_(chunk))))
-        return {row.key: (row.id, row.version) for row in rows}
 
 
 @dataclass(frozen=True, slots=True)
@@ -208,3 +208,70 @@ class Tallies:
                 connection.execute(_ADD, rows)
             found = connection.execute(tallies.select().where(tallies.c.name.in_(list(amounts))))
             return {row.name: row.total for row in found}
+
+
+COPIED_AT_ONCE = 2000
+_GUESTS_OWN = ("removals", "snapshots", "briefings")  # tables that speak of one user's index, and are not handed over
+
+
+def copy_store(source: Database, target: Database) -> dict[str, int]:
+    """Copies one snapshot in one transaction, so all of it arrives or none. Returns the rows of each table."""
+    tables = [table for table in metadata.sorted_tables if table is not tallies]
+    with source.reading() as old, target.writing(exclusive=["transfer"]) as new:
+        if any(new.scalar(sa.select(sa.exists().select_from(table))) for table in tables):
+            raise StoreError(f"{target.name} already holds data, which would be mixed up or lost; use an empty one")
+        return {table.name: _copy_table(table, old, new) for table in tables}
+
+
+def _copy_table(table: sa.Table, old: sa.Connection, new: sa.Connection) -> int:
+    rows = old.execute(table.select().execution_options(yield_per=COPIED_AT_ONCE)).mappings()
+    for chunk in rows.partitions():
+        new.execute(table.insert(), [dict(row) for row in chunk])
+    expected, arrived = (side.scalar(sa.select(sa.func.count()).select_from(table)) or 0 for side in (old, new))
+    if arrived != expected:
+        raise StoreError(f"{arrived} of the {expected} rows of {table.name} arrived, so nothing was kept")
+    # PostgreSQL's counters do not follow rows that bring their own numbers.
+    if new.dialect.name == "postgresql" and (serial := table.autoincrement_column) is not None:
+        counter = sa.func.pg_get_serial_sequence(table.name, serial.name)
+        new.execute(sa.select(sa.func.setval(sa.cast(counter, sa.Text), sa.func.max(serial))))
+    return arrived
+
+
+def hand_over(connection: sa.Connection, guest: Owner, user_id: int, version: int, at: datetime) -> int:
+    """Gives every row of a guest's to an account, and deletes the guest. Returns how many memories that was."""
+    if connection.scalar(sa.select(users.c.id).where(users.c.outer_key == guest.key, users.c.key != guest.key)):
+        raise InvalidInputError("guest: has users within, and so cannot be merged")
+    erased_at = connection.scalar(sa.select(erasures.c.at).where(erasures.c.key == guest.key))
+    connection.execute(merges.insert().values(user_id=user_id, key=guest.key, since=erased_at, until=at))
+    if (old := connection.execute(users.select().where(users.c.key == guest.key)).first()) is None:
+        return 0
+    first = connection.scalar(sa.select(sa.func.min(memories.c.seq)).where(memories.c.user_id == old.id))
+    for table in metadata.sorted_tables:
+        if "user_id" in table.c and table.name not in _GUESTS_OWN:
+            _move(connection, table, old.id, user_id, version)
+    new = connection.execute(users.select().where(users.c.id == user_id)).one()
+    values = {
+        "held_memories": new.held_memories + old.held_memories,
+        "held_characters": new.held_characters + old.held_characters,
+        "deleted_at": max(filter(None, (new.deleted_at, old.deleted_at)), default=None),
+        "learned_at": at,
+        "maintain_at": at,
+        # The two may hold duplicates of each other, so maintenance goes over the guest's again.
+        "maintained_seq": min(new.maintained_seq, first - 1) if first else new.maintained_seq,
+    }
+    connection.execute(users.update().where(users.c.id == user_id).values(values))
+    connection.execute(users.delete().where(users.c.id == old.id))
+    return int(old.held_memories)
+
+
+def _move(connection: sa.Connection, table: sa.Table, old_id: int, new_id: int, version: int) -> None:
+    """Where both have a row of which a user can have only one, the account keeps its own."""
+    theirs, moving = table.alias(), [table.c.user_id == old_id]
+    unique = [rule for rule in table.constraints if isinstance(rule, sa.PrimaryKeyConstraint | sa.UniqueConstraint)]
+    for columns in (rule.columns for rule in (*unique, *(index for index in table.indexes if index.unique))):
+        if "user_id" in columns:
+            same = (theirs.c[column.name] == column for column in columns if column.name != "user_id")
+            moving.append(~sa.exists().where(theirs.c.user_id == new_id, *same))
+    # A prompt's version is the one as of which it was checked for what is hidden, and that must be done anew.
+    stamp = {"version": 0 if table.name == "prompts" else version} if "version" in table.c else {}
+    connection.execute(table.update().where(*moving).values(user_id=new_id, **stamp))

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from memory_core.model import Link, MemoryRecord, Passage, Report, Switch
 from memory_core.store import schema
 from memory_core.store.ledger import Ledger
-from memory_core.store.pipeline import Activations, Runs, Verdict, Verdicts
+from memory_core.store.pipeline import Verdict
 from memory_core.store.table import newer
 
 T = TypeVar("T")
@@ -22,8 +22,8 @@ _TABLES = (
     schema.switches,
     schema.feedback,
     schema.links,
-    Verdicts.table,
-    Runs.table,
+    schema.verdicts,
+    schema.pipeline_runs,
 )
 _WHICH_CHANGED = sa.select(*(sa.exists().where(newer(table)) for table in _TABLES))
 
@@ -50,7 +50,7 @@ def changes_since(ledger: Ledger, version: int, *, after_snapshot: bool = False)
     def news(table: sa.Table, read: Callable[[int], Collection[T]], since: int = rest) -> list[T]:
         return list(read(since)) if table in changed else []
 
-    agents = news(Runs.table, Runs.of(ledger).agents_since)
+    agents = news(schema.pipeline_runs, ledger.runs.agents_since)
     return Changes(
         removed=news(schema.removals, ledger.memories.removed_since, version) if version else [],
         memories=news(schema.memories, ledger.memories.changed_since, version),
@@ -59,6 +59,6 @@ def changes_since(ledger: Ledger, version: int, *, after_snapshot: bool = False)
         switches=news(schema.switches, ledger.switches.changed_since),
         reports=news(schema.feedback, ledger.feedback.changed_since),
         links=news(schema.links, ledger.links.helpful_since),
-        verdicts=news(Verdicts.table, Verdicts.of(ledger).decided_since),
-        activations={agent_id: Activations.of(ledger).in_force(agent_id) for agent_id in agents},
+        verdicts=news(schema.verdicts, ledger.verdicts.decided_since),
+        activations={agent_id: ledger.activations.in_force(agent_id) for agent_id in agents},
     )

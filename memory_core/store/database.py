@@ -2,11 +2,11 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from alembic import command
 from alembic.config import Config
@@ -17,38 +17,14 @@ from sqlalchemy.exc import DataError, DBAPIError, IntegrityError, SQLAlchemyErro
 from memory_core.errors import DiskFullError, InvalidInputError, MemoryCoreError, StoreError
 from memory_core.store.sqlite import Sqlite, is_out_of_room
 
+if TYPE_CHECKING:
+    from memory_core.store.postgres import Postgres
+
 Location: TypeAlias = str | Path | None  # a PostgreSQL URL, a SQLite file, or None for a database in memory
 
 POSTGRES_SCHEMES = ("postgresql://", "postgres://")
 
 _migrating = threading.Lock()  # Alembic keeps its context in a global
-
-
-class Backend(Protocol):
-    """What differs between the kinds of database."""
-
-    name: str
-
-    @property
-    def fault(self) -> str | None: ...
-
-    def reading(self) -> AbstractContextManager[Connection]: ...
-
-    def writing(
-        self, shared: Sequence[str], exclusive: Sequence[str], synced: bool = True
-    ) -> AbstractContextManager[Connection]: ...
-
-    def glance(
-        self, query: Select[*tuple[Any, ...]], parameters: Mapping[str, str | float]
-    ) -> Sequence[Sequence[Any]]: ...
-
-    def now(self) -> datetime: ...
-
-    def scrub(self) -> None: ...
-
-    def using_reserve(self) -> AbstractContextManager[None]: ...
-
-    def close(self) -> None: ...
 
 
 class Database:
@@ -161,7 +137,8 @@ class Database:
             raise kind(f"cannot use {self.name}: {_first_line(error)}") from error
 
 
-def _backend_for(location: Location) -> Backend:
+def _backend_for(location: Location) -> "Sqlite | Postgres":
+    """The two have the same methods, for all that differs between the kinds of database."""
     if isinstance(location, str) and location.startswith(POSTGRES_SCHEMES):
         from memory_core.store.postgres import Postgres  # a laptop need not wait for its driver to load
 

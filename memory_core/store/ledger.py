@@ -5,23 +5,23 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import date, datetime
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
 from memory_core.errors import DiskFullError, InvalidInputError
 from memory_core.model import Owner, digest
-from memory_core.store.accounts import Accounts, Allowance, AuditLog, Tallies, pause_of
-from memory_core.store.annotations import Firings, Links, Reports, StoredReadings, StoredSwitches
+from memory_core.store.accounts import Accounts, Allowance, AuditLog, Tallies, hand_over, pause_of
+from memory_core.store.annotations import Firings, Links, Recalls, Receipts, Reports, StoredReadings, StoredSwitches
 from memory_core.store.database import Database, Location
-from memory_core.store.logs import Recalls, Receipts
 from memory_core.store.memories import Memories, Passages
+from memory_core.store.objects import ProviderObjects
+from memory_core.store.pipeline import Activations, Runs, Verdicts
 from memory_core.store.prompts import Blocks, Line, Prompts
 from memory_core.store.reserve import DELETING
 from memory_core.store.schema import erasures, memories, passages, prompts, readings, snapshots, users
 from memory_core.store.snapshots import Briefings, Snapshots
-from memory_core.store.table import IDS, USER, UserTable, in_chunks
-from memory_core.store.transfer import hand_over
+from memory_core.store.table import IDS, USER, in_chunks
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 SLOW_TO_LOAD = 500_000  # characters that a user holds
@@ -85,6 +85,10 @@ class Ledger:
         self.blocks = Blocks(connection, user_id, version)
         self.snapshots = Snapshots(connection, user_id, version)
         self.briefings = Briefings(connection, user_id, version)
+        self.verdicts = Verdicts(connection, user_id, version)
+        self.runs = Runs(connection, user_id, version)
+        self.activations = Activations(connection, user_id, version)
+        self.objects = ProviderObjects(connection, user_id, version)
         self._standing: Standing | None = None
         self._rewritten: set[str] = set()
 
@@ -116,12 +120,13 @@ class Ledger:
         """When each of these users and conversations was last erased, if ever."""
         return {row.key: row.at for row in self.connection.execute(_ERASURES, {"ids": list(keys)})}
 
+    def was_erased_since(self, owner: Owner, moment: datetime) -> bool:
+        return any(at >= moment for at in self.erasures([owner.key, owner.outer_key]).values())
+
     def mark_erased(self, key: str, at: datetime) -> None:
         """The mark never moves back, whatever a clock does."""
-        at = max(
-            [at, *self.connection.scalars(erasures.delete().where(erasures.c.key == key).returning(erasures.c.at))]
-        )
-        self.connection.execute(erasures.insert().values(key=key, at=at))
+        earlier = self.connection.scalars(erasures.delete().where(erasures.c.key == key).returning(erasures.c.at))
+        self.connection.execute(erasures.insert().values(key=key, at=max([at, *earlier])))
 
     def prune_prompts(self, before: datetime) -> None:
         self.prompts.prune(before)
@@ -137,14 +142,6 @@ class Ledger:
     def drop_if_new(self) -> None:
         """Leaves no row for a user whom this transaction would have created for nothing."""
         self.connection.execute(users.delete().where(users.c.id == self.user_id, users.c.version == 1))
-
-
-class OccasionalTable(UserTable):
-    """One that few transactions need, and that a ledger therefore does not open by itself."""
-
-    @classmethod
-    def of(cls, ledger: Ledger) -> Self:
-        return cls(ledger.connection, ledger.user_id, ledger.memories.version)
 
 
 class Store:
@@ -202,7 +199,7 @@ class Store:
         """For rows that no cache holds, so the version stays. None for a user who is unknown, or was erased `since`."""
         with self._alone_with(owner, synced=False) as connection:
             ledger = _as_it_stands(connection, owner)
-            if any(at >= since for at in ledger.erasures([owner.key, owner.outer_key]).values()):
+            if ledger.was_erased_since(owner, since):
                 yield None
             elif ledger.user_id != NOBODY:
                 yield ledger

@@ -2,7 +2,7 @@
 
 import struct
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
 from datetime import datetime, timedelta
 from io import BytesIO
@@ -94,12 +94,10 @@ class Memories(UserTable):
         query = sa.select(*labels, *sums, sa.func.min(said).label("first"), sa.func.max(said).label("last"))
         if open_to is not None:
             query = query.where((memories.c.agent_id == open_to) | (memories.c.visibility == "shared"))
-        return self.connection.execute(
-            query.where(self.mine).group_by(*labels).order_by(sa.func.min(memories.c.seq))
-        ).all()
+        return self._run(query.where(self.mine).group_by(*labels).order_by(sa.func.min(memories.c.seq))).all()
 
     def in_conversation(self, conversation_id: str) -> list[MemoryRecord]:
-        return list(self._select(self.mine, memories.c.conversation_id == conversation_id))
+        return self._select(memories.c.conversation_id == conversation_id)
 
     def with_fingerprints(
         self, fingerprints: Iterable[str], agent_id: str | None, conversation_id: str | None, *, every: bool = False
@@ -124,9 +122,8 @@ class Memories(UserTable):
         return [found for chunk in in_chunks(ids) for found in self.connection.scalars(query.where(self._among(chunk)))]
 
     def last_in(self, conversation_id: str) -> MemoryRecord | None:
-        query = _RECORDS.where(self.mine, memories.c.conversation_id == conversation_id)
-        row = self.connection.execute(query.order_by(memories.c.seq.desc()).limit(1)).first()
-        return None if row is None else _record(row)
+        last = self._select(memories.c.conversation_id == conversation_id, order=memories.c.seq.desc(), limit=1)
+        return next(iter(last), None)
 
     def position_of(self, memory_id: str) -> int:
         return int(self.connection.scalar(sa.select(memories.c.seq).where(self._among([memory_id]))) or 0)
@@ -135,23 +132,20 @@ class Memories(UserTable):
         return int(self._run(_COUNT_AFTER, since=position, most=at_most).scalar_one())
 
     def after(self, position: int, limit: int) -> list[MemoryRecord]:
-        query = _RECORDS.where(self.mine, memories.c.seq > position).order_by(memories.c.seq).limit(limit)
-        return [_record(row) for row in self.connection.execute(query)]
+        return self._select(memories.c.seq > position, limit=limit)
 
     def due_for_review(self, now: datetime, limit: int) -> list[MemoryRecord]:
-        query = _RECORDS.where(self.mine, memories.c.review_at <= now).limit(limit)
-        return [_record(row) for row in self.connection.execute(query)]
+        return self._select(memories.c.review_at <= now, order=None, limit=limit)
 
     def next_review(self) -> datetime | None:
         soonest: datetime | None = self.connection.scalar(sa.select(sa.func.min(memories.c.review_at)).where(self.mine))
         return soonest
 
     def said_before(self, moment: datetime) -> list[MemoryRecord]:
-        return list(self._select(self.mine, memories.c.created_at < moment))
+        return self._select(memories.c.created_at < moment)
 
     def replies_to(self, question: MemoryRecord) -> list[MemoryRecord]:
-        same_conversation = memories.c.conversation_id == question.conversation_id
-        return list(self._select(self.mine, same_conversation, memories.c.follows == question.id))
+        return self._select(memories.c.conversation_id == question.conversation_id, memories.c.follows == question.id)
 
     def merged_into(self, ids: Iterable[str]) -> set[str]:
         """For a writer that does not hold the user's index."""
@@ -162,9 +156,7 @@ class Memories(UserTable):
     def ids_in_use(self, ids: Iterable[str]) -> dict[str, bool]:
         """Those of the ids that any user's memory has, each with whether that memory is this user's."""
         query = sa.select(memories.c.id, memories.c.user_id)
-        rows = (
-            row for chunk in in_chunks(ids) for row in self.connection.execute(query.where(memories.c.id.in_(chunk)))
-        )
+        rows = (row for chunk in in_chunks(ids) for row in self._run(query.where(memories.c.id.in_(IDS)), ids=chunk))
         return {row.id: row.user_id == self.user_id for row in rows}
 
     def summaries_of(self, ids: Iterable[str]) -> list[str]:
@@ -196,9 +188,8 @@ class Memories(UserTable):
 
     def count_use(self, ids: Sequence[str], at: datetime) -> list[str]:
         """Use undoes decay, and brings a faded memory back. Returns those of the ids that still exist."""
-        return list(
-            self._run(_COUNT_USE, ids=ids, version=self.version, used_at=at, review_at=at + REVIEW_EVERY).scalars()
-        )
+        used = self._run(_COUNT_USE, ids=ids, version=self.version, used_at=at, review_at=at + REVIEW_EVERY)
+        return list(used.scalars())
 
     def revive(self, ids: Iterable[str], at: datetime) -> None:
         for chunk in in_chunks(ids):
@@ -233,8 +224,11 @@ class Memories(UserTable):
     def _among(self, ids: Sequence[str]) -> sa.ColumnElement[bool]:
         return sa.and_(memories.c.id.in_(ids), memories.c.user_id + 0 == self.user_id)
 
-    def _select(self, *conditions: sa.ColumnElement[bool]) -> Iterator[MemoryRecord]:
-        return map(_record, self.connection.execute(_RECORDS.where(*conditions).order_by(memories.c.seq)))
+    def _select(
+        self, *conditions: sa.ColumnElement[bool], order: Any = memories.c.seq, limit: int | None = None
+    ) -> list[MemoryRecord]:
+        query = _RECORDS.where(self.mine, *conditions).order_by(order).limit(limit)
+        return list(map(_record, self.connection.execute(query)))
 
 
 class Passages(UserTable):

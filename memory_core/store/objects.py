@@ -7,9 +7,8 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from memory_core.store.ledger import OccasionalTable
 from memory_core.store.schema import provider_objects
-from memory_core.store.table import in_chunks
+from memory_core.store.table import UserTable, in_chunks
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +33,7 @@ _FIELDS = [column.name for column in fields(ProviderObject)]
 _OBJECTS = sa.select(*(provider_objects.c[name] for name in _FIELDS))
 
 
-class ProviderObjects(OccasionalTable):
+class ProviderObjects(UserTable):
     table = provider_objects
 
     def put(self, objects: Iterable[ProviderObject]) -> None:
@@ -58,7 +57,7 @@ class ProviderObjects(OccasionalTable):
             self._delete(provider_objects.c.id.in_(chunk))
 
     def remove_older(self, kind: str, moment: datetime) -> None:
-        self._delete(sa.and_(provider_objects.c.kind == kind, provider_objects.c.created_at < moment))
+        self._delete(provider_objects.c.kind == kind, provider_objects.c.created_at < moment)
 
     def _select(self, condition: sa.ColumnElement[bool]) -> list[ProviderObject]:
         return [ProviderObject(*row) for row in self.connection.execute(_OBJECTS.where(self.mine, condition))]

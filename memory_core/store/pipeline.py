@@ -10,60 +10,14 @@ from typing import Any, Literal, TypeAlias
 import sqlalchemy as sa
 
 from memory_core.model import new_id
-from memory_core.store.ledger import OccasionalTable
-from memory_core.store.schema import Moment, Serial, _memory, _user, metadata
+from memory_core.store.schema import activations, pipeline_runs, verdicts
+from memory_core.store.table import UserTable, newer
 
 Phase: TypeAlias = Literal["propagation", "attention", "completion", "retrieval", "reasoner"]
 Ruling: TypeAlias = Literal["merged", "split", "suggested", "confirmed", "rejected"]
 
 KEPT_RUNS = 20  # of each phase, for each agent
 KEPT_ACTIVATIONS = 3  # runs, so that an undo has something to go back to
-
-pipeline_runs = sa.Table(
-    "pipeline_runs",
-    metadata,
-    sa.Column("seq", Serial, primary_key=True),
-    _user(),
-    sa.Column("version", sa.BigInteger, nullable=False),
-    sa.Column("id", sa.Text, nullable=False, unique=True),
-    sa.Column("phase", sa.Text, nullable=False),
-    sa.Column("agent_id", sa.Text),
-    sa.Column("at", Moment, nullable=False),
-    sa.Column("changes", sa.JSON, nullable=False),
-    sa.Column("undone", sa.Boolean, nullable=False),
-    sa.Index("pipeline_runs_by_version", "user_id", "version"),
-)
-
-activations = sa.Table(
-    "activations",
-    metadata,
-    _user(),
-    sa.Column("run_id", sa.ForeignKey("pipeline_runs.id", ondelete="CASCADE"), primary_key=True),
-    _memory(primary_key=True, index=True),
-    sa.Column("level", sa.Double, nullable=False),
-    sa.Index("activations_by_user", "user_id"),
-)
-
-# One row for each pair of anchors, so that a verdict lasts exactly as long as some turn names each of its entities.
-verdicts = sa.Table(
-    "verdicts",
-    metadata,
-    sa.Column("seq", Serial, primary_key=True),
-    _user(),
-    sa.Column("version", sa.BigInteger, nullable=False),
-    sa.Column("id", sa.Text, nullable=False),
-    sa.Column("ruling", sa.Text, nullable=False),
-    _memory("first_memory", index=True),
-    sa.Column("first_mark", sa.Text, nullable=False),
-    _memory("second_memory", index=True),
-    sa.Column("second_mark", sa.Text, nullable=False),
-    sa.Column("predicate", sa.Text),
-    sa.Column("confidence", sa.Double, nullable=False),
-    sa.Column("agent_id", sa.Text),
-    sa.Column("run_id", sa.Text),
-    sa.Column("holds_from", Moment, nullable=False),
-    sa.Index("verdicts_by_version", "user_id", "version"),
-)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -102,17 +56,11 @@ class Verdict:
 
 _PLAIN = [each.name for each in fields(Verdict) if each.name not in ("first", "second")]
 _RUNS = sa.select(*(pipeline_runs.c[each.name] for each in fields(Run)))
-_NEW_VERDICTS = verdicts.select().where(
-    verdicts.c.user_id == sa.bindparam("user"),
-    verdicts.c.version > sa.bindparam("since"),
-    verdicts.c.ruling != "suggested",
-)
-_ACTIVE_AGENTS = sa.select(pipeline_runs.c.agent_id).where(
-    pipeline_runs.c.user_id == sa.bindparam("user"), pipeline_runs.c.version > sa.bindparam("since")
-)
+_NEW_VERDICTS = verdicts.select().where(newer(verdicts), verdicts.c.ruling != "suggested")
+_ACTIVE_AGENTS = sa.select(pipeline_runs.c.agent_id).where(newer(pipeline_runs))
 
 
-class Verdicts(OccasionalTable):
+class Verdicts(UserTable):
     table = verdicts
 
     def add(self, new: Iterable[Verdict]) -> None:
@@ -130,7 +78,7 @@ class Verdicts(OccasionalTable):
         return self._where(verdicts.c.ruling == "suggested", verdicts.c.agent_id == agent_id)
 
     def decided_since(self, version: int) -> list[Verdict]:
-        return _gathered(self.connection.execute(_NEW_VERDICTS, {"user": self.user_id, "since": version}))
+        return _gathered(self._run(_NEW_VERDICTS, since=version))
 
     def overrule(self, old: Ruling, new: Ruling, **matching: str) -> None:
         conditions = (verdicts.c[name] == value for name, value in matching.items())
@@ -145,7 +93,7 @@ class Verdicts(OccasionalTable):
         return _gathered(self.connection.execute(verdicts.select().where(self.mine, *conditions)))
 
 
-class Runs(OccasionalTable):
+class Runs(UserTable):
     table = pipeline_runs
 
     def add(self, run: Run) -> None:
@@ -161,14 +109,14 @@ class Runs(OccasionalTable):
         self.connection.execute(change.values(version=self.version, **values))
 
     def agents_since(self, version: int) -> set[str | None]:
-        return set(self.connection.scalars(_ACTIVE_AGENTS, {"user": self.user_id, "since": version}))
+        return set(self._run(_ACTIVE_AGENTS, since=version).scalars())
 
     def _where(self, *conditions: sa.ColumnElement[bool]) -> list[Run]:
         query = _RUNS.where(self.mine, *conditions).order_by(pipeline_runs.c.seq.desc())
         return [Run(**row) for row in self.connection.execute(query).mappings()]
 
 
-class Activations(OccasionalTable):
+class Activations(UserTable):
     table = activations
 
     def add(self, run: Run, levels: Mapping[str, float]) -> None:

@@ -32,11 +32,9 @@ class Reserve:
     @cached_property
     def size(self) -> int:
         """How large it should be."""
-        return (
-            0
-            if sys.platform == "win32"
-            else min(MAX_BYTES, shutil.disk_usage(self._file.parent).total // SHARE_OF_DISK)
-        )
+        if sys.platform == "win32":
+            return 0
+        return min(MAX_BYTES, shutil.disk_usage(self._file.parent).total // SHARE_OF_DISK)
 
     @property
     def is_needed(self) -> bool:

@@ -1,8 +1,10 @@
 """The tables as they are today. A change here needs a migration; a test compares the two."""
 
 from datetime import datetime
+from typing import Any
 
 import sqlalchemy as sa
+from sqlalchemy.schema import SchemaItem
 
 from memory_core.model import moment_at
 
@@ -36,6 +38,18 @@ def _memory(name: str = "memory_id", *, primary_key: bool = False, index: bool =
     return sa.Column(name, reference, nullable=False, primary_key=primary_key, index=index)
 
 
+def _keyed_by_user(name: str, *parts: SchemaItem) -> sa.Table:
+    """A table whose primary key begins with the user."""
+    return sa.Table(name, metadata, _user(primary_key=True), *parts)
+
+
+def _versioned(name: str, *parts: SchemaItem, **options: Any) -> sa.Table:
+    """A table of numbered rows, each stamped with the version of its user that wrote it."""
+    number, version = sa.Column("seq", Serial, primary_key=True), sa.Column("version", sa.BigInteger, nullable=False)
+    by_version = sa.Index(f"{name}_by_version", "user_id", "version")
+    return sa.Table(name, metadata, number, _user(), version, by_version, *parts, **options)
+
+
 # `version` rises with every write, and stamps the rows written, so a cache can ask for what it lacks.
 # Ids are never reused: an erased user who comes back must not match a stale cache.
 users = sa.Table(
@@ -58,12 +72,8 @@ users = sa.Table(
     sqlite_autoincrement=True,
 )
 
-memories = sa.Table(
+memories = _versioned(
     "memories",
-    metadata,
-    sa.Column("seq", Serial, primary_key=True),
-    _user(),
-    sa.Column("version", sa.BigInteger, nullable=False),
     sa.Column("fingerprint", sa.Text),
     sa.Column("id", sa.Text, nullable=False, unique=True),
     sa.Column("role", sa.Text, nullable=False),
@@ -93,7 +103,6 @@ memories = sa.Table(
     sa.Column("sources", sa.JSON, nullable=False),
     sa.Column("content", sa.Text, nullable=False),
     sa.Index("memories_in_order", "user_id", "seq"),
-    sa.Index("memories_by_version", "user_id", "version"),
     sa.Index("memories_by_review", "user_id", "review_at"),
     sa.Index("memories_by_fingerprint", "user_id", "fingerprint"),
     sa.Index("memories_by_conversation", "user_id", "conversation_id", "seq"),
@@ -101,19 +110,14 @@ memories = sa.Table(
 )
 
 # One row for all the passages of a memory.
-passages = sa.Table(
+passages = _versioned(
     "passages",
-    metadata,
-    sa.Column("seq", Serial, primary_key=True),
-    _user(),
     _memory(index=True),
-    sa.Column("version", sa.BigInteger, nullable=False),
     sa.Column("model", sa.Text, index=True),
     # For each passage: its start, its stop, and the size of its vector. That is negative for a byte a dimension,
     # and positive for the half-precision floats that release 0.1.0 stored.
     sa.Column("spans", sa.LargeBinary),
     sa.Column("vectors", sa.LargeBinary),
-    sa.Index("passages_by_version", "user_id", "version"),
 )
 
 # Each stretch of time for which a user paused memory. It is kept by hash, so that an erasure does not end it.
@@ -160,18 +164,14 @@ tallies = sa.Table(
 )
 
 # Tells caches what to drop.
-removals = sa.Table(
+removals = _keyed_by_user(
     "removals",
-    metadata,
-    _user(primary_key=True),
     sa.Column("version", sa.BigInteger, primary_key=True),
     sa.Column("memory_id", sa.Text, primary_key=True),
 )
 
-recalls = sa.Table(
+recalls = _keyed_by_user(
     "recalls",
-    metadata,
-    _user(primary_key=True),
     sa.Column("id", sa.Text, primary_key=True),
     sa.Column("at", Moment, nullable=False),
     sa.Column("agent_id", sa.Text),
@@ -186,10 +186,8 @@ recalls = sa.Table(
 )
 
 # What each chat request was sent: its blocks by id, each with its place.
-prompts = sa.Table(
+prompts = _keyed_by_user(
     "prompts",
-    metadata,
-    _user(primary_key=True),
     sa.Column("id", sa.Text, primary_key=True),
     sa.Column("version", sa.BigInteger, nullable=False),
     sa.Column("used_at", Moment, nullable=False),
@@ -208,20 +206,16 @@ prompts = sa.Table(
     sa.Index("prompts_by_handle", "user_id", "handle"),
 )
 
-blocks = sa.Table(
+blocks = _keyed_by_user(
     "blocks",
-    metadata,
-    _user(primary_key=True),
     sa.Column("id", sa.Text, primary_key=True),
     sa.Column("used_at", Moment, nullable=False),
     sa.Column("size", sa.Integer, nullable=False),
     sa.Column("lines", sa.JSON, nullable=False),
 )
 
-snapshots = sa.Table(
+snapshots = _keyed_by_user(
     "snapshots",
-    metadata,
-    _user(primary_key=True),
     sa.Column("piece", sa.Integer, primary_key=True),
     sa.Column("version", sa.BigInteger, nullable=False),
     sa.Column("layout", sa.Text, nullable=False),
@@ -229,23 +223,17 @@ snapshots = sa.Table(
     sa.Column("data", sa.LargeBinary, nullable=False),
 )
 
-briefings = sa.Table(
+briefings = _keyed_by_user(
     "briefings",
-    metadata,
-    _user(primary_key=True),
     sa.Column("agent", sa.Text, primary_key=True),
     sa.Column("last_day", sa.Integer, nullable=False),
     sa.Column("lines", sa.JSON, nullable=False),
 )
 
 # `vector` is the question's, so that a report counts for like questions only.
-feedback = sa.Table(
+feedback = _versioned(
     "feedback",
-    metadata,
-    sa.Column("seq", Serial, primary_key=True),
-    _user(),
     _memory(index=True),
-    sa.Column("version", sa.BigInteger, nullable=False),
     sa.Column("helped", sa.Double, nullable=False),
     sa.Column("at", Moment, nullable=False),
     sa.Column("agent_id", sa.Text),
@@ -254,7 +242,6 @@ feedback = sa.Table(
     sa.Column("metadata", sa.JSON, nullable=False),
     sa.Column("model", sa.Text),
     sa.Column("vector", sa.LargeBinary),
-    sa.Index("feedback_by_version", "user_id", "version"),
 )
 
 links = sa.Table(
@@ -284,18 +271,13 @@ readings = sa.Table(
     sa.Index("readings_by_version", "user_id", "version"),
 )
 
-switches = sa.Table(
+switches = _versioned(
     "switches",
-    metadata,
-    sa.Column("seq", Serial, primary_key=True),
-    _user(),
     sa.Column("memory_id", sa.ForeignKey("memories.id", ondelete="CASCADE"), index=True),
-    sa.Column("version", sa.BigInteger, nullable=False),
     sa.Column("target", sa.Text, nullable=False),
     sa.Column("on", sa.Boolean, nullable=False),
     sa.Column("at", Moment, nullable=False),
     sa.Column("vector", sa.LargeBinary),
-    sa.Index("switches_by_version", "user_id", "version"),
 )
 
 firings = sa.Table(
@@ -312,10 +294,8 @@ firings = sa.Table(
     sa.Index("firings_in_order", "user_id", "seq"),
 )
 
-provider_objects = sa.Table(
+provider_objects = _keyed_by_user(
     "provider_objects",
-    metadata,
-    _user(primary_key=True),
     sa.Column("id", sa.Text, primary_key=True),
     sa.Column("kind", sa.Text, nullable=False),
     sa.Column("created_at", Moment, nullable=False),
@@ -329,11 +309,45 @@ provider_objects = sa.Table(
     sa.Index("provider_objects_by_thread", "user_id", "thread", "created_at"),
 )
 
-# An observation's id commits with its effects, so delivering it twice does nothing.
-receipts = sa.Table(
-    "receipts",
+pipeline_runs = _versioned(
+    "pipeline_runs",
+    sa.Column("id", sa.Text, nullable=False, unique=True),
+    sa.Column("phase", sa.Text, nullable=False),
+    sa.Column("agent_id", sa.Text),
+    sa.Column("at", Moment, nullable=False),
+    sa.Column("changes", sa.JSON, nullable=False),
+    sa.Column("undone", sa.Boolean, nullable=False),
+)
+
+activations = sa.Table(
+    "activations",
     metadata,
-    _user(primary_key=True),
+    _user(),
+    sa.Column("run_id", sa.ForeignKey("pipeline_runs.id", ondelete="CASCADE"), primary_key=True),
+    _memory(primary_key=True, index=True),
+    sa.Column("level", sa.Double, nullable=False),
+    sa.Index("activations_by_user", "user_id"),
+)
+
+# One row for each pair of anchors, so that a verdict lasts exactly as long as some turn names each of its entities.
+verdicts = _versioned(
+    "verdicts",
+    sa.Column("id", sa.Text, nullable=False),
+    sa.Column("ruling", sa.Text, nullable=False),
+    _memory("first_memory", index=True),
+    sa.Column("first_mark", sa.Text, nullable=False),
+    _memory("second_memory", index=True),
+    sa.Column("second_mark", sa.Text, nullable=False),
+    sa.Column("predicate", sa.Text),
+    sa.Column("confidence", sa.Double, nullable=False),
+    sa.Column("agent_id", sa.Text),
+    sa.Column("run_id", sa.Text),
+    sa.Column("holds_from", Moment, nullable=False),
+)
+
+# An observation's id commits with its effects, so delivering it twice does nothing.
+receipts = _keyed_by_user(
+    "receipts",
     sa.Column("id", sa.Text, primary_key=True),
     sa.Column("at", Moment, nullable=False),
 )

@@ -49,8 +49,8 @@ class UserTable:
         stamp = {"user_id": self.user_id} | ({"version": self.version} if "version" in self.table.c else {})
         return [{**row, **stamp} for row in rows]
 
-    def _delete(self, *conditions: sa.ColumnElement[bool]) -> int:
-        return self.connection.execute(self.table.delete().where(self.mine, *conditions)).rowcount
+    def _delete(self, *conditions: sa.ColumnElement[bool]) -> None:
+        self.connection.execute(self.table.delete().where(self.mine, *conditions))
 
 
 def newer(table: sa.Table) -> sa.ColumnElement[bool]:

@@ -11,7 +11,7 @@ from memory_core.graph.records import USER_ID, stated_fact_id
 from memory_core.pipeline.phases import BACKGROUND, Ranked, logged, ranked, run_phase, runs_of, undo
 from memory_core.pipeline.workbench import Workbench
 from memory_core.signals.knowledge import Knowledge
-from memory_core.store.pipeline import Activations, Phase, Run, Verdict, Verdicts
+from memory_core.store.pipeline import Phase, Run, Verdict
 from memory_core.views import View
 
 PHASES: tuple[Phase, ...] = get_args(Phase)
@@ -101,13 +101,13 @@ class PipelineView(View):
     def activations(self) -> list[Activation]:
         """Those that ranking reads, the highest first."""
         with self.engine.store.reading(self.owner) as ledger:
-            levels = Activations.of(ledger).in_force(self.agent_id)
+            levels = ledger.activations.in_force(self.agent_id)
         return [Activation(*item) for item in sorted(levels.items(), key=lambda item: -item[1])]
 
     def verdicts(self) -> list[Verdict]:
         """Every merge, split, confirmation and rejection, as it is stored."""
         with self.engine.store.reading(self.owner) as ledger:
-            return [each for each in Verdicts.of(ledger).decided_since(0) if each.agent_id == self.agent_id]
+            return [each for each in ledger.verdicts.decided_since(0) if each.agent_id == self.agent_id]
 
     def merges(self) -> list[Merge]:
         with self._knowledge() as (knowledge, index):
@@ -131,15 +131,15 @@ class PipelineView(View):
     def split(self, merge_id: str) -> None:
         """Takes a merge back. The two never merge again, except by hand."""
         with self.engine.editing(self.owner) as (ledger, _):
-            verdict = Verdicts.of(ledger).get(merge_id, self.agent_id)
+            verdict = ledger.verdicts.get(merge_id, self.agent_id)
             if verdict is None or verdict.ruling not in ("merged", "split"):
                 raise NotFoundError(f"no merge {merge_id[:64]!r}")
-            Verdicts.of(ledger).overrule("merged", "split", id=merge_id)
+            ledger.verdicts.overrule("merged", "split", id=merge_id)
 
     def suggestions(self) -> list[Suggestion]:
         """The open ones, the likeliest first. None of them is a fact."""
         with self.engine.store.reading(self.owner) as ledger:
-            verdicts = Verdicts.of(ledger).suggested(self.agent_id)
+            verdicts = ledger.verdicts.suggested(self.agent_id)
         with self._knowledge() as (knowledge, _):
             found = [each for verdict in verdicts if (each := _suggestion(knowledge, verdict))]
         return sorted(found, key=lambda each: -each.confidence)
@@ -164,7 +164,7 @@ class PipelineView(View):
                 self._decide(knowledge, replace(verdict, ruling="rejected"))
             else:
                 with self.engine.editing(self.owner) as (ledger, _):
-                    Verdicts.of(ledger).overrule("confirmed", "rejected", id=verdict.id)
+                    ledger.verdicts.overrule("confirmed", "rejected", id=verdict.id)
 
     @property
     def _bench(self) -> Workbench:
@@ -172,7 +172,7 @@ class PipelineView(View):
 
     def _on_link(self, suggestion_id: str) -> Verdict:
         with self.engine.store.reading(self.owner) as ledger:
-            verdict = Verdicts.of(ledger).get(suggestion_id, self.agent_id)
+            verdict = ledger.verdicts.get(suggestion_id, self.agent_id)
         if verdict is None or verdict.predicate is None:
             raise NotFoundError(f"no suggestion {suggestion_id[:64]!r}")
         return verdict

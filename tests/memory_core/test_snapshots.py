@@ -17,7 +17,7 @@ from memory_core.index.keywords import KeywordIndex
 from memory_core.learning.admission import merge_guest
 from memory_core.model import Owner
 from memory_core.store import Store, schema
-from memory_core.store.transfer import copy_store
+from memory_core.store.accounts import copy_store
 
 SUBJECTS = ["sourdough", "tax returns", "bicycle gears", "tomato blight", "jazz chords", "tent poles"]
 SECRET = "The safe behind the zyzzyva painting opens with a brass key."

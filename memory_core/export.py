@@ -7,10 +7,10 @@ from pydantic import TypeAdapter
 
 from memory_core.model import Owner
 from memory_core.views import View
+from memory_core.views.browsing import RecallsView
 from memory_core.views.graph import GraphView
 from memory_core.views.memories import ConversationsView, EvidenceView, MemoriesView
 from memory_core.views.pipeline import PipelineView
-from memory_core.views.recalls import RecallsView
 from memory_core.views.signals import SignalsView
 
 FORMAT = 1

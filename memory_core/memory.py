@@ -44,12 +44,11 @@ from memory_core.model import (
 from memory_core.recall.search import hits_for
 from memory_core.service import Service
 from memory_core.store.accounts import Pause
-from memory_core.views.browsing import BrowsingView
+from memory_core.views.browsing import BrowsingView, RecallsView
 from memory_core.views.graph import GraphView
 from memory_core.views.memories import ConversationsView, EvidenceView, MemoriesView, statistics
 from memory_core.views.pipeline import PipelineView
 from memory_core.views.preview import PreviewView
-from memory_core.views.recalls import RecallsView
 from memory_core.views.signals import SignalsView
 
 _NOTES = TypeAdapter(list[Note])

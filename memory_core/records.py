@@ -7,10 +7,9 @@ from memory_core.signals.acetylcholine import Cluster
 from memory_core.signals.serotonin import Rule
 from memory_core.store.accounts import Account, AuditEntry, Pause
 from memory_core.store.pipeline import Phase, Run
-from memory_core.views.browsing import ChatRequest, Selection
+from memory_core.views.browsing import ChatRequest, RecalledLine, Selection
 from memory_core.views.graph import SuppressedFact
 from memory_core.views.memories import Conversation, LinkStatus
 from memory_core.views.pipeline import Activation, Merge, PhaseState, RunResult, Suggestion
 from memory_core.views.preview import Lesson, Preview
-from memory_core.views.recalls import RecalledLine
 from memory_core.views.signals import EntityState, LoggedFiring, Priority, SentinelStatus

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import OSA
 
 from memory_core.graph.directory import Directory, Node
-from memory_core.graph.kinship import follows
+from memory_core.graph.kinship import Inference, follows
 from memory_core.graph.ledger import Entry, FactLedger
 from memory_core.graph.records import ClaimKey, claimed_fact_id, stable_id, stated_fact_id
 from memory_core.graph.resolution import Resolver
@@ -38,6 +38,7 @@ class Fold:
         this = weakref.proxy(self)  # with no cycle, a graph that is dropped is freed at once
         self.resolver = Resolver(self.directory, self.ledger, lambda kept, gone: this.merge(kept, gone))
         self.timeline = Timeline(self.ledger)
+        self.inference = Inference(self.ledger, self.directory.user)
         self._meant: dict[tuple[str, Mention], Node] = {}  # so that a pronoun finds the very one its antecedent did
         self.apart: list[tuple[Node, Node]] = []  # pairs that the user has split
         self._turns = 0
@@ -49,10 +50,8 @@ class Fold:
         claims = list(claims)
         meant = dict(filter(None, (self._relation_meant(claim) for _, claim in claims)))
         for index, claim in claims:
-            self._origin, self._serial = (
-                _Origin((turn_id, index), claimed_fact_id(turn_id, claim), said_at, claim),
-                count(),
-            )
+            self._origin = _Origin((turn_id, index), claimed_fact_id(turn_id, claim), said_at, claim)
+            self._serial = count()
             if self._origin.fact_id not in self.ledger.entries:
                 predicate = meant and meant.get((claim.subject, claim.predicate))
                 self._take(replace(claim, predicate=predicate) if predicate else claim)
@@ -72,11 +71,8 @@ class Fold:
             is_wedding = claim.change and relation(claim.predicate).is_a("spouse")
             if claim.time == "present" and not is_wedding:
                 return
-            claim = (
-                claim
-                if is_wedding or claim.predicate == "partner"
-                else replace(claim, predicate=known.role, if_known=True)
-            )
+            if not is_wedding and claim.predicate != "partner":
+                claim = replace(claim, predicate=known.role, if_known=True)
         subject = self._find(claim.subject, create=not claim.if_known and claim.time != "mistaken")
         if subject is None or (value := self._object(subject, claim)) is None or value is subject:
             return

@@ -7,7 +7,7 @@ from dataclasses import replace
 from memory_core.graph.directory import Node
 from memory_core.graph.edits import Edits
 from memory_core.graph.fold import Fold, Survey
-from memory_core.graph.inference import Inference, dietary_needs
+from memory_core.graph.kinship import dietary_needs
 from memory_core.graph.ledger import Entry
 from memory_core.graph.nearby import Neighbourhood
 from memory_core.graph.questions import UNKNOWN, Questions
@@ -29,13 +29,12 @@ class KnowledgeGraph:
 
     def __init__(self) -> None:
         self._fold = Fold()
-        self._ledger, self._directory = self._fold.ledger, self._fold.directory
-        self._inference = Inference(self._ledger, self._directory.user)
-        self._reader = RequestReader(self._fold, self._inference)
+        self._ledger, self._directory, self._inference = self._fold.ledger, self._fold.directory, self._fold.inference
+        self._reader = RequestReader(self._fold)
         self._nearby = Neighbourhood(self._fold, self._reader)
-        self._questions = Questions(self._fold, self._inference, self._reader)
-        self._walker = Walker(self._fold, self._inference, self._reader, self._questions)
-        self.edits = Edits(self._fold, self._inference)
+        self._questions = Questions(self._fold, self._reader)
+        self._walker = Walker(self._fold, self._reader, self._questions)
+        self.edits = Edits(self._fold)
         self._last_read: tuple[object, Request] | None = None
 
     @property

@@ -9,6 +9,7 @@ from memory_core.graph.directory import Node
 from memory_core.graph.records import ClaimKey, Fact, State
 from memory_core.language.relations import phrase, relation, spoken
 from memory_core.language.words import value_key
+from memory_core.reading.record import FIRM
 
 
 @dataclass(eq=False)
@@ -18,11 +19,11 @@ class Entry:
     predicate: str
     object: Node
     wording: str  # the object as it was said; empty while it follows a person's name
-    negated: bool
-    slot: str
-    confidence: float
     order: int
-    claims: dict[ClaimKey, None]
+    negated: bool = False
+    slot: str = ""
+    confidence: float = FIRM
+    claims: dict[ClaimKey, None] = field(default_factory=dict)
     state: State = "current"
     valid_from: float | None = None
     valid_until: float | None = None
@@ -225,6 +226,7 @@ class FactLedger:
             yield from (self._by_word[entry.subject, word] for word in value_key(entry.wording).split())
         if relation(entry.predicate).kin:
             self.family_version += 1
-            yield from (
-                (self._denials[entry.object],) if entry.negated else (self._kin[entry.subject], self._kin[entry.object])
-            )
+            if entry.negated:
+                yield self._denials[entry.object]
+            else:
+                yield from (self._kin[entry.subject], self._kin[entry.object])

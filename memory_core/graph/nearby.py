@@ -74,7 +74,7 @@ class Neighbourhood:
 
         for each in self._asked(request):
             credit(each.sources if isinstance(each, Fact) else each.turns, 1.0)
-        for fact in (fact for referent in request.referents for holder in referent.holders for fact in holder.facts):
+        for fact in (fact for referent in request.referents for fact in referent.facts):
             credit(fact.sources, 1.0)
         for node in self.entities(request)[:MAX_SEEDS]:
             for entry in self._edges(node):

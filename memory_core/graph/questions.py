@@ -6,9 +6,8 @@ from itertools import pairwise
 
 from memory_core.graph.directory import Node
 from memory_core.graph.fold import Fold
-from memory_core.graph.inference import Inference, as_fact
 from memory_core.graph.kinds import TOWN, extent, is_kind, of_the_kind_asked
-from memory_core.graph.kinship import answers_to
+from memory_core.graph.kinship import answers_to, as_fact
 from memory_core.graph.ledger import Entry
 from memory_core.graph.records import Answer, Fact
 from memory_core.graph.request import Referent, Request, RequestReader
@@ -28,13 +27,14 @@ _FOR_A_LIVING = re.compile(r"\bdo(?: for (?:a living|work))?\W{0,3}$", re.IGNORE
 
 
 class Questions:
-    def __init__(self, fold: Fold, inference: Inference, reader: RequestReader) -> None:
-        self._user, self._ledger, self._inference, self._reader = fold.directory.user, fold.ledger, inference, reader
+    def __init__(self, fold: Fold, reader: RequestReader) -> None:
+        self._user, self._ledger, self._inference = fold.directory.user, fold.ledger, fold.inference
+        self._reader = reader
 
     def ask(self, question: str) -> Answer:
         question = _MARRIED_TO.sub(r"who is \1 spouse", question)
         request = self._reader.read(_FOR_A_LIVING.sub("profession", question.replace(" I spouse", " my spouse")))
-        people = [each for each in request.referents if each.role or each.nodes[0].is_being]
+        people = [each for each in request.referents if each.is_somebody]
         said = request.words
         content = [word for word in request.rest if word not in words("question_words")]
         if not people:
@@ -234,28 +234,20 @@ def _is_rival(leftover: list[str], held: Entry, request: Request, question: str)
     """Whether the words name another value than the one held: a number, or a proper name such as "night" is not."""
     if all(word.isdecimal() for word in leftover):
         return bool(leftover) and held.value.isdecimal()
-    known = {
-        word
-        for each in request.referents
-        if not each.role and not each.nodes[0].is_being
-        for word in request.words[each.start : each.end]
-    }
+    things = (each for each in request.referents if not each.is_somebody)
+    known = {word for thing in things for word in request.words[thing.start : thing.end]}
     names = known.union(*(tokens(word) for word in question.split()[1:] if word[0].isupper() or question.islower()))
     # There is no map, so a town does not rule out a country, nor a country a town.
     is_wider = any(extent(place) != TOWN for place in (*leftover, " ".join(leftover), held.value))
     overlaps = not set(tokens(held.value)).isdisjoint(leftover)
     is_placed = bool({"in", "at", "for"} & set(request.rest)) and "a" not in request.rest
-    return (
-        is_placed
-        and names.issuperset(leftover)
-        and words("beyond_the_facts").isdisjoint(leftover)
-        and not (is_wider or overlaps)
-    )
+    is_name = names.issuperset(leftover) and words("beyond_the_facts").isdisjoint(leftover)
+    return is_placed and is_name and not (is_wider or overlaps)
 
 
 def _of_entries(entries: Iterable[Entry], subject: Referent | None = None) -> Answer:
     facts = [entry.snapshot() for entry in entries if not entry.negated]
-    way = [fact for holder in subject.holders for fact in holder.facts] if subject and subject.role else []
+    way = subject.facts if subject and subject.role else ()
     return listing([fact.object for fact in facts], [*way, *facts], [a for fact in facts for a in fact.alternatives])
 
 

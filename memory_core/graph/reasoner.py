@@ -12,7 +12,6 @@ from typing import Literal, get_args
 
 from memory_core.graph.directory import Node
 from memory_core.graph.fold import Fold
-from memory_core.graph.inference import Inference
 from memory_core.graph.kinds import TOWN, extent, of_the_kind_asked
 from memory_core.graph.ledger import Entry
 from memory_core.graph.questions import MAX_COUNT, UNKNOWN, Questions, listing
@@ -74,8 +73,7 @@ def mask(question: str, request: Request) -> Masked | None:
 def _take_referent(masked: Masked, referent: Referent, word: str) -> bool:
     if referent.is_unsettled:
         return False
-    is_thing = not referent.role and not referent.nodes[0].is_being
-    for letter in (THING,) if is_thing else PEOPLE:
+    for letter in PEOPLE if referent.is_somebody else (THING,):
         held = masked.slots.setdefault(letter, referent)
         if (held.nodes, held.role) == (referent.nodes, referent.role):
             masked.words += [letter, "s"] if word in ("my", "our") and not referent.role else [letter]
@@ -131,9 +129,9 @@ class Plan:
 
 
 class Walker:
-    def __init__(self, fold: Fold, inference: Inference, reader: RequestReader, questions: Questions) -> None:
+    def __init__(self, fold: Fold, reader: RequestReader, questions: Questions) -> None:
         self._user, self._ledger = fold.directory.user, fold.ledger
-        self._inference, self._reader, self._questions = inference, reader, questions
+        self._inference, self._reader, self._questions = fold.inference, reader, questions
 
     def follow(self, plan: Plan, masked: Masked) -> Answer:
         if not _accounts_for(plan, masked):
@@ -267,7 +265,7 @@ def _only(referent: Referent | None) -> Node | None:
 
 
 def _way_to(referent: Referent | None) -> tuple[Fact, ...]:
-    return tuple(fact for holder in referent.holders for fact in holder.facts) if referent else ()
+    return referent.facts if referent else ()
 
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("reasoner.onnx")

@@ -2,12 +2,11 @@
 
 import re
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, pairwise
 
 from memory_core.graph.directory import Node
 from memory_core.graph.fold import Fold
-from memory_core.graph.inference import Inference, as_fact
-from memory_core.graph.kinship import answers_to
+from memory_core.graph.kinship import answers_to, as_fact
 from memory_core.graph.records import Fact
 from memory_core.language.relations import FAVOURITE, asking_words, join_roles, narrower, relation, role_of
 from memory_core.language.words import singular, tokens, words
@@ -44,6 +43,16 @@ class Referent:
     def nodes(self) -> list[Node]:
         return [holder.node for holder in self.holders]
 
+    @property
+    def is_somebody(self) -> bool:
+        """A person or a pet, and not a thing."""
+        return bool(self.role) or self.nodes[0].is_being
+
+    @property
+    def facts(self) -> tuple[Fact, ...]:
+        """Those by which its holders are reached."""
+        return tuple(fact for holder in self.holders for fact in holder.facts)
+
 
 @dataclass(frozen=True)
 class Request:
@@ -53,27 +62,22 @@ class Request:
     @property
     def rest(self) -> list[str]:
         """The words that point at nobody."""
-        used = {
-            i for each in self.referents if each.role or each.nodes[0].is_being for i in range(each.start, each.end)
-        }
+        used = {i for each in self.referents if each.is_somebody for i in range(each.start, each.end)}
         return [word for i, word in enumerate(self.words) if i not in used]
 
     def around(self, referent: Referent) -> list[str]:
         """The words near enough to a referent to be asking about it."""
-        return (
-            self.words[max(0, referent.start - REACH) : referent.start]
-            + self.words[referent.end : referent.end + REACH]
-        )
+        return self.words[: referent.start][-REACH:] + self.words[referent.end :][:REACH]
 
     @property
     def is_about_past(self) -> bool:
-        used_to = any(pair in (("used", "to"), ("use", "to")) for pair in zip(self.words, self.words[1:], strict=False))
+        used_to = any(pair in (("used", "to"), ("use", "to")) for pair in pairwise(self.words))
         return used_to or not words("past_markers").isdisjoint(self.words)
 
 
 class RequestReader:
-    def __init__(self, fold: Fold, inference: Inference) -> None:
-        self._directory, self._ledger, self._inference = fold.directory, fold.ledger, inference
+    def __init__(self, fold: Fold) -> None:
+        self._directory, self._ledger, self._inference = fold.directory, fold.ledger, fold.inference
 
     def read(self, text: str) -> Request:
         if len(text) > MAX_CHARACTERS:  # the request in a long message comes first or last

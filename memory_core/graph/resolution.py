@@ -72,11 +72,8 @@ class Resolver:
             return next((node for node in holders if node.qualifier == "both"), None)
         if alike := [node for node in holders if node.qualifier == mention.qualifier != ""]:
             return alike[0]
-        if (
-            len(holders) == 1
-            and not (mention.qualifier and holders[0].qualifier)
-            and not self._has_more(owner, mention)
-        ):
+        is_only = len(holders) == 1 and not self._has_more(owner, mention)
+        if is_only and not (mention.qualifier and holders[0].qualifier):
             return holders[0]
         return next((node for node in holders if not node.name and node.qualifier == mention.qualifier), None)
 
@@ -86,12 +83,8 @@ class Resolver:
         for step in row.kin.partition(" ")[0]:
             ties = (tie for node in reached for tie in self._ties(node, step))
             reached = list(dict.fromkeys(islice(ties, MAX_NAMESAKES)))
-        fitting = [node for node in reached if node is not owner]
-        return [
-            node
-            for node in fitting
-            if not row.gender or node.gender == row.gender or (row.kin == "M" and not node.gender)
-        ]
+        genders = (row.gender, "") if row.kin == "M" else (row.gender,)
+        return [node for node in reached if node is not owner and (not row.gender or node.gender in genders)]
 
     def _ties(self, node: Node, step: str) -> list[Node]:
         back = {"P": "C", "C": "P"}.get(step, step)
@@ -119,10 +112,8 @@ class Resolver:
         return [e for e in known if e.subject is owner and e.object is node and relation(e.predicate).group]
 
     def _holds(self, owner: Node, role: str, node: Node) -> bool:
-        return any(
-            compatible(link.predicate, role) or _both_romantic(link.predicate, role)
-            for link in self._links(owner, node)
-        )
+        held = (link.predicate for link in self._links(owner, node))
+        return any(compatible(other, role) or _both_romantic(other, role) for other in held)
 
     def _may_hold(self, owner: Node, role: str, node: Node, introduced: bool) -> bool:
         """Can this namesake be the holder? "My friend X" introduces one; "X is my friend" means a known one."""

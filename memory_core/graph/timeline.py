@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
-from itertools import islice
+from itertools import count, islice
 
 from memory_core.graph.directory import Node
 from memory_core.graph.kinds import may_overlap
@@ -11,7 +11,7 @@ from memory_core.graph.ledger import Entry, FactLedger
 from memory_core.graph.records import ClaimKey, State, stated_fact_id
 from memory_core.language.relations import compatible, narrower, relation
 from memory_core.language.words import quantity, words
-from memory_core.reading.record import FIRM, Claim
+from memory_core.reading.record import Claim
 
 RETIRES = 0.75  # the confidence that it takes; below it, old and new stand together
 RECENT_HISTORY = 50  # how far back a past fact looks for its twin
@@ -51,7 +51,7 @@ class Event:
 class Timeline:
     def __init__(self, ledger: FactLedger) -> None:
         self._ledger = ledger
-        self._count = 0
+        self._order = count(1)
         self._last_correction: tuple[str, Node] | None = None
 
     def apply(self, event: Event) -> None:
@@ -61,7 +61,8 @@ class Timeline:
         elif claim.time != "present":
             self._end(event)
         elif not self._repeats(event):
-            contradicted = self._denied(event) if claim.negated else self._displaced(event)
+            denied = (entry for entry in self._matching(event) if not entry.negated)
+            contradicted = denied if claim.negated else self._displaced(event)
             displaced = [entry for entry in dict.fromkeys(contradicted) if entry.state == "current"]
             if claim.since and displaced and not claim.correction:  # older news than what it would displace
                 self._enter(event, "past")
@@ -74,23 +75,8 @@ class Timeline:
         self, suggestion: str, subject: Node, predicate: str, value: Node, grounds: tuple[str, ...], at: float
     ) -> None:
         """Enters a link that the user has confirmed. Later turns retire it as they would any fact."""
-        self._count += 1
-        entry = Entry(
-            stated_fact_id(suggestion),
-            subject,
-            predicate,
-            value,
-            wording=value.name,
-            negated=False,
-            slot="",
-            confidence=FIRM,
-            order=self._count,
-            claims={},
-            valid_from=at,
-            confirmed=suggestion,
-            grounds=grounds,
-        )
-        self._ledger.enter(entry)
+        entry = Entry(stated_fact_id(suggestion), subject, predicate, value, value.name, next(self._order))
+        self._ledger.enter(replace(entry, valid_from=at, confirmed=suggestion, grounds=grounds))
 
     def _mourns(self, event: Event) -> bool:
         """Speaking of a pet that has died does not bring it back."""
@@ -167,9 +153,6 @@ class Timeline:
             for name in narrower(claim.slot):
                 yield from self._ledger.values(subject, name).values()
 
-    def _denied(self, event: Event) -> Iterator[Entry]:
-        return (entry for entry in self._matching(event) if not entry.negated)
-
     def _displaced(self, event: Event) -> Iterator[Entry]:
         claim, subject, row = event.claim, event.subject, relation(event.claim.predicate)
         opposites = (*row.opposites, *(narrower("ex") if row.is_a("partner") else ()))
@@ -227,9 +210,8 @@ class Timeline:
         if event.claim.predicate == "eats" and event.wording.lower() == "meat":
             yield from (e for e in self._ledger.values(event.subject, "diet").values() if e.slot and not e.negated)
         elif event.claim.predicate == "diet" and event.claim.slot:
-            yield from (
-                e for e in self._ledger.containing(event.subject, "meat") if e.predicate == "eats" and not e.negated
-            )
+            meats = self._ledger.containing(event.subject, "meat")
+            yield from (entry for entry in meats if entry.predicate == "eats" and not entry.negated)
 
     def _retire(self, event: Event, entries: list[Entry]) -> bool:
         """Retires them all, unless the claim is too doubtful."""
@@ -256,25 +238,23 @@ class Timeline:
             if is_twin and known.state == state:
                 self._ledger.support(known, [event.key])
                 return
-        self._count += 1
-        self._ledger.enter(
-            Entry(
-                event.fact_id,
-                event.subject,
-                claim.predicate,
-                event.object,
-                event.wording,
-                claim.negated,
-                claim.slot,
-                claim.confidence,
-                self._count,
-                {event.key: None},
-                state,
-                valid_from=_midday(claim.since) or (event.at if state == "current" else None),
-                valid_until=_midday(claim.until) or (None if state == "current" else event.at),
-                displaced=list(displaced),
-            )
+        entry = Entry(
+            event.fact_id,
+            event.subject,
+            claim.predicate,
+            event.object,
+            event.wording,
+            next(self._order),
+            claim.negated,
+            claim.slot,
+            claim.confidence,
+            {event.key: None},
+            state,
+            valid_from=_midday(claim.since) or (event.at if state == "current" else None),
+            valid_until=_midday(claim.until) or (None if state == "current" else event.at),
+            displaced=list(displaced),
         )
+        self._ledger.enter(entry)
 
 
 def _midday(day: date | None) -> float | None:

@@ -117,10 +117,8 @@ class IndexCache:
     def _cached(self, owner: Owner) -> UserIndex:
         with self._lock:
             if (index := self._indexes.get(owner.key)) is None:
-                index = self._indexes[owner.key] = UserIndex(
-                    self._model, self._timezone, partial(self._store.reading, owner)
-                )
-                self._owners[owner.key] = owner
+                index = UserIndex(self._model, self._timezone, partial(self._store.reading, owner))
+                self._indexes[owner.key], self._owners[owner.key] = index, owner
             self._indexes.move_to_end(owner.key)
             return index
 

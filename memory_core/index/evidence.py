@@ -78,9 +78,7 @@ class Evidence:
         balance: dict[str, float] = defaultdict(float)
         for report in self.reports.get(memory_id, ()):
             balance[report.agent_id or "the user"] += _verdict(report)
-        return [agent for agent, total in balance.items() if total > 0], [
-            a for a, total in balance.items() if total < 0
-        ]
+        return [agent for agent in balance if balance[agent] > 0], [agent for agent in balance if balance[agent] < 0]
 
     def _relevant_reports(self, question: Vectors | None, like_question: float) -> Iterator[tuple[Report, float]]:
         if not self._by_question:

@@ -95,14 +95,8 @@ class KeywordIndex:
     def state(self) -> dict[str, Any]:
         self._pack()
         steps = np.diff(self._rows, prepend=np.int32(0))  # small numbers, which compress well
-        lengths = np.array(self._lengths, np.int32)
-        return {
-            "terms": [*self._numbers],
-            "starts": self._starts,
-            "steps": steps,
-            "counts": self._counts,
-            "lengths": lengths,
-        }
+        terms, lengths = list(self._numbers), np.array(self._lengths, np.int32)
+        return {"terms": terms, "starts": self._starts, "steps": steps, "counts": self._counts, "lengths": lengths}
 
     def restore(self, state: Mapping[str, Any]) -> None:
         self._numbers = dict(zip(state["terms"], range(len(state["terms"])), strict=True))

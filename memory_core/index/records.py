@@ -2,7 +2,7 @@
 
 from collections import ChainMap, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, ValuesView
-from datetime import UTC, datetime
+from datetime import datetime
 from itertools import islice
 from sys import getsizeof
 from typing import Any, TypeVar, get_args
@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memory_core.index.rows import code_of
-from memory_core.model import MemoryRecord, Role, State
+from memory_core.model import MemoryRecord, Role, State, moment_at
 from memory_core.signals.gaba import is_hidden
 
 T = TypeVar("T")
@@ -151,7 +151,7 @@ class Catalog(Mapping[str, range]):
 
     def order_of(self, key: str) -> tuple[datetime, int]:
         """Sorts memories as they were said; those of one moment, as they were stored."""
-        return datetime.fromtimestamp(self.table["said_at"][number := self.numbers[key]], UTC), number
+        return moment_at(float(self.table["said_at"][number := self.numbers[key]])), number
 
     def as_said(self, keys: Iterable[str]) -> list[str]:
         """Sorted by `order_of`."""

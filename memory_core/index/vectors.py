@@ -97,13 +97,8 @@ class VectorIndex:
         return self._codes[self._slots[row]] * self._scales[self._slots[row]] if self._codes.size else None
 
     def state(self) -> dict[str, Any]:
-        used = slice(self._count)
-        return {
-            "count": self._row_count,
-            "rows": self._rows[used],
-            "codes": self._codes[used],
-            "scales": self._scales[used],
-        }
+        rows, codes, scales = (values[: self._count] for values in (self._rows, self._codes, self._scales))
+        return {"count": self._row_count, "rows": rows, "codes": codes, "scales": scales}
 
     def restore(self, state: Mapping[str, Any]) -> None:
         self._row_count = state["count"]

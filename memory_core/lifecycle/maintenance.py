@@ -44,7 +44,8 @@ def maintain(
     with engine.indexes.open(owner) as index:
         one_pass_at_a_time = index.upkeep
     with one_pass_at_a_time:
-        _expire(engine, owner, report)
+        if days := engine.config.lifecycle.retention_days:
+            report.expired = expire(engine, owner, engine.clock() - timedelta(days))
         understand(engine, owner)
         for ids in in_chunks(read_by_an_older_reader(engine, owner), REREAD_AT_ONCE):
             if should_stop():
@@ -73,11 +74,6 @@ def maintain(
         prepare(engine, owner, agent_id)
     engine.indexes.refresh(owner, AFTER_MAINTENANCE)
     return report
-
-
-def _expire(engine: Engine, owner: Owner, report: MaintenanceReport) -> None:
-    if days := engine.config.lifecycle.retention_days:
-        report.expired = expire(engine, owner, engine.clock() - timedelta(days))
 
 
 def _next_batch(engine: Engine, owner: Owner) -> list[MemoryRecord]:

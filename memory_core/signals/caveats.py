@@ -37,10 +37,9 @@ class Caveats:
     def note_misread(self, turn: MemoryRecord, reading: Reading) -> None:
         for claim in (claim for claim in reading.claims if is_misread(self._switches, turn.id, claim)):
             fact = f"{claim.subject.label}: {phrase(claim.predicate, claim.wording, claim.negated).strip()}"
+            words = f"marked as wrong: {fact.removeprefix('user: ')}"
             value = set(terms(claim.wording)).intersection(terms(turn.content))
-            self._add(
-                turn.id, claimed_fact_id(turn.id, claim), f"marked as wrong: {fact.removeprefix('user: ')}", value
-            )
+            self._add(turn.id, claimed_fact_id(turn.id, claim), words, value)
 
     def note_refusal(self, demand: MemoryRecord) -> None:
         self._add(demand.id, digest("refused", demand.id), "the assistant refused this", set())
@@ -109,12 +108,8 @@ class Sentinels:
         while latest.state != "current":
             if len(seen) > MAX_REPLACEMENTS:
                 return self._graph.latest_value(fact.subject_id, fact.predicate)
-            stated = self._graph.facts_of(latest.retired_by or "")
-            same = [
-                f
-                for f in stated
-                if (f.subject_id, f.predicate) == (fact.subject_id, fact.predicate) and f.id not in seen
-            ]
+            stated = (each for each in self._graph.facts_of(latest.retired_by or "") if each.id not in seen)
+            same = [f for f in stated if (f.subject_id, f.predicate) == (fact.subject_id, fact.predicate)]
             if not same or (latest := same[-1]).negated:
                 return None
             seen.add(latest.id)

@@ -147,20 +147,14 @@ class Knowledge:
         if limit not in self._profiles:
             corrected = (self.graph.fact(key) for key in reversed(self.priorities.corrected))
             latest = list(islice((fact for fact in corrected if fact and fact.state == "current"), MAX_CORRECTED))
-            own = [
-                replace(f, priority=False) if f.id in self.priorities.demoted else f for f in self.graph.profile(limit)
-            ]
-            needs = (fact for fact in self.graph.family_needs() if fact.id not in self.priorities.demoted)
-            marked = [
-                *(fact for fact in own if fact.priority),
-                *needs,
-                *(replace(fact, priority=True) for fact in latest),
-            ]
-            ids = {fact.id: fact for fact in reversed(marked)}
-            self._profiles[limit] = [
-                *(fact for fact in marked if ids[fact.id] is fact),
-                *(f for f in own if f.id not in ids),
-            ]
+            demoted = self.priorities.demoted
+            own = [replace(fact, priority=False) if fact.id in demoted else fact for fact in self.graph.profile(limit)]
+            needs = (fact for fact in self.graph.family_needs() if fact.id not in demoted)
+            marked = [*(fact for fact in own if fact.priority), *needs, *(replace(f, priority=True) for f in latest)]
+            found: dict[str, Fact] = {}
+            for fact in (*marked, *own):
+                found.setdefault(fact.id, fact)
+            self._profiles[limit] = list(found.values())
         return self._profiles[limit][:limit]
 
     def quote(self, fact: Fact) -> tuple[MemoryRecord | None, str]:

@@ -29,7 +29,7 @@ class Priorities:
         reading: Reading,
         facts: Sequence[Fact],
         praised: MemoryRecord | None,
-        family_needs: Container[str] = (),
+        family_needs: Container[str],
     ) -> Iterator[Firing]:
         current = [fact for fact in facts if fact.state == "current"]
         if personal := [f.id for f in current if (f.priority and f.subject_id == USER_ID) or f.id in family_needs]:

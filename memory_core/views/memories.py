@@ -34,10 +34,8 @@ class EvidenceView(View):
         visible = self._visible_ids()
         with self.engine.indexes.open(self.owner) as index:
             found = [report for key, own in index.evidence.reports.items() if key in visible for report in own]
-        found = [report for report in found if self.agent_id in (None, report.agent_id)]
-        return sorted(
-            (report for report in found if memory_id in (None, report.memory_id)), key=lambda report: report.at
-        )
+        own = (report for report in found if self.agent_id in (None, report.agent_id))
+        return sorted((report for report in own if memory_id in (None, report.memory_id)), key=lambda each: each.at)
 
     def links(self, memory_id: str | None = None) -> list[LinkStatus]:
         """Strongest first."""

@@ -87,9 +87,8 @@ class PipelineView(View):
         minilm = self.engine.interpreter.minilm
         with self._bench.looking() as (knowledge, _):
             answer = knowledge.graph.ask(question, self.engine.reasoner or (Reasoner(minilm) if minilm else None))
-        return RunResult(
-            logged(self._bench, known, lambda _: {"answered": int(answer.answer is not None)}), answer=answer
-        )
+        changes = {"answered": int(answer.answer is not None)}
+        return RunResult(logged(self._bench, known, lambda _: changes), answer=answer)
 
     def runs(self) -> list[Run]:
         """The newest first."""
@@ -117,10 +116,9 @@ class PipelineView(View):
         """Makes one entity of two, each given by id or name. Refuses two whose facts conflict."""
         with self._bench.looking() as (knowledge, index):
             first, second = _entity(knowledge, "kept", kept), _entity(knowledge, "merged", merged)
-            reason = (
-                "the user must be the one kept" if second == USER_ID else knowledge.graph.edits.conflict(first, second)
-            )
-            if reason:
+            if second == USER_ID:
+                raise InvalidInputError("these cannot be merged: the user must be the one kept")
+            if reason := knowledge.graph.edits.conflict(first, second):
                 raise InvalidInputError(f"these cannot be merged: {reason}")
             self._bench.store([verdict := self._bench.verdict(knowledge, "merged", first, second, 1.0)])
             knowledge = self.engine.knowledge(index, self.agent_id)

@@ -16,12 +16,12 @@ from memory_core.learning.hiding import hide
 from memory_core.learning.rewriting import side_effects
 from memory_core.learning.understanding import CONTEXT_TURNS, fitted
 from memory_core.model import Alert, MemoryRecord, Message, SideEffect, new_id
-from memory_core.reading.record import Reading, Wish
+from memory_core.reading.record import Reading
 from memory_core.recall.process import context_for
 from memory_core.recall.query import ends
 from memory_core.signals.knowledge import Knowledge
 from memory_core.views import View
-from memory_core.views.recalls import RecalledLine, RecallsView
+from memory_core.views.browsing import RecalledLine, RecallsView
 from memory_core.views.signals import LoggedFiring, SignalsView, as_logged
 
 LOOK_BACK = 20  # messages, for one that set up a game
@@ -121,17 +121,10 @@ class PreviewView(View):
         ]
         history.append(ContextTurn(turn.id, "user", text, asked.name))
         is_playing, today = self.engine.interpreter.sets_a_scene(dialogue.set_up), local_day(now, timezone)
+        leading = ((said, tuple(history[:at][-CONTEXT_TURNS:])) for at, said in enumerate(history))
         statements = [
-            Statement(
-                said.id,
-                said.text,
-                "user",
-                said.speaker,
-                tuple(history[:at][-CONTEXT_TURNS:]),
-                is_playing,
-                said_on=today,
-            )
-            for at, said in enumerate(history)
+            Statement(said.id, said.text, "user", said.speaker, context, is_playing, said_on=today)
+            for said, context in leading
             if said.role == "user"
         ]
         with self.engine.indexes.open(self.owner) as index:
@@ -156,13 +149,9 @@ def _lesson(turn_id: str, reading: Reading, knowledge: Knowledge, signals: Itera
     return Lesson(
         facts=knowledge.graph.facts_of(turn_id),
         retired=knowledge.graph.displaced_by(turn_id),
-        wishes=[_as_read(wish) for wish in reading.wishes],
+        wishes=[ReadWish(wish.text, wish.standing, withdraws=wish.withdraws is not None) for wish in reading.wishes],
         keeps=reading.keeps,
         forgets=reading.forgets,
         intents=dict(reading.intents),
         signals=[firing for firing in signals if firing.memory_id == turn_id],
     )
-
-
-def _as_read(wish: Wish) -> ReadWish:
-    return ReadWish(wish.text, wish.standing, withdraws=wish.withdraws is not None)

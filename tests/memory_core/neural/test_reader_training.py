@@ -6,7 +6,7 @@ from tokenizers import Tokenizer
 from transformers import BertConfig, BertModel
 
 from memory_core.neural import messages, reader_training
-from memory_core.neural.reader_model import ReaderModel, export
+from memory_core.neural.reader_training import ReaderModel, export
 from memory_core.reading.labels import parse
 from memory_core.reading.tagger import SHIPPED_WEIGHTS, Tagger, Windows
 

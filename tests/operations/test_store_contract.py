@@ -110,7 +110,7 @@ def test_a_reader_sees_one_moment(nodes):
     Memory.of(nodes[0], ANN).remember("First.")
     with nodes[0].store.reading(ANN) as snapshot:
         Memory.of(nodes[1], ANN).remember("Second.")
-        assert [memory.content for memory in snapshot.memories.all()] == ["First."]
+        assert [memory.content for memory in snapshot.memories.changed_since(0)] == ["First."]
 
 
 def test_writers_who_race_to_make_a_user_all_succeed_and_a_turn_is_stored_once(nodes):

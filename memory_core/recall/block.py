@@ -81,6 +81,7 @@ class BlockWriter:
         self.knowledge = knowledge
         self.agent_id = agent_id
         self.timezone = timezone
+        self._turn_lines: dict[tuple[object, ...], str] = {}
         self._items: dict[Reference, tuple[str, tuple[str, ...]]] = {}
 
     def context(self, recall: Recall, turns: Iterable[tuple[Shown, str]]) -> Context:
@@ -170,6 +171,12 @@ class BlockWriter:
         return not any(fact.state == "current" and self.item(fact.id)[0] == line.text for fact in stated)
 
     def turn_line(self, shown: Shown) -> str:
+        """It is wanted twice: to see whether it fits, and for the prompt."""
+        if (key := (shown.id, shown.start, shown.stop, shown.times, shown.outdated)) not in self._turn_lines:
+            self._turn_lines[key] = self._worded(shown)
+        return self._turn_lines[key]
+
+    def _worded(self, shown: Shown) -> str:
         memory = self.index.memories[shown.id]
         asides = [*self._frames(memory, shown.start), *([f"{shown.times} times"] if shown.times > 1 else ())]
         marks = self._marks(memory, memory.content[shown.start : shown.stop], shown.outdated)

@@ -15,6 +15,7 @@ from memory_core import Owner
 from memory_core.model import Briefing, Recall, Reference, utc_now
 from memory_core.service import Observation
 from tests.support.gateway import says
+from tests.support.servers import eventually
 
 FACT, QUESTION = "My locker at the boathouse has the tag Quillon.", "Which tag does my locker have?"
 BEHIND, READ = "degraded; still learning", {"X-Memory": "read"}
@@ -101,3 +102,12 @@ def test_a_turn_whose_block_held_facts_comes_back_from_the_queue_as_it_went_in()
     briefing = Briefing(facts=(Reference("f_1"), Reference("f_2", "past")))
     observation = Observation(owner=Owner("ann"), at=utc_now(), recall=Recall(at=utc_now(), briefing=briefing))
     assert Job.of(observation).observation() == observation
+
+
+def test_a_gateway_takes_in_what_was_learned_before_the_next_request_asks(start_gateway, user):
+    gateway, learner = start_gateway(with_worker=False), start_gateway()
+    memory = gateway.services.memory
+    empty = gateway.block_for(user, QUESTION) == "" and memory.cache_bytes
+    learner.api("POST", "/memories", user, {"content": FACT})
+    gateway.chat(user, "Thanks.", {"X-Memory": "write"})  # which opens no index
+    eventually(lambda: memory.cache_bytes > empty)

@@ -12,7 +12,7 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from gateway.access.gate import Gate
-from gateway.api import admin, conversations, graph, memories, recall, signals, users
+from gateway.api import admin, conversations, graph, memories, recall, signals
 from gateway.chat.endpoint import Proxy
 from gateway.chat.passthrough import Passthrough
 from gateway.dashboard import add_dashboard
@@ -48,7 +48,7 @@ def create_app(services: Services) -> FastAPI:
     )
     app.state.services = services
     app.include_router(admin.health)
-    parts = (users, conversations, memories, recall, graph, signals)
+    parts = (conversations, memories, recall, graph, signals)
     further = (recall.inspection, conversations.files, conversations.batches, memories.upkeep)
     for router in (*(part.router for part in parts), *further):
         app.include_router(router, prefix="/v1/memory", dependencies=[Depends(_note_deletion)])

@@ -9,8 +9,7 @@ from urllib.parse import unquote_to_bytes, urlsplit
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from gateway.access.keys import Keyring, fingerprint_of, label_of
-from gateway.access.rates import RateLimits
+from gateway.access.keys import Keyring, RateLimits, fingerprint_of, label_of
 from gateway.errors import ApiError
 from gateway.protocols import error_body
 from gateway.settings import Key, Settings

@@ -65,11 +65,8 @@ def identify(request: Request, body: Mapping[str, Any], settings: Settings) -> V
     try:
         mode, occasion = _wishes(given)
         sender = _owner(caller, of_headers, settings)
-        owner = (
-            sender
-            if _first(of_headers) or not any(map(_is_given, of_body))
-            else _owner(caller, of_headers + of_body, settings)
-        )
+        is_named_in_body = not _first(of_headers) and any(map(_is_given, of_body))
+        owner = _owner(caller, of_headers + of_body, settings) if is_named_in_body else sender
     except InvalidInputError as error:
         raise ApiError.of(error) from None
     is_temporary = _is_temporary(headers, body, rules)
@@ -117,14 +114,11 @@ def _owner(caller: Caller, inner_names: Sequence[object], settings: Settings) ->
         return None  # an app with users of its own has failed to name one, and they are not all the outer user
     if (user := inner or outer or settings.default_user) is None:
         return None
-    return _checked_owner(user, caller.tenant, outer if outer != user else None)
-
-
-def _checked_owner(user: str, tenant: str, within: str | None) -> Owner:
+    within = outer if outer != user else None
     with checked("the user's id"):
         for name in filter(None, (user, within)):
             _NAME.validate_python(name)
-    return Owner(user, tenant, within)
+    return Owner(user, caller.tenant, within)
 
 
 def _is_given(value: object) -> bool:

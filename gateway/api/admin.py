@@ -4,9 +4,9 @@ import asyncio
 from contextlib import suppress
 from dataclasses import astuple
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST
 from pydantic import BaseModel
 
@@ -57,11 +57,7 @@ class Replayed(BaseModel):
 
 @router.get("/users", response_model=Page[Account])
 async def list_users(
-    request: Request,
-    services: ServicesOf,
-    caller: CallerOf,
-    page: Paged,
-    prefix: Annotated[Name | None, Query()] = None,
+    request: Request, services: ServicesOf, caller: CallerOf, page: Paged, prefix: Name | None = None
 ) -> Any:
     """The tenant's users, by name. Act as one with X-User-Id, under `/u/{within}` if there is a `within`."""
     await audit(request, "list_users")
@@ -97,11 +93,8 @@ async def show_dead_letter(letter_id: Name, request: Request, services: Services
     letter = (await letters_of(services.inbox.queue, caller.tenant, [letter_id]))[0]
     observation = readable(letter.job)
     await audit(request, "read_dead_letter", observation.owner if observation else None)
-    lines = (
-        [QueuedMessage.model_validate(said, from_attributes=True) for said in observation.utterances]
-        if observation
-        else []
-    )
+    said = observation.utterances if observation else ()
+    lines = [QueuedMessage.model_validate(each, from_attributes=True) for each in said]
     return OpenedLetter(letter=envelope_of(letter), messages=lines)
 
 
@@ -121,8 +114,8 @@ async def read_audit_log(
     services: ServicesOf,
     caller: CallerOf,
     page: Paged,
-    user: Annotated[Name | None, Query()] = None,
-    within: Annotated[Name | None, Query()] = None,
+    user: Name | None = None,
+    within: Name | None = None,
 ) -> Any:
     """Newest first. Naming a user finds their entries even after an erasure."""
     owner = Owner(user, caller.tenant, within) if user else None

@@ -160,9 +160,8 @@ class EmbeddedQueue:
             return [row.seq for row in rows if concerns(_job(row))]
 
         for table in (jobs, dead_letters):  # in the order in which a job moves
-            positions = await self._read(partial(concerned, table))
-            for start in range(0, len(positions), PURGED_AT_ONCE):
-                await self._write(partial(_delete, table, positions[start : start + PURGED_AT_ONCE]))
+            for positions in in_chunks(await self._read(partial(concerned, table)), PURGED_AT_ONCE):
+                await self._write(partial(_delete, table, positions))
 
     async def scrub(self) -> None:
         await self._run(self._database.scrub)

@@ -208,10 +208,9 @@ class RedisQueue:
 
     async def departures(self, jobs: Sequence[Sent]) -> tuple[set[str], set[str]]:
         """Of those that no longer wait: the ids that were settled or purged, which is told once, and the others."""
+        ids_and_lanes = [value for job in jobs for value in job]
         with _translated():
-            settled, missing = (
-                await self._departures(args=[value for job in jobs for value in job]) if jobs else ([], [])
-            )
+            settled, missing = await self._departures(args=ids_and_lanes) if jobs else ([], [])
         return set(map(bytes.decode, settled)), set(map(bytes.decode, missing))
 
     async def settings(self) -> dict[str, str]:

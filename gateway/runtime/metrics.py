@@ -1,12 +1,11 @@
 """What Prometheus is told. Every label has a few fixed values: none is a user, a key or a model's name."""
 
 import os
-import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import dataclass
 
 from prometheus_client import PROCESS_COLLECTOR, REGISTRY, CollectorRegistry, Counter, Histogram, generate_latest
+from prometheus_client.context_managers import Timer
 from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
@@ -36,13 +35,8 @@ for _reason in ("queue", "storage full", "shutdown", "redis"):
     TURNS_LOST.labels(_reason)
 
 
-@contextmanager
-def timed(stage: str) -> Iterator[None]:
-    began = time.perf_counter()
-    try:
-        yield
-    finally:
-        STAGE_SECONDS.labels(stage).observe(time.perf_counter() - began)
+def timed(stage: str) -> Timer:
+    return STAGE_SECONDS.labels(stage).time()
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,7 @@ from datetime import timedelta
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
-from gateway.access.keys import Keyring
-from gateway.access.rates import RateLimits
+from gateway.access.keys import Keyring, RateLimits
 from gateway.adapters import LiteLLMEmbedder, LiteLLMHelper
 from gateway.providers.library import load_for_serving
 from gateway.providers.router import Models, Providers
@@ -155,9 +154,8 @@ class Services:
             "disk": self.reserve.is_needed and "the disk under data_dir is full, or nearly so",
             "keys": self.keyring.fault,
         }
-        return {**(self.worker_faults or {}), **self.memory.faults()} | {
-            part: fault for part, fault in found.items() if fault
-        }
+        own = {part: fault for part, fault in found.items() if fault}
+        return {**(self.worker_faults or {}), **self.memory.faults(), **own}
 
     async def _store_queued(self, owner: Owner, waiting: Mapping[str, str]) -> None:
         """They stay queued, and their receipts tell the worker that only their reading is left to do."""

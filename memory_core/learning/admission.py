@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from memory_core.engine import Engine
 from memory_core.errors import PausedError, StorageFullError
-from memory_core.learning.observation import Observation, erasure_key
+from memory_core.learning.observation import Observation
 from memory_core.model import Owner
 from memory_core.store import Ledger
 from memory_core.store.accounts import Allowance
@@ -90,12 +90,8 @@ def _if_room(
 
 
 def _outside_erased_conversations(engine: Engine, guest: Owner, owed: Sequence[Observation]) -> list[Observation]:
-    def was_erased(item: Observation) -> bool:
-        keys = (erasure_key(guest, item.conversation_id, agent) for agent in {None, item.agent_id})
-        return any(item.at <= at for at in ledger.erasures(list(keys)).values())
-
     with engine.store.reading(guest) as ledger:
-        return [item for item in owed if not was_erased(item)]
+        return [item for item in owed if all(item.at > at for at in ledger.erasures(item.erasure_keys(guest)).values())]
 
 
 def note_growth(engine: Engine, ledger: Ledger) -> None:

@@ -54,11 +54,8 @@ class Matter:
         judged, goes_on = [], False
         for sentence in sentences_of(text):
             follows = goes_on and (not (is_own and self.facts) or bool(_REFERS_BACK.search(sentence.text)))
-            tells = (
-                follows
-                or not values.isdisjoint(sentence.terms)
-                or any(own and own <= sentence.terms for own in wordings)
-            )
+            is_named = any(own and own <= sentence.terms for own in wordings)
+            tells = follows or is_named or not values.isdisjoint(sentence.terms)
             judged.append((sentence, tells))
             goes_on = tells and sentence.text.count("\n") < 2
         return without(judged) if self.phrases and any(tells for _, tells in judged) else None
@@ -116,10 +113,8 @@ def rests_after(
         is_elsewhere = shown is not turn and matter.rest_of(turn.content) is not None
         rests[key] = rest if rest is not None else shown.content if is_elsewhere else ""
     kept = "\n".join([*rests.values(), *(said for key in turns for said in spared_words(index, key, spared))])
-    return (
-        rests_of(echoes_of(index, list(turns.values()), kept=kept, topic=next(iter(matter.phrases), ""), among=among))
-        | rests
-    )
+    topic = next(iter(matter.phrases), "")
+    return rests_of(echoes_of(index, list(turns.values()), kept=kept, topic=topic, among=among)) | rests
 
 
 def matter_of(
@@ -179,11 +174,7 @@ def _turns_within(index: UserIndex, request: MemoryRecord, reach: str) -> list[M
         case "chat" if request.conversation_id is None:
             return index.before(request, len(index.memories))
         case "chat":
-            return [
-                turn
-                for turn in index.memories.where(conversation_id=request.conversation_id)
-                if turn.conversation_id == request.conversation_id
-            ]
+            return index.memories.where(conversation_id=request.conversation_id)
         case "today":
             return index.memories.where(since=request.created_at - WAKING_DAY)
         case "all":
@@ -196,10 +187,8 @@ def _facts_named(graph: KnowledgeGraph, target: Target) -> list[Fact]:
     phrase, stated = target.phrase, [*graph.facts(inferred=False), *graph.history()]
     if (somebody := graph.describe(phrase.rpartition(" about ")[2])) and somebody.entity.kind in ("person", "pet"):
         return [fact for fact in (*somebody.facts, *somebody.history) if not fact.inferred]
-    wording, others = (
-        set(terms(phrase)),
-        {each.id for each in graph.entities_in(phrase) if each.kind in ("person", "pet")},
-    )
+    wording = set(terms(phrase))
+    others = {each.id for each in graph.entities_in(phrase) if each.kind in ("person", "pet")}
     named = [fact for fact in stated if (own := set(terms(fact.object))) and (own <= wording or set() < wording <= own)]
     # "My sister X lives in Y" also says that she is my sister, but only to say who is meant.
     plain = [fact for fact in named if not relation(fact.predicate).group]
@@ -242,10 +231,8 @@ def _turns_telling(
 
 def read_since(index: UserIndex, turn: MemoryRecord) -> list[MemoryRecord]:
     """The turns that were said after this one and have been read. For a turn that comes in order, there are none."""
-    table = index.rows_of.table
-    return index.memories.get_many(
-        index.rows_of.ids_where(table["is_read"] & (table["said_at"] > turn.created_at.timestamp()))
-    )
+    table, said_at = index.rows_of.table, turn.created_at.timestamp()
+    return index.memories.get_many(index.rows_of.ids_where(table["is_read"] & (table["said_at"] > said_at)))
 
 
 def graph_before(
@@ -271,7 +258,6 @@ def graph_before(
 
 def graph_as_read(index: UserIndex, agent_id: str | None) -> KnowledgeGraph:
     """The graph as it would be if nothing had been switched by hand."""
-    index.folds.fold(
-        knowledge := Knowledge(index.memories, index.readings, {}, None), index.folds.steps(agent_id), recent=0
-    )
+    knowledge = Knowledge(index.memories, index.readings, {}, None)
+    index.folds.fold(knowledge, index.folds.steps(agent_id), recent=0)
     return knowledge.graph

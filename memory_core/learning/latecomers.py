@@ -53,10 +53,8 @@ def _hide_latecomers(
     matter = Matter([], {}) if late.isdisjoint(matter.turns) else matter_of(engine, index, request, targets)
     concerned = late & matter.turns.keys()
     forgotten, earlier = matter.claims(index), index.readings[request.id].spares
-    spares = {
-        *earlier,
-        *matter.spared(index, {key for key in concerned if not is_hidden(index.memories[key])}),
-    } - forgotten
+    in_view = {key for key in concerned if not is_hidden(index.memories[key])}
+    spares = {*earlier, *matter.spared(index, in_view)} - forgotten
     told = {key: turn for key, turn in {**behind, **matter.turns}.items() if turn.is_first_hand or key in concerned}
     rests = {key: rest for key, rest in rests_after(index, matter, told, spares, among=late).items() if key in late}
     unspare(ledger, index, forgotten)

@@ -52,6 +52,10 @@ class Observation(BaseModel):
     def of(cls, owner: Owner, occasion: Occasion, at: datetime, **fields: object) -> Self:
         return cls.model_validate({"owner": owner, "at": at} | occasion.model_dump(exclude={"budget"}) | fields)
 
+    def erasure_keys(self, owner: Owner) -> list[str]:
+        """Under which the erasure of its conversation would be marked: by the user, or by its agent."""
+        return [erasure_key(owner, self.conversation_id, agent_id) for agent_id in {None, self.agent_id}]
+
     def with_turn(self, dialogue: Dialogue, reply: str | None = None) -> Self:
         """Adds a request's new user messages and, if it has come, the reply."""
         asked = [] if dialogue.in_tool_loop else sorted(set(dialogue.asked).intersection(dialogue.spoken))

@@ -10,7 +10,7 @@ from memory_core.learning.admission import note_growth
 from memory_core.learning.branches import follow_branch
 from memory_core.learning.hiding import hide_acknowledgements, hide_late_echoes
 from memory_core.learning.labels import labelled
-from memory_core.learning.observation import Observation, Utterance, erasure_key
+from memory_core.learning.observation import Observation, Utterance
 from memory_core.learning.understanding import understand
 from memory_core.model import ROLE_PLAY, MemoryRecord, Owner, Passage, Recall, new_id
 from memory_core.recall.process import prepare
@@ -43,9 +43,7 @@ def _stored(engine: Engine, owner: Owner, observations: Sequence[Observation]) -
         engine.indexes.refresh(owner)
         return []
     now = engine.clock()
-    drafts = [
-        [_draft(engine, observation, said, now) for said in observation.utterances] for observation in observations
-    ]
+    drafts = [[_draft(engine, item, said, now) for said in item.utterances] for item in observations]
     every = [draft for own in drafts for draft in own]
     # The slow part comes before the transaction, so that it holds up no other writer.
     speakers = engine.speakers(owner).including(draft.speaker for draft in every)
@@ -99,14 +97,7 @@ def _draft(engine: Engine, observation: Observation, said: Utterance, now: datet
 
 def _admit(ledger: Ledger, owner: Owner, observations: Sequence[Observation], now: datetime) -> set[str]:
     """The ids of the observations that are neither delivered twice nor from before an erasure."""
-    keys = {
-        item.id: [
-            owner.key,
-            owner.outer_key,
-            *(erasure_key(owner, item.conversation_id, by) for by in {None, item.agent_id}),
-        ]
-        for item in observations
-    }
+    keys = {item.id: [owner.key, owner.outer_key, *item.erasure_keys(owner)] for item in observations}
     erased = ledger.erasures({key for own in keys.values() for key in own})
     fresh = {item.id for item in observations if all(item.at > erased[key] for key in keys[item.id] if key in erased)}
     fresh -= ledger.receipts.known(fresh)

@@ -1,6 +1,10 @@
-"""Reads stored turns for their intents, claims, wishes and topic. Whatever is unread is read next time."""
+"""Reads stored turns for their intents, claims, wishes and topic. Whatever is unread is read next time.
+
+A new reading of a turn takes over from the old one all that the user has decided about it.
+"""
 
 import logging
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -8,6 +12,7 @@ from itertools import groupby
 import numpy as np
 
 from memory_core.engine import Engine
+from memory_core.graph.records import claimed_fact_id
 from memory_core.index import UserIndex
 from memory_core.intent import Correction, Intent, adapt
 from memory_core.language.baseline import Baselines
@@ -15,13 +20,14 @@ from memory_core.language.dates import local_day
 from memory_core.language.encoder import searchable
 from memory_core.language.text import one_line
 from memory_core.learning.forgetting import forget_on_request, revise
+from memory_core.learning.hiding import unhide
 from memory_core.learning.latecomers import catch_up_on_forgetting, requests_reaching
-from memory_core.learning.rereading import carried_over
-from memory_core.model import ROLE_PLAY, MemoryRecord, Owner
+from memory_core.model import ROLE_PLAY, MemoryRecord, Owner, Switch
 from memory_core.reading.marks import MAX_WORDS
 from memory_core.reading.reader import NOTABLE, Reader
-from memory_core.reading.record import FIRM, UNREAD, VERSION, ContextTurn, Reading, Statement, Wish
+from memory_core.reading.record import FIRM, PARTLY_READ, UNREAD, VERSION, ContextTurn, Reading, Statement, Wish
 from memory_core.signals.acetylcholine import GOES_ON, MAX_MEMBERS, SAME_TOPIC
+from memory_core.signals.gaba import claim_id, claims_like, is_misread, wish_like
 from memory_core.store import Ledger
 from memory_core.store.table import in_chunks
 
@@ -127,9 +133,7 @@ def _store(engine: Engine, owner: Owner, turns: Sequence[MemoryRecord], readings
             if reading.forgets and not (earlier and earlier.forgets):
                 reading = forget_on_request(engine, owner, ledger, index, turn, reading)
             final[turn.id] = reading
-        for key in final.keys() - {
-            turn.id for turn in turns
-        }:  # a request whose spares have changed, and that is not read yet
+        for key in final.keys() - {turn.id for turn in turns}:  # a request, not yet read, whose spares have changed
             revise(ledger, index, key, spares=final.pop(key).spares)
         ledger.readings.put({key: reading.as_stored() for key, reading in final.items()}, engine.interpreter.version)
 
@@ -220,7 +224,7 @@ def _topics(engine: Engine, owner: Owner, turns: Sequence[MemoryRecord]) -> dict
 
 
 def _topic(index: UserIndex, turn: MemoryRecord, batch: dict[str, str], baselines: Baselines) -> str:
-    readings = index.readings
+    readings, joining = index.readings, Counter(batch.values())
     if turn.id in readings:
         return readings[turn.id].topic or turn.id
     just_before = np.array([index.rows_of[e.id][0] for e in index.before(turn, 2) if e.role == turn.role], np.intp)
@@ -229,10 +233,62 @@ def _topic(index: UserIndex, turn: MemoryRecord, batch: dict[str, str], baseline
     for likeness, row in sorted([*index.nearest(turn, SAME_TOPIC, MAX_MEMBERS, baselines), *goes_on], reverse=True):
         key = index.id_at(row)
         topic = batch.get(key) or (readings[key].topic if key in readings else None)
-        if (
-            likeness >= SAME_TOPIC
-            and topic
-            and index.readings.topic_size(topic) + list(batch.values()).count(topic) < MAX_MEMBERS
-        ):
+        if topic and likeness >= SAME_TOPIC and readings.topic_size(topic) + joining[topic] < MAX_MEMBERS:
             return topic
     return turn.id
+
+
+def carried_over(
+    engine: Engine, owner: Owner, ledger: Ledger, index: UserIndex, key: str, new: Reading, pending: dict[str, Reading]
+) -> Reading:
+    """`pending` holds the readings that are about to be stored, and gains any other that this changes."""
+    turn, old = index.memories[key], index.readings[key]
+    _keep_misread(engine, ledger, index, key, old, new)
+    if (hider := turn.replaced_by or "") != key and hider in index.readings:
+        request = pending.get(hider) or index.readings[hider]
+        if (spares := _spared(key, request.spares, old, new)) != request.spares:
+            pending[hider] = request.model_copy(update={"spares": spares})
+    keys = {wish_like(new, wish.text): wish.key or wish.text for wish in old.wishes if not wish.withdraws}
+    changes: dict[str, object] = {
+        "wishes": tuple(
+            replace(wish, key=keys[wish]) if keys.get(wish, wish.text) != wish.text else wish for wish in new.wishes
+        ),
+        "spares": _spared(key, pending.get(key, old).spares, old, new),
+    }
+    if _is_hidden_behind(turn, key):
+        if index.readings.version_of(key) <= PARTLY_READ and _was_never_asked(new):
+            unhide(engine, owner, ledger, index, turn)
+        else:
+            changes |= {"forgets": True, "targets": new.targets or old.targets}
+    elif not new.forgets and (reply := index.memories.get(turn.follows or "")) and _is_hidden_behind(reply, key):
+        # An export of release 0.1.0 has a reply that was objected to hidden behind the objection.
+        ledger.memories.update([reply.id], state="active", replaced_by=None)
+        changes["objects"] = True
+    return new.model_copy(update=changes)
+
+
+def _was_never_asked(reading: Reading) -> bool:
+    """That the reader finds no request is not enough to show again what a user may have wanted hidden."""
+    return Intent.FORGET_REQUEST not in reading.intents and (reading.quotes_others or reading.in_role_play)
+
+
+def _is_hidden_behind(memory: MemoryRecord, key: str) -> bool:
+    return memory.state == "suppressed" and memory.replaced_by == key
+
+
+def _keep_misread(engine: Engine, ledger: Ledger, index: UserIndex, key: str, old: Reading, new: Reading) -> None:
+    switches, known = index.folds.switches, {claim_id(key, claim) for claim in old.claims}
+    for wrong in (claim for claim in old.claims if is_misread(switches, key, claim)):
+        for claim in claims_like(new, wrong.wording):
+            own = claim_id(key, claim)
+            is_another = own in known and (own != claim_id(key, wrong) or claim.subject.label != wrong.subject.label)
+            if not is_another and not is_misread(switches, key, claim):
+                ledger.switches.add(Switch(claimed_fact_id(key, claim), False, engine.clock(), key))
+
+
+def _spared(key: str, spares: tuple[str, ...], old: Reading, new: Reading) -> tuple[str, ...]:
+    """A claim of a hidden turn stands only if it takes the place of one that did, and of none that was forgotten."""
+    alike: dict[bool, set[str]] = {True: set(), False: set()}
+    for claim in old.claims:
+        alike[claim_id(key, claim) in spares].update(claim_id(key, each) for each in claims_like(new, claim.wording))
+    return (*spares, *sorted(alike[True] - alike[False] - set(spares)))

@@ -6,7 +6,7 @@ import signal
 import pytest
 import yaml
 
-from gateway.access.rates import RateLimits
+from gateway.access.keys import RateLimits
 from gateway.errors import ApiError, StartupError
 from gateway.settings import load_settings
 from tests.support.gateway import says

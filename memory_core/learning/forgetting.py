@@ -32,6 +32,8 @@ TOLD_IN_PASSING = ("health", "money")  # the reader finds these kinds even where
 WAKING_DAY = timedelta(hours=16)  # stands for "today", since the user's midnight is not known
 TRIGGER = "forget request"
 
+# These words only point at the matter, so the turn that told it does not have them.
+_WHAT_I_SAID = re.compile(r"^(?:\w+ ){1,4}(?:said|told you|mentioned|wrote) about ", re.IGNORECASE)
 _REFERS_BACK = re.compile(r"\b(?:it|its|there|he|she|they|him|her|them|his|their)\b|^th(?:at|is)\b", re.IGNORECASE)
 
 
@@ -209,7 +211,7 @@ def _turns_telling(
     engine: Engine, index: UserIndex, graph: KnowledgeGraph, target: Target, facts: Sequence[Fact]
 ) -> list[MemoryRecord]:
     """Turns that have all of the phrase's words; or else, with no fact to go by, those that mean the same."""
-    wording, ids = set(terms(target.phrase)), {fact.id for fact in facts}
+    wording, ids = set(terms(_WHAT_I_SAID.sub("", target.phrase))), {fact.id for fact in facts}
     found = [index.memories[key] for key in index.holding_all(wording)]
     if facts and wording & {term for fact in facts for term in terms(fact.object)}:
         # The same words may be about somebody else, as the turn's own facts show.

@@ -51,7 +51,7 @@ class RecallConfig(Strict):
     link_steps: int = Field(default=3, ge=0, le=10)
     strong_link: Share = 0.45
     candidates: PositiveInt = 120
-    least_chance: Share = 0.001  # of being needed, for a line of 50 tokens; a longer one needs more
+    least_chance: Share = 0.002  # of being needed, for a line of 50 tokens; a longer one needs more
     like_question: Share = 0.5  # how far from unrelated to identical a question must be for feedback on it to count
     # The most of the budget that rules, the profile and facts may each take.
     rules_share: Annotated[Share, Field(le=0.5)] = 0.2

@@ -12,10 +12,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from memory_core.intent import Intent
-from memory_core.intent.needs import load_needs_model
+from memory_core.intent.needs import Needs, load_needs_model
 from memory_core.language.baseline import script_of
 from memory_core.language.dates import local_day, periods
 from memory_core.language.encoder import searchable
+from memory_core.language.segments import clause_spans
 from memory_core.language.terms import terms
 from memory_core.language.text import cost
 from memory_core.language.traits import traits
@@ -24,9 +25,9 @@ from memory_core.model import MemoryRecord, Passage
 if TYPE_CHECKING:
     from memory_core.index.user_index import UserIndex
 
-LAYOUT = 3
+LAYOUT = 5
 MAX_PARTICULARS = 4
-SURE = 0.9
+LIKELY = 0.7
 
 _PARTICULAR = re.compile(r'(?<=[a-z] )[A-Z][a-z]|\b\d|(?<!\S)["“]')  # a name, a number or a title
 
@@ -65,7 +66,7 @@ class Columns:
         self.asking = np.zeros(capacity, np.float32)  # the share of it that is in sentences which ask
         self.only_asks = np.zeros(capacity, np.bool_)  # and none of their clauses tells anything
         self.particulars = np.zeros(capacity, np.float32)
-        self.looks_up = np.zeros(capacity, np.bool_)  # it was itself a question to memory
+        self.looks_up = np.zeros(capacity, np.bool_)  # it was itself a question to memory, or a short answer to one
         # The reader's judgements of the message, as probabilities.
         self.personal = np.zeros(capacity, np.float32)
         self.preference = np.zeros(capacity, np.float32)
@@ -120,14 +121,14 @@ def fill(index: "UserIndex", row: int, record: MemoryRecord, passage: Passage) -
     if record.role == "user" and not record.speaker and passage.stop - passage.start == len(record.content):
         needs = load_needs_model().read(text)
         columns.goes_on[row] = needs.sequel
-        is_to_memory = needs.lookup + needs.resume + needs.profile >= SURE
-        columns.looks_up[row] = is_to_memory and (kind.only_asks or (kind.asking > 0 and needs.reply >= SURE))
+        columns.looks_up[row] = _is_put_to_memory(text, kind.asking, needs)
     if passage.start or (previous := index.memories.get(record.follows or "")) is None:
         columns.depth[row] = 2 if passage.start or record.follows else 0
     elif previous.id in index.rows_of and audience(previous) == audience(record):
         before = index.rows_of[previous.id][-1]
         takes_turn = (previous.role, previous.speaker) != (record.role, record.speaker)
         columns.before[row], columns.after[before], columns.depth[row] = before, row, columns.depth[before] + 1
+        columns.looks_up[row] |= record.role == "assistant" and kind.is_short and columns.looks_up[before]
         columns.answers[row] = takes_turn and columns.has_question[before]
         columns.is_bare_answer[row] = columns.answers[row] and kind.is_short and not kind.asking
     columns.wording[row] = code_of(repr((record.role, record.speaker, words, question_before(index, row))))
@@ -171,3 +172,11 @@ def question_before(index: "UserIndex", row: int) -> str:
     if not before or (asker := index.memory_at(before)).state == "suppressed":
         return ""
     return traits(searchable(asker, *index.span_at(before), index.speakers)).question
+
+
+def _is_put_to_memory(text: str, asking: float, needs: Needs) -> bool:
+    """Not if it begins by telling something, unless that only says which of the assistant's replies is meant."""
+    if not asking or needs.lookup + needs.resume + needs.profile < LIKELY:
+        return False
+    opening = text[slice(*next(clause_spans(text, 0, len(text))))]
+    return needs.reply >= LIKELY or (asking >= LIKELY and traits(opening).asking > 0)

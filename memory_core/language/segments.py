@@ -11,7 +11,6 @@ from markdown_it import MarkdownIt
 Span: TypeAlias = tuple[int, int]
 Kind: TypeAlias = Literal["sentence", "code", "quote", "mail", "log"]
 
-MAX_LAYOUT = 20_000  # characters on either side of a passage, in which its list or code is looked for
 MAIL_HEADERS = 2  # so many in a row begin a mail; one alone may be a person's own "Subject: holidays"
 
 # Markdown's own quotes run on into the next line, where people put their answer, and nesting them is slow.
@@ -66,10 +65,10 @@ def code_spans(text: str) -> list[Span]:
     return _spans_of(text, [(first, last) for _, first, last in _code(text)])
 
 
-def layout_spans(text: str, start: int, stop: int) -> list[Span]:
-    """The lists, tables and code blocks that reach into this part of a text."""
-    near = max(0, text.rfind("\n\n", 0, max(0, start - MAX_LAYOUT)))
-    text = text[near : stop + MAX_LAYOUT]
+def layout_spans(text: str, start: int, stop: int, reach: int) -> list[Span]:
+    """The lists, tables and code blocks that touch this part of a text, as far as `reach` on either side."""
+    near = 0 if start <= 4 * reach else text.rfind("\n", 0, start - reach) + 1  # from the top, fences pair up rightly
+    text = text[near : stop + reach]
     blocks = (token.map for token in _MARKDOWN.parse(text) if token.level == 0 and token.map)
     spans = ((near + begin, near + end) for begin, end in _spans_of(text, [(first, last) for first, last in blocks]))
     return [(begin, end) for begin, end in spans if begin < stop - 1 and start + 1 < end]

@@ -8,7 +8,7 @@ from itertools import pairwise
 from memory_core.language.segments import Span, clause_spans, code_spans, cut, sentence_spans
 
 CHARS_PER_TOKEN = 4
-PASSAGE_COST = 320  # the most that a passage costs
+PASSAGE_COST = 320  # the most that a passage costs, but for a closing scrap
 SCRAP_COST = 60  # less than this is a heading or a lead-in, which stays with what follows
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
@@ -40,7 +40,9 @@ def passage_spans(text: str) -> list[Span]:
     if cost(text) <= PASSAGE_COST:
         return [(0, len(text))]
     edges = sorted({0, len(text), *(edge for span in code_spans(text) for edge in span)})
-    return _passages(text, pairwise(edges), 0)
+    spans = _passages(text, pairwise(edges), 0)
+    # A closing "Good luck!" is never a passage by itself.
+    return [*spans[:-2], (spans[-2][0], len(text))] if cost(text[spans[-1][0] :]) < SCRAP_COST else spans
 
 
 def _passages(text: str, parts: Iterable[Span], depth: int) -> list[Span]:

@@ -242,6 +242,7 @@ def whole_clause(tagged: Tagged, mark: Mark) -> str:
     clauses = [span for span in clause_spans(text, opening, end) if span[0] < mark.stop and mark.start < span[1]]
     first, last = clauses[0][0], clauses[-1][1]
     others = [each for each in tagged.marks if each is not mark and first < each.stop and each.start < last]
+    others = [each for each in others if mark.label != "keep" or each.label in ORDERS]  # facts are what is to be kept
     if mark.start - first > LEFT_OVER // 2 or any(each.start < mark.start for each in others):
         first = mark.start
     if last - mark.stop > LEFT_OVER or any(each.start > mark.start for each in others):

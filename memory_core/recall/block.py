@@ -178,17 +178,21 @@ class BlockWriter:
 
     def _worded(self, shown: Shown) -> str:
         memory = self.index.memories[shown.id]
-        asides = [*self._frames(memory, shown.start), *([f"{shown.times} times"] if shown.times > 1 else ())]
+        asides = [
+            *self._frames(memory, is_part=shown.stop - shown.start < len(memory.content)),
+            *([f"{shown.times} times"] if shown.times > 1 else ()),
+        ]
         marks = self._marks(memory, memory.content[shown.start : shown.stop], shown.outdated)
         return passage_line(memory, shown.start, shown.stop, self._day(memory), asides, marks)
 
-    def _frames(self, memory: MemoryRecord, start: int) -> Iterator[str]:
+    def _frames(self, memory: MemoryRecord, *, is_part: bool) -> Iterator[str]:
         """What a passage would be misunderstood without."""
         is_play, scene = self._scene_of(memory)
         if is_play:
             yield f'in a role play that began "{excerpt(scene.content, MAX_FRAME)}"' if scene else "in a role play"
-        elif start and (reading := self.index.readings.get(memory.id)) and reading.quotes_others:
-            yield f'pasted text, in a message that began "{excerpt(memory.content, min(start, MAX_FRAME))}"'
+        elif is_part and (reading := self.index.readings.get(memory.id)) and reading.quotes_others:
+            began, ended = excerpt(memory.content, MAX_FRAME), memory.content.rstrip()[-MAX_FRAME:]
+            yield f'pasted text, in a message that began "{began}" and ended "…{ended}"'
         if question := self.index.question_before(self.index.rows_of[memory.id][0]):
             yield f'asked "{question[-MAX_QUESTION:]}"'
 
@@ -272,6 +276,7 @@ class BlockWriter:
             label.append(f"(of {fact.subject})")
         if question := self.index.question_before(self.index.rows_of[turn.id][0]):
             label.append(f'(asked "{question[-MAX_QUESTION:]}")')
+        label += filter(None, [self._marks(turn, words, ())])
         return f'{" ".join(label)}: "{words}"', fact.cited
 
     def _day(self, memory: MemoryRecord) -> date:

@@ -39,10 +39,14 @@ def second_look(found: Candidates, total: Values) -> Features:
     is_later = (rows[:, None] > rows[best]) & ~columns.by_assistant[rows[best]]
     # A figure that is revised is often told in other words than the first time, and so than the request.
     may_revise = (columns.said_at[rows] > columns.said_at[rows[best[0]]]) & columns.has_figure[rows]
+    may_revise &= ~(columns.is_bare_answer[rows] | columns.looks_up[rows])
     revises = likeness[:, 0] * (may_revise & columns.has_figure[rows[best[0]]]) * (1 - needs.advice)
     return {
         # Where advice or many things are wanted, the request seldom has their words, but its best matches do.
-        "like_the_best": likeness @ (say / say.sum()) * max(needs.advice, needs.many, needs.thread),
+        "like_the_best": likeness
+        @ (say / say.sum())
+        * ~columns.looks_up[rows]
+        * max(needs.advice, needs.many, needs.thread),
         "revision": revises * (revises >= max(MAY_REVISE, np.sort(revises)[-REVISIONS:][0])),
         "repetition": np.maximum((likeness * is_later).max(axis=1) - RESTATES, 0)
         * max(needs.many, needs.thread)

@@ -91,7 +91,10 @@ class Growth:
                         said = inert(f"- {label} {writer.knowledge.marks([caveat])}")
                         yield Line("change", said, (past,), (*line.sources, *writer.behind(caveat)))
             elif line.part in ("rule", "profile", "fact") and line.text not in briefed and writer.has_ended(line):
-                yield Line("change", f"- [outdated: {text}]", (Reference(key, "past"),), line.sources)
+                # A quotation may tell other facts too, which still hold.
+                past = Reference(key, "past")
+                said, sources = writer.item(*past) if writer.knowledge.graph.fact(key) else ("", ())
+                yield Line("change", said or f"- [outdated: {text}]", (past,), (*line.sources, *sources))
 
     def _successors(self, changes: Iterable[Line]) -> Iterator[Line]:
         graph = self._writer.knowledge.graph

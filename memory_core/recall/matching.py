@@ -171,7 +171,8 @@ class Matcher:
         for places, script in self._by_script(new):
             self._meaning[new[places]] = self._ordinary_in(script).z_scores(self.index.vectors.vectors(new[places]))
         np.maximum.at(self._best_meaning, columns.memory[new], self._meaning[new] * ~columns.looks_up[new])
-        own, inherited = self._meaning[rows], self._best_meaning[self._before(columns.memory[rows])]
+        own = self._meaning[rows] * np.where(columns.is_bare_answer[rows], np.float32(0.5), 1)
+        inherited = self._best_meaning[self._before(columns.memory[rows])]
         share = np.maximum(columns.by_assistant[rows] * np.float32(OF_ITS_QUESTION), columns.is_bare_answer[rows])
         return np.where(share > 0, np.maximum(own, inherited * share), own)
 

@@ -14,7 +14,7 @@ from memory_core.language.text import CHARS_PER_TOKEN, cost
 from memory_core.model import MemoryRecord, Shown
 from memory_core.recall.block import BlockWriter, line_cost
 from memory_core.recall.query import LIKELY
-from memory_core.recall.ranking import DIRECT, Ranking
+from memory_core.recall.ranking import Ranking
 
 Lines: TypeAlias = dict[int, tuple[Shown, str]]  # by place in the ranking, each with its words
 
@@ -22,7 +22,7 @@ LINE_OVERHEAD = 18  # a date and a name, at the least
 USUAL_LINE = 50 * CHARS_PER_TOKEN
 THRIFT = 0.6  # how much length counts against a line; 1 would be chance per token
 SHORT_MESSAGE = 640  # one of this cost is never shown in part
-ABOUT_A_REPLY = 2400  # so much is shown of one that is asked about, since its words alone do not show where to look
+ABOUT_A_MESSAGE = 2400  # so much is shown of one that is asked about, since words alone do not show where to look
 MAX_REQUESTS = 2  # earlier questions; they may mention something, but seldom answer
 MAX_WHOLE = 2  # messages; the second may be the version that is meant
 
@@ -53,24 +53,21 @@ class Packer:
     def pack(self, skip: Callable[[MemoryRecord], bool]) -> Lines:
         """Lines that are worth their tokens and fit in the room, best first."""
         index, ranking, repeats = self._index, self._ranking, Repeats(self._ranking)
-        wholes, places = self._wanted_whole(), self._by_worth()
-        sizes = index.columns.length[ranking.rows]
-        columns, requests = index.columns, 0
+        columns, wholes, places = index.columns, self._wanted_whole(), self._by_worth()
+        sizes, requests = columns.length[ranking.rows], 0
         asks = columns.looks_up[ranking.rows] | columns.only_asks[ranking.rows] & (ranking.query.needs.thread < LIKELY)
         likely = index.memories.get_many(map(index.id_at, ranking.rows[places[sizes[places].cumsum() <= self._room]]))
         index.readings.load(memory.follows or "" if memory.role == "assistant" else memory.id for memory in likely)
         for place in dict.fromkeys([*wholes, *places.tolist()]):
-            row, only_asks = ranking.rows[place], asks[place]
             is_too_long = sizes[place] > self._room and self._lines
-            if is_too_long or repeats.is_taken(place) or (only_asks and requests == MAX_REQUESTS):
+            if is_too_long or repeats.is_taken(place) or (asks[place] and requests == MAX_REQUESTS):
                 continue
-            memory = index.memory_at(row)
+            memory = index.memory_at(row := ranking.rows[place])
             if skip(memory) or (memory.role == "summary" and self._has_any_of(memory.sources)):
                 continue
-            shown = repeats.take(place)
-            spans = self._ever_shorter(memory, row, is_wanted_whole=place in wholes, chance=ranking.chances[place])
+            shown, spans = repeats.take(place), self._ever_shorter(memory, row, wholes.get(place, 0))
             if any(self._add(place, replace(shown, start=start, stop=stop), memory) for start, stop in spans):
-                requests += only_asks
+                requests += asks[place]
         return _without_quoted_questions(index, dict(sorted(self._lines.items())))
 
     def _by_worth(self) -> np.ndarray[tuple[int], np.dtype[np.intp]]:
@@ -81,34 +78,35 @@ class Packer:
         order = (-worth).argsort(kind="stable")
         return order[worth[order] >= ranking.least_chance]
 
-    def _wanted_whole(self) -> list[int]:
-        """The best place of each of the likeliest messages, where one is asked for or asked about."""
+    def _wanted_whole(self) -> dict[int, int]:
+        """The best place of each message of which more than a passage is wanted, with the room that it may take."""
         ranking, columns, needs = self._ranking, self._index.columns, self._ranking.query.needs
-        if max(needs.whole, needs.reply) < LIKELY:
-            return []
-        may_be = (
-            columns.by_assistant[ranking.rows]
-            if needs.whole < LIKELY
-            else ~(columns.only_asks | columns.looks_up)[ranking.rows]
-        )
-        places = np.flatnonzero(
-            may_be & (ranking.chances >= max(ranking.least_chance, ranking.chances.max(initial=0) / 10))
-        )
-        firsts = np.unique(columns.memory[ranking.rows[places]], return_index=True)[1]
-        return sorted(places[firsts].tolist())[: MAX_WHOLE if needs.whole >= LIKELY else 1]
+        rows, chances = ranking.rows, ranking.chances
+        may_be = ~(columns.only_asks[rows] | columns.looks_up[rows])
+        may_be &= chances >= max(ranking.least_chance, chances[may_be].max(initial=0) / 10)
+        count, room = 1, min(self._room, ABOUT_A_MESSAGE)
+        if needs.whole >= LIKELY:
+            count, room = MAX_WHOLE, self._room
+        elif needs.reply >= LIKELY:
+            may_be &= columns.by_assistant[rows]
+        else:  # whatever the request, half a list or half a script that best answers it is of little use
+            is_best = columns.memory[rows] == columns.memory[rows[may_be][:1]].sum()
+            may_be &= is_best & columns.has_layout[rows] & (max(needs.many, needs.thread, needs.advice) < LIKELY)
+        places = np.flatnonzero(may_be)
+        firsts = np.unique(columns.memory[rows[places]], return_index=True)[1]
+        return dict.fromkeys(sorted(places[firsts].tolist())[:count], room)
 
-    def _ever_shorter(self, memory: MemoryRecord, row: int, *, is_wanted_whole: bool, chance: float) -> Iterator[Span]:
+    def _ever_shorter(self, memory: MemoryRecord, row: int, wanted: int) -> Iterator[Span]:
         """The message; the list or code that the passage is in; the passage; for a small budget, one sentence of it."""
-        text, (start, stop), needs = memory.content, self._index.span_at(row), self._ranking.query.needs
-        if (len(text) <= SHORT_MESSAGE and cost(text) <= SHORT_MESSAGE) or (is_wanted_whole and needs.whole >= LIKELY):
+        text, (start, stop) = memory.content, self._index.span_at(row)
+        if len(text) <= (most := max(SHORT_MESSAGE, wanted)) and cost(text) <= most:
             yield 0, len(text)
-        if is_wanted_whole and needs.whole < LIKELY:
-            yield self._around(memory, row, min(self._room, ABOUT_A_REPLY))
-        if is_wanted_whole or (chance >= DIRECT and self._index.columns.has_layout[row]):
-            edges = [start, stop, *(edge for span in layout_spans(text, start, stop) for edge in span)]
-            yield min(edges), max(edges)
-        if is_wanted_whole:
-            yield self._around(memory, row, self._room)
+        if wanted := min(wanted, self._room):
+            around = self._around(memory, row, wanted)
+            edges = [start, stop, *(edge for span in layout_spans(text, start, stop, wanted) for edge in span)]
+            if (min(edges) < around[0] or around[1] < max(edges)) and max(edges) - min(edges) <= wanted:
+                yield min(edges), max(edges)
+            yield around
         yield start, stop
         if not self._lines:
             asked, rarity = self._ranking.query.terms.keys(), self._index.keywords.rarity

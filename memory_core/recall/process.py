@@ -21,7 +21,7 @@ from memory_core.recall.prompt import Prompt
 from memory_core.recall.query import LIKELY, Query, ends, has_a_subject, read_query
 from memory_core.recall.ranking import DIRECT, Ranking
 from memory_core.recall.search import log_entry
-from memory_core.signals.norepinephrine import alert_for, widened
+from memory_core.signals.norepinephrine import WIDER, alert_for, widened
 
 USUAL_ROOM = 1000 * CHARS_PER_TOKEN
 LOOK_BACK = 6  # messages
@@ -60,9 +60,9 @@ def draft_for(
         speakers, corrections = index.speakers, list(index.folds.corrections)
     query = read_query(engine, dialogue.question, speakers, timezone, earlier=dialogue.earlier, corrections=corrections)
     alert = alert_for(query.intents, _likeness_to_last(engine, dialogue, query))
-    config = widened(engine.config.recall) if alert else engine.config.recall
+    config = widened(engine.config.recall, WIDER) if alert else engine.config.recall
     if room > USUAL_ROOM:
-        config = config.model_copy(update={"candidates": config.candidates * room // USUAL_ROOM})
+        config = widened(config, room / USUAL_ROOM)
 
     with engine.indexes.open(owner) as index:
         writer = BlockWriter(index, engine.knowledge(index, agent_id), agent_id, timezone)

@@ -25,11 +25,11 @@ EVIDENCE = {"meaning": 1.6, "coverage": 4.8, "speaker": 7, "time": 5, "usefulnes
 NEED = Needs(task=0.025, advice=0.45, lookup=1, tells=0.1, resume=1, profile=1, filler=1e-6)
 # A row with less evidence than this is unrelated, however few others there are. Ties to a related one count too.
 RELATED, TIES = 2.0, {"keywords": 0.3, "thread": 0.6, "like_the_best": 12, "revision": 8, "graph": 5, "cluster": 5}
-BROUGHT_ALONG = {"link": 0.03, "revision": 0.025}  # a row has at least this chance, times these features
+BROUGHT_ALONG = {"link": 0.06, "revision": 0.05}  # a row has at least this chance, times these features
 # And that a row is what it holds: a constant, how well other rows match, and whether the answer lies in several.
-BIAS, RIVALRY, SCATTER = -3.5, 0.69, 1.2
-MISLEADING = 0.01  # beside its tokens, a line costs this much where memory has nothing for the request
-DIRECT = 0.15  # the chance from which a row answers the request directly
+BIAS, RIVALRY, SCATTER = -2.8, 0.69, 1.2
+MISLEADING = 0.02  # beside its tokens, a line costs this much where memory has nothing for the request
+DIRECT = 0.25  # the chance from which a row answers the request directly
 
 # Each feature in words: when it raises a score, and when it lowers one.
 REASONS = {
@@ -94,7 +94,7 @@ class Ranking:
         self.relevance = float(_chance(UNLIKELY + np.max(evidence, initial=0) + BY_KIND * np.log(np.dot(needs, NEED))))
         rivals = np.logaddexp.reduce(total[tells], initial=0)
         chances = _chance(total + BIAS - RIVALRY * rivals + SCATTER * scattered)
-        chances *= evidence + _weighted(features, TIES) >= RELATED * (1 - scattered / 2)
+        chances *= evidence + _weighted(features, TIES) >= RELATED * (1 - scattered / 3)
         chances = np.float32(self.relevance) * np.maximum(chances, _weighted(features, BROUGHT_ALONG))
         order = np.lexsort((total, chances))[::-1]  # of equals, the newer
         self._order = order[chances[order] > DIRECT * index.columns.faded[found.rows[order]]]

@@ -20,6 +20,6 @@ def alert_for(intents: Intents, likeness_to_last: float | None) -> Alert | None:
     return "topic shift" if likeness_to_last is not None and likeness_to_last < NEW_TOPIC else None
 
 
-def widened(config: RecallConfig) -> RecallConfig:
-    reach = {"candidates": round(config.candidates * WIDER), "least_chance": config.least_chance / WIDER}
+def widened(config: RecallConfig, times: float) -> RecallConfig:
+    reach = {"candidates": round(config.candidates * times), "least_chance": config.least_chance / times}
     return config.model_copy(update=reach)

@@ -64,6 +64,15 @@ def test_the_date_is_told_once_and_again_after_midnight(start_gateway, user):
     assert f"{engine.clock():%A %Y-%m-%d}." in chat.ask("Thanks, go on.") and not chat.rewrites
 
 
+def test_a_change_names_the_fact_that_ended_and_not_the_others_of_its_sentence(gateway, user):
+    tell(gateway, user, "I live in Ghent and I'm allergic to celery.")
+    chat = Chat(gateway, user)
+    chat.ask("Suggest a lunch.")
+    tell(gateway, user, "I have moved to Haifa.")
+    [change] = [line for line in chat.ask("Suggest a snack.").splitlines() if "[outdated" in line]
+    assert "Ghent" in change and "celery" not in change
+
+
 def test_it_holds_on_another_node_and_after_a_restart(start_gateway, either_store, user):
     one, other = start_gateway(**either_store), start_gateway(**either_store)
     ferret, *_ = teach(one, user)

@@ -137,6 +137,19 @@ def test_the_block_says_what_today_is_and_which_day_a_tomorrow_was(memory, clock
     assert memory.process("Solve 2x = 6.").block == ""
 
 
+def test_a_tomorrow_in_the_profile_has_its_date_too(memory, clock):
+    memory.observe("I start my new job at Brightwater tomorrow.")
+    clock.advance(days=20)
+    [line] = [line for line in memory.process("ok", conversation_id="new").block.splitlines() if "Brightwater" in line]
+    assert "[tomorrow: 2025-06-19]" in line
+
+
+def test_a_list_that_best_answers_a_request_is_not_cut_in_two(memory, chat):
+    chat("Here is the recipe for plum buns.\n" + "\n".join(STEPS), "They sound good.")
+    found = turns(memory, "How much plum paste goes in my buns?")
+    assert STEPS[0] in found and STEPS[-1] in found
+
+
 def test_a_line_of_a_role_play_comes_with_its_frame(memory, chat):
     scene = "Let's role-play: you are an innkeeper and I am a wandering knight."
     chat(scene, "Welcome, knight.", "I hid the stolen amulet under the stable floor.", "The innkeeper nods.")

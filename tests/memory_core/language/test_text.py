@@ -10,7 +10,7 @@ from memory_core.language.details import says_the_same
 from memory_core.language.embedding import load_embedder, unit_length
 from memory_core.language.speakers import Speakers
 from memory_core.language.terms import terms
-from memory_core.language.text import PASSAGE_COST, cost, passage_spans
+from memory_core.language.text import PASSAGE_COST, SCRAP_COST, cost, passage_spans
 
 WEDNESDAY = date(2025, 6, 18)
 
@@ -19,7 +19,8 @@ WEDNESDAY = date(2025, 6, 18)
 def test_passages_cover_the_text_exactly_and_none_is_long(pieces):
     text = "".join(pieces)
     passages = [text[start:stop] for start, stop in passage_spans(text)]
-    assert "".join(passages) == text and all(cost(passage) <= PASSAGE_COST for passage in passages)
+    assert "".join(passages) == text and all(cost(passage) <= PASSAGE_COST for passage in passages[:-1])
+    assert cost(passages[-1]) <= PASSAGE_COST + SCRAP_COST
 
 
 def test_a_long_message_is_cut_where_its_structure_says():

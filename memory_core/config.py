@@ -52,7 +52,7 @@ class RecallConfig(Strict):
     strong_link: Share = 0.45
     candidates: PositiveInt = 120
     least_chance: Share = 0.002  # of being needed, for a line of 50 tokens; a longer one needs more
-    like_question: Share = 0.5  # how far from unrelated to identical a question must be for feedback on it to count
+    like_question: Share = 0.45  # how far from unrelated to identical a question must be for feedback on it to count
     # The most of the budget that rules, the profile and facts may each take.
     rules_share: Annotated[Share, Field(le=0.5)] = 0.2
     profile_share: Annotated[Share, Field(le=0.5)] = 0.18
@@ -69,7 +69,7 @@ class LifecycleConfig(Strict):
     fade_below: Share = 0.1
     fade_after_days: NonNegativeFloat = 30
     merge_similarity: Share = 0.92
-    summary_similarity: Share = 0.42
+    summary_similarity: Share = 0.39
     summary_size: int = Field(default=5, ge=2, le=12)
     log_days: PositiveFloat = Field(default=30, le=36_500)
     retention_days: PositiveFloat | None = Field(default=None, le=36_500)

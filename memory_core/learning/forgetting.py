@@ -25,7 +25,7 @@ from memory_core.signals.gaba import claim_id
 from memory_core.signals.knowledge import Knowledge
 from memory_core.store import Ledger
 
-SAME_MATTER = 0.53  # the likeness at which a turn tells what is to be forgotten, in other words
+SAME_MATTER = 0.5  # the likeness at which a turn tells what is to be forgotten, in other words
 MAX_FACTS = 100
 LOOK_BACK = 4
 TOLD_IN_PASSING = ("health", "money")  # the reader finds these kinds even where they make no fact

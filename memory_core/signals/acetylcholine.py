@@ -10,8 +10,8 @@ from memory_core.signals.gaba import Switches, is_off
 
 CLUSTER_SIZE = 3
 MAX_MEMBERS = 12  # a larger one would fill the block by itself, so the topic goes on in a new cluster
-SAME_TOPIC = 0.42  # of the way from unrelated to identical
-GOES_ON = 0.27  # enough for the very next turn of a conversation
+SAME_TOPIC = 0.39  # of the way from unrelated to identical
+GOES_ON = 0.22  # enough for the very next turn of a conversation
 LABEL_WORDS = 3
 EXCERPT = 500
 _FILLER = frozenset(

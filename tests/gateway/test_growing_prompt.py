@@ -67,10 +67,9 @@ def test_the_date_is_told_once_and_again_after_midnight(start_gateway, user):
 def test_a_change_names_the_fact_that_ended_and_not_the_others_of_its_sentence(gateway, user):
     tell(gateway, user, "I live in Ghent and I'm allergic to celery.")
     chat = Chat(gateway, user)
-    chat.ask("Suggest a lunch.")
+    chat.ask("Name a prime number.")
     tell(gateway, user, "I have moved to Haifa.")
-    [change] = [line for line in chat.ask("Suggest a snack.").splitlines() if "[outdated" in line]
-    assert "Ghent" in change and "celery" not in change
+    assert re.findall(r"\[outdated: (?:user )?(.*)]", chat.ask("Name a planet.")) == ["lives in Ghent"]
 
 
 def test_it_holds_on_another_node_and_after_a_restart(start_gateway, either_store, user):
@@ -128,7 +127,7 @@ def test_a_change_of_fact_or_rule_goes_with_the_turn(gateway, user):
     tell(gateway, user, "I have moved to Haifa.")
     tell(gateway, user, "From now on, always use metric units.")
     added = chat.ask("Name a planet.")
-    assert re.search(r'\[outdated: [\d-]{10}: "I live in Ghent\."]', added)
+    assert "[outdated: user lives in Ghent]" in added
     assert '"I have moved to Haifa."' in added and "metric" in added
     assert "Dutch" not in added
     rule = next(rule for rule in gateway.api("GET", "/rules", user)["data"] if "Dutch" in rule["text"])

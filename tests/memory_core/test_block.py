@@ -157,7 +157,7 @@ def test_a_line_of_a_role_play_comes_with_its_frame(memory, chat):
 
 
 def test_a_line_of_a_pasted_mail_comes_with_its_frame(memory, chat):
-    mail = f"Is this polite?\n\nFrom: Odile <odile@example.com>\nSubject: keys\n\n{ADVICE}\n\n{ADVICE.upper()}\n\n"
+    mail = f"Is this polite?\n\nFrom: Odile <odile@example.com>\nSubject: keys\n\n{ADVICE * 9}\n\n{ADVICE.upper()}\n\n"
     chat(f"{mail}I left the caravan keys with the harbour master, who goes home at five.", "It is.")
     assert 'user (pasted text, in a message that began "Is this polite?' in turns(memory, "Who has the caravan keys?")
 

@@ -91,14 +91,24 @@ class Growth:
                         said = inert(f"- {label} {writer.knowledge.marks([caveat])}")
                         yield Line("change", said, (past,), (*line.sources, *writer.behind(caveat)))
             elif line.part in ("rule", "profile", "fact") and line.text not in briefed and writer.has_ended(line):
-                # A quotation may tell other facts too, which still hold.
-                past = Reference(key, "past")
-                said, sources = writer.item(*past) if writer.knowledge.graph.fact(key) else ("", ())
-                yield Line("change", said or f"- [outdated: {text}]", (past,), (*line.sources, *sources))
+                yield self._ending(line)
+
+    def _ending(self, line: Line) -> Line:
+        """A quotation may tell several facts, so those that have ended are named, and not the whole of it."""
+        graph, own = self._writer.knowledge.graph, Reference(line.keys[0].id, "past")
+        fact = graph.fact(own.id)
+        ended = (
+            [fact] if fact and fact.state != "current" else [old for key in line.sources for old in graph.outdated(key)]
+        )
+        if not (fact and ended):
+            return Line("change", f"- [outdated: {line.text.removeprefix('- ')}]", (own,), line.sources)
+        text = inert(f"- [outdated: {'; '.join(dict.fromkeys(old.bare_sentence for old in ended))}]")
+        sources = (*line.sources, *(key for old in ended for key in self._writer.behind(old.id)))
+        return Line("change", text, (own, *(Reference(old.id, "past") for old in ended)), sources)
 
     def _successors(self, changes: Iterable[Line]) -> Iterator[Line]:
         graph = self._writer.knowledge.graph
-        for old in filter(None, (graph.stated(change.keys[0].id) for change in changes)):
+        for old in filter(None, (graph.stated(key.id) for change in changes for key in change.keys)):
             for fact in graph.facts_of(old.retired_by) if old.retired_by else ():
                 if (fact.subject_id, fact.predicate, fact.state) == (old.subject_id, old.predicate, "current"):
                     yield self._writer.entry("fact", Reference(fact.id))

@@ -69,7 +69,9 @@ def test_a_change_names_the_fact_that_ended_and_not_the_others_of_its_sentence(g
     chat = Chat(gateway, user)
     chat.ask("Name a prime number.")
     tell(gateway, user, "I have moved to Haifa.")
-    assert re.findall(r"\[outdated: (?:user )?(.*)]", chat.ask("Name a planet.")) == ["lives in Ghent"]
+    added = chat.ask("Name a planet.")
+    assert re.findall(r"\[outdated: (.*)]", added) == ["user lives in Ghent"] and "Haifa" in added
+    assert chat.ask("Name a metal.") == ""
 
 
 def test_it_holds_on_another_node_and_after_a_restart(start_gateway, either_store, user):

@@ -20,9 +20,9 @@ from memory_core.recall.query import Query
 from memory_core.signals.knowledge import Knowledge
 
 # The chance that memory holds anything for a request: a constant, what the best row shows, and the request's kind.
-UNLIKELY, BY_KIND = -3.1, 2.1
+UNLIKELY, BY_KIND = -2.8, 2.0
 EVIDENCE = {"meaning": 1.6, "coverage": 4.8, "speaker": 7, "time": 5, "usefulness": 20, "link": 10, "overview": 20}
-NEED = Needs(task=0.025, advice=0.45, lookup=1, tells=0.1, resume=1, profile=1, filler=1e-6)
+NEED = Needs(task=0.025, advice=0.6, lookup=1, tells=0.1, resume=1, profile=1, filler=1e-6)
 # A row with less evidence than this is unrelated, however few others there are. Ties to a related one count too.
 RELATED, TIES = 2.0, {"keywords": 0.3, "thread": 0.6, "like_the_best": 12, "revision": 8, "graph": 5, "cluster": 5}
 BROUGHT_ALONG = {"link": 0.06, "revision": 0.05}  # a row has at least this chance, times these features

@@ -41,16 +41,13 @@ def second_look(found: Candidates, total: Values) -> Features:
     may_revise = (columns.said_at[rows] > columns.said_at[rows[best[0]]]) & columns.has_figure[rows]
     may_revise &= ~(columns.is_bare_answer[rows] | columns.looks_up[rows])
     revises = likeness[:, 0] * (may_revise & columns.has_figure[rows[best[0]]]) * (1 - needs.advice)
+    # Where advice or many things are wanted, the request seldom has their words, but its best matches do.
+    on_subject, scattered = likeness @ (say / say.sum()) * ~columns.looks_up[rows], max(needs.many, needs.thread)
+    repeats = np.maximum((likeness * is_later).max(axis=1) - RESTATES, 0) * (revises < RESTATES)
     return {
-        # Where advice or many things are wanted, the request seldom has their words, but its best matches do.
-        "like_the_best": likeness
-        @ (say / say.sum())
-        * ~columns.looks_up[rows]
-        * max(needs.advice, needs.many, needs.thread),
+        "like_the_best": on_subject * max(needs.advice, scattered),
         "revision": revises * (revises >= max(MAY_REVISE, np.sort(revises)[-REVISIONS:][0])),
-        "repetition": np.maximum((likeness * is_later).max(axis=1) - RESTATES, 0)
-        * max(needs.many, needs.thread)
-        * (revises < RESTATES),
+        "repetition": repeats * scattered,
     }
 
 

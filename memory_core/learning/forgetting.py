@@ -126,7 +126,7 @@ def matter_of(
     targets: Sequence[Target],
     among: Iterable[str] | None = None,
 ) -> Matter:
-    """With `among`, only the facts of those turns are considered."""
+    """With `among`, only the facts of those turns are considered; and for a standing request, only their words."""
     facts: list[Fact] = []
     concerned: dict[str, MemoryRecord] = {}
     in_passing: list[str] = []
@@ -139,10 +139,10 @@ def matter_of(
             turns += (index.memories[source] for fact in named for source in fact.sources)
             if target.kind in TOLD_IN_PASSING or (target.kind and not named):
                 touching = [key for key, own in index.readings.notable_items() if target.kind in own.discloses]
-                turns += (index.memories[key] for key in touching)
+                turns += index.memories.get_many(touching)
                 in_passing += touching
             else:
-                turns += _turns_telling(engine, index, graph, target, named)
+                turns += _turns_telling(engine, index, graph, target, named, among if target.is_standing else None)
         turns += [repeat for turn in turns[:MAX_FACTS] for repeat in repeats_of(index, turn)]
         concerned |= {
             turn.id: turn
@@ -208,11 +208,17 @@ def _facts_named(graph: KnowledgeGraph, target: Target) -> list[Fact]:
 
 
 def _turns_telling(
-    engine: Engine, index: UserIndex, graph: KnowledgeGraph, target: Target, facts: Sequence[Fact]
+    engine: Engine,
+    index: UserIndex,
+    graph: KnowledgeGraph,
+    target: Target,
+    facts: Sequence[Fact],
+    among: Iterable[str] | None,
 ) -> list[MemoryRecord]:
     """Turns that have all of the phrase's words; or else, with no fact to go by, those that mean the same."""
     wording, ids = set(terms(_WHAT_I_SAID.sub("", target.phrase))), {fact.id for fact in facts}
-    found = [index.memories[key] for key in index.holding_all(wording)]
+    holders = index.holding_all(wording)
+    found = index.memories.get_many(holders if among is None else holders.intersection(among))
     if facts and wording & {term for fact in facts for term in terms(fact.object)}:
         # The same words may be about somebody else, as the turn's own facts show.
         def is_of_another(turn: MemoryRecord) -> bool:

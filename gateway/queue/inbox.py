@@ -24,7 +24,7 @@ FIRST_POLL_SECONDS, LONGEST_POLL_SECONDS = 0.02, 0.08  # for a worker in another
 POLLS_PER_SECOND = 100  # of all waiters together
 HURRIED_POLL_SECONDS = 0.12  # but a chat, which gives up soon, gets a second look however many wait
 STALL_SECONDS = 60
-LOOK_SECONDS = 0.25  # the least that a queue is given to say what is waiting in it
+LOOK_SECONDS = 0.5  # the least that a queue is given to take a turn, or to say what is waiting in it
 
 Held = Callable[[], Awaitable[set[str] | None]]  # the fingerprints that a request has; None if it needs every job
 
@@ -136,14 +136,14 @@ class Inbox:
         await self.holding.close()
         await self.queue.close()
 
-    async def catch_up(self, owner: Owner, seconds: float, held: Held | None = None) -> dict[str, str]:
+    async def catch_up(self, owner: Owner, seconds: float, held: Held | None = None) -> dict[str, str] | None:
         """Waits a little for the user's queued turns, but for those whose fingerprints the request has `held`.
 
         If they are not learned in time, it returns the marks of what waits, by id. It raises if it cannot tell.
         """
         lane, deadline = lane_of(owner), asyncio.get_running_loop().time() + seconds
+        are_queued = await self._until_queued(owner, max(seconds, LOOK_SECONDS))
         async with asyncio.timeout(max(seconds, LOOK_SECONDS)):
-            await self._until_queued(owner)
             waiting = await self._waiting(lane, hurried=True)
         known = await held() if held and waiting else set()
         try:
@@ -152,7 +152,7 @@ class Inbox:
                 await self._until_settled(owner, needed, hurried=True)
         except TimeoutError:
             return waiting
-        return {}
+        return None if are_queued else waiting
 
     async def flush(self, owner: Owner, patience: float = STALL_SECONDS) -> None:
         """Returns when all that was accepted for this user so far is learned, however long a queue that moves takes."""
@@ -187,10 +187,10 @@ class Inbox:
         in_ram = {job.id: job.marks for job in self.holding.jobs if job.lane == lane}
         return await self.queue.waiting(lane, hurried=hurried) | in_ram
 
-    async def _until_queued(self, owner: Owner) -> None:
+    async def _until_queued(self, owner: Owner, seconds: float | None = None) -> bool:
         own = lane_of(owner)
-        if coming := [putting for putting, lane in self._on_the_way.items() if lane == own]:
-            await asyncio.wait(coming)
+        coming = [putting for putting, lane in self._on_the_way.items() if lane == own]
+        return not coming or not (await asyncio.wait(coming, timeout=seconds))[1]
 
     async def _until_settled(
         self, owner: Owner, jobs: set[str] | None, patience: float = STALL_SECONDS, *, hurried: bool = False

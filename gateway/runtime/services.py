@@ -118,7 +118,7 @@ class Services:
         If the worker is behind, the user's queued turns are stored from here, so that their words can be recalled.
         """
         try:
-            if not (waiting := await self.inbox.catch_up(owner, self.settings.queue_wait_ms / 1000, held)):
+            if (waiting := await self.inbox.catch_up(owner, self.settings.queue_wait_ms / 1000, held)) is None:
                 return True
             async with asyncio.timeout(self.settings.recall_deadline_ms / 2000):  # the other half is for recall
                 await self._store_queued(owner, waiting)

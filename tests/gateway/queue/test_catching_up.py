@@ -111,3 +111,16 @@ def test_a_gateway_takes_in_what_was_learned_before_the_next_request_asks(start_
     learner.api("POST", "/memories", user, {"content": FACT})
     gateway.chat(user, "Thanks.", {"X-Memory": "write"})  # which opens no index
     eventually(lambda: memory.cache_bytes > empty)
+
+
+def test_a_turn_that_is_slow_to_reach_the_queue_keeps_no_earlier_one_from_being_recalled(behind, user):
+    behind.chat(user, FACT)
+
+    async def expect_one():
+        behind.services.inbox.expect(Owner(user), asyncio.create_task(release.wait()))
+
+    release = asyncio.Event()
+    asyncio.run_coroutine_threadsafe(expect_one(), behind.loop.loop).result()
+    assert behind.chat(user, QUESTION, READ).headers["x-memory-status"] == BEHIND
+    assert "Quillon" in behind.provider.block
+    behind.loop.loop.call_soon_threadsafe(release.set)

@@ -24,7 +24,7 @@ from memory_core.language.exported import ExportedModel
 from memory_core.neural.synthetic.conversations import Habits, SimulatedHistory, SimulatedTurn, history
 from memory_core.neural.synthetic.graphs import CircleShape, Teller, Tongue, World
 from memory_core.pipeline.activation import Web, attend, is_quiet, propagate
-from memory_core.pipeline.matcher import Matcher
+from memory_core.pipeline.matcher import EntityMatcher
 from memory_core.pipeline.phases import ATTENTION, LINKER, MATCHER
 from memory_core.pipeline.suggester import Suggester
 from memory_core.pipeline.transe import TransE
@@ -67,7 +67,7 @@ def foresight(users: Sequence[SimulatedHistory], activate: Callable[[Web], Any])
 
 
 def merges_by_model(world: World, model: ExportedModel = MATCHER) -> list[tuple[str, str]]:
-    matches = Matcher(world.graph.survey(), world.allowed).matches(model, DEFAULTS.merge_confidence)
+    matches = EntityMatcher(world.graph.survey(), world.allowed).matches(model, DEFAULTS.merge_confidence)
     return [(match.kept, match.merged) for match in matches]
 
 

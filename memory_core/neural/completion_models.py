@@ -11,7 +11,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from memory_core.neural.synthetic.graphs import Teller, any_shape
 from memory_core.neural.training import SEED, Progress, begin, descend, write_onnx
-from memory_core.pipeline.matcher import Matcher
+from memory_core.pipeline.matcher import EntityMatcher
 from memory_core.pipeline.suggester import Suggester
 from memory_core.pipeline.transe import TransE
 
@@ -55,7 +55,7 @@ def _pairs() -> Iterator[Example]:
     chance = random.Random(SEED)
     for seed in range(MATCHER_GRAPHS):
         world = Teller(any_shape(chance), seed).world()
-        matcher = Matcher(world.graph.survey(), world.allowed)
+        matcher = EntityMatcher(world.graph.survey(), world.allowed)
         yield from (
             (matcher.features(pair), world.is_one(*pair)) for pair in matcher.candidates(world.identity, as_rivals=True)
         )

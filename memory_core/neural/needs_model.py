@@ -27,18 +27,18 @@ MAX_RUN = 4  # characters that stand for a word, where a script has no spaces
 LEAST_FRAMING, LEAST_COUNT = 0.01, 5
 
 
-class Request(NamedTuple):
+class LabelledRequest(NamedTuple):
     labels: list[str]
     text: str
     source: str
 
 
-def requests_in(*paths: Path) -> list[Request]:
+def requests_in(*paths: Path) -> list[LabelledRequest]:
     rows = ((*line.split("\t"), path.stem) for path in paths for line in path.read_text("utf-8").splitlines())
-    return [Request(labels.split(), text.replace("\\n", "\n"), source) for labels, text, source in rows]
+    return [LabelledRequest(labels.split(), text.replace("\\n", "\n"), source) for labels, text, source in rows]
 
 
-def train(output: Path, progress: Progress, examples: Sequence[Request] = ()) -> nn.Module:
+def train(output: Path, progress: Progress, examples: Sequence[LabelledRequest] = ()) -> nn.Module:
     """Writes the file that `NeedsModel` loads."""
     begin()
     examples = examples or requests_in(*sorted(FOLDER.glob("*.tsv")))
@@ -76,13 +76,13 @@ def train(output: Path, progress: Progress, examples: Sequence[Request] = ()) ->
     return model
 
 
-def _as_keywords(examples: Sequence[Request]) -> Iterator[Request]:
+def _as_keywords(examples: Sequence[LabelledRequest]) -> Iterator[LabelledRequest]:
     """The rarest words of some requests, as people type into a search box. Else all that is short would be filler."""
     counts = Counter(word for example in examples for word in words(example.text))
     for number, (labels, text, source) in enumerate(examples[::KEYWORDS_FROM]):
         if labels[0] in ("lookup", "advice", "task") and "sequel" not in labels:
             rarest = sorted(words(text), key=counts.__getitem__)[: 1 + number % 3]
-            yield Request(
+            yield LabelledRequest(
                 ["lookup"], " ".join(word[-MAX_RUN:] if len(words(text)) < 3 else word for word in rarest), source
             )
 
@@ -94,7 +94,7 @@ def _loss(logits: Tensor, targets: Tensor) -> Tensor:
     )
 
 
-def _framing(examples: Sequence[Request]) -> dict[str, float]:
+def _framing(examples: Sequence[LabelledRequest]) -> dict[str, float]:
     """Each term's highest share of the requests that have one label and are in like languages."""
     sorts: dict[object, list[str]] = defaultdict(list)
     for labels, text, source in examples:

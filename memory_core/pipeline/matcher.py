@@ -18,7 +18,7 @@ from memory_core.language.words import tokens
 from memory_core.pipeline.names import Family, Given, Likeness, likeness, parse, search_keys
 from memory_core.pipeline.transe import TransE
 
-FEATURES = len(get_args(Given)) + len(get_args(Family)) + 11  # the width of `Matcher.features`
+FEATURES = len(get_args(Given)) + len(get_args(Family)) + 11  # the width of `EntityMatcher.features`
 MAX_COMPARED = 400  # a name that so many resemble identifies nobody
 MAX_EDGES = 60
 RIVAL = 0.45  # from this confidence, a second candidate makes a name ambiguous
@@ -38,7 +38,7 @@ class Duplicate(NamedTuple):
     confidence: float
 
 
-class Matcher:
+class EntityMatcher:
     def __init__(self, survey: Survey, allowed: Allowed) -> None:
         self._survey, self._allowed = survey, allowed
         self._people = {key: m.name for key, m in survey.members.items() if m.name and m.kind in ("person", "pet")}

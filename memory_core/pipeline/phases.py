@@ -14,7 +14,7 @@ from memory_core.graph.records import stable_id
 from memory_core.language.exported import ExportedModel
 from memory_core.model import Owner
 from memory_core.pipeline import activation
-from memory_core.pipeline.matcher import Duplicate, Matcher, plain_duplicates
+from memory_core.pipeline.matcher import Duplicate, EntityMatcher, plain_duplicates
 from memory_core.pipeline.suggester import Proposal, Suggester
 from memory_core.pipeline.workbench import Workbench
 from memory_core.recall.query import read_query
@@ -62,7 +62,7 @@ def completion(bench: Workbench, run: Run, fresh: Fresh) -> Changes:
     config, merged = bench.engine.config.pipeline, 0
     for rounds_left in range(ROUNDS, -1, -1):
         survey = bench.survey()
-        matcher = Matcher(survey, bench.allowed)
+        matcher = EntityMatcher(survey, bench.allowed)
         matches = matcher.matches(MATCHER, config.merge_confidence, _named_in(survey, fresh)) if rounds_left else []
         if not (now_merged := bench.merge(matches, run)):
             break

@@ -9,7 +9,7 @@ from memory_core import InvalidInputError, NotFoundError
 from memory_core.graph import Claim, KnowledgeGraph, Mention
 from memory_core.lifecycle.maintenance import maintain
 from memory_core.pipeline import phases
-from memory_core.pipeline.matcher import Matcher
+from memory_core.pipeline.matcher import EntityMatcher
 from memory_core.pipeline.phases import LINKER, MATCHER
 from memory_core.pipeline.suggester import Suggester
 
@@ -119,7 +119,7 @@ def test_completion_finds_the_one_double_among_ten_thousand():
     ]
     for number, (name, firm) in enumerate(people):
         graph.add(f"t{number}", number, [Claim(Mention(name), "works_at", firm)])
-    matcher = Matcher(survey := graph.survey(), lambda pairs: [graph.edits.may_be_one(*pair) for pair in pairs])
+    matcher = EntityMatcher(survey := graph.survey(), lambda pairs: [graph.edits.may_be_one(*pair) for pair in pairs])
     (match,) = matcher.matches(MATCHER, 0.9, among=list(survey.members)[-5:])
     assert [survey.members[key].name for key in match[:2]] == ["Robert Lind", "Bob Lind"]
     assert Suggester(survey, matcher.transe).proposals(LINKER) == []

@@ -32,17 +32,26 @@ def requests_reaching(index: UserIndex, ids: Sequence[str]) -> list[str]:
 
 
 def catch_up_on_forgetting(
-    engine: Engine, owner: Owner, request_ids: Sequence[str], just_read: Sequence[str] = ()
+    engine: Engine, owner: Owner, request_ids: Sequence[str], just_read: Sequence[str], *, is_a_check: bool = False
 ) -> None:
-    """Each request gets a transaction of its own, since it is judged by what those before it have left."""
+    """Each request gets a transaction of its own, since it is judged by what those before it have left.
+
+    A check of what should have been done already goes no further than the turns, unless one of them was missed.
+    """
     for key in request_ids:
         with engine.editing(owner) as (ledger, index):
             if (request := index.memories.get(key)) and _is_in_force(index, request):
-                _hide_latecomers(engine, owner, ledger, index, request, just_read)
+                _hide_latecomers(engine, owner, ledger, index, request, just_read, is_a_check)
 
 
 def _hide_latecomers(
-    engine: Engine, owner: Owner, ledger: Ledger, index: UserIndex, request: MemoryRecord, just_read: Sequence[str]
+    engine: Engine,
+    owner: Owner,
+    ledger: Ledger,
+    index: UserIndex,
+    request: MemoryRecord,
+    just_read: Sequence[str],
+    is_a_check: bool,
 ) -> None:
     if not (late := _latecomers(ledger, index, request)):
         return
@@ -51,7 +60,8 @@ def _hide_latecomers(
     targets = index.readings[request.id].targets
     matter = matter_of(engine, index, request, targets, among=[*just_read, *behind, *_introductions(index, request)])
     matter = Matter([], {}) if late.isdisjoint(matter.turns) else matter_of(engine, index, request, targets)
-    concerned = late & matter.turns.keys()
+    if not (concerned := late & matter.turns.keys()) and is_a_check:
+        return
     forgotten, earlier = matter.claims(index), index.readings[request.id].spares
     in_view = {key for key in concerned if not is_hidden(index.memories[key])}
     spares = {*earlier, *matter.spared(index, in_view)} - forgotten

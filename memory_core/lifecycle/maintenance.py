@@ -86,7 +86,7 @@ def _finish_forgetting(engine: Engine, owner: Owner, new: Sequence[MemoryRecord]
     with engine.indexes.open(owner) as index:
         read = sorted((memory.id for memory in new if memory.id in index.readings), key=index.order_of)
         requests = requests_reaching(index, read)
-    catch_up_on_forgetting(engine, owner, requests, read)
+    catch_up_on_forgetting(engine, owner, requests, read, is_a_check=True)
 
 
 def _rate(engine: Engine, owner: Owner, new: Sequence[MemoryRecord], report: MaintenanceReport) -> None:

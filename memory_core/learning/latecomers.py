@@ -32,7 +32,7 @@ def requests_reaching(index: UserIndex, ids: Sequence[str]) -> list[str]:
 
 
 def catch_up_on_forgetting(
-    engine: Engine, owner: Owner, request_ids: Sequence[str], just_read: Sequence[str], *, is_a_check: bool = False
+    engine: Engine, owner: Owner, request_ids: Sequence[str], just_read: Sequence[str] = (), *, is_a_check: bool = False
 ) -> None:
     """Each request gets a transaction of its own, since it is judged by what those before it have left.
 

@@ -67,6 +67,7 @@ class Columns:
         self.only_asks = np.zeros(capacity, np.bool_)  # and none of their clauses tells anything
         self.particulars = np.zeros(capacity, np.float32)
         self.looks_up = np.zeros(capacity, np.bool_)  # it was itself a question to memory, or a short answer to one
+        self.in_role_play = np.zeros(capacity, np.bool_)
         # The reader's judgements of the message, as probabilities.
         self.personal = np.zeros(capacity, np.float32)
         self.preference = np.zeros(capacity, np.float32)
@@ -157,6 +158,7 @@ def describe(index: "UserIndex", record: MemoryRecord) -> None:
 def apply_reading(index: "UserIndex", memory_id: str) -> None:
     """The reader knows a preference in any phrasing, and what is told inside a question."""
     reading = index.readings.get(memory_id)
+    index.columns.in_role_play[index.rows_of[memory_id][0]] = bool(reading and reading.in_role_play)
     if reading and reading.intents:
         columns, own, intents = index.columns, index.rows_of[memory_id], reading.intents
         rows = slice(own.start, own.stop)

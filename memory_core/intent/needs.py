@@ -25,9 +25,9 @@ class Needs(NamedTuple):
     advice: float = 0  # the user's tastes and circumstances matter
     lookup: float = 0  # it asks for something that was said
     tells: float = 0  # it asks for nothing
-    resume: float = 0  # "where did we leave off?"
-    profile: float = 0  # "what do you know about me?"
-    filler: float = 0  # "thanks, go on"
+    resume: float = 0  # it wants to pick up the last conversation
+    profile: float = 0  # it asks what is known of the user
+    filler: float = 0  # a nod, or a nudge to go on
     # A lookup may have any of these marks, and any request the last.
     reply: float = 0  # it is about what the assistant said
     whole: float = 0  # it wants a recipe, list or script back

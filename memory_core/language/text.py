@@ -41,7 +41,7 @@ def passage_spans(text: str) -> list[Span]:
         return [(0, len(text))]
     edges = sorted({0, len(text), *(edge for span in code_spans(text) for edge in span)})
     spans = _passages(text, pairwise(edges), 0)
-    # A closing "Good luck!" is never a passage by itself.
+    # A closing pleasantry is never a passage by itself.
     return [*spans[:-2], (spans[-2][0], len(text))] if cost(text[spans[-1][0] :]) < SCRAP_COST else spans
 
 

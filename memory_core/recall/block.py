@@ -198,10 +198,10 @@ class BlockWriter:
 
     def _scene_of(self, memory: MemoryRecord) -> tuple[bool, MemoryRecord | None]:
         """Whether a message is part of a role play; and the earlier turn that set that up, if it may be shown."""
-        reading = self.index.readings.get(memory.follows or "" if memory.role == "assistant" else memory.id)
-        if not (memory.metadata.get(ROLE_PLAY) is True or (reading and reading.in_role_play)):
-            return False, None
-        scene = reading.scene if reading else None
+        index, turn = self.index, memory.follows or "" if memory.role == "assistant" else memory.id
+        if not index.columns.in_role_play[index.rows_of.get(turn, [0])[0]]:  # which spares fetching its reading
+            return memory.metadata.get(ROLE_PLAY) is True, None
+        scene = index.readings[turn].scene
         return True, self.index.memories[scene] if scene and scene != memory.id and self._may_show(scene) else None
 
     def _marks(self, memory: MemoryRecord, text: str, caveats: tuple[str, ...]) -> str:

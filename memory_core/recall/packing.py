@@ -56,8 +56,7 @@ class Packer:
         columns, wholes, places = index.columns, self._wanted_whole(), self._by_worth()
         sizes, requests = columns.length[ranking.rows], 0
         asks = columns.looks_up[ranking.rows] | columns.only_asks[ranking.rows] & (ranking.query.needs.thread < LIKELY)
-        likely = index.memories.get_many(map(index.id_at, ranking.rows[places[sizes[places].cumsum() <= self._room]]))
-        index.readings.load(memory.follows or "" if memory.role == "assistant" else memory.id for memory in likely)
+        index.memories.load(map(index.id_at, ranking.rows[places[sizes[places].cumsum() <= self._room]]))
         for place in dict.fromkeys([*wholes, *places.tolist()]):
             is_too_long = sizes[place] > self._room and self._lines
             if is_too_long or repeats.is_taken(place) or (asks[place] and requests == MAX_REQUESTS):

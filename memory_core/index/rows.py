@@ -25,7 +25,7 @@ from memory_core.model import MemoryRecord, Passage
 if TYPE_CHECKING:
     from memory_core.index.user_index import UserIndex
 
-LAYOUT = 6
+LAYOUT = 7
 MAX_PARTICULARS = 4
 LIKELY = 0.7
 

@@ -1,6 +1,6 @@
 """What a request needs from memory, as told by a linear model of its words and its vector."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
@@ -13,6 +13,7 @@ from memory_core.language.embedding import Vectors, unit_length
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("needs.npz")
 STEM = 4  # letters, by which the forms of one word are known in any language
+SUBJECT_WEIGHT = 6  # that sign counts as so many grams, since it is far surer than any one word
 
 _TOKEN = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}?？:`\n]|[\p{L}\p{M}]+|\d+")
 
@@ -47,14 +48,14 @@ class NeedsModel:
         with np.load(weights) as stored:
             self._places = {gram: place for place, gram in enumerate(stored["grams"].tolist())}
             self._of_grams, self._of_vector = stored["of_grams"].astype(np.float32), stored["of_vector"]
-            self._bias = stored["bias"]
+            self._bias, self._plain = stored["bias"], frozenset(stored["plain"].tolist())
             self.framing: Mapping[str, float] = dict(
                 zip(stored["terms"].tolist(), stored["shares"].tolist(), strict=True)
             )
 
     def read(self, text: str, vector: Vectors | None = None) -> Needs:
         """`vector` is MiniLM's. Without it the words alone decide, a little less well."""
-        own = grams(text)
+        own = grams(text, self._plain)
         places = [self._places[gram] for gram in own if gram in self._places]
         logits = self._bias + self._of_grams[places].sum(axis=0) * weight_of_each(len(own))
         if vector is not None:
@@ -66,12 +67,20 @@ class NeedsModel:
         return Needs(*kinds.tolist(), *marks.tolist())
 
 
-def grams(text: str) -> list[str]:
-    """Words, their beginnings, their pairs and their number. Where a script has no spaces, a character is a word."""
+def stems(text: str) -> set[str]:
+    return {word[:STEM] for word in _TOKEN.findall(text.casefold()) if len(word) >= STEM}
+
+
+def grams(text: str, plain: Container[str]) -> list[str]:
+    """Words, their beginnings, their pairs and their number. Where a script has no spaces, a character is a word.
+
+    `plain` are the stems that requests with no subject have. Any other word, however rare, is a sign of a subject.
+    """
     words = _TOKEN.findall(text.casefold())
-    stems = (f"{word[:STEM]}-" for word in words if len(word) > STEM)
+    beginnings = (f"{word[:STEM]}-" for word in words if len(word) > STEM)
+    signs = [f"#subject{number}" for number in range(SUBJECT_WEIGHT)] * any(stem not in plain for stem in stems(text))
     pairs = map(" ".join, pairwise(["^", *words, "$"]))
-    return list(dict.fromkeys([*words, *stems, *pairs, f"#{len(words).bit_length()}"]))
+    return list(dict.fromkeys([*words, *beginnings, *pairs, *signs, f"#{len(words).bit_length()}"]))
 
 
 def weight_of_each(count: int) -> float:

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from memory_core.intent.needs import KINDS, Needs, grams, weight_of_each
+from memory_core.intent.needs import KINDS, Needs, grams, stems, weight_of_each
 from memory_core.language.baseline import script_of
 from memory_core.language.embedding import load_minilm, unit_length
 from memory_core.language.terms import terms, words
@@ -21,6 +21,7 @@ STEPS = 150
 GRAM_DECAY, VECTOR_DECAY = 0.02, 0.03
 RARE_MARK = 3.0  # how much more a missed mark counts than a false one
 WITHOUT_VECTOR = 0.2  # the share of the loss that is taken from the words alone
+NO_SUBJECT = ("resume", "profile", "filler")
 FRAMED = ("lookup", "advice", "reply", "whole", "many", "thread", "when")
 KEYWORDS_FROM = 6  # one example in so many
 MAX_RUN = 4  # characters that stand for a word, where a script has no spaces
@@ -46,7 +47,9 @@ def train(output: Path, progress: Progress, examples: Sequence[LabelledRequest] 
     examples = [*examples, *_as_keywords(examples)]
     progress(f"Embedding {len(examples):,} examples")
     vectors = torch.from_numpy(unit_length(load_minilm().embed([example.text for example in examples])))
-    own = [grams(example.text) for example in examples]
+    plain = Counter(stem for each in examples if each.labels[0] in NO_SUBJECT for stem in stems(each.text))
+    often = {stem for stem, count in plain.items() if count > 1}  # so that no example vouches for itself
+    own = [grams(each.text, often if each.labels[0] in NO_SUBJECT else plain) for each in examples]
     known = [gram for gram, count in Counter(gram for each in own for gram in each).items() if count > 1]
     places = {gram: place for place, gram in enumerate(known)}
     cells = [(row, places[gram]) for row, each in enumerate(own) for gram in each if gram in places]
@@ -70,7 +73,11 @@ def train(output: Path, progress: Progress, examples: Sequence[LabelledRequest] 
 
     optimizer.step(loss)  # type: ignore[no-untyped-call]
     weights = {name: values.detach().numpy() for name, values in model.items()}
-    weights |= {"of_grams": weights["of_grams"].astype(np.float16), "grams": np.array(known)}
+    weights |= {
+        "of_grams": weights["of_grams"].astype(np.float16),
+        "grams": np.array(known),
+        "plain": np.array(sorted(plain)),
+    }
     output.parent.mkdir(parents=True, exist_ok=True)
     np.savez_compressed(output, terms=[*framing], shares=[*framing.values()], **weights)
     return model

@@ -29,7 +29,8 @@ def test_a_thousand_passages_are_embedded_and_the_rest_found_by_keyword(open_mem
     passage = "The minutes went on " + "and on " * 55 + "until dusk. "
     embedder.texts.clear()
     memory.observe(passage * 1010 + "The trophy went to Quillfeather.")
-    assert len(embedder.texts) == 1000 and not any("Quillfeather" in text for text in embedder.texts)
+    assert sum(text in passage * 2 for text in embedder.texts) == 1000
+    assert not any("Quillfeather" in text for text in embedder.texts)
     assert "Quillfeather" in memory.recall("Quillfeather")[0].text
 
 

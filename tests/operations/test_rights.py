@@ -189,7 +189,7 @@ def test_a_revoked_key_does_not_come_back_with_a_replaced_process(gateway_proces
     eventually(lambda: "mnemogate is ready" in gateway.log.read_text(), 180)
     gateway.http.headers["Connection"] = "close"
     keys.write_text(yaml.safe_dump(KEYS[2:3]))
-    eventually(lambda: gateway.log.read_text().count("reloaded the keys") == 3)
+    eventually(lambda: gateway.log.read_text().count("reloaded the keys") == 5)  # with two gateways and two workers
     keys.write_text("- {key: own-key, tenant: [")
     for child in sorted(children_of(gateway.process.pid))[-2:]:
         os.kill(child, signal.SIGKILL)

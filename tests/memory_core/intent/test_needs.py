@@ -28,6 +28,11 @@ def test_like_words_are_told_apart(text, needs):
     assert needs_of(text) == needs
 
 
+@pytest.mark.parametrize("text", ["Shall we try the kayaks?", "Can we go back to the plasterer?", "ok so, the gutters"])
+def test_a_request_that_names_a_subject_wants_no_overview(text):
+    assert not needs_of(text) & {"resume", "profile", "filler"}
+
+
 @given(st.text(max_size=300))
 def test_any_text_has_needs_and_a_script(text):
     needs = load_needs_model().read(text)

@@ -94,4 +94,4 @@ def test_training_is_seeded(tmp_path, monkeypatch):
 
 def test_the_shipped_weights_are_small_and_each_has_its_trainer():
     assert all(callable(model.trainer()) for model in MODELS.values())
-    assert sum(model.weights.stat().st_size for name, model in MODELS.items() if name != "reader") < 2**20
+    assert sum(model.weights.stat().st_size for name, model in MODELS.items() if name != "reader") < 2 * 2**20

@@ -20,14 +20,13 @@ from rapidfuzz.fuzz import WRatio
 
 from memory_core import Engine, Memory, MemoryConfig, Owner
 from memory_core.graph.reasoner import Reasoner
-from memory_core.language.exported import ExportedModel
+from memory_core.language.models import ExportedModel
 from memory_core.neural.synthetic.conversations import Habits, SimulatedHistory, SimulatedTurn, history
 from memory_core.neural.synthetic.graphs import CircleShape, Teller, Tongue, World
 from memory_core.pipeline.activation import Web, attend, is_quiet, propagate
+from memory_core.pipeline.links import Suggester, TransE
 from memory_core.pipeline.matcher import EntityMatcher
 from memory_core.pipeline.phases import ATTENTION, LINKER, MATCHER
-from memory_core.pipeline.suggester import Suggester
-from memory_core.pipeline.transe import TransE
 
 HERE = Path(__file__).parent
 SEED = 100_000  # above every seed of training

@@ -12,7 +12,7 @@ from statistics import mean
 import numpy as np
 
 from memory_core import Memory, Owner
-from memory_core.language.terms import terms
+from memory_core.language.words import terms
 
 MACHINES = ["label printer", "coolant pump", "badge reader", "packing robot", "mail server", "oven", "lift", "scanner"]
 FAULTS = {

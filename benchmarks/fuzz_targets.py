@@ -21,10 +21,9 @@ from memory_core.importing import Batch, History
 from memory_core.importing.dates import moment_of
 from memory_core.language.dates import periods
 from memory_core.language.redaction import redact, redact_values
-from memory_core.language.segments import segments
-from memory_core.language.terms import terms
-from memory_core.language.text import passage_spans
+from memory_core.language.segments import passage_spans, segments
 from memory_core.language.traits import traits
+from memory_core.language.words import terms
 from memory_core.store.prompts import Place
 
 Grown = Callable[[int], Any]  # makes an input of about so many characters

@@ -20,7 +20,7 @@ import numpy as np
 from memory_core import Memory, Message
 from memory_core.index.keywords import KeywordIndex
 from memory_core.language.embedding import load_embedder, unit_length
-from memory_core.language.terms import terms
+from memory_core.language.words import terms
 
 BUDGETS = (250, 1000, 4000)
 WEAR_BUDGET = 1000

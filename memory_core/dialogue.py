@@ -12,7 +12,8 @@ from pydantic import TypeAdapter
 
 from memory_core.arguments import Said, checked
 from memory_core.language.redaction import Redacted, take_secrets, without
-from memory_core.language.secrets import MARK, asks_for_one
+from memory_core.language.secrets import MARK
+from memory_core.language.secrets.labels import asks_for_one
 from memory_core.language.spoken import spoken
 from memory_core.model import Message, digest
 

@@ -14,7 +14,7 @@ from memory_core.dialogue import Dialogue, Messages, as_messages
 from memory_core.engine import Engine
 from memory_core.export import export
 from memory_core.language.embedding import Embedder
-from memory_core.language.helper import LLM, Watcher
+from memory_core.language.models import LLM, Watcher
 from memory_core.learning import deletion, editing, notes
 from memory_core.learning.admission import merge_guest, schedule
 from memory_core.learning.feedback import report

@@ -3,8 +3,8 @@
 from memory_core.export import as_json
 from memory_core.graph import Answer, Connectivity, Description, Entity, Fact, RelationUse, Statistics
 from memory_core.intent import Intent
-from memory_core.signals.acetylcholine import Cluster
-from memory_core.signals.serotonin import Rule
+from memory_core.signals.clusters import Cluster
+from memory_core.signals.rules import Rule
 from memory_core.store.accounts import Account, AuditEntry, Pause
 from memory_core.store.pipeline import Phase, Run
 from memory_core.views.browsing import ChatRequest, RecalledLine, Selection

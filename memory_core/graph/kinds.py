@@ -5,7 +5,7 @@ from functools import cache
 
 from memory_core.graph.ledger import Entry
 from memory_core.language.relations import role_of
-from memory_core.language.words import data, name_key, singular, value_key, words
+from memory_core.language.words import data, name_key, singular, value_key, word_list
 
 TOWN, REGION, COUNTRY, CONTINENT = range(4)
 
@@ -29,11 +29,11 @@ def _key(place: str) -> str:
 @cache
 def _listed() -> dict[str, tuple[int, str]]:
     """Each name's extent, and its country."""
-    listed = {name: (COUNTRY, name) for name in words("countries")}
+    listed = {name: (COUNTRY, name) for name in word_list("countries")}
     for names, regions in data("regions").items():
         for size, group in ((COUNTRY, names), (REGION, regions)):
             listed |= {name.replace("_", " "): (size, names) for name in group.split()}
-    return listed | dict.fromkeys(words("continents"), (CONTINENT, ""))
+    return listed | dict.fromkeys(word_list("continents"), (CONTINENT, ""))
 
 
 _OF_ANY_KIND = frozenset({"likes", "dislikes", "plays", "practises", "avoids"})
@@ -61,13 +61,13 @@ def _asked_noun(question: Sequence[str]) -> str:
     start = next((i for i, word in enumerate(question) if word in ("what", "which", "many")), len(question))
     after = (word for word in question[start + 1 :] if singular(word) not in ("kind", "type", "sort", "of"))
     noun = next(after, "")
-    is_noun = noun.islower() and noun not in words("question_words") | {"my", "i"} and not role_of(noun)
+    is_noun = noun.islower() and noun not in word_list("question_words") | {"my", "i"} and not role_of(noun)
     return singular(noun) if is_noun else ""
 
 
 @cache
 def _kinds() -> dict[str, frozenset[str]]:
     return {
-        singular(kind): frozenset(singular(member) for name in lists for member in words(name))
+        singular(kind): frozenset(singular(member) for name in lists for member in word_list(name))
         for kind, lists in data("kinds").items()
     }

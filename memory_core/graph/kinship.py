@@ -16,7 +16,7 @@ from memory_core.graph.directory import Node
 from memory_core.graph.ledger import Entry, FactLedger
 from memory_core.graph.records import Fact, stable_id
 from memory_core.language.relations import narrower, relation, spoken, table
-from memory_core.language.words import tokens, words
+from memory_core.language.words import tokens, word_list
 
 MAX_RELATIVES = 300
 MAX_READINGS = 8
@@ -317,5 +317,5 @@ def dietary_needs(ledger: FactLedger, user: Node) -> Iterator[Entry]:
 
 def _is_dietary(entry: Entry) -> bool:
     if entry.predicate == "has_condition":
-        return not entry.negated and not words("dietary_conditions").isdisjoint(tokens(entry.value))
+        return not entry.negated and not word_list("dietary_conditions").isdisjoint(tokens(entry.value))
     return not entry.negated and entry.predicate in ("allergic_to", "intolerant_to")

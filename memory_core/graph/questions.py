@@ -12,7 +12,7 @@ from memory_core.graph.ledger import Entry
 from memory_core.graph.records import Answer, Fact
 from memory_core.graph.request import Referent, Request, RequestReader
 from memory_core.language.relations import asking_words, compatible, narrower, relation, role_of, spoken
-from memory_core.language.words import number, quantity, singular, tokens, value_key, words
+from memory_core.language.words import number, quantity, singular, tokens, value_key, word_list
 
 UNKNOWN = Answer()
 MAX_COUNT = 100_000
@@ -36,7 +36,7 @@ class Questions:
         request = self._reader.read(_FOR_A_LIVING.sub("profession", question.replace(" I spouse", " my spouse")))
         people = [each for each in request.referents if each.is_somebody]
         said = request.words
-        content = [word for word in request.rest if word not in words("question_words")]
+        content = [word for word in request.rest if word not in word_list("question_words")]
         if not people:
             return self._who_does(request) if said[:1] in (["who"], ["which"]) else UNKNOWN
         if not people[0].holders or any(each.is_unsettled for each in people):
@@ -121,10 +121,10 @@ class Questions:
         if len(owner.nodes) != 1:
             return UNKNOWN
         if role is None:
-            found = self._attribute(owner, request, [w for w in request.rest if w not in words("question_words")])
+            found = self._attribute(owner, request, [w for w in request.rest if w not in word_list("question_words")])
             own = [fact for fact in found.facts if fact.subject_id == owner.nodes[0].id]
             return Answer(len(own), facts=found.facts) if own and not relation(own[0].predicate).one else UNKNOWN
-        unexplained = [word for word in request.rest if word not in words("question_words") | _IN_ALL]
+        unexplained = [word for word in request.rest if word not in word_list("question_words") | _IN_ALL]
         return self.headcount(owner.nodes[0], role[0]) if len(unexplained) == 1 and not owner.plural else UNKNOWN
 
     def headcount(self, owner: Node, role: str) -> Answer:
@@ -165,12 +165,12 @@ class Questions:
         node, rest = subject.nodes[0], request.rest
         if {"have", "has"} & set(rest) and (role := next(filter(None, map(role_of, rest)), None)):
             counts = [count for word in rest if (count := number(word)) is not None]
-            extra = [word for word in rest if word not in words("question_words") and not role_of(word)]
+            extra = [word for word in rest if word not in word_list("question_words") and not role_of(word)]
             return self.has(node, role[0], *counts[:1]) if len(extra) == len(counts[:1]) else UNKNOWN
         asked = self._reader.asked_predicates(node, rest)[:1] or [*_STATES]
         past = request.is_about_past or request.words[0] in ("did", "was")
         entries = self._entries(node, [*asked, *relation(asked[0]).opposites], past)
-        ignored = words("question_words") | words("past_markers") | _TOLERATED | {"anymore", "old"}
+        ignored = word_list("question_words") | word_list("past_markers") | _TOLERATED | {"anymore", "old"}
         others = [*request.words[: subject.start], *request.words[subject.end :]]
         leftover = [word for word in others if word not in ignored and not _asks_about(word, asked[0])]
         for entry in entries:
@@ -198,7 +198,7 @@ class Questions:
             explained = (
                 _asks_about(word, predicate) or word in _TOLERATED or is_kind(word, predicate)
                 for word in content
-                if word not in words("past_markers")
+                if word not in word_list("past_markers")
             )
             if not all(explained) and not (request.is_about_past and "before" in said):
                 continue
@@ -241,7 +241,7 @@ def _is_rival(leftover: list[str], held: Entry, request: Request, question: str)
     is_wider = any(extent(place) != TOWN for place in (*leftover, " ".join(leftover), held.value))
     overlaps = not set(tokens(held.value)).isdisjoint(leftover)
     is_placed = bool({"in", "at", "for"} & set(request.rest)) and "a" not in request.rest
-    is_name = names.issuperset(leftover) and words("beyond_the_facts").isdisjoint(leftover)
+    is_name = names.issuperset(leftover) and word_list("beyond_the_facts").isdisjoint(leftover)
     return is_placed and is_name and not (is_wider or overlaps)
 
 

@@ -18,9 +18,9 @@ from memory_core.graph.questions import MAX_COUNT, UNKNOWN, Questions, listing
 from memory_core.graph.records import Answer, Fact
 from memory_core.graph.request import MAX_HOLDERS, Referent, Request, RequestReader
 from memory_core.language.embedding import MiniLM
-from memory_core.language.exported import ExportedModel
+from memory_core.language.models import ExportedModel
 from memory_core.language.relations import relation, role_of
-from memory_core.language.words import number, singular, tokens, words
+from memory_core.language.words import number, singular, tokens, word_list
 
 PEOPLE, THING = ("X", "Y"), "Z"
 ANY_ROLE = "cousin"  # stands for every role, so that what is learned of one holds for all
@@ -57,10 +57,10 @@ def as_text(said: Sequence[str]) -> str:
 
 def mask(question: str, request: Request) -> Masked | None:
     """None for a question that holds more than a plan can: three people, two things or two roles."""
-    if len(request.words) > MAX_WORDS or not words("beyond_the_facts").isdisjoint(request.rest):
+    if len(request.words) > MAX_WORDS or not word_list("beyond_the_facts").isdisjoint(request.rest):
         return None
     masked, starts = Masked(), {referent.start: referent for referent in request.referents}
-    names = {word for name in _CAPITALISED.findall(question) for word in tokens(name)} - words("question_words")
+    names = {word for name in _CAPITALISED.findall(question) for word in tokens(name)} - word_list("question_words")
     position = 0
     while position < len(request.words):
         word, referent = request.words[position], starts.get(position)
@@ -290,7 +290,7 @@ class Reasoner:
 
 
 def stems(masked_text: str) -> set[str]:
-    return {singular(word) for word in tokens(masked_text) if len(word) > 1 and word not in words("question_words")}
+    return {singular(word) for word in tokens(masked_text) if len(word) > 1 and word not in word_list("question_words")}
 
 
 @cache

@@ -9,7 +9,7 @@ from memory_core.graph.fold import Fold
 from memory_core.graph.kinship import answers_to, as_fact
 from memory_core.graph.records import Fact
 from memory_core.language.relations import FAVOURITE, asking_words, join_roles, narrower, relation, role_of
-from memory_core.language.words import singular, tokens, words
+from memory_core.language.words import singular, tokens, word_list
 
 MAX_CHARACTERS = 600
 MAX_NAME_WORDS = 4
@@ -72,7 +72,7 @@ class Request:
     @property
     def is_about_past(self) -> bool:
         used_to = any(pair in (("used", "to"), ("use", "to")) for pair in pairwise(self.words))
-        return used_to or not words("past_markers").isdisjoint(self.words)
+        return used_to or not word_list("past_markers").isdisjoint(self.words)
 
 
 class RequestReader:
@@ -100,7 +100,7 @@ class RequestReader:
             if not possessive and said[j - 1] not in ("my", "our") and not (referent.plural and j < len(said)):
                 break
             j += possessive
-            qualifier = said[j] if j < len(said) and said[j] in words("qualifiers") | {"little", "big"} else ""
+            qualifier = said[j] if j < len(said) and said[j] in word_list("qualifiers") | {"little", "big"} else ""
             j += bool(qualifier)
             if j >= len(said) or not (role := role_of(said[j])):
                 break
@@ -123,7 +123,7 @@ class RequestReader:
             if end > i + 1 and said[end - 1] in _BEGIN_NO_NAME:
                 continue
             name = " ".join(said[i:end])
-            if end == i + 1 and name in words("names_that_are_words") and name.capitalize() not in text[1:]:
+            if end == i + 1 and name in word_list("names_that_are_words") and name.capitalize() not in text[1:]:
                 continue
             if nodes := self._directory.named(name)[:MAX_HOLDERS]:
                 return Referent(i, end, tuple(Holder(node) for node in nodes))

@@ -10,7 +10,7 @@ from memory_core.graph.kinds import may_overlap
 from memory_core.graph.ledger import Entry, FactLedger
 from memory_core.graph.records import ClaimKey, State, stated_fact_id
 from memory_core.language.relations import compatible, narrower, relation
-from memory_core.language.words import quantity, words
+from memory_core.language.words import quantity, word_list
 from memory_core.reading.record import Claim
 
 RETIRES = 0.75  # the confidence that it takes; below it, old and new stand together
@@ -189,7 +189,7 @@ class Timeline:
     def _consequences(self, event: Event) -> Iterator[Entry]:
         """What cannot stay true beside the new fact, though it is of another relation."""
         ended: tuple[str, ...] = ()
-        if event.claim.predicate == "marital_status" and event.wording in words("unmarried"):
+        if event.claim.predicate == "marital_status" and event.wording in word_list("unmarried"):
             ended = narrower("partner" if event.wording == "single" else "spouse")
             yield from (tie for tie in self._ledger.towards(event.subject) if tie.predicate in ended)
         elif relation(event.claim.predicate).is_a("partner"):

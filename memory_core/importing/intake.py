@@ -22,7 +22,7 @@ from memory_core.learning.understanding import understand
 from memory_core.memory import Memory
 from memory_core.model import MemoryRecord, Owner, Passage, Switch, digest
 from memory_core.reading.record import UNREAD, Reading
-from memory_core.signals.gaba import is_hidden
+from memory_core.signals.suppression import is_hidden
 from memory_core.store import Ledger
 from memory_core.store.ledger import NOBODY
 

@@ -27,12 +27,11 @@ from memory_core.importing.batch import (
 from memory_core.index import UserIndex
 from memory_core.language.encoder import unpack_vector
 from memory_core.language.relations import table
-from memory_core.language.terms import terms
-from memory_core.language.words import name_key
+from memory_core.language.words import name_key, terms
 from memory_core.memory import Memory
 from memory_core.model import Briefing, Firing, Owner, Recall, Reference, Report, Shown, Switch, digest, firing_id
 from memory_core.reading.record import VERSION, Reading
-from memory_core.signals.gaba import claim_id, claims_like, rule_id, wish_like
+from memory_core.signals.suppression import claim_id, claims_like, rule_id, wish_like
 from memory_core.store import Ledger
 from memory_core.store.pipeline import Verdict
 from memory_core.views.signals import EFFECTS

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from memory_core.index.rows import code_of
 from memory_core.model import MemoryRecord, Role, State, moment_at
-from memory_core.signals.gaba import is_hidden
+from memory_core.signals.suppression import is_hidden
 
 T = TypeVar("T")
 

@@ -17,9 +17,9 @@ from memory_core.language.baseline import script_of
 from memory_core.language.dates import local_day, periods
 from memory_core.language.encoder import searchable
 from memory_core.language.segments import clause_spans
-from memory_core.language.terms import terms
 from memory_core.language.text import cost
 from memory_core.language.traits import traits
+from memory_core.language.words import terms
 from memory_core.model import MemoryRecord, Passage
 
 if TYPE_CHECKING:

@@ -23,7 +23,7 @@ from memory_core.index.rows import Columns, audience, code_of
 from memory_core.index.vectors import VectorIndex
 from memory_core.language.baseline import Baselines
 from memory_core.language.embedding import Vectors
-from memory_core.language.speakers import Speakers
+from memory_core.language.encoder import Speakers
 from memory_core.model import MemoryRecord, Passage, Scope, digest
 from memory_core.reading.record import Reading
 from memory_core.store import Ledger

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from memory_core.errors import require_extra
-from memory_core.language.text_caches import text_cache
+from memory_core.language.text import text_cache
 
 Vectors: TypeAlias = NDArray[np.float32]
 

@@ -1,13 +1,26 @@
 """Takes secrets out of text before it is written anywhere."""
 
+import re
 from collections.abc import Iterable, Mapping
 from itertools import islice, pairwise
+from string import ascii_letters, ascii_uppercase, digits
 from typing import Any, NamedTuple
 
-import regex as re
+import regex
 
-from memory_core.language.secrets import ANSWER, MARK, Shape, looks_generated, shapes_for
-from memory_core.language.secrets.shape import LONG_TEXT
+from memory_core.language.secrets import (
+    DIGITS,
+    LONG_TEXT,
+    LONG_WORD,
+    MANY_DIGITS,
+    MARK,
+    Shape,
+    labels,
+    looks,
+    looks_generated,
+    numbers,
+)
+from memory_core.language.secrets.labels import ANSWER
 from memory_core.language.text import storable
 
 REDACTION_VERSION = 1  # raise it with each new kind of secret, so that turns which are still queued lose theirs too
@@ -15,8 +28,17 @@ LABEL_LENGTH = 80  # of a field's name, whose end is read again with each value 
 MAX_FOLLOWED = 16  # secrets that are also looked for where they stand with no label
 FOLLOWED_LENGTHS = range(4, 201)
 
-_YEAR = re.compile(r"(?:19|20)\d\d")
-_MY_PASSWORD = re.compile(r"(?i)\bmy (?:\w+ ){0,2}password(?: is|['’]s) \W?")
+_YEAR = regex.compile(r"(?:19|20)\d\d")
+_MY_PASSWORD = regex.compile(r"(?i)\bmy (?:\w+ ){0,2}password(?: is|['’]s) \W?")
+
+SHAPES = (*looks.SURE, *labels.SHAPES, *numbers.SHAPES, *looks.LIKELY)
+
+_CUES = {cue for shape in SHAPES for cue in shape.cues} - {LONG_WORD, DIGITS, MANY_DIGITS}
+_AS_RUN = bytes.maketrans(_run := f"{ascii_letters}{digits}_+/~-".encode(), b"w" * len(_run))
+_AS_DIGIT = bytes.maketrans(digits.encode(), b"0" * len(digits))
+_BETWEEN_DIGITS = f" .-\u00a0{ascii_uppercase}".encode()
+_LONG_RUN = re.compile(b"w" * 16 + b"w*")
+_JOINED_WORDS = re.compile(rb"(?:[A-Z]?[a-z]{2,15}+(?![a-z])|[_/-])++")
 
 
 class Redacted(NamedTuple):
@@ -97,3 +119,14 @@ def _is_unmistakable(secret: str, said: str) -> bool:
     if secret.isdigit() or looks_generated(secret) or " " in secret:
         return True
     return any(said.startswith(secret, label.end()) for label in _MY_PASSWORD.finditer(said[:LONG_TEXT]))
+
+
+def shapes_for(text: str) -> list[Shape]:
+    """Those that this text could hold. Every message meets this, and most hold none."""
+    raw = text.encode()
+    found = set(filter(text.lower().__contains__, _CUES))
+    if not all(_JOINED_WORDS.fullmatch(raw, *run.span()) for run in _LONG_RUN.finditer(raw.translate(_AS_RUN))):
+        found.add(LONG_WORD)
+    numbers = raw.translate(_AS_DIGIT, delete=_BETWEEN_DIGITS)
+    found.update(cue for cue, run in ((DIGITS, b"0" * 3), (MANY_DIGITS, b"0" * 9)) if run in numbers)
+    return [shape for shape in SHAPES if not found.isdisjoint(shape.cues)]

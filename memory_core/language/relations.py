@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
-from memory_core.language.text_caches import text_cache
+from memory_core.language.text import text_cache
 from memory_core.language.words import data, singular
 
 FAVOURITE = "favorite_"

@@ -2,11 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import accumulate, groupby
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import accumulate, groupby, pairwise
 from typing import Literal, NamedTuple, TypeAlias
 
 from markdown_it import MarkdownIt
+
+from memory_core.language.text import cost
 
 Span: TypeAlias = tuple[int, int]
 Kind: TypeAlias = Literal["sentence", "code", "quote", "mail", "log"]
@@ -29,6 +32,13 @@ _ADDRESS_OR_SUBJECT = re.compile(r"@|^\W*(?:subject|betreff|objet|asunto)\b", re
 _LOG_LINE = re.compile(
     r"\s*(?P<time>\[?[\d/., -]{0,14}\d:\d\d[\d: APMapm]{0,7}\]?[ -]{1,3})?(?P<name>\w[\w .'-]{0,24}): "
 )
+
+PASSAGE_COST = 320  # the most that a passage costs, but for a closing scrap
+SCRAP_COST = 60  # less than this is a heading or a lead-in, which stays with what follows
+_PARAGRAPH_END = re.compile(r"\n(?:[ \t\r]*+\n)+")
+_ITEM_END = re.compile(r"\n(?=\S)")  # an indented line belongs to the item above it
+_LINE_END = re.compile(r"\n")
+_WORD_END = re.compile(r"\s+")
 
 
 class Segment(NamedTuple):
@@ -122,3 +132,50 @@ def _logs(lines: Sequence[str]) -> Iterator[tuple[Kind, int, int]]:
     names = Counter(found["name"] for found in spoken.values())
     is_dialogue = len(names) > 1 and max(names.values()) > 1
     return (("log", at, at + 1) for at, found in spoken.items() if is_dialogue or (found["time"] and len(spoken) > 1))
+
+
+def passage_spans(text: str) -> list[Span]:
+    """Cuts a long text where its structure says, into spans that cover it without gaps. Code stands by itself."""
+    if cost(text) <= PASSAGE_COST:
+        return [(0, len(text))]
+    edges = sorted({0, len(text), *(edge for span in code_spans(text) for edge in span)})
+    spans = _passages(text, pairwise(edges), 0)
+    # A closing pleasantry is never a passage by itself.
+    return [*spans[:-2], (spans[-2][0], len(text))] if cost(text[spans[-1][0] :]) < SCRAP_COST else spans
+
+
+def _passages(text: str, parts: Iterable[Span], depth: int) -> list[Span]:
+    """Parts that fit are joined while they do. One that does not is cut at its next finer joints."""
+    spans: list[Span] = []
+    is_open = False
+    for start, stop in _with_lead_ins(text, parts):
+        if is_open and cost(text[spans[-1][0] : stop]) <= PASSAGE_COST:
+            start = spans.pop()[0]
+        fits = cost(text[start:stop]) <= PASSAGE_COST
+        spans += [(start, stop)] if fits else _passages(text, _JOINTS[depth](text, start, stop), depth + 1)
+        is_open = fits and depth > 0
+    return spans
+
+
+def _with_lead_ins(text: str, parts: Iterable[Span]) -> Iterator[Span]:
+    scrap: Span | None = None
+    for start, stop in parts:
+        scrap = (scrap[0] if scrap else start), stop
+        if cost(text[slice(*scrap)]) >= SCRAP_COST:
+            yield scrap
+            scrap = None
+    if scrap:
+        yield scrap
+
+
+def _slices(_: str, start: int, stop: int) -> Iterator[Span]:
+    return pairwise([*range(start, stop, PASSAGE_COST // 8), stop])  # no character costs more than 6
+
+
+_JOINTS: tuple[Callable[[str, int, int], Iterator[Span]], ...] = (
+    *(partial(cut, joint) for joint in (_PARAGRAPH_END, _ITEM_END, _LINE_END)),
+    sentence_spans,
+    clause_spans,
+    partial(cut, _WORD_END),
+    _slices,
+)

@@ -1,17 +1,55 @@
-"""The word lists, and the one way in which texts are compared."""
+"""Words: the lists of them, the keys by which names are compared, and the terms by which a text is found."""
 
 import re
 import unicodedata
 from functools import cache
 from importlib.resources import files
+from itertools import pairwise
 from typing import Any
 
+import regex
 import yaml
+from Stemmer import Stemmer
 
-from memory_core.language.text_caches import text_cache
+from memory_core.language.text import text_cache
 
 _WORD = re.compile(r"\w+[+#]*")
 ARTICLES = frozenset({"a", "an", "the"})
+
+MAX_TERM_LENGTH = 80
+MAX_RECENT_LENGTH = 1300
+
+STOP_WORDS = frozenset(
+    """a about above after again all also am an and any are aren as at be because been before being below between both
+    but by can could couldn d did didn do does doesn doing don down during each few for from further had hadn has hasn
+    have haven having he her here hers herself him himself his how i if in into is isn it its itself just ll m me more
+    most my myself no nor not now of off on once only or other our ours ourselves out over own please re s same shall
+    she should shouldn so some such t than that the their theirs them themselves then there these they this those
+    through to too under until up us ve very was wasn we were weren what when where which while who whom whose why
+    will with would wouldn you your yours yourself yourselves""".split()  # noqa: SIM905
+)
+
+# The stemmer strips endings, so it cannot know that "bought" answers "buy".
+_IRREGULAR_FORMS = """eat:ate,eaten become:became begin:began,begun break:broke,broken bring:brought build:built
+    buy:bought catch:caught child:children choose:chose,chosen come:came draw:drew,drawn drink:drank drive:drove,driven
+    fall:fell,fallen feed:fed feel:felt fight:fought find:found fly:flew,flown foot:feet forget:forgot,forgotten
+    get:got,gotten give:gave,given go:went,gone grow:grew,grown hear:heard hold:held keep:kept know:knew,known lead:led
+    learn:learnt lose:lost make:made man:men meet:met pay:paid ride:rode,ridden run:ran say:said see:saw,seen sell:sold
+    send:sent shoot:shot sing:sang,sung sit:sat sleep:slept speak:spoke,spoken spend:spent steal:stole,stolen swim:swam
+    take:took,taken teach:taught tell:told think:thought throw:threw,thrown tooth:teeth wear:wore,worn win:won
+    woman:women write:wrote,written"""
+_BASE_FORMS = {
+    form: entry.partition(":")[0] for entry in _IRREGULAR_FORMS.split() for form in entry.partition(":")[2].split(",")
+}
+
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]"
+_LETTERS = rf"[[\p{{L}}\p{{M}}\p{{N}}]--{_UNSPACED}]"
+_TOKEN = regex.compile(rf"{_UNSPACED}++|{_LETTERS}++(?:[-_./:@]{_LETTERS}++)*+", regex.V1)
+_ASCII_TOKEN = re.compile(r"[a-z0-9]++(?:[-_./:@][a-z0-9]++)*+")  # the same, several times quicker
+_UNSPACED_RUN = regex.compile(_UNSPACED)
+_JOINER = regex.compile(r"[-_./:@]")
+_ACCENT = regex.compile(r"(?<=[\p{Latin}\p{Greek}])\p{Mn}+")
+_HAN = regex.compile(r"\p{Han}")
 
 
 @cache
@@ -20,7 +58,7 @@ def data(name: str) -> Any:
 
 
 @cache
-def words(name: str) -> frozenset[str]:
+def word_list(name: str) -> frozenset[str]:
     return frozenset(word.replace("_", " ") for word in data("words")[name].split())
 
 
@@ -62,3 +100,57 @@ def name_key(name: str) -> str:
 def value_key(value: str) -> str:
     """Equal for "the Olives" and "olive"."""
     return " ".join(singular(word) for word in tokens(value) if word not in ARTICLES) or value.casefold()
+
+
+def terms(text: str) -> list[str]:
+    """Stemmed words less stop words; codes both whole and by part; pairs of characters where a script has no spaces."""
+    return list(_recent_terms(text) if len(text) <= MAX_RECENT_LENGTH else _terms(text))
+
+
+def word_terms(text: str) -> list[str]:
+    """One term for each word but a stop word, in order. Where a script has no spaces, for each pair of characters."""
+    found: list[str] = []
+    for token in words(text):
+        own = _short_token_terms(token) if len(token) <= MAX_TERM_LENGTH else ()
+        found += own[: max(len(token) - 1, 1)] if _UNSPACED_RUN.match(token) else own[-1:]
+    return found
+
+
+def is_common(term: str) -> bool:
+    """Whether it is among the words that English uses most."""
+    return term in _common_terms()
+
+
+@cache
+def _common_terms() -> frozenset[str]:
+    listed = files("memory_core.language").joinpath("common_words.txt").read_text(encoding="utf-8")
+    return frozenset(_terms(listed.partition("\n")[2]))
+
+
+def words(text: str) -> list[str]:
+    """The text's words, without case or accents."""
+    if text.isascii():
+        return _ASCII_TOKEN.findall(text.lower())
+    text = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
+    return _TOKEN.findall(text.casefold())
+
+
+def _terms(text: str) -> list[str]:
+    found: list[str] = []
+    for token in words(text):
+        found += _short_token_terms(token) if len(token) <= MAX_TERM_LENGTH else _token_terms(token)
+    return found
+
+
+def _token_terms(token: str) -> tuple[str, ...]:
+    if _UNSPACED_RUN.match(token):
+        return (*map("".join, pairwise(token)), *_HAN.findall(token)) or (token,)
+    parts = [part for part in _JOINER.split(token) if part not in STOP_WORDS and len(part) <= MAX_TERM_LENGTH]
+    stemmer = Stemmer("russian" if "а" <= token[0] <= "ё" else "english", 0)  # cheap, and unsafe to share
+    stems = tuple(stemmer.stemWord(_BASE_FORMS.get(part, part)) for part in parts)
+    is_code = _JOINER.search(token) and len(token) <= MAX_TERM_LENGTH
+    return (*stems, token) if is_code else stems
+
+
+_short_token_terms = text_cache(50_000)(_token_terms)
+_recent_terms = text_cache(256)(_terms)  # a turn is read when it is asked, labelled and indexed

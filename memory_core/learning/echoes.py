@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 from memory_core.index import UserIndex
 from memory_core.language.segments import sentences
-from memory_core.language.terms import terms
 from memory_core.language.traits import traits
+from memory_core.language.words import terms
 from memory_core.learning.substance import (
     Clause,
     ComparedSentence,

@@ -14,15 +14,15 @@ from memory_core.index import UserIndex
 from memory_core.index.records import overlaid
 from memory_core.language.baseline import LATIN
 from memory_core.language.relations import relation
-from memory_core.language.terms import terms
+from memory_core.language.words import terms
 from memory_core.learning.echoes import echoes_of, excerpts_of, repeats_of
 from memory_core.learning.hiding import asks_for_more, hide, rests_of, spared_words
 from memory_core.learning.substance import sentences_of, without
 from memory_core.model import Firing, MemoryRecord, Owner
 from memory_core.reading.labels import FACTS, KINDS
 from memory_core.reading.record import Reading, Target
-from memory_core.signals.gaba import claim_id
 from memory_core.signals.knowledge import Knowledge
+from memory_core.signals.suppression import claim_id
 from memory_core.store import Ledger
 
 SAME_MATTER = 0.5  # the likeness at which a turn tells what is to be forgotten, in other words

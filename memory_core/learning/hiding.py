@@ -7,12 +7,12 @@ from memory_core.engine import Engine
 from memory_core.index import UserIndex
 from memory_core.language.relations import phrase
 from memory_core.language.segments import sentences
-from memory_core.language.terms import terms
+from memory_core.language.words import terms
 from memory_core.learning.echoes import Echo, echoes_of, excerpts_of, summaries_citing
 from memory_core.learning.rewriting import add_excerpts
 from memory_core.model import MemoryRecord, Owner
 from memory_core.reading.record import Reading
-from memory_core.signals.gaba import claim_id, is_hidden
+from memory_core.signals.suppression import claim_id, is_hidden
 from memory_core.store import Ledger
 
 TURNS_IN_VIEW = 40  # of its own conversation, which a reply may have drawn on

@@ -5,8 +5,8 @@ from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
-from memory_core.language.terms import STOP_WORDS, terms, words
 from memory_core.language.traits import traits
+from memory_core.language.words import STOP_WORDS, terms, words
 from memory_core.model import MemoryRecord, Role
 
 EXCERPT = 2000

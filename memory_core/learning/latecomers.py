@@ -12,11 +12,11 @@ from memory_core.engine import Engine
 from memory_core.graph import Mention
 from memory_core.index import UserIndex
 from memory_core.language.relations import role_of
-from memory_core.language.terms import terms, words
+from memory_core.language.words import terms, words
 from memory_core.learning.forgetting import TRIGGER, Matter, matter_of, read_since, rests_after, revise, unspare
 from memory_core.learning.hiding import hide
 from memory_core.model import Firing, MemoryRecord, Owner, new_id
-from memory_core.signals.gaba import is_hidden
+from memory_core.signals.suppression import is_hidden
 from memory_core.store import Ledger
 
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from memory_core.engine import Engine
 from memory_core.index import UserIndex
-from memory_core.language.terms import words
-from memory_core.language.text import passage_spans
+from memory_core.language.segments import passage_spans
 from memory_core.language.traits import traits
+from memory_core.language.words import words
 from memory_core.learning.echoes import Echo
 from memory_core.learning.labels import estimate, labelled
 from memory_core.learning.reembedding import reembed

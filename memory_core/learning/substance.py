@@ -7,8 +7,8 @@ from functools import cached_property
 
 from memory_core.graph import Claim, Mention
 from memory_core.language.segments import sentence_spans
-from memory_core.language.terms import is_common, terms, word_terms
 from memory_core.language.traits import traits
+from memory_core.language.words import is_common, terms, word_terms
 
 Run = tuple[str, ...]
 

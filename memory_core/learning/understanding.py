@@ -26,8 +26,8 @@ from memory_core.model import ROLE_PLAY, MemoryRecord, Owner, Switch
 from memory_core.reading.marks import MAX_WORDS
 from memory_core.reading.reader import NOTABLE, Reader
 from memory_core.reading.record import FIRM, PARTLY_READ, UNREAD, VERSION, ContextTurn, Reading, Statement, Wish
-from memory_core.signals.acetylcholine import GOES_ON, MAX_MEMBERS, SAME_TOPIC
-from memory_core.signals.gaba import claim_id, claims_like, is_misread, wish_like
+from memory_core.signals.clusters import GOES_ON, MAX_MEMBERS, SAME_TOPIC
+from memory_core.signals.suppression import claim_id, claims_like, is_misread, wish_like
 from memory_core.store import Ledger
 from memory_core.store.table import in_chunks
 

@@ -5,15 +5,14 @@ from collections.abc import Iterable, Sequence
 
 from memory_core.engine import Engine
 from memory_core.index import UserIndex
-from memory_core.language.details import says_the_same
-from memory_core.language.helper import Watcher
+from memory_core.language.models import Watcher
 from memory_core.language.segments import sentences
-from memory_core.language.terms import terms
 from memory_core.language.text import cost, one_line
-from memory_core.language.traits import is_question
+from memory_core.language.traits import is_question, says_the_same
+from memory_core.language.words import terms
 from memory_core.learning.labels import estimate, labelled
 from memory_core.model import MemoryRecord, Owner
-from memory_core.signals.gaba import is_hidden
+from memory_core.signals.suppression import is_hidden
 from memory_core.store import Ledger
 
 NEIGHBOURS = 40

@@ -7,7 +7,7 @@ from itertools import islice
 from memory_core.engine import Engine
 from memory_core.index import UserIndex
 from memory_core.index.cache import AFTER_MAINTENANCE
-from memory_core.language.helper import Watcher
+from memory_core.language.models import Watcher
 from memory_core.learning.deletion import expire
 from memory_core.learning.latecomers import catch_up_on_forgetting, requests_reaching
 from memory_core.learning.notes import RATED_AT_ONCE, rating

@@ -11,9 +11,8 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from memory_core.neural.synthetic.graphs import Teller, any_shape
 from memory_core.neural.training import SEED, Progress, begin, descend, write_onnx
+from memory_core.pipeline.links import Suggester, TransE
 from memory_core.pipeline.matcher import EntityMatcher
-from memory_core.pipeline.suggester import Suggester
-from memory_core.pipeline.transe import TransE
 
 WIDTH = 16
 BATCH_SIZE = 256

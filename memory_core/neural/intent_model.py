@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 from torch.nn.utils.rnn import pad_sequence
 
-from memory_core.intent.labels import Intent
+from memory_core.intent import Intent
 from memory_core.language.embedding import MiniLM
 from memory_core.neural import messages
 from memory_core.neural.messages import HELD_OUT

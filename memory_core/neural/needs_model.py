@@ -13,7 +13,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from memory_core.intent.needs import KINDS, Needs, grams, stems, weight_of_each
 from memory_core.language.baseline import script_of
 from memory_core.language.embedding import load_minilm, unit_length
-from memory_core.language.terms import terms, words
+from memory_core.language.words import terms, words
 from memory_core.neural.training import Progress, begin
 
 FOLDER = Path(__file__).with_name("data") / "requests"

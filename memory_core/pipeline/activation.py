@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memory_core.language.embedding import Vectors
-from memory_core.language.exported import ExportedModel
+from memory_core.language.models import ExportedModel
 
 NEIGHBOURS = 10  # a node's own row included
 FEATURES = 17

@@ -12,11 +12,11 @@ from typing import NamedTuple, TypeAlias, get_args
 import numpy as np
 
 from memory_core.graph.fold import Edge, Member, Survey
-from memory_core.language.exported import ExportedModel
+from memory_core.language.models import ExportedModel
 from memory_core.language.relations import compatible, relation
 from memory_core.language.words import tokens
+from memory_core.pipeline.links import TransE
 from memory_core.pipeline.names import Family, Given, Likeness, likeness, parse, search_keys
-from memory_core.pipeline.transe import TransE
 
 FEATURES = len(get_args(Given)) + len(get_args(Family)) + 11  # the width of `EntityMatcher.features`
 MAX_COMPARED = 400  # a name that so many resemble identifies nobody

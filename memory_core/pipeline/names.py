@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from rapidfuzz.distance import OSA
 
-from memory_core.language.text_caches import text_cache
+from memory_core.language.text import text_cache
 from memory_core.language.words import tokens
 
 Given = Literal["same", "nickname", "clipped", "initial", "spelling", "typo", "absent"]

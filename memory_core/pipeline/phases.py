@@ -11,11 +11,11 @@ from memory_core.engine import Engine
 from memory_core.errors import NotFoundError
 from memory_core.graph.fold import Survey
 from memory_core.graph.records import stable_id
-from memory_core.language.exported import ExportedModel
+from memory_core.language.models import ExportedModel
 from memory_core.model import Owner
 from memory_core.pipeline import activation
+from memory_core.pipeline.links import Proposal, Suggester
 from memory_core.pipeline.matcher import Duplicate, EntityMatcher, plain_duplicates
-from memory_core.pipeline.suggester import Proposal, Suggester
 from memory_core.pipeline.workbench import Workbench
 from memory_core.recall.query import read_query
 from memory_core.recall.ranking import Ranking

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from memory_core.language.helper import Helper
+from memory_core.language.models import Helper
 from memory_core.language.segments import segments
 from memory_core.reading.labels import Mark, Tagged, parse
 

@@ -10,7 +10,7 @@ from memory_core.language.relations import FAVOURITE, relation
 from memory_core.language.segments import Span, clause_spans, sentence_spans
 from memory_core.language.text import cost, one_line
 from memory_core.language.traits import is_question
-from memory_core.language.words import number, words
+from memory_core.language.words import number, word_list
 from memory_core.reading.labels import FACTS, KINDS, ORDERS, PEOPLE, REACHES, Mark, Tagged
 from memory_core.reading.people import People, Person
 from memory_core.reading.record import Claim, Mention, Target, Time, Wish, Withdrawal
@@ -106,9 +106,9 @@ def _facts(tagged: Tagged, mark: Mark, subject: Person) -> Iterator[Claim]:
     if mark.label in ("condition", "nodrink"):
         value = _SPELLINGS.get(value.lower(), value)
     claim = Claim(_as_subject(subject), predicate, value, premises=subject.premises, additional=mark.status == "also")
-    if mark.label == "diet" and value.lower() in words("rival_diets"):
+    if mark.label == "diet" and value.lower() in word_list("rival_diets"):
         claim = replace(claim, slot="meat")
-    if mark.status == "ended" and value.lower() in words("general_endings"):  # "I quit my job" names none
+    if mark.status == "ended" and value.lower() in word_list("general_endings"):  # "I quit my job" names none
         ended = ("occupation", "works_at") if mark.label in KINDS["work"] else (predicate,)
         yield from (replace(claim, predicate=each, object="", time="ended") for each in ended)
     elif mark.label in _DONE_WITHOUT:

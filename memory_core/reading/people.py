@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 
 from memory_core.language.relations import relation, role_spans, role_written
 from memory_core.language.segments import Span, segments, sentence_spans
-from memory_core.language.terms import STOP_WORDS
 from memory_core.language.traits import is_question
-from memory_core.language.words import words
+from memory_core.language.words import STOP_WORDS, word_list
 from memory_core.reading.labels import PEOPLE, Mark, Tagged
 from memory_core.reading.parser import KinParser, Ties, Word
 from memory_core.reading.record import ContextTurn, Mention
@@ -109,7 +108,7 @@ class _Sentence:
         if role_written(said):
             return mark.unnamed or said.islower()
         return mark.unnamed and not (
-            mark.label == "person" and said.istitle() and said.lower() not in words("strangers")
+            mark.label == "person" and said.istitle() and said.lower() not in word_list("strangers")
         )
 
     def _written(self, at: Span) -> tuple[str, bool] | None:
@@ -132,7 +131,7 @@ class _Sentence:
     def _suits(self, role: Span, name: Span) -> bool:
         label, written = self._marks[name].label, self._written(role)
         is_parted = any(role[1] <= other[0] < name[0] for other in (*self._roles, *self._marks))
-        if is_parted or _has(self._text[role[1] : name[0]], words("conjunctions")):
+        if is_parted or _has(self._text[role[1] : name[0]], word_list("conjunctions")):
             return False
         return not written or relation(label).group in ("", relation(written[0]).group)
 
@@ -157,7 +156,7 @@ class _Sentence:
         if at in self._ties.owner and owner.mark in self._marks.values():  # the parse has tied two marks together
             mark = replace(mark, confidence=max(mark.confidence, owner.mark.confidence))
         before = _WORD.findall(self._text[max(at[0] - NEXT_TO, 0) : at[0]].lower())[-1:]
-        qualifier = "both" if is_plural and not name else next((w for w in before if w in words("qualifiers")), "")
+        qualifier = "both" if is_plural and not name else next((w for w in before if w in word_list("qualifiers")), "")
         mention = Mention(name, role, owner.mention, qualifier)
         return Person(mention, mark, at in self._ties.equal, is_plural and not name, not is_role, owner.premises)
 

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from memory_core.intent import Intent
-from memory_core.language.helper import LLM, Helper
+from memory_core.language.models import LLM, Helper
 from memory_core.language.segments import segments
 from memory_core.reading.helper import reconsidered
 from memory_core.reading.labels import FACTS, PEOPLE, Excerpt, Tagged

@@ -11,7 +11,7 @@ import regex
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from memory_core.language.exported import ExportedModel
+from memory_core.language.models import ExportedModel
 from memory_core.language.segments import Segment, Span, segments
 from memory_core.language.text import storable
 from memory_core.reading.labels import (

@@ -28,7 +28,7 @@ from memory_core.model import (
 from memory_core.recall import answers
 from memory_core.recall.lines import MAX_FRAME, MAX_QUESTION, author, excerpt, inert, passage_line, today_line
 from memory_core.signals.knowledge import Knowledge
-from memory_core.signals.norepinephrine import CAUTIONS
+from memory_core.signals.salience import CAUTIONS
 from memory_core.store.prompts import Line, Part
 
 OPEN, CLOSE = "<memory>", "</memory>"

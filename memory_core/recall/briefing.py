@@ -14,7 +14,7 @@ from memory_core.recall.answers import reference_to
 from memory_core.recall.block import FACTS_HEADING, PROFILE_HEADING, RULES_HEADING, BlockWriter, line_cost
 from memory_core.recall.query import LIKELY, Query, ends
 from memory_core.recall.ranking import Ranking
-from memory_core.signals.gaba import is_hidden
+from memory_core.signals.suppression import is_hidden
 
 LEAST_SHARE = 160  # so that an allergy fits in a small budget too
 CONSIDERED = 200

@@ -9,8 +9,8 @@ import numpy as np
 
 from memory_core.index import UserIndex
 from memory_core.language.segments import Span, layout_spans, sentence_spans
-from memory_core.language.terms import terms
 from memory_core.language.text import CHARS_PER_TOKEN, cost
+from memory_core.language.words import terms
 from memory_core.model import MemoryRecord, Shown
 from memory_core.recall.block import BlockWriter, line_cost
 from memory_core.recall.query import LIKELY

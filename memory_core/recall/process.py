@@ -10,8 +10,8 @@ from memory_core.arguments import Occasion
 from memory_core.dialogue import Dialogue
 from memory_core.engine import Engine
 from memory_core.language.segments import sentences
-from memory_core.language.terms import terms
 from memory_core.language.text import CHARS_PER_TOKEN
+from memory_core.language.words import terms
 from memory_core.model import Briefing, Context, MemoryRecord, Owner, Recall
 from memory_core.recall.block import FRAME_COST, MAX_KEPT, TODAY_COST, TURNS_HEADING, BlockWriter, line_cost
 from memory_core.recall.briefing import fitted, stable_briefing, trimmed, wanted_briefing
@@ -21,7 +21,7 @@ from memory_core.recall.prompt import Prompt
 from memory_core.recall.query import LIKELY, Query, ends, has_a_subject, read_query
 from memory_core.recall.ranking import DIRECT, Ranking
 from memory_core.recall.search import log_entry
-from memory_core.signals.norepinephrine import WIDER, alert_for, widened
+from memory_core.signals.salience import WIDER, alert_for, widened
 
 USUAL_ROOM = 1000 * CHARS_PER_TOKEN
 LOOK_BACK = 6  # messages

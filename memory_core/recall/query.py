@@ -10,9 +10,9 @@ from memory_core.intent.needs import KINDS, Needs, load_needs_model
 from memory_core.language.baseline import script_of
 from memory_core.language.dates import Period, local_day, periods
 from memory_core.language.embedding import Vectors, unit_length
-from memory_core.language.speakers import Speakers
-from memory_core.language.terms import terms
+from memory_core.language.encoder import Speakers
 from memory_core.language.text import storable
+from memory_core.language.words import terms
 from memory_core.model import Message
 
 ENDS = 600  # of a long message, this many characters at each end say what it is for

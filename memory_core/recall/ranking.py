@@ -9,9 +9,9 @@ from memory_core.config import RecallConfig
 from memory_core.engine import Engine
 from memory_core.index import UserIndex
 from memory_core.intent.needs import Needs
-from memory_core.language.details import contradicts
-from memory_core.language.reranking import Reranker
-from memory_core.language.terms import terms, words
+from memory_core.language.models import Reranker
+from memory_core.language.traits import contradicts
+from memory_core.language.words import terms, words
 from memory_core.model import Hit, Shown
 from memory_core.recall.candidates import Candidates
 from memory_core.recall.features import Features, first_look, second_look

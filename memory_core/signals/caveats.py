@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from memory_core.graph import Fact, KnowledgeGraph
 from memory_core.graph.records import claimed_fact_id
 from memory_core.language.relations import phrase
-from memory_core.language.terms import terms
 from memory_core.language.text import one_line
+from memory_core.language.words import terms
 from memory_core.model import Firing, MemoryRecord, digest
 from memory_core.reading.record import Reading
-from memory_core.signals.gaba import Switches, is_misread, is_off
+from memory_core.signals.suppression import Switches, is_misread, is_off
 
 OBJECTION = "denied reply"
 MAX_QUOTED = 160

@@ -12,15 +12,15 @@ from memory_core.graph.records import USER_ID
 from memory_core.intent import Intent
 from memory_core.language.embedding import Embedder
 from memory_core.language.relations import relation
-from memory_core.language.terms import terms
+from memory_core.language.words import terms
 from memory_core.model import Firing, MemoryRecord, Reference
 from memory_core.reading.record import Reading
-from memory_core.signals import gaba
-from memory_core.signals.acetylcholine import Clusters
+from memory_core.signals import suppression
 from memory_core.signals.caveats import Caveats, Sentinel, Sentinels
-from memory_core.signals.gaba import Switches, is_misread
+from memory_core.signals.clusters import Clusters
+from memory_core.signals.rules import Rulebook
 from memory_core.signals.salience import EntityStates, Priorities
-from memory_core.signals.serotonin import Rulebook
+from memory_core.signals.suppression import Switches, is_misread
 from memory_core.store.pipeline import Verdict
 
 T = TypeVar("T")
@@ -95,15 +95,15 @@ class Knowledge:
         reading = self._readings[turn.id]
         if reading.order_matters:
             self.latest, self.lines = turn.created_at, {}
-        claims = gaba.claims_in_force(turn, self._readings, self.memories, self._switches)
+        claims = suppression.claims_in_force(turn, self._readings, self.memories, self._switches)
         claims |= {at: replace(claim, time="past") for at, claim in claims.items() if self._has_expired(claim.until)}
         stated, retired = self._fold_claims(turn, claims)
-        fired = [*gaba.retirements(turn, list(claims.values()), retired)]
-        fired += gaba.undone_retirements(turn, reading, self._switches) if self._switches else ()
+        fired = [*suppression.retirements(turn, list(claims.values()), retired)]
+        fired += suppression.undone_retirements(turn, reading, self._switches) if self._switches else ()
         named = _entities(stated)
         self._caveats.note_misread(turn, reading)
         fired += self._take_wishes(turn, reading)
-        if not gaba.is_hidden(turn):
+        if not suppression.is_hidden(turn):
             praised = self.memories.get(turn.follows or "") if reading.shows(Intent.ENTHUSIASM) else None
             fired += self.priorities.take(turn, reading, stated, praised, self._family_needs(stated))
             self.firings += self._caveats.note_objection(turn) if reading.objects else ()
@@ -174,7 +174,7 @@ class Knowledge:
                 or (at != position and self._has_expired(claim.until))
             )
             said = claims[position].quote
-            is_spoilt = gaba.is_hidden(turn) or any(
+            is_spoilt = suppression.is_hidden(turn) or any(
                 each.quote == said or (each.wording or "\0") in said for each in gone
             )
             is_behind = is_tie and (fact.phrase.endswith("has died") or fact.object.casefold() not in said.casefold())
@@ -215,7 +215,7 @@ class Knowledge:
     def _take_wishes(self, turn: MemoryRecord, reading: Reading) -> list[Firing]:
         """Less those that the assistant refused. Of a partly hidden turn, those in its excerpt still count."""
         wishes = reading.wishes
-        if wishes and gaba.is_hidden(turn):
+        if wishes and suppression.is_hidden(turn):
             rest = self.memories.get(self._excerpts.get(turn.id, ""))
             hidden = set(terms(turn.content)).difference(terms(rest.content)) if rest else set()
             wishes = tuple(wish for wish in wishes if rest and wish.text and hidden.isdisjoint(terms(wish.text)))

@@ -1,4 +1,4 @@
-"""What stands out: the priority that dopamine marks, and how present each entity is in the user's life just now."""
+"""What stands out: the priority that dopamine marks, norepinephrine's alerts, and how present each entity is."""
 
 import math
 from collections import defaultdict
@@ -6,11 +6,21 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from memory_core.config import RecallConfig
 from memory_core.graph import Fact
 from memory_core.graph.records import USER_ID
-from memory_core.model import Firing, MemoryRecord, Signal, halved
-from memory_core.reading.record import Reading
-from memory_core.signals.gaba import Switches, is_off
+from memory_core.intent import Intent, Intents
+from memory_core.model import Alert, Firing, MemoryRecord, Signal, halved
+from memory_core.reading.record import SURE, Reading
+from memory_core.signals.suppression import Switches, is_off
+
+NEW_TOPIC = 0.05  # below this share of the way from unrelated to identical, beside the user's previous message
+WIDER = 2
+
+CAUTIONS: dict[Alert, str] = {
+    "frustration": "Caution: the user seems frustrated. Check what they asked for, and do not repeat a mistake.",
+    "topic shift": "Caution: the topic has changed. Do not carry assumptions over from the last one.",
+}
 
 
 class Priorities:
@@ -123,3 +133,15 @@ class EntityStates:
     def history(self, entity: str) -> list[str]:
         """The ids of the firings that have acted on it."""
         return list(self._states.get(entity, _State()).history)
+
+
+def alert_for(intents: Intents, likeness_to_last: float | None) -> Alert | None:
+    """An alert widens recall and adds a caution, for one request."""
+    if intents.get(Intent.FRUSTRATION, 0) >= SURE:
+        return "frustration"
+    return "topic shift" if likeness_to_last is not None and likeness_to_last < NEW_TOPIC else None
+
+
+def widened(config: RecallConfig, times: float) -> RecallConfig:
+    reach = {"candidates": round(config.candidates * times), "least_chance": config.least_chance / times}
+    return config.model_copy(update=reach)

@@ -9,7 +9,7 @@ from memory_core.graph import Answer, Connectivity, Description, Entity, Fact, R
 from memory_core.graph.records import USER_ID, ClaimKey, claimed_fact_id
 from memory_core.index import UserIndex
 from memory_core.learning.forgetting import graph_as_read
-from memory_core.signals.gaba import claim_id, is_misread
+from memory_core.signals.suppression import claim_id, is_misread
 from memory_core.views import View
 from memory_core.views.pipeline import PipelineView
 

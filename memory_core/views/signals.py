@@ -11,15 +11,15 @@ from memory_core.errors import InvalidInputError, NotFoundError
 from memory_core.graph import Fact
 from memory_core.intent import Intent, adapt
 from memory_core.language.encoder import pack_vector
-from memory_core.language.terms import terms
+from memory_core.language.words import terms
 from memory_core.learning import editing
 from memory_core.learning.understanding import understand
 from memory_core.model import Firing, MemoryRecord, Signal, Switch
 from memory_core.recall.query import ends
-from memory_core.signals.acetylcholine import Cluster
 from memory_core.signals.caveats import OBJECTION
-from memory_core.signals.gaba import is_hidden, is_off
-from memory_core.signals.serotonin import Rule
+from memory_core.signals.clusters import Cluster
+from memory_core.signals.rules import Rule
+from memory_core.signals.suppression import is_hidden, is_off
 from memory_core.views import View
 
 EFFECTS = {

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import regex as re
 
-from memory_core.language.secrets.shape import (
+from memory_core.language.secrets import (
     STEMS,
     Kind,
     Match,
@@ -20,7 +20,7 @@ from memory_core.language.secrets.shape import (
     word_set,
 )
 from memory_core.language.segments import Span
-from memory_core.language.terms import STOP_WORDS
+from memory_core.language.words import STOP_WORDS
 
 # Words that follow "password:" or "my password is" without being it.
 DESCRIPTIONS = word_set(

@@ -2,7 +2,7 @@
 
 import regex as re
 
-from memory_core.language.secrets.shape import (
+from memory_core.language.secrets import (
     LONG_WORD,
     Match,
     Shape,

@@ -2,7 +2,7 @@
 
 import regex as re
 
-from memory_core.language.secrets.shape import DIGITS, MANY_DIGITS, Match, Shape, around, before, value_of
+from memory_core.language.secrets import DIGITS, MANY_DIGITS, Match, Shape, around, before, value_of
 
 _CARD = r"""(?a)(?<![\w.-])(?=[2-6])
     (?: \d{14,19} | \d{4}[ .-]\d{6}[ .-]\d{4,5} | \d{4}(?:[ .\u00a0-]\d{4}){3} | 4\d{12} )(?!\w|-\d)"""

@@ -1,7 +1,7 @@
 import numpy as np
 
 from memory_core.language.embedding import MAX_TOKENS, MiniLM, load_minilm
-from memory_core.language.text_caches import clear_text_caches
+from memory_core.language.text import clear_text_caches
 
 
 def test_a_text_has_one_vector_whatever_its_company():

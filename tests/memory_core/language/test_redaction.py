@@ -12,8 +12,7 @@ from hypothesis import strategies as st
 
 from memory_core import Message
 from memory_core.dialogue import Dialogue
-from memory_core.language.redaction import MARK, redact, redact_together, redact_values
-from memory_core.language.secrets import SHAPES, shapes_for
+from memory_core.language.redaction import MARK, SHAPES, redact, redact_together, redact_values, shapes_for
 
 # Put together here, so that no scanner takes this file for a leak.
 BODY = "q7Xw2Lp9" * 5

@@ -6,11 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memory_core.language.dates import periods
-from memory_core.language.details import says_the_same
 from memory_core.language.embedding import load_embedder, unit_length
-from memory_core.language.speakers import Speakers
-from memory_core.language.terms import terms
-from memory_core.language.text import PASSAGE_COST, SCRAP_COST, cost, passage_spans
+from memory_core.language.encoder import Speakers
+from memory_core.language.segments import PASSAGE_COST, SCRAP_COST, passage_spans
+from memory_core.language.text import cost
+from memory_core.language.traits import says_the_same
+from memory_core.language.words import terms
 
 WEDNESDAY = date(2025, 6, 18)
 

@@ -9,13 +9,13 @@ from benchmarks import ablation
 from gateway.cli import app
 from memory_core import Engine
 from memory_core.graph.reasoner import Reasoner
-from memory_core.language.exported import ExportedModel
+from memory_core.language.models import ExportedModel
 from memory_core.neural import MODELS, attention_model, completion_models, reasoner_model
 from memory_core.neural.training import begin
-from memory_core.pipeline import matcher, suggester
+from memory_core.pipeline import links, matcher
 from memory_core.pipeline.activation import attend, propagate
+from memory_core.pipeline.links import TransE
 from memory_core.pipeline.phases import ATTENTION, LINKER
-from memory_core.pipeline.transe import TransE
 
 
 @pytest.fixture(autouse=True)
@@ -51,7 +51,7 @@ def test_matcher(tmp_path):
 
 def test_linker(tmp_path):
     graphs = ablation.worlds(1, twice_named=0, look_alikes=0)
-    untrained = untrained_scorer(suggester.FEATURES, tmp_path / "untrained.onnx")
+    untrained = untrained_scorer(links.FEATURES, tmp_path / "untrained.onnx")
 
     def right(model, method="with neighbourhoods"):
         return np.mean([guess[method] for world in graphs for guess in ablation.link_guesses(world, model)])

@@ -9,9 +9,9 @@ from memory_core import InvalidInputError, NotFoundError
 from memory_core.graph import Claim, KnowledgeGraph, Mention
 from memory_core.lifecycle.maintenance import maintain
 from memory_core.pipeline import phases
+from memory_core.pipeline.links import Suggester
 from memory_core.pipeline.matcher import EntityMatcher
 from memory_core.pipeline.phases import LINKER, MATCHER
-from memory_core.pipeline.suggester import Suggester
 
 
 def levels(memory):

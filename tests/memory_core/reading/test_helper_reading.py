@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from memory_core.language.helper import Helper
+from memory_core.language.models import Helper
 from memory_core.reading.helper import BATCH, reconsidered
 from memory_core.reading.labels import Excerpt, Mark, Tagged
 

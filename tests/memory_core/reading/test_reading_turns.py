@@ -11,7 +11,7 @@ from memory_core.importing import import_history
 from memory_core.learning.hiding import hide
 from memory_core.reading.record import PARTLY_READ, VERSION, Reading, Target, Wish
 from memory_core.reading.tagger import SHIPPED_WEIGHTS
-from memory_core.signals.gaba import claim_id
+from memory_core.signals.suppression import claim_id
 
 pytestmark = pytest.mark.store
 

@@ -14,10 +14,11 @@ import sqlalchemy as sa
 from alembic import op
 
 from memory_core.language.redaction import redact, redact_values, take_secrets
-from memory_core.language.secrets import MARK, asks_for_one
+from memory_core.language.secrets import MARK
+from memory_core.language.secrets.labels import asks_for_one
+from memory_core.language.segments import passage_spans
 from memory_core.language.spoken import spoken
-from memory_core.language.terms import terms
-from memory_core.language.text import passage_spans
+from memory_core.language.words import terms
 from memory_core.model import digest
 
 revision = "0007"

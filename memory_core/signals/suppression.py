@@ -8,7 +8,7 @@ from typing import TypeAlias
 from memory_core.graph import Fact
 from memory_core.graph.records import claimed_fact_id
 from memory_core.language.relations import relation
-from memory_core.language.terms import terms
+from memory_core.language.words import terms
 from memory_core.model import Firing, MemoryRecord, Switch, digest, firing_id
 from memory_core.reading.record import Claim, Reading, Wish
 

@@ -1,16 +1,22 @@
-"""The boundary around the optional helper model. It only refines: its failure or nonsense is as if it were absent."""
+"""Runs the models beside the embedder: our own exported ones, and the optional reranker and helper."""
 
 import json
 import logging
 import re
 from collections.abc import Callable, Sequence
-from typing import Annotated, TypeAlias
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any, TypeAlias
 
+import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field, TypeAdapter, ValidationError
 
+from memory_core.errors import load_failure, require_extra
+from memory_core.language.embedding import Vectors
 from memory_core.language.redaction import redact
-from memory_core.language.terms import terms
 from memory_core.language.text import one_line
+from memory_core.language.words import terms
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +39,54 @@ _RATINGS = TypeAdapter(list[Annotated[float, Field(ge=0, le=1, strict=True)]])
 _NAME_OR_NUMBER = re.compile(r"(?<=[\w,] )[A-Z]\w+|\d+")
 
 
+class ExportedModel:
+    """Runs without torch. It is loaded at its first use, and one instance serves any number of threads."""
+
+    def __init__(self, weights: Path) -> None:
+        self._weights = weights
+
+    def __call__(self, **inputs: NDArray[Any]) -> list[NDArray[Any]]:
+        return list(self._session.run(None, inputs))
+
+    @cached_property
+    def _session(self) -> Any:
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # the other cores are for requests
+        options.enable_cpu_mem_arena = False  # or the largest graph's buffers would be kept for good
+        return onnxruntime.InferenceSession(self._weights, options, providers=["CPUExecutionProvider"])
+
+
+class Reranker:
+    """A cross-encoder's second opinion on the best candidates. It costs hundreds of milliseconds, and needs torch."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._model: Any = None
+        self.fault: str | None = None
+
+    def load(self) -> None:
+        try:
+            require_extra("torch")
+            from sentence_transformers import CrossEncoder
+            from torch.nn import Identity
+
+            self._model = CrossEncoder(self._name, activation_fn=Identity())
+        except Exception as error:  # noqa: BLE001 - hubs, runtimes and model files each fail in their own way
+            self.fault = f"the reranker {self._name} could not be loaded ({load_failure(error)}); recall does without"
+            log.warning(self.fault)
+
+    def score(self, request: str, passages: Sequence[str]) -> Vectors:
+        if self._model is None:
+            return np.zeros(len(passages), np.float32)
+        pairs = [(request, passage) for passage in passages]
+        return np.asarray(self._model.predict(pairs, show_progress_bar=False), np.float32)
+
+
 class Helper:
+    """It only refines: its failure or nonsense is as if it were absent."""
+
     def __init__(self, llm: LLM) -> None:
         self._llm = llm
 

@@ -8,11 +8,11 @@ from datetime import date, datetime
 from itertools import islice
 
 from memory_core.language.embedding import Embedder, unit_length
-from memory_core.language.terms import terms
+from memory_core.language.words import terms
 from memory_core.model import Firing, MemoryRecord
 from memory_core.reading.labels import STYLES
 from memory_core.reading.record import Wish, Withdrawal
-from memory_core.signals.gaba import Switches, is_off, rule_id
+from memory_core.signals.suppression import Switches, is_off, rule_id
 
 TIMES, CONVERSATIONS = 3, 2  # how often, and how widely, a wish must come up
 MAX_COMPARED = 100  # a new wish is held against this many of the latest rules

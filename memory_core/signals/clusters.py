@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from memory_core.language.terms import terms, words
+from memory_core.language.words import terms, words
 from memory_core.model import Firing, MemoryRecord, digest
-from memory_core.signals.gaba import Switches, is_off
+from memory_core.signals.suppression import Switches, is_off
 
 CLUSTER_SIZE = 3
 MAX_MEMBERS = 12  # a larger one would fill the block by itself, so the topic goes on in a new cluster

@@ -105,7 +105,7 @@ def answers(memory: Memory, questions: dict[str, Any], reasoner: Reasoner | None
     tally: Counter[str] = Counter()
     with memory.engine.indexes.open(memory.owner) as index:
         for question, expected in questions.items():
-            found = memory.engine.knowledge(index, None).graph.ask(question, reasoner).answer
+            found = memory.engine.knowledge(index, memory.viewer).graph.ask(question, reasoner).answer
             found = sorted(found) if isinstance(found, list) else found
             tally["right" if repr(found) == repr(expected) else "unknown" if found is None else "wrong"] += 1
     return tally

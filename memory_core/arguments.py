@@ -22,7 +22,7 @@ from pydantic import (
 
 from memory_core.errors import InvalidInputError
 from memory_core.language.text import storable
-from memory_core.model import Scope, Visibility
+from memory_core.model import Scope, Viewer, Visibility
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -124,15 +124,21 @@ class Identity(Strict):
     namespace: Name
     user: Name
     agent_id: Name | None = None
+    project_id: Name | None = None
 
 
 class Occasion(Strict):
-    """Where a request is made: by which agent, in which conversation and time zone, and with how much room."""
+    """Where a request is made: by which agent, in which project, conversation and time zone, and with how much room."""
 
     agent_id: Name | None = None
+    project_id: Name | None = None
     conversation_id: Name | None = None
     timezone: Timezone | None = None
     budget: Budget | None = None
+
+    @property
+    def viewer(self) -> Viewer:
+        return Viewer(self.agent_id, self.project_id)
 
 
 class Labels(Strict):

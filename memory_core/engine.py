@@ -21,7 +21,7 @@ from memory_core.language.embedding import Embedder, MiniLM, Vectors, load_minil
 from memory_core.language.encoder import Encoder, Speakers
 from memory_core.language.models import LLM, Helper, Reranker
 from memory_core.language.text import clear_text_caches, text_cache
-from memory_core.model import Owner, utc_now
+from memory_core.model import Owner, Viewer, utc_now
 from memory_core.reading.parser import ParserUnavailable, load_parser
 from memory_core.reading.reader import Reader
 from memory_core.reading.record import PARTLY_READ, VERSION
@@ -176,8 +176,8 @@ class Engine:
         found = {"embedder": self.encoder.fault, "reranker": self.reranker.fault if self.reranker else None}
         return {part: fault for part, fault in found.items() if fault} | self.interpreter.faults
 
-    def knowledge(self, index: UserIndex, agent_id: str | None) -> Knowledge:
-        return index.folds.of(agent_id, self.interpreter.minilm, local_day(self.clock(), self.config.timezone))
+    def knowledge(self, index: UserIndex, viewer: Viewer) -> Knowledge:
+        return index.folds.of(viewer, self.interpreter.minilm, local_day(self.clock(), self.config.timezone))
 
     def speakers(self, owner: Owner) -> Speakers:
         with self.indexes.open(owner) as index:

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from memory_core.model import Owner
+from memory_core.model import Owner, Viewer
 from memory_core.views import View
 from memory_core.views.browsing import RecallsView
 from memory_core.views.graph import GraphView
@@ -34,7 +34,7 @@ def as_json(record: object) -> dict[str, Any]:
 
 
 def export(view: View) -> dict[str, Any]:
-    access = (view.engine, view.owner, view.agent_id)
+    access = (view.engine, view.owner, view.viewer)
     memories, evidence = MemoriesView(*access), EvidenceView(*access)
     stored = memories.all()
     sections: dict[str, Any] = {
@@ -48,20 +48,20 @@ def export(view: View) -> dict[str, Any]:
     head = {"format": FORMAT, "user": as_json(view.owner), "exported_at": view.engine.clock().isoformat()}
     # What is known depends on who asks, so the user's export has each agent's knowledge too.
     agents = sorted({memory.agent_id for memory in stored if memory.agent_id}) if view.agent_id is None else []
-    by_agent = {agent: _jsonable(_knowledge(View(view.engine, view.owner, agent))) for agent in agents}
+    by_agent = {agent: _jsonable(_knowledge(View(view.engine, view.owner, Viewer(agent)))) for agent in agents}
     # The question that a report was about is kept only as its vector, so that cannot be derived again.
     feedback = [
         as_json(report) | {"model": report.model, "vector": report.vector and report.vector.hex()}
         for report in evidence.reports()
     ]
     inner = view.engine.store.accounts.within(view.owner) if view.agent_id is None else ()
-    within = [export(View(view.engine, Owner(name, view.owner.namespace, view.owner.user), None)) for name in inner]
+    within = [export(View(view.engine, Owner(name, view.owner.namespace, view.owner.user), Viewer())) for name in inner]
     head["left_out"] = LEFT_OUT | (LEFT_OUT_FOR_AGENT if view.agent_id else {})
     return head | _jsonable(sections | _knowledge(view)) | {"feedback": feedback, "agents": by_agent, "within": within}
 
 
 def _knowledge(view: View) -> dict[str, Any]:
-    access = (view.engine, view.owner, view.agent_id)
+    access = (view.engine, view.owner, view.viewer)
     graph, signals, pipeline = GraphView(*access), SignalsView(*access), PipelineView(*access)
     return {
         "facts": graph.facts(),

@@ -37,6 +37,7 @@ from memory_core.model import (
     Recall,
     Scope,
     Stats,
+    Viewer,
     Visibility,
     new_id,
     utc_now,
@@ -64,6 +65,7 @@ class Memory:
         namespace: str = DEFAULT_NAMESPACE,
         user: str = "default",
         agent_id: str | None = None,
+        project_id: str | None = None,
         config: MemoryConfig | Mapping[str, Any] | None = None,
         llm: LLM | None = None,
         embedder: Embedder | None = None,
@@ -71,37 +73,38 @@ class Memory:
         quota: Quota | None = None,
     ) -> None:
         with checked():
-            Identity(namespace=namespace, user=user, agent_id=agent_id)
+            Identity(namespace=namespace, user=user, agent_id=agent_id, project_id=project_id)
         with checked("config"):
             settings = MemoryConfig.model_validate(config or {})
         engine = Engine(path, config=settings, llm=llm, embedder=embedder, clock=clock, quota=quota)
-        self._attach(engine, Owner(user, namespace), agent_id)
+        self._attach(engine, Owner(user, namespace), Viewer(agent_id, project_id))
         self.catch_up()
         self._upkeep: Upkeep | None = Upkeep(engine)
         if settings.lifecycle.background:
             self._upkeep.start()
 
     @classmethod
-    def of(cls, engine: Engine, owner: Owner, agent_id: str | None = None) -> Self:
+    def of(cls, engine: Engine, owner: Owner, agent_id: str | None = None, project_id: str | None = None) -> Self:
         """A user's memory on an engine that others share. It costs nothing to make, and needs no closing."""
         memory = cls.__new__(cls)
-        memory._attach(engine, owner, agent_id)
+        memory._attach(engine, owner, Viewer(agent_id, project_id))
         memory._upkeep = None
         return memory
 
-    def _attach(self, engine: Engine, owner: Owner, agent_id: str | None) -> None:
-        self.engine, self.owner, self.agent_id = engine, owner, agent_id
+    def _attach(self, engine: Engine, owner: Owner, viewer: Viewer) -> None:
+        self.engine, self.owner, self.viewer = engine, owner, viewer
+        self.agent_id, self.project_id = viewer
         self._service = Service(engine)
         self.conversation_id = new_id()
-        self.memories = MemoriesView(engine, owner, agent_id)
-        self.conversations = ConversationsView(engine, owner, agent_id)
-        self.evidence = EvidenceView(engine, owner, agent_id)
-        self.graph = GraphView(engine, owner, agent_id)
-        self.pipeline = PipelineView(engine, owner, agent_id)
-        self.signals = SignalsView(engine, owner, agent_id)
-        self.recalls = RecallsView(engine, owner, agent_id)
-        self.browsing = BrowsingView(engine, owner, agent_id)
-        self.preview = PreviewView(engine, owner, agent_id)
+        self.memories = MemoriesView(engine, owner, viewer)
+        self.conversations = ConversationsView(engine, owner, viewer)
+        self.evidence = EvidenceView(engine, owner, viewer)
+        self.graph = GraphView(engine, owner, viewer)
+        self.pipeline = PipelineView(engine, owner, viewer)
+        self.signals = SignalsView(engine, owner, viewer)
+        self.recalls = RecallsView(engine, owner, viewer)
+        self.browsing = BrowsingView(engine, owner, viewer)
+        self.preview = PreviewView(engine, owner, viewer)
 
     def process(
         self,
@@ -174,14 +177,14 @@ class Memory:
         "shared", other agents recall it too. `source` and `provenance` say where it came from, and `created_at`,
         `conversation_id` and `timezone` when and where it was said.
         """
-        return notes.remember(self.engine, self.owner, self.agent_id, [from_arguments(Note, locals())])[0]
+        return notes.remember(self.engine, self.owner, self.viewer, [from_arguments(Note, locals())])[0]
 
     def remember_many(self, items: Iterable[str | Note | Mapping[str, Any]]) -> list[MemoryRecord]:
         """Stores all of the notes or none, embedding them in batches."""
         require(isinstance(items, Iterable) and not isinstance(items, str | Mapping | Note), "items", "a list of notes")
         with checked("items"):
             valid = _NOTES.validate_python([{"content": item} if isinstance(item, str) else item for item in items])
-        return notes.remember(self.engine, self.owner, self.agent_id, valid)
+        return notes.remember(self.engine, self.owner, self.viewer, valid)
 
     def recall(
         self,
@@ -304,7 +307,7 @@ class Memory:
         """Derives whatever a missing or changed model has left underived, and readies the next request."""
         reembed_user(self.engine, self.owner)
         understand(self.engine, self.owner)
-        self._service.prepare(self.owner, self.agent_id)
+        self._service.prepare(self.owner, self.viewer)
 
     def rebuild(self) -> int:
         """Derives facts, rules and signals afresh, and keeps explicit edits. Returns how many memories were read."""
@@ -325,7 +328,7 @@ class Memory:
     def _occasion(self, conversation_id: str | None, timezone: str | None, budget: int | None = None) -> Occasion:
         with checked():
             conversation_id = conversation_id or self.conversation_id
-            return Occasion(agent_id=self.agent_id, conversation_id=conversation_id, timezone=timezone, budget=budget)
+            return Occasion(**self.viewer._asdict(), conversation_id=conversation_id, timezone=timezone, budget=budget)
 
     def _observation(self, occasion: Occasion, recall: Recall | None, reinforce: bool = True) -> Observation:
         return Observation.of(self.owner, occasion, self.engine.clock(), recall=recall, reinforce=reinforce)
@@ -333,7 +336,7 @@ class Memory:
     def _search(self, search: Search) -> tuple[list[Hit], Recall]:
         if self.paused == "all":
             return [], Recall(at=self.engine.clock())
-        return hits_for(self.engine, self.owner, search, Occasion(agent_id=self.agent_id))
+        return hits_for(self.engine, self.owner, search, Occasion(**self.viewer._asdict()))
 
     def _log(self, recall: Recall, reinforce: bool) -> None:
-        self._service.store([self._observation(Occasion(agent_id=self.agent_id), recall, reinforce)])
+        self._service.store([self._observation(Occasion(**self.viewer._asdict()), recall, reinforce)])

@@ -62,6 +62,13 @@ class Owner:
         return self.key if self.within is None else Owner(self.within, self.namespace).key
 
 
+class Viewer(NamedTuple):
+    """From where a user's memory is seen: by which agent, if any, and in which project, if any."""
+
+    agent_id: str | None = None
+    project_id: str | None = None
+
+
 @dataclass(frozen=True, slots=True)
 class Message:
     """One message of a chat, as text. Only the roles `user` and `assistant` are ever learned."""
@@ -90,6 +97,7 @@ class MemoryRecord:
     speaker: str | None = None
     conversation_id: str | None = None
     agent_id: str | None = None
+    project_id: str | None = None
     visibility: Visibility = "local"
     source: str = "chat"
     provenance: str | None = None
@@ -127,8 +135,14 @@ class MemoryRecord:
         """Neither hidden nor replaced by another. One that has faded still counts."""
         return self.state in ("active", "faded")
 
-    def is_recallable_by(self, agent_id: str | None) -> bool:
-        return self.agent_id == agent_id or self.visibility == "shared"
+    @property
+    def viewer(self) -> Viewer:
+        return Viewer(self.agent_id, self.project_id)
+
+    def is_recallable_by(self, viewer: Viewer) -> bool:
+        """What was said outside any project is recalled in all of them."""
+        is_the_agents = self.agent_id == viewer.agent_id or self.visibility == "shared"
+        return is_the_agents and self.project_id in (None, viewer.project_id)
 
     def is_open_to(self, agent_id: str | None) -> bool:
         """An agent may look at its own memories and the shared ones. With no agent, the user may look at all."""
@@ -283,12 +297,17 @@ class Recall:
     id: str = field(default_factory=new_id)
     at: datetime
     agent_id: str | None = None
+    project_id: str | None = None
     conversation_id: str | None = None
     request: str | None = None
     shown: tuple[Shown, ...] = ()
     briefing: Briefing = NO_BRIEFING
     model: str | None = None
     vector: bytes | None = None
+
+    @property
+    def viewer(self) -> Viewer:
+        return Viewer(self.agent_id, self.project_id)
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,7 +16,7 @@ from memory_core.learning.branches import edited_away_by
 from memory_core.learning.observation import Observation
 from memory_core.learning.observe import learn, store_turns
 from memory_core.lifecycle.upkeep import Upkeep
-from memory_core.model import Briefing, Context, MemoryRecord, Owner, Recall
+from memory_core.model import Briefing, Context, MemoryRecord, Owner, Recall, Viewer
 from memory_core.objects import ObjectRegistry, Thread
 from memory_core.recall.block import today, written
 from memory_core.recall.process import Draft, draft_for, prepare
@@ -114,7 +114,7 @@ class Service:
         if self.allowance(owner).pause == "all":
             return None
         in_view = {key for line in prompt.lines for key in line.keys} if prompt else set()
-        stored = self.engine.store.briefing(owner, occasion.agent_id, local_day(now, config.timezone))
+        stored = self.engine.store.briefing(owner, occasion.viewer, local_day(now, config.timezone))
         lines = [line for line in stored if in_view.isdisjoint(line.keys[:1])]
         if lines and (date := today(now, occasion.timezone or config.timezone)).keys[0] not in in_view:
             lines.insert(0, date)
@@ -125,7 +125,7 @@ class Service:
         rules, profile = (tuple(line.keys[0].id for line in lines if line.part == part) for part in ("rule", "profile"))
         sources = {source: None for line in (*lines, *(prompt.lines if prompt else ())) for source in line.sources}
         briefing = Briefing(rules, profile, sources=tuple(sources))
-        recall = Recall(at=now, agent_id=occasion.agent_id, conversation_id=occasion.conversation_id, briefing=briefing)
+        recall = Recall(at=now, briefing=briefing, **occasion.model_dump(exclude={"timezone", "budget"}))
         prompt = prompt and replace(prompt.with_block(lines), recall_id=recall.id)
         return Draft(Context("" if prompt else written(lines), recall), lambda: recall, prompt)
 
@@ -142,10 +142,10 @@ class Service:
         for owner, own in admitted(self.engine, observations):
             store_turns(self.engine, owner, own)
 
-    def prepare(self, owner: Owner, agent_id: str | None) -> None:
+    def prepare(self, owner: Owner, viewer: Viewer) -> None:
         """Takes in what a worker has learned, if the user's index is at hand, so that the next request need not."""
         if self.engine.indexes.holds(owner):
-            prepare(self.engine, owner, agent_id)
+            prepare(self.engine, owner, viewer)
 
     def unstored(self, owner: Owner, observation_ids: Collection[str]) -> set[str]:
         with self.engine.store.reading(owner) as ledger:

@@ -29,6 +29,7 @@ _NAME = TypeAdapter[str](Name)
 class _MemoryHeaders(Strict):
     mode: Literal["on", "read", "write", "off"] = Field(default="on", alias="X-Memory")
     agent_id: Name | None = Field(default=None, alias="X-Agent-Id")
+    project_id: Name | None = Field(default=None, alias="X-Project-Id")
     conversation_id: Name | None = Field(default=None, alias="X-Conversation-Id")
     timezone: Timezone | None = Field(default=None, alias="X-Timezone")
     budget: Budget | None = Field(default=None, alias="X-Memory-Budget")

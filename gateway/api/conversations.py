@@ -136,9 +136,9 @@ async def erase_user(request: Request, dry_run: DryRun, services: ServicesOf, me
 async def _refuse_narrowing(request: Request, services: Services) -> None:
     """Whatever seems meant to limit an erasure, and would not, must not let it reach further than was meant."""
     blank = (name for name in services.settings.apps.rules.user_headers if request.headers.get(name) == "")
-    agent = ["X-Agent-Id"] if request.headers.get("x-agent-id") else []
+    narrowing = [name for name in ("X-Agent-Id", "X-Project-Id") if request.headers.get(name)]
     query = (name for name in request.query_params if name != "dry_run")
-    if unread := next(iter([*query, *await request.json(), *blank, *agent]), None):
+    if unread := next(iter([*query, *await request.json(), *blank, *narrowing]), None):
         message = f"{unread[:100]}: this call erases a whole user, and cannot be limited so; {HOW_TO_NAME_A_USER}"
         raise ApiError(400, message, "invalid_value")
 

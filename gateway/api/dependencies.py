@@ -56,6 +56,7 @@ async def _visit(
     # Declared for the OpenAPI page; `identify` reads these, and every other way to name a user.
     x_user_id: Annotated[str | None, Header(description="The user, unless the path or the key names one.")] = None,
     x_agent_id: Annotated[str | None, Header(description="The agent that is calling, if any.")] = None,
+    x_project_id: Annotated[str | None, Header(description="The project that the call is about, if any.")] = None,
 ) -> Visit:
     return identify(request, request.scope["named_in_body"], services_of(request).settings)
 
@@ -81,7 +82,7 @@ async def _memory(request: Request, services: ServicesOf, caller: CallerOf, visi
     await services.warm.wait()
     if (action := request.scope["route"].name) in ALWAYS_AUDITED or (caller.is_admin and caller.key_label):
         await audit(request, f"{action} (dry run)" if request.scope.get("dry_run") else action, visit.owner)
-    return services.memory_of(visit.owner, visit.occasion.agent_id)
+    return services.memory_of(visit.owner, *visit.occasion.viewer)
 
 
 MemoryOf = Annotated[Memory, Depends(_memory)]

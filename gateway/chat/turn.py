@@ -251,7 +251,7 @@ class RememberedTurn(ReplayingTurn):
                 if not await self._services.inbox.put_or_hold(await made):
                     self._degrade("not durable")
             if self.headers["x-memory-status"] == "ok":  # or else there is no time to spare for it
-                self._services.prepare_later(self._owner, self._visit.occasion.agent_id)
+                self._services.prepare_later(self._owner, self._visit.occasion.viewer)
         except Exception as error:  # noqa: BLE001 - as above
             if self._visit.writes:
                 _count_as_lost("queue", cause_of(error))

@@ -24,6 +24,7 @@ from gateway.queue.worker import Worker
 from gateway.runtime.logs import cause_of
 from gateway.settings import Settings
 from memory_core import Engine, Memory, Owner, StoreError
+from memory_core.model import Viewer
 from memory_core.service import Service
 from memory_core.storage import Reserve
 
@@ -93,8 +94,8 @@ class Services:
     def is_ready(self) -> bool:
         return self.warm.is_set() and self.worker_faults is not None
 
-    def memory_of(self, owner: Owner, agent_id: str | None = None) -> Memory:
-        return Memory.of(self.memory.engine, owner, agent_id)
+    def memory_of(self, owner: Owner, agent_id: str | None = None, project_id: str | None = None) -> Memory:
+        return Memory.of(self.memory.engine, owner, agent_id, project_id)
 
     async def with_index(self, owner: Owner, work: Callable[[], T]) -> T:
         """Runs something that may have to load a user's index. It goes on past a deadline, so the next is in time.
@@ -126,14 +127,14 @@ class Services:
             log.debug("a request could not catch up with its user's turns: %s", cause_of(error))
         return False
 
-    def prepare_later(self, owner: Owner, agent_id: str | None) -> None:
+    def prepare_later(self, owner: Owner, viewer: Viewer) -> None:
         """Readies a user's next request while they read the last reply, unless another turn comes first."""
 
         async def prepare() -> None:
             await asyncio.sleep(PREPARE_SECONDS)
             del self._preparing[owner]
             with suppress(Exception):  # the next request meets the same fault, and reports it
-                await self.with_index(owner, lambda: self.memory.prepare(owner, agent_id))
+                await self.with_index(owner, lambda: self.memory.prepare(owner, viewer))
 
         if earlier := self._preparing.get(owner):
             earlier.cancel()

@@ -60,6 +60,7 @@ class ImportedMemory(Item):
     speaker: Label | None = None
     conversation_id: Name | None = None
     agent_id: Name | None = None
+    project_id: Name | None = None
     visibility: Visibility = "local"
     source: Label = "import"
     provenance: Remark | None = None
@@ -166,6 +167,7 @@ class ExportedRecall(Item):
     id: Id
     at: Moment
     agent_id: Name | None = None
+    project_id: Name | None = None
     conversation_id: Name | None = None
     request: Id | None = None
     shown: tuple[ExportedLine, ...] = Field(default=(), max_length=10 * MAX_HITS)

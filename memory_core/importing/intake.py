@@ -69,7 +69,7 @@ def _within(memory: Memory, user: str) -> Memory:
     outer = memory.owner
     if outer.within is not None or user == outer.user:
         raise InvalidInputError("the user's own memories are in, but those of the users within need another outer user")
-    return Memory.of(memory.engine, Owner(user, outer.namespace, outer.user), memory.agent_id)
+    return Memory.of(memory.engine, Owner(user, outer.namespace, outer.user), *memory.viewer)
 
 
 def _forget_opening_replies(memory: Memory, added: Sequence[MemoryRecord]) -> None:
@@ -86,7 +86,7 @@ def _forget_opening_replies(memory: Memory, added: Sequence[MemoryRecord]) -> No
 
 def _as_own(memory: Memory, entry: ImportedMemory) -> ImportedMemory:
     """An agent writes only as itself. And an id made from a message's words must not show that others have it too."""
-    changes: dict[str, object] = {"agent_id": memory.agent_id} if memory.agent_id else {}
+    changes: dict[str, object] = {name: own for name, own in memory.viewer._asdict().items() if own}
     if not entry.restored:
         given = {"id": entry.id, "follows": entry.follows}
         changes |= {name: key and digest(memory.owner.key, memory.agent_id, key) for name, key in given.items()}

@@ -29,7 +29,19 @@ from memory_core.language.encoder import unpack_vector
 from memory_core.language.relations import table
 from memory_core.language.words import name_key, terms
 from memory_core.memory import Memory
-from memory_core.model import Briefing, Firing, Owner, Recall, Reference, Report, Shown, Switch, digest, firing_id
+from memory_core.model import (
+    Briefing,
+    Firing,
+    Owner,
+    Recall,
+    Reference,
+    Report,
+    Shown,
+    Switch,
+    Viewer,
+    digest,
+    firing_id,
+)
 from memory_core.reading.record import VERSION, Reading
 from memory_core.signals.suppression import claim_id, claims_like, rule_id, wish_like
 from memory_core.store import Ledger
@@ -212,7 +224,7 @@ class _Restorer:
 
     def _anchors(self, anchors: Iterable[tuple[str, str]], agent_id: str | None) -> tuple[tuple[str, str], ...]:
         """A mark is a hash of a turn's id and a name, so under a new id it is found by trying the turn's names."""
-        graph, found = self._memory.engine.knowledge(self._index, agent_id).graph, []
+        graph, found = self._memory.engine.knowledge(self._index, Viewer(agent_id)).graph, []
         for old, mark in anchors:
             if self._held(old):
                 turn = self._placed[old]

@@ -1,4 +1,4 @@
-"""Each turn's reading, and each agent's `Knowledge`, which is folded from those when it is asked for."""
+"""Each turn's reading, and each viewer's `Knowledge`, which is folded from those when it is asked for."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import date
@@ -12,13 +12,13 @@ from memory_core.index.rows import code_of
 from memory_core.intent import Correction, Intent
 from memory_core.language.embedding import Embedder, Vectors
 from memory_core.language.encoder import pack_vector, unpack_vector
-from memory_core.model import MemoryRecord, Switch
+from memory_core.model import MemoryRecord, Switch, Viewer
 from memory_core.reading.record import UNREAD, Reading
 from memory_core.signals.knowledge import Knowledge, tells_anything
 from memory_core.store.changes import Changes
 from memory_core.store.pipeline import Verdict
 
-MAX_AGENTS = 8  # whose knowledge is kept folded at once
+MAX_VIEWERS = 8  # whose knowledge is kept folded at once
 RECENT_TURNS = 200
 BYTES_PER_READING, BYTES_PER_CLAIM = 1250, 900
 BYTES_PER_WISH_VECTOR = 900
@@ -159,23 +159,23 @@ class KnowledgeCache:
         self.verdicts: dict[str, Verdict] = {}
         self.wish_vectors = WishVectors()
         self._activations: dict[str | None, dict[str, float]] = {}
-        self._folds: dict[str | None, tuple[Knowledge, list[Step]]] = {}  # each with the steps that it still lacks
+        self._folds: dict[Viewer, tuple[Knowledge, list[Step]]] = {}  # each with the steps that it still lacks
 
     @property
     def size(self) -> int:
         folded = sum(knowledge.size for knowledge, _ in self._folds.values())
         return folded + BYTES_PER_WISH_VECTOR * len(self.wish_vectors.known)
 
-    def of(self, agent_id: str | None, embedder: Embedder | None, today: date) -> Knowledge:
-        """From the agent's own memories and the shared ones, so a fact is no more visible than its sources."""
-        knowledge, steps = self._folds.pop(agent_id, (None, []))
+    def of(self, viewer: Viewer, embedder: Embedder | None, today: date) -> Knowledge:
+        """From the memories that the viewer may recall, so a fact is no more visible than its sources."""
+        knowledge, steps = self._folds.pop(viewer, (None, []))
         if knowledge is None or knowledge.holds_until < today or not self.fold(knowledge, steps):
             knowledge = self.blank(self._memories, self._readings, embedder, today)
-            self.fold(knowledge, self.steps(agent_id))
-        self._folds[agent_id] = knowledge, []
-        if len(self._folds) > MAX_AGENTS:
+            self.fold(knowledge, self.steps(viewer))
+        self._folds[viewer] = knowledge, []
+        if len(self._folds) > MAX_VIEWERS:
             del self._folds[next(iter(self._folds))]
-        knowledge.activations = self._activations.get(agent_id, {})
+        knowledge.activations = self._activations.get(viewer.agent_id, {})
         return knowledge
 
     def blank(
@@ -190,14 +190,14 @@ class KnowledgeCache:
         wishes, is_refused = embedder and self.wish_vectors, self._readings.is_refused
         return Knowledge(memories, readings, self.switches, wishes, is_refused, self._memories.excerpts, today)
 
-    def steps(self, agent_id: str | None) -> list[Step]:
+    def steps(self, viewer: Viewer) -> list[Step]:
         """The turns that have been read, as they were said, and the verdicts among them. Of one moment, turns first."""
         entries = self._memories.entries
-        is_own = entries.table["is_read"] & entries.recallable_by(agent_id)
+        is_own = entries.table["is_read"] & entries.recallable_by(viewer)
         steps: list[Step] = [*entries.as_said(entries.ids_where(is_own))]
         times = np.sort(entries.table["said_at"][is_own])
         for verdict in reversed(sorted(self.verdicts.values(), key=lambda verdict: verdict.holds_from)):  # noqa: C413 - of one moment, they must stay in order
-            if verdict.is_recallable_by(agent_id):
+            if verdict.is_recallable_by(viewer):
                 steps.insert(times.searchsorted(verdict.holds_from.timestamp(), "right"), verdict)
         return steps
 
@@ -255,6 +255,6 @@ class KnowledgeCache:
                 self._queue(key)
 
     def _queue(self, step: Step) -> None:
-        for agent_id, (_, steps) in self._folds.items():
-            if (self._memories[step] if isinstance(step, str) else step).is_recallable_by(agent_id):
+        for viewer, (_, steps) in self._folds.items():
+            if (self._memories[step] if isinstance(step, str) else step).is_recallable_by(viewer):
                 steps.append(step)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memory_core.index.rows import code_of
-from memory_core.model import MemoryRecord, Role, State, moment_at
+from memory_core.model import MemoryRecord, Role, State, Viewer, moment_at
 from memory_core.signals.suppression import is_hidden
 
 T = TypeVar("T")
@@ -32,6 +32,7 @@ ENTRY = np.dtype(
         ("is_hidden", "?"),
         ("is_shared", "?"),
         ("agent", "<i8"),
+        ("project", "<i8"),
         ("speaker", "<i8"),
         ("conversation", "<i8"),
         ("standing", "<i8"),  # a hash of all that a fold goes by
@@ -158,10 +159,14 @@ class Catalog(Mapping[str, range]):
         numbers = np.array([self.numbers[key] for key in keys], np.intp)
         return [self.ids[number] for number in numbers[np.lexsort([numbers, self.table["said_at"][numbers]])].tolist()]
 
-    def recallable_by(self, agent_id: str | None) -> NDArray[np.bool_]:
+    def of_agent(self, agent_id: str | None) -> NDArray[np.bool_]:
+        """Its own and the shared ones."""
         mask: NDArray[np.bool_] = (self.table["agent"] == code_of(agent_id)) | self.table["is_shared"]
         mask &= self.table["is_stored"]
         return mask
+
+    def recallable_by(self, viewer: Viewer) -> NDArray[np.bool_]:
+        return self.of_agent(viewer.agent_id) & np.isin(self.table["project"], [0, code_of(viewer.project_id)])
 
 
 class Records(LazyMapping[MemoryRecord]):
@@ -185,19 +190,21 @@ class Records(LazyMapping[MemoryRecord]):
         roles: Iterable[Role] = (),
         states: Iterable[State] = (),
         conversation_id: str | None = None,
-        open_to: str | None = None,
+        agent_id: str | None = None,
+        project_id: str | None = None,
         since: datetime | None = None,
     ) -> list[str]:
-        """Of those that meet all that is given. `open_to` is an agent, and `since` goes by when they were said."""
+        """Of those that meet all that is given. An agent has the shared ones too, and `since` is of when said."""
         table = self.entries.table
         mask = table["is_stored"].copy()
         for field, names, wanted in (("role", ROLES, roles), ("state", STATES, states)):
             if codes := [names.index(name) for name in wanted]:
                 mask &= np.isin(table[field], codes)
-        if conversation_id is not None:
-            mask &= table["conversation"] == code_of(conversation_id)
-        if open_to is not None:
-            mask &= self.entries.recallable_by(open_to)
+        for field, name in (("conversation", conversation_id), ("project", project_id)):
+            if name is not None:
+                mask &= table[field] == code_of(name)
+        if agent_id is not None:
+            mask &= self.entries.of_agent(agent_id)
         if since is not None:
             mask &= table["said_at"] >= since.timestamp()
         return list(self.entries.ids_where(mask))
@@ -226,6 +233,7 @@ class Records(LazyMapping[MemoryRecord]):
         entry["role"], entry["state"] = ROLES.index(record.role), STATES.index(record.state)
         entry["is_hidden"], entry["is_shared"] = is_hidden(record), record.visibility == "shared"
         entry["agent"], entry["speaker"] = code_of(record.agent_id), code_of(record.speaker)
+        entry["project"] = code_of(record.project_id)
         entry["said_at"], entry["conversation"] = record.created_at.timestamp(), code_of(record.conversation_id)
         self._hold(key, record)
         self._unlink(key)

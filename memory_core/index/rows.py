@@ -45,6 +45,7 @@ class Columns:
         self.faded = np.zeros(capacity, np.bool_)
         self.shared = np.zeros(capacity, np.bool_)
         self.agent = np.zeros(capacity, np.int64)
+        self.project = np.zeros(capacity, np.int64)
         self.speaker = np.zeros(capacity, np.int64)
         self.conversation = np.zeros(capacity, np.int32)  # numbered from 1 up
         self.by_assistant = np.zeros(capacity, np.bool_)
@@ -144,6 +145,7 @@ def describe(index: "UserIndex", record: MemoryRecord) -> None:
     columns.faded[rows] = record.state == "faded"
     columns.shared[rows] = record.visibility == "shared"
     columns.agent[rows] = code_of(record.agent_id)
+    columns.project[rows] = code_of(record.project_id)
     columns.speaker[rows] = code_of(record.speaker)
     columns.conversation[rows] = index.conversations.setdefault(
         code_of(record.conversation_id), len(index.conversations)

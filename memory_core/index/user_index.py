@@ -24,7 +24,7 @@ from memory_core.index.vectors import VectorIndex
 from memory_core.language.baseline import Baselines
 from memory_core.language.embedding import Vectors
 from memory_core.language.encoder import Speakers
-from memory_core.model import MemoryRecord, Passage, Scope, digest
+from memory_core.model import MemoryRecord, Passage, Scope, Viewer, digest
 from memory_core.reading.record import Reading
 from memory_core.store import Ledger
 from memory_core.store.changes import Changes, changes_since
@@ -151,12 +151,13 @@ class UserIndex:
         """The question to which this row is a bare answer, while that question may still be shown."""
         return per_row.question_before(self, row)
 
-    def visible(self, agent_id: str | None, scope: Scope) -> NDArray[np.bool_]:
-        """For each row, whether this agent may recall it."""
+    def visible(self, viewer: Viewer, scope: Scope) -> NDArray[np.bool_]:
+        """For each row, whether this viewer may recall it."""
         columns, count = self.columns, self.row_count
-        own, shared = columns.agent[:count] == code_of(agent_id), columns.shared[:count]
+        own, shared = columns.agent[:count] == code_of(viewer.agent_id), columns.shared[:count]
         in_scope = own if scope == "local" else shared if scope == "shared" else own | shared
-        allowed: NDArray[np.bool_] = in_scope & columns.recallable[:count]
+        in_project = (columns.project[:count] == 0) | (columns.project[:count] == code_of(viewer.project_id))
+        allowed: NDArray[np.bool_] = in_scope & in_project & columns.recallable[:count]
         return allowed
 
     def likeness(self, row: int, others: NDArray[np.intp], baselines: Baselines) -> Vectors:
@@ -168,7 +169,7 @@ class UserIndex:
 
     def nearest(self, memory: MemoryRecord, least: float, count: int, baselines: Baselines) -> list[tuple[float, int]]:
         """The likest rows that are the same agent's and not the assistant's, with their likeness; closest first."""
-        own = self.visible(memory.agent_id, "local") & ~self.columns.by_assistant[: self.row_count]
+        own = self.visible(memory.viewer, "local") & ~self.columns.by_assistant[: self.row_count]
         rows = self.vectors.shortlist(self.vectors.vector(row := self.rows_of[memory.id][0]), own)
         close = (likeness := self.likeness(row, rows, baselines)) >= max(least, 1e-6)
         return nlargest(count, zip(likeness[close].tolist(), rows[close].tolist(), strict=True))

@@ -99,7 +99,7 @@ class _Setting:
     def may_know(self, source: _Source) -> bool:
         """An app may have told the model what is personal to the user, even if no block did."""
         original, reply = source.memory, self.reply
-        is_earlier = original.created_at <= reply.created_at and original.is_recallable_by(reply.agent_id)
+        is_earlier = original.created_at <= reply.created_at and original.is_recallable_by(reply.viewer)
         return original.id in self.in_view or (source.is_personal and is_earlier)
 
 
@@ -286,8 +286,8 @@ def repeats_of(index: UserIndex, memory: MemoryRecord) -> list[MemoryRecord]:
     same = {
         other.id
         for other in index.memories.get_many(index.holding_all([rarest]))
-        if (other.content, other.role, other.speaker, other.agent_id)
-        == (memory.content, memory.role, memory.speaker, memory.agent_id)
+        if (other.content, other.role, other.speaker, other.viewer)
+        == (memory.content, memory.role, memory.speaker, memory.viewer)
     }
     merged = {key for twin in {memory.id, *same} for key in index.memories.merged_into.get(twin, ())}
     return [index.memories[key] for key in (same | merged) - {memory.id}]

@@ -78,7 +78,7 @@ def correct(
     note = Note(content=content, kind=kind, importance=importance, visibility=old.visibility, source="correction")
     require_room_to_change(engine, owner, 1, len(note.content))
     new = replace(
-        as_records(engine, old.agent_id, [note])[0], metadata=old.metadata, speaker=old.speaker, pinned=old.pinned
+        as_records(engine, old.viewer, [note])[0], metadata=old.metadata, speaker=old.speaker, pinned=old.pinned
     )
     passages = engine.encoder.passages([new], speakers)[new.id]
     search = partial(_hidden_with, memory_id, agent_id, new.content)

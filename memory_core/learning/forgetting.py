@@ -18,7 +18,7 @@ from memory_core.language.words import terms
 from memory_core.learning.echoes import echoes_of, excerpts_of, repeats_of
 from memory_core.learning.hiding import asks_for_more, hide, rests_of, spared_words
 from memory_core.learning.substance import sentences_of, without
-from memory_core.model import Firing, MemoryRecord, Owner
+from memory_core.model import Firing, MemoryRecord, Owner, Viewer
 from memory_core.reading.labels import FACTS, KINDS
 from memory_core.reading.record import Reading, Target
 from memory_core.signals.knowledge import Knowledge
@@ -133,7 +133,7 @@ def matter_of(
     for target in targets:
         turns = _turns_within(index, request, target.reach)
         if target.phrase:
-            now = engine.knowledge(index, request.agent_id).graph if target.is_standing else None
+            now = engine.knowledge(index, request.viewer).graph if target.is_standing else None
             graph = now or graph_before(engine, index, request, among)
             facts += (named := _facts_named(graph, target))
             turns += (index.memories[source] for fact in named for source in fact.sources)
@@ -147,7 +147,7 @@ def matter_of(
         concerned |= {
             turn.id: turn
             for turn in turns
-            if turn.is_recallable_by(request.agent_id) and turn.role != "summary"
+            if turn.is_recallable_by(request.viewer) and turn.role != "summary"
             if target.is_standing or turn.created_at <= request.created_at
         }
     phrases = [target.phrase for target in targets] if all(target.phrase for target in targets) else []
@@ -249,14 +249,14 @@ def graph_before(
     """The graph just before a request to forget, with all that it and later requests have hidden in view again."""
     readings, since = index.readings, {turn.id for turn in read_since(index, request)}
     if not since and request.id not in readings:
-        return engine.knowledge(index, request.agent_id).graph
+        return engine.knowledge(index, request.viewer).graph
     hiders = {key for key in readings.notable.keys() & {request.id, *since} if readings[key].forgets}
     hidden = index.memories.where(states=["suppressed"])
     in_view = {memory.id: replace(memory, state="active") for memory in hidden if memory.replaced_by in hiders}
     end, readable = index.order_of(request.id), set(readings.notable if among is None else among)
     steps = [
         step
-        for step in index.folds.steps(request.agent_id)
+        for step in index.folds.steps(request.viewer)
         if (step in readable and index.order_of(step) < end if isinstance(step, str) else step.holds_from < end[0])
     ]
     knowledge = Knowledge(overlaid(index.memories, in_view), readings, index.folds.switches, None)
@@ -264,8 +264,8 @@ def graph_before(
     return knowledge.graph
 
 
-def graph_as_read(index: UserIndex, agent_id: str | None) -> KnowledgeGraph:
+def graph_as_read(index: UserIndex, viewer: Viewer) -> KnowledgeGraph:
     """The graph as it would be if nothing had been switched by hand."""
     knowledge = Knowledge(index.memories, index.readings, {}, None)
-    index.folds.fold(knowledge, index.folds.steps(agent_id), recent=0)
+    index.folds.fold(knowledge, index.folds.steps(viewer), recent=0)
     return knowledge.graph

@@ -11,16 +11,16 @@ from memory_core.language.redaction import redact, redact_values
 from memory_core.learning.admission import note_growth, require_room
 from memory_core.learning.labels import labelled
 from memory_core.learning.understanding import understand
-from memory_core.model import MemoryRecord, Owner
+from memory_core.model import MemoryRecord, Owner, Viewer
 from memory_core.recall.process import prepare
 from memory_core.store.table import in_chunks
 
 RATED_AT_ONCE = 20
 
 
-def remember(engine: Engine, owner: Owner, agent_id: str | None, notes: Sequence[Note]) -> list[MemoryRecord]:
+def remember(engine: Engine, owner: Owner, viewer: Viewer, notes: Sequence[Note]) -> list[MemoryRecord]:
     require_room(engine, owner, [note.content for note in notes])
-    records = [record for chunk in in_chunks(notes, RATED_AT_ONCE) for record in as_records(engine, agent_id, chunk)]
+    records = [record for chunk in in_chunks(notes, RATED_AT_ONCE) for record in as_records(engine, viewer, chunk)]
     if records:
         passages = engine.encoder.passages(records, engine.speakers(owner))
         with engine.store.writing(owner, create=True) as ledger:
@@ -28,11 +28,11 @@ def remember(engine: Engine, owner: Owner, agent_id: str | None, notes: Sequence
             ledger.passages.add(passage for own in passages.values() for passage in own)
             note_growth(engine, ledger)
         understand(engine, owner)
-        prepare(engine, owner, agent_id)
+        prepare(engine, owner, viewer)
     return records
 
 
-def as_records(engine: Engine, agent_id: str | None, notes: Sequence[Note]) -> list[MemoryRecord]:
+def as_records(engine: Engine, viewer: Viewer, notes: Sequence[Note]) -> list[MemoryRecord]:
     now, records = engine.clock(), []
     contexts = [_context_text(note) for note in notes]
     for note, context in zip(notes, contexts, strict=True):
@@ -45,7 +45,7 @@ def as_records(engine: Engine, agent_id: str | None, notes: Sequence[Note]) -> l
             stored_at=now,
             timezone=note.timezone,
             conversation_id=note.conversation_id,
-            agent_id=agent_id,
+            **viewer._asdict(),
         )
         records.append(replace(labelled(draft, context), **given_labels(note)))
     unrated = [record for record in records if record.rated_by == "rule"]

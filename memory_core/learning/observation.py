@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from memory_core.arguments import Occasion
 from memory_core.dialogue import Dialogue
 from memory_core.language.redaction import REDACTION_VERSION, redact
-from memory_core.model import Message, Owner, Recall, digest, new_id
+from memory_core.model import Message, Owner, Recall, Viewer, digest, new_id
 from memory_core.store.table import in_chunks
 
 TRANSCRIPT_CHUNK = 100  # messages in one observation, so that a long import leaves room for other users
@@ -37,6 +37,7 @@ class Observation(BaseModel):
     at: datetime  # when the request arrived; an erasure after this moment turns it away
     source: Literal["chat", "transcript"] = "chat"
     agent_id: str | None = None
+    project_id: str | None = None
     conversation_id: str | None = None  # None: find it by the anchors
     timezone: str | None = None
     anchors: tuple[str, ...] = ()  # fingerprints of the messages before these, newest first
@@ -51,6 +52,10 @@ class Observation(BaseModel):
     @classmethod
     def of(cls, owner: Owner, occasion: Occasion, at: datetime, **fields: object) -> Self:
         return cls.model_validate({"owner": owner, "at": at} | occasion.model_dump(exclude={"budget"}) | fields)
+
+    @property
+    def viewer(self) -> Viewer:
+        return Viewer(self.agent_id, self.project_id)
 
     def erasure_keys(self, owner: Owner) -> list[str]:
         """Under which the erasure of its conversation would be marked: by the user, or by its agent."""

@@ -26,7 +26,7 @@ def learn(engine: Engine, owner: Owner, observations: Sequence[Observation]) -> 
         understand(engine, owner)
         hide_late_echoes(engine, owner, stored)
         if observations[-1].utterances and observations[-1].source == "chat":
-            prepare(engine, owner, observations[-1].agent_id)
+            prepare(engine, owner, observations[-1].viewer)
     return stored
 
 
@@ -88,6 +88,7 @@ def _draft(engine: Engine, observation: Observation, said: Utterance, now: datet
         timezone=observation.timezone,
         speaker=said.speaker,
         agent_id=observation.agent_id,
+        project_id=observation.project_id,
         source=observation.source,
         metadata={ROLE_PLAY: True} if engine.interpreter.sets_a_scene(observation.set_up) else {},
         sources=tuple(dict.fromkeys(in_view)),

@@ -54,6 +54,7 @@ def add_excerpts(engine: Engine, owner: Owner, ledger: Ledger, rests: Iterable[t
                 timezone=whole.timezone,
                 speaker=whole.speaker,
                 agent_id=whole.agent_id,
+                project_id=whole.project_id,
                 visibility=whole.visibility,
                 sources=(whole.id,),
             )

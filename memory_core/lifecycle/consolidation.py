@@ -33,7 +33,7 @@ def likes_of(engine: Engine, index: UserIndex, memory: MemoryRecord, least: floa
         (likeness, other)
         for likeness, other in ((likeness, index.memory_at(row)) for likeness, row in nearest)
         if other.id != memory.id
-        and (other.speaker, other.visibility) == (memory.speaker, memory.visibility)
+        and (other.speaker, other.visibility, other.viewer) == (memory.speaker, memory.visibility, memory.viewer)
         and is_statement(index, other)
     ]
 
@@ -108,6 +108,7 @@ def write_summary(engine: Engine, owner: Owner, sources: Sequence[MemoryRecord],
         stored_at=engine.clock(),
         speaker=first.speaker,
         agent_id=first.agent_id,
+        project_id=first.project_id,
         visibility=first.visibility,
         sources=tuple(memory.id for memory in sources),
     )

@@ -67,11 +67,11 @@ def maintain(
             report.suggested += run.changes.get("suggested", 0)
         _finish(engine, owner)
     with engine.store.reading(owner) as ledger:
-        agents = set(ledger.briefings.agents())
+        viewers = set(ledger.briefings.viewers())
     with engine.indexes.open(owner) as index:
-        agents.update(memory.agent_id for memory in islice(index.memories.latest_first(), 1))
-    for agent_id in agents:
-        prepare(engine, owner, agent_id)
+        viewers.update(memory.viewer for memory in islice(index.memories.latest_first(), 1))
+    for viewer in viewers:
+        prepare(engine, owner, viewer)
     engine.indexes.refresh(owner, AFTER_MAINTENANCE)
     return report
 

@@ -12,7 +12,7 @@ from memory_core.errors import NotFoundError
 from memory_core.graph.fold import Survey
 from memory_core.graph.records import stable_id
 from memory_core.language.models import ExportedModel
-from memory_core.model import Owner
+from memory_core.model import Owner, Viewer
 from memory_core.pipeline import activation
 from memory_core.pipeline.links import Proposal, Suggester
 from memory_core.pipeline.matcher import Duplicate, EntityMatcher, plain_duplicates
@@ -79,7 +79,7 @@ def _named_in(survey: Survey, fresh: Fresh) -> list[str] | None:
 def _suggest(bench: Workbench, run: Run, proposals: Iterable[Proposal]) -> int:
     """Takes the place of the last run's open suggestions. One that is made again keeps its id."""
     with bench.looking() as (knowledge, index):
-        keyed = ((stable_id("s", bench.agent_id, *edge), edge, confidence) for edge, confidence in proposals)
+        keyed = ((stable_id("s", bench.viewer.agent_id, *edge), edge, confidence) for edge, confidence in proposals)
         new = (
             replace(
                 bench.verdict(knowledge, "suggested", edge.subject, edge.object, confidence, run_id=run.id),
@@ -90,7 +90,7 @@ def _suggest(bench: Workbench, run: Run, proposals: Iterable[Proposal]) -> int:
             if key not in index.folds.verdicts and knowledge.graph.edits.is_open(*edge)
         )
         chosen = list(islice(new, MAX_SUGGESTIONS))
-        bench.store(chosen, instead_of={"agent_id": bench.agent_id})
+        bench.store(chosen, instead_of={"agent_id": bench.viewer.agent_id})
     return len(chosen)
 
 
@@ -106,7 +106,7 @@ def run_due(engine: Engine, owner: Owner, should_stop: Callable[[], bool], *, th
     with engine.indexes.open(owner) as index:
         agents = index.memories.agents()
     done: list[Run] = []
-    for bench in (Workbench(engine, owner, agent_id) for agent_id in agents):
+    for bench in (Workbench(engine, owner, Viewer(agent_id)) for agent_id in agents):
         latest = {run.phase: run for run in reversed(runs_of(bench))}
         for phase in (phase for phase in BACKGROUND if getattr(engine.config.pipeline, phase)):
             if should_stop():
@@ -129,7 +129,7 @@ def run_phase(bench: Workbench, phase: Phase, fresh: set[str] | None = None) -> 
 
 def logged(bench: Workbench, phase: Phase, work: Callable[[Run], Changes]) -> Run:
     """The run is logged first, so that one cut short can be undone too."""
-    engine, run = bench.engine, Run(phase=phase, agent_id=bench.agent_id, at=bench.engine.clock())
+    engine, run = bench.engine, Run(phase=phase, agent_id=bench.viewer.agent_id, at=bench.engine.clock())
     with engine.store.writing(bench.owner) as ledger:
         if ledger.user_id != NOBODY:
             ledger.runs.add(run)
@@ -142,7 +142,7 @@ def logged(bench: Workbench, phase: Phase, work: Callable[[Run], Changes]) -> Ru
 
 def runs_of(bench: Workbench) -> list[Run]:
     with bench.engine.store.reading(bench.owner) as ledger:
-        return ledger.runs.newest_first(bench.agent_id)
+        return ledger.runs.newest_first(bench.viewer.agent_id)
 
 
 def undo(bench: Workbench, run_id: str) -> Run:
@@ -176,7 +176,7 @@ def ranked(bench: Workbench, question: str) -> list[Ranked]:
     query = read_query(engine, question, speakers, timezone).as_a_search()
     without = config.model_copy(update={"weights": config.weights.model_copy(update=dict.fromkeys(TERMS[1:], 0.0))})
     with bench.looking() as (knowledge, index):
-        allowed = index.visible(bench.agent_id, "merged")
+        allowed = index.visible(bench.viewer, "merged")
         ranking, plain = (Ranking(engine, index, knowledge, query, allowed, each) for each in (config, without))
         before = {row: place for place, row in enumerate(plain.rows.tolist())}
         found = []

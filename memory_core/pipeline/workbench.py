@@ -10,7 +10,7 @@ from memory_core.engine import Engine
 from memory_core.graph.fold import Survey
 from memory_core.graph.records import USER_ID
 from memory_core.index import UserIndex
-from memory_core.model import MemoryRecord, Owner, new_id
+from memory_core.model import MemoryRecord, Owner, Viewer, new_id
 from memory_core.pipeline.activation import Trace, Web, weave
 from memory_core.pipeline.matcher import Duplicate, Pair
 from memory_core.signals.knowledge import Knowledge
@@ -27,12 +27,12 @@ AT_ONCE = 200
 class Workbench:
     engine: Engine
     owner: Owner
-    agent_id: str | None
+    viewer: Viewer
 
     @contextmanager
     def looking(self) -> Iterator[tuple[Knowledge, UserIndex]]:
         with self.engine.indexes.open(self.owner) as index:
-            yield self.engine.knowledge(index, self.agent_id), index
+            yield self.engine.knowledge(index, self.viewer), index
 
     def survey(self) -> Survey:
         with self.looking() as (knowledge, _):
@@ -45,7 +45,7 @@ class Workbench:
             for memory in islice(index.memories.latest_first(), MAX_SCANNED):
                 if memory.stored_at < moment:
                     break
-                if memory.is_first_hand and memory.is_recallable_by(self.agent_id):
+                if memory.is_first_hand and memory.is_recallable_by(self.viewer):
                     found.add(memory.id)
             return found, len(index.memories)
 
@@ -68,7 +68,7 @@ class Workbench:
                     if edits.may_be_one(kept, other)
                 ]
                 self.store(new)
-                joined = self.engine.knowledge(index, self.agent_id).graph.edits.joined
+                joined = self.engine.knowledge(index, self.viewer).graph.edits.joined
                 merged += sum(verdict.id in joined for verdict in new)
         return merged
 
@@ -88,7 +88,7 @@ class Workbench:
             first=knowledge.graph.edits.anchors(first),
             second=knowledge.graph.edits.anchors(second),
             confidence=confidence,
-            agent_id=self.agent_id,
+            agent_id=self.viewer.agent_id,
             run_id=run_id,
             holds_from=knowledge.latest or self.engine.clock(),
         )
@@ -142,7 +142,7 @@ class Workbench:
         return traces
 
     def _counts(self, memory: MemoryRecord) -> bool:
-        return memory.is_first_hand and memory.is_in_force and memory.is_recallable_by(self.agent_id)
+        return memory.is_first_hand and memory.is_in_force and memory.is_recallable_by(self.viewer)
 
 
 def _trace(

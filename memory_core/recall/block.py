@@ -23,6 +23,7 @@ from memory_core.model import (
     Reference,
     ReferenceKind,
     Shown,
+    Viewer,
     digest,
 )
 from memory_core.recall import answers
@@ -76,10 +77,10 @@ def today(now: datetime, timezone: str) -> Line:
 
 
 class BlockWriter:
-    def __init__(self, index: UserIndex, knowledge: Knowledge, agent_id: str | None, timezone: str) -> None:
+    def __init__(self, index: UserIndex, knowledge: Knowledge, viewer: Viewer, timezone: str) -> None:
         self.index = index
         self.knowledge = knowledge
-        self.agent_id = agent_id
+        self.viewer = viewer
         self.timezone = timezone
         self._turn_lines: dict[tuple[object, ...], str] = {}
         self._items: dict[Reference, tuple[str, tuple[str, ...]]] = {}
@@ -284,7 +285,7 @@ class BlockWriter:
 
     def _may_show(self, memory_id: str) -> bool:
         memory = self.index.memories.get(memory_id)
-        return memory is not None and memory.state != "suppressed" and memory.is_recallable_by(self.agent_id)
+        return memory is not None and memory.state != "suppressed" and memory.is_recallable_by(self.viewer)
 
 
 def _cost_of(lines: Iterable[Line]) -> int:

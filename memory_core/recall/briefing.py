@@ -108,7 +108,7 @@ def _profile(writer: BlockWriter, room: int, config: RecallConfig) -> tuple[str,
     in_force = (
         memory.id
         for memory in islice(kept, CONSIDERED)
-        if memory and memory.is_recallable_by(writer.agent_id) and not is_hidden(memory)
+        if memory and memory.is_recallable_by(writer.viewer) and not is_hidden(memory)
         if not knowledge.outdated(memory, memory.content)
     )
     # Health comes before anything that the user has merely asked for; a cousin's name comes after.

@@ -12,7 +12,7 @@ from memory_core.engine import Engine
 from memory_core.language.segments import sentences
 from memory_core.language.text import CHARS_PER_TOKEN
 from memory_core.language.words import terms
-from memory_core.model import Briefing, Context, MemoryRecord, Owner, Recall
+from memory_core.model import Briefing, Context, MemoryRecord, Owner, Recall, Viewer
 from memory_core.recall.block import FRAME_COST, MAX_KEPT, TODAY_COST, TURNS_HEADING, BlockWriter, line_cost
 from memory_core.recall.briefing import fitted, stable_briefing, trimmed, wanted_briefing
 from memory_core.recall.growth import Growth
@@ -45,15 +45,15 @@ def draft_for(
     engine: Engine, owner: Owner, dialogue: Dialogue, occasion: Occasion, prompt: Prompt | None = None
 ) -> Draft:
     """Given the conversation's `prompt` so far, it adds to that what the block has and the prompt lacks."""
-    agent_id, timezone = occasion.agent_id, occasion.timezone or engine.config.timezone
+    viewer, timezone = occasion.viewer, occasion.timezone or engine.config.timezone
     room = (engine.config.budget if occasion.budget is None else occasion.budget) * CHARS_PER_TOKEN - FRAME_COST
     room -= TODAY_COST
     if prompt is None and dialogue.in_tool_loop and (request := _request_of(dialogue)):
         with engine.store.reading(owner) as ledger:
-            logged = ledger.recalls.latest_for(request, agent_id, occasion.conversation_id)
+            logged = ledger.recalls.latest_for(request, viewer, occasion.conversation_id)
         if logged:
             with engine.indexes.open(owner) as index:
-                writer = BlockWriter(index, engine.knowledge(index, agent_id), agent_id, timezone)
+                writer = BlockWriter(index, engine.knowledge(index, viewer), viewer, timezone)
                 return Draft(writer.context_again(logged, room), lambda: logged)
 
     with engine.indexes.open(owner) as index:
@@ -65,9 +65,9 @@ def draft_for(
         config = widened(config, room / USUAL_ROOM)
 
     with engine.indexes.open(owner) as index:
-        writer = BlockWriter(index, engine.knowledge(index, agent_id), agent_id, timezone)
+        writer = BlockWriter(index, engine.knowledge(index, viewer), viewer, timezone)
         wanted = wanted_briefing(writer, dialogue, query, room, config, engine.reasoner)
-        allowed = index.visible(agent_id, "merged")
+        allowed = index.visible(viewer, "merged")
         ranking = Ranking(engine, index, writer.knowledge, query, allowed, config, occasion.conversation_id)
         briefing = fitted(writer, wanted, alert, ranking, room, config)
         left = room - writer.briefing_cost(briefing)
@@ -88,14 +88,14 @@ def draft_for(
     return Draft(context, whole_entry, prompt)
 
 
-def prepare(engine: Engine, owner: Owner, agent_id: str | None) -> None:
+def prepare(engine: Engine, owner: Owner, viewer: Viewer) -> None:
     """Words the rules and the profile, and stores them for any request whose recall comes too late."""
     with engine.indexes.open(owner) as index:
-        writer = BlockWriter(index, engine.knowledge(index, agent_id), agent_id, engine.config.timezone)
+        writer = BlockWriter(index, engine.knowledge(index, viewer), viewer, engine.config.timezone)
         room = engine.config.budget * CHARS_PER_TOKEN - FRAME_COST - TODAY_COST
         lines = tuple(writer.stable(stable_briefing(writer, room, engine.config.recall)).lines)
         stamp, last_day = (index.user_id, index.version), writer.knowledge.holds_until
-    engine.store.keep_briefing(owner, agent_id, lines, last_day, stamp)
+    engine.store.keep_briefing(owner, viewer, lines, last_day, stamp)
 
 
 def _grown(

@@ -123,7 +123,7 @@ class Prompt:
 
     def recall_again(self) -> Recall | None:
         """For a later step of a turn, whose recall is in the log already. Its reply may draw on all that is in view."""
-        occasion = self.occasion.model_dump(include={"agent_id", "conversation_id"})
+        occasion = self.occasion.model_dump(include={"agent_id", "project_id", "conversation_id"})
         briefing = Briefing(sources=self.sources)
         return Recall(id=self.recall_id, at=self.at, briefing=briefing, **occasion) if self.recall_id else None
 
@@ -156,14 +156,14 @@ class Prompt:
         return digest(self.occasion.conversation_id)
 
     def _replayed(self, ledger: Ledger) -> Self:
-        dialogue, layout, agent_id = self.dialogue, self.layout, self.occasion.agent_id
-        if layout.continues and (sent := ledger.prompts.continued_by(digest(layout.continues), agent_id)):
+        dialogue, layout, viewer = self.dialogue, self.layout, self.occasion.viewer
+        if layout.continues and (sent := ledger.prompts.continued_by(digest(layout.continues), viewer.agent_id)):
             return self._going_on_from(sent, ledger, is_sequel=dialogue.in_tool_loop)
         retried, calls = None, [_hint(call) for call in layout.calls]
         for later, position in [] if layout.is_held else self._questions():
             history, reply = self._history(position), self._reply_to(position)
             alike = {"conversation": self._conversation, "history": history}
-            sent = ledger.prompts.best_for(dialogue.fingerprint(position), agent_id, [*calls, reply], **alike)
+            sent = ledger.prompts.best_for(dialogue.fingerprint(position), viewer, [*calls, reply], **alike)
             # Some apps rename tool calls, and others make one up to pass documents along with a new question.
             is_in_loop = (
                 sent and dialogue.in_tool_loop and (sent.reply in calls or self.at - sent.used_at < LONGEST_LOOP)
@@ -201,7 +201,7 @@ class Prompt:
                 yield block._replace(place=place)
 
     def _as_sent(self, reply: Reply) -> SentPrompt:
-        dialogue, agent_id = self.dialogue, self.occasion.agent_id
+        dialogue, viewer = self.dialogue, self.occasion.viewer
         request, history, answer = None, "", ""
         if self.is_sequel and self.earlier:
             request, history, answer = self.earlier.request, self.earlier.history, self.earlier.reply
@@ -210,10 +210,10 @@ class Prompt:
             answered = dialogue.answered(reply.text)
             answer = _hint(reply.call or answered.fingerprint(len(answered.messages) - 1))
         return SentPrompt(
-            id=digest(request, agent_id, self._conversation, history, answer, reply.handle),
+            id=digest(request, *viewer, self._conversation, history, answer, reply.handle),
             version=self.version,
             used_at=self.at,
-            agent_id=agent_id,
+            **viewer._asdict(),
             request=request,
             conversation=self._conversation,
             history=history,

@@ -25,8 +25,8 @@ def hits_for(engine: Engine, owner: Owner, search: Search, occasion: Occasion) -
     config = engine.config.recall
     config = config.model_copy(update={"candidates": max(config.candidates, 2 * search.limit)})
     with engine.indexes.open(owner) as index:
-        allowed = _filtered(index, index.visible(occasion.agent_id, search.scope), search)
-        knowledge = engine.knowledge(index, occasion.agent_id)
+        allowed = _filtered(index, index.visible(occasion.viewer, search.scope), search)
+        knowledge = engine.knowledge(index, occasion.viewer)
         ranking = Ranking(engine, index, knowledge, query.as_a_search(), allowed, config, occasion.conversation_id)
         repeats, shown = Repeats(ranking), dict[str, tuple[int, Shown]]()
         least = ranking.least_chance * LENIENCE
@@ -67,6 +67,7 @@ def log_entry(
     return Recall(
         at=query.now,
         agent_id=occasion.agent_id,
+        project_id=occasion.project_id,
         conversation_id=occasion.conversation_id,
         shown=shown,
         briefing=briefing,

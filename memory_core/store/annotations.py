@@ -9,7 +9,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from memory_core.model import Briefing, Firing, Link, Recall, Reference, Report, Shown, Switch
+from memory_core.model import Briefing, Firing, Link, Recall, Reference, Report, Shown, Switch, Viewer
 from memory_core.store.schema import (
     HELPED,
     feedback,
@@ -139,9 +139,9 @@ class Recalls(UserTable):
     def get(self, recall_id: str) -> Recall | None:
         return next(self._newest_first(recalls.c.id == recall_id, limit=1), None)
 
-    def latest_for(self, request: str, agent_id: str | None, conversation_id: str | None) -> Recall | None:
-        same = (recalls.c.request == request, recalls.c.agent_id == agent_id)
-        return next(self._newest_first(*same, recalls.c.conversation_id == conversation_id, limit=1), None)
+    def latest_for(self, request: str, viewer: Viewer, conversation_id: str | None) -> Recall | None:
+        same = {"request": request, "conversation_id": conversation_id, **viewer._asdict()}
+        return next(self._newest_first(*(recalls.c[name] == value for name, value in same.items()), limit=1), None)
 
     def newest(self, limit: int | None = None) -> Iterator[Recall]:
         return self._newest_first(limit=limit)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from memory_core.errors import DiskFullError, InvalidInputError
-from memory_core.model import Owner, digest
+from memory_core.model import Owner, Viewer, digest
 from memory_core.store.accounts import Accounts, Allowance, AuditLog, Tallies, hand_over, pause_of
 from memory_core.store.annotations import Firings, Links, Recalls, Receipts, Reports, StoredReadings, StoredSwitches
 from memory_core.store.database import Database, Location
@@ -158,22 +158,22 @@ class Store:
         [(user_id, version, pause, *held)] = self.database.glance(_STAMP, owner=owner.key)
         return user_id, version, Allowance(pause, *held)
 
-    def briefing(self, owner: Owner, agent_id: str | None, today: date) -> list[Line]:
+    def briefing(self, owner: Owner, viewer: Viewer, today: date) -> list[Line]:
         """The rules and the profile as they were last worded, for a request that cannot wait for the index."""
         with self.reading(owner) as ledger:
-            lines, last_day = ledger.briefings.get(agent_id)
+            lines, last_day = ledger.briefings.get(viewer)
         return list(lines) if today <= last_day else []
 
     def keep_briefing(
-        self, owner: Owner, agent_id: str | None, lines: tuple[Line, ...], last_day: date, stamp: tuple[int | None, int]
+        self, owner: Owner, viewer: Viewer, lines: tuple[Line, ...], last_day: date, stamp: tuple[int | None, int]
     ) -> None:
         """Unless the user's id or version is no longer `stamp`: a later write may have deleted what they say."""
         with self.reading(owner) as ledger:
-            if ledger.briefings.get(agent_id) == (lines, last_day):
+            if ledger.briefings.get(viewer) == (lines, last_day):
                 return
         with suppress(DiskFullError), self.deriving(owner) as ledger:
             if (ledger.user_id, ledger.committed) == stamp:
-                ledger.briefings.put(agent_id, lines, last_day)
+                ledger.briefings.put(viewer, lines, last_day)
 
     def has_prompt(self, owner: Owner, request: str) -> bool:
         return bool(self.database.glance(_ANY_PROMPT, owner=owner.key, request=request))

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import sqlalchemy as sa
 
-from memory_core.model import MemoryRecord, Passage
+from memory_core.model import MemoryRecord, Passage, Viewer
 from memory_core.store.schema import memories, passages, removals, users
 from memory_core.store.table import IDS, SINCE, USER, UserTable, in_chunks, newer
 
@@ -87,13 +87,16 @@ class Memories(UserTable):
     def changed_since(self, version: int) -> list[MemoryRecord]:
         return list(map(_record, self._run(_NEW_RECORDS, since=version).all()))
 
-    def groups(self, open_to: str | None) -> Sequence[sa.Row[*tuple[Any, ...]]]:
+    def groups(self, viewer: Viewer) -> Sequence[sa.Row[*tuple[Any, ...]]]:
         """Counts, importances and times for each mix of labels, in the order first stored. No text is read."""
-        labels, said = memories.c["role", "state", "kind", "category", "conversation_id"], memories.c.created_at
+        labels = memories.c["role", "state", "kind", "category", "conversation_id", "project_id"]
+        said = memories.c.created_at
         sums = sa.func.count().label("size"), sa.func.sum(memories.c.importance).label("importance")
         query = sa.select(*labels, *sums, sa.func.min(said).label("first"), sa.func.max(said).label("last"))
-        if open_to is not None:
-            query = query.where((memories.c.agent_id == open_to) | (memories.c.visibility == "shared"))
+        if viewer.agent_id is not None:
+            query = query.where((memories.c.agent_id == viewer.agent_id) | (memories.c.visibility == "shared"))
+        if viewer.project_id is not None:
+            query = query.where(memories.c.project_id == viewer.project_id)
         return self._run(query.where(self.mine).group_by(*labels).order_by(sa.func.min(memories.c.seq))).all()
 
     def in_conversation(self, conversation_id: str) -> list[MemoryRecord]:

@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeAlias
 
 import sqlalchemy as sa
 
-from memory_core.model import new_id
+from memory_core.model import Viewer, new_id
 from memory_core.store.schema import activations, pipeline_runs, verdicts
 from memory_core.store.table import UserTable, newer
 
@@ -49,9 +49,9 @@ class Verdict:
     run_id: str | None
     holds_from: datetime
 
-    def is_recallable_by(self, agent_id: str | None) -> bool:
+    def is_recallable_by(self, viewer: Viewer) -> bool:
         """It may rest on anything that its agent knows. A split reveals nothing, and binds all."""
-        return self.agent_id == agent_id or self.ruling == "split"
+        return self.agent_id == viewer.agent_id or self.ruling == "split"
 
 
 _PLAIN = [each.name for each in fields(Verdict) if each.name not in ("first", "second")]

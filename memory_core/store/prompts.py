@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 import sqlalchemy as sa
 
-from memory_core.model import Reference
+from memory_core.model import Reference, Viewer
 from memory_core.store.schema import blocks, memories, prompts, switches
 from memory_core.store.table import IDS, USER, UserTable, newer
 
@@ -63,6 +63,7 @@ class SentPrompt:
     version: int  # of the user's memory, as of which its blocks held
     used_at: datetime
     agent_id: str | None
+    project_id: str | None
     request: str | None
     conversation: str
     history: str
@@ -80,6 +81,7 @@ _PROMPTS = sa.select(*prompts.c[*(field.name for field in fields(SentPrompt))]).
 )
 _BEST_FOR_REQUEST = (
     _PROMPTS.where(prompts.c.request == sa.bindparam("request"))
+    .where(prompts.c.project_id.is_not_distinct_from(sa.bindparam("project", type_=sa.Text)))
     .order_by(
         (prompts.c.conversation == sa.bindparam("conversation")).desc(),
         (prompts.c.history == sa.bindparam("history")).desc(),
@@ -107,9 +109,10 @@ _HIDDEN = sa.union_all(
 class Prompts(UserTable):
     table = prompts
 
-    def best_for(self, request: str, agent_id: str | None, replies: Sequence[str], **alike: str) -> SentPrompt | None:
+    def best_for(self, request: str, viewer: Viewer, replies: Sequence[str], **alike: str) -> SentPrompt | None:
         """Of those with this question, the latest of the most alike in `conversation`, `history` and reply."""
-        return _sent(self._run(_BEST_FOR_REQUEST, request=request, agent=agent_id, ids=replies, **alike).first())
+        place = {"agent": viewer.agent_id, "project": viewer.project_id}
+        return _sent(self._run(_BEST_FOR_REQUEST, request=request, ids=replies, **place, **alike).first())
 
     def continued_by(self, handle: str, agent_id: str | None) -> SentPrompt | None:
         return _sent(self._run(_LATEST_FOR_HANDLE.limit(1), handle=handle, agent=agent_id).first())

@@ -102,6 +102,7 @@ memories = _versioned(
     sa.Column("follows", sa.Text),
     sa.Column("sources", sa.JSON, nullable=False),
     sa.Column("content", sa.Text, nullable=False),
+    sa.Column("project_id", sa.Text),
     sa.Index("memories_in_order", "user_id", "seq"),
     sa.Index("memories_by_review", "user_id", "review_at"),
     sa.Index("memories_by_fingerprint", "user_id", "fingerprint"),
@@ -181,6 +182,7 @@ recalls = _keyed_by_user(
     sa.Column("briefing", sa.JSON, nullable=False, server_default="{}"),
     sa.Column("model", sa.Text),
     sa.Column("vector", sa.LargeBinary),
+    sa.Column("project_id", sa.Text),
     sa.Index("recalls_by_request", "user_id", "request", "at"),
     sa.Index("recalls_by_time", "user_id", "at"),
 )
@@ -202,6 +204,7 @@ prompts = _keyed_by_user(
     sa.Column("messages", sa.Integer, nullable=False),
     sa.Column("places", sa.JSON, nullable=False),
     sa.Column("thinking", sa.JSON, nullable=False),
+    sa.Column("project_id", sa.Text),
     sa.Index("prompts_by_request", "user_id", "request"),
     sa.Index("prompts_by_handle", "user_id", "handle"),
 )
@@ -226,8 +229,14 @@ snapshots = _keyed_by_user(
 briefings = _keyed_by_user(
     "briefings",
     sa.Column("agent", sa.Text, primary_key=True),
+    sa.Column("project", sa.Text, primary_key=True),
     sa.Column("last_day", sa.Integer, nullable=False),
     sa.Column("lines", sa.JSON, nullable=False),
+)
+
+# Digests of what requests have shown of each project, such as its folders and its remote.
+project_signs = _keyed_by_user(
+    "project_signs", sa.Column("sign", sa.Text, primary_key=True), sa.Column("project_id", sa.Text, primary_key=True)
 )
 
 # `vector` is the question's, so that a report counts for like questions only.

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
+from memory_core.model import Viewer
 from memory_core.store.prompts import ERASED, Line, as_lines, without
 from memory_core.store.schema import briefings, snapshots
 from memory_core.store.table import USER, UserTable
@@ -25,8 +26,8 @@ class Header(NamedTuple):
 
 
 _HEADER = sa.select(*snapshots.c[*Header._fields]).where(snapshots.c.user_id == USER, snapshots.c.piece == 0)
-_BRIEFINGS = sa.select(*briefings.c["agent", "last_day", "lines"]).where(briefings.c.user_id == USER)
-_BRIEFING = _BRIEFINGS.where(briefings.c.agent == sa.bindparam("agent"))
+_BRIEFINGS = sa.select(*briefings.c["agent", "project", "last_day", "lines"]).where(briefings.c.user_id == USER)
+_BRIEFING = _BRIEFINGS.where(briefings.c.agent == sa.bindparam("agent"), briefings.c.project == sa.bindparam("project"))
 
 
 class Snapshots(UserTable):
@@ -51,21 +52,25 @@ class Snapshots(UserTable):
 
 
 class Briefings(UserTable):
-    """For each agent that chats, the lines that every block has, and the last day on which they all hold."""
+    """For each viewer that chats, the lines that every block has, and the last day on which they all hold."""
 
     table = briefings
 
-    def agents(self) -> list[str | None]:
-        return [row.agent or None for row in self._run(_BRIEFINGS)]
+    def viewers(self) -> list[Viewer]:
+        return [Viewer(row.agent or None, row.project or None) for row in self._run(_BRIEFINGS)]
 
-    def get(self, agent_id: str | None) -> tuple[tuple[Line, ...], date]:
-        row = self._run(_BRIEFING, agent=agent_id or "").first()
+    def get(self, viewer: Viewer) -> tuple[tuple[Line, ...], date]:
+        row = self._run(_BRIEFING, **_key_of(viewer)).first()
         return (as_lines(row.lines), date.fromordinal(row.last_day)) if row else ((), date.max)
 
-    def put(self, agent_id: str | None, lines: Sequence[Line], last_day: date) -> None:
-        self._upsert([{"agent": agent_id or "", "last_day": last_day.toordinal(), "lines": lines}])
+    def put(self, viewer: Viewer, lines: Sequence[Line], last_day: date) -> None:
+        self._upsert([{**_key_of(viewer), "last_day": last_day.toordinal(), "lines": lines}])
 
     def drop_lines_of(self, memory_ids: set[str]) -> None:
         for row in self._run(_BRIEFINGS).all() if memory_ids else ():
             if ERASED in (lines := without(as_lines(row.lines), memory_ids)):
-                self.put(row.agent, [line for line in lines if line != ERASED], date.fromordinal(row.last_day))
+                self._upsert([row._asdict() | {"lines": [line for line in lines if line != ERASED]}])
+
+
+def _key_of(viewer: Viewer) -> dict[str, str]:
+    return {"agent": viewer.agent_id or "", "project": viewer.project_id or ""}

@@ -8,31 +8,35 @@ from typing import Any
 from memory_core.engine import Engine
 from memory_core.index import UserIndex
 from memory_core.learning.editing import find
-from memory_core.model import MemoryRecord, Owner, Switch
+from memory_core.model import MemoryRecord, Owner, Switch, Viewer
 from memory_core.signals.knowledge import Knowledge
 
 
 @dataclass(frozen=True)
 class View:
-    """One user's memory, as far as one agent may see it."""
+    """One user's memory, as far as one agent may see it. In a project, lists have only that project's memories."""
 
     engine: Engine
     owner: Owner
-    agent_id: str | None
+    viewer: Viewer
+
+    @property
+    def agent_id(self) -> str | None:
+        return self.viewer.agent_id
 
     def _visible(self, **conditions: Any) -> list[MemoryRecord]:
         """Takes those of `Records.ids_where`."""
         with self.engine.indexes.open(self.owner) as index:
-            return index.memories.where(open_to=self.agent_id, **conditions)
+            return index.memories.where(**self.viewer._asdict(), **conditions)
 
     def _visible_ids(self) -> set[str]:
         with self.engine.indexes.open(self.owner) as index:
-            return set(index.memories.ids_where(open_to=self.agent_id))
+            return set(index.memories.ids_where(**self.viewer._asdict()))
 
     @contextmanager
     def _knowledge(self) -> Iterator[tuple[Knowledge, UserIndex]]:
         with self.engine.indexes.open(self.owner) as index:
-            yield self.engine.knowledge(index, self.agent_id), index
+            yield self.engine.knowledge(index, self.viewer), index
 
     def _switch(self, on: bool, targets: dict[str, str | None]) -> None:
         """`targets` gives for each the memory that it derives from, which must be the agent's own to change."""

@@ -43,6 +43,7 @@ class ChatRequest:
     id: str
     at: datetime
     agent_id: str | None
+    project_id: str | None
     conversation_id: str | None
     question: MemoryRecord | None
     lines: int
@@ -58,7 +59,7 @@ class BrowsingView(View):
                 roles=filter(None, [selection.role]),
                 states=filter(None, [selection.state]),
                 conversation_id=selection.conversation_id,
-                open_to=self.agent_id,
+                **self.viewer._asdict(),
             )
             if selection.ids is not None:
                 ids = [key for key in ids if key in selection.ids]
@@ -91,7 +92,7 @@ def _as_request(recall: Recall, question: MemoryRecord | None) -> ChatRequest:
     briefing = recall.briefing
     lines = sum(map(len, (briefing.rules, briefing.profile, briefing.facts, recall.shown)))
     conversation_id = question.conversation_id if question else recall.conversation_id
-    return ChatRequest(recall.id, recall.at, recall.agent_id, conversation_id, question, lines, briefing.alert)
+    return ChatRequest(recall.id, recall.at, *recall.viewer, conversation_id, question, lines, briefing.alert)
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,7 +116,8 @@ class RecallsView(View):
     def all(self, limit: int | None = None) -> list[Recall]:
         """The recall log, newest first."""
         with self.engine.store.reading(self.owner) as ledger:
-            return [recall for recall in ledger.recalls.newest(limit) if self.agent_id in (None, recall.agent_id)]
+            own = (recall for recall in ledger.recalls.newest(limit) if self.agent_id in (None, recall.agent_id))
+            return [recall for recall in own if self.viewer.project_id in (None, recall.project_id)]
 
     def get(self, recall_id: str) -> Recall:
         require(isinstance(recall_id, str), "recall_id", "a string")
@@ -156,5 +158,5 @@ class RecallsView(View):
     def _writer(self, index: UserIndex, recall: Recall) -> BlockWriter:
         require(isinstance(recall, Recall), "recall", "an entry of the log, as `recalls.get` returns it")
         return BlockWriter(
-            index, self.engine.knowledge(index, recall.agent_id), recall.agent_id, self.engine.config.timezone
+            index, self.engine.knowledge(index, recall.viewer), recall.viewer, self.engine.config.timezone
         )

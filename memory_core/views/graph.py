@@ -81,7 +81,7 @@ class GraphView(View):
                 raise NotFoundError(f"no stated fact {fact_id[:64]!r}; an inferred one falls with its premises")
             targets = _switches_of(index, fact.claims)
         if fact.confirmed:
-            PipelineView(self.engine, self.owner, self.agent_id).reject(fact.confirmed)
+            PipelineView(self.engine, self.owner, self.viewer).reject(fact.confirmed)
         self._switch(False, targets)
 
     def restore(self, fact_id: str) -> None:
@@ -91,7 +91,7 @@ class GraphView(View):
             named = next((key for key, fact in suppressed.items() if fact.id == fact_id), None)
             if named is None:
                 raise NotFoundError(f"no suppressed fact {fact_id[:64]!r}")
-            stated = graph_as_read(index, self.agent_id).facts_of(named[0])
+            stated = graph_as_read(index, self.viewer).facts_of(named[0])
             same = {named}.union(*(fact.claims for fact in stated if named in fact.claims))
             targets = _switches_of(index, same & suppressed.keys())
         self._switch(True, targets)
@@ -108,7 +108,7 @@ class GraphView(View):
                 claimed_fact_id(turn, claim), claim.predicate, claim.wording, turn, claim.subject.label
             )
             for turn in turns
-            if turn in readings and index.memories[turn].is_recallable_by(self.agent_id)
+            if turn in readings and index.memories[turn].is_recallable_by(self.viewer)
             for position, claim in enumerate(readings[turn].claims)
             if is_misread(switches, turn, claim)
         }

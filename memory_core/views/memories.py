@@ -125,7 +125,7 @@ class MemoriesView(View):
 
 def statistics(memories: MemoriesView, evidence: EvidenceView) -> Stats:
     with memories.engine.store.reading(memories.owner) as ledger:
-        groups = ledger.memories.groups(memories.agent_id)
+        groups = ledger.memories.groups(memories.viewer)
     stored = [group for group in groups if group.role != "summary"]
     total = sum(group.size for group in stored)
 
@@ -160,7 +160,7 @@ class ConversationsView(View):
     def add(self, messages: Messages, conversation_id: str | None = None, timezone: str | None = None) -> str:
         """Learns a transcript, and returns its conversation's id. Adding it again adds only what is new."""
         with checked():
-            occasion = Occasion(agent_id=self.agent_id, conversation_id=conversation_id or new_id(), timezone=timezone)
+            occasion = Occasion(**self.viewer._asdict(), conversation_id=conversation_id or new_id(), timezone=timezone)
         blank = Observation.of(self.owner, occasion, self.engine.clock())
         said = as_messages(messages)
         require_room(self.engine, self.owner, [each.content for each in said if each.role in SPEAKING_ROLES])
@@ -171,7 +171,7 @@ class ConversationsView(View):
     def all(self) -> list[Conversation]:
         found = defaultdict(list)
         with self.engine.store.reading(self.owner) as ledger:
-            for group in ledger.memories.groups(self.agent_id):
+            for group in ledger.memories.groups(self.viewer):
                 found[group.conversation_id].append(group)
         return [
             Conversation(key, sum(g.size for g in own), min(g.first for g in own), max(g.last for g in own))

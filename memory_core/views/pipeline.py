@@ -121,7 +121,7 @@ class PipelineView(View):
             if reason := knowledge.graph.edits.conflict(first, second):
                 raise InvalidInputError(f"these cannot be merged: {reason}")
             self._bench.store([verdict := self._bench.verdict(knowledge, "merged", first, second, 1.0)])
-            knowledge = self.engine.knowledge(index, self.agent_id)
+            knowledge = self.engine.knowledge(index, self.viewer)
             if verdict.id not in knowledge.graph.edits.joined:
                 raise InvalidInputError("these cannot be merged: no turn tells one of them from a namesake")
             return _merge(knowledge, verdict)
@@ -150,7 +150,7 @@ class PipelineView(View):
                 raise InvalidInputError("this suggestion has been rejected")
             if verdict.ruling == "suggested" and _suggestion(knowledge, verdict):
                 self._decide(knowledge, replace(verdict, ruling="confirmed"))
-            if fact := self.engine.knowledge(index, self.agent_id).graph.stated(stated_fact_id(verdict.id)):
+            if fact := self.engine.knowledge(index, self.viewer).graph.stated(stated_fact_id(verdict.id)):
                 return fact
         raise InvalidInputError("this suggestion no longer fits the facts")
 
@@ -166,7 +166,7 @@ class PipelineView(View):
 
     @property
     def _bench(self) -> Workbench:
-        return Workbench(self.engine, self.owner, self.agent_id)
+        return Workbench(self.engine, self.owner, self.viewer)
 
     def _on_link(self, suggestion_id: str) -> Verdict:
         with self.engine.store.reading(self.owner) as ledger:

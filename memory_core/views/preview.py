@@ -70,7 +70,7 @@ class PreviewView(View):
         if not dialogue.question:
             raise InvalidInputError("messages: there must be a user message that says something")
         context = context_for(self.engine, self.owner, dialogue, occasion)
-        lines = RecallsView(self.engine, self.owner, self.agent_id).explain(context.recall)
+        lines = RecallsView(self.engine, self.owner, self.viewer).explain(context.recall)
         turn, reading = self._read(dialogue, occasion.timezone or self.engine.config.timezone)
         knowledge = self._knowledge_with(turn, reading)
         signals = (as_logged(firing, undone=False) for firing in knowledge.firings)
@@ -79,10 +79,10 @@ class PreviewView(View):
         return Preview(context.block, lines, context.recall.briefing.alert, turn.content, lesson, hides)
 
     def lesson_of(self, memory_id: str) -> Lesson:
-        signals = SignalsView(self.engine, self.owner, self.agent_id).log()
+        signals = SignalsView(self.engine, self.owner, self.viewer).log()
         with self.engine.indexes.open(self.owner) as index:
             turn = editing.find(index, memory_id, self.agent_id)
-            knowledge = self.engine.knowledge(index, self.agent_id or turn.agent_id)
+            knowledge = self.engine.knowledge(index, turn.viewer._replace(agent_id=self.agent_id or turn.agent_id))
             return _lesson(turn.id, index.readings.get(turn.id, Reading()), knowledge, signals)
 
     def _hidden_by(
@@ -111,7 +111,7 @@ class PreviewView(View):
             created_at=now,
             stored_at=now,
             speaker=asked.name,
-            agent_id=self.agent_id,
+            **self.viewer._asdict(),
         )
         if (reader := self.engine.interpreter.reader) is None:
             return turn, Reading()
@@ -140,7 +140,7 @@ class PreviewView(View):
             today = local_day(turn.created_at, self.engine.config.timezone)
             knowledge = index.folds.blank(memories, readings, self.engine.interpreter.minilm, today)
             if reading.order_matters:  # only a fact or a wish has anything to do with earlier ones
-                index.folds.fold(knowledge, index.folds.steps(self.agent_id), recent=0)
+                index.folds.fold(knowledge, index.folds.steps(self.viewer), recent=0)
             knowledge.take(turn, is_recent=False)
         return knowledge
 

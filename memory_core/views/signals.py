@@ -97,7 +97,7 @@ class SignalsView(View):
             alerts = [
                 Firing(recall.id, "norepinephrine", recall.briefing.alert, recall.at, None, (recall.id,))
                 for recall in recalls
-                if recall.briefing.alert and recall.agent_id == self.agent_id
+                if recall.briefing.alert and recall.viewer == self.viewer
             ]
             firings = [
                 firing for firing in (*knowledge.all_firings(), *stored, *alerts) if signal in (None, firing.signal)
@@ -133,7 +133,7 @@ class SignalsView(View):
             return facts + [
                 Priority(memory.id, knowledge.priorities.kept.get(memory.id) or memory.content, (memory.id,))
                 for memory in kept
-                if memory and memory.is_recallable_by(self.agent_id) and not is_hidden(memory)
+                if memory and memory.is_recallable_by(self.viewer) and not is_hidden(memory)
             ]
 
     def suppressed(self) -> list[MemoryRecord]:
@@ -175,7 +175,7 @@ class SignalsView(View):
 
     def sentinels(self) -> list[SentinelStatus]:
         with self._knowledge() as (knowledge, index):
-            found, recallable = [], set(index.rows_of.ids_where(index.rows_of.recallable_by(self.agent_id)))
+            found, recallable = [], set(index.rows_of.ids_where(index.rows_of.recallable_by(self.viewer)))
             for sentinel in knowledge.sentinels.corrections():
                 since = index.order_of(str(sentinel.wrong.retired_by))
                 later = {key for key in index.holding_all(terms(sentinel.wrong.object)) if index.order_of(key) > since}

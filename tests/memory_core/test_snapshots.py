@@ -15,7 +15,7 @@ from memory_core import Memory
 from memory_core.index import folds, records, rows, user_index
 from memory_core.index.keywords import KeywordIndex
 from memory_core.learning.admission import merge_guest
-from memory_core.model import Owner
+from memory_core.model import Owner, Viewer
 from memory_core.store import Store, schema
 from memory_core.store.accounts import copy_store
 
@@ -66,7 +66,7 @@ def snapshot_of(memory):
 
 
 def briefing_of(memory, clock):
-    return " ".join(line.text for line in memory.engine.store.briefing(memory.owner, None, clock().date()))
+    return " ".join(line.text for line in memory.engine.store.briefing(memory.owner, memory.viewer, clock().date()))
 
 
 def test_a_loaded_index_equals_the_one_that_was_built_and_only_later_rows_are_worked_out(warm, worked_out):
@@ -81,7 +81,7 @@ def test_old_turns_that_tell_nothing_are_not_fetched_for_a_recall(warm, monkeypa
     before = all_of(warm)[1]
     monkeypatch.setattr(folds.KnowledgeCache.fold, "__defaults__", (2,))
     with cold(warm).engine.indexes.open(warm.owner) as index:
-        warm.engine.knowledge(index, None)
+        warm.engine.knowledge(index, warm.viewer)
         assert index.readings.size < 10 * folds.BYTES_PER_READING + 5 * folds.BYTES_PER_CLAIM
     after = all_of(warm)[1]
     assert [after[part] == before[part] for part in ("facts", "rules", "clusters", "signals")] == [True] * 4
@@ -178,7 +178,7 @@ def test_rules_and_profile_are_ready_made_and_lose_what_is_taken_back(warm, cloc
     assert "Namur" not in briefing_of(warm, clock) and "kiwi" in briefing_of(warm, clock)
     warm.forget(next(turn.id for turn in warm.memories.all() if "kiwi" in turn.content))
     assert "kiwi" not in briefing_of(warm, clock)
-    assert not warm.engine.store.briefing(warm.owner, "another agent", clock().date())
+    assert not warm.engine.store.briefing(warm.owner, Viewer("another agent"), clock().date())
 
 
 def test_one_users_load_holds_up_no_other(warm, monkeypatch):

@@ -40,6 +40,8 @@ def litellm() -> Any:
     module.REPEATED_STREAMING_CHUNK_LIMIT = sys.maxsize
     for name in ("LiteLLM", "LiteLLM Proxy", "LiteLLM Router"):
         logging.getLogger(name).setLevel(logging.CRITICAL)  # its errors quote prompts
+    # Its finalizer only resets the ids in LiteLLM's log. Python 3.11 crashes if that happens amid a `ContextVar.set`.
+    module.CustomStreamWrapper.__del__ = lambda _: None
     _pass_every_beta_to_anthropic()
     return module
 

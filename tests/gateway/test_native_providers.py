@@ -1,5 +1,6 @@
 """Anthropic and Gemini through LiteLLM, answered in their own wire formats."""
 
+import contextvars
 import json
 
 import httpx
@@ -154,3 +155,11 @@ def test_a_missing_provider_key_is_named(gateway, wire, endpoint, user, monkeypa
     answer = gateway.chat(user, "hi", model=wire.model)
     assert 400 <= answer.status_code < 500 and "_API_KEY" in answer.json()["error"]["message"]
     assert not endpoint.called
+
+
+async def test_collecting_an_abandoned_stream_sets_no_context_variable():
+    """The collector can run inside `ContextVar.set`, and Python 3.11 does not survive a second one there."""
+    stream = await litellm().acompletion("openai/any", says("Hello"), stream=True, mock_response="Hi there")
+    before = dict(contextvars.copy_context())
+    stream.__del__()
+    assert dict(contextvars.copy_context()) == before

@@ -27,7 +27,7 @@ class SpillingQueue:
         self._fullness: str | None = None  # unlike a fault, it keeps no worker away
         # Nearly always the spill is empty, and a chat should not pay to hear so. The forwarder finds out.
         self._may_have_spilt = True
-        self._spills_ended = 0
+        self._spills_begun = self._spills_ended = 0
         self._forwarder = asyncio.create_task(self._forward_forever())
 
     @property
@@ -39,10 +39,12 @@ class SpillingQueue:
         if self._fault is None and not await self._has_spilt({job.lane for job in jobs}):
             with suppress(QueueError):
                 return await self._on_server(lambda: self._server.put(jobs))
-        await self._spill.put(jobs)
         self._may_have_spilt = True
-        self._spills_ended += 1
-        return None
+        self._spills_begun += 1
+        try:
+            return await self._spill.put(jobs)
+        finally:
+            self._spills_ended += 1
 
     async def waiting(self, lane: str, *, hurried: bool = False) -> dict[str, str]:
         # Jobs move from the spill to the server, so in this order none can be missed.
@@ -131,7 +133,7 @@ class SpillingQueue:
     async def _forward_all(self) -> None:
         spills_ended = self._spills_ended
         is_empty = not (await self._spill.backlog()).jobs
-        self._may_have_spilt = not is_empty or spills_ended != self._spills_ended
+        self._may_have_spilt = not is_empty or self._spills_begun > spills_ended
         if not self._may_have_spilt:
             self._fullness = None
         if not is_empty:

@@ -21,8 +21,8 @@ from rapidfuzz.fuzz import WRatio
 from memory_core import Engine, Memory, MemoryConfig, Owner
 from memory_core.graph.reasoner import Reasoner
 from memory_core.language.models import ExportedModel
-from memory_core.neural.synthetic.conversations import Habits, SimulatedHistory, SimulatedTurn, history
-from memory_core.neural.synthetic.graphs import CircleShape, Teller, Tongue, World
+from memory_core.neural.attention import Habits, SimulatedHistory, SimulatedTurn, history
+from memory_core.neural.completion import CircleGenerator, CircleShape, InventedGraph, Syllables
 from memory_core.pipeline.activation import Web, attend, is_quiet, propagate
 from memory_core.pipeline.links import Suggester, TransE
 from memory_core.pipeline.matcher import EntityMatcher
@@ -36,12 +36,14 @@ HABITS = (
     Habits(days=30, sessions=60, concerns=40, lasting=0.05, flare_days=4, skew=0.8, feedback=0, chatter=0.5),
     Habits(days=240, sessions=70, concerns=30, lasting=0.8, flare_days=10, skew=1.5, feedback=0.5, chatter=0.05),
 )
-TONGUE = Tongue((*"ghjpwz", "sh", "ch", "tr", "kl"), ("", "m", "k", "sh", "th"))
+SYLLABLES = Syllables((*"ghjpwz", "sh", "ch", "tr", "kl"), ("", "m", "k", "sh", "th"))
 SHAPES = (
-    CircleShape(200, roles=("colleague",), group_size=25, cohesion=0.9, tongue=TONGUE),
-    CircleShape(120, roles=("classmate", "client", "friend", "neighbour"), group_size=2, cohesion=0.5, tongue=TONGUE),
+    CircleShape(200, roles=("colleague",), group_size=25, cohesion=0.9, syllables=SYLLABLES),
     CircleShape(
-        90, roles=("cousin", "aunt", "nephew", "roommate", "friend"), group_size=15, cohesion=0.7, tongue=TONGUE
+        120, roles=("classmate", "client", "friend", "neighbour"), group_size=2, cohesion=0.5, syllables=SYLLABLES
+    ),
+    CircleShape(
+        90, roles=("cousin", "aunt", "nephew", "roommate", "friend"), group_size=15, cohesion=0.7, syllables=SYLLABLES
     ),
 )
 SUBJECTS = ("pottery", "sailing", "chess", "baking", "cycling", "opera", "gardening", "fencing")
@@ -51,8 +53,8 @@ def histories(each: int) -> list[SimulatedHistory]:
     return [history(habits, SEED + seed) for habits in HABITS for seed in range(each)]
 
 
-def worlds(each: int, **changes: Any) -> list[World]:
-    return [Teller(replace(shape, **changes), SEED + seed).world() for shape in SHAPES for seed in range(each)]
+def worlds(each: int, **changes: Any) -> list[InventedGraph]:
+    return [CircleGenerator(replace(shape, **changes), SEED + seed).world() for shape in SHAPES for seed in range(each)]
 
 
 def foresight(users: Sequence[SimulatedHistory], activate: Callable[[Web], Any]) -> float:
@@ -65,19 +67,21 @@ def foresight(users: Sequence[SimulatedHistory], activate: Callable[[Web], Any])
     return fmean(shares)
 
 
-def merges_by_model(world: World, model: ExportedModel = MATCHER) -> list[tuple[str, str]]:
+def merges_by_model(world: InventedGraph, model: ExportedModel = MATCHER) -> list[tuple[str, str]]:
     matches = EntityMatcher(world.graph.survey(), world.allowed).matches(model, DEFAULTS.merge_confidence)
     return [(match.kept, match.merged) for match in matches]
 
 
-def merge_quality(graphs: Sequence[World], merges: Sequence[Sequence[tuple[str, str]]]) -> tuple[float, float, int]:
+def merge_quality(
+    graphs: Sequence[InventedGraph], merges: Sequence[Sequence[tuple[str, str]]]
+) -> tuple[float, float, int]:
     """Precision, recall, and how many people had two entities."""
     verdicts = [world.is_one(*pair) for world, pairs in zip(graphs, merges, strict=True) for pair in pairs]
     doubles = sum(count == 2 for world in graphs for count in Counter(world.identity.values()).values())
     return fmean(verdicts or [0]), sum(verdicts) / doubles, doubles
 
 
-def link_guesses(world: World, model: ExportedModel = LINKER) -> Iterator[dict[str, float]]:
+def link_guesses(world: InventedGraph, model: ExportedModel = LINKER) -> Iterator[dict[str, float]]:
     """For each untold fact, which methods guess it, and the model's confidence."""
     survey = world.graph.survey()
     transe, people = TransE(survey.edges), list(dict.fromkeys(edge.subject for edge in world.untold))
@@ -162,7 +166,7 @@ def retrieval() -> Iterator[str]:
     default = engine.config
     for number, user in enumerate(histories(2)):
         memory, chance, stored = Memory.of(engine, Owner(str(number))), random.Random(number), {}
-        people = [TONGUE.word(chance, 2) for _ in range(max(turn.concern for turn in user.turns) + 1)]
+        people = [SYLLABLES.word(chance, 2) for _ in range(max(turn.concern for turn in user.turns) + 1)]
         for turn in user.turns:
             now[0] = start - timedelta(turn.trace.age_days)
             said = [{"role": "user", "content": _in_words(turn, people[turn.concern], chance)}]
@@ -196,7 +200,7 @@ def _alone(web: Web) -> Any:
     return np.where(np.arange(web.neighbours.shape[1]) == 0, web.neighbours, -1)
 
 
-def _string_scores(world: World) -> dict[tuple[str, str], float]:
+def _string_scores(world: InventedGraph) -> dict[tuple[str, str], float]:
     names = {key: member.name for key, member in world.graph.survey().members.items() if member.kind == "person"}
     scores = {pair: WRatio(names[pair[0]], names[pair[1]], score_cutoff=70) for pair in combinations(names, 2)}
     return {pair: score for pair, score in scores.items() if score and world.allowed([pair])[0]}
@@ -207,7 +211,7 @@ def _subject(turn: SimulatedTurn) -> str:
 
 
 def _in_words(turn: SimulatedTurn, person: str, chance: random.Random) -> str:
-    subject, place = _subject(turn), TONGUE.word(chance, 2)
+    subject, place = _subject(turn), SYLLABLES.word(chance, 2)
     return {
         "fact": f"My friend {person} teaches {subject} at the {place} club.",
         "preference": f"I really prefer {subject} with {person} at {place}.",

@@ -6,7 +6,7 @@ from statistics import mean
 
 from memory_core.intent.needs import KINDS, Needs, NeedsModel
 from memory_core.language.embedding import load_minilm
-from memory_core.neural.needs_model import FOLDER, requests_in, train
+from memory_core.neural.needs import FOLDER, requests_in, train
 
 HELD_OUT = 6
 

@@ -15,8 +15,6 @@ MAX_CHARACTERS = 600
 MAX_NAME_WORDS = 4
 MAX_HOLDERS = 25
 REACH = 4
-# No name of several words begins or ends with one of these, and they are half of any request.
-_BEGIN_NO_NAME = frozenset("what when where which how is are was did does has have of to and with for s".split())  # noqa: SIM905
 _SPELLINGS = {"favourite": "favorite", "fav": "favorite", "fave": "favorite", "colour": "color", "film": "movie"}
 
 
@@ -118,9 +116,9 @@ class RequestReader:
             return Referent(i, i + 1, (Holder(self._directory.user),))
         if not self._directory.may_begin_name(said[i]):
             return None
-        longest = 1 if said[i] in _BEGIN_NO_NAME else MAX_NAME_WORDS
+        longest = 1 if said[i] in word_list("begin_no_name") else MAX_NAME_WORDS
         for end in range(min(i + longest, len(said)), i, -1):
-            if end > i + 1 and said[end - 1] in _BEGIN_NO_NAME:
+            if end > i + 1 and said[end - 1] in word_list("begin_no_name"):
                 continue
             name = " ".join(said[i:end])
             if end == i + 1 and name in word_list("names_that_are_words") and name.capitalize() not in text[1:]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from memory_core.language.segments import clause_spans, sentences
 from memory_core.language.text import text_cache
-from memory_core.language.words import terms, words
+from memory_core.language.words import data, terms, word_list, words
 
 _COMMAND = re.compile(
     r"""(?:(?:please|now|ok(?:ay)?|also|and|but|so|then|just),?\ ){0,2}
@@ -41,32 +41,8 @@ _NEGATION = re.compile(
 )
 _NUMBER = re.compile(r"[-+$€£]?\d+(?:[.,:]\d+)*%?")
 _OPERATOR = re.compile(r"[<>=!~*/^&|+]=|[<>=≠≤≥*^&|+→←]|(?<= )[-/](?= )")
-# Small words that keyword search ignores, but that turn a statement round.
-_PIVOTS = frozenset(
-    """he she they his her their you your before after above below over under up down off out from until against
-    or all some any each few more most only too if should could will would was were""".split()  # noqa: SIM905
-)
-_PADDING = frozenset(terms("really truly quite lot much actually absolutely definitely totally currently well way"))
-_SYNONYMS = {
-    term: group[0]
-    for group in map(
-        terms,
-        (
-            "like love enjoy adore",
-            "hate dislike detest",
-            "favourite favorite",
-            "colour color",
-            "called named",
-            "big large",
-            "small little",
-            "begin start",
-            "buy purchase",
-            "film movie",
-            "every daily",
-        ),
-    )
-    for term in group
-}
+_PADDING = frozenset(terms(data("words")["padding"]))
+_SYNONYMS = {term: group[0] for group in map(terms, data("words")["synonyms"]) for term in group}
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,7 +97,7 @@ def contradicts(first: str, second: str) -> bool:
 
 
 def _details(text: str) -> tuple[int, list[str], list[str]]:
-    pivots = [*(word for word in words(text) if word in _PIVOTS), *_OPERATOR.findall(text)]
+    pivots = [*(word for word in words(text) if word in word_list("pivots")), *_OPERATOR.findall(text)]
     return len(_NEGATION.findall(text)), _NUMBER.findall(text), pivots
 
 

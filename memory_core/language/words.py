@@ -19,28 +19,6 @@ ARTICLES = frozenset({"a", "an", "the"})
 MAX_TERM_LENGTH = 80
 MAX_RECENT_LENGTH = 1300
 
-STOP_WORDS = frozenset(
-    """a about above after again all also am an and any are aren as at be because been before being below between both
-    but by can could couldn d did didn do does doesn doing don down during each few for from further had hadn has hasn
-    have haven having he her here hers herself him himself his how i if in into is isn it its itself just ll m me more
-    most my myself no nor not now of off on once only or other our ours ourselves out over own please re s same shall
-    she should shouldn so some such t than that the their theirs them themselves then there these they this those
-    through to too under until up us ve very was wasn we were weren what when where which while who whom whose why
-    will with would wouldn you your yours yourself yourselves""".split()  # noqa: SIM905
-)
-
-# The stemmer strips endings, so it cannot know that "bought" answers "buy".
-_IRREGULAR_FORMS = """eat:ate,eaten become:became begin:began,begun break:broke,broken bring:brought build:built
-    buy:bought catch:caught child:children choose:chose,chosen come:came draw:drew,drawn drink:drank drive:drove,driven
-    fall:fell,fallen feed:fed feel:felt fight:fought find:found fly:flew,flown foot:feet forget:forgot,forgotten
-    get:got,gotten give:gave,given go:went,gone grow:grew,grown hear:heard hold:held keep:kept know:knew,known lead:led
-    learn:learnt lose:lost make:made man:men meet:met pay:paid ride:rode,ridden run:ran say:said see:saw,seen sell:sold
-    send:sent shoot:shot sing:sang,sung sit:sat sleep:slept speak:spoke,spoken spend:spent steal:stole,stolen swim:swam
-    take:took,taken teach:taught tell:told think:thought throw:threw,thrown tooth:teeth wear:wore,worn win:won
-    woman:women write:wrote,written"""
-_BASE_FORMS = {
-    form: entry.partition(":")[0] for entry in _IRREGULAR_FORMS.split() for form in entry.partition(":")[2].split(",")
-}
 
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]"
 _LETTERS = rf"[[\p{{L}}\p{{M}}\p{{N}}]--{_UNSPACED}]"
@@ -60,6 +38,10 @@ def data(name: str) -> Any:
 @cache
 def word_list(name: str) -> frozenset[str]:
     return frozenset(word.replace("_", " ") for word in data("words")[name].split())
+
+
+STOP_WORDS = word_list("stop_words")
+_BASE_FORMS = {form: row.split(":")[0] for row in word_list("irregular_forms") for form in row.split(":")[1].split(",")}
 
 
 def number(word: str) -> int | None:

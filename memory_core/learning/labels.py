@@ -6,31 +6,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from memory_core.language.traits import traits
-from memory_core.language.words import STOP_WORDS, terms, words
+from memory_core.language.words import STOP_WORDS, data, terms, words
 from memory_core.model import MemoryRecord, Role
 
 EXCERPT = 2000
 MAX_TAGS = 5
 
-CATEGORIES = {
-    name: frozenset(terms(cues))
-    for name, cues in {
-        "preference": "prefer favourite favorite dislike hate avoid",
-        "personal": "name birthday born age wife husband partner son daughter mother father mum mom dad sister brother "
-        "family friend live home pet dog cat married",
-        "health": "allergic allergy doctor medication medicine diet vegan vegetarian pain therapy sleep diagnosed "
-        "symptom hospital injury",
-        "work": "work job boss colleague client customer project meeting deadline team office career company manager",
-        "technical": "code bug error server database deploy api python login token cache disk build test script config "
-        "fail crash timeout query software",
-        "finance": "invoice pay payment budget salary bank tax price cost loan mortgage rent invest",
-        "travel": "trip travel flight hotel holiday vacation airport visa train passport",
-        "plan": "plan goal schedule appointment remind tomorrow todo",
-    }.items()
-}
-_WEIGHTY = frozenset(
-    terms("important critical urgent vital essential remember always never must allergic allergy deadline")
-)
+CATEGORIES = {name: frozenset(terms(cues)) for name, cues in data("words")["categories"].items()}
+_WEIGHTY = frozenset(terms(data("words")["weighty"]))
 _ABOUT_SELF = re.compile(r"\b(?:I|my|we|our)\b", re.IGNORECASE)
 _NAME = re.compile(r"#(\w{2,40})|(?<=[\w,] )([A-Z]\w{2,40})\b")
 _BASE_IMPORTANCE: dict[Role, float] = {"note": 0.5, "user": 0.4, "summary": 0.4, "assistant": 0.25}

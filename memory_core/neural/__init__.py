@@ -17,18 +17,15 @@ class ShippedModel(NamedTuple):
     def trainer(self) -> Callable[..., Any]:
         """Given the file to write and a `Progress`, it returns the torch model."""
         require_extra("train")
-        return resolve_name(self.source)  # type: ignore[no-any-return]
+        return resolve_name(f"{__name__}.{self.source}")  # type: ignore[no-any-return]
 
 
 MODELS = {
-    name: ShippedModel(_PACKAGE / weights, f"{__name__}.{trainer}")
-    for name, weights, trainer in (
-        ("reader", "reading/reader.onnx", "reader_training:train"),
-        ("intents", "intent/encoder.onnx", "intent_model:train"),
-        ("needs", "intent/needs.npz", "needs_model:train"),
-        ("attention", "pipeline/weights/attention.onnx", "attention_model:train"),
-        ("matcher", "pipeline/weights/matcher.onnx", "completion_models:train_matcher"),
-        ("linker", "pipeline/weights/linker.onnx", "completion_models:train_linker"),
-        ("reasoner", "graph/reasoner.onnx", "reasoner_model:train"),
-    )
+    "reader": ShippedModel(_PACKAGE / "reading/reader.onnx", "reader:train"),
+    "intents": ShippedModel(_PACKAGE / "intent/encoder.onnx", "intents:train"),
+    "needs": ShippedModel(_PACKAGE / "intent/needs.npz", "needs:train"),
+    "attention": ShippedModel(_PACKAGE / "pipeline/weights/attention.onnx", "attention:train"),
+    "matcher": ShippedModel(_PACKAGE / "pipeline/weights/matcher.onnx", "completion:train_matcher"),
+    "linker": ShippedModel(_PACKAGE / "pipeline/weights/linker.onnx", "completion:train_linker"),
+    "reasoner": ShippedModel(_PACKAGE / "graph/reasoner.onnx", "reasoner:train"),
 }

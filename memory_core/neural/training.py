@@ -8,6 +8,7 @@ from typing import TypeAlias, TypeVar
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import scaled_dot_product_attention
 
 SEED = 7
 
@@ -47,6 +48,14 @@ def descend(
         if epoch % max(epochs // 10, 1) == 0:
             progress(f"Epoch {epoch} of {epochs}: loss {mean_loss:.4f}")
     model.eval()
+
+
+def self_attention(query_key_value: Tensor, heads: int, padding: Tensor | None = None) -> Tensor:
+    """For the three side by side (text, token, 3 * width). `padding` (text, token) is true where no token is."""
+    texts, width = query_key_value.shape[0], query_key_value.shape[2] // 3
+    query, key, value = query_key_value.reshape(texts, -1, 3 * heads, width // heads).transpose(1, 2).chunk(3, dim=1)
+    attended = scaled_dot_product_attention(query, key, value, None if padding is None else ~padding[:, None, None, :])
+    return attended.transpose(1, 2).reshape(texts, -1, width)
 
 
 class _Served(nn.Module):

@@ -1,113 +1,30 @@
-"""What the reader can say of a message, and its mark-up, in which the training data is kept and the helper answers.
-
-`labels.md` explains each label. The order of each table is that of the model's outputs: it changes with the weights.
-"""
+"""What the reader can say of a message, and its mark-up, in which the training data is kept and the helper answers."""
 
 import re
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal, TypeAlias, get_args
 
-# Each label of a fact, and its predicate.
-FACTS = {
-    "name": "name",
-    "nickname": "nickname",
-    "pronouns": "pronouns",
-    "age": "age",
-    "birthday": "birthday",
-    "home": "lives_in",
-    "address": "address",
-    "origin": "comes_from",
-    "born": "born_in",
-    "nationality": "nationality",
-    "employer": "works_at",
-    "job": "occupation",
-    "school": "studies_at",
-    "studies": "studies",
-    "graduated": "graduated_from",
-    "degree": "has_degree",
-    "speaks": "speaks",
-    "learns": "learns",
-    "allergy": "allergic_to",
-    "intolerance": "intolerant_to",
-    "diet": "diet",
-    "noeat": "eats",
-    "nodrink": "drinks",
-    "condition": "has_condition",
-    "medication": "takes_medication",
-    "belief": "is_a",
-    "status": "marital_status",
-    "owns": "owns",
-    "drives": "drives",
-    "tool": "uses",
-    "project": "works_on",
-    "likes": "likes",
-    "dislikes": "dislikes",
-    "plays": "plays",
-    "does": "practises",
-    "eats": "eats",
-    "drinks": "drinks",
-    "member": "member_of",
-    "money": "has_finances",
-    "email": "email",
-    "phone": "phone_number",
-}
-PEOPLE = (
-    *("partner", "wife", "husband", "girlfriend", "boyfriend", "ex", "child", "son", "daughter"),
-    *("parent", "mother", "father", "sibling", "sister", "brother", "relative"),
-    *("friend", "colleague", "boss", "pet", "dog", "cat", "person"),
-)
-TIMES = ("when", "until")
+import yaml
+
+_TABLES = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes())
+
+FACTS: dict[str, str] = _TABLES["facts"]
+PEOPLE: list[str] = _TABLES["people"]
+TAGS: list[str] = _TABLES["tags"]
+ALIKE: list[list[str]] = [*_TABLES["alike"], PEOPLE]
+STYLES: list[list[str]] = _TABLES["styles"]
+STOCK_RULES: dict[str, str] = _TABLES["stock_rules"]
+KINDS: dict[str, list[str]] = _TABLES["kinds"]
+
+# As in those tables, the order of these is that of the model's outputs.
 ORDERS = ("rule", "wish", "unrule", "keep", "forget", "never")
-LABELS = (*FACTS, *PEOPLE, *TIMES, *ORDERS)
-
-# Labels that the reader may mistake for each other, with little harm done.
-ALIKE = (
-    ("name", "nickname"),
-    ("origin", "born", "nationality"),
-    ("school", "graduated"),
-    ("studies", "degree", "learns", "speaks"),
-    ("allergy", "intolerance"),
-    ("diet", "noeat", "nodrink"),
-    ("owns", "drives", "tool"),
-    ("likes", "plays", "does", "eats", "drinks"),
-    PEOPLE,
-    ("forget", "never"),
-)
-
+LABELS = (*FACTS, *PEOPLE, "when", "until", *ORDERS)
+REACHES = ("last", "this", "chat", "today", "all")
+_STYLES = [style for styles in STYLES for style in styles]
+TOPICS = ("", *_STYLES, *KINDS, *REACHES)
 Status: TypeAlias = Literal["holds", "ended", "past", "denied", "also", "died"]
 STATUSES: tuple[Status, ...] = get_args(Status)
-
-# What a rule or a wish is about. A rule ends any other on the same line of this table.
-STYLES = (
-    ("short", "long"),
-    ("language",),
-    ("formal", "casual"),
-    ("simple", "expert"),
-    ("emoji", "noemoji"),
-    ("lists", "prose"),
-    ("units",),
-    ("spelling",),
-    ("callme",),
-)
-# The kinds of thing that a user may ask to have forgotten or never kept, and the labels of each.
-KINDS = {
-    "name": ("name", "nickname"),
-    "age": ("age", "birthday"),
-    "home": ("home", "address"),
-    "work": ("employer", "job"),
-    "health": ("allergy", "intolerance", "condition", "medication"),
-    "family": PEOPLE[: PEOPLE.index("friend")],
-    "beliefs": ("belief",),
-    "money": ("money",),
-    "contact": ("address", "email", "phone"),
-}
-REACHES = ("last", "this", "chat", "today", "all")
-TOPICS = ("", *(style for styles in STYLES for style in styles), *KINDS, *REACHES)
-
-TAGS = (
-    *("tells", "pref", "health", "money", "change", "fix", "joke", "object"),
-    *("praise", "angry", "remember", "pasted", "play", "endplay", "refused"),
-)
 
 Voice: TypeAlias = Literal["user", "assistant", "app"]
 
@@ -155,16 +72,9 @@ class Tagged:
 
 
 def topics_of(label: str) -> tuple[str, ...]:
-    styles = tuple(style for styles in STYLES for style in styles)
-    allowed = {
-        "rule": styles,
-        "wish": styles,
-        "unrule": (*styles, "last", "all"),
-        "keep": ("last",),
-        "forget": (*KINDS, *REACHES),
-        "never": (*KINDS,),
-    }
-    return "", *allowed.get(label, ())
+    of_styles = {"rule": _STYLES, "wish": _STYLES, "unrule": [*_STYLES, "last", "all"]}
+    of_matters = {"keep": ["last"], "forget": [*KINDS, *REACHES], "never": [*KINDS]}
+    return "", *(of_styles | of_matters).get(label, ())
 
 
 def parse(line: str) -> Tagged:

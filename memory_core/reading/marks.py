@@ -11,7 +11,7 @@ from memory_core.language.segments import Span, clause_spans, sentence_spans
 from memory_core.language.text import cost, one_line
 from memory_core.language.traits import is_question
 from memory_core.language.words import number, word_list
-from memory_core.reading.labels import FACTS, KINDS, ORDERS, PEOPLE, REACHES, Mark, Tagged
+from memory_core.reading.labels import FACTS, KINDS, ORDERS, PEOPLE, REACHES, STOCK_RULES, Mark, Tagged
 from memory_core.reading.people import People, Person
 from memory_core.reading.record import Claim, Mention, Target, Time, Wish, Withdrawal
 
@@ -35,19 +35,6 @@ EMPHASIS = 8  # characters; so few after a rule only stress it: "Ever."
 LIKELY_ORDER = {"rule": 0.6, "wish": 0.5, "unrule": 0.6, "keep": 0.5, "forget": 0.7, "never": 0.7}
 SWEEPING = 0.9
 
-# "Too long" is no rule as it stands, so a wish that becomes a habit gets these words.
-_STOCK_RULES = {
-    "short": "Keep answers short",
-    "long": "Give detailed answers",
-    "formal": "Use a formal tone",
-    "casual": "Use a casual tone",
-    "simple": "Use simple language",
-    "expert": "Answer at an expert's level",
-    "emoji": "Use emojis",
-    "noemoji": "Use no emojis",
-    "lists": "Use lists",
-    "prose": "Write in prose, without lists",
-}
 _A_RULE = re.compile(r"\b(?:rule|instruction)", re.IGNORECASE)
 _WITHDRAWALS = {"last": Withdrawal.LATEST, "all": Withdrawal.ALL}
 
@@ -183,7 +170,7 @@ def wishes_in(tagged: Tagged, said_on: date, turn_before: str | None = None) -> 
         text = text[:1].upper() + text[1:] + (f" ({_words(tagged, until)})" if until else "")
         yield Wish(text, mark.topic, standing=True, until=limit(tagged, mark, said_on))
     for mark in _likely(tagged, "wish"):
-        yield Wish(_STOCK_RULES.get(mark.topic) or _words(tagged, mark), mark.topic)
+        yield Wish(STOCK_RULES.get(mark.topic) or _words(tagged, mark), mark.topic)
 
 
 def targets_in(tagged: Tagged) -> Iterator[Target]:

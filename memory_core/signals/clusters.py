@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from memory_core.language.words import terms, words
+from memory_core.language.words import data, terms, words
 from memory_core.model import Firing, MemoryRecord, digest
 from memory_core.signals.suppression import Switches, is_off
 
@@ -14,12 +14,7 @@ SAME_TOPIC = 0.39  # of the way from unrelated to identical
 GOES_ON = 0.22  # enough for the very next turn of a conversation
 LABEL_WORDS = 3
 EXCERPT = 500
-_FILLER = frozenset(
-    terms(
-        "like want need get make know think tell give help good great best really thanks thing lot way much many "
-        "one also well yeah wow hey sure see go take use try look sound feel time new awesome glad redacted"
-    )
-)
+_FILLER = frozenset(terms(data("words")["bland"]))
 
 
 @dataclass(frozen=True, slots=True)

@@ -60,3 +60,93 @@ genres: >
   jazz rock pop metal punk blues folk rap hop techno reggae soul funk opera classical indie disco
 colors: red orange yellow green blue purple pink black white grey gray brown teal violet turquoise
 seasons: spring summer autumn winter
+# Keyword search leaves these out
+stop_words: >
+  a about above after again all also am an and any are aren as at be because been before being below between both but by
+  can could couldn d did didn do does doesn doing don down during each few for from further had hadn has hasn have haven
+  having he her here hers herself him himself his how i if in into is isn it its itself just ll m me more most my myself
+  no nor not now of off on once only or other our ours ourselves out over own please re s same shall she should shouldn
+  so some such t than that the their theirs them themselves then there these they this those through to too under until
+  up us ve very was wasn we were weren what when where which while who whom whose why will with would wouldn you your
+  yours yourself yourselves
+# The stemmer strips endings, so it cannot know that "bought" answers "buy"
+irregular_forms: >
+  eat:ate,eaten become:became begin:began,begun break:broke,broken bring:brought build:built buy:bought catch:caught
+  child:children choose:chose,chosen come:came draw:drew,drawn drink:drank drive:drove,driven fall:fell,fallen feed:fed
+  feel:felt fight:fought find:found fly:flew,flown foot:feet forget:forgot,forgotten get:got,gotten give:gave,given
+  go:went,gone grow:grew,grown hear:heard hold:held keep:kept know:knew,known lead:led learn:learnt lose:lost make:made
+  man:men meet:met pay:paid ride:rode,ridden run:ran say:said see:saw,seen sell:sold send:sent shoot:shot sing:sang,sung
+  sit:sat sleep:slept speak:spoke,spoken spend:spent steal:stole,stolen swim:swam take:took,taken teach:taught tell:told
+  think:thought throw:threw,thrown tooth:teeth wear:wore,worn win:won woman:women write:wrote,written
+# Small words that keyword search ignores, but that turn a statement round
+pivots: >
+  he she they his her their you your before after above below over under up down off out from until against or all some
+  any each few more most only too if should could will would was were
+# Two texts that differ only in these, or in synonyms, say the same
+padding: really truly quite lot much actually absolutely definitely totally currently well way
+synonyms:
+  - like love enjoy adore
+  - hate dislike detest
+  - favourite favorite
+  - colour color
+  - called named
+  - big large
+  - small little
+  - begin start
+  - buy purchase
+  - film movie
+  - every daily
+# These never label a cluster
+bland: >
+  like want need get make know think tell give help good great best really thanks thing lot way much many one also well
+  yeah wow hey sure see go take use try look sound feel time new awesome glad redacted
+# The words that speak for each of a memory's categories, and those that raise its importance
+categories:
+  preference: prefer favourite favorite dislike hate avoid
+  personal: >
+    name birthday born age wife husband partner son daughter mother father mum mom dad sister brother family friend live
+    home pet dog cat married
+  health: >
+    allergic allergy doctor medication medicine diet vegan vegetarian pain therapy sleep diagnosed symptom hospital
+    injury
+  work: work job boss colleague client customer project meeting deadline team office career company manager
+  technical: >
+    code bug error server database deploy api python login token cache disk build test script config fail crash timeout
+    query software
+  finance: invoice pay payment budget salary bank tax price cost loan mortgage rent invest
+  travel: trip travel flight hotel holiday vacation airport visa train passport
+  plan: plan goal schedule appointment remind tomorrow todo
+weighty: important critical urgent vital essential remember always never must allergic allergy deadline
+# No name of several words begins or ends with one of these, and they are half of any request
+begin_no_name: what when where which how is are was did does has have of to and with for s
+# For redaction. Before "key", these make it a secret
+secret_keys: >
+  access account admin api app application auth client consumer crypto decryption deploy encryption hmac jwt licence
+  license master preshared private product recovery secret service shared signing subscription
+# Before "key", "token", "pass" or "secret", these make it none
+plain_keys: >
+  boarding bos bus cache cancellation continuation dedup dict eos existing foreign group host idempotency lookup next
+  object pad page partition primary pub public publishable range routing row s3 shard season site ski sort storage sync
+  unique
+# After a secret's name, these say that the value is only about the secret
+about_a_secret: >
+  address age algorithm arn at count days dir endpoint env error expiration expires expiry field file fingerprint format
+  hash header hint id ids label len length lifetime limit location max message method min name names path pattern
+  placeholder policy prefix prompt provider ref regex region rules selector size text timeout title ttl type uri url
+  user username var version
+# And these change nothing
+same_secret: >
+  admin again b base confirm confirmation current data db default dev development live local main new old plain primary
+  prod production qa raw root secondary stage staging str string test uat value
+# These follow "password:" or "my password is" without being it
+password_descriptions: >
+  a about against all almost already also always an any anything as at bad be being blank both broken by case change
+  changed complex compromised correct different easy empty encrypted enough expired expiring for forgotten from getting
+  going gone good hard hashed here hidden important in incorrect insecure invalid it its just kept known leaked like
+  locked long longer lost missing more my needed never new no none not now null of ok okay old on one only optional or
+  our out pretty private quite really rejected required reset right safe same saved secure sent set short shown simple
+  so something somewhere still stolen stored str string strong that the their there this to too true false under unique
+  unknown used valid very visible weak what when where which with working written wrong your yes await either bool
+  boolean bytes char input int nil number self text undefined value varchar
+# Names of secrets that are common in prose too
+everyday_labels: bearer credential credentials creds pass passe passwords secret secrets token

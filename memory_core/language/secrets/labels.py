@@ -1,12 +1,12 @@
 """Secrets that are known by their label: assigned in some syntax, told in a sentence, or under a table's heading."""
 
 from collections.abc import Iterator
+from enum import IntEnum
+from typing import NamedTuple
 
 import regex as re
 
 from memory_core.language.secrets import (
-    STEMS,
-    Kind,
     Match,
     Shape,
     after,
@@ -14,25 +14,17 @@ from memory_core.language.secrets import (
     looks_chosen,
     looks_generated,
     looks_random,
-    read_name,
     stands_in,
     value_of,
-    word_set,
 )
 from memory_core.language.segments import Span
-from memory_core.language.words import STOP_WORDS
+from memory_core.language.words import STOP_WORDS, word_list
 
-# Words that follow "password:" or "my password is" without being it.
-DESCRIPTIONS = word_set(
-    """a about against all almost already also always an any anything as at bad be being blank both broken by case
-    change changed complex compromised correct different easy empty encrypted enough expired expiring for forgotten from
-    getting going gone good hard hashed here hidden important in incorrect insecure invalid it its just kept known
-    leaked like locked long longer lost missing more my needed never new no none not now null of ok okay old on one only
-    optional or our out pretty private quite really rejected required reset right safe same saved secure sent set short
-    shown simple so something somewhere still stolen stored str string strong that the their there this to too true
-    false under unique unknown used valid very visible weak what when where which with working written wrong your yes
-    await either bool boolean bytes char input int nil number self text undefined value varchar"""
-)
+_FOREIGN = "kennwort wachtwoord contraseña senha hasło lösenord пароль 密码 密碼 パスワード 비밀번호"
+STEMS = f"pass pw psk secret token key cred auth salt pepper sessid sessionid _pat bearer licen {_FOREIGN}"
+_WORD = re.compile(r"\p{Lu}?\p{Ll}+|\p{Lu}+(?!\p{Ll})|\p{Lo}+")
+
+DESCRIPTIONS = word_list("password_descriptions")
 
 _QUOTE = r"""(?:\\{0,3}["'`]|&quot;|%22)"""
 _GAP = r"(?:\s|\\[nrt]){0,40}+"
@@ -69,7 +61,6 @@ _VALUE_FIRST = r"""value["']?[:=]\ ?(?=["'][^"'\n]{8,500}["'],?\s{1,40}
 _NAME_BEGINS = re.compile(r"(?r)(?:(\w+) )?([\w.-]*)\Z")
 _ID = re.compile(r"(?i)[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{16}|[\da-f]{40}")  # a UUID, key id or commit
 _DIRECTIVE = re.compile(r"(?i)requirepass|masterauth|\w+pw|-\w*pass")
-_EVERYDAY_WORDS = word_set("bearer credential credentials creds pass passe passwords secret secrets token")
 _CALL_OR_PATH = re.compile(r"[&*!]?[A-Za-z_][\w.:>?-]{2,}[(\[<] | [{/~] | \.+/ | \W+$ | \w+://", re.VERBOSE)
 _CODE = re.compile(
     r"""[(\[<>=] | \w[(\[] | [A-Za-z_]\w*(?:(?:\??\.|->|::)[A-Za-z_]\w*)+!?$
@@ -112,6 +103,46 @@ _CELL_BY_BAR = {
 }
 
 
+class Kind(IntEnum):
+    """What a name says of its value. The more it says, the less the value's own look must."""
+
+    HARMLESS = 0
+    MAYBE = 1  # "key", "salt": only what a machine has drawn
+    TOKEN = 2  # anything but words
+    PASSWORD = 3  # even a plain word
+
+
+class SecretName(NamedTuple):
+    kind: Kind
+    is_qualified: bool = False  # by a word that we do not know, so `password_mode` may hold no password
+
+
+_KINDS = {
+    Kind.PASSWORD: rf"""\w*pass(?:word|wd|phrase|code|wort)|(?:db|require|store|key|ssh|root|admin|user|smtp|bind|my)?
+        (?:pass|pwd?)|passe|psk|masterauth|\w*secret|\w*(?:{"|".join(_FOREIGN.split())})""",
+    Kind.TOKEN: r"""\w*token|(?:api|access|secret|private|app|auth|master)key|credentials?|creds|bearer
+        |passwords|secrets""",
+    Kind.MAYBE: r"keys?|auth|authorization|salt|pepper|(?:j|php)?sess(?:ion)?id|pat|licen[cs]e",
+}
+_KIND_OF_WORD = [(kind, re.compile(words, re.VERBOSE)) for kind, words in _KINDS.items()]
+
+
+def read_name(name: str, word_before: str = "") -> SecretName:
+    """The last word that speaks of a secret decides, with those on either side of it."""
+    words = [word.lower() for word in (word_before, *_WORD.findall(name))]
+    for at in range(len(words) - 1, 0, -1):
+        if kind := next((kind for kind, pattern in _KIND_OF_WORD if pattern.fullmatch(words[at])), None):
+            word, earlier, later = words[at], words[at - 1], set(words[at + 1 :])
+            if later & word_list("about_a_secret") or (
+                earlier in word_list("plain_keys") and word in ("key", "token", "pass", "secret")
+            ):
+                break
+            if word == "key" and earlier in word_list("secret_keys"):
+                kind = Kind.PASSWORD if earlier == "secret" else Kind.TOKEN
+            return SecretName(kind, is_qualified=not later <= word_list("same_secret"))
+    return SecretName(Kind.HARMLESS)
+
+
 def _is_secret(match: Match) -> bool:
     earlier, start = _NAME_BEGINS.findall(before(match, 60))[0]
     name, value = start + match["name"], value_of(match)
@@ -126,7 +157,9 @@ def _is_secret(match: Match) -> bool:
     if (kind is Kind.MAYBE and not is_variable) or match["under"] or _is_verdict(name, match):
         return len(value) >= 16 and looks_chosen(value) and looks_random(value) and not _ID.fullmatch(value)
     # "The secret is patience" and "first pass: 1200" are prose; `secret="patience"` is not.
-    is_prose = name.lower() in _EVERYDAY_WORDS and not (match["sign"] and (is_quoted or match["sign"] == "="))
+    is_prose = name.lower() in word_list("everyday_labels") and not (
+        match["sign"] and (is_quoted or match["sign"] == "=")
+    )
     if kind is Kind.PASSWORD and not is_qualified and not is_prose:
         return _is_password(value, name, is_quoted, match)
     if kind >= Kind.TOKEN and is_assigned and not is_prose and (is_variable or not is_qualified):

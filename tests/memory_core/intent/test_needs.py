@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from memory_core.intent.needs import KINDS, NeedsModel, load_needs_model
 from memory_core.language.baseline import OTHER, SCRIPTS, script_of
 from memory_core.language.embedding import load_minilm
-from memory_core.neural.needs_model import FOLDER, requests_in, train
+from memory_core.neural.needs import FOLDER, requests_in, train
 
 
 def needs_of(text, model=None):

@@ -4,8 +4,8 @@ import torch
 
 from memory_core.intent import SHIPPED_WEIGHTS, IntentEncoder
 from memory_core.language.embedding import MiniLM
-from memory_core.neural import intent_model, messages
-from memory_core.neural.intent_model import IntentModel, export
+from memory_core.neural import intents, messages
+from memory_core.neural.intents import IntentModel, export
 from memory_core.reading.reader import intents_of
 
 
@@ -31,7 +31,7 @@ def test_the_exported_model_equals_the_torch_one_at_any_length(minilm, tmp_path)
 def test_training_beats_the_untrained_model_and_the_shipped_one_beats_both(minilm, tmp_path, monkeypatch):
     trained_on, held_out = messages.split(messages.written(), messages.HELD_OUT)
     monkeypatch.setattr(messages, "written", lambda: trained_on[::25])
-    intent_model.train(trained := tmp_path / "trained.onnx", [].append)
+    intents.train(trained := tmp_path / "trained.onnx", [].append)
     assert trained.stat().st_size < 300_000
 
     torch.manual_seed(0)

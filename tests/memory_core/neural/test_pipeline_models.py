@@ -10,7 +10,7 @@ from gateway.cli import app
 from memory_core import Engine
 from memory_core.graph.reasoner import Reasoner
 from memory_core.language.models import ExportedModel
-from memory_core.neural import MODELS, attention_model, completion_models, reasoner_model
+from memory_core.neural import MODELS, attention, completion, reasoner
 from memory_core.neural.training import begin
 from memory_core.pipeline import links, matcher
 from memory_core.pipeline.activation import attend, propagate
@@ -24,16 +24,16 @@ def seeded():
 
 
 def untrained_scorer(features, path):
-    model = completion_models.Scorer(features)
-    completion_models.export(model, path)
+    model = completion.Scorer(features)
+    completion.export(model, path)
     rows = torch.rand(7, features)
     assert ExportedModel(path)(features=rows.numpy())[0] == pytest.approx(model(rows).sigmoid().tolist(), abs=1e-5)
     return ExportedModel(path)
 
 
 def test_attention(tmp_path):
-    users, model = ablation.histories(2), attention_model.AttentionModel()
-    attention_model.export(model, tmp_path / "untrained.onnx")
+    users, model = ablation.histories(2), attention.AttentionModel()
+    attention.export(model, tmp_path / "untrained.onnx")
     untrained, web = ExportedModel(tmp_path / "untrained.onnx"), users[0].web()
     in_torch = model(torch.from_numpy(web.features), torch.from_numpy(web.neighbours)).sigmoid()
     assert attend(web, untrained) == pytest.approx(in_torch[: len(web.traces)].tolist(), abs=1e-5)
@@ -72,9 +72,9 @@ def test_transe_learns_the_facts_that_it_is_fitted_to():
 
 
 def test_reasoner(tmp_path):
-    model, path = reasoner_model.ReasonerModel(), tmp_path / "untrained.onnx"
+    model, path = reasoner.ReasonerModel(), tmp_path / "untrained.onnx"
     assert 10_000 < sum(parameter.numel() for parameter in model.parameters()) < 100_000
-    reasoner_model.export(model, path)
+    reasoner.export(model, path)
     tokens = torch.randn(9, 384)
     for served, logits in zip(ExportedModel(path)(tokens=tokens.numpy()), model(tokens[None]), strict=True):
         assert served == pytest.approx(logits[0].softmax(0).tolist(), abs=1e-5)
@@ -85,7 +85,7 @@ def test_reasoner(tmp_path):
 
 
 def test_training_is_seeded(tmp_path, monkeypatch):
-    monkeypatch.setattr(attention_model, "USERS", 6)
+    monkeypatch.setattr(attention, "USERS", 6)
     for name in "ab":
         ended = CliRunner().invoke(app, ["train", "--only", "attention", "--output", str(tmp_path / name)])
         assert "parameters" in ended.output

@@ -5,8 +5,8 @@ import torch
 from tokenizers import Tokenizer
 from transformers import BertConfig, BertModel
 
-from memory_core.neural import messages, reader_training
-from memory_core.neural.reader_training import ReaderModel, export
+from memory_core.neural import messages, reader
+from memory_core.neural.reader import ReaderModel, export
 from memory_core.reading.labels import parse
 from memory_core.reading.tagger import SHIPPED_WEIGHTS, Tagger, Windows
 
@@ -39,7 +39,7 @@ def test_public_messages_are_joined_to_their_labels(tmp_path, monkeypatch):
 
 
 def test_a_student_learns_from_a_teacher_and_is_served_as_it_was_trained(tmp_path, monkeypatch):
-    monkeypatch.setattr(reader_training, "BATCH_SIZE", 12)
+    monkeypatch.setattr(reader, "BATCH_SIZE", 12)
     tokenizer = Tokenizer.from_file(str(SHIPPED_WEIGHTS.with_suffix(".json")))
     examples, windows = (
         [parse(line) for line in [*LINES, "how far away is the nearest star", "U: hi ||| R: Hello there."]],
@@ -54,10 +54,10 @@ def test_a_student_learns_from_a_teacher_and_is_served_as_it_was_trained(tmp_pat
             | {"num_hidden_layers": 1, "num_attention_heads": 2}
         ]
     )
-    schedule = reader_training.Schedule(epochs=8, rate=1e-2)
-    reader_training.fit(teacher, examples * 120, windows, schedule, [].append)
-    reader_training.fit(student, examples * 120, windows, schedule, [].append, teacher)
-    reader_training.calibrate(student, examples, windows)
+    schedule = reader.Schedule(epochs=8, rate=1e-2)
+    reader.fit(teacher, examples * 120, windows, schedule, [].append)
+    reader.fit(student, examples * 120, windows, schedule, [].append, teacher)
+    reader.calibrate(student, examples, windows)
     export(student, tokenizer, tmp_path / "reader.onnx")
     for example in examples:
         read = Tagger(tmp_path / "reader.onnx").tag(example.passage)

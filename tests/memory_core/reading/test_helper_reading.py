@@ -3,8 +3,8 @@ import json
 import pytest
 
 from memory_core.language.models import Helper
-from memory_core.reading.helper import BATCH, reconsidered
 from memory_core.reading.labels import Excerpt, Mark, Tagged
+from memory_core.reading.reader import ASKED_AT_ONCE, reconsidered
 
 TEXT = "the boat is moored at Leith now\n> I keep goats"
 DOUBTED = Tagged(Excerpt(TEXT), (Mark("home", 22, 27, confidence=0.5),))
@@ -17,8 +17,8 @@ def second_opinion(answer, tagged=DOUBTED):
 
 def test_only_doubted_messages_are_sent_and_in_batches():
     prompts = []
-    reconsidered(Helper(prompts.append), [SURE, Tagged(Excerpt("hello")), *[DOUBTED] * (BATCH + 1)])
-    assert [prompt.count("moored at Leith") for prompt in prompts] == [BATCH, 1]
+    reconsidered(Helper(prompts.append), [SURE, Tagged(Excerpt("hello")), *[DOUBTED] * (ASKED_AT_ONCE + 1)])
+    assert [prompt.count("moored at Leith") for prompt in prompts] == [ASKED_AT_ONCE, 1]
 
 
 def test_the_helper_may_change_or_drop_a_mark():

@@ -1,28 +1,43 @@
-"""A user's circle of people, with made-up names, told piecemeal into a real graph. The truth is kept aside."""
+"""The two small networks that weigh a merge and a missing link, and the invented circles that they learn from."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits
 
 from memory_core.graph import USER, Claim, KnowledgeGraph, Mention
 from memory_core.graph.fold import Edge
-from memory_core.pipeline.matcher import Pair
+from memory_core.neural.training import SEED, Progress, begin, descend, write_onnx
+from memory_core.pipeline.links import Suggester, TransE
+from memory_core.pipeline.matcher import EntityMatcher, Pair
 from memory_core.pipeline.names import nicknames
 
 VOWELS = "aeiou"
 _RESPELLINGS = (("k", "c"), ("f", "ph"), ("i", "y"), ("s", "z"), ("t", "th"), ("l", "ll"), ("n", "nn"), ("v", "w"))
 ROLES = ("colleague", "colleague", "friend", "friend", "neighbour", "cousin", "sister", "brother")
 
+WIDTH = 16
+BATCH_SIZE = 256
+STEPS = 1200
+MATCHER_GRAPHS = 350
+LINKER_GRAPHS = 120
+
+Example = tuple[list[float], bool]
+
 
 @dataclass(frozen=True)
-class Tongue:
+class Syllables:
     """The sounds that names are made of."""
 
     onsets: tuple[str, ...]
     codas: tuple[str, ...]
 
-    def word(self, chance: random.Random, syllables: int) -> str:
-        open_syllables = "".join(chance.choice(self.onsets) + chance.choice(VOWELS) for _ in range(syllables))
+    def word(self, chance: random.Random, length: int) -> str:
+        open_syllables = "".join(chance.choice(self.onsets) + chance.choice(VOWELS) for _ in range(length))
         return (open_syllables + chance.choice(self.codas)).capitalize()
 
     def person(self, chance: random.Random) -> tuple[str, str]:
@@ -52,17 +67,17 @@ def pet_name(given: str) -> str:
     return f"{given[::-1].capitalize()[:4]}o"
 
 
-def look_alike(given: str, family: str, tongue: Tongue, chance: random.Random) -> str:
+def look_alike(given: str, family: str, syllables: Syllables, chance: random.Random) -> str:
     """Somebody else's name."""
     vowel = chance.choice([place for place, letter in enumerate(given) if letter in VOWELS and place][:1] or [1])
     others = [
         f"{given}{'n' if given[-1] in VOWELS else 'a'} {family}",
         f"{given[:vowel]}{chance.choice(VOWELS.replace(given[vowel], ''))}{given[vowel + 1 :]} {family}",
         f"{chance.choice('BDGHJ'.replace(given[0], ''))}{given[1:]} {family}",
-        f"{given[:2]}{tongue.word(chance, 1).lower()} {chance.choice((family, ''))}",
+        f"{given[:2]}{syllables.word(chance, 1).lower()} {chance.choice((family, ''))}",
     ]
     if family:
-        others += [f"{given} {tongue.word(chance, 2)}", f"{given} {family[:-2]}{tongue.word(chance, 1).lower()}"]
+        others += [f"{given} {syllables.word(chance, 2)}", f"{given} {family[:-2]}{syllables.word(chance, 1).lower()}"]
     return chance.choice(others).strip()
 
 
@@ -78,7 +93,7 @@ def _mistyped(word: str, chance: random.Random) -> str:
     return word[:place] + word[place + 1] + word[place] * (chance.random() < 0.5) + word[place + 2 :]
 
 
-TONGUE = Tongue((*"bdfklmnrstv", "br", "st"), ("", "", *"nlrs"))
+SYLLABLES = Syllables((*"bdfklmnrstv", "br", "st"), ("", "", *"nlrs"))
 
 
 @dataclass(frozen=True)
@@ -89,7 +104,7 @@ class CircleShape:
     roles: Sequence[str] = ROLES
     group_size: int = 6  # people to each employer and each town
     cohesion: float = 0.8
-    tongue: Tongue = TONGUE
+    syllables: Syllables = SYLLABLES
     told: float = 0.65  # the share of a person's attributes that get said
     twice_named: float = 0.2
     look_alikes: float = 0.2
@@ -109,7 +124,7 @@ class InventedPerson:
 
 
 @dataclass
-class World:
+class InventedGraph:
     """`identity` numbers the real person behind each entity; `untold` are true facts that no turn states."""
 
     graph: KnowledgeGraph = field(default_factory=KnowledgeGraph)
@@ -132,12 +147,14 @@ def any_shape(chance: random.Random) -> CircleShape:
     return CircleShape(size, roles, chance.choice((3, 6, 10)), cohesion, told=told, twice_named=0.3)
 
 
-class Teller:
+class CircleGenerator:
+    """Tells of a user's people, with made-up names, piecemeal into a real graph. The truth is kept aside."""
+
     def __init__(self, shape: CircleShape, seed: int) -> None:
-        self._shape, self._chance, self._world, self._turns = shape, random.Random(seed), World(), 0
+        self._shape, self._chance, self._world, self._turns = shape, random.Random(seed), InventedGraph(), 0
         many = max(4, shape.people // shape.group_size)
         self._values = {
-            predicate: [shape.tongue.word(self._chance, 2) + ending for _ in range(many * times)]
+            predicate: [shape.syllables.word(self._chance, 2) + ending for _ in range(many * times)]
             for predicate, ending, times in (
                 ("works_at", " Works", 1),
                 ("lives_in", "ton", 1),
@@ -149,7 +166,7 @@ class Teller:
         self._town_of = {firm: self._chance.choice(self._values["lives_in"]) for firm in self._values["works_at"]}
         self._own = self._attributes("", {})
 
-    def world(self) -> World:
+    def world(self) -> InventedGraph:
         people: list[InventedPerson] = []
         for _ in range(self._shape.people):
             people.append(self._person(people, is_first=len(people) < 2))
@@ -164,7 +181,7 @@ class Teller:
         return self._world
 
     def _person(self, people: Sequence[InventedPerson], is_first: bool = False) -> InventedPerson:
-        chance, (given, family) = self._chance, self._shape.tongue.person(self._chance)
+        chance, (given, family) = self._chance, self._shape.syllables.person(self._chance)
         owner, role = None, chance.choice(self._shape.roles)
         if people and chance.random() < 0.35:
             owner, role = chance.choice(people), chance.choice(("spouse", "colleague", "friend", "sibling"))
@@ -195,7 +212,7 @@ class Teller:
             self._world.pet_named |= {number} if other_name == pet_name(person.given) else set()
             self._tell(number, replace(person, given=other_name, family=""), 0.85)
         if chance.random() < shape.look_alikes:
-            name = look_alike(person.given, person.family, shape.tongue, chance)
+            name = look_alike(person.given, person.family, shape.syllables, chance)
             attributes = self._attributes(person.role, person.owner.attributes if person.owner else self._own)
             self._tell(-self._turns, replace(person, given=name, family="", attributes=attributes), 1.0)
         if chance.random() < shape.look_alikes:  # somebody from anywhere, whose name could be a form of this one
@@ -228,3 +245,64 @@ class Teller:
         self._turns += 1
         self._world.graph.add(turn := f"t{self._turns}", self._turns, claims)
         return turn
+
+
+class Scorer(nn.Module):
+    def __init__(self, features: int) -> None:
+        super().__init__()
+        self.features = features
+        self.linear = nn.Linear(features, 1)
+        self.interplay = nn.Sequential(nn.Linear(features, WIDTH), nn.Tanh(), nn.Linear(WIDTH, 1))
+
+    def forward(self, features: Tensor) -> Tensor:
+        logits: Tensor = (self.linear(features) + self.interplay(features))[:, 0]
+        return logits
+
+
+def export(model: Scorer, output: Path) -> None:
+    inputs = {"features": torch.zeros(2, model.features)}
+    write_onnx(model, lambda features: model(features).sigmoid(), output, inputs, ["confidence"])
+
+
+def train_matcher(output: Path, progress: Progress) -> nn.Module:
+    progress(f"Telling {MATCHER_GRAPHS} graphs with people under two names")
+    return _train(_pairs(), output, progress)
+
+
+def train_linker(output: Path, progress: Progress) -> nn.Module:
+    progress(f"Telling {LINKER_GRAPHS} graphs with facts left out")
+    return _train(_links(), output, progress)
+
+
+def _pairs() -> Iterator[Example]:
+    chance = random.Random(SEED)
+    for seed in range(MATCHER_GRAPHS):
+        world = CircleGenerator(any_shape(chance), seed).world()
+        matcher = EntityMatcher(world.graph.survey(), world.allowed)
+        yield from (
+            (matcher.features(pair), world.is_one(*pair)) for pair in matcher.candidates(world.identity, as_rivals=True)
+        )
+
+
+def _links() -> Iterator[Example]:
+    chance = random.Random(SEED)
+    for seed in range(LINKER_GRAPHS):
+        world = CircleGenerator(replace(any_shape(chance), twice_named=0, look_alikes=0), seed).world()
+        survey, truth = world.graph.survey(), {edge[:2]: edge for edge in world.untold}
+        options = Suggester(survey, TransE(survey.edges)).options()
+        yield from ((features, truth[edge[:2]] == edge) for edge, features in options if edge[:2] in truth)
+
+
+def _train(examples: Iterable[Example], output: Path, progress: Progress) -> nn.Module:
+    begin()
+    listed = list(examples)
+    features = torch.tensor([own for own, _ in listed], dtype=torch.float32)
+    labels = torch.tensor([label for _, label in listed], dtype=torch.float32)
+    model, batches = Scorer(features.shape[1]), torch.split(torch.randperm(len(listed)), BATCH_SIZE)
+
+    def loss_of(rows: Tensor) -> Tensor:
+        return binary_cross_entropy_with_logits(model(features[rows]), labels[rows])
+
+    descend(model, batches, loss_of, progress, epochs=STEPS // len(batches), rate=1e-2, decay=0.3)
+    export(model, output)
+    return model

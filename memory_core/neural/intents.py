@@ -13,7 +13,7 @@ from memory_core.intent import Intent
 from memory_core.language.embedding import MiniLM
 from memory_core.neural import messages
 from memory_core.neural.messages import HELD_OUT
-from memory_core.neural.training import Progress, begin, descend, write_onnx
+from memory_core.neural.training import Progress, begin, descend, self_attention, write_onnx
 from memory_core.reading.labels import Tagged
 from memory_core.reading.reader import intents_of
 from memory_core.store.table import in_chunks
@@ -21,7 +21,6 @@ from memory_core.store.table import in_chunks
 TOKEN_WIDTH = 384
 WIDTH = 64
 HEADS = 2
-HEAD_WIDTH = WIDTH // HEADS
 EPOCHS = 8
 BATCH_SIZE = 48
 REACTIONS = frozenset({"angry", "praise", "object"})
@@ -47,23 +46,13 @@ class IntentModel(nn.Module):
     def forward(self, tokens: Tensor, padding: Tensor | None = None) -> Tensor:
         """Logits (text, intent) for tokens (text, token, 384). `padding` (text, token) is true where no token is."""
         states = self.project(tokens)
-        states = states + self._attend(states, padding)
+        states = states + self_attention(self.query_key_value(states), HEADS, padding)
         states = self.settle(states + self.feed_forward(states))
         focus = self.task_focus(states)
         if padding is not None:
             focus = focus.masked_fill(padding[:, :, None], -torch.inf)
         logits: Tensor = (focus.softmax(dim=1) * self.task_verdict(states)).sum(dim=1)
         return logits
-
-    def _attend(self, states: Tensor, padding: Tensor | None) -> Tensor:
-        texts = states.shape[0]
-        by_head = self.query_key_value(states).reshape(texts, -1, 3 * HEADS, HEAD_WIDTH).transpose(1, 2)
-        query, key, value = by_head.split(HEADS, dim=1)
-        affinity = query @ key.transpose(2, 3) / HEAD_WIDTH**0.5
-        if padding is not None:
-            affinity = affinity.masked_fill(padding[:, None, None, :], -torch.inf)
-        attended: Tensor = (affinity.softmax(dim=-1) @ value).transpose(1, 2).reshape(texts, -1, WIDTH)
-        return attended
 
 
 def export(model: IntentModel, output: Path) -> None:

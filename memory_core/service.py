@@ -1,6 +1,7 @@
 """The one service behind both `Memory` and a proxy, so that pauses, limits and edits hold for both."""
 
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from typing import NamedTuple
 from memory_core.arguments import Occasion
 from memory_core.dialogue import Dialogue
 from memory_core.engine import Engine
-from memory_core.errors import StorageFullError
+from memory_core.errors import StorageFullError, StoreError
 from memory_core.language.dates import local_day
 from memory_core.language.text import CHARS_PER_TOKEN, cost
 from memory_core.learning.admission import admitted, require_room, require_within_quota
@@ -23,6 +24,7 @@ from memory_core.recall.process import Draft, draft_for, prepare
 from memory_core.recall.prompt import LOOK_BACK, Layout, Prompt, Reply
 from memory_core.store.accounts import Allowance
 from memory_core.store.objects import ProviderObject
+from memory_core.store.projects import ProjectClues
 from memory_core.store.prompts import INSTRUCTIONS_FIELD, INSTRUCTIONS_MESSAGE, Place, Thinking
 
 __all__ = [
@@ -34,6 +36,7 @@ __all__ = [
     "Layout",
     "Observation",
     "Place",
+    "ProjectClues",
     "Prompt",
     "ProviderObject",
     "Reply",
@@ -73,6 +76,17 @@ class Service:
         except StorageFullError:
             return True
         return False
+
+    def project_of(self, owner: Owner, clues: ProjectClues, *, may_learn: bool) -> str:
+        """The id of the project that a request shows. Any new sign of it is noted at once, for the next request."""
+        store, now = self.engine.store, self.now()
+        with store.reading(owner) as ledger:
+            project_id, new = ledger.projects.find(clues)
+        if new and may_learn and self.allowance(owner).pause == "none":
+            with suppress(StoreError), store.noting(owner, now, create=True) as noting:
+                if noting is not None:
+                    noting.projects.add(project_id, new)
+        return project_id
 
     def replay(self, owner: Owner, prompt: Prompt) -> Prompt | None:
         """With the blocks that its conversation has had so far. It needs neither the index nor a model."""

@@ -100,3 +100,31 @@ preambles:
   # Claude Code
   - {starts: "[Request interrupted by user", ends: "]"}
   - {starts: "This session is being continued from a previous conversation"}
+
+# What shows the project: the working `folder`, the repository's `root` and `remote`, or Claude Code's `slug` of the root.
+# Of each kind, the first that is found counts.
+project_marks:
+  # Claude Code
+  - {starts: "Primary working directory: "}
+  - {shows: slug, starts: "projects/", ends: "/memory/`"}
+  - {shows: slug, starts: 'projects\', ends: '\memory\`'}
+  # opencode, and earlier versions of Claude Code
+  - {starts: "Working directory: "}
+  - {shows: root, starts: "Workspace root folder: "}
+  # Codex
+  - {role: user, after: "<environment_context>", starts: "<cwd>", ends: "</cwd>"}
+  - {shows: root, header: X-Codex-Turn-Metadata, starts: '"workspaces":{"', ends: '"'}
+  - {shows: remote, header: X-Codex-Turn-Metadata, starts: '"origin":"', ends: '"'}
+  # Cline, Roo Code and Kilo Code
+  - {starts: "Current Working Directory: "}
+  - {starts: "Current Workspace Directory: "}
+  - {role: user, after: "<environment_details>", starts: "# Current Working Directory (", ends: ") Files"}
+  - {role: user, after: "<environment_details>", starts: "# Current Workspace Directory (", ends: ") Files"}
+  - {shows: remote, role: user, after: "# Workspace Configuration", starts: '"origin: ', ends: '"'}
+  # Gemini CLI and Qwen Code
+  - {role: user, after: "We are setting up the context for our chat", starts: "working in the directory: "}
+  # aider shows no path. These messages hold an `outline` of the code, and the `files` that are in the chat.
+  - {shows: outline, role: user, starts: "Here are summaries of some files present in my git repository."}
+  - {shows: outline, role: user, starts: "I am working with you on code in a git repository."}
+  - {shows: files, role: user, starts: "I have *added these files to the chat*"}
+  - {shows: files, role: user, starts: "These files have been *added these files to the chat*"}

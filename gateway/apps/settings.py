@@ -33,6 +33,17 @@ class Preamble(Strict):
     ends: Phrase | None = None
 
 
+class ProjectMark(Strict):
+    """Where an app shows its project: from `starts` to `ends`, in a header or `after` some words of a message."""
+
+    shows: Literal["folder", "root", "slug", "remote", "outline", "files"] = "folder"
+    role: Literal["user", "system"] = "system"
+    header: Name | None = None
+    after: Phrase | None = None
+    starts: Phrase
+    ends: Phrase = "\n"
+
+
 class Rules(Strict):
     """They are phrases and not patterns, so that no rule can make a request slow."""
 
@@ -46,6 +57,7 @@ class Rules(Strict):
     wrapper_tags: list[Annotated[Name, Field(pattern=r"^[\w:.-]+$")]] = Field(default_factory=list)
     separators: list[Phrase] = Field(default_factory=list)
     preambles: list[Preamble] = Field(default_factory=list)
+    project_marks: list[ProjectMark] = Field(default_factory=list)
 
     def is_temporary_id(self, chat_id: object) -> bool:
         return isinstance(chat_id, str) and chat_id.strip().startswith(tuple(self.temporary_ids))

@@ -12,6 +12,7 @@ from starlette.types import Receive, Scope, Send
 
 from gateway.access.identity import identify
 from gateway.apps.authorship import Authorship
+from gateway.apps.project import in_its_project
 from gateway.chat.injection import Placement
 from gateway.chat.overflow import Attempt, examined
 from gateway.chat.streaming import send_answer, until_hang_up, whole_events
@@ -76,6 +77,7 @@ class Proxy:
         visit = identify(request, body, services.settings)
         visit = replace(visit, reads=visit.reads and protocol.recalls, writes=visit.writes and protocol.learns)
         provider = services.providers.serving(body["model"], request.headers)
+        visit = await in_its_project(services, visit, messages, request.headers)
         trail = trail_for(protocol)(services, visit, body, messages, is_guarded=not provider.uses_apps_key)
         await trail.follow()
         raw = raw if trail.body is body else encode(trail.body)

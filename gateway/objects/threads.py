@@ -71,10 +71,12 @@ async def learn_background_reply(services: Services, visit: Visit, response: Jso
     if not thread.has(record):  # its question has been deleted
         return
     names = {"agent_id": record.agent_id, "conversation_id": record.conversation_id}
+    names["project_id"] = record.details.get("project")
     as_asked = replace(visit, occasion=visit.occasion.model_copy(update=names))
     # As in the last step of a tool loop, only the reply is new.
     messages = [*thread.messages, Message("tool", "")]
     turn = RememberedTurn(services, as_asked, visit.owner, messages)
     await turn.answered(reply)
     turns = await asyncio.to_thread(turn.fingerprints, reply, len(messages))
-    await holdings.keep([replace(record, turns=[*record.turns, *(turns or ())], details={})])
+    details = {"project": names["project_id"]}
+    await holdings.keep([replace(record, turns=[*record.turns, *(turns or ())], details=details)])

@@ -113,7 +113,10 @@ class ResponseTrail(Trail):
         if self.visit.occasion.conversation_id is None and (name := inherited or self._conversation):
             named = self.visit.occasion.model_copy(update={"conversation_id": name[:MAX_NAME_LENGTH]})
             self.visit = replace(self.visit, occasion=named)
-        if self._thread.responses and self._thread.responses[-1].details.get("temporary"):
+        last = self._thread.responses[-1].details if self._thread.responses else {}
+        if self.visit.occasion.project_id is None and (project := last.get("project")):
+            self.visit = replace(self.visit, occasion=self.visit.occasion.model_copy(update={"project_id": project}))
+        if last.get("temporary"):
             self.visit = replace(self.visit, writes=False, is_temporary=True)
 
     async def leave(self, answer: Json, reply: str, turn: Turn) -> None:
@@ -135,6 +138,7 @@ class ResponseTrail(Trail):
         details: Json = {
             "whole": is_text and is_verbatim and self._is_plain,
             "temporary": self.visit.is_temporary,
+            "project": self.visit.occasion.project_id,
             "pending": not is_finished(answer),
             "message": next(messages, None) if turns and has_reply else None,
         }

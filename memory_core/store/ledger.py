@@ -17,6 +17,7 @@ from memory_core.store.database import Database, Location
 from memory_core.store.memories import Memories, Passages
 from memory_core.store.objects import ProviderObjects
 from memory_core.store.pipeline import Activations, Runs, Verdicts
+from memory_core.store.projects import ProjectSigns
 from memory_core.store.prompts import Blocks, Line, Prompts
 from memory_core.store.reserve import DELETING
 from memory_core.store.schema import erasures, memories, passages, prompts, readings, snapshots, users
@@ -85,6 +86,7 @@ class Ledger:
         self.blocks = Blocks(connection, user_id, version)
         self.snapshots = Snapshots(connection, user_id, version)
         self.briefings = Briefings(connection, user_id, version)
+        self.projects = ProjectSigns(connection, user_id, version)
         self.verdicts = Verdicts(connection, user_id, version)
         self.runs = Runs(connection, user_id, version)
         self.activations = Activations(connection, user_id, version)

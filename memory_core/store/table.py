@@ -68,8 +68,8 @@ def _upsertion(table: sa.Table, dialect: str, summed: tuple[str, ...]) -> sa.Ins
     insert = import_module(f"sqlalchemy.dialects.{dialect}").insert(table)
     values = {column.name: insert.excluded[column.name] for column in table.c if not column.primary_key}
     values |= {name: table.c[name] + values[name] for name in summed}
-    statement: sa.Insert = insert.on_conflict_do_update(index_elements=table.primary_key, set_=values)
-    return statement
+    statement: sa.Insert = insert.on_conflict_do_nothing()
+    return insert.on_conflict_do_update(index_elements=table.primary_key, set_=values) if values else statement
 
 
 def in_chunks(values: Iterable[T], size: int = MAX_PARAMETERS) -> Iterator[list[T]]:

@@ -55,7 +55,10 @@ class ExportedModel:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # the other cores are for requests
         options.enable_cpu_mem_arena = False  # or the largest graph's buffers would be kept for good
-        return onnxruntime.InferenceSession(self._weights, options, providers=["CPUExecutionProvider"])
+        slower = ["SkipLayerNormFusion"]  # that kernel takes four times as long as the two that it replaces
+        return onnxruntime.InferenceSession(
+            self._weights, options, ["CPUExecutionProvider"], disabled_optimizers=slower
+        )
 
 
 class Reranker:

@@ -21,7 +21,7 @@ from gateway.mcp.http import add_mcp
 from gateway.protocols import PROTOCOLS, error_body
 from gateway.runtime.services import Services
 from gateway.runtime.watch import ID_HEADER, Watch
-from gateway.wire import error_response
+from gateway.wire import as_api_error, error_response
 from memory_core import MemoryCoreError, StoreError
 from memory_core.arguments import describe
 from memory_core.storage import DELETING
@@ -101,7 +101,7 @@ def _translated(request: Request, error: Exception) -> ApiError:
         case ApiError():
             return error
         case MemoryCoreError():
-            return ApiError.of(error)
+            return as_api_error(error)
         case QueueError():
             return ApiError(503, f"the queue is unavailable, so try again: {error}", "queue_unavailable")
         case RequestValidationError():

@@ -13,17 +13,11 @@ from urllib.parse import quote, unquote
 import httpx
 from starlette.types import ASGIApp, Message
 
+from gateway.errors import GatewayError
+
 PAGE = 5000
 QUEUE_SECONDS = 5
 BASE_URL = "http://localhost"
-
-
-class GatewayError(Exception):
-    """A call has failed. The message names the cause, and is for the user."""
-
-    def __init__(self, message: str, code: str | None = None) -> None:
-        super().__init__(message)
-        self.code = code
 
 
 def segment(name: str) -> str:

@@ -1,9 +1,7 @@
-"""The errors that the gateway itself answers with."""
+"""The gateway's own errors, and those by which it tells of a provider's failure. It imports nothing slow."""
 
 from collections.abc import Mapping
 from typing import Any
-
-from memory_core import InvalidInputError, MemoryCoreError, NotFoundError, PausedError, StorageFullError
 
 _TYPES = {401: "authentication_error", 403: "permission_error", 404: "not_found_error", 429: "rate_limit_error"}
 
@@ -32,21 +30,47 @@ class ApiError(Exception):
         self.code = code
         self.headers = dict(headers or {})
 
-    @classmethod
-    def of(cls, error: MemoryCoreError) -> "ApiError":
-        if isinstance(error, InvalidInputError):
-            return cls(400, str(error), "invalid_value")
-        if isinstance(error, NotFoundError):
-            return cls(404, str(error), "not_found")
-        if isinstance(error, PausedError):
-            return cls(409, f'{error}; PUT /v1/memory/pause {{"pause": "none"}} resumes it', "paused")
-        if isinstance(error, StorageFullError):
-            return cls(413, str(error), "storage_full")
-        return cls(503, "the memory store is unavailable; the gateway's log says why", "store_unavailable")
-
     @property
     def type(self) -> str:
         return _TYPES.get(self.status, "api_error" if self.status >= 500 else "invalid_request_error")
 
     def in_openai_shape(self) -> dict[str, Any]:
         return {"error": {"message": self.message, "type": self.type, "param": None, "code": self.code}}
+
+
+class GatewayError(Exception):
+    """A command's or a tool's call to a gateway has failed. The message names the cause, and is for the user."""
+
+    def __init__(self, message: str, code: str | None = None) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+def not_bridged(field: str, instead: str) -> ApiError:
+    message = f"{field}: this model is reached through chat completions, which cannot do that; {instead}"
+    return ApiError(400, message, "unsupported_parameter")
+
+
+def broken_off(reason: str = "") -> ApiError:
+    message = "the provider broke off before its answer was complete"
+    return ApiError(502, f"{message}: {reason}" if reason else message, "provider_disconnected")
+
+
+def timed_out(provider: str) -> ApiError:
+    return ApiError(504, f"the provider {provider} did not answer in time", "provider_timeout")
+
+
+def unreachable(provider: str, error: BaseException) -> ApiError:
+    root = causes(error)[-1]
+    reason = root.strerror if isinstance(root, OSError) and root.strerror else type(root).__name__
+    if isinstance(root, ConnectionRefusedError):
+        reason = "nothing is listening there"
+    return ApiError(502, f"cannot reach the provider {provider}: {reason}", "provider_unreachable")
+
+
+def causes(error: BaseException) -> list[BaseException]:
+    """The error, then each that led to it."""
+    chain = [error]
+    while (cause := chain[-1].__cause__ or chain[-1].__context__) and cause not in chain:
+        chain.append(cause)
+    return chain

@@ -10,6 +10,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse
 
 from gateway.errors import ApiError
+from memory_core import InvalidInputError, MemoryCoreError, NotFoundError, PausedError, StorageFullError
 from memory_core.arguments import nests_deeper
 
 Json: TypeAlias = dict[str, Any]
@@ -82,6 +83,18 @@ def encode(value: object) -> bytes:
 class JsonResponse(JSONResponse):
     def render(self, content: object) -> bytes:
         return encode(content)
+
+
+def as_api_error(error: MemoryCoreError) -> ApiError:
+    if isinstance(error, InvalidInputError):
+        return ApiError(400, str(error), "invalid_value")
+    if isinstance(error, NotFoundError):
+        return ApiError(404, str(error), "not_found")
+    if isinstance(error, PausedError):
+        return ApiError(409, f'{error}; PUT /v1/memory/pause {{"pause": "none"}} resumes it', "paused")
+    if isinstance(error, StorageFullError):
+        return ApiError(413, str(error), "storage_full")
+    return ApiError(503, "the memory store is unavailable; the gateway's log says why", "store_unavailable")
 
 
 def error_response(error: ApiError, body: Mapping[str, Any] | None = None) -> JsonResponse:

@@ -11,8 +11,8 @@ from starlette.requests import Request
 
 from gateway.access.gate import Caller, as_text
 from gateway.apps.settings import Rules
-from gateway.errors import ApiError
 from gateway.settings import Settings
+from gateway.wire import as_api_error
 from memory_core import InvalidInputError, Owner
 from memory_core.arguments import Budget, Name, Occasion, Strict, Timezone, checked
 
@@ -69,7 +69,7 @@ def identify(request: Request, body: Mapping[str, Any], settings: Settings) -> V
         is_named_in_body = not _first(of_headers) and any(map(_is_given, of_body))
         owner = _owner(caller, of_headers + of_body, settings) if is_named_in_body else sender
     except InvalidInputError as error:
-        raise ApiError.of(error) from None
+        raise as_api_error(error) from None
     is_temporary = _is_temporary(headers, body, rules)
     writes = mode in ("on", "write") and not is_temporary
     return Visit(caller.tenant, owner, sender, occasion, mode in ("on", "read"), writes, is_temporary)

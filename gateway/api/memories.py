@@ -14,6 +14,7 @@ from gateway.api.replies import Deleted, Page, Paged
 from gateway.errors import ApiError
 from gateway.protocols.base import event_of
 from gateway.providers.base import EVENT_STREAM
+from gateway.wire import as_api_error
 from memory_core import Changed, MaintenanceReport, Memory, MemoryCoreError, MemoryRecord, Stats
 from memory_core.arguments import Edit, Note, Strict, Text
 from memory_core.model import State
@@ -151,5 +152,5 @@ async def _watched(memory: Memory) -> AsyncIterator[bytes]:
         last = as_json(running.result())
     except MemoryCoreError as error:
         log.warning("maintenance failed: %s", error)
-        last = ApiError.of(error).in_openai_shape()
+        last = as_api_error(error).in_openai_shape()
     yield event_of(last)

@@ -17,10 +17,10 @@ from gateway.chat.injection import Placement
 from gateway.chat.overflow import Attempt, examined
 from gateway.chat.streaming import send_answer, until_hang_up, whole_events
 from gateway.chat.turn import Turn, begin_turn
-from gateway.errors import ApiError
-from gateway.objects.trail import Trail, trail_for
+from gateway.errors import ApiError, broken_off
+from gateway.objects.tracking import ObjectTracker, tracker_for
 from gateway.protocols.base import ChatProtocol, Collector, data_of, first_call, require
-from gateway.providers.base import JSON, Call, Provider, ProviderAnswer, broken_off
+from gateway.providers.base import JSON, Call, Provider, ProviderAnswer
 from gateway.runtime import metrics
 from gateway.runtime.services import Services
 from gateway.wire import Json, encode, error_response, parse_leniently, parse_object, read_body
@@ -39,12 +39,12 @@ class _Exchange:
     provider: Provider
     call: Call
     turn: Turn
-    trail: Trail
+    tracker: ObjectTracker
 
     async def answered(self, answer: Json, text: str, call: str) -> None:
         self.keep_prompt(answer, text, call)
         await self.turn.answered(text)
-        await self.trail.leave(answer, text, self.turn)
+        await self.tracker.leave(answer, text, self.turn)
 
     def keep_prompt(self, answer: Json, text: str, call: str) -> None:
         self.turn.keep_prompt(Reply(text, call, self.protocol.continued_as(self.call.body, answer)))
@@ -78,15 +78,15 @@ class Proxy:
         visit = replace(visit, reads=visit.reads and protocol.recalls, writes=visit.writes and protocol.learns)
         provider = services.providers.serving(body["model"], request.headers)
         visit = await in_its_project(services, visit, messages, request.headers)
-        trail = trail_for(protocol)(services, visit, body, messages, is_guarded=not provider.uses_apps_key)
-        await trail.follow()
-        raw = raw if trail.body is body else encode(trail.body)
+        tracker = tracker_for(protocol)(services, visit, body, messages, is_guarded=not provider.uses_apps_key)
+        await tracker.follow()
+        raw = raw if tracker.body is body else encode(tracker.body)
         query = request.scope["query_string"].decode("latin-1")
-        call = Call(protocol.path, trail.body, raw, request.headers, query, continues=trail.continues)
+        call = Call(protocol.path, tracker.body, raw, request.headers, query, continues=tracker.continues)
         turn = await _sized(
-            raw, lambda: begin_turn(services, trail.visit, trail.messages, self._authorship, request.headers)
+            raw, lambda: begin_turn(services, tracker.visit, tracker.messages, self._authorship, request.headers)
         )
-        return _Exchange(protocol, provider, call, turn, trail)
+        return _Exchange(protocol, provider, call, turn, tracker)
 
     async def _serve(self, exchange: _Exchange, send: Send) -> None:
         turn, protocol = exchange.turn, self._protocol
@@ -135,7 +135,7 @@ class Proxy:
         finally:
             exchange.keep_prompt(collector.answer, collector.reply, collector.call)  # if the app has hung up
             if collector.answer and not collector.has_reply:  # the provider may have stored it all the same
-                self._services.see_through(exchange.trail.leave(collector.answer, "", exchange.turn))
+                self._services.see_through(exchange.tracker.leave(collector.answer, "", exchange.turn))
 
     async def _relayed(self, exchange: _Exchange, answer: ProviderAnswer, collector: Collector) -> AsyncIterator[bytes]:
         """The provider's events as they come. Only the one that ends the reply waits, until the turn is durable."""
@@ -150,7 +150,7 @@ class Proxy:
                         await exchange.answered(collector.answer, collector.reply, collector.call)
                     elif is_wanted_early and collector.answer:  # the app may cancel it as soon as it has the id
                         is_wanted_early = False
-                        await exchange.trail.leave(collector.answer, "", exchange.turn)
+                        await exchange.tracker.leave(collector.answer, "", exchange.turn)
                 yield b"".join(events[start:])
         except ApiError as error:
             failure = error

@@ -12,14 +12,14 @@ from starlette.types import Receive, Scope, Send
 from gateway.access.identity import Visit, identify
 from gateway.chat.streaming import send_answer, until_hang_up, whole_events
 from gateway.errors import ApiError
-from gateway.objects.holdings import Holdings, not_found, own_page
+from gateway.objects.ownership import OwnedObjects, not_found, own_page
 from gateway.objects.references import Resource, made_with, read_guarded, target_of
-from gateway.objects.threads import answer_for_bridged, learn_background_reply
+from gateway.objects.tracking import answer_for_bridged, learn_background_reply
 from gateway.protocols.base import data_of
 from gateway.providers.base import JSON, Call, ProviderAnswer, at_once, json_answer
-from gateway.providers.dialects import BRIDGED
 from gateway.providers.relay import Relay
 from gateway.providers.router import Models
+from gateway.providers.translator import BRIDGED
 from gateway.runtime.services import Services
 from gateway.wire import Json, objects_in, parse_leniently, read_body, string_in
 from memory_core import StoreError
@@ -58,14 +58,14 @@ class Passthrough:
             raise ApiError(403, message, "not_relayed")
         body, used = await asyncio.to_thread(read_guarded, call.raw, call.content_type or "")
         visit = identify(request, body, services.settings)
-        holdings = Holdings(services, visit)
-        await holdings.require(used)
-        if target.object_id and not await holdings.find([target.object_id]):
+        owned = OwnedObjects(services, visit)
+        await owned.require(used)
+        if target.object_id and not await owned.find([target.object_id]):
             raise not_found(target.object_id)
         if target.kind and not target.object_id and call.method != "POST":
             if call.method != "GET":
                 raise ApiError(405, f"Method Not Allowed: {call.method} /v1{call.path}")
-            return await _send_whole(send, await own_page(relay, call, holdings, target.kind))
+            return await _send_whole(send, await own_page(relay, call, owned, target.kind))
         if call.raw and not (call.content_type or "").lower().startswith("multipart/"):
             call = replace(call, content_type=JSON)  # as it was read here
         return await self._relay(relay, call, target, visit, send)
@@ -95,14 +95,14 @@ class Passthrough:
 
     async def _note(self, relay: Relay, call: Call, target: Resource, visit: Visit, answer: Json) -> None:
         """Records what the call has made or deleted, before the app hears of it."""
-        holdings = Holdings(self._services, visit)
+        owned = OwnedObjects(self._services, visit)
         with suppress(StoreError):  # the provider has done it, so the app must be told
             if call.method == "DELETE" and target.object_id and not target.is_part:
-                await holdings.release([target.object_id])
+                await owned.release([target.object_id])
                 return
             if not relay.uses_apps_key:
                 made = {string_in(answer.get("id")): target.kind} if target.kind and not target.object_id else {}
-                await holdings.claim(made_with(answer) | made)
+                await owned.claim(made_with(answer) | made)
             if target.kind == "responses" and target.object_id and not target.is_part:
                 await learn_background_reply(self._services, visit, answer, target.object_id)
 

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from dataclasses import fields, is_dataclass
 from functools import wraps
 from typing import Any
 
@@ -9,7 +10,7 @@ import typer
 
 from gateway.cli import admin, chat, memories, service, transfer
 from gateway.cli.output import fail
-from gateway.cli.session import with_target
+from gateway.errors import GatewayError, QueueError, StartupError
 
 
 def _add(group: typer.Typer, *commands: Callable[..., Any], panel: str | None = None) -> None:
@@ -18,34 +19,42 @@ def _add(group: typer.Typer, *commands: Callable[..., Any], panel: str | None = 
 
 
 def _wrapped(command: Callable[..., Any]) -> Callable[..., None]:
-    """The command may be async. A failure that we have foreseen ends it with one sentence."""
+    """The command may be async, and may take several options as one dataclass. A foreseen failure is one sentence."""
+    declared = inspect.signature(command).parameters.values()
+    groups: dict[str, Any] = {each.name: each.annotation for each in declared if is_dataclass(each.annotation)}
 
     @wraps(command)
     def run(**arguments: Any) -> None:
         import asyncio
 
+        for name, group in groups.items():
+            arguments[name] = group(**{option.name: arguments.pop(option.name) for option in fields(group)})
         try:
             if inspect.iscoroutine(result := command(**arguments)):
                 asyncio.run(result)
+        except (GatewayError, QueueError, StartupError) as error:
+            fail(str(error))
         except typer.Exit:
             raise
         except Exception as error:
-            from gateway.errors import QueueError, StartupError
             from memory_core import MemoryCoreError
 
-            if isinstance(error, StartupError | MemoryCoreError | QueueError):
+            if isinstance(error, MemoryCoreError):
                 fail(str(error))
             raise
 
+    shared = (option for group in groups.values() for option in inspect.signature(group).parameters.values())
+    options = [each.replace(kind=each.KEYWORD_ONLY) for each in (*declared, *shared) if each.name not in groups]
+    run.__signature__ = inspect.Signature(options)  # type: ignore[attr-defined]
+    run.__annotations__ = {option.name: option.annotation for option in options}
     return run
 
 
 app = typer.Typer(help="Long-term memory for any LLM app.", no_args_is_help=True, pretty_exceptions_enable=False)
 _add(app, service.init, service.serve, service.worker, service.fetch, service.doctor, service.demo, service.train)
 _add(app, admin.users, admin.audit, admin.backup, admin.restore, admin.migrate_store, admin.rebuild)
-_everyday: list[Callable[..., None]] = [chat.chat, memories.remember, memories.recall, memories.facts, memories.forget]
-_everyday += memories.stats, transfer.export, transfer.import_, chat.mcp
-_add(app, *map(with_target, _everyday), panel="Your memory")
+_add(app, chat.chat, memories.remember, memories.recall, memories.facts, memories.forget, panel="Your memory")
+_add(app, memories.stats, transfer.export, transfer.import_, chat.mcp, panel="Your memory")
 
 _letters = typer.Typer(help="Show, replay or discard the jobs that could not be learned.", no_args_is_help=True)
 _add(_letters, admin.list_, admin.show, admin.replay, admin.discard)

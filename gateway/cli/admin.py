@@ -3,6 +3,7 @@
 import json
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
 from contextlib import asynccontextmanager, closing, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -21,9 +22,16 @@ PAGE = 5000
 
 Tenant = Annotated[str, typer.Option(help="A gateway with no keys has only `default`.")]
 AnyTenant = Annotated[str | None, typer.Option(help="Only this tenant's.")]
-User = Annotated[str, typer.Option(help="Whose graph.")]
 Within = Annotated[str | None, typer.Option(help="The outer user, for a nested one.")]
-Agent = Annotated[str | None, typer.Option(help="The agent whose graph it is, if any.")]
+
+
+@dataclass(frozen=True, slots=True)
+class GraphAddress:
+    user: Annotated[str, typer.Option(help="Whose graph.")]
+    tenant: Tenant = "default"
+    within: Within = None
+    agent: Annotated[str | None, typer.Option(help="The agent whose graph it is, if any.")] = None
+    config: ConfigFile = None
 
 
 def users(config: ConfigFile = None, tenant: Tenant = "default", prefix: str = "") -> None:
@@ -126,36 +134,23 @@ async def discard(ids: list[str], config: ConfigFile = None) -> None:
 
 def run(
     phase: Annotated[str, typer.Argument(help="propagation, attention, completion, retrieval or reasoner.")],
-    user: User,
+    graph: GraphAddress,
     question: Annotated[str | None, typer.Option(help="For retrieval and the reasoner.")] = None,
-    tenant: Tenant = "default",
-    within: Within = None,
-    agent: Agent = None,
-    config: ConfigFile = None,
 ) -> None:
     """Run one phase, and print what it changed."""
-    with _memory(config, user, tenant, within, agent) as memory:
+    with _memory(graph) as memory:
         _print([memory.pipeline.run(phase, question)])
 
 
-def runs(
-    user: User, tenant: Tenant = "default", within: Within = None, agent: Agent = None, config: ConfigFile = None
-) -> None:
+def runs(graph: GraphAddress) -> None:
     """List the latest runs, one a line."""
-    with _memory(config, user, tenant, within, agent) as memory:
+    with _memory(graph) as memory:
         _print(memory.pipeline.runs())
 
 
-def undo(
-    run_id: str,
-    user: User,
-    tenant: Tenant = "default",
-    within: Within = None,
-    agent: Agent = None,
-    config: ConfigFile = None,
-) -> None:
+def undo(run_id: str, graph: GraphAddress) -> None:
     """Take back what a run changed."""
-    with _memory(config, user, tenant, within, agent) as memory:
+    with _memory(graph) as memory:
         _print([memory.pipeline.undo(run_id)])
 
 
@@ -168,17 +163,16 @@ def _store(config: Path | None) -> "closing[Store]":
 
 
 @contextmanager
-def _memory(config: Path | None, user: str, tenant: str, within: str | None, agent: str | None) -> Iterator["Memory"]:
+def _memory(graph: GraphAddress) -> Iterator["Memory"]:
     from gateway.runtime.services import open_engine
     from memory_core import Memory, Owner
     from memory_core.service import Service
 
-    with closing(open_engine(settings_in(config))) as engine:
-        owner = Owner(user, tenant, within)
-        if owner not in Service(engine).users():
-            fail(f"nothing is stored for the user {user!r} of the tenant {tenant!r}")
+    with closing(open_engine(settings_in(graph.config))) as engine:
+        if (owner := Owner(graph.user, graph.tenant, graph.within)) not in Service(engine).users():
+            fail(f"nothing is stored for the user {graph.user!r} of the tenant {graph.tenant!r}")
         engine.load_models()
-        yield Memory.of(engine, owner, agent)
+        yield Memory.of(engine, owner, graph.agent)
 
 
 @asynccontextmanager

@@ -6,22 +6,20 @@ import sys
 import uuid
 from collections.abc import Iterator
 from contextlib import nullcontext, suppress
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from gateway.cli.output import one_line, say, table
-from gateway.cli.session import AsJson, Session, session
-
-if TYPE_CHECKING:
-    from gateway.cli.connection import MemoryAddress
+from gateway.cli.session import AsJson, MemoryAddress, Session, session
+from gateway.errors import GatewayError
 
 DEFAULT_MODEL = "gpt-5-mini"
 HELP = "/why shows what the last reply was told, /new begins another conversation, and /exit or Ctrl-D leaves."
 
 
 def chat(
-    target: "MemoryAddress",
+    target: MemoryAddress,
     message: Annotated[list[str] | None, typer.Argument(help="Say this and stop. Without it, talk on.")] = None,
     model: Annotated[str, typer.Option("--model", "-m", envvar="MNEMOGATE_MODEL")] = DEFAULT_MODEL,
     system: Annotated[str | None, typer.Option(help="A system prompt.")] = None,
@@ -29,8 +27,6 @@ def chat(
     as_json: AsJson = False,
 ) -> None:
     """Talk to a model that remembers you."""
-    from gateway.client import GatewayError
-
     with session(target, os.environ.get("OPENAI_API_KEY"), chats=True) as gateway:
         talk = _Talk(gateway, model, system, why, as_json)
         for line in [" ".join(message)] if message else _typed():
@@ -104,15 +100,10 @@ def _typed() -> Iterator[str]:
                 yield line
 
 
-def mcp(target: "MemoryAddress") -> None:
+async def mcp(target: MemoryAddress) -> None:
     """Serve the memory to an MCP client, over standard input and output."""
-    import asyncio
-
     from gateway.cli.connection import connect
     from gateway.mcp.tools import create_server
 
-    async def serve() -> None:
-        async with connect(target) as memory:
-            await create_server(lambda _: nullcontext(memory)).run_stdio_async()
-
-    asyncio.run(serve())
+    async with connect(target) as memory:
+        await create_server(lambda _: nullcontext(memory)).run_stdio_async()

@@ -5,13 +5,13 @@ import re
 import secrets
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass, field
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import httpx
 
-from gateway.client import BASE_URL, GatewayError, InProcess, MemoryClient, segment
+from gateway.cli.session import MemoryAddress
+from gateway.client import BASE_URL, InProcess, MemoryClient, segment
+from gateway.errors import GatewayError
 
 if TYPE_CHECKING:
     from gateway.settings import Settings
@@ -20,16 +20,6 @@ DEFAULT_USER = "me"
 TIMEOUT = httpx.Timeout(900, connect=10)
 
 _USER_IN_URL = re.compile(r"/u/[^/]+$")
-
-
-@dataclass(frozen=True, slots=True)
-class MemoryAddress:
-    config: Path | None = None
-    url: str | None = None
-    key: str | None = field(default=None, repr=False)
-    user: str | None = None
-    agent: str | None = None
-    tenant: str | None = None
 
 
 @asynccontextmanager

@@ -1,21 +1,19 @@
 """The commands that tell, ask and delete. A deletion first asks the gateway what would go, and then the user."""
 
 import sys
-from typing import TYPE_CHECKING, Annotated, Any
+from collections import Counter
+from typing import Annotated, Any
 
 import typer
 
 from gateway.cli.output import counted, fail, one_line, say, say_json, table
-from gateway.cli.session import AsJson, Session, session
-
-if TYPE_CHECKING:
-    from gateway.cli.connection import MemoryAddress
+from gateway.cli.session import AsJson, MemoryAddress, Session, session
 
 EXCERPT = 200
 
 
 def remember(
-    target: "MemoryAddress",
+    target: MemoryAddress,
     text: Annotated[list[str], typer.Argument(help="What to remember; - reads it from standard input.")],
     tag: Annotated[list[str] | None, typer.Option(help="May be given more than once.")] = None,
     importance: Annotated[float | None, typer.Option(min=0, max=1, help="Otherwise it is worked out.")] = None,
@@ -37,7 +35,7 @@ def remember(
 
 
 def recall(
-    target: "MemoryAddress",
+    target: MemoryAddress,
     query: Annotated[list[str], typer.Argument(help="A question, or a few words.")],
     limit: Annotated[int, typer.Option(min=1, max=1000)] = 5,
     as_json: AsJson = False,
@@ -57,7 +55,7 @@ def recall(
 
 
 def facts(
-    target: "MemoryAddress",
+    target: MemoryAddress,
     question: Annotated[list[str] | None, typer.Argument(help='Such as "Where does my sister live?"')] = None,
     history: Annotated[bool, typer.Option("--history", help="List what no longer holds.")] = False,
     as_json: AsJson = False,
@@ -81,7 +79,7 @@ def facts(
         say('No facts yet. Try: mnemogate remember "I live in Namur."')
 
 
-def stats(target: "MemoryAddress", as_json: AsJson = False) -> None:
+def stats(target: MemoryAddress, as_json: AsJson = False) -> None:
     """Count what is stored and known."""
     with session(target) as gateway:
         stored, graph = gateway.call("GET", "/stats"), gateway.call("GET", "/graph/stats")
@@ -90,9 +88,7 @@ def stats(target: "MemoryAddress", as_json: AsJson = False) -> None:
         return
 
     def shares(counts: dict[str, int]) -> str:
-        return ", ".join(
-            f"{count:,} {name}" for name, count in sorted(counts.items(), key=lambda each: -each[1]) if count
-        )
+        return ", ".join(f"{count:,} {name}" for name, count in Counter(counts).most_common() if count)
 
     by_standing = {name: graph[name] for name in ("stated", "inferred", "retired", "past")}
     rows = [
@@ -128,7 +124,7 @@ def _fact_row(fact: dict[str, Any]) -> tuple[str, ...]:
 
 
 def forget(
-    target: "MemoryAddress",
+    target: MemoryAddress,
     ids: Annotated[list[str] | None, typer.Argument(help="Memories, by the ids that `recall` shows.")] = None,
     conversation: Annotated[str | None, typer.Option(help="A whole conversation, by its id.")] = None,
     everything: Annotated[bool, typer.Option("--all", help="Erase the user, and the users within.")] = False,
@@ -175,7 +171,7 @@ def _conversation(gateway: Session, conversation: str) -> tuple[list[str], str]:
     from gateway.client import segment
 
     path = f"/conversations/{segment(conversation)}"
-    turns = gateway.wait(gateway.memory.call, "GET", "/memories", params={"conversation_id": conversation, "limit": 1})
+    turns = gateway.call("GET", "/memories", params={"conversation_id": conversation, "limit": 1})
     if not turns["total"]:
         fail(f"no conversation {conversation[:64]!r}")
     opening = one_line(turns["data"][0]["content"])[:EXCERPT]

@@ -21,33 +21,7 @@ from gateway.cli.session import AsJson, ConfigFile, settings_in
 if TYPE_CHECKING:
     from gateway.settings import Settings
 
-TEMPLATE = """\
-# mnemogate's configuration. Any string may be os.environ/NAME, which is read from the environment.
-
-# Where the memory is kept. A relative path begins at this file.
-data_dir: ~/.mnemogate
-
-# Every model that is not listed below goes here, byte for byte. Any OpenAI-compatible server will do.
-upstream:
-  base_url: https://api.openai.com/v1
-  # Without `keys`, each app's own key is passed on. With them, the provider needs one from here.
-  # api_key: os.environ/OPENAI_API_KEY
-
-# These go through LiteLLM, which reads ANTHROPIC_API_KEY, GEMINI_API_KEY and OLLAMA_API_BASE.
-model_list:
-  - model_name: anthropic/*
-    litellm_params: {model: anthropic/*}
-  - model_name: gemini/*
-    litellm_params: {model: gemini/*}
-  - model_name: ollama_chat/*
-    litellm_params: {model: ollama_chat/*}
-
-# memory:
-#   budget: 1000     # tokens of memory in each prompt
-#   timezone: UTC    # in which "yesterday" is read
-
-# Who may call. With no keys, only this machine may.
-"""
+TEMPLATE = Path(__file__).with_name("template.yaml")
 NO_KEYS = "# keys:\n#   - {key: os.environ/MNEMOGATE_KEY, tenant: default}\n"
 
 
@@ -62,7 +36,7 @@ def init(
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
         with os.fdopen(os.open(file, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as output:
-            output.write(TEMPLATE + keys)
+            output.write(TEMPLATE.read_text("utf-8") + keys)
     except FileExistsError as error:
         fail(f"{error.filename} exists, and was left as it is; name another file")
     except OSError as error:
@@ -163,17 +137,17 @@ def demo(
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
 
     _unwind_on_signals()
-    from gateway.dashboard import sample
+    from gateway.dashboard import DEMO_USER, learn_sample
     from gateway.runtime import logs, server
     from gateway.settings import Settings
 
     logs.configure_logging()
     with tempfile.TemporaryDirectory(prefix="mnemogate-demo-") as folder:
-        settings = Settings(data_dir=Path(folder), default_user=sample.USER)
+        settings = Settings(data_dir=Path(folder), default_user=DEMO_USER)
         listener = server.listen("127.0.0.1", port, settings)
         url = f"http://127.0.0.1:{listener.getsockname()[1]}/ui/"
         typer.echo("Learning a few months of an invented user's chats…")
-        sample.plant(settings)
+        learn_sample(settings)
         server.run(server.serve(settings, listener, True, lambda: announce(url)))
 
 
@@ -185,12 +159,8 @@ def _unwind_on_signals() -> None:
 
 
 def train(
-    output: Annotated[
-        Path | None, typer.Option(help="A folder; without one, the shipped weights are replaced.")
-    ] = None,
-    only: Annotated[
-        list[str] | None, typer.Option(help="A model to train, leaving the others; may be repeated.")
-    ] = None,
+    output: Annotated[Path | None, typer.Option(help="A folder; otherwise the shipped weights are replaced.")] = None,
+    only: Annotated[list[str] | None, typer.Option(help="Train this model and no other; may be repeated.")] = None,
     real_messages: Annotated[
         Path | None, typer.Option(exists=True, dir_okay=False, help="Public messages for the reader, as JSON Lines.")
     ] = None,

@@ -1,20 +1,19 @@
 """How a command reaches the settings, the store or a memory, and the options that say which."""
 
-import inspect
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
-from functools import partial, wraps
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
-from gateway.cli.output import fail, waiting
+from gateway.cli.output import waiting
 
 if TYPE_CHECKING:
     from anyio.from_thread import BlockingPortal
 
-    from gateway.cli.connection import MemoryAddress
     from gateway.client import MemoryClient
     from gateway.settings import Settings
 
@@ -25,14 +24,21 @@ ConfigFile = Annotated[
     Path | None, typer.Option("--config", envvar="MNEMOGATE_CONFIG", help="A YAML file; without one, the defaults.")
 ]
 
-_TARGET_OPTIONS = {
-    "user": "Whose memory. Otherwise the URL's or the key's user, or `me`.",
-    "agent": "Act as this agent, which sees its own memories and the shared ones.",
-    "url": "A running gateway. Without one, the store is opened directly.",
-    "key": "One of the gateway's keys.",
-    "config": "The YAML file that names the store; without one, the defaults.",
-    "tenant": "Which of the store's tenants, where its keys name several.",
-}
+
+def _option(name: str, text: str) -> Any:
+    return typer.Option(f"--{name}", envvar=f"MNEMOGATE_{name.upper()}", help=text, rich_help_panel="Whose, and where")
+
+
+@dataclass(frozen=True, slots=True)
+class MemoryAddress:
+    user: Annotated[str | None, _option("user", "Whose memory. Otherwise the URL's or the key's user, or `me`.")] = None
+    agent: Annotated[
+        str | None, _option("agent", "Act as this agent, which sees its own memories and the shared ones.")
+    ] = None
+    url: Annotated[str | None, _option("url", "A running gateway. Without one, the store is opened directly.")] = None
+    key: Annotated[str | None, _option("key", "One of the gateway's keys.")] = field(default=None, repr=False)
+    config: Annotated[Path | None, _option("config", "The YAML file that names the store, if not the defaults.")] = None
+    tenant: Annotated[str | None, _option("tenant", "Which of the store's tenants, if its keys name several.")] = None
 
 
 def settings_in(config: Path | None) -> "Settings":
@@ -41,34 +47,6 @@ def settings_in(config: Path | None) -> "Settings":
 
     configure_logging()
     return load_settings(config)
-
-
-def with_target(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives a command the options above, which it receives as its first argument, and one-sentence errors."""
-
-    @wraps(command)
-    def run(**arguments: Any) -> None:
-        from gateway.cli.connection import MemoryAddress
-        from gateway.client import GatewayError
-
-        try:
-            command(MemoryAddress(**{name: arguments.pop(name) for name in _TARGET_OPTIONS}), **arguments)
-        except GatewayError as error:
-            fail(str(error))
-
-    own = list(inspect.signature(command).parameters.values())[1:]
-    shared = [_parameter(name, text) for name, text in _TARGET_OPTIONS.items()]
-    run.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
-    run.__annotations__ = {parameter.name: parameter.annotation for parameter in (*own, *shared)}
-    return run
-
-
-def _parameter(name: str, text: str) -> inspect.Parameter:
-    option = typer.Option(
-        f"--{name}", envvar=f"MNEMOGATE_{name.upper()}", help=text, rich_help_panel="Whose, and where"
-    )
-    annotation = Annotated[Path | None, option] if name == "config" else Annotated[str | None, option]
-    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
 
 
 class Session:
@@ -85,13 +63,13 @@ class Session:
         finally:
             running.cancel()  # after Ctrl-C
 
-    def call(self, method: str, path: str, body: object = None) -> Any:
-        return self.wait(self.memory.call, method, path, body)
+    def call(self, method: str, path: str, body: object = None, params: Mapping[str, Any] | None = None) -> Any:
+        return self.wait(self.memory.call, method, path, body, params)
 
 
 @contextmanager
 def session(
-    target: "MemoryAddress", provider_key: str | None = None, *, chats: bool = False, writes: bool = False
+    target: MemoryAddress, provider_key: str | None = None, *, chats: bool = False, writes: bool = False
 ) -> Iterator[Session]:
     from anyio.from_thread import start_blocking_portal
 

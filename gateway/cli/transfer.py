@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from gateway.cli.output import counted, fail, one_line, progress, say, say_json, waiting
-from gateway.cli.session import AsJson, Session, session
+from gateway.cli.session import AsJson, MemoryAddress, Session, session
+from gateway.errors import GatewayError
 
 if TYPE_CHECKING:
-    from gateway.cli.connection import MemoryAddress
     from memory_core.importing import History, ImportReport
 
 ERRORS_SHOWN = 20
@@ -26,10 +26,8 @@ class Dates(StrEnum):
 
 
 def export(
-    target: "MemoryAddress",
-    file: Annotated[
-        Path, typer.Argument(help="Where to write it; - is standard output.", allow_dash=True)
-    ] = STANDARD_STREAM,
+    target: MemoryAddress,
+    file: Annotated[Path, typer.Argument(help="A new file; - is standard output.", allow_dash=True)] = STANDARD_STREAM,
     force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -52,7 +50,7 @@ def export(
 
 
 def import_(
-    target: "MemoryAddress",
+    target: MemoryAddress,
     file: Annotated[Path, typer.Argument(help="A file, a zip or its folder; - is standard input.", allow_dash=True)],
     dates: Annotated[Dates | None, typer.Option(help="How to read a date such as 03/04/2024.")] = None,
     from_user: Annotated[str | None, typer.Option(help="Whose history, where the file holds several.")] = None,
@@ -79,7 +77,7 @@ def import_(
         _tell(history.report, found if dry_run else None)
 
 
-def _download(target: "MemoryAddress", file: Path) -> None:
+def _download(target: MemoryAddress, file: Path) -> None:
     """The file is private from its first byte, and takes its name only when it is whole."""
     handle, draft = tempfile.mkstemp(dir=file.parent, prefix=".mnemogate-")
     try:
@@ -93,8 +91,6 @@ def _download(target: "MemoryAddress", file: Path) -> None:
 
 
 def _send(gateway: Session, history: "History") -> None:
-    from gateway.client import GatewayError
-
     done = 0
     try:
         with progress("Learning") as advance:
@@ -109,8 +105,6 @@ def _send(gateway: Session, history: "History") -> None:
 
 
 def _send_items(gateway: Session, report: "ImportReport", kind: str, items: list[dict[str, object]]) -> None:
-    from gateway.client import GatewayError
-
     try:
         report.count_in(report.model_validate(gateway.call("POST", "/import/batch", {kind: items})))
     except GatewayError as error:

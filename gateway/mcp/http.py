@@ -12,8 +12,8 @@ from starlette.types import Receive, Scope, Send
 
 from gateway.access.gate import KEY_HEADERS, already_counted
 from gateway.access.identity import ENCODED_USER, identify
-from gateway.client import BASE_URL, GatewayError, InProcess, MemoryClient, segment
-from gateway.errors import ApiError
+from gateway.client import BASE_URL, InProcess, MemoryClient, segment
+from gateway.errors import ApiError, GatewayError
 from gateway.runtime.services import Services
 
 if TYPE_CHECKING:

@@ -11,7 +11,8 @@ from mcp.types import ToolAnnotations
 from pydantic import BaseModel, Field
 
 from gateway.api.replies import Deleted
-from gateway.client import GatewayError, MemoryClient, segment
+from gateway.client import MemoryClient, segment
+from gateway.errors import GatewayError
 
 Connect: TypeAlias = Callable[[Any], AbstractAsyncContextManager[MemoryClient]]
 

@@ -5,48 +5,24 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from email.message import Message
 from email.parser import BytesHeaderParser
+from pathlib import Path
 from typing import Any
+
+import yaml
 
 from gateway.errors import ApiError
 from gateway.protocols.responses import kind_of
 from gateway.wire import Json, object_in, objects_in, parse_object, string_in
 from memory_core.model import digest
 
-# The fields that hold an object's id.
-IN_MODEL_CALLS = frozenset(
-    """cached_content cachedContent comparison_response_id container container_id conversation file_id file_ids file_uri
-    fileUri previous_interaction_id previous_message_id previous_response_id skill_id vector_store_ids""".split()  # noqa: SIM905
-)
-IN_ANY_CALL = IN_MODEL_CALLS | {"assistant_id", "input_file_id", "thread_id", "vector_store_id", "video", "video_id"}
-# The app's own data, in which any word may be a key, and the citations in a reply that is sent back.
-_FREE_FIELDS = frozenset(
-    {
-        "annotations",
-        "attributes",
-        "citations",
-        "input_examples",
-        "input_schema",
-        "metadata",
-        "parameters",
-        "results",
-        "schema",
-    }
-)
-_GEMINI_FILES = "//generativelanguage.googleapis.com"  # their ids are URLs, which only the provider's key can read
-_MADE_WITH = {"container_id": "containers", "error_file_id": "files", "output_file_id": "files", "thread_id": "threads"}
+_LISTED = yaml.safe_load(Path(__file__).with_name("objects.yaml").read_bytes())
+KINDS, STATELESS = _LISTED["kinds"].split(), _LISTED["stateless"].split()
+IN_MODEL_CALLS = frozenset(_LISTED["in_model_calls"].split())
+IN_ANY_CALL = IN_MODEL_CALLS.union(_LISTED["in_other_calls"].split())
+_FREE_FIELDS = frozenset(_LISTED["free"].split())
+_MAKE_ONE, _MADE_WITH = _LISTED["make_one"], _LISTED["made_with"]
 
-# Each object of these kinds has one owner.
-KINDS = (
-    "assistants", "batches", "chat/completions", "containers", "conversations", "files", "responses", "skills",
-    "threads", "uploads", "vector_stores", "videos",
-)  # fmt: skip
-# These keep nothing at the provider.
-STATELESS = (
-    "audio/speech", "audio/transcriptions", "audio/translations", "images/edits", "images/generations",
-    "images/variations", "moderations", "rerank", "responses/compact", "responses/input_tokens",
-)  # fmt: skip
-# Further paths that make an object, with its kind.
-_MAKE_ONE = {"threads/runs": "threads", "videos/edits": "videos", "videos/extensions": "videos"}
+_GEMINI_FILES = "//generativelanguage.googleapis.com"  # their ids are URLs, which only the provider's key can read
 # A provider must not be able to read the path in any other way than we do.
 _SEGMENT = re.compile(r"(?!\.+$)[\w.:@+=~-]+", re.ASCII)
 _MAX_FIELD = 2000
@@ -56,9 +32,8 @@ MAX_HEAD = 8192
 
 
 def used_by(body: Json, fields: frozenset[str] = IN_ANY_CALL) -> set[str]:
-    found = {
-        item["id"] for item in objects_in(body.get("input")) + objects_in(body.get("items")) if _is_looked_up(item)
-    }
+    items = objects_in(body.get("input")) + objects_in(body.get("items"))
+    found = {item["id"] for item in items if _is_looked_up(item)}
     found.update(_ids([message.get("audio") for message in objects_in(body.get("messages"))]), _resumption(body))
     pending: list[Any] = [body]
     while pending:
@@ -149,9 +124,8 @@ def read_guarded(raw: bytes, content_type: str) -> tuple[Json, set[str]]:
         return _read_form(fields_of(raw, content_type))
     body = parse_object(raw) if raw else {}
     if body.get("purpose") == "batch":
-        raise ApiError(
-            400, "purpose: a batch's requests must be checked whole; send them to /v1/files", "invalid_value"
-        )
+        message = "purpose: a batch's requests must be checked whole; send them to /v1/files"
+        raise ApiError(400, message, "invalid_value")
     return body, used_by(body)
 
 

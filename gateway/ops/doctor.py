@@ -70,11 +70,8 @@ def _models(settings: Settings) -> Iterator[Finding]:
             fix = "check the model's name, and run `mnemogate fetch` where the model hub can be reached"
             yield Finding("FAIL", "models", f"{part}: {fault}", fix)
         if not faults:
-            yield Finding(
-                "ok",
-                "models",
-                f"all load; vectors are by {settings.hosted_embedding_model or settings.memory.embedding_model}",
-            )
+            embedder = settings.hosted_embedding_model or settings.memory.embedding_model
+            yield Finding("ok", "models", f"all load; vectors are by {embedder}")
 
 
 def _store(settings: Settings) -> Iterator[Finding]:
@@ -109,9 +106,8 @@ async def _queue(settings: Settings) -> AsyncIterator[Finding]:
         async with closed_after(open_queue(settings)) as queue:
             backlog = await queue.backlog()
     except (QueueError, StoreError) as error:
-        yield Finding(
-            "FAIL", "queue", str(error), "it lives in `data_dir`, and in PostgreSQL if there is one: fix that"
-        )
+        fix = "it lives in `data_dir`, and in PostgreSQL if there is one: fix that"
+        yield Finding("FAIL", "queue", str(error), fix)
         return
     if backlog.lag_seconds > MAX_LAG_SECONDS:
         found = f"{backlog.jobs:,} jobs are waiting, the oldest for {backlog.lag_seconds:.0f} s"

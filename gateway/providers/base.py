@@ -5,20 +5,13 @@ from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from typing import Protocol
 
-from gateway.errors import ApiError
 from gateway.wire import Json, encode
 
 JSON = "application/json"
 EVENT_STREAM = "text/event-stream"
 HOP_BY_HOP = frozenset({"connection", "content-length", "keep-alive", "te", "trailer", "transfer-encoding", "upgrade"})
-_NOT_PASSED_BACK = HOP_BY_HOP | {
-    "alt-svc",
-    "content-encoding",
-    "date",
-    "server",
-    "set-cookie",
-    "strict-transport-security",
-}
+_OF_THE_PROVIDERS_SERVER = {"alt-svc", "content-encoding", "date", "server", "set-cookie", "strict-transport-security"}
+_NOT_PASSED_BACK = HOP_BY_HOP | _OF_THE_PROVIDERS_SERVER
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,36 +65,6 @@ async def at_once(body: bytes) -> AsyncIterator[bytes]:
 
 def json_answer(value: Json) -> ProviderAnswer:
     return ProviderAnswer(200, [("content-type", JSON)], at_once(encode(value)))
-
-
-def not_bridged(field: str, instead: str) -> ApiError:
-    message = f"{field}: this model is reached through chat completions, which cannot do that; {instead}"
-    return ApiError(400, message, "unsupported_parameter")
-
-
-def broken_off(reason: str = "") -> ApiError:
-    message = "the provider broke off before its answer was complete"
-    return ApiError(502, f"{message}: {reason}" if reason else message, "provider_disconnected")
-
-
-def timed_out(provider: str) -> ApiError:
-    return ApiError(504, f"the provider {provider} did not answer in time", "provider_timeout")
-
-
-def unreachable(provider: str, error: BaseException) -> ApiError:
-    root = causes(error)[-1]
-    reason = root.strerror if isinstance(root, OSError) and root.strerror else type(root).__name__
-    if isinstance(root, ConnectionRefusedError):
-        reason = "nothing is listening there"
-    return ApiError(502, f"cannot reach the provider {provider}: {reason}", "provider_unreachable")
-
-
-def causes(error: BaseException) -> list[BaseException]:
-    """The error, then each that led to it."""
-    chain = [error]
-    while (cause := chain[-1].__cause__ or chain[-1].__context__) and cause not in chain:
-        chain.append(cause)
-    return chain
 
 
 def passed_back(headers: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:

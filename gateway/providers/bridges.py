@@ -12,10 +12,9 @@ from yarl import URL
 
 from gateway.access.gate import KEY_HEADERS
 from gateway.providers.base import Call, Provider, ProviderAnswer, at_once, with_betas
-from gateway.providers.dialects import NATIVE
 from gateway.providers.library import address_of, chosen, litellm, provider_of
 from gateway.providers.relay import Connections, Relay, offered_keys
-from gateway.providers.translator import Translator
+from gateway.providers.translator import FIELDS, Translator
 from gateway.wire import Json, encode, object_in, parse_leniently, string_in
 
 BRIDGED_PATHS = ("/responses", "/messages", "/messages/count_tokens")
@@ -28,18 +27,17 @@ _NAMES_AN_OBJECT = re.compile(r"model|previous|conversation|item|vector|containe
 API = "https://api.anthropic.com"
 API_VERSION = "2023-06-01"
 OAUTH_PREFIX, OAUTH_BETA = "sk-ant-oat", "oauth-2025-04-20"
+_CLAUDES_FIELDS = FIELDS["native_messages"].translated
 # An entry that says anything else needs LiteLLM to act on it.
 _UNDERSTOOD = frozenset(
     f"""api_base api_key base_url custom_llm_provider drop_params extra_headers max_retries model num_retries timeout
-    {NATIVE.translated}""".split()
+    {_CLAUDES_FIELDS}""".split()
 )
 
 
 class BridgedUpstream:
-    def __init__(self, relay: Relay, base_url: str, timeout: float) -> None:
+    def __init__(self, relay: Relay) -> None:
         self._relay = relay
-        self._base_url = base_url
-        self._timeout = timeout
         # By path and model.
         self._bridged: TTLCache[tuple[str, str], None] = TTLCache(MAX_REMEMBERED, ASK_AGAIN_SECONDS)
         self.uses_apps_key = relay.uses_apps_key
@@ -58,12 +56,9 @@ class BridgedUpstream:
                 yield replace(answer, body=at_once(content))
                 return
             await asyncio.to_thread(litellm)
-        params = {
-            "model": f"openai/{route[1]}",
-            "api_base": self._base_url,
-            "api_key": self._relay.key_for(call.headers),
-        }
-        async with Translator(params, self._timeout).open(call) as answer:
+        key = self._relay.key_for(call.headers)
+        params = {"model": f"openai/{route[1]}", "api_base": self._relay.base_url, "api_key": key}
+        async with Translator(params, self._relay.timeout).open(call) as answer:
             if answer.is_success and not is_known:
                 self._bridged[route] = None
             yield answer
@@ -94,7 +89,7 @@ class Claude:
     async def open(self, call: Call) -> AsyncIterator[ProviderAnswer]:
         if call.path.startswith("/messages"):
             is_counting = call.path != "/messages"
-            defaults = {} if is_counting else chosen(self._params, NATIVE.translated)
+            defaults = {} if is_counting else chosen(self._params, _CLAUDES_FIELDS)
             body = defaults | call.body | {"model": self._params["model"].removeprefix("anthropic/")}
             sent = replace(call, body=body, raw=encode(body))
             async with self._connections.open(self._base(), sent, self._headers(call), self._timeout) as answer:
@@ -108,9 +103,8 @@ class Claude:
         """Found as LiteLLM finds it, so that all APIs lead to one place."""
         ambient = os.environ.get("ANTHROPIC_API_BASE") or os.environ.get("ANTHROPIC_BASE_URL")
         url = URL(address_of(self._params) or ambient or API)
-        return url.with_path(
-            url.path.rstrip("/").removesuffix("/messages").removesuffix("/v1") + "/v1", keep_query=True
-        )
+        root = url.path.rstrip("/").removesuffix("/messages").removesuffix("/v1")
+        return url.with_path(f"{root}/v1", keep_query=True)
 
     def _headers(self, call: Call) -> dict[str, str]:
         apps = {"anthropic-version": API_VERSION} | self._connections.passed_on(call, with_apps_key=self.uses_apps_key)

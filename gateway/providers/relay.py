@@ -11,8 +11,8 @@ from yarl import URL
 
 from gateway.access.gate import KEY_HEADERS
 from gateway.access.identity import ENCODED_USER, MEMORY_HEADERS
-from gateway.errors import ApiError
-from gateway.providers.base import HOP_BY_HOP, Call, ProviderAnswer, broken_off, passed_back, timed_out, unreachable
+from gateway.errors import ApiError, broken_off, timed_out, unreachable
+from gateway.providers.base import HOP_BY_HOP, Call, ProviderAnswer, passed_back
 from gateway.providers.library import address_of, provider_of, steering
 from gateway.settings import Settings, Upstream
 from gateway.wire import Json
@@ -20,28 +20,11 @@ from gateway.wire import Json
 CONNECT_SECONDS = 15
 READ_BYTES = 2**18
 
-_OURS_ALONE = HOP_BY_HOP | {
-    "accept-encoding",
-    "cookie",
-    "expect",
-    "forwarded",
-    "host",
-    "origin",
-    "referer",
-    "x-real-ip",
-}
+_OURS_ALONE = {"accept-encoding", "cookie", "expect", "forwarded", "host", "origin", "referer", "x-real-ip"}
 _OUR_PREFIXES = ("proxy-", "sec-", "x-forwarded-", "x-openwebui-")
 # With the gateway's key on a request, a header that we do not know could steer what is done with it.
-_HARMLESS = (
-    "accept",
-    "anthropic-",
-    "content-type",
-    "http-referer",
-    "openai-beta",
-    "user-agent",
-    "x-stainless-",
-    "x-title",
-)
+_OF_SDKS = ("anthropic-", "openai-beta", "x-stainless-", "http-referer", "x-title")
+_HARMLESS = ("accept", "content-type", "user-agent", *_OF_SDKS)
 _WORKSPACE = "anthropic-workspace-id"  # picks whose bill and files a key uses
 
 TAKE_APPS_KEY = ("anthropic", "gemini")  # their keys can be told from all others
@@ -56,7 +39,7 @@ class Connections:
     def __init__(self, settings: Settings) -> None:
         rules = settings.apps.rules
         identifying = (*rules.user_headers, *rules.conversation_headers, *MEMORY_HEADERS, ENCODED_USER)
-        self._withheld = _OURS_ALONE | {name.lower() for name in identifying}
+        self._withheld = HOP_BY_HOP | _OURS_ALONE | {name.lower() for name in identifying}
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=4),  # under the 5 s at which servers hang up
             cookie_jar=aiohttp.DummyCookieJar(),  # one user's cookie must not ride on another's request
@@ -105,9 +88,9 @@ class Connections:
 
 class Relay:
     def __init__(self, upstream: Upstream, settings: Settings, connections: Connections) -> None:
-        self._base = URL(upstream.base_url)
+        self.base_url, self._base = upstream.base_url, URL(upstream.base_url)
         self._key = upstream.api_key.get_secret_value() if upstream.api_key else None
-        self._timeout = settings.provider_timeout_seconds
+        self.timeout = settings.provider_timeout_seconds
         self._connections = connections
         self.uses_apps_key = self._key is None and not settings.keys
 
@@ -122,7 +105,7 @@ class Relay:
             headers.setdefault("authorization", f"Bearer {key}")
             if self._key:
                 headers["x-api-key"] = key
-        return self._connections.open(self._base, call, headers, self._timeout)
+        return self._connections.open(self._base, call, headers, self.timeout)
 
     def key_for(self, received: Mapping[str, str]) -> str | None:
         return next(iter(offered_keys(received).values()), None) if self.uses_apps_key else self._key

@@ -6,11 +6,10 @@ each API is put to each provider in its own way, and a refusal must reach the ap
 
 import logging
 import re
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Collection, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from gateway.errors import ApiError
 from gateway.providers.base import Call, Provider, ProviderAnswer
@@ -32,33 +31,32 @@ _PROVIDERS_FAULT = (401, 403, 404, 408, 429)
 _MODEL_NAME = r"((?!.*\.\.)[\w.:@/+-]{1,200})"
 
 
-@dataclass(frozen=True, slots=True)
-class Deployment:
-    position: int  # in `model_list`
-    provider: Provider
-
-
 class Balancer:
+    """An entry is known by its position in `model_list`."""
+
     def __init__(self, listed: Sequence[ListedModel], settings: RouterSettings) -> None:
         self._listed = listed
         self._settings = settings
 
-    async def choose(self, untried: Sequence[Deployment]) -> Deployment | None:
+    async def choose(self, untried: Collection[int]) -> int | None:
         """The Router's choice among one model's entries; None if it is cooling all that are left."""
-        by_id = {str(deployment.position): deployment for deployment in untried}
-        group = self._group_of(untried[0].position)
+        ids = {str(position): position for position in untried}
         with suppress(ValueError):  # its way of saying that none is available
-            if chosen := by_id.get((await self._router.select(group))["model_info"]["id"]):
-                return chosen
-        cooling = {entry[0] for entry in self._router.health().cooldowns.get_active_cooldowns(list(by_id), None)}
-        ready = (deployment for key, deployment in by_id.items() if key not in cooling)
-        return min(ready, key=lambda other: self._shares(other.position).get("order", 0), default=None)
+            if (chosen := (await self._router.select(self._group_of(min(untried))))["model_info"]["id"]) in ids:
+                return ids[chosen]
+        cooling = {entry[0] for entry in self._router.health().cooldowns.get_active_cooldowns(list(ids), None)}
+        ready = (position for key, position in ids.items() if key not in cooling)
+        return min(ready, key=lambda position: self._shares(position).get("order", 0), default=None)
 
-    def blame(self, deployment: Deployment, status: int) -> None:
+    def blames(self, position: int, status: int) -> bool:
+        """Whether the status is the entry's fault, which is then counted against it."""
+        if status < 500 and status not in _PROVIDERS_FAULT:
+            return False
         metrics.FAILOVERS.inc()
-        log.warning("entry %d of model_list failed with status %d", deployment.position, status)
+        log.warning("entry %d of model_list failed with status %d", position, status)
         failure = litellm().APIError(status, "it failed", "openai", "entry")  # the Router counts only its own kinds
-        self._router.health().record_failure(str(deployment.position), failure, status)
+        self._router.health().record_failure(str(position), failure, status)
+        return True
 
     @cached_property
     def _router(self) -> Any:
@@ -83,50 +81,36 @@ class Balancer:
 class Failover:
     """Tries a model's entries, then each fallback's, until one accepts. Once a reply has begun, it stays with it."""
 
-    def __init__(self, balancer: Balancer, groups: Sequence[Sequence[Deployment]]) -> None:
+    def __init__(self, balancer: Balancer, groups: Sequence[Mapping[int, Provider]]) -> None:
         self._balancer = balancer
         self._groups = groups
-        self.uses_apps_key = all(entry.provider.uses_apps_key for group in groups for entry in group)
+        self.uses_apps_key = all(provider.uses_apps_key for group in groups for provider in group.values())
 
     @asynccontextmanager
     async def open(self, call: Call) -> AsyncIterator[ProviderAnswer]:
         left = sum(map(len, self._groups))
-        async for deployment in self._in_turn():
+        async for position, provider in self._in_turn():
             left -= 1
             async with AsyncExitStack() as cleanup:
                 try:
-                    answer = await cleanup.enter_async_context(deployment.provider.open(call))
+                    answer = await cleanup.enter_async_context(provider.open(call))
                 except ApiError as error:
-                    if self._has_failed(deployment, error.status) and left:
+                    if self._balancer.blames(position, error.status) and left:
                         continue
                     raise
-                if not (self._has_failed(deployment, answer.status) and left):
+                if not (self._balancer.blames(position, answer.status) and left):
                     yield answer
                     return
 
-    async def _in_turn(self) -> AsyncIterator[Deployment]:
+    async def _in_turn(self) -> AsyncIterator[tuple[int, Provider]]:
         """Those that are cooling down come last: a doubtful provider is better than none."""
-        cooling: list[Deployment] = []
-        for untried in map(list, self._groups):
-            while untried and (chosen := await self._balancer.choose(untried)):
-                untried.remove(chosen)
-                yield chosen
-            cooling += untried
-        for deployment in cooling:
-            yield deployment
-
-    def _has_failed(self, deployment: Deployment, status: int) -> bool:
-        if has_failed := status >= 500 or status in _PROVIDERS_FAULT:
-            self._balancer.blame(deployment, status)
-        return has_failed
-
-
-class ListedMatch(NamedTuple):
-    """An entry of `model_list`, and LiteLLM's parameters for it with any wildcard filled in."""
-
-    position: int
-    entry: ListedModel
-    params: Json
+        cooling: list[tuple[int, Provider]] = []
+        for untried in map(dict, self._groups):
+            while untried and (chosen := await self._balancer.choose(untried)) is not None:
+                yield chosen, untried.pop(chosen)
+            cooling += untried.items()
+        for entry in cooling:
+            yield entry
 
 
 class Providers:
@@ -135,21 +119,18 @@ class Providers:
         self._is_keyless = not settings.keys
         self._connections = Connections(settings)
         self.relay = Relay(settings.upstream, settings, self._connections) if settings.upstream else None
-        self._upstream = (
-            BridgedUpstream(self.relay, settings.upstream.base_url, self._timeout)
-            if self.relay and settings.upstream
-            else None
-        )
-        self._models = Models(settings.model_list)
+        self._upstream = self.relay and BridgedUpstream(self.relay)
+        self._listed, self._models = settings.model_list, Models(settings.model_list)
         self._balancer = Balancer(settings.model_list, settings.router_settings)
         self._fallbacks = {name: after for rule in settings.router_settings.fallbacks for name, after in rule.items()}
 
     def serving(self, model: str, headers: Mapping[str, str]) -> Provider:
         if matches := self._models.matching(model):
-            names = dict.fromkeys([model, *self._fallbacks_of(model, matches)])
+            names = dict.fromkeys([model, *self._fallbacks_of(model, [self._listed[at] for at in matches])])
             if len(names) == len(matches) == 1:
-                return self._listed(matches[0].params, headers)
-            return Failover(self._balancer, [self._deployments(name, headers) for name in names])
+                return self._provider(matches[min(matches)], headers)
+            groups = (self._models.matching(name).items() for name in names)
+            return Failover(self._balancer, [{at: self._provider(own, headers) for at, own in each} for each in groups])
         if self._upstream is None:
             message = f"the model {model[:100]!r} is not in the gateway's model_list, and it has no upstream"
             raise ApiError(404, message, "model_not_found")
@@ -158,16 +139,12 @@ class Providers:
     async def close(self) -> None:
         await self._connections.close()
 
-    def _fallbacks_of(self, model: str, matches: list[ListedMatch]) -> list[str]:
-        own = [name for match in matches for name in match.entry.litellm_params.fallbacks]
-        rules = (self._fallbacks.get(name) for name in (model, matches[0].entry.model_name, "*"))
+    def _fallbacks_of(self, model: str, entries: list[ListedModel]) -> list[str]:
+        own = [name for entry in entries for name in entry.litellm_params.fallbacks]
+        rules = (self._fallbacks.get(name) for name in (model, entries[0].model_name, "*"))
         return own or next(filter(None, rules), [])
 
-    def _deployments(self, model: str, headers: Mapping[str, str]) -> list[Deployment]:
-        matches = self._models.matching(model)
-        return [Deployment(match.position, self._listed(match.params, headers)) for match in matches]
-
-    def _listed(self, params: Json, headers: Mapping[str, str]) -> Provider:
+    def _provider(self, params: Json, headers: Mapping[str, str]) -> Provider:
         apps_key = apps_key_for(params, headers) if self._is_keyless else None
         params = params | {"api_key": apps_key} if apps_key else params
         routed = Translator(params, self._timeout, uses_apps_key=bool(apps_key))
@@ -184,15 +161,15 @@ class Models:
             for name in names
         ]
 
-    def matching(self, model: str) -> list[ListedMatch]:
-        """All the entries of the `model_name` that fits best."""
+    def matching(self, model: str) -> dict[int, Json]:
+        """By position, LiteLLM's parameters for each entry of the name that fits best, with any wildcard filled in."""
         for pattern, entries in self._groups:
             if found := pattern.fullmatch(model):
-                return [ListedMatch(position, entry, _params(entry, found.groups())) for position, entry in entries]
-        return []
+                return {position: _params(entry, found.groups()) for position, entry in entries}
+        return {}
 
     def params_for(self, model: str) -> Json | None:
-        return next((match.params for match in self.matching(model)), None)
+        return next(iter(self.matching(model).values()), None)
 
 
 def _params(entry: ListedModel, wildcards: tuple[str, ...]) -> Json:

@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from gateway.cli import app
-from gateway.cli.connection import MemoryAddress, connect
+from gateway.cli.connection import connect
 from gateway.cli.output import inert
+from gateway.cli.session import MemoryAddress
 from gateway.settings import load_settings
 from tests.support import exports
 from tests.support.exports import TOLD, as_file, as_lines, zipped

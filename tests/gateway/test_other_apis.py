@@ -158,7 +158,7 @@ def test_a_strangers_message_is_not_compared_with_and_the_chat_goes_on(keyed, us
 
 def test_old_messages_are_forgotten_as_new_ones_come(keyed, user, monkeypatch):
     old = anthropic_message(keyed, user, thread={"type": "create"}).json()["id"]
-    monkeypatch.setattr("gateway.objects.holdings._SHORT_LIFE", timedelta(0))
+    monkeypatch.setattr("gateway.objects.ownership._SHORT_LIFE", timedelta(0))
     new = anthropic_message(keyed, user, thread={"type": "create"}).json()["id"]
     threads = ({"type": "continue", "previous_message_id": made} for made in (old, new))
     assert [anthropic_message(keyed, user, thread=thread).status_code for thread in threads] == [404, 200]

@@ -30,7 +30,7 @@ _STORABLE_ID = re.compile(r"[!-~]{1,1000}")
 PAGE = 100  # the most that every kind allows
 
 
-class Holdings:
+class OwnedObjects:
     def __init__(self, services: Services, visit: Visit) -> None:
         self._services = services
         self._holder = visit.owner or Owner(NO_USER, visit.tenant)
@@ -84,13 +84,13 @@ def not_found(object_id: str) -> ApiError:
     return ApiError(404, f"this user has no object with the id {object_id[:100]!r}", "not_found")
 
 
-async def own_page(provider: Provider, call: Call, holdings: Holdings, kind: str) -> ProviderAnswer:
+async def own_page(provider: Provider, call: Call, owned: OwnedObjects, kind: str) -> ProviderAnswer:
     """Pages are cut anew, since the provider's cursors would name other people's objects."""
     query = dict(parse_qsl(call.query))
     limit = query.get("limit", str(PAGE))
     require(limit.isdecimal() and len(limit) < 6 and int(limit) > 0, "limit", "a number above 0")
-    await holdings.require(query[name] for name in ("after", "before") if name in query)
-    unseen = await asyncio.to_thread(holdings.registry.ids_of, kind)
+    await owned.require(query[name] for name in ("after", "before") if name in query)
+    unseen = await asyncio.to_thread(owned.registry.ids_of, kind)
     own: list[Json] = []
     cursors: set[str] = set()
     while unseen and len(own) <= int(limit):

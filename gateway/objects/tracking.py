@@ -1,24 +1,28 @@
-"""What a model call takes from the objects before it, and what it leaves for those after."""
+"""What a model call takes from the objects before it, and what it leaves for those after.
+
+The conversation of an earlier response is rebuilt from stored turns. No other copy is kept.
+"""
 
 import asyncio
 import logging
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 
 from gateway.access.identity import Visit
-from gateway.chat.turn import Turn
-from gateway.errors import ApiError
-from gateway.objects.holdings import Holdings, is_storable
+from gateway.chat.turn import RememberedTurn, Turn
+from gateway.errors import ApiError, not_bridged
+from gateway.objects.ownership import OwnedObjects, is_storable, not_found
 from gateway.objects.references import IN_MODEL_CALLS, left_by, made_with, used_by
-from gateway.objects.threads import REBUILD_SECONDS, Lead
 from gateway.protocols.base import ChatProtocol
 from gateway.protocols.messages import Messages
 from gateway.protocols.responses import Responses, conversation_of, is_finished, items_of, kind_of
-from gateway.providers.dialects import BRIDGED
+from gateway.providers.base import Call
+from gateway.providers.translator import BRIDGED
 from gateway.runtime.logs import cause_of
 from gateway.runtime.services import Services
 from gateway.wire import Json, object_in, objects_in, string_in
-from memory_core import Message, StoreError
+from memory_core import Message, Owner, StoreError
 from memory_core.arguments import MAX_NAME_LENGTH
 from memory_core.dialogue import SPEAKING_ROLES, spoken
 from memory_core.service import ProviderObject, Thread
@@ -27,8 +31,10 @@ log = logging.getLogger(__name__)
 
 _TEXTLESS_FIELDS = ("created_at", "incomplete_details", "model", "previous_response_id", "status", "usage")
 
+REBUILD_SECONDS = 10  # how long a request that cannot go without its history waits for the queue
 
-class Trail:
+
+class ObjectTracker:
     """A request that holds its whole conversation. After `follow`, `body` is for the provider and `messages` for us.
 
     It `is_guarded` if it goes out under the gateway's key, and so may use only the objects that its caller owns.
@@ -38,22 +44,22 @@ class Trail:
         self.visit, self.body, self.messages = visit, body, messages
         self.continues: str | None = None
         self._services = services
-        self._holdings = Holdings(services, visit)
+        self._owned = OwnedObjects(services, visit)
         self._is_guarded = is_guarded
 
     async def follow(self) -> None:
         if self._is_guarded:
-            await self._holdings.require(used_by(self.body, IN_MODEL_CALLS))
+            await self._owned.require(used_by(self.body, IN_MODEL_CALLS))
 
     async def leave(self, answer: Json, reply: str, turn: Turn) -> None:
         if self._is_guarded:
-            await self._holdings.claim(self._kept_of(answer))
+            await self._owned.claim(self._kept_of(answer))
 
     def _kept_of(self, answer: Json) -> dict[str, str]:
         return left_by(answer) | ({string_in(answer.get("id")): "chat/completions"} if self.body.get("store") else {})
 
 
-class MessageTrail(Trail):
+class MessageTracker(ObjectTracker):
     """Anthropic keeps a message for a while if the request asks for a thread, or for diagnostics of its cache."""
 
     async def follow(self) -> None:
@@ -76,12 +82,12 @@ class MessageTrail(Trail):
     async def _is_own(self, message_id: str) -> bool:
         """A client can do without either id, so a store that is down need not fail its chat."""
         try:
-            return bool(await self._holdings.find([message_id]))
+            return bool(await self._owned.find([message_id]))
         except StoreError:
             return False
 
 
-class ResponseTrail(Trail):
+class ResponseTracker(ObjectTracker):
     """A request whose conversation may lie with earlier responses."""
 
     _thread = Thread()
@@ -124,12 +130,12 @@ class ResponseTrail(Trail):
             # An app that resends its history resends reasoning too, of which it may have been given only the id.
             made = made_with(answer)
             if self._is_guarded and (set(made.values()) - {"items"} or used_by({"input": answer.get("output")})):
-                await self._holdings.claim(made)
+                await self._owned.claim(made)
         elif self._is_guarded or self.visit.owner:
             turns = await asyncio.to_thread(turn.fingerprints, reply, len(self._earlier))
             has_reply = bool(spoken(reply, "assistant").strip())
             response = self._record(answer, turns, has_reply=has_reply, is_verbatim=turn.is_verbatim)
-            await self._holdings.keep([response, *_made_with(response, answer)])
+            await self._owned.keep([response, *_made_with(response, answer)])
 
     def _record(self, answer: Json, turns: list[str] | None, *, has_reply: bool, is_verbatim: bool) -> ProviderObject:
         response_id, output = string_in(answer.get("id")), objects_in(answer.get("output"))
@@ -148,7 +154,7 @@ class ResponseTrail(Trail):
         return ProviderObject(
             response_id,
             "responses",
-            self._holdings.arrived_at,
+            self._owned.arrived_at,
             agent_id=self.visit.occasion.agent_id,
             conversation_id=self.visit.occasion.conversation_id,
             thread=(before.thread if before else self._conversation) or response_id,
@@ -160,10 +166,10 @@ class ResponseTrail(Trail):
     async def _find_thread(self, previous: str | None, cited: list[str], is_ours: bool) -> Thread:
         if self.visit.owner is None:
             return Thread()
-        lead = Lead(_storable(previous), self._conversation, list(filter(is_storable, cited)))
+        continuation = Continuation(_storable(previous), self._conversation, list(filter(is_storable, cited)))
         patience = REBUILD_SECONDS if is_ours else self._services.settings.recall_deadline_ms / 1000
         try:
-            return await lead.follow(self._services, self._holdings, self.visit.owner, patience)
+            return await continuation.follow(self._services, self._owned, self.visit.owner, patience)
         except StoreError as error:
             if is_ours:
                 raise
@@ -195,10 +201,10 @@ class ResponseTrail(Trail):
         return ApiError(400 if self._thread.responses else 404, message, "previous_response_not_found")
 
 
-def trail_for(protocol: ChatProtocol) -> type[Trail]:
+def tracker_for(protocol: ChatProtocol) -> type[ObjectTracker]:
     if isinstance(protocol, Responses):
-        return ResponseTrail
-    return MessageTrail if isinstance(protocol, Messages) else Trail
+        return ResponseTracker
+    return MessageTracker if isinstance(protocol, Messages) else ObjectTracker
 
 
 def _is_plain_message(item: Json) -> bool:
@@ -217,3 +223,66 @@ def _made_with(response: ProviderObject, answer: Json) -> Iterator[ProviderObjec
 
 def _storable(object_id: str | None) -> str | None:
     return object_id if object_id and is_storable(object_id) else None
+
+
+@dataclass(frozen=True, slots=True)
+class Continuation:
+    """What a request says of its past: the response or conversation that it continues, and the items that it cites."""
+
+    previous: str | None = None
+    conversation: str | None = None
+    item_ids: Sequence[str] = ()
+
+    async def follow(self, services: Services, owned: OwnedObjects, owner: Owner, patience: float) -> Thread:
+        read = partial(owned.registry.thread, self.previous, self.conversation, self.item_ids)
+        thread = await asyncio.to_thread(read)
+        if all(map(thread.has, (*thread.responses[-1:], *thread.items.values()))):
+            return thread
+        await services.inbox.flush_within(owner, patience)  # its last turns may still be in the queue
+        return await asyncio.to_thread(read)
+
+
+async def answer_for_bridged(services: Services, visit: Visit, call: Call, response_id: str) -> Json:
+    """No provider holds a bridged response, so the gateway answers for it, from the stored reply."""
+    owned = OwnedObjects(services, visit)
+    if (record := (await owned.find([response_id])).get(response_id)) is None:
+        raise not_found(response_id)
+    action = (call.method, call.path.removeprefix(f"/responses/{response_id}"))
+    if action == ("DELETE", ""):
+        await owned.release([response_id, record.details.get("message") or ""])
+        return {"id": response_id, "object": "response", "deleted": True}
+    if action == ("POST", "/cancel"):
+        raise ApiError(400, "this response has ended; only a background response can be cancelled", "invalid_value")
+    if action != ("GET", "") or "stream=true" in call.query or visit.owner is None or "response" not in record.details:
+        raise not_bridged(f"{call.method} {call.path[:200]}", "only a reply that memory has stored can be fetched")
+    thread = await Continuation(response_id).follow(services, owned, visit.owner, REBUILD_SECONDS)
+    if (reply := thread.said.get(record.turns[-1])) is None:
+        raise not_found(response_id)
+    content = [{"type": "output_text", "text": reply.content, "annotations": []}]
+    message = {"id": record.details["message"], "type": "message", "role": "assistant", "status": "completed"}
+    head: Json = {"id": response_id, "object": "response", "parallel_tool_calls": True, "tool_choice": "auto"}
+    return head | dict(record.details["response"]) | {"tools": [], "output": [message | {"content": content}]}
+
+
+async def learn_background_reply(services: Services, visit: Visit, response: Json, response_id: str) -> None:
+    """The reply of a background response first passes through the gateway when the app fetches it."""
+    reply = Responses().reply(response)
+    if visit.owner is None or not visit.writes or not reply or not is_finished(response):
+        return
+    owned = OwnedObjects(services, visit)
+    record = (await owned.find([response_id])).get(response_id)
+    if record is None or not record.details.get("pending") or not record.turns:
+        return
+    thread = await Continuation(response_id).follow(services, owned, visit.owner, REBUILD_SECONDS)
+    if not thread.has(record):  # its question has been deleted
+        return
+    names = {"agent_id": record.agent_id, "conversation_id": record.conversation_id}
+    names["project_id"] = record.details.get("project")
+    as_asked = replace(visit, occasion=visit.occasion.model_copy(update=names))
+    # As in the last step of a tool loop, only the reply is new.
+    messages = [*thread.messages, Message("tool", "")]
+    turn = RememberedTurn(services, as_asked, visit.owner, messages)
+    await turn.answered(reply)
+    turns = await asyncio.to_thread(turn.fingerprints, reply, len(messages))
+    details = {"project": names["project_id"]}
+    await owned.keep([replace(record, turns=[*record.turns, *(turns or ())], details=details)])

@@ -12,7 +12,7 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from gateway.access.gate import Gate
-from gateway.api import admin, conversations, graph, memories, recall, signals
+from gateway.api import admin, conversations, knowledge, memories, recall
 from gateway.chat.endpoint import Proxy
 from gateway.chat.passthrough import Passthrough
 from gateway.dashboard import add_dashboard
@@ -48,9 +48,8 @@ def create_app(services: Services) -> FastAPI:
     )
     app.state.services = services
     app.include_router(admin.health)
-    parts = (conversations, memories, recall, graph, signals)
-    further = (recall.inspection, conversations.files, conversations.batches, memories.upkeep)
-    for router in (*(part.router for part in parts), *further):
+    everyday = (conversations.router, memories.router, recall.router, knowledge.graph_router, knowledge.signal_router)
+    for router in (*everyday, recall.inspection, conversations.files, conversations.batches, memories.upkeep):
         app.include_router(router, prefix="/v1/memory", dependencies=[Depends(_note_deletion)])
     app.include_router(admin.router, prefix="/v1/admin", dependencies=[Depends(_note_deletion)])
     add_dashboard(app)

@@ -18,32 +18,12 @@ from memory_core.learning.observation import Observation
 from memory_core.learning.observe import learn, store_turns
 from memory_core.lifecycle.upkeep import Upkeep
 from memory_core.model import Briefing, Context, MemoryRecord, Owner, Recall, Viewer
-from memory_core.objects import ObjectRegistry, Thread
 from memory_core.recall.block import today, written
 from memory_core.recall.process import Draft, draft_for, prepare
-from memory_core.recall.prompt import LOOK_BACK, Layout, Prompt, Reply
+from memory_core.recall.prompt import Prompt, Reply
 from memory_core.store.accounts import Allowance
-from memory_core.store.objects import ProviderObject
+from memory_core.store.objects import ObjectRegistry
 from memory_core.store.projects import ProjectClues
-from memory_core.store.prompts import INSTRUCTIONS_FIELD, INSTRUCTIONS_MESSAGE, Place, Thinking
-
-__all__ = [
-    "INSTRUCTIONS_FIELD",
-    "INSTRUCTIONS_MESSAGE",
-    "LOOK_BACK",
-    "Consultation",
-    "Draft",
-    "Layout",
-    "Observation",
-    "Place",
-    "ProjectClues",
-    "Prompt",
-    "ProviderObject",
-    "Reply",
-    "Service",
-    "Thinking",
-    "Thread",
-]
 
 
 class Consultation(NamedTuple):

@@ -4,7 +4,7 @@ import asyncio
 import io
 from contextlib import suppress
 from operator import not_
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Query, Request
 from pydantic import BaseModel, Field
@@ -18,11 +18,12 @@ from gateway.api.dependencies import (
     MemoryOf,
     ServicesOf,
     SettledMemory,
+    ViewRoutes,
     VisitOf,
     audit,
     settle,
 )
-from gateway.api.replies import Deleted, Done, Page, Paged
+from gateway.api.replies import Deleted, Done
 from gateway.errors import ApiError
 from gateway.runtime.services import Services
 from gateway.wire import JsonResponse, read_body
@@ -31,21 +32,17 @@ from memory_core.arguments import Name, Said, Strict, Timezone
 from memory_core.dialogue import as_messages
 from memory_core.importing import Batch, DateOrder, ImportReport, import_history, take_in
 from memory_core.model import new_id
-from memory_core.records import Conversation, Pause
-from memory_core.service import Observation
+from memory_core.records import ConversationsView, Observation, Pause
 
 router = APIRouter(route_class=BoundedRoute, tags=["Conversations and users"])
+files = APIRouter(route_class=FileRoute, tags=["Import"])
+batches = APIRouter(route_class=BoundedRoute, tags=["Import"])
+
+ViewRoutes(router, ConversationsView).add("GET /conversations", "list_conversations", ConversationsView.all)
 
 ZIP_EXPANSION = 20  # a zip may unpack to this many times the body limit
 
-_ANY_FILE = {
-    "required": True,
-    "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
-}
-
-
-files = APIRouter(route_class=FileRoute, tags=["Import"])
-batches = APIRouter(route_class=BoundedRoute, tags=["Import"])
+_ANY_BYTES = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 
 
 class Transcript(Strict):
@@ -77,11 +74,6 @@ async def add_conversation(transcript: Transcript, services: ServicesOf, memory:
     blank = Observation.of(memory.owner, visit.occasion.model_copy(update=place), services.memory.now())
     await services.inbox.put(lambda: blank.with_transcript(as_messages(transcript.messages)))
     return Accepted(conversation_id=conversation_id)
-
-
-@router.get("/conversations", response_model=Page[Conversation])
-def list_conversations(memory: SettledMemory, page: Paged) -> Any:
-    return page.of(memory.conversations.all())
 
 
 @router.post("/conversations/{conversation_id:path}/end")
@@ -143,7 +135,7 @@ async def _refuse_narrowing(request: Request, services: Services) -> None:
         raise ApiError(400, message, "invalid_value")
 
 
-@files.post("/import", openapi_extra={"requestBody": _ANY_FILE})
+@files.post("/import", openapi_extra={"requestBody": {"required": True, "content": _ANY_BYTES}})
 async def import_file(
     request: Request,
     services: ServicesOf,
@@ -153,15 +145,8 @@ async def import_file(
 ) -> ImportReport:
     """Takes what `GET /export` gives; a ChatGPT, Claude, Open WebUI or mem0 export; or JSON Lines of messages."""
     limit = services.settings.max_body_mb
-    file = io.BytesIO(await read_body(request, limit))
-    return await asyncio.to_thread(
-        import_history,
-        memory,
-        file,
-        dates=dates,
-        from_user=from_user,
-        max_unpacked=int(ZIP_EXPANSION * limit * 2**20),
-    )
+    file, most = io.BytesIO(await read_body(request, limit)), int(ZIP_EXPANSION * limit * 2**20)
+    return await asyncio.to_thread(import_history, memory, file, dates=dates, from_user=from_user, max_unpacked=most)
 
 
 @batches.post("/import/batch")

@@ -4,19 +4,24 @@ import asyncio
 import logging
 import re
 from collections.abc import Callable, Coroutine, Iterable
-from typing import Annotated, Any
+from dataclasses import dataclass
+from inspect import Parameter, Signature
+from typing import Annotated, Any, get_args, get_origin
 
-from fastapi import Depends, Header, Query, Request, Response
+from fastapi import APIRouter, Depends, Header, Query, Request, Response
 from fastapi.routing import APIRoute
 from starlette.datastructures import MutableHeaders
 
 from gateway.access.gate import Caller
 from gateway.access.identity import HOW_TO_NAME_A_USER, USER_FIELDS, Visit, identify
+from gateway.api.replies import Done, Page, Paged, Paging
 from gateway.errors import ApiError
 from gateway.runtime.logs import request_id
 from gateway.runtime.services import Services
 from gateway.wire import parse_object, read_body
 from memory_core import Memory, Owner, StoreError
+from memory_core.arguments import Name
+from memory_core.records import View
 
 log = logging.getLogger("gateway.audit")
 
@@ -32,7 +37,7 @@ def services_of(request: Request) -> Services:
 
 
 async def _services(request: Request) -> Services:
-    return services_of(request)
+    return services_of(request)  # a dependency that is not async would cost a thread
 
 
 async def _caller(request: Request) -> Caller:
@@ -110,6 +115,34 @@ async def _caught_up_memory(services: ServicesOf, memory: MemoryOf, response: Re
 
 
 CaughtUpMemory = Annotated[Memory, Depends(_caught_up_memory)]
+
+
+@dataclass(frozen=True)
+class ViewRoutes:
+    """Routes that only call a method of one of a `Memory`'s attributes, and take their parameters and text from it."""
+
+    router: APIRouter
+    view: type[View]
+
+    def add(self, route: str, name: str, method: Callable[..., Any], *, settles: bool = True) -> None:
+        """`name` is what the audit log calls it. A list is given a page at a time, and nothing as `Done`."""
+        (verb, path), signature = route.split(), Signature.from_callable(method)
+        returned = signature.return_annotation or Done
+        is_list = get_origin(returned) is list
+
+        def endpoint(memory: Memory, page: Paging | None = None, **arguments: Any) -> Any:
+            answer = method(self.view(memory.engine, memory.owner, memory.viewer), **arguments)
+            return page.of(answer) if page else Done() if answer is None else answer
+
+        ours = {"memory": SettledMemory if settles else MemoryOf} | ({"page": Paged} if is_list else {})
+        parameters = [Parameter(key, Parameter.KEYWORD_ONLY, annotation=kind) for key, kind in ours.items()]
+        for own in list(signature.parameters.values())[1:]:
+            is_in_path = f"{{{own.name}}}" in path
+            parameters.append(own.replace(kind=own.KEYWORD_ONLY, annotation=Name if is_in_path else own.annotation))
+        endpoint.__doc__ = method.__doc__
+        endpoint.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+        model = Page.__class_getitem__(get_args(returned)) if is_list else returned
+        self.router.add_api_route(path, endpoint, methods=[verb], name=name, response_model=model)
 
 
 class BoundedRoute(APIRoute):

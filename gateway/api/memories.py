@@ -9,22 +9,26 @@ from fastapi import APIRouter, Depends
 from fastapi.responses import StreamingResponse
 from pydantic import Field
 
-from gateway.api.dependencies import BoundedRoute, DryRun, MemoryOf, ServicesOf, SettledMemory, VisitOf
-from gateway.api.replies import Deleted, Page, Paged
+from gateway.api.dependencies import BoundedRoute, DryRun, MemoryOf, ServicesOf, SettledMemory, ViewRoutes, VisitOf
+from gateway.api.replies import Deleted, Page
 from gateway.errors import ApiError
 from gateway.protocols.base import event_of
 from gateway.providers.base import EVENT_STREAM
 from gateway.wire import as_api_error
 from memory_core import Changed, MaintenanceReport, Memory, MemoryCoreError, MemoryRecord, Stats
 from memory_core.arguments import Edit, Note, Strict, Text
-from memory_core.model import State
-from memory_core.records import as_json
-
-router = APIRouter(route_class=BoundedRoute, tags=["Memories"])
+from memory_core.records import MemoriesView, as_json
 
 log = logging.getLogger(__name__)
 
+router = APIRouter(route_class=BoundedRoute, tags=["Memories"])
 upkeep = APIRouter(route_class=BoundedRoute, tags=["Maintenance"])
+
+memories = ViewRoutes(router, MemoriesView)
+memories.add("GET /memories", "list_memories", MemoriesView.all)
+memories.add("GET /summaries", "list_summaries", MemoriesView.summaries, settles=False)
+memories.add("GET /memories/{memory_id}", "get_memory", MemoriesView.get, settles=False)
+memories.add("POST /memories/{memory_id}/restore", "restore", MemoriesView.restore, settles=False)
 
 
 class Notes(Strict):
@@ -38,9 +42,8 @@ class NewContent(Strict):
 async def _refuse_if_temporary(visit: VisitOf) -> None:
     """An app may send its chat's id to tools too, so a model's `remember` knows of a temporary chat."""
     if visit.is_temporary:
-        raise ApiError(
-            409, "the app has marked this chat as temporary, so nothing of it is remembered", "temporary_chat"
-        )
+        message = "the app has marked this chat as temporary, so nothing of it is remembered"
+        raise ApiError(409, message, "temporary_chat")
 
 
 @router.post("/memories", dependencies=[Depends(_refuse_if_temporary)])
@@ -53,30 +56,6 @@ def remember(note: Note, memory: MemoryOf) -> MemoryRecord:
 def remember_many(notes: Notes, memory: MemoryOf) -> Any:
     """Stores all of the notes or none."""
     return {"data": memory.remember_many(notes.memories), "total": len(notes.memories)}
-
-
-@router.get("/memories", response_model=Page[MemoryRecord])
-def list_memories(
-    memory: SettledMemory,
-    page: Paged,
-    state: State | None = None,
-    kind: str | None = None,
-    conversation_id: str | None = None,
-    pinned: bool | None = None,
-) -> Any:
-    """Turns and notes, in the order stored."""
-    return page.of(memory.memories.all(state=state, kind=kind, conversation_id=conversation_id, pinned=pinned))
-
-
-@router.get("/summaries", response_model=Page[MemoryRecord])
-def list_summaries(memory: MemoryOf, page: Paged) -> Any:
-    """Each cites its memories in `sources`."""
-    return page.of(memory.memories.summaries())
-
-
-@router.get("/memories/{memory_id}")
-def get_memory(memory_id: str, memory: MemoryOf) -> MemoryRecord:
-    return memory.memories.get(memory_id)
 
 
 @router.patch("/memories/{memory_id}")
@@ -109,12 +88,6 @@ def correct(memory_id: str, correction: NewContent, dry_run: DryRun, memory: Set
 def suppress(memory_id: str, dry_run: DryRun, memory: SettledMemory) -> Changed:
     """Keeps a memory, its repeats and the sentences that restate it out of recall until it is restored."""
     return memory.memories.suppress(memory_id, dry_run=dry_run)
-
-
-@router.post("/memories/{memory_id}/restore")
-def restore(memory_id: str, memory: MemoryOf) -> MemoryRecord:
-    """Undoes suppression, merging, fading and decay."""
-    return memory.memories.restore(memory_id)
 
 
 @router.post("/memories/{memory_id}/pin")

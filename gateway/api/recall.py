@@ -7,17 +7,19 @@ from typing import Any
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
-from gateway.api.dependencies import BoundedRoute, CaughtUpMemory, MemoryOf, SettledMemory, VisitOf
+from gateway.api.dependencies import BoundedRoute, CaughtUpMemory, MemoryOf, SettledMemory, ViewRoutes, VisitOf
 from gateway.api.replies import Page, Paged
 from memory_core import Hit, Memory, MemoryRecord
 from memory_core.arguments import Feedback, Name, Said, Search, Strict
 from memory_core.dialogue import as_messages
 from memory_core.model import Recall
-from memory_core.records import ChatRequest, Lesson, LinkStatus, Preview, RecalledLine, Selection, as_json
+from memory_core.records import ChatRequest, EvidenceView, Preview, PreviewView, RecalledLine, Selection, as_json
 
 router = APIRouter(route_class=BoundedRoute, tags=["Recall and feedback"])
-
 inspection = APIRouter(route_class=BoundedRoute, tags=["Inspection"])
+
+ViewRoutes(router, EvidenceView).add("GET /links", "list_links", EvidenceView.links, settles=False)
+ViewRoutes(inspection, PreviewView).add("GET /memories/{memory_id}/lesson", "lesson", PreviewView.lesson_of)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -40,7 +42,8 @@ class Applied(BaseModel):
     applied: int = Field(description="How many memories the feedback applied to.")
 
 
-class Explained(BaseModel):
+@dataclass(frozen=True, slots=True)
+class Explained:
     id: str
     at: datetime
     agent_id: str | None
@@ -70,12 +73,6 @@ def list_feedback(memory: MemoryOf, page: Paged, memory_id: str | None = None) -
     return page.of([as_json(report) for report in memory.evidence.reports(memory_id)])
 
 
-@router.get("/links", response_model=Page[LinkStatus])
-def list_links(memory: MemoryOf, page: Paged, memory_id: str | None = None) -> Any:
-    """Pairs of memories that were recalled together, strongest first."""
-    return page.of(memory.evidence.links(memory_id))
-
-
 @router.get("/agents", response_model=Page[dict[str, Any]])
 def list_agents(memory: MemoryOf, page: Paged) -> Any:
     """How far each agent's shared memories have helped the others, from -1 to 1."""
@@ -101,10 +98,8 @@ def _flattened(hit: Hit) -> dict[str, Any]:
 
 
 def _explained(memory: Memory, recall: Recall) -> Explained:
-    place = {"agent_id": recall.agent_id, "conversation_id": recall.conversation_id}
-    return Explained(
-        id=recall.id, at=recall.at, block=memory.recalls.block(recall), lines=memory.recalls.explain(recall), **place
-    )
+    block, lines = memory.recalls.block(recall), memory.recalls.explain(recall)
+    return Explained(recall.id, recall.at, recall.agent_id, recall.conversation_id, block, lines)
 
 
 class Chat(Strict):
@@ -117,12 +112,6 @@ def preview(chat: Chat, memory: SettledMemory, visit: VisitOf) -> Preview:
     found = memory.preview.of(as_messages(chat.messages), visit.occasion)
     recalls = visit.reads and memory.paused != "all"
     return found if recalls else replace(found, block="", lines=[], alert=None)
-
-
-@inspection.get("/memories/{memory_id}/lesson")
-def lesson(memory_id: Name, memory: SettledMemory) -> Lesson:
-    """What was learned from a stored turn or note."""
-    return memory.preview.lesson_of(memory_id)
 
 
 @inspection.post("/browse", response_model=Page[MemoryRecord])

@@ -17,7 +17,7 @@ from memory_core import Message
 from memory_core.arguments import MAX_NAME_LENGTH
 from memory_core.dialogue import INSTRUCTING_ROLES
 from memory_core.model import digest
-from memory_core.service import ProjectClues
+from memory_core.records import ProjectClues
 
 log = logging.getLogger(__name__)
 

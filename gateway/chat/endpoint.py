@@ -24,7 +24,7 @@ from gateway.providers.base import JSON, Call, Provider, ProviderAnswer
 from gateway.runtime import metrics
 from gateway.runtime.services import Services
 from gateway.wire import Json, encode, error_response, parse_leniently, parse_object, read_body
-from memory_core.service import Reply
+from memory_core.records import Reply
 
 T = TypeVar("T")
 

@@ -11,7 +11,7 @@ from itertools import pairwise
 from gateway.protocols.base import ChatProtocol, first_call, text_in, with_text_appended
 from gateway.wire import Json, objects_in, string_in
 from memory_core.dialogue import INSTRUCTING_ROLES
-from memory_core.service import INSTRUCTIONS_FIELD, INSTRUCTIONS_MESSAGE, LOOK_BACK, Layout, Place
+from memory_core.records import INSTRUCTIONS_FIELD, INSTRUCTIONS_MESSAGE, LOOK_BACK, Layout, Place
 
 
 class Placement:

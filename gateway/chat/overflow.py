@@ -12,7 +12,7 @@ from gateway.protocols.base import ChatProtocol, EventSplitter, data_of
 from gateway.protocols.messages import Messages
 from gateway.providers.base import Call, ProviderAnswer, at_once, with_betas
 from gateway.wire import Json, encode, object_in, objects_in, parse_leniently, string_in
-from memory_core.service import Place, Thinking
+from memory_core.records import Place, Thinking
 
 BINDING_BETA = "thinking-binding-controls-2026-08-01"
 AS_IT_CAME = Thinking()

@@ -17,7 +17,7 @@ from gateway.runtime.logs import cause_of
 from gateway.runtime.services import Services
 from memory_core import Message, Owner
 from memory_core.dialogue import Dialogue
-from memory_core.service import Draft, Observation, Prompt, Reply
+from memory_core.records import Draft, Observation, Prompt, Reply
 
 log = logging.getLogger(__name__)
 

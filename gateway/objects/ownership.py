@@ -16,7 +16,7 @@ from gateway.runtime.logs import cause_of
 from gateway.runtime.services import Services
 from gateway.wire import Json, objects_in, parse_leniently, string_in
 from memory_core import Owner, StoreError
-from memory_core.service import ProviderObject
+from memory_core.records import ProviderObject
 
 log = logging.getLogger(__name__)
 

@@ -25,7 +25,7 @@ from gateway.wire import Json, object_in, objects_in, string_in
 from memory_core import Message, Owner, StoreError
 from memory_core.arguments import MAX_NAME_LENGTH
 from memory_core.dialogue import SPEAKING_ROLES, spoken
-from memory_core.service import ProviderObject, Thread
+from memory_core.records import ProviderObject, Thread
 
 log = logging.getLogger(__name__)
 

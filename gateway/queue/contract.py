@@ -14,7 +14,7 @@ from typing import NamedTuple, Protocol, Self, TypeVar
 from pydantic import ValidationError
 
 from memory_core import NotFoundError, Owner
-from memory_core.service import Observation
+from memory_core.records import Observation
 
 MAX_MARKS = 8  # a job with so many is a part of a transcript, and no turn of a chat
 

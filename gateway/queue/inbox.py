@@ -12,7 +12,7 @@ from gateway.errors import QueueError
 from gateway.queue.contract import Job, Queue, lane_of, lanes_within, readable
 from gateway.runtime import metrics
 from memory_core import Owner
-from memory_core.service import Observation
+from memory_core.records import Observation
 
 log = logging.getLogger(__name__)
 

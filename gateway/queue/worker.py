@@ -13,7 +13,7 @@ from gateway.queue.inbox import Inbox, wait_briefly
 from gateway.runtime import metrics
 from gateway.runtime.logs import cause_of
 from memory_core import StoreError
-from memory_core.service import Observation
+from memory_core.records import Observation
 
 log = logging.getLogger(__name__)
 

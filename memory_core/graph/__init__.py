@@ -5,21 +5,3 @@ from memory_core.graph.records import Answer, Connectivity, Description, Entity,
 from memory_core.reading.parser import ParserUnavailable
 from memory_core.reading.reader import Extractor
 from memory_core.reading.record import USER, Claim, ContextTurn, Mention, Statement
-
-__all__ = [
-    "USER",
-    "Answer",
-    "Claim",
-    "Connectivity",
-    "ContextTurn",
-    "Description",
-    "Entity",
-    "Extractor",
-    "Fact",
-    "KnowledgeGraph",
-    "Mention",
-    "ParserUnavailable",
-    "RelationUse",
-    "Statement",
-    "Statistics",
-]

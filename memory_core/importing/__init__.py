@@ -4,5 +4,3 @@ from memory_core.importing.batch import Batch, ImportReport, Unreadable
 from memory_core.importing.dates import DateOrder
 from memory_core.importing.history import History
 from memory_core.importing.intake import import_history, take_in
-
-__all__ = ["Batch", "DateOrder", "History", "ImportReport", "Unreadable", "import_history", "take_in"]

@@ -11,5 +11,3 @@ if sys.platform == "darwin" and find_spec("torch"):
 
 from memory_core.index.cache import IndexCache
 from memory_core.index.user_index import UserIndex
-
-__all__ = ["IndexCache", "UserIndex"]

@@ -1,26 +1,32 @@
-"""The phases: what each does on a `Workbench`, when it is due, its log, and how it is undone."""
+"""The phases: how they reach an agent's graph, what each does there, when it is due, and its log."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from datetime import timedelta
-from itertools import islice
+from datetime import datetime, timedelta
+from itertools import chain, islice
 from pathlib import Path
 from typing import TypeAlias
 
 from memory_core.engine import Engine
-from memory_core.errors import NotFoundError
 from memory_core.graph.fold import Survey
-from memory_core.graph.records import stable_id
+from memory_core.graph.records import USER_ID, stable_id
+from memory_core.index import UserIndex
 from memory_core.language.models import ExportedModel
-from memory_core.model import Owner, Viewer
+from memory_core.model import MemoryRecord, Owner, Viewer, new_id
 from memory_core.pipeline import activation
+from memory_core.pipeline.activation import Trace, Web, weave
 from memory_core.pipeline.links import Proposal, Suggester
-from memory_core.pipeline.matcher import Duplicate, EntityMatcher, plain_duplicates
-from memory_core.pipeline.workbench import Workbench
-from memory_core.recall.query import read_query
-from memory_core.recall.ranking import Ranking
+from memory_core.pipeline.matcher import Duplicate, EntityMatcher, Pair, plain_duplicates
+from memory_core.signals.knowledge import Knowledge
 from memory_core.store.ledger import NOBODY
-from memory_core.store.pipeline import Phase, Run
+from memory_core.store.pipeline import Phase, Ruling, Run, Verdict
+from memory_core.store.table import in_chunks
+
+WORKING_SET = 1500  # of the latest memories; as many again may join them for being pinned, useful or near
+MAX_SCANNED = 20_000
+PER_ENTITY = 5
+AT_ONCE = 200
 
 ROUNDS = 3  # a merge pools evidence, which may bring a third name within reach
 MAX_SUGGESTIONS = 50
@@ -37,64 +43,195 @@ Fresh: TypeAlias = set[str] | None
 GROWTH = 0.02
 AT_LEAST_EVERY = timedelta(days=1)
 
-SHOWN = 10
-TERMS = ("meaning", "stored_activation", "graph")
+
+@dataclass(frozen=True)
+class GraphAccess:
+    """Each look holds the user's lock for a moment; the work is done in between."""
+
+    engine: Engine
+    owner: Owner
+    viewer: Viewer
+
+    @contextmanager
+    def looking(self) -> Iterator[tuple[Knowledge, UserIndex]]:
+        with self.engine.indexes.open(self.owner) as index:
+            yield self.engine.knowledge(index, self.viewer), index
+
+    def survey(self) -> Survey:
+        with self.looking() as (knowledge, _):
+            return knowledge.graph.survey()
+
+    def runs(self) -> list[Run]:
+        with self.engine.store.reading(self.owner) as ledger:
+            return ledger.runs.newest_first(self.viewer.agent_id)
+
+    def stored_since(self, moment: datetime) -> tuple[set[str], int]:
+        """The agent's memories that are newer, and how many the user has in all."""
+        found = set()
+        with self.engine.indexes.open(self.owner) as index:
+            for memory in islice(index.memories.latest_first(), MAX_SCANNED):
+                if memory.stored_at < moment:
+                    break
+                if memory.is_first_hand and memory.is_recallable_by(self.viewer):
+                    found.add(memory.id)
+            return found, len(index.memories)
+
+    def allowed(self, pairs: Sequence[Pair]) -> list[bool]:
+        verdicts: list[bool] = []
+        for chunk in in_chunks(pairs, AT_ONCE):
+            with self.looking() as (knowledge, _):
+                verdicts += [knowledge.graph.edits.may_be_one(*pair) for pair in chunk]
+        return verdicts
+
+    def merge(self, matches: Sequence[Duplicate], run: Run) -> int:
+        """Stores those that the graph still allows. Returns how many took effect."""
+        merged = 0
+        for chunk in in_chunks(matches, AT_ONCE // 4):
+            with self.looking() as (knowledge, index):
+                edits = knowledge.graph.edits
+                new = [
+                    self.verdict(knowledge, "merged", (kept, other), confidence, run)
+                    for kept, other, confidence in chunk
+                    if edits.may_be_one(kept, other)
+                ]
+                self.store(new)
+                joined = self.engine.knowledge(index, self.viewer).graph.edits.joined
+                merged += sum(verdict.id in joined for verdict in new)
+        return merged
+
+    def verdict(self, knowledge: Knowledge, ruling: Ruling, pair: Pair, confidence: float, run: Run | None) -> Verdict:
+        return Verdict(
+            id=new_id(),
+            ruling=ruling,
+            first=knowledge.graph.edits.anchors(pair[0]),
+            second=knowledge.graph.edits.anchors(pair[1]),
+            confidence=confidence,
+            agent_id=self.viewer.agent_id,
+            run_id=run.id if run else None,
+            holds_from=knowledge.latest or self.engine.clock(),
+        )
+
+    def store(self, verdicts: Sequence[Verdict], *, instead_of: Mapping[str, str | None] | None = None) -> None:
+        """`instead_of` picks out open suggestions to withdraw in the same transaction."""
+        if verdicts or instead_of:
+            with self.engine.editing(self.owner) as (ledger, index):
+                if instead_of:
+                    ledger.verdicts.withdraw(**instead_of)
+                anchored = (own for own in verdicts if all(key in index.memories for key, _ in own.first + own.second))
+                ledger.verdicts.add(anchored)
+
+    def activate(self, run: Run, web: Web, levels: Sequence[float]) -> None:
+        with self.engine.editing(self.owner) as (ledger, index):
+            each = zip(web.traces, levels, strict=True)
+            ledger.activations.add(run, {own.id: round(level, 3) for own, level in each if own.id in index.memories})
+
+    def web(self) -> Web:
+        """Of the working set, so that its cost has a bound however much the user has said."""
+        with self.looking() as (_, index):
+            recent = (m.id for m in islice(index.memories.latest_first(), MAX_SCANNED) if self._counts(m))
+            vouched_for = [*reversed(index.memories.pinned), *reversed(index.evidence.reports)]
+            core = list(dict.fromkeys([*islice(recent, WORKING_SET), *vouched_for[: WORKING_SET // 2]]))
+        ties: dict[Pair, None] = {}
+        traces = self._traces(core, ties)
+        entities = dict.fromkeys(entity for trace in traces.values() for entity in trace.entities)
+        with self.looking() as (knowledge, _):
+            latest = (islice(reversed(knowledge.graph.mentions(entity)), PER_ENTITY) for entity in entities)
+            older = chain.from_iterable(latest)
+            near = list(islice((turn for turn in older if turn not in traces), WORKING_SET // 2))
+        return weave(list((traces | self._traces(near, ties)).values()), ties)
+
+    def _traces(self, ids: Sequence[str], ties: dict[Pair, None]) -> dict[str, Trace]:
+        traces, now = {}, self.engine.clock()
+        for chunk in in_chunks(ids, AT_ONCE):
+            with self.looking() as (knowledge, index):
+                memories = list(filter(self._counts, index.memories.get_many(chunk)))
+                index.memories.load(memory.follows or "" for memory in memories)
+                index.readings.load(chunk)
+                for memory in memories:
+                    traces[memory.id] = _trace(knowledge, index, memory, now, ties)
+        return traces
+
+    def _counts(self, memory: MemoryRecord) -> bool:
+        return memory.is_first_hand and memory.is_in_force and memory.is_recallable_by(self.viewer)
 
 
-def propagation(bench: Workbench, run: Run, _: Fresh) -> Changes:
-    duplicates = bench.merge([Duplicate(*pair, 1.0) for pair in plain_duplicates(bench.survey())], run)
-    with bench.looking() as (knowledge, _index):
+def _trace(
+    knowledge: Knowledge, index: UserIndex, memory: MemoryRecord, now: datetime, ties: dict[Pair, None]
+) -> Trace:
+    """Adds the facts that the memory states to `ties`."""
+    row, columns = index.rows_of[memory.id][0], index.columns
+    facts = knowledge.graph.facts_of(memory.id, with_sources=False)
+    ties.update(((fact.subject_id, fact.object_id), None) for fact in facts if fact.state == "current")
+    reports, reading = index.evidence.reports.get(memory.id, ()), index.readings.get(memory.id)
+    helped_with = (key for key, link in index.evidence.links.get(memory.id, {}).items() if link.helped > link.failed)
+    entities = dict.fromkeys(map(knowledge.graph.current_id, knowledge.entities.named_in(memory.id)))
+    return Trace(
+        id=memory.id,
+        age_days=max((now - memory.created_at).total_seconds(), 0) / 86_400,
+        entities=tuple(sorted(entity for entity in entities if entity != USER_ID)),
+        topic=reading.topic if reading else None,
+        beside=(*(e.id for e in index.before(memory, 2)[::-1] if e.role == memory.role), *islice(helped_with, 3)),
+        pinned=memory.pinned,
+        usefulness=sum(2 * report.helped - 1 for report in reports) / (len(reports) + 1),
+        importance=memory.importance,
+        states_facts=bool(facts),
+        states_preference=bool(columns.preference[row]),
+        asks=bool(columns.asking[row] >= 0.5),
+        is_outdated=memory.id in knowledge.maybe_outdated and bool(knowledge.graph.outdated(memory.id)),
+        is_noise=not columns.recallable[row],
+    )
+
+
+def propagation(access: GraphAccess, run: Run, _: Fresh) -> Changes:
+    duplicates = access.merge([Duplicate(*pair, 1.0) for pair in plain_duplicates(access.survey())], run)
+    with access.looking() as (knowledge, _index):
         stand_ins = [Duplicate(*pair, 1.0) for pair in knowledge.graph.edits.stand_ins()]
-    repaired = bench.merge(stand_ins, run)
-    web = bench.web()
-    bench.activate(run, web, activation.propagate(web).tolist())
+    repaired = access.merge(stand_ins, run)
+    web = access.web()
+    access.activate(run, web, activation.propagate(web).tolist())
     quieted = sum(map(activation.is_quiet, web.traces))
     return {"activated": len(web.traces) - quieted, "quieted": quieted, "merged": duplicates, "repaired": repaired}
 
 
-def attention(bench: Workbench, run: Run, _: Fresh) -> Changes:
-    web = bench.web()
-    bench.activate(run, web, activation.attend(web, ATTENTION).tolist())
+def attention(access: GraphAccess, run: Run, _: Fresh) -> Changes:
+    web = access.web()
+    access.activate(run, web, activation.attend(web, ATTENTION).tolist())
     return {"activated": len(web.traces)}
 
 
-def completion(bench: Workbench, run: Run, fresh: Fresh) -> Changes:
-    config, merged = bench.engine.config.pipeline, 0
+def completion(access: GraphAccess, run: Run, fresh: Fresh) -> Changes:
+    config, merged = access.engine.config.pipeline, 0
     for rounds_left in range(ROUNDS, -1, -1):
-        survey = bench.survey()
-        matcher = EntityMatcher(survey, bench.allowed)
+        survey = access.survey()
+        matcher = EntityMatcher(survey, access.allowed)
         matches = matcher.matches(MATCHER, config.merge_confidence, _named_in(survey, fresh)) if rounds_left else []
-        if not (now_merged := bench.merge(matches, run)):
+        if not (now_merged := access.merge(matches, run)):
             break
         merged += now_merged
     proposals = Suggester(survey, matcher.transe).proposals(LINKER)
     likely = [proposal for proposal in proposals if proposal.confidence >= config.suggest_confidence]
-    return {"merged": merged, "suggested": _suggest(bench, run, likely)}
+    return {"merged": merged, "suggested": _suggest(access, run, likely)}
 
 
 def _named_in(survey: Survey, fresh: Fresh) -> list[str] | None:
     return None if fresh is None else [key for key, member in survey.members.items() if member.last_turn in fresh]
 
 
-def _suggest(bench: Workbench, run: Run, proposals: Iterable[Proposal]) -> int:
+def _suggest(access: GraphAccess, run: Run, proposals: Iterable[Proposal]) -> int:
     """Takes the place of the last run's open suggestions. One that is made again keeps its id."""
-    with bench.looking() as (knowledge, index):
-        keyed = ((stable_id("s", bench.viewer.agent_id, *edge), edge, confidence) for edge, confidence in proposals)
-        new = (
-            replace(
-                bench.verdict(knowledge, "suggested", edge.subject, edge.object, confidence, run_id=run.id),
-                id=key,
-                predicate=edge.predicate,
-            )
-            for key, edge, confidence in keyed
-            if key not in index.folds.verdicts and knowledge.graph.edits.is_open(*edge)
-        )
-        chosen = list(islice(new, MAX_SUGGESTIONS))
-        bench.store(chosen, instead_of={"agent_id": bench.viewer.agent_id})
+    chosen: list[Verdict] = []
+    with access.looking() as (knowledge, index):
+        for edge, confidence in proposals:
+            key = stable_id("s", access.viewer.agent_id, *edge)
+            is_wanted = len(chosen) < MAX_SUGGESTIONS and key not in index.folds.verdicts
+            if is_wanted and knowledge.graph.edits.is_open(*edge):
+                verdict = access.verdict(knowledge, "suggested", (edge.subject, edge.object), confidence, run)
+                chosen.append(replace(verdict, id=key, predicate=edge.predicate))
+        access.store(chosen, instead_of={"agent_id": access.viewer.agent_id})
     return len(chosen)
 
 
-BACKGROUND: Mapping[Phase, Callable[[Workbench, Run, Fresh], Changes]] = {
+BACKGROUND: Mapping[Phase, Callable[[GraphAccess, Run, Fresh], Changes]] = {
     "propagation": propagation,
     "attention": attention,
     "completion": completion,
@@ -106,82 +243,35 @@ def run_due(engine: Engine, owner: Owner, should_stop: Callable[[], bool], *, th
     with engine.indexes.open(owner) as index:
         agents = index.memories.agents()
     done: list[Run] = []
-    for bench in (Workbench(engine, owner, Viewer(agent_id)) for agent_id in agents):
-        latest = {run.phase: run for run in reversed(runs_of(bench))}
+    for access in (GraphAccess(engine, owner, Viewer(agent_id)) for agent_id in agents):
+        latest = {run.phase: run for run in reversed(access.runs())}
         for phase in (phase for phase in BACKGROUND if getattr(engine.config.pipeline, phase)):
             if should_stop():
                 return done
             fresh = None
             if not thorough and (last := latest.get(phase)):
-                fresh, total = bench.stored_since(last.at)
+                fresh, total = access.stored_since(last.at)
                 if not fresh or (len(fresh) < GROWTH * total and engine.clock() - last.at < AT_LEAST_EVERY):
                     continue
-            done.append(run_phase(bench, phase, fresh))
+            done.append(run_phase(access, phase, fresh))
     return done
 
 
-def run_phase(bench: Workbench, phase: Phase, fresh: set[str] | None = None) -> Run:
-    with bench.engine.indexes.open(bench.owner) as index:
+def run_phase(access: GraphAccess, phase: Phase, fresh: set[str] | None = None) -> Run:
+    with access.engine.indexes.open(access.owner) as index:
         one_pass_at_a_time = index.upkeep
     with one_pass_at_a_time:
-        return logged(bench, phase, lambda run: BACKGROUND[phase](bench, run, fresh))
+        return logged(access, phase, lambda run: BACKGROUND[phase](access, run, fresh))
 
 
-def logged(bench: Workbench, phase: Phase, work: Callable[[Run], Changes]) -> Run:
+def logged(access: GraphAccess, phase: Phase, work: Callable[[Run], Changes]) -> Run:
     """The run is logged first, so that one cut short can be undone too."""
-    engine, run = bench.engine, Run(phase=phase, agent_id=bench.viewer.agent_id, at=bench.engine.clock())
-    with engine.store.writing(bench.owner) as ledger:
+    engine, run = access.engine, Run(phase=phase, agent_id=access.viewer.agent_id, at=access.engine.clock())
+    with engine.store.writing(access.owner) as ledger:
         if ledger.user_id != NOBODY:
             ledger.runs.add(run)
     changes = work(run)
-    with engine.store.writing(bench.owner) as ledger:
+    with engine.store.writing(access.owner) as ledger:
         ledger.runs.change(run.id, changes=changes)
-    engine.indexes.refresh(bench.owner)
+    engine.indexes.refresh(access.owner)
     return replace(run, changes=changes)
-
-
-def runs_of(bench: Workbench) -> list[Run]:
-    with bench.engine.store.reading(bench.owner) as ledger:
-        return ledger.runs.newest_first(bench.viewer.agent_id)
-
-
-def undo(bench: Workbench, run_id: str) -> Run:
-    """Its merges are split, its open suggestions withdrawn, and the activations before its own hold again."""
-    run = next((run for run in runs_of(bench) if run.id == run_id), None)
-    if run is None:
-        raise NotFoundError(f"no pipeline run {run_id[:64]!r}")
-    with bench.engine.editing(bench.owner) as (ledger, _):
-        ledger.verdicts.overrule("merged", "split", run_id=run.id)
-        ledger.verdicts.withdraw(run_id=run.id)
-        ledger.runs.change(run.id, undone=True)
-    return replace(run, undone=True)
-
-
-@dataclass(frozen=True, slots=True)
-class Ranked:
-    """The three terms are parts of `score`. `moved` is by how many places the last two have raised the memory."""
-
-    id: str
-    text: str
-    score: float
-    similarity: float
-    activation: float
-    graph: float
-    moved: int
-
-
-def ranked(bench: Workbench, question: str) -> list[Ranked]:
-    engine, config = bench.engine, bench.engine.config.recall
-    speakers, timezone = engine.speakers(bench.owner), engine.config.timezone
-    query = read_query(engine, question, speakers, timezone).as_a_search()
-    without = config.model_copy(update={"weights": config.weights.model_copy(update=dict.fromkeys(TERMS[1:], 0.0))})
-    with bench.looking() as (knowledge, index):
-        allowed = index.visible(bench.viewer, "merged")
-        ranking, plain = (Ranking(engine, index, knowledge, query, allowed, each) for each in (config, without))
-        before = {row: place for place, row in enumerate(plain.rows.tolist())}
-        found = []
-        for place, row in enumerate(ranking.rows[ranking.chances >= ranking.least_chance][:SHOWN].tolist()):
-            hit, moved = ranking.hit(place), before.get(row, len(before)) - place
-            similarity, activation, graph = (hit.parts.get(name, 0.0) for name in TERMS)
-            found.append(Ranked(hit.memory.id, hit.text, hit.score, similarity, activation, graph, moved))
-    return found

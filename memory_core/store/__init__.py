@@ -1,5 +1,3 @@
 """All SQL of memories, and the migrations."""
 
 from memory_core.store.ledger import Ledger, Store
-
-__all__ = ["Ledger", "Store"]

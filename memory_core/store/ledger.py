@@ -15,7 +15,6 @@ from memory_core.store.accounts import Accounts, Allowance, AuditLog, Tallies, h
 from memory_core.store.annotations import Firings, Links, Recalls, Receipts, Reports, StoredReadings, StoredSwitches
 from memory_core.store.database import Database, Location
 from memory_core.store.memories import Memories, Passages
-from memory_core.store.objects import ProviderObjects
 from memory_core.store.pipeline import Activations, Runs, Verdicts
 from memory_core.store.projects import ProjectSigns
 from memory_core.store.prompts import Blocks, Line, Prompts
@@ -90,7 +89,6 @@ class Ledger:
         self.verdicts = Verdicts(connection, user_id, version)
         self.runs = Runs(connection, user_id, version)
         self.activations = Activations(connection, user_id, version)
-        self.objects = ProviderObjects(connection, user_id, version)
         self._standing: Standing | None = None
         self._rewritten: set[str] = set()
 

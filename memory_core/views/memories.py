@@ -38,7 +38,7 @@ class EvidenceView(View):
         return sorted((report for report in own if memory_id in (None, report.memory_id)), key=lambda each: each.at)
 
     def links(self, memory_id: str | None = None) -> list[LinkStatus]:
-        """Strongest first."""
+        """Pairs of memories that were recalled together, strongest first."""
         visible = self._visible_ids()
         with self.engine.store.reading(self.owner) as ledger:
             found = [link for link in ledger.links.all() if memory_id in (None, link.first, link.second)]
@@ -81,6 +81,7 @@ class MemoriesView(View):
         ]
 
     def summaries(self) -> list[MemoryRecord]:
+        """Each cites its memories in `sources`."""
         return self._visible(roles=["summary"])
 
     def switches(self) -> list[Switch]:

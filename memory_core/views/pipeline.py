@@ -1,6 +1,8 @@
 """`memory.pipeline`: the five phases, and the merges and suggestions that they make."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal, get_args
 
 from memory_core.arguments import Question, checked
@@ -8,13 +10,30 @@ from memory_core.errors import InvalidInputError, NotFoundError
 from memory_core.graph import Answer, Fact
 from memory_core.graph.reasoner import Reasoner
 from memory_core.graph.records import USER_ID, stated_fact_id
-from memory_core.pipeline.phases import BACKGROUND, Ranked, logged, ranked, run_phase, runs_of, undo
-from memory_core.pipeline.workbench import Workbench
+from memory_core.pipeline.phases import BACKGROUND, GraphAccess, logged, run_phase
+from memory_core.recall.query import read_query
+from memory_core.recall.ranking import Ranking
 from memory_core.signals.knowledge import Knowledge
 from memory_core.store.pipeline import Phase, Run, Verdict
 from memory_core.views import View
 
+SHOWN = 10
+TERMS = ("meaning", "stored_activation", "graph")
+
 PHASES: tuple[Phase, ...] = get_args(Phase)
+
+
+@dataclass(frozen=True, slots=True)
+class Ranked:
+    """The three terms are parts of `score`. `moved` is by how many places the last two have raised the memory."""
+
+    id: str
+    text: str
+    score: float
+    similarity: float
+    activation: float
+    graph: float
+    moved: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +84,7 @@ class Suggestion:
 
 class PipelineView(View):
     def phases(self) -> list[PhaseState]:
+        """The five phases: whether each is on, and its last run."""
         config, latest = self.engine.config, {run.phase: run for run in reversed(self.runs())}
         on = config.pipeline.model_dump() | {"retrieval": config.recall.weights.stored_activation != 0}
         return [PhaseState(phase, on[phase], latest.get(phase)) for phase in PHASES]
@@ -77,25 +97,33 @@ class PipelineView(View):
         if (question is None) != (known in BACKGROUND):
             raise InvalidInputError(f"question: the {known} phase {'needs one' if question is None else 'takes none'}")
         if question is None:
-            return RunResult(run_phase(self._bench, known))
+            return RunResult(run_phase(self._access, known))
         with checked():
             Question(question=question)
         if known == "retrieval":
-            ranking = tuple(ranked(self._bench, question))
+            ranking = tuple(self._ranked(question))
             changes = {"ranked": len(ranking), "moved": sum(bool(hit.moved) for hit in ranking)}
-            return RunResult(logged(self._bench, known, lambda _: changes), ranking=ranking)
+            return RunResult(logged(self._access, known, lambda _: changes), ranking=ranking)
         minilm = self.engine.interpreter.minilm
-        with self._bench.looking() as (knowledge, _):
+        with self._access.looking() as (knowledge, _):
             answer = knowledge.graph.ask(question, self.engine.reasoner or (Reasoner(minilm) if minilm else None))
         changes = {"answered": int(answer.answer is not None)}
-        return RunResult(logged(self._bench, known, lambda _: changes), answer=answer)
+        return RunResult(logged(self._access, known, lambda _: changes), answer=answer)
 
     def runs(self) -> list[Run]:
         """The newest first."""
-        return runs_of(self._bench)
+        return self._access.runs()
 
     def undo(self, run_id: str) -> Run:
-        return undo(self._bench, run_id)
+        """Its merges are split, its open suggestions withdrawn, and the activations before its own hold again."""
+        run = next((run for run in self.runs() if run.id == run_id), None)
+        if run is None:
+            raise NotFoundError(f"no pipeline run {run_id[:64]!r}")
+        with self.engine.editing(self.owner) as (ledger, _):
+            ledger.verdicts.overrule("merged", "split", run_id=run.id)
+            ledger.verdicts.withdraw(run_id=run.id)
+            ledger.runs.change(run.id, undone=True)
+        return replace(run, undone=True)
 
     def activations(self) -> list[Activation]:
         """Those that ranking reads, the highest first."""
@@ -114,13 +142,13 @@ class PipelineView(View):
 
     def merge(self, kept: str, merged: str) -> Merge:
         """Makes one entity of two, each given by id or name. Refuses two whose facts conflict."""
-        with self._bench.looking() as (knowledge, index):
+        with self._access.looking() as (knowledge, index):
             first, second = _entity(knowledge, "kept", kept), _entity(knowledge, "merged", merged)
             if second == USER_ID:
                 raise InvalidInputError("these cannot be merged: the user must be the one kept")
             if reason := knowledge.graph.edits.conflict(first, second):
                 raise InvalidInputError(f"these cannot be merged: {reason}")
-            self._bench.store([verdict := self._bench.verdict(knowledge, "merged", first, second, 1.0)])
+            self._access.store([verdict := self._access.verdict(knowledge, "merged", (first, second), 1.0, None)])
             knowledge = self.engine.knowledge(index, self.viewer)
             if verdict.id not in knowledge.graph.edits.joined:
                 raise InvalidInputError("these cannot be merged: no turn tells one of them from a namesake")
@@ -135,7 +163,7 @@ class PipelineView(View):
             ledger.verdicts.overrule("merged", "split", id=merge_id)
 
     def suggestions(self) -> list[Suggestion]:
-        """The open ones, the likeliest first. None of them is a fact."""
+        """Links that seem to be missing, the likeliest first. None is a fact until it is confirmed."""
         with self.engine.store.reading(self.owner) as ledger:
             verdicts = ledger.verdicts.suggested(self.agent_id)
         with self._knowledge() as (knowledge, _):
@@ -144,7 +172,7 @@ class PipelineView(View):
 
     def confirm(self, suggestion_id: str) -> Fact:
         """Makes a fact of a suggestion. To reject it afterwards takes the fact back."""
-        with self._bench.looking() as (knowledge, index):
+        with self._access.looking() as (knowledge, index):
             verdict = self._on_link(suggestion_id)
             if verdict.ruling == "rejected":
                 raise InvalidInputError("this suggestion has been rejected")
@@ -155,8 +183,8 @@ class PipelineView(View):
         raise InvalidInputError("this suggestion no longer fits the facts")
 
     def reject(self, suggestion_id: str) -> None:
-        """It is never suggested again."""
-        with self._bench.looking() as (knowledge, _):
+        """It is never suggested again. If it had been confirmed, its fact goes."""
+        with self._access.looking() as (knowledge, _):
             verdict = self._on_link(suggestion_id)
             if verdict.ruling == "suggested":
                 self._decide(knowledge, replace(verdict, ruling="rejected"))
@@ -165,8 +193,21 @@ class PipelineView(View):
                     ledger.verdicts.overrule("confirmed", "rejected", id=verdict.id)
 
     @property
-    def _bench(self) -> Workbench:
-        return Workbench(self.engine, self.owner, self.viewer)
+    def _access(self) -> GraphAccess:
+        return GraphAccess(self.engine, self.owner, self.viewer)
+
+    def _ranked(self, question: str) -> Iterator[Ranked]:
+        engine, config = self.engine, self.engine.config.recall
+        query = read_query(engine, question, engine.speakers(self.owner), engine.config.timezone).as_a_search()
+        weights = config.weights.model_copy(update=dict.fromkeys(TERMS[1:], 0.0))
+        with self._knowledge() as (knowledge, index):
+            rank = partial(Ranking, engine, index, knowledge, query, index.visible(self.viewer, "merged"))
+            ranking, plain = rank(config), rank(config.model_copy(update={"weights": weights}))
+            before = {row: place for place, row in enumerate(plain.rows.tolist())}
+            for place, row in enumerate(ranking.rows[ranking.chances >= ranking.least_chance][:SHOWN].tolist()):
+                hit, moved = ranking.hit(place), before.get(row, len(before)) - place
+                similarity, activation, graph = (hit.parts.get(name, 0.0) for name in TERMS)
+                yield Ranked(hit.memory.id, hit.text, hit.score, similarity, activation, graph, moved)
 
     def _on_link(self, suggestion_id: str) -> Verdict:
         with self.engine.store.reading(self.owner) as ledger:
@@ -177,7 +218,7 @@ class PipelineView(View):
 
     def _decide(self, knowledge: Knowledge, verdict: Verdict) -> None:
         decided = replace(verdict, run_id=None, holds_from=knowledge.latest or verdict.holds_from)
-        self._bench.store([decided], instead_of={"id": verdict.id})
+        self._access.store([decided], instead_of={"id": verdict.id})
 
 
 def _entity(knowledge: Knowledge, argument: str, reference: object) -> str:

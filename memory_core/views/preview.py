@@ -79,6 +79,7 @@ class PreviewView(View):
         return Preview(context.block, lines, context.recall.briefing.alert, turn.content, lesson, hides)
 
     def lesson_of(self, memory_id: str) -> Lesson:
+        """What was learned from a stored turn or note."""
         signals = SignalsView(self.engine, self.owner, self.viewer).log()
         with self.engine.indexes.open(self.owner) as index:
             turn = editing.find(index, memory_id, self.agent_id)

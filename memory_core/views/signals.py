@@ -87,7 +87,7 @@ class SentinelStatus:
 
 class SignalsView(View):
     def log(self, signal: Signal | None = None) -> list[LoggedFiring]:
-        """Newest first."""
+        """Each firing with its trigger, time and effect, newest first."""
         with self.engine.store.reading(self.owner) as ledger:
             stored, recalls = ledger.firings.all(), list(ledger.recalls.newest(ALERTS_LISTED))
         visible = self._visible_ids()
@@ -127,6 +127,7 @@ class SignalsView(View):
         self._switch(True, {firing.id: firing.memory_id})
 
     def priority(self) -> list[Priority]:
+        """What goes into every block."""
         with self._knowledge() as (knowledge, index):
             facts = [Priority(fact.id, fact.sentence, fact.sources) for fact in knowledge.profile() if fact.priority]
             kept = (index.memories.get(key) for key in {**index.memories.pinned, **knowledge.priorities.kept})
@@ -174,6 +175,7 @@ class SignalsView(View):
         return sorted(found, key=lambda state: -state.activation)
 
     def sentinels(self) -> list[SentinelStatus]:
+        """Corrected values, with the later turns that mention them."""
         with self._knowledge() as (knowledge, index):
             found, recallable = [], set(index.rows_of.ids_where(index.rows_of.recallable_by(self.viewer)))
             for sentinel in knowledge.sentinels.corrections():

@@ -13,7 +13,7 @@ from gateway.queue.worker import Worker
 from gateway.runtime.services import RECALL_THREADS
 from memory_core import Owner
 from memory_core.model import Briefing, Recall, Reference, utc_now
-from memory_core.service import Observation
+from memory_core.records import Observation
 from tests.support.gateway import says
 from tests.support.servers import eventually
 

@@ -27,6 +27,7 @@ from pydantic import (
 
 from gateway.apps.settings import AppSettings
 from gateway.errors import StartupError
+from gateway.policy import Policies, RequestPolicy
 from memory_core import MemoryConfig, Quota
 from memory_core.arguments import Name, Strict, describe
 
@@ -102,6 +103,7 @@ class Key(Strict):
     chat_only: bool = False
     name: Name | None = None
     requests_per_minute: PositiveInt | None = None
+    policy: RequestPolicy | None = None
 
     @model_validator(mode="after")
     def _admin_is_unrestricted(self) -> Self:
@@ -137,6 +139,7 @@ class Settings(Strict):
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     audit_days: PositiveFloat = Field(default=365, le=36_500)
     limits: Limits = Limits()
+    policy: Policies = Policies()
     apps: AppSettings = AppSettings()
     memory: MemoryConfig = MemoryConfig()
     _source: Path | None = PrivateAttr(default=None)

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from memory_core.config import MemoryConfig, Quota
+from memory_core.config import MemoryConfig, Policy, Quota
 from memory_core.errors import (
     InvalidInputError,
     MemoryCoreError,
@@ -53,6 +53,7 @@ __all__ = [
     "NotFoundError",
     "Owner",
     "PausedError",
+    "Policy",
     "Quota",
     "SideEffect",
     "Stats",

@@ -11,6 +11,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from gateway.access.keys import Keyring, RateLimits, fingerprint_of, label_of
 from gateway.errors import ApiError
+from gateway.policy import RequestPolicy
 from gateway.protocols import error_body
 from gateway.settings import Key, Settings
 from gateway.wire import error_response
@@ -28,6 +29,7 @@ _COUNTED = "mnemogate.counted"  # a key of the scope, where no client can put an
 class Caller:
     """`user` is the outer name: the key's own user, or else the one in the path."""
 
+    policy: RequestPolicy
     tenant: str = DEFAULT_NAMESPACE
     user: str | None = None
     is_admin: bool = False
@@ -62,7 +64,7 @@ class Gate:
         headers = Headers(scope=scope)
         if not self._keyring.is_required:
             _require_local(scope, headers, self._settings.cors_origins)
-            return Caller(user=path_user, is_admin=True)
+            return Caller(self._keyring.policy_of(DEFAULT_NAMESPACE), user=path_user, is_admin=True)
         if scope["path"].startswith(OPEN_PATHS):
             return None
         offered = (headers[name].split()[-1] for name in KEY_HEADERS if headers.get(name, "").strip())
@@ -77,7 +79,8 @@ class Gate:
         _require_rights(key, scope["path"])
         if _COUNTED not in scope:
             self._rates.take(fingerprint_of(key), key.requests_per_minute or self._settings.limits.requests_per_minute)
-        return Caller(key.tenant, key.user or path_user, key.admin, bool(key.user), label_of(key))
+        policy = self._keyring.policy_of(key.tenant, key)
+        return Caller(policy, key.tenant, key.user or path_user, key.admin, bool(key.user), label_of(key))
 
 
 def already_counted(app: ASGIApp) -> ASGIApp:

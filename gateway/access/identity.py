@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 from urllib.parse import unquote_to_bytes
 
 from pydantic import Field, TypeAdapter
@@ -11,6 +11,7 @@ from starlette.requests import Request
 
 from gateway.access.gate import Caller, as_text
 from gateway.apps.settings import Rules
+from gateway.policy import Mode, RequestPolicy
 from gateway.settings import Settings
 from gateway.wire import as_api_error
 from memory_core import InvalidInputError, Owner
@@ -27,7 +28,7 @@ _NAME = TypeAdapter[str](Name)
 
 
 class _MemoryHeaders(Strict):
-    mode: Literal["on", "read", "write", "off"] = Field(default="on", alias="X-Memory")
+    mode: Mode | None = Field(default=None, alias="X-Memory")
     agent_id: Name | None = Field(default=None, alias="X-Agent-Id")
     project_id: Name | None = Field(default=None, alias="X-Project-Id")
     conversation_id: Name | None = Field(default=None, alias="X-Conversation-Id")
@@ -48,6 +49,7 @@ class Visit:
     occasion: Occasion
     reads: bool
     writes: bool
+    policy: RequestPolicy
     is_temporary: bool = False  # the app keeps no record of this chat, and so neither does memory
 
 
@@ -64,7 +66,7 @@ def identify(request: Request, body: Mapping[str, Any], settings: Settings) -> V
     of_headers = [headers.get(name.lower()) for name in rules.user_headers]
     of_body = [*map(body.get, USER_FIELDS), _anthropic_user(request, body)]
     try:
-        mode, occasion = _wishes(given)
+        mode, occasion = _wishes(given, caller.policy)
         sender = _owner(caller, of_headers, settings)
         is_named_in_body = not _first(of_headers) and any(map(_is_given, of_body))
         owner = _owner(caller, of_headers + of_body, settings) if is_named_in_body else sender
@@ -72,7 +74,7 @@ def identify(request: Request, body: Mapping[str, Any], settings: Settings) -> V
         raise as_api_error(error) from None
     is_temporary = _is_temporary(headers, body, rules)
     writes = mode in ("on", "write") and not is_temporary
-    return Visit(caller.tenant, owner, sender, occasion, mode in ("on", "read"), writes, is_temporary)
+    return Visit(caller.tenant, owner, sender, occasion, mode in ("on", "read"), writes, caller.policy, is_temporary)
 
 
 def _is_temporary(headers: Mapping[str, str], body: Mapping[str, Any], rules: Rules) -> bool:
@@ -92,10 +94,11 @@ def _field(body: object, path: str) -> object:
     return body
 
 
-def _wishes(headers: Mapping[str, str]) -> tuple[str, Occasion]:
+def _wishes(headers: Mapping[str, str], policy: RequestPolicy) -> tuple[Mode, Occasion]:
     with checked():
         wishes = _MemoryHeaders.model_validate(headers)
-    return wishes.mode, Occasion.model_construct(**wishes.model_dump(exclude={"mode"}))
+    fields = wishes.model_dump(exclude={"mode"}) | {"budget": policy.budget_for(wishes.budget)}
+    return policy.mode_for(wishes.mode), Occasion.model_construct(**fields)
 
 
 def _anthropic_user(request: Request, body: Mapping[str, Any]) -> object:

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gateway.errors import ApiError, StartupError
+from gateway.policy import RequestPolicy
 from gateway.settings import Key, Settings, load_settings
 from memory_core import StoreError
 
@@ -33,6 +34,10 @@ class Keyring:
     @property
     def keys(self) -> list[Key]:
         return list(self._keys.values())
+
+    def policy_of(self, tenant: str, key: Key | None = None) -> RequestPolicy:
+        """It is reloaded with the keys."""
+        return self._settings.policy.of(tenant).under(key and key.policy)
 
     def take(self, keys: Sequence[Key]) -> None:
         self._keys = _by_hash(keys)

@@ -16,6 +16,7 @@ from memory_core.errors import StoreError
 from memory_core.graph.reasoner import Reasoner
 from memory_core.index import IndexCache, UserIndex
 from memory_core.intent import Correction, Intent, IntentEncoder, Intents, adapt
+from memory_core.intent.reach import Reach, reach_of
 from memory_core.language.dates import local_day
 from memory_core.language.embedding import Embedder, MiniLM, Vectors, load_minilm
 from memory_core.language.encoder import Encoder, Speakers
@@ -101,6 +102,9 @@ class Interpreter:
             verdicts = {intent: value > 0.5 for intent, value in moved if abs(value - 0.5) >= DECIDED}
             heard.append(Heard(adapt(intents, vector, corrections), verdicts, vector))
         return heard
+
+    def reach(self, text: str) -> Reach:
+        return reach_of(text, self.hear([text], ())[0].vector)
 
     def sets_a_scene(self, set_up: str) -> bool:
         """Whether an app's system prompt gives the user a part to play."""

@@ -139,10 +139,10 @@ class MemoryRecord:
     def viewer(self) -> Viewer:
         return Viewer(self.agent_id, self.project_id)
 
-    def is_recallable_by(self, viewer: Viewer) -> bool:
+    def is_recallable_by(self, viewer: Viewer, *, in_any_project: bool = False) -> bool:
         """What was said outside any project is recalled in all of them."""
         is_the_agents = self.agent_id == viewer.agent_id or self.visibility == "shared"
-        return is_the_agents and self.project_id in (None, viewer.project_id)
+        return is_the_agents and (in_any_project or self.project_id in (None, viewer.project_id))
 
     def is_open_to(self, agent_id: str | None) -> bool:
         """An agent may look at its own memories and the shared ones. With no agent, the user may look at all."""

@@ -12,9 +12,9 @@ from starlette.types import Receive, Scope, Send
 
 from gateway.access.identity import identify
 from gateway.apps.authorship import Authorship
-from gateway.apps.project import in_its_project
 from gateway.chat.injection import Placement
 from gateway.chat.overflow import Attempt, examined
+from gateway.chat.project import in_its_project
 from gateway.chat.streaming import send_answer, until_hang_up, whole_events
 from gateway.chat.turn import Turn, begin_turn
 from gateway.errors import ApiError, broken_off

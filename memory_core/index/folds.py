@@ -79,6 +79,7 @@ class Readings(LazyMapping[Reading]):
         was_read, topic = self._forget(key), self.entries.number(reading.topic)
         entry = self.entries.entry(key)
         entry["is_read"], entry["reader"], entry["topic"] = True, version, topic
+        entry["has_portable_part"] = reading.has_portable_part
         self.entries.table["topic_size"][topic] += bool(topic)
         self._hold(key, reading)
         if (tells := tells_anything(reading)) or reading.forgets or reading.discloses or reading.spares:
@@ -170,7 +171,7 @@ class KnowledgeCache:
         """From the memories that the viewer may recall, so a fact is no more visible than its sources."""
         knowledge, steps = self._folds.pop(viewer, (None, []))
         if knowledge is None or knowledge.holds_until < today or not self.fold(knowledge, steps):
-            knowledge = self.blank(self._memories, self._readings, embedder, today)
+            knowledge = self.blank(viewer, self._memories, self._readings, embedder, today)
             self.fold(knowledge, self.steps(viewer))
         self._folds[viewer] = knowledge, []
         if len(self._folds) > MAX_VIEWERS:
@@ -180,6 +181,7 @@ class KnowledgeCache:
 
     def blank(
         self,
+        viewer: Viewer,
         memories: Mapping[str, MemoryRecord],
         readings: Mapping[str, Reading],
         embedder: Embedder | None,
@@ -188,7 +190,7 @@ class KnowledgeCache:
         if embedder:
             self.wish_vectors.embedder = embedder
         wishes, is_refused = embedder and self.wish_vectors, self._readings.is_refused
-        return Knowledge(memories, readings, self.switches, wishes, is_refused, self._memories.excerpts, today)
+        return Knowledge(viewer, memories, readings, self.switches, wishes, is_refused, self._memories.excerpts, today)
 
     def steps(self, viewer: Viewer) -> list[Step]:
         """The turns that have been read, as they were said, and the verdicts among them. Of one moment, turns first."""
@@ -256,5 +258,11 @@ class KnowledgeCache:
 
     def _queue(self, step: Step) -> None:
         for viewer, (_, steps) in self._folds.items():
-            if (self._memories[step] if isinstance(step, str) else step).is_recallable_by(viewer):
+            if isinstance(step, str):
+                is_due = self._memories[step].is_recallable_by(
+                    viewer, in_any_project=self._readings[step].has_portable_part
+                )
+            else:
+                is_due = step.is_recallable_by(viewer)
+            if is_due:
                 steps.append(step)

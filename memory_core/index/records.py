@@ -39,6 +39,7 @@ ENTRY = np.dtype(
         ("follows", "<i4"),
         # The rest are filled by `Readings`.
         ("is_read", "?"),
+        ("has_portable_part", "?"),
         ("reader", "<i2"),
         ("topic", "<i4"),
         ("topic_size", "<i4"),  # of the topic that this turn began
@@ -166,7 +167,10 @@ class Catalog(Mapping[str, range]):
         return mask
 
     def recallable_by(self, viewer: Viewer) -> NDArray[np.bool_]:
-        return self.of_agent(viewer.agent_id) & np.isin(self.table["project"], [0, code_of(viewer.project_id)])
+        """In whole or in part."""
+        mask = self.of_agent(viewer.agent_id)
+        mask &= np.isin(self.table["project"], [0, code_of(viewer.project_id)]) | self.table["has_portable_part"]
+        return mask
 
 
 class Records(LazyMapping[MemoryRecord]):

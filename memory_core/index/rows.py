@@ -46,6 +46,7 @@ class Columns:
         self.shared = np.zeros(capacity, np.bool_)
         self.agent = np.zeros(capacity, np.int64)
         self.project = np.zeros(capacity, np.int64)
+        self.portable = np.zeros(capacity, np.bool_)  # it is recalled outside its project too
         self.speaker = np.zeros(capacity, np.int64)
         self.conversation = np.zeros(capacity, np.int32)  # numbered from 1 up
         self.by_assistant = np.zeros(capacity, np.bool_)
@@ -133,7 +134,9 @@ def fill(index: "UserIndex", row: int, record: MemoryRecord, passage: Passage) -
         columns.looks_up[row] |= record.role == "assistant" and kind.is_short and columns.looks_up[before]
         columns.answers[row] = takes_turn and columns.has_question[before]
         columns.is_bare_answer[row] = columns.answers[row] and kind.is_short and not kind.asking
-    columns.wording[row] = code_of(repr((record.role, record.speaker, words, question_before(index, row))))
+    columns.wording[row] = code_of(
+        repr((record.role, record.speaker, record.project_id, words, question_before(index, row)))
+    )
 
 
 def describe(index: "UserIndex", record: MemoryRecord) -> None:
@@ -164,6 +167,7 @@ def apply_reading(index: "UserIndex", memory_id: str) -> None:
     if reading and reading.intents:
         columns, own, intents = index.columns, index.rows_of[memory_id], reading.intents
         rows = slice(own.start, own.stop)
+        columns.portable[rows] = reading.is_portable
         columns.personal[rows] = intents.get(Intent.PERSONAL, 0)
         columns.only_asks[rows] &= intents.get(Intent.REQUEST, 0) >= 0.5
         wanted = max(intents.get(Intent.PREFERENCE, 0), intents.get(Intent.STANDING_INSTRUCTION, 0))

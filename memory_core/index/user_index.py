@@ -24,7 +24,7 @@ from memory_core.index.vectors import VectorIndex
 from memory_core.language.baseline import Baselines
 from memory_core.language.embedding import Vectors
 from memory_core.language.encoder import Speakers
-from memory_core.model import MemoryRecord, Passage, Scope, Viewer, digest
+from memory_core.model import MemoryRecord, Passage, Scope, digest
 from memory_core.reading.record import Reading
 from memory_core.store import Ledger
 from memory_core.store.changes import Changes, changes_since
@@ -78,6 +78,7 @@ class UserIndex:
         self.columns = Columns()
         self.conversations = {code_of(None): 0}  # their numbers
         self.speakers = Speakers()
+        self.projects: tuple[str, ...] = ()
         self.evidence = Evidence(self._model)
         self.keywords = KeywordIndex()
         self.keywords.append([])
@@ -151,14 +152,16 @@ class UserIndex:
         """The question to which this row is a bare answer, while that question may still be shown."""
         return per_row.question_before(self, row)
 
-    def visible(self, viewer: Viewer, scope: Scope) -> NDArray[np.bool_]:
-        """For each row, whether this viewer may recall it."""
+    def visible(self, agent_id: str | None, scope: Scope) -> NDArray[np.bool_]:
+        """For each row, whether this agent may recall it, in any project."""
         columns, count = self.columns, self.row_count
-        own, shared = columns.agent[:count] == code_of(viewer.agent_id), columns.shared[:count]
+        own, shared = columns.agent[:count] == code_of(agent_id), columns.shared[:count]
         in_scope = own if scope == "local" else shared if scope == "shared" else own | shared
-        in_project = (columns.project[:count] == 0) | (columns.project[:count] == code_of(viewer.project_id))
-        allowed: NDArray[np.bool_] = in_scope & in_project & columns.recallable[:count]
+        allowed: NDArray[np.bool_] = in_scope & columns.recallable[:count]
         return allowed
+
+    def in_projects(self, project_ids: Iterable[str | None]) -> NDArray[np.bool_]:
+        return np.isin(self.columns.project[: self.row_count], list(map(code_of, project_ids)))
 
     def likeness(self, row: int, others: NDArray[np.intp], baselines: Baselines) -> Vectors:
         """From 0 for unrelated to 1 for identical, whatever the embedder and the language."""
@@ -168,8 +171,10 @@ class UserIndex:
         return baselines.near(vector, int(self.columns.script[row])).likeness_of(cosines)
 
     def nearest(self, memory: MemoryRecord, least: float, count: int, baselines: Baselines) -> list[tuple[float, int]]:
-        """The likest rows that are the same agent's and not the assistant's, with their likeness; closest first."""
-        own = self.visible(memory.viewer, "local") & ~self.columns.by_assistant[: self.row_count]
+        """The likest rows of the same agent and project, less the assistant's, with their likeness; closest first."""
+        own = self.visible(memory.agent_id, "local") & ~self.columns.by_assistant[: self.row_count]
+        if self.projects:
+            own &= self.in_projects([memory.project_id])
         rows = self.vectors.shortlist(self.vectors.vector(row := self.rows_of[memory.id][0]), own)
         close = (likeness := self.likeness(row, rows, baselines)) >= max(least, 1e-6)
         return nlargest(count, zip(likeness[close].tolist(), rows[close].tolist(), strict=True))
@@ -195,6 +200,7 @@ class UserIndex:
                 "unembedded": list(self.unembedded),
                 "conversations": list(self.conversations),
                 "speakers": list(self.speakers.names),
+                "projects": self.projects,
             },
         }
         return Header(self.version, self._layout, self.row_count), _pack(parts)
@@ -245,6 +251,7 @@ class UserIndex:
         self.memories.restore(*own["records"])
         self.readings.restore(*own["readings"])
         self.unembedded, self.speakers = set(own["unembedded"]), Speakers(own["speakers"])
+        self.projects = tuple(own["projects"])
         self.conversations = {code: number for number, code in enumerate(own["conversations"])}
         self.version, self.row_count = version, len(self.columns.memory)
         self._blank_rows = self.row_count - 1 - int(np.count_nonzero(self.columns.memory))
@@ -285,6 +292,8 @@ class UserIndex:
         is_folded = record.role != "assistant" or self.readings.of_replies.get(record.id)
         if (self.memories.file(record) and is_folded) or (is_new and record.is_excerpt and record.voice == "user"):
             self.folds.drop()
+        if record.project_id and record.project_id not in self.projects:
+            self.projects += (record.project_id,)
         if is_new:
             self.readings.expect(record)
 
@@ -311,6 +320,7 @@ class UserIndex:
         self.vectors.keep_only(is_live)
         speaking = set(self.rows_of.table["speaker"].tolist()) if self.speakers.names else set()
         self.speakers = Speakers(name for name in self.speakers.names if code_of(name) in speaking)
+        self.projects = tuple(key for key in self.projects if code_of(key) in self.rows_of.table["project"])
 
     def _add_rows(self, record: MemoryRecord, passages: Sequence[Passage]) -> None:
         columns, old_rows = self.columns, self.rows_of.get(record.id)

@@ -1,6 +1,6 @@
 """What a request needs from memory, as told by a linear model of its words and its vector."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
@@ -41,26 +41,34 @@ class Needs(NamedTuple):
 KINDS = Needs._fields[: Needs._fields.index("reply")]
 
 
-class NeedsModel:
-    """`framing` gives each term's share of the requests of one sort. Such a term says little of the subject."""
-
-    def __init__(self, weights: Path = SHIPPED_WEIGHTS) -> None:
+class LinearModel:
+    def __init__(self, weights: Path) -> None:
         with np.load(weights) as stored:
             self._places = {gram: place for place, gram in enumerate(stored["grams"].tolist())}
             self._of_grams, self._of_vector = stored["of_grams"].astype(np.float32), stored["of_vector"]
             self._bias, self._plain = stored["bias"], frozenset(stored["plain"].tolist())
-            self.framing: Mapping[str, float] = dict(
-                zip(stored["terms"].tolist(), stored["shares"].tolist(), strict=True)
-            )
 
-    def read(self, text: str, vector: Vectors | None = None) -> Needs:
+    def odds(self, text: str, vector: Vectors | None) -> Vectors:
         """`vector` is MiniLM's. Without it the words alone decide, a little less well."""
         own = grams(text, self._plain)
         places = [self._places[gram] for gram in own if gram in self._places]
         logits = self._bias + self._of_grams[places].sum(axis=0) * weight_of_each(len(own))
         if vector is not None:
             logits += unit_length(vector) @ self._of_vector
-        odds = np.exp(logits.clip(-30, 30))
+        odds: Vectors = np.exp(logits.clip(-30, 30))
+        return odds
+
+
+class NeedsModel(LinearModel):
+    """`framing` gives each term's share of the requests of one sort. Such a term says little of the subject."""
+
+    def __init__(self, weights: Path = SHIPPED_WEIGHTS) -> None:
+        super().__init__(weights)
+        with np.load(weights) as stored:
+            self.framing: dict[str, float] = dict(zip(stored["terms"].tolist(), stored["shares"].tolist(), strict=True))
+
+    def read(self, text: str, vector: Vectors | None = None) -> Needs:
+        odds = self.odds(text, vector)
         kinds, marks = odds[: len(KINDS)], odds[len(KINDS) :]
         kinds, marks = kinds / kinds.sum(), marks / (1 + marks)
         marks[:-1] *= min(1, 2 * kinds[KINDS.index("lookup")])

@@ -144,10 +144,11 @@ def matter_of(
             else:
                 turns += _turns_telling(engine, index, graph, target, named, among if target.is_standing else None)
         turns += [repeat for turn in turns[:MAX_FACTS] for repeat in repeats_of(index, turn)]
+        stating = {source for fact in facts for source in fact.sources}
         concerned |= {
             turn.id: turn
             for turn in turns
-            if turn.is_recallable_by(request.viewer) and turn.role != "summary"
+            if _may_reach(index, request, target, turn, stating) and turn.role != "summary"
             if target.is_standing or turn.created_at <= request.created_at
         }
     phrases = [target.phrase for target in targets] if all(target.phrase for target in targets) else []
@@ -167,6 +168,17 @@ def unspare(ledger: Ledger, index: UserIndex, claims: set[str]) -> None:
     for key, earlier in index.readings.notable_items():
         if claims.intersection(earlier.spares):
             revise(ledger, index, key, spares=tuple(set(earlier.spares) - claims))
+
+
+def _may_reach(index: UserIndex, request: MemoryRecord, target: Target, turn: MemoryRecord, stating: set[str]) -> bool:
+    """From within a project, another's turn is reached only for what it tells of the person."""
+    if target.is_bound and turn.project_id != request.project_id:
+        return False
+    if request.project_id is None or turn.project_id in (None, request.project_id) or target.kind or turn.id in stating:
+        return turn.is_recallable_by(request.viewer, in_any_project=True)
+    reading = index.readings.get(turn.id, Reading())
+    is_personal = reading.is_portable if target.phrase else reading.has_portable_part
+    return turn.is_recallable_by(request.viewer, in_any_project=is_personal)
 
 
 def _turns_within(index: UserIndex, request: MemoryRecord, reach: str) -> list[MemoryRecord]:
@@ -259,13 +271,13 @@ def graph_before(
         for step in index.folds.steps(request.viewer)
         if (step in readable and index.order_of(step) < end if isinstance(step, str) else step.holds_from < end[0])
     ]
-    knowledge = Knowledge(overlaid(index.memories, in_view), readings, index.folds.switches, None)
+    knowledge = Knowledge(request.viewer, overlaid(index.memories, in_view), readings, index.folds.switches, None)
     index.folds.fold(knowledge, steps, recent=0)
     return knowledge.graph
 
 
 def graph_as_read(index: UserIndex, viewer: Viewer) -> KnowledgeGraph:
     """The graph as it would be if nothing had been switched by hand."""
-    knowledge = Knowledge(index.memories, index.readings, {}, None)
+    knowledge = Knowledge(viewer, index.memories, index.readings, {}, None)
     index.folds.fold(knowledge, index.folds.steps(viewer), recent=0)
     return knowledge.graph

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from memory_core.engine import Engine
+from memory_core.index import UserIndex
 from memory_core.language.redaction import REDACTION_VERSION, redact_together
 from memory_core.learning.admission import note_growth
 from memory_core.learning.branches import follow_branch
@@ -43,11 +44,12 @@ def _stored(engine: Engine, owner: Owner, observations: Sequence[Observation]) -
         engine.indexes.refresh(owner)
         return []
     now = engine.clock()
-    drafts = [[_draft(engine, item, said, now) for said in item.utterances] for item in observations]
+    with engine.indexes.open(owner) as index:
+        speakers, drawn_on = index.speakers, {item.id: _project_answered_from(index, item) for item in observations}
+    drafts = [[_draft(engine, item, said, now, drawn_on[item.id]) for said in item.utterances] for item in observations]
     every = [draft for own in drafts for draft in own]
     # The slow part comes before the transaction, so that it holds up no other writer.
-    speakers = engine.speakers(owner).including(draft.speaker for draft in every)
-    passages = engine.encoder.passages(every, speakers)
+    passages = engine.encoder.passages(every, speakers.including(draft.speaker for draft in every))
 
     stored: list[MemoryRecord] = []
     with engine.indexes.writing(owner, create=True) as ledger:
@@ -76,7 +78,17 @@ def _redacted_again(observation: Observation) -> Observation:
     return observation.model_copy(update={"utterances": tuple(said)})
 
 
-def _draft(engine: Engine, observation: Observation, said: Utterance, now: datetime) -> MemoryRecord:
+def _project_answered_from(index: UserIndex, observation: Observation) -> str | None:
+    """Outside any project, a reply that retells a project's line would carry it into all the others."""
+    if observation.project_id or not (index.projects and observation.recall and observation.recall.shown):
+        return None
+    best = index.memories.get(observation.recall.shown[0].id)
+    return best.project_id if best and not index.columns.portable[index.rows_of[best.id][0]] else None
+
+
+def _draft(
+    engine: Engine, observation: Observation, said: Utterance, now: datetime, drawn_on: str | None
+) -> MemoryRecord:
     recall = observation.recall if said.role == "assistant" else None
     in_view = (*(line.id for line in recall.shown), *recall.briefing.sources) if recall else ()
     draft = MemoryRecord(
@@ -88,7 +100,7 @@ def _draft(engine: Engine, observation: Observation, said: Utterance, now: datet
         timezone=observation.timezone,
         speaker=said.speaker,
         agent_id=observation.agent_id,
-        project_id=observation.project_id,
+        project_id=observation.project_id or (drawn_on if recall else None),
         source=observation.source,
         metadata={ROLE_PLAY: True} if engine.interpreter.sets_a_scene(observation.set_up) else {},
         sources=tuple(dict.fromkeys(in_view)),
@@ -142,7 +154,8 @@ class _Known:
         self._observation = observation
         self._retry_window = retry_window
         fingerprints = [*observation.anchors, *(said.fingerprint for said in observation.utterances)]
-        self._turns = ledger.memories.with_fingerprints(fingerprints, observation.agent_id, observation.conversation_id)
+        found = ledger.memories.with_fingerprints(fingerprints, observation.agent_id, observation.conversation_id)
+        self._turns = {mark: own for mark, turns in found.items() if (own := list(filter(self._is_near, turns)))}
 
     def place(self) -> tuple[MemoryRecord | None, str]:
         """The stored turn that these messages follow, and their conversation."""
@@ -162,6 +175,11 @@ class _Known:
             if conversation_id in (None, turn.conversation_id) and (said.resent or is_retry):
                 return turn
         return None
+
+    def _is_near(self, turn: MemoryRecord) -> bool:
+        """The same words in another project are no retry. A reply may have taken the project that it drew on."""
+        own = self._observation.project_id
+        return bool(self._observation.conversation_id) or turn.project_id == own or (not own and turn.role != "user")
 
     def _latest(self, fingerprints: Sequence[str]) -> MemoryRecord | None:
         return next((self._turns[known][-1] for known in fingerprints if known in self._turns), None)

@@ -22,6 +22,7 @@ from memory_core.language.text import one_line
 from memory_core.learning.forgetting import forget_on_request, revise
 from memory_core.learning.hiding import unhide
 from memory_core.learning.latecomers import catch_up_on_forgetting, requests_reaching
+from memory_core.learning.portability import with_conventions, with_portability
 from memory_core.model import ROLE_PLAY, MemoryRecord, Owner, Switch
 from memory_core.reading.marks import MAX_WORDS
 from memory_core.reading.reader import NOTABLE, Reader
@@ -176,6 +177,8 @@ def fitted(
     """The reading as it suits this kind of memory, and as the user has corrected the reading of others like it."""
     if turn.role != "user":  # a note gives no orders
         reading = Reading(intents=reading.intents, claims=reading.claims, discloses=reading.discloses)
+    elif turn.project_id and turn.speaker is None:
+        reading = with_conventions(turn.content, reading, engine.interpreter.reach)
     verdicts: dict[Intent, bool] = {}
     changes: dict[str, object] = {}
     if corrections and (heard := engine.interpreter.hear([opening], corrections)[0]).vector is not None:
@@ -193,7 +196,8 @@ def fitted(
         changes |= {"in_role_play": True, "wishes": (), "forgets": False, "keeps": "", "keeps_turn": None}
     elif verdicts and turn.role == "user" and turn.speaker is None:
         changes |= _orders_as_corrected(turn, reading, verdicts)
-    return reading.model_copy(update=changes | {"claims": claims})
+    reading = reading.model_copy(update=changes | {"claims": claims})
+    return with_portability(turn.content, reading, engine.interpreter.reach) if turn.project_id else reading
 
 
 def _orders_as_corrected(turn: MemoryRecord, reading: Reading, verdicts: dict[Intent, bool]) -> dict[str, object]:

@@ -33,7 +33,7 @@ def likes_of(engine: Engine, index: UserIndex, memory: MemoryRecord, least: floa
         (likeness, other)
         for likeness, other in ((likeness, index.memory_at(row)) for likeness, row in nearest)
         if other.id != memory.id
-        and (other.speaker, other.visibility, other.viewer) == (memory.speaker, memory.visibility, memory.viewer)
+        and (other.speaker, other.visibility) == (memory.speaker, memory.visibility)
         and is_statement(index, other)
     ]
 

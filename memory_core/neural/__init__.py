@@ -24,6 +24,7 @@ MODELS = {
     "reader": ShippedModel(_PACKAGE / "reading/reader.onnx", "reader:train"),
     "intents": ShippedModel(_PACKAGE / "intent/encoder.onnx", "intents:train"),
     "needs": ShippedModel(_PACKAGE / "intent/needs.npz", "needs:train"),
+    "reach": ShippedModel(_PACKAGE / "intent/reach.npz", "reach:train"),
     "attention": ShippedModel(_PACKAGE / "pipeline/weights/attention.onnx", "attention:train"),
     "matcher": ShippedModel(_PACKAGE / "pipeline/weights/matcher.onnx", "completion:train_matcher"),
     "linker": ShippedModel(_PACKAGE / "pipeline/weights/linker.onnx", "completion:train_linker"),

@@ -1,9 +1,10 @@
 """Trains the model of what a request needs, on the labelled requests in `data/requests`."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -45,41 +46,47 @@ def train(output: Path, progress: Progress, examples: Sequence[LabelledRequest] 
     examples = examples or requests_in(*sorted(FOLDER.glob("*.tsv")))
     framing = _framing(examples)
     examples = [*examples, *_as_keywords(examples)]
-    progress(f"Embedding {len(examples):,} examples")
-    vectors = torch.from_numpy(unit_length(load_minilm().embed([example.text for example in examples])))
     plain = Counter(stem for each in examples if each.labels[0] in NO_SUBJECT for stem in stems(each.text))
     often = {stem for stem, count in plain.items() if count > 1}  # so that no example vouches for itself
     own = [grams(each.text, often if each.labels[0] in NO_SUBJECT else plain) for each in examples]
+    vectors = vectors_of([example.text for example in examples], progress)
+    targets = torch.tensor([[float(name in example.labels) for name in Needs._fields] for example in examples])
+    lists = {"plain": sorted(plain), "terms": [*framing], "shares": [*framing.values()]}
+    return fit(output, own, vectors, len(Needs._fields), partial(_loss, targets=targets), **lists)
+
+
+def vectors_of(texts: Sequence[str], progress: Progress) -> Tensor:
+    progress(f"Embedding {len(texts):,} examples")
+    return torch.from_numpy(unit_length(load_minilm().embed(texts)))
+
+
+def fit(
+    output: Path, own: list[list[str]], vectors: Tensor, width: int, loss_of: Callable[[Tensor], Tensor], **lists: Any
+) -> nn.Module:
+    """Writes the file of a `LinearModel` with `width` outputs, given each example's `own` grams and its vector."""
     known = [gram for gram, count in Counter(gram for each in own for gram in each).items() if count > 1]
     places = {gram: place for place, gram in enumerate(known)}
     cells = [(row, places[gram]) for row, each in enumerate(own) for gram in each if gram in places]
     values = [weight_of_each(len(own[row])) for row, _ in cells]
     bags = torch.sparse_coo_tensor(torch.tensor(cells).T, values, (len(own), len(known)), check_invariants=True)
-    targets = torch.tensor([[float(name in example.labels) for name in Needs._fields] for example in examples])
 
     shapes = {"of_grams": (len(known),), "of_vector": vectors.shape[1:], "bias": ()}
-    model = nn.ParameterDict({name: torch.zeros(*shape, len(Needs._fields)) for name, shape in shapes.items()})
+    model = nn.ParameterDict({name: torch.zeros(*shape, width) for name, shape in shapes.items()})
     optimizer = torch.optim.LBFGS(model.parameters(), max_iter=STEPS, history_size=10, line_search_fn="strong_wolfe")
 
     def loss() -> Tensor:
         optimizer.zero_grad()
         by_words = bags @ model["of_grams"] + model["bias"]
-        total: Tensor = _loss(by_words + vectors @ model["of_vector"], targets) + WITHOUT_VECTOR * _loss(
-            by_words, targets
-        )
+        total = loss_of(by_words + vectors @ model["of_vector"]) + WITHOUT_VECTOR * loss_of(by_words)
         total += GRAM_DECAY * model["of_grams"].square().sum() + VECTOR_DECAY * model["of_vector"].square().sum()
         torch.autograd.backward(total)
         return total.detach()
 
     optimizer.step(loss)  # type: ignore[no-untyped-call]
     weights = {name: values.detach().numpy() for name, values in model.items()}
-    weights |= {
-        "of_grams": weights["of_grams"].astype(np.float16),
-        "grams": np.array(known),
-        "plain": np.array(sorted(plain)),
-    }
+    weights |= {"of_grams": weights["of_grams"].astype(np.float16), "grams": np.array(known)}
     output.parent.mkdir(parents=True, exist_ok=True)
-    np.savez_compressed(output, terms=[*framing], shares=[*framing.values()], **weights)
+    np.savez_compressed(output, **weights, **lists)
     return model
 
 

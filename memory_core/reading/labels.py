@@ -20,6 +20,8 @@ KINDS: dict[str, list[str]] = _TABLES["kinds"]
 # As in those tables, the order of these is that of the model's outputs.
 ORDERS = ("rule", "wish", "unrule", "keep", "forget", "never")
 LABELS = (*FACTS, *PEOPLE, "when", "until", *ORDERS)
+# Said in a project, these may as well be about it as about the person.
+MAY_BE_WORK = ("tool", "project", "likes", "dislikes", "owns", "money", "email", "phone", "colleague", "boss", "person")
 REACHES = ("last", "this", "chat", "today", "all")
 _STYLES = [style for styles in STYLES for style in styles]
 TOPICS = ("", *_STYLES, *KINDS, *REACHES)

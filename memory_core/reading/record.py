@@ -93,6 +93,7 @@ class Claim:
     quote: str = ""  # the words that it rests on
     since: date | None = None  # where the text says that it began long before
     until: date | None = None  # the last day, where the text gives one
+    portable_words: str | None = None  # what may be quoted of it outside its project, if it holds there at all
 
     @property
     def wording(self) -> str:
@@ -120,6 +121,7 @@ class Wish:
     undoes: str | None = None  # with JUST_MADE, the id of that turn
     until: date | None = None
     key: str = ""  # from an earlier reading of the turn, so that its rule keeps its id
+    portable_words: str | None = None  # what holds of it outside its project, if anything
 
 
 @dataclass(frozen=True)
@@ -130,6 +132,7 @@ class Target:
     phrase: str = ""  # in the user's words: "that I have asthma", "my old address"
     kind: str = ""  # one of `labels.KINDS`, where the phrase names no value
     is_standing: bool = False  # what is said later is to be forgotten too
+    is_bound: bool = False  # it speaks of its own project alone
 
 
 class Reading(BaseModel):
@@ -150,12 +153,18 @@ class Reading(BaseModel):
     objects: bool = False  # to the reply before it
     refuses: bool = False  # the demand before it; a reply is read for nothing else
     spares: tuple[str, ...] = ()  # the `claim_id`s that a forget request leaves standing in the turns that it hides
+    is_portable: bool = False  # it was said in a project, but all of it is about the person
 
     def as_stored(self) -> str:
         return self.model_dump_json(exclude_defaults=True)
 
     def shows(self, intent: Intent) -> bool:
         return self.intents.get(intent, 0) >= SURE
+
+    @property
+    def has_portable_part(self) -> bool:
+        parts: tuple[Claim | Wish, ...] = (*self.claims, *self.wishes)
+        return self.is_portable or any(part.portable_words is not None for part in parts)
 
     @property
     def demands(self) -> bool:

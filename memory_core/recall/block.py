@@ -23,7 +23,6 @@ from memory_core.model import (
     Reference,
     ReferenceKind,
     Shown,
-    Viewer,
     digest,
 )
 from memory_core.recall import answers
@@ -77,10 +76,9 @@ def today(now: datetime, timezone: str) -> Line:
 
 
 class BlockWriter:
-    def __init__(self, index: UserIndex, knowledge: Knowledge, viewer: Viewer, timezone: str) -> None:
+    def __init__(self, index: UserIndex, knowledge: Knowledge, timezone: str) -> None:
         self.index = index
         self.knowledge = knowledge
-        self.viewer = viewer
         self.timezone = timezone
         self._turn_lines: dict[tuple[object, ...], str] = {}
         self._items: dict[Reference, tuple[str, tuple[str, ...]]] = {}
@@ -150,7 +148,7 @@ class BlockWriter:
         memory = self.index.memories[shown.id]
         sources = [memory.id, *(memory.sources if memory.role == "summary" else ()), *self._asker(memory.id)]
         sources += [scene.id for scene in [self._scene_of(memory)[1]] if scene]
-        key = Reference(digest(memory.content[shown.start : shown.stop].strip()))
+        key = Reference(digest(memory.content[shown.start : shown.stop].strip(), *filter(None, [memory.project_id])))
         return self._line("turn", self.turn_line(shown), key, shown.outdated, sources)
 
     def behind(self, caveat: str) -> list[str]:
@@ -188,6 +186,8 @@ class BlockWriter:
 
     def _frames(self, memory: MemoryRecord, *, is_part: bool) -> Iterator[str]:
         """What a passage would be misunderstood without."""
+        if memory.project_id and not self.knowledge.may_recall(memory):
+            yield f"in {'another' if self.knowledge.viewer.project_id else 'the'} project {memory.project_id}"
         is_play, scene = self._scene_of(memory)
         if is_play:
             yield f'in a role play that began "{excerpt(scene.content, MAX_FRAME)}"' if scene else "in a role play"
@@ -285,7 +285,8 @@ class BlockWriter:
 
     def _may_show(self, memory_id: str) -> bool:
         memory = self.index.memories.get(memory_id)
-        return memory is not None and memory.state != "suppressed" and memory.is_recallable_by(self.viewer)
+        is_open = memory and memory.is_recallable_by(self.knowledge.viewer, in_any_project=True)
+        return bool(memory and is_open and memory.state != "suppressed")
 
 
 def _cost_of(lines: Iterable[Line]) -> int:

@@ -108,7 +108,7 @@ def _profile(writer: BlockWriter, room: int, config: RecallConfig) -> tuple[str,
     in_force = (
         memory.id
         for memory in islice(kept, CONSIDERED)
-        if memory and memory.is_recallable_by(writer.viewer) and not is_hidden(memory)
+        if memory and knowledge.may_recall(memory) and not is_hidden(memory)
         if not knowledge.outdated(memory, memory.content)
     )
     # Health comes before anything that the user has merely asked for; a cousin's name comes after.
@@ -126,7 +126,7 @@ def _profile(writer: BlockWriter, room: int, config: RecallConfig) -> tuple[str,
 def _facts(writer: BlockWriter, query: Query, last_reply: str, reasoner: Reasoner | None) -> tuple[Reference, ...]:
     """The right value for any wrong one that was just mentioned, the graph's answer, then the facts nearby."""
     knowledge = writer.knowledge
-    if query.needs.profile >= LIKELY:
+    if query.needs.profile >= LIKELY and not query.projects:
         return tuple(Reference(fact.id) for fact in knowledge.profile(CONSIDERED))
     tripped = (sentinel for text in (query.text, last_reply) for sentinel in knowledge.sentinels.tripped_by(text))
     corrections = (Reference(sentinel.wrong.id, "correction") for sentinel in tripped if sentinel.was_corrected)
@@ -151,7 +151,8 @@ def _is_left_to_ranking(fact: Fact, writer: BlockWriter) -> bool:
     """One of the user's many tastes or things would only be quoted, and its turn competes better as a turn."""
     row = relation(fact.predicate)
     is_one_of_many = fact.subject_id == USER_ID and fact.state == "current" and not (row.one or row.group)
-    return is_one_of_many and bool(writer.knowledge.quote(fact)[1])
+    turn, words = writer.knowledge.quote(fact) if is_one_of_many else (None, "")
+    return bool(turn and words and writer.knowledge.may_recall(turn))
 
 
 def _reference(fact: Fact) -> Reference:

@@ -17,6 +17,7 @@ from memory_core.recall.block import FRAME_COST, MAX_KEPT, TODAY_COST, TURNS_HEA
 from memory_core.recall.briefing import fitted, stable_briefing, trimmed, wanted_briefing
 from memory_core.recall.growth import Growth
 from memory_core.recall.packing import Lines, Packer
+from memory_core.recall.projects import asking_for_projects, rows_open_to
 from memory_core.recall.prompt import Prompt
 from memory_core.recall.query import LIKELY, Query, ends, has_a_subject, read_query
 from memory_core.recall.ranking import DIRECT, Ranking
@@ -53,21 +54,22 @@ def draft_for(
             logged = ledger.recalls.latest_for(request, viewer, occasion.conversation_id)
         if logged:
             with engine.indexes.open(owner) as index:
-                writer = BlockWriter(index, engine.knowledge(index, viewer), viewer, timezone)
+                writer = BlockWriter(index, engine.knowledge(index, viewer), timezone)
                 return Draft(writer.context_again(logged, room), lambda: logged)
 
     with engine.indexes.open(owner) as index:
-        speakers, corrections = index.speakers, list(index.folds.corrections)
+        speakers, projects, corrections = index.speakers, index.projects, list(index.folds.corrections)
     query = read_query(engine, dialogue.question, speakers, timezone, earlier=dialogue.earlier, corrections=corrections)
+    query = asking_for_projects(engine, query, viewer, projects)
     alert = alert_for(query.intents, _likeness_to_last(engine, dialogue, query))
     config = widened(engine.config.recall, WIDER) if alert else engine.config.recall
     if room > USUAL_ROOM:
         config = widened(config, room / USUAL_ROOM)
 
     with engine.indexes.open(owner) as index:
-        writer = BlockWriter(index, engine.knowledge(index, viewer), viewer, timezone)
+        writer = BlockWriter(index, engine.knowledge(index, viewer), timezone)
         wanted = wanted_briefing(writer, dialogue, query, room, config, engine.reasoner)
-        allowed = index.visible(viewer, "merged")
+        allowed = rows_open_to(index, viewer, query)
         ranking = Ranking(engine, index, writer.knowledge, query, allowed, config, occasion.conversation_id)
         briefing = fitted(writer, wanted, alert, ranking, room, config)
         left = room - writer.briefing_cost(briefing)
@@ -91,7 +93,7 @@ def draft_for(
 def prepare(engine: Engine, owner: Owner, viewer: Viewer) -> None:
     """Words the rules and the profile, and stores them for any request whose recall comes too late."""
     with engine.indexes.open(owner) as index:
-        writer = BlockWriter(index, engine.knowledge(index, viewer), viewer, engine.config.timezone)
+        writer = BlockWriter(index, engine.knowledge(index, viewer), engine.config.timezone)
         room = engine.config.budget * CHARS_PER_TOKEN - FRAME_COST - TODAY_COST
         lines = tuple(writer.stable(stable_briefing(writer, room, engine.config.recall)).lines)
         stamp, last_day = (index.user_id, index.version), writer.knowledge.holds_until

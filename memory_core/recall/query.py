@@ -35,6 +35,7 @@ class Query(NamedTuple):
     speakers: list[set[str]]
     periods: list[Period]
     now: datetime
+    projects: tuple[str, ...] = ()  # other than its own, that it asks about
 
     def as_a_search(self) -> "Query":
         """Whoever searches wants an answer, where a chat request may need none."""

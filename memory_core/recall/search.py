@@ -11,6 +11,7 @@ from memory_core.language.encoder import pack_vector
 from memory_core.model import NO_BRIEFING, Briefing, Hit, Owner, Recall, Shown
 from memory_core.recall.matching import Mask
 from memory_core.recall.packing import Repeats
+from memory_core.recall.projects import asking_for_projects, rows_open_to
 from memory_core.recall.query import Query, read_query
 from memory_core.recall.ranking import Ranking
 from memory_core.signals.knowledge import Knowledge
@@ -21,13 +22,18 @@ LENIENCE = 0.2  # a hit costs whoever searches less than a line costs a prompt
 def hits_for(engine: Engine, owner: Owner, search: Search, occasion: Occasion) -> tuple[list[Hit], Recall]:
     """The best passage of each matching memory, best first."""
     timezone = search.timezone or occasion.timezone or engine.config.timezone
-    query = read_query(engine, search.query, engine.speakers(owner), timezone, background=search.context or "")
+    with engine.indexes.open(owner) as index:
+        speakers, projects = index.speakers, index.projects
+    query = read_query(engine, search.query, speakers, timezone, background=search.context or "").as_a_search()
+    query = asking_for_projects(engine, query, occasion.viewer, projects)
+    if occasion.project_id is None:  # each hit says which project it is from
+        query = query._replace(projects=query.projects or projects)
     config = engine.config.recall
     config = config.model_copy(update={"candidates": max(config.candidates, 2 * search.limit)})
     with engine.indexes.open(owner) as index:
-        allowed = _filtered(index, index.visible(occasion.viewer, search.scope), search)
+        allowed = _filtered(index, rows_open_to(index, occasion.viewer, query, search.scope), search)
         knowledge = engine.knowledge(index, occasion.viewer)
-        ranking = Ranking(engine, index, knowledge, query.as_a_search(), allowed, config, occasion.conversation_id)
+        ranking = Ranking(engine, index, knowledge, query, allowed, config, occasion.conversation_id)
         repeats, shown = Repeats(ranking), dict[str, tuple[int, Shown]]()
         least = ranking.least_chance * LENIENCE
         index.memories.load(map(index.id_at, ranking.rows[: search.limit]))

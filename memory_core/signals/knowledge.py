@@ -1,4 +1,4 @@
-"""What one agent knows of the user: the graph and the signals, folded from readings in the order they were said."""
+"""What one viewer knows of the user: the graph and the signals, folded from readings in the order they were said."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -13,8 +13,8 @@ from memory_core.intent import Intent
 from memory_core.language.embedding import Embedder
 from memory_core.language.relations import relation
 from memory_core.language.words import terms
-from memory_core.model import Firing, MemoryRecord, Reference
-from memory_core.reading.record import Reading
+from memory_core.model import Firing, MemoryRecord, Reference, Viewer
+from memory_core.reading.record import Reading, Wish, Withdrawal
 from memory_core.signals import suppression
 from memory_core.signals.caveats import Caveats, Sentinel, Sentinels
 from memory_core.signals.clusters import Clusters
@@ -41,6 +41,7 @@ def tells_anything(reading: Reading) -> bool:
 class Knowledge:
     def __init__(
         self,
+        viewer: Viewer,
         memories: Mapping[str, MemoryRecord],
         readings: Mapping[str, Reading],
         switches: Switches,
@@ -49,7 +50,7 @@ class Knowledge:
         excerpts: Mapping[str, str] | None = None,
         today: date = date.min,
     ) -> None:
-        self.memories, self._readings, self._switches = memories, readings, switches
+        self.viewer, self.memories, self._readings, self._switches = viewer, memories, readings, switches
         self._is_refused, self._excerpts = is_refused, {} if excerpts is None else excerpts
         self._today = today
         self.holds_until = date.max  # the last day before something that is folded in expires
@@ -85,6 +86,11 @@ class Knowledge:
             self._kept[name] = occasion, make()
         return cast(T, self._kept[name][1])
 
+    def may_recall(self, memory: MemoryRecord) -> bool:
+        """As a whole."""
+        is_portable = bool(memory.project_id) and memory.id in self._readings and self._readings[memory.id].is_portable
+        return memory.is_recallable_by(self.viewer, in_any_project=is_portable)
+
     def can_take(self, turn: MemoryRecord) -> bool:
         """A turn that was said before what is already folded in needs a fresh fold, or it would overwrite the newer."""
         is_in_order = self.latest is None or (turn.created_at >= self.latest and turn.created_at != self._decided)
@@ -96,6 +102,10 @@ class Knowledge:
         if reading.order_matters:
             self.latest, self.lines = turn.created_at, {}
         claims = suppression.claims_in_force(turn, self._readings, self.memories, self._switches)
+        if turn.project_id and not self.may_recall(turn):
+            claims = {at: claim for at, claim in claims.items() if claim.portable_words is not None}
+            wishes = [self._from_elsewhere(wish, turn) for wish in reading.wishes if wish.portable_words is not None]
+            reading, is_recent = Reading(claims=tuple(claims.values()), wishes=tuple(wishes)), False
         claims |= {at: replace(claim, time="past") for at, claim in claims.items() if self._has_expired(claim.until)}
         stated, retired = self._fold_claims(turn, claims)
         fired = [*suppression.retirements(turn, list(claims.values()), retired)]
@@ -178,6 +188,7 @@ class Knowledge:
                 each.quote == said or (each.wording or "\0") in said for each in gone
             )
             is_behind = is_tie and (fact.phrase.endswith("has died") or fact.object.casefold() not in said.casefold())
+            said = said if self.may_recall(turn) else claims[position].portable_words or ""
             return turn, "" if is_spoilt or is_behind else said
         return None, ""
 
@@ -200,6 +211,13 @@ class Knowledge:
         retired = "; ".join(filter(None, map(self._retired, caveats)))
         notes = [f"outdated: {retired}" if retired else "", *map(self._caveats.in_words, caveats)]
         return " ".join(f"[{note}]" for note in notes if note)
+
+    def _from_elsewhere(self, wish: Wish, turn: MemoryRecord) -> Wish:
+        """The latest rule in another project may be one that is unknown here, and no other must go in its place."""
+        if wish.withdraws is not Withdrawal.LATEST:
+            return replace(wish, text=wish.portable_words or "", key=wish.key or wish.text)
+        reply = self.memories.get(turn.follows or "")
+        return replace(wish, undoes=(reply and reply.follows) or turn.id)
 
     def _has_expired(self, until: date | None) -> bool:
         if until and until >= self._today:

@@ -27,6 +27,7 @@ class Rule:
     changed_at: datetime  # when a turn last made, repeated or ended it
     active: bool = True
     until: date | None = None
+    project_id: str | None = None  # with none, it holds everywhere
 
 
 class Rulebook:
@@ -79,10 +80,13 @@ class Rulebook:
             self._displaced[key], self._wishes[key] = ended(), wish
             self._end(self._displaced[key], turn)
             ids = tuple(source.id for source in sources)
-            self._put(Rule(key, wish.text, ids, turn.created_at, turn.created_at, not has_expired, wish.until), ids)
+            now, project_id = turn.created_at, None if wish.portable_words == wish.text else turn.project_id
+            self._put(Rule(key, wish.text, ids, now, now, not has_expired, wish.until, project_id), ids)
 
     def _held_at(self, rule: Rule, turn: MemoryRecord, wish: Wish) -> bool:
         """A withdrawal may have meant a rule that has expired since, and must not fall on another."""
+        if rule.project_id not in (None, turn.project_id):
+            return False  # a project's own rule is changed only from within it
         was_running = rule.until and rule.until >= turn.created_at.date() and rule.changed_at == rule.created_at
         return self._as_of(rule, turn.created_at).active or bool(wish.withdraws and was_running)
 

@@ -157,6 +157,4 @@ class RecallsView(View):
 
     def _writer(self, index: UserIndex, recall: Recall) -> BlockWriter:
         require(isinstance(recall, Recall), "recall", "an entry of the log, as `recalls.get` returns it")
-        return BlockWriter(
-            index, self.engine.knowledge(index, recall.viewer), recall.viewer, self.engine.config.timezone
-        )
+        return BlockWriter(index, self.engine.knowledge(index, recall.viewer), self.engine.config.timezone)

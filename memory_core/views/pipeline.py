@@ -11,6 +11,7 @@ from memory_core.graph import Answer, Fact
 from memory_core.graph.reasoner import Reasoner
 from memory_core.graph.records import USER_ID, stated_fact_id
 from memory_core.pipeline.phases import BACKGROUND, GraphAccess, logged, run_phase
+from memory_core.recall.projects import rows_open_to
 from memory_core.recall.query import read_query
 from memory_core.recall.ranking import Ranking
 from memory_core.signals.knowledge import Knowledge
@@ -201,7 +202,7 @@ class PipelineView(View):
         query = read_query(engine, question, engine.speakers(self.owner), engine.config.timezone).as_a_search()
         weights = config.weights.model_copy(update=dict.fromkeys(TERMS[1:], 0.0))
         with self._knowledge() as (knowledge, index):
-            rank = partial(Ranking, engine, index, knowledge, query, index.visible(self.viewer, "merged"))
+            rank = partial(Ranking, engine, index, knowledge, query, rows_open_to(index, self.viewer, query))
             ranking, plain = rank(config), rank(config.model_copy(update={"weights": weights}))
             before = {row: place for place, row in enumerate(plain.rows.tolist())}
             for place, row in enumerate(ranking.rows[ranking.chances >= ranking.least_chance][:SHOWN].tolist()):

@@ -139,7 +139,7 @@ class PreviewView(View):
         with self.engine.indexes.open(self.owner) as index:
             memories, readings = overlaid(index.memories, added), overlaid(index.readings, {turn.id: reading})
             today = local_day(turn.created_at, self.engine.config.timezone)
-            knowledge = index.folds.blank(memories, readings, self.engine.interpreter.minilm, today)
+            knowledge = index.folds.blank(self.viewer, memories, readings, self.engine.interpreter.minilm, today)
             if reading.order_matters:  # only a fact or a wish has anything to do with earlier ones
                 index.folds.fold(knowledge, index.folds.steps(self.viewer), recent=0)
             knowledge.take(turn, is_recent=False)

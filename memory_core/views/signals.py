@@ -134,7 +134,7 @@ class SignalsView(View):
             return facts + [
                 Priority(memory.id, knowledge.priorities.kept.get(memory.id) or memory.content, (memory.id,))
                 for memory in kept
-                if memory and memory.is_recallable_by(self.viewer) and not is_hidden(memory)
+                if memory and knowledge.may_recall(memory) and not is_hidden(memory)
             ]
 
     def suppressed(self) -> list[MemoryRecord]:

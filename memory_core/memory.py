@@ -17,7 +17,6 @@ from memory_core.language.embedding import Embedder
 from memory_core.language.models import LLM, Watcher
 from memory_core.learning import deletion, editing, notes
 from memory_core.learning.admission import merge_guest, schedule
-from memory_core.learning.feedback import report
 from memory_core.learning.observation import Observation
 from memory_core.learning.reembedding import reembed_user
 from memory_core.learning.understanding import rebuild, understand
@@ -254,7 +253,7 @@ class Memory:
         kept with the report. Returns how many memories it applied to.
         """
         ids = [ids] if isinstance(ids, str) else ids
-        return report(self.engine, self.owner, self.agent_id, from_arguments(Feedback, locals()))
+        return editing.report(self.engine, self.owner, self.agent_id, from_arguments(Feedback, locals()))
 
     @property
     def paused(self) -> Pause:

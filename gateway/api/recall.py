@@ -8,7 +8,7 @@ from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
 from gateway.api.dependencies import BoundedRoute, CaughtUpMemory, MemoryOf, SettledMemory, ViewRoutes, VisitOf
-from gateway.api.replies import Page, Paged
+from gateway.api.replies import Applied, Page, Paged
 from memory_core import Hit, Memory, MemoryRecord
 from memory_core.arguments import Feedback, Name, Said, Search, Strict
 from memory_core.dialogue import as_messages
@@ -36,10 +36,6 @@ class Found(MemoryRecord):
 class Results(BaseModel):
     data: list[Found]
     recall_id: str
-
-
-class Applied(BaseModel):
-    applied: int = Field(description="How many memories the feedback applied to.")
 
 
 @dataclass(frozen=True, slots=True)

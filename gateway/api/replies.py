@@ -50,3 +50,7 @@ class Deleted(BaseModel):
     @classmethod
     def of(cls, deletion: Deletion) -> Self:
         return cls(deleted=int(deletion), also=deletion.also)
+
+
+class Applied(BaseModel):
+    applied: int = Field(description="How many memories the feedback applied to.")

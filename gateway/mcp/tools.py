@@ -10,7 +10,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import BaseModel, Field
 
-from gateway.api.replies import Deleted
+from gateway.api.replies import Applied, Deleted
 from gateway.client import MemoryClient, segment
 from gateway.errors import GatewayError
 
@@ -44,10 +44,6 @@ class RecalledMemory(BaseModel):
 class RecallResult(BaseModel):
     memories: list[RecalledMemory]
     recall_id: str
-
-
-class FeedbackResult(BaseModel):
-    applied: int
 
 
 class KnownFact(BaseModel):
@@ -106,11 +102,11 @@ class _Tools:
         ids: Annotated[list[str] | None, Field(description="Particular memories.")] = None,
         recall_id: Annotated[str | None, Field(description="Alone, it stands for all that the recall found.")] = None,
         reason: str | None = None,
-    ) -> FeedbackResult:
+    ) -> Applied:
         """Say whether recalled memories helped, so that like questions rank them higher or lower."""
         report = {"helped": helped, "ids": ids, "recall_id": recall_id, "reason": reason}
         async with self._memory(context) as memory:
-            return FeedbackResult.model_validate(await memory.call("POST", "/feedback", report))
+            return Applied.model_validate(await memory.call("POST", "/feedback", report))
 
     async def forget(
         self,

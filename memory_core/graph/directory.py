@@ -1,15 +1,18 @@
-"""The entities of one graph, and the names by which they are found."""
+"""The entities of one graph, the names by which they are found, and what a place's name tells of its extent."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cache
 
 from memory_core.graph.records import USER_ID, Entity
 from memory_core.language.relations import spoken
-from memory_core.language.words import ARTICLES, name_key, singular, value_key
+from memory_core.language.words import ARTICLES, data, name_key, singular, value_key, word_list
 
 SENSITIVITY_STEP = 0.25
 MAX_SENSITIVITY = 0.5
 _TITLES = frozenset({"dr", "mr", "mrs", "ms"})
+
+TOWN, REGION, COUNTRY, CONTINENT = range(4)
 
 
 @dataclass(eq=False)
@@ -129,3 +132,31 @@ class Directory:
 
 def _first_name(key: str) -> str:
     return next((word for word in key.split() if word not in _TITLES), key)
+
+
+def extent(place: str) -> int:
+    return _places().get(_place_key(place), (TOWN, ""))[0]
+
+
+def may_overlap(place: str, other: str) -> bool:
+    """There is no map of towns, so a town may lie in any region."""
+    (size, country), (other_size, other_country) = (
+        _places().get(_place_key(each), (TOWN, "")) for each in (place, other)
+    )
+    if country and other_country:
+        return country == other_country and COUNTRY in (size, other_size)
+    return size != other_size
+
+
+def _place_key(place: str) -> str:
+    return name_key(place).removeprefix("the ")
+
+
+@cache
+def _places() -> dict[str, tuple[int, str]]:
+    """Each name's extent, and its country."""
+    listed = {name: (COUNTRY, name) for name in word_list("countries")}
+    for names, regions in data("regions").items():
+        for size, group in ((COUNTRY, names), (REGION, regions)):
+            listed |= {name.replace("_", " "): (size, names) for name in group.split()}
+    return listed | dict.fromkeys(word_list("continents"), (CONTINENT, ""))

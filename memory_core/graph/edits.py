@@ -35,9 +35,8 @@ class Conflicts:
         """Whether the way they were spoken of suggests two. The user may know better; the pipeline does not."""
         if first.is_being and not first.mentions.keys().isdisjoint(second.mentions.keys()):
             return True  # named side by side
-        if first.qualifier != second.qualifier and (
-            (first.qualifier and second.qualifier) or {first.qualifier, second.qualifier} & {"other", "another", "new"}
-        ):
+        qualifiers = {first.qualifier, second.qualifier}
+        if len(qualifiers) == 2 and (all(qualifiers) or qualifiers & {"other", "another", "new"}):
             return True
         pairs = list(self._ties_from_one_owner(first, second))
         if shared := [one for one, other in pairs if compatible(one.predicate, other.predicate)]:
@@ -52,11 +51,8 @@ class Conflicts:
                 row = relation(entry.predicate)
                 if entry.object is other:
                     yield f"a fact ties one to the other: {entry.snapshot().sentence}"
-                rivals = [
-                    *self._ledger.values(other, entry.predicate).values(),
-                    *filter(None, (self._ledger.find(other, name, entry.object) for name in row.opposites)),
-                ]
-                for rival in rivals:
+                opposed = filter(None, (self._ledger.find(other, name, entry.object) for name in row.opposites))
+                for rival in (*self._ledger.values(other, entry.predicate).values(), *opposed):
                     if _clash(entry, rival):
                         yield f"{entry.snapshot().sentence}, but {rival.snapshot().sentence}"
 

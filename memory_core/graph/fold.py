@@ -12,23 +12,12 @@ from rapidfuzz.distance import OSA
 from memory_core.graph.directory import Directory, Node
 from memory_core.graph.kinship import Inference, follows
 from memory_core.graph.ledger import Entry, FactLedger
-from memory_core.graph.records import ClaimKey, claimed_fact_id, stable_id, stated_fact_id
+from memory_core.graph.records import claimed_fact_id, stable_id, stated_fact_id
 from memory_core.graph.resolution import Resolver
-from memory_core.graph.timeline import Event, Timeline
+from memory_core.graph.timeline import Event, Origin, Timeline
 from memory_core.language.relations import relation
 from memory_core.language.words import name_key
 from memory_core.reading.record import USER, Claim, Mention
-
-
-@dataclass(frozen=True)
-class _Origin:
-    key: ClaimKey
-    fact_id: str
-    at: float
-    claim: Claim
-
-    def event(self, claim: Claim, subject: Node, value: Node) -> Event:
-        return Event(self.key, self.fact_id, self.at, claim, subject, value)
 
 
 class Fold:
@@ -42,7 +31,7 @@ class Fold:
         self._meant: dict[tuple[str, Mention], Node] = {}  # so that a pronoun finds the very one its antecedent did
         self.apart: list[tuple[Node, Node]] = []  # pairs that the user has split
         self._turns = 0
-        self._origin: _Origin
+        self._origin: Origin
         self._serial = count()
 
     def add(self, turn_id: str, said_at: float, claims: Iterable[tuple[int, Claim]]) -> None:
@@ -50,7 +39,7 @@ class Fold:
         claims = list(claims)
         meant = dict(filter(None, (self._relation_meant(claim) for _, claim in claims)))
         for index, claim in claims:
-            self._origin = _Origin((turn_id, index), claimed_fact_id(turn_id, claim), said_at, claim)
+            self._origin = Origin((turn_id, index), claimed_fact_id(turn_id, claim), said_at, claim)
             self._serial = count()
             if self._origin.fact_id not in self.ledger.entries:
                 predicate = meant and meant.get((claim.subject, claim.predicate))
@@ -81,10 +70,11 @@ class Fold:
             node.last_heard = self._turns
         if claim.time == "present" and not claim.negated:
             self._learn(subject, claim, value)
-        self.timeline.apply(self._origin.event(claim, subject, value))
+        event = Event(self._origin.key, self._origin.fact_id, self._origin.at, claim, subject, value)
+        self.timeline.apply(event)
         if claim.time == "mistaken" and not claim.negated and follows(self.ledger, subject, claim.predicate, value):
             # There is no stated fact to retire, so only a denial keeps it from being inferred.
-            self.timeline.apply(self._origin.event(replace(claim, time="present", negated=True), subject, value))
+            self.timeline.apply(replace(event, claim=replace(claim, time="present", negated=True)))
 
     def _object(self, subject: Node, claim: Claim) -> Node | None:
         row, said = relation(claim.predicate), claim.object

@@ -9,11 +9,10 @@ from memory_core.graph.edits import Edits
 from memory_core.graph.fold import Fold, Survey
 from memory_core.graph.kinship import dietary_needs
 from memory_core.graph.ledger import Entry
-from memory_core.graph.nearby import Neighbourhood
 from memory_core.graph.questions import UNKNOWN, Questions
-from memory_core.graph.reasoner import Reasoner, Walker, mask
+from memory_core.graph.reasoner import PlanFollower, Reasoner, mask
 from memory_core.graph.records import Answer, Connectivity, Description, Entity, Fact, RelationUse, Statistics
-from memory_core.graph.request import Request, RequestReader, is_question, plainly
+from memory_core.graph.request import Neighbourhood, Request, RequestReader, is_question, plainly
 from memory_core.language.relations import relation, role_of
 from memory_core.reading.record import Claim
 
@@ -33,7 +32,7 @@ class KnowledgeGraph:
         self._reader = RequestReader(self._fold)
         self._nearby = Neighbourhood(self._fold, self._reader)
         self._questions = Questions(self._fold, self._reader)
-        self._walker = Walker(self._fold, self._reader, self._questions)
+        self._follower = PlanFollower(self._fold, self._reader, self._questions)
         self.edits = Edits(self._fold)
         self._last_read: tuple[object, Request] | None = None
 
@@ -183,7 +182,7 @@ class KnowledgeGraph:
         masked = mask(question, self._read(question))
         if masked is None or not any(each.holders or each.owner for each in masked.slots.values()):
             return UNKNOWN
-        answer = self._walker.follow(reasoner.plan(masked.text), masked)
+        answer = self._follower.follow(reasoner.plan(masked.text), masked)
         return replace(answer, by="reasoner") if answer.answer is not None and answer.facts else UNKNOWN
 
     def _names_others(self, request: Request) -> bool:

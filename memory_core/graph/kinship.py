@@ -106,9 +106,8 @@ def follows(ledger: FactLedger, origin: Node, role: str, node: Node) -> bool:
 def _denied(ledger: FactLedger, origin: Node, node: Node) -> set[str]:
     """The ways from one to the other that have been denied, of either: what is said outranks what follows."""
     forwards = {way for entry in ledger.denials(origin, node) for way in _ways(entry.predicate, node)}
-    return forwards | {
-        _backwards(way) for entry in ledger.denials(node, origin) for way in _ways(entry.predicate, origin)
-    }
+    backwards = {way for entry in ledger.denials(node, origin) for way in _ways(entry.predicate, origin)}
+    return forwards.union(map(_backwards, backwards))
 
 
 def _ways(role: str, holder: Node) -> list[str]:
@@ -171,9 +170,8 @@ def _return(reading: KinReading, who: Node | None) -> Iterator[KinReading]:
     holder = reading.places[-1]
     if holder is None or who is None or holder is who:
         unheard_of_marriage = reading.steps.endswith("M") and holder is None and who is not None
-        yield replace(
-            reading, places=(*reading.places[:-1], holder or who), unusual=reading.unusual or unheard_of_marriage
-        )
+        places = (*reading.places[:-1], holder or who)
+        yield replace(reading, places=places, unusual=reading.unusual or unheard_of_marriage)
 
 
 _ORDINALS = ("", "", "second_", "third_", "fourth_", "fifth_", "sixth_")

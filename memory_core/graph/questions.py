@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import pairwise
 
-from memory_core.graph.directory import Node
+from memory_core.graph.directory import COUNTRY, TOWN, Node, extent
 from memory_core.graph.fold import Fold
-from memory_core.graph.kinds import TOWN, extent, is_kind, of_the_kind_asked
 from memory_core.graph.kinship import answers_to, as_fact
 from memory_core.graph.ledger import Entry
 from memory_core.graph.records import Answer, Fact
 from memory_core.graph.request import Referent, Request, RequestReader
 from memory_core.language.relations import asking_words, compatible, narrower, relation, role_of, spoken
-from memory_core.language.words import number, quantity, singular, tokens, value_key, word_list
+from memory_core.language.words import data, number, quantity, singular, tokens, value_key, word_list
 
 UNKNOWN = Answer()
 MAX_COUNT = 100_000
@@ -24,6 +24,9 @@ _TOLERATED = frozenset({"things", "foods", "food", "movie", "place", "years", "t
 _IN_ALL = frozenset({"total", "altogether", "there", "own", "keep"})  # the same, for a count
 _MARRIED_TO = re.compile(r"^who (?:is|am) (.{1,60}) married to", re.IGNORECASE)
 _FOR_A_LIVING = re.compile(r"\bdo(?: for (?:a living|work))?\W{0,3}$", re.IGNORECASE)
+
+_OF_ANY_KIND = frozenset({"likes", "dislikes", "plays", "practises", "avoids"})
+_ANYTHING = frozenset({"thing", "stuff", "hobby", "interest", "activity", "taste", "else"})
 
 
 class Questions:
@@ -152,9 +155,8 @@ class Questions:
         said = request.words
         if len(request.referents) != 3 or len(people) < 2 or said[people[0].end : people[1].start] != ["and"]:
             return None
-        answers = [
-            self.ask(" ".join([said[0], *said[each.start : each.end], *said[people[1].end :]])) for each in people[:2]
-        ]
+        singly = ([said[0], *said[each.start : each.end], *said[people[1].end :]] for each in people[:2])
+        answers = [self.ask(" ".join(each)) for each in singly]
         if all(answer.answer is True for answer in answers):
             return Answer(True, facts=tuple(fact for answer in answers for fact in answer.facts))
         return next((answer for answer in answers if answer.answer is False), UNKNOWN)
@@ -256,3 +258,36 @@ def listing(values: list[str], facts: Sequence[Fact], alternatives: Sequence[str
     if not values:
         return UNKNOWN
     return Answer(values[0] if len(values) == 1 else values, tuple(alternatives), tuple(dict.fromkeys(facts)))
+
+
+def is_kind(word: str, predicate: str) -> bool:
+    return predicate in _OF_ANY_KIND and singular(word) in _kinds()
+
+
+def of_the_kind_asked(entries: list[Entry], predicate: str, question: Sequence[str]) -> list[Entry]:
+    """A value that may be of another kind is no answer: rowing is no food, and a town is no country."""
+    noun = _asked_noun(question)
+    if predicate == "lives_in":
+        sized = [entry for entry in entries if extent(entry.value) == (COUNTRY if noun == "country" else TOWN)]
+        return sized if noun in ("country", "city", "town") else sized or entries
+    if predicate not in _OF_ANY_KIND or not noun or noun in _ANYTHING:
+        return entries
+    members = {noun, *_kinds().get(noun, ())}
+    return [entry for entry in entries if value_key(entry.value).rpartition(" ")[2] in members]
+
+
+def _asked_noun(question: Sequence[str]) -> str:
+    """The "food" of "what kind of food do I like"."""
+    start = next((i for i, word in enumerate(question) if word in ("what", "which", "many")), len(question))
+    after = (word for word in question[start + 1 :] if singular(word) not in ("kind", "type", "sort", "of"))
+    noun = next(after, "")
+    is_noun = noun.islower() and noun not in word_list("question_words") | {"my", "i"} and not role_of(noun)
+    return singular(noun) if is_noun else ""
+
+
+@cache
+def _kinds() -> dict[str, frozenset[str]]:
+    return {
+        singular(kind): frozenset(singular(member) for name in lists for member in word_list(name))
+        for kind, lists in data("kinds").items()
+    }

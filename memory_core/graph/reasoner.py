@@ -10,11 +10,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal, get_args
 
-from memory_core.graph.directory import Node
+from memory_core.graph.directory import TOWN, Node, extent
 from memory_core.graph.fold import Fold
-from memory_core.graph.kinds import TOWN, extent, of_the_kind_asked
 from memory_core.graph.ledger import Entry
-from memory_core.graph.questions import MAX_COUNT, UNKNOWN, Questions, listing
+from memory_core.graph.questions import MAX_COUNT, UNKNOWN, Questions, listing, of_the_kind_asked
 from memory_core.graph.records import Answer, Fact
 from memory_core.graph.request import MAX_HOLDERS, Referent, Request, RequestReader
 from memory_core.language.embedding import MiniLM
@@ -32,7 +31,7 @@ _THIRD_PERSON = {"do": "does", "am": "is", "are": "is", "have": "has"}
 
 
 @dataclass
-class Masked:
+class MaskedQuestion:
     """`slots` says whom each letter stands for. A name that the graph does not know is a thing with no holders."""
 
     words: list[str] = field(default_factory=list)
@@ -55,11 +54,11 @@ def as_text(said: Sequence[str]) -> str:
     return " ".join(agreed).replace(" s ", "'s ").replace("X am", "X is").replace("Y am", "Y is") + "?"
 
 
-def mask(question: str, request: Request) -> Masked | None:
+def mask(question: str, request: Request) -> MaskedQuestion | None:
     """None for a question that holds more than a plan can: three people, two things or two roles."""
     if len(request.words) > MAX_WORDS or not word_list("beyond_the_facts").isdisjoint(request.rest):
         return None
-    masked, starts = Masked(), {referent.start: referent for referent in request.referents}
+    masked, starts = MaskedQuestion(), {referent.start: referent for referent in request.referents}
     names = {word for name in _CAPITALISED.findall(question) for word in tokens(name)} - word_list("question_words")
     position = 0
     while position < len(request.words):
@@ -70,7 +69,7 @@ def mask(question: str, request: Request) -> Masked | None:
     return masked
 
 
-def _take_referent(masked: Masked, referent: Referent, word: str) -> bool:
+def _take_referent(masked: MaskedQuestion, referent: Referent, word: str) -> bool:
     if referent.is_unsettled:
         return False
     for letter in PEOPLE if referent.is_somebody else (THING,):
@@ -81,7 +80,7 @@ def _take_referent(masked: Masked, referent: Referent, word: str) -> bool:
     return False
 
 
-def _take_word(masked: Masked, word: str, is_name: bool) -> bool:
+def _take_word(masked: MaskedQuestion, word: str, is_name: bool) -> bool:
     if role := role_of(word):
         masked.words.append(ANY_ROLE + "s" * role[1])
         masked.role, is_first = role, masked.role is None
@@ -128,12 +127,12 @@ class Plan:
     object: str = OPEN
 
 
-class Walker:
+class PlanFollower:
     def __init__(self, fold: Fold, reader: RequestReader, questions: Questions) -> None:
         self._user, self._ledger = fold.directory.user, fold.ledger
         self._inference, self._reader, self._questions = fold.inference, reader, questions
 
-    def follow(self, plan: Plan, masked: Masked) -> Answer:
+    def follow(self, plan: Plan, masked: MaskedQuestion) -> Answer:
         if not _accounts_for(plan, masked):
             return UNKNOWN
         subject, value = masked.slots.get(plan.subject), masked.slots.get(plan.object)
@@ -148,7 +147,7 @@ class Walker:
             subject = Referent(0, 0, tuple(self._reader.holders(self._user, masked.role[0])), masked.role[0], True)
         return self._attribute(plan, subject, value, masked)
 
-    def _same(self, mode: Mode, first: Referent, second: Referent | None, masked: Masked) -> Answer:
+    def _same(self, mode: Mode, first: Referent, second: Referent | None, masked: MaskedQuestion) -> Answer:
         described, other = (second, first) if second and second.role and not first.role else (first, second)
         if not described.role or (mode == "count" and not described.plural):
             return UNKNOWN
@@ -165,7 +164,12 @@ class Walker:
         return Answer(True, facts=tie.facts) if node in self._inference.relatives(origin) else UNKNOWN
 
     def _role(
-        self, mode: Mode, subject: Referent | None, role: tuple[str, bool], value: Referent | None, masked: Masked
+        self,
+        mode: Mode,
+        subject: Referent | None,
+        role: tuple[str, bool],
+        value: Referent | None,
+        masked: MaskedQuestion,
     ) -> Answer:
         (name, is_plural), owner, holder = role, _only(subject), _only(value)
         if subject is None:
@@ -200,7 +204,9 @@ class Walker:
         }
         return listing([owner.label for owner in found], [fact for facts in found.values() for fact in facts])
 
-    def _attribute(self, plan: Plan, subject: Referent | None, value: Referent | None, masked: Masked) -> Answer:
+    def _attribute(
+        self, plan: Plan, subject: Referent | None, value: Referent | None, masked: MaskedQuestion
+    ) -> Answer:
         is_choice = bool(subject and value and plan.mode != "whether")  # "which of my friends", "how many of them"
         if subject and not (subject.role if is_choice else _only(subject) or (subject.plural and not value)):
             return UNKNOWN
@@ -242,7 +248,7 @@ class Walker:
         return Answer(False, facts=(*_way_to(subject), against[0].snapshot())) if against else UNKNOWN
 
 
-def _accounts_for(plan: Plan, masked: Masked) -> bool:
+def _accounts_for(plan: Plan, masked: MaskedQuestion) -> bool:
     """A plan that leaves out part of the question answers another question."""
     ends = [end for end in (plan.subject, plan.object) if end != OPEN]
     is_of_people = plan.relation not in (*TIMELESS, *PRESENT)

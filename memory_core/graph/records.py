@@ -70,11 +70,8 @@ class Fact:
     @property
     def bare_sentence(self) -> str:
         """With the subject, and no word of whether it still holds: "X lives in Haifa", "user's sister is X"."""
-        is_possessive = (
-            self.phrase.replace("-", "_")
-            .replace(" ", "_")
-            .startswith(tuple(f"{self.predicate}_{verb}" for verb in ("is_", "was_", "has_died")))
-        )
+        joined = self.phrase.replace("-", "_").replace(" ", "_")
+        is_possessive = joined.startswith(tuple(f"{self.predicate}_{verb}" for verb in ("is_", "was_", "has_died")))
         return f"{self.subject}'s {self.phrase}" if is_possessive else f"{self.subject} {self.phrase}"
 
     @property

@@ -1,21 +1,31 @@
-"""Reads a request without the parser: whom it names and which relations it asks about."""
+"""Reads a request without the parser: whom it names, what it asks about, and which facts bear on it."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 
 from memory_core.graph.directory import Node
 from memory_core.graph.fold import Fold
 from memory_core.graph.kinship import answers_to, as_fact
+from memory_core.graph.ledger import Entry
 from memory_core.graph.records import Fact
 from memory_core.language.relations import FAVOURITE, asking_words, join_roles, narrower, relation, role_of
-from memory_core.language.words import singular, tokens, word_list
+from memory_core.language.words import data, singular, tokens, word_list
 
 MAX_CHARACTERS = 600
 MAX_NAME_WORDS = 4
 MAX_HOLDERS = 25
 REACH = 4
 _SPELLINGS = {"favourite": "favorite", "fav": "favorite", "fave": "favorite", "colour": "color", "film": "movie"}
+_OPENING = re.compile(rf"^(?:\W{{0,5}}(?:{'|'.join(data('rewordings')['openings'])})\b)+\W*", re.IGNORECASE)
+_REWORDINGS = {re.compile(said, re.IGNORECASE): plainer for said, plainer in data("rewordings")["plainer"].items()}
+_ASKS = re.compile(r"(?:who[ms]?e?|what|where|when|which|how|is|are|am|do|does|name|list|count)\b", re.IGNORECASE)
+
+FAN_OUT = 12
+MAX_SEEDS = 8
+SECOND_HOP = 0.5
+SPEAKER = 0.25  # a speaker is tied to nearly everything, so naming one says little
 
 
 @dataclass(frozen=True)
@@ -186,42 +196,87 @@ def _directness(predicate: str, stems: set[str]) -> int:
     return 2 * len(parts) * stems.issuperset(parts) + by_noun + 3 * as_verb
 
 
-_OPENING = re.compile(
-    r"^(?:\W{0,5}(?:hey|hi|ok|okay|so|and|also|um|hmm|btw|sorry|please|quick question|by the way|just checking"
-    r"|(?:can|could) you|(?:would|will) you(?= (?:please|tell|remind|name|list|count))"
-    r"|(?:do|would) you (?:happen to )?(?:know|remember|recall)|(?:tell|remind) me(?: again)?(?: of)?|let me know"
-    r"|i(?: have|['’]ve)? (?:forget|forgot(?:ten)?|wonder)|i(?: was| am|['’]m) (?:wondering|curious)"
-    r"|i(?: would|['’]d) like to know|i (?:want|need) to know|i can(?:['’]?t|not) (?:remember|recall)|any idea)\b)+\W*",
-    re.IGNORECASE,
-)
-_REWORDINGS = {
-    r"(?: please| again|, (?:please|again|correct|right|(?:is|does|do|are)n['’]?t \w+|do you know))\W{0,3}$": "",
-    r"\b(?:did|have) i (?:say|said|tell you|told you|mention(?:ed)?)(?: that)?(?= (?!about))": "is it that",
-    r"\b(?:do|that) i know (?:who|that) ": "",
-    r"\b(people|anyone|person) (?:that |do )?i know\b": r"\1",
-    r"^((?:count|tally|list|name|add)\b.*) for me\b": r"\1",
-    r"\b(how many|which) folks\b": r"\1 people",
-    r"\b(give|show) me\b": r"\1",
-    r"\bof (?:mine|ours)\b": "of me",
-    r"^(is|are|does|do|has|have)n['’]?t\b": r"\1",
-    r"^what do i call\b": "what is the name of",
-    r"\b(?:other|better) half\b": "partner",
-    r"\b(?:brother and sister|sister and brother)(?=\W{0,3}$)": "siblings",
-    r"\b(?:husband|man) and wife\b": "married",
-    r"\bi['’]m\b": "I am",
-    r"\bi['’]ve\b": "I have",
-    r"\b(what|who|where|when|how)['’]?s\b": r"\1 is",
-}
-_COMPILED = [(re.compile(pattern, re.IGNORECASE), plainer) for pattern, plainer in _REWORDINGS.items()]
-_ASKS = re.compile(r"(?:who[ms]?e?|what|where|when|which|how|is|are|am|do|does|name|list|count)\b", re.IGNORECASE)
-
-
 def plainly(question: str) -> str:
     question = _OPENING.sub("", question.strip())
-    for pattern, plainer in _COMPILED:
+    for pattern, plainer in _REWORDINGS.items():
         question = pattern.sub(plainer, question)
     return question.strip()
 
 
 def is_question(text: str) -> bool:
     return text.rstrip().endswith("?") or bool(_ASKS.match(_OPENING.sub("", text.strip())))
+
+
+class Neighbourhood:
+    """Every walk is bounded, since this runs before each reply."""
+
+    def __init__(self, fold: Fold, reader: RequestReader) -> None:
+        self._user, self._ledger, self._reader = fold.directory.user, fold.ledger, reader
+
+    def entities(self, request: Request) -> list[Node]:
+        return list(dict.fromkeys(node for each in request.referents for node in each.nodes if node is not self._user))
+
+    def facts(self, request: Request, limit: int) -> list[Fact]:
+        found: dict[str, Fact] = {}
+        for each in self._candidates(request):
+            if len(found) >= limit:
+                break
+            if each.id not in found:
+                found[each.id] = each if isinstance(each, Fact) else each.snapshot()
+        return list(found.values())
+
+    def _candidates(self, request: Request) -> Iterator[Fact | Entry]:
+        """The most pertinent first: what is asked, how its people are reached, and then whatever is known of them."""
+        nodes = self.entities(request)[:MAX_SEEDS]
+        yield from self._asked(request)
+        for referent in request.referents:
+            yield from (fact for holder in referent.holders if holder.is_sure for fact in reversed(holder.facts))
+        for node in nodes:
+            yield from islice(reversed(self._ledger.towards(node)), FAN_OUT // 2)
+        for node in nodes:
+            own = islice(self._ledger.about(node), 4 * FAN_OUT)
+            yield from sorted(own, key=lambda entry: relation(entry.predicate).rank)[:FAN_OUT]
+        for node in nodes if request.is_about_past else ():
+            yield from (entry for entry in islice(reversed(self._ledger.former(node)), FAN_OUT) if not entry.corrected)
+
+    def _asked(self, request: Request) -> Iterator[Fact | Entry]:
+        subjects: dict[Node, list[str]] = {}
+        for referent in request.referents:
+            for node in (node for node in referent.nodes if node.is_being):
+                subjects.setdefault(node, []).extend(request.around(referent))
+        roles = dict.fromkeys(found[0] for found in map(role_of, request.rest) if found)
+        for node, said in islice(subjects.items(), MAX_SEEDS):
+            predicates = self._reader.asked_predicates(node, said)
+            if request.is_about_past:
+                former = islice(reversed(self._ledger.former(node)), 20 * FAN_OUT)
+                yield from (e for e in former if e.subject is node and e.predicate in predicates and not e.corrected)
+            for predicate in predicates:
+                yield from islice(reversed(self._ledger.values(node, predicate).values()), FAN_OUT)
+            for role in roles:
+                holders = self._reader.holders(node, role, FAN_OUT)
+                yield from (fact for holder in holders if holder.is_sure for fact in holder.facts)
+                counts = self._ledger.values(node, "has").values()
+                yield from (entry for entry in counts if relation(entry.slot).is_a(role))
+
+    def turns(self, request: Request) -> dict[str, float]:
+        weights: dict[str, float] = {}
+
+        def credit(turns: tuple[str, ...], weight: float) -> None:
+            for turn in turns[-FAN_OUT:]:
+                weights[turn] = max(weights.get(turn, 0.0), weight)
+
+        for each in self._asked(request):
+            credit(each.sources if isinstance(each, Fact) else each.turns, 1.0)
+        for fact in (fact for referent in request.referents for fact in referent.facts):
+            credit(fact.sources, 1.0)
+        for node in self.entities(request)[:MAX_SEEDS]:
+            for entry in self._edges(node):
+                credit(entry.turns, SPEAKER if node.is_speaker else 1.0)
+                neighbour = entry.object if entry.subject is node else entry.subject
+                if not node.is_speaker and not neighbour.is_speaker and neighbour.kind != "value":
+                    for further in self._edges(neighbour):
+                        credit(further.turns, SECOND_HOP)
+        return weights
+
+    def _edges(self, node: Node) -> Iterator[Entry]:
+        return chain(islice(self._ledger.about(node), FAN_OUT), islice(reversed(self._ledger.towards(node)), FAN_OUT))

@@ -37,9 +37,8 @@ class Resolver:
         namesakes = [node for node in self._directory.named(mention.name)[-MAX_NAMESAKES:] if node is not owner]
         shorter = self._directory.named_in_short(mention.name)[-MAX_NAMESAKES:]
         holder = next((node for node in (*namesakes, *shorter) if self._holds(owner, mention.role, node)), None)
-        free = [
-            node for node in namesakes if node is not holder and self._may_hold(owner, mention.role, node, introduced)
-        ]
+        others = (node for node in namesakes if node is not holder)
+        free = [node for node in others if self._may_hold(owner, mention.role, node, introduced)]
         if holder:
             if len(free) == 1 and " " in mention.name and not free[0].is_speaker:
                 self._merge(holder, free[0])  # "X Y" was met on her own, and now turns out to be sister X
@@ -124,9 +123,8 @@ class Resolver:
             return not introduced and not any(relation(link.predicate).kin for link in links)
         if not introduced or not node.role or node.is_speaker:
             return True
-        return relation(node.role).group == row.group != "social" and (
-            row.group == "family" or compatible(role, node.role)
-        )
+        is_of_the_group = relation(node.role).group == row.group != "social"
+        return is_of_the_group and (row.group == "family" or compatible(role, node.role))
 
 
 def _cannot_be(node: Node, row: Relation, owner: Node) -> bool:

@@ -5,35 +5,32 @@ from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 from itertools import count, islice
 
-from memory_core.graph.directory import Node
-from memory_core.graph.kinds import may_overlap
+from memory_core.graph.directory import Node, may_overlap
 from memory_core.graph.ledger import Entry, FactLedger
 from memory_core.graph.records import ClaimKey, State, stated_fact_id
 from memory_core.language.relations import compatible, narrower, relation
-from memory_core.language.words import quantity, word_list
+from memory_core.language.words import data, quantity, word_list
 from memory_core.reading.record import Claim
 
 RETIRES = 0.75  # the confidence that it takes; below it, old and new stand together
 RECENT_HISTORY = 50  # how far back a past fact looks for its twin
 _ENDS_WITH_LIFE = ("lives_in", "works_at", "occupation", "age")
-# An ending or a denial may name a fact by a neighbouring relation: one sells the car that one drives.
-_KINDRED = (
-    ("owns", "drives", "uses"),
-    ("likes", "plays", "practises", "eats", "drinks"),
-    ("allergic_to", "intolerant_to", "has_condition"),
-    ("studies", "learns", "speaks"),
-    ("occupation", "works_in", "is_a"),
-)
 
 
 @dataclass(frozen=True)
-class Event:
-    """A claim whose people have been found."""
+class Origin:
+    """A claim, and where and when it was made."""
 
     key: ClaimKey
     fact_id: str  # of the fact that it makes, if any
     at: float
     claim: Claim
+
+
+@dataclass(frozen=True)
+class Event(Origin):
+    """A claim whose people have been found."""
+
     subject: Node
     object: Node
 
@@ -140,7 +137,7 @@ class Timeline:
             values = self._ledger.values(subject, name)
             yield from values.values() if event.is_open else filter(None, [values.get(event.object)])
         if event.wording:
-            kindred = next((own for own in _KINDRED if claim.predicate in own), names)
+            kindred = next((own for own in data("relations")["kindred"] if claim.predicate in own), names)
             alike = self._ledger.containing(subject, event.wording)
             if not alike and not claim.negated:  # "no red meat" denies no "meat"; a sold "red Civic" is the "Civic"
                 alike = self._ledger.contained(subject, event.wording)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import fields, replace
 from datetime import datetime, timedelta
 from itertools import groupby
-from typing import Any
 
 from memory_core.arguments import checked
 from memory_core.errors import InvalidInputError
@@ -16,7 +15,7 @@ from memory_core.importing.sources import Source
 from memory_core.language.encoder import pack_vector
 from memory_core.learning.admission import require_room, require_unpaused, schedule
 from memory_core.learning.hiding import hide_acknowledgements
-from memory_core.learning.labels import estimate
+from memory_core.learning.labels import labelled
 from memory_core.learning.latecomers import catch_up_on_forgetting, requests_reaching
 from memory_core.learning.understanding import understand
 from memory_core.memory import Memory
@@ -55,9 +54,8 @@ def take_in(memory: Memory, batch: Batch, began: datetime | None = None) -> Impo
     added = _store(memory, entries, began or memory.engine.clock()) if entries else []
     understand(memory.engine, memory.owner, again=[record.id for entry, record in added if _is_read_anew(entry)])
     _forget_opening_replies(memory, [record for _, record in added])
-    report = ImportReport(
-        imported=len(added), known=len(entries) - len(added), restored=restore_the_rest(memory, batch)
-    )
+    restored = restore_the_rest(memory, batch)
+    report = ImportReport(imported=len(added), known=len(entries) - len(added), restored=restored)
     for (user, kind), records in groupby(batch.within, lambda inner: (inner.user, inner.kind)):
         with checked("within"):
             part = Batch.model_validate({kind: [inner.item for inner in records]})
@@ -164,9 +162,8 @@ def _new_among(
 
 def _twins(memory: Memory, ledger: Ledger, entries: Sequence[ImportedMemory]) -> dict[str, str]:
     """The stored turns that these messages are: said through the gateway, or restored from a copy of this import."""
-    stored = ledger.memories.with_fingerprints(
-        {str(entry.fingerprint) for entry in entries}, memory.agent_id, None, every=True
-    )
+    fingerprints = {str(entry.fingerprint) for entry in entries}
+    stored = ledger.memories.with_fingerprints(fingerprints, memory.agent_id, None, every=True)
     window = timedelta(minutes=memory.engine.config.retry_minutes)
 
     def is_twin(entry: ImportedMemory, turn: MemoryRecord) -> bool:
@@ -175,28 +172,16 @@ def _twins(memory: Memory, ledger: Ledger, entries: Sequence[ImportedMemory]) ->
             return same_place and turn.created_at == entry.created_at
         return same_place or (entry.created_at is not None and abs(turn.created_at - entry.created_at) <= window)
 
-    return {
-        entry.id: turn.id
-        for entry in entries
-        for turn in stored.get(str(entry.fingerprint), ())
-        if is_twin(entry, turn)
-    }
+    alike = ((entry, turn) for entry in entries for turn in stored.get(str(entry.fingerprint), ()))
+    return {entry.id: turn.id for entry, turn in alike if is_twin(entry, turn)}
 
 
 def _record(entry: ImportedMemory, now: datetime) -> MemoryRecord:
-    labels = estimate(entry.content, entry.role)
-    importance = labels.importance if entry.importance is None else entry.importance
-    worked_out: dict[str, Any] = {
-        "kind": "turn" if entry.role in ("user", "assistant") else entry.role,
-        "created_at": now,
-        "stored_at": now,
-        "category": labels.category,
-        "tags": labels.tags,
-        "importance": importance,
-        "full_importance": importance,
-    }
-    given = {name: value for name, value in entry if name in _FIELDS and value is not None}
-    return MemoryRecord(**worked_out | given)
+    kind = "turn" if entry.role in ("user", "assistant") else entry.role
+    blank = labelled(MemoryRecord(content=entry.content, role=entry.role, kind=kind, created_at=now, stored_at=now))
+    if entry.importance is not None:
+        blank = replace(blank, full_importance=entry.importance)
+    return replace(blank, **{name: value for name, value in entry if name in _FIELDS and value is not None})
 
 
 def _renamed(record: MemoryRecord, placed: dict[str, str]) -> MemoryRecord:

@@ -235,9 +235,8 @@ class ForeignReader:
             return
         messages = [Message(said.role, said.text) for _, said, _ in lines]
         opening = Dialogue(messages[:OPENING])
-        conversation = self._conversation_id(
-            chat, [(said.role, opening.redacted(at), date) for at, (_, said, date) in enumerate(lines[:OPENING])]
-        )
+        first = [(said.role, opening.redacted(at), date) for at, (_, said, date) in enumerate(lines[:OPENING])]
+        conversation = self._conversation_id(chat, first)
         latest = self._spool.get(f"latest {conversation}") if chat.is_fragment else None
         began = latest and datetime.fromisoformat(latest)
         moment = began or next((date for _, _, date in lines if date), None) or self._start_of(chat)
@@ -250,9 +249,7 @@ class ForeignReader:
             # Clocks differ, so the file's order holds within a conversation, unless that came line by line.
             rank = moment if chat.is_fragment else max(rank, moment)
             fields = {"role": said.role, "content": text, "speaker": said.name, "conversation_id": conversation}
-            self._add(
-                fields | {"created_at": moment, "provenance": chat.format}, bool(date), rank, where, redacted=text
-            )
+            self._add(fields | {"provenance": chat.format}, moment, bool(date), rank, where, text)
         if chat.is_fragment:
             self._spool.put(f"latest {conversation}", moment.isoformat())
 
@@ -261,9 +258,7 @@ class ForeignReader:
             self._report.skipped += 1
             return
         date = moment_of(record.get("created_at"), self._dates)
-        self._add(
-            note | {"created_at": date or self._now, "provenance": "mem0"}, bool(date), date or self._now, position
-        )
+        self._add(note | {"provenance": "mem0"}, date or self._now, bool(date), date or self._now, position)
 
     def entries(self) -> Iterator[dict[str, Any]]:
         """An entry's id comes from what was said, where and when, so it is the same in a later, longer export."""
@@ -275,10 +270,8 @@ class ForeignReader:
             self._spool.put(saying, times)
             entry["id"] = digest(saying, times)
             if conversation:
-                entry |= {
-                    "follows": follows,
-                    "fingerprint": fingerprint(Message(role, entry["content"], speaker), before),
-                }
+                message = Message(role, entry["content"], speaker)
+                entry |= {"follows": follows, "fingerprint": fingerprint(message, before)}
                 self._spool.put(f"last {conversation}", (entry["id"], entry["content"]))
             yield entry
 
@@ -314,10 +307,10 @@ class ForeignReader:
         return moment_of(chat.date, self._dates) or self._now + self.count * TICK
 
     def _add(
-        self, fields: dict[str, Any], is_dated: bool, rank: datetime, position: str, redacted: str | None = None
+        self, fields: Json, at: datetime, is_dated: bool, rank: datetime, position: str, redacted: str | None = None
     ) -> None:
         try:
-            entry = ImportedMemory.model_validate({"id": "0"} | fields, context=redacted)
+            entry = ImportedMemory.model_validate({"id": "0", "created_at": at, **fields}, context=redacted)
         except ValidationError as error:
             self._report.fault(position, reason_of(error))
             return

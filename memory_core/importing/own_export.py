@@ -6,21 +6,8 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from memory_core.arguments import Name
-from memory_core.importing.batch import (
-    Count,
-    ExportedFiring,
-    ExportedLink,
-    ExportedRecall,
-    ExportedReport,
-    ExportedSwitch,
-    ExportedVerdict,
-    Id,
-    ImportedMemory,
-    InnerRecord,
-    Item,
-    StatedFact,
-    plain,
-)
+from memory_core.importing import batch
+from memory_core.importing.batch import Count, Id, ImportedMemory, InnerRecord, Item, StatedFact, plain
 from memory_core.importing.dates import DateOrder, moment_of
 from memory_core.importing.other_exports import Json, fingerprint
 from memory_core.intent import Intent
@@ -37,10 +24,10 @@ MEMORY_SECTIONS = ("memories", "summaries")
 QUEUED_AT_MOST = timedelta(minutes=10)
 
 _AS_THEY_ARE: dict[str, type[Item]] = {
-    "feedback": ExportedReport,
-    "links": ExportedLink,
-    "verdicts": ExportedVerdict,
-    "recalls": ExportedRecall,
+    "feedback": batch.ExportedReport,
+    "links": batch.ExportedLink,
+    "verdicts": batch.ExportedVerdict,
+    "recalls": batch.ExportedRecall,
 }
 _DATES = ("created_at", "stored_at", "used_at", "at")
 _INTENTS = {intent.value for intent in Intent}
@@ -88,9 +75,9 @@ class OwnReader:
         elif section == "within":
             self._add_inner(record)
         elif section == "switches":
-            self._add_switch(ExportedSwitch.model_validate(record))
+            self._add_switch(batch.ExportedSwitch.model_validate(record))
         elif section == "signals" and record.get("memory_id"):
-            self._add_firing(ExportedFiring.model_validate(record))
+            self._add_firing(batch.ExportedFiring.model_validate(record))
         elif section == "clusters":
             self._add_cluster(_Cluster.model_validate(record))
         elif section == "rules":
@@ -134,9 +121,8 @@ class OwnReader:
 
     def _add_memory(self, section: str, record: Json) -> None:
         named = {"id": digest(str(record.get("content")), str(record.get("created_at")))}
-        entry = ImportedMemory.model_validate(
-            named | {key: value for key, value in record.items() if value is not None}
-        )
+        given = {key: value for key, value in record.items() if value is not None}
+        entry = ImportedMemory.model_validate(named | given)
         if (earlier := self._spool.get(f"text {entry.id}")) not in (None, entry.content):
             raise ValueError("has the id of an earlier, different memory")
         self._spool.put(f"text {entry.id}", entry.content)
@@ -145,13 +131,13 @@ class OwnReader:
         if entry.state == "suppressed" and entry.replaced_by and earlier is None:
             self._spool.add("hidden", {"request": entry.replaced_by, "memory_id": entry.id})
 
-    def _add_switch(self, switch: ExportedSwitch) -> None:
+    def _add_switch(self, switch: batch.ExportedSwitch) -> None:
         if switch.target in _INTENTS:
             self._spool.add(f"verdicts {switch.memory_id}", plain(switch), switch.at.timestamp())
         else:
             self._keep("switches", switch, switch.at.timestamp())
 
-    def _add_firing(self, firing: ExportedFiring) -> None:
+    def _add_firing(self, firing: batch.ExportedFiring) -> None:
         self._spool.put(f"turn of {firing.id}", firing.memory_id)
         if (firing.signal, firing.trigger) in STORED_FIRINGS:
             self._keep("firings", firing, -self.others)  # the log lists the newest first
@@ -190,11 +176,8 @@ class OwnReader:
         for switch in self._spool.pile("switches"):
             target, turn = switch["target"], self._spool.get(f"turn of {switch['target']}")
             words = {name: self._spool.get(f"{name} {target}") or "" for name in ("rule", "value")}
-            yield (
-                switch
-                | words
-                | {"target": self._spool.get(f"renamed {target}") or target, "turns": [turn] if turn else []}
-            )
+            renamed = self._spool.get(f"renamed {target}") or target
+            yield switch | words | {"target": renamed, "turns": [turn] if turn else []}
 
 
 def _records_of(export: Json) -> Iterator[tuple[str, Json]]:

@@ -156,9 +156,8 @@ class _Restorer:
             return False
         self._fired.add(key)
         targets = tuple(map(self._renamed, item.targets))
-        self._ledger.firings.add(
-            [Firing(key, item.signal, item.trigger, item.at, self._placed[item.memory_id], targets)]
-        )
+        firing = Firing(key, item.signal, item.trigger, item.at, self._placed[item.memory_id], targets)
+        self._ledger.firings.add([firing])
         return True
 
     def add_switch(self, item: ExportedSwitch) -> bool:

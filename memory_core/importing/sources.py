@@ -21,6 +21,7 @@ Progress: TypeAlias = Callable[[int, int], object]  # bytes read, and in all
 
 MAX_EXPANSION = 100  # real exports shrink to a tenth or so
 ALWAYS_UNPACKED = 16 * 2**20
+_SAFE_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # Python unpacks the others without a bound on each step
 
 # An export's archive holds much else. The first of these that matches anything says which files are the history.
 _HISTORIES = [re.compile(name) for name in (r"conversations(-\d+)?\.json", r"memories\.json", r".*\.(jsonl?|ndjson)")]
@@ -97,10 +98,7 @@ def _of_zip(archive: zipfile.ZipFile, progress: Progress, limit: int) -> Iterato
             f"the zip unpacks to {total / 2**20:,.0f} MB, past its limit of {limit / 2**20:,.0f} MB; "
             "unpack it yourself and give the folder to `mnemogate import`"
         )
-    # Python unpacks the other methods without a bound on each step.
-    if any(
-        each.flag_bits & 1 or each.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for each in members
-    ):
+    if any(each.flag_bits & 1 or each.compress_type not in _SAFE_METHODS for each in members):
         raise InvalidInputError("the zip is encrypted, or compressed in an unusual way; unpack it first")
     yield from _in_turn([(each.filename, each.file_size) for each in members], archive.open, progress)
 

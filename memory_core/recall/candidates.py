@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 
 from memory_core.config import RecallConfig
-from memory_core.graph.nearby import SECOND_HOP
+from memory_core.graph.request import SECOND_HOP
 from memory_core.recall.matching import Matcher, Rows
 from memory_core.recall.query import LIKELY, has_a_subject
 from memory_core.signals.knowledge import Knowledge

@@ -10,18 +10,7 @@ import sqlalchemy as sa
 from memory_core.errors import DiskFullError, InvalidInputError, StoreError
 from memory_core.model import Owner
 from memory_core.store.database import Database
-from memory_core.store.schema import (
-    Moment,
-    audit,
-    erasures,
-    memories,
-    merges,
-    metadata,
-    pauses,
-    receipts,
-    tallies,
-    users,
-)
+from memory_core.store.schema import audit, erasures, memories, merges, metadata, pauses, receipts, tallies, users
 from memory_core.store.table import in_chunks
 
 Pause: TypeAlias = Literal["none", "learning", "all"]
@@ -60,7 +49,7 @@ def pause_of(key: sa.ColumnElement[str]) -> sa.ColumnElement[Any]:
     return sa.func.coalesce(current.scalar_subquery(), "none")
 
 
-_OWNER, _MOMENT = sa.bindparam("owner", type_=sa.Text), sa.bindparam("moment", type_=Moment)
+_OWNER, _MOMENT = sa.bindparam("owner", type_=sa.Text), sa.bindparam("moment", type_=pauses.c.until.type)
 _PAUSES = sa.select(pauses.c.what, pauses.c.since, pauses.c.until).where(
     pauses.c.key == _OWNER, sa.or_(pauses.c.until.is_(None), pauses.c.until > _MOMENT)
 )
@@ -105,9 +94,8 @@ class Accounts:
 
     def pause(self, owner: Owner, what: Pause, at: datetime) -> None:
         with self._database.writing(exclusive=[owner.key]) as connection:
-            connection.execute(
-                pauses.update().where(pauses.c.key == owner.key, pauses.c.until.is_(None)).values(until=at)
-            )
+            running = pauses.update().where(pauses.c.key == owner.key, pauses.c.until.is_(None))
+            connection.execute(running.values(until=at))
             if what != "none":
                 connection.execute(pauses.insert().values(key=owner.key, what=what, since=at))
 
@@ -130,12 +118,8 @@ class Accounts:
         """Which of these observations have been stored, for any of these users."""
         query = sa.select(receipts.c.id).join(users)
         with self._database.reading() as connection:
-            return {
-                found
-                for some in in_chunks(keys)
-                for found in connection.scalars(query.where(users.c.key.in_(some)))
-                if found in observation_ids
-            }
+            queries = (query.where(users.c.key.in_(some)) for some in in_chunks(keys))
+            return {found for each in queries for found in connection.scalars(each) if found in observation_ids}
 
     def empty_in_pieces(self, owner: Owner, tables: Sequence[sa.Table] = ()) -> None:
         """Deletes the rows of a user and of those within, as many at a time as a full disk's reserve has room for."""

@@ -10,29 +10,14 @@ from typing import Any
 import sqlalchemy as sa
 
 from memory_core.model import Briefing, Firing, Link, Recall, Reference, Report, Shown, Switch, Viewer
-from memory_core.store.schema import (
-    HELPED,
-    feedback,
-    firings,
-    links,
-    memories,
-    prompts,
-    readings,
-    recalls,
-    receipts,
-    switches,
-)
-from memory_core.store.table import IDS, USER, UserTable, in_chunks, newer
+from memory_core.store.schema import feedback, firings, links, memories, prompts, readings, recalls, receipts, switches
+from memory_core.store.table import HELPED, IDS, USER, UserTable, in_chunks, newer, select_as
 
 _NEW_READINGS = sa.select(readings.c.memory_id, readings.c.reader, readings.c.reading).where(newer(readings))
 _BY_MEMORY = sa.select(*readings.c["memory_id", "reading"]).where(
     readings.c.memory_id.in_(IDS), readings.c.user_id + 0 == USER
 )
-_NEW_SWITCHES = (
-    sa.select(*(switches.c[field.name] for field in fields(Switch)))
-    .where(newer(switches))
-    .order_by(*switches.c["version", "seq"])
-)
+_NEW_SWITCHES = select_as(Switch, switches).where(newer(switches)).order_by(*switches.c["version", "seq"])
 
 
 class StoredReadings(UserTable):
@@ -74,13 +59,12 @@ class Firings(UserTable):
         self._insert(asdict(firing) for firing in new)
 
     def all(self) -> list[Firing]:
-        query = sa.select(*(firings.c[field.name] for field in fields(Firing))).where(self.mine).order_by(firings.c.seq)
+        query = select_as(Firing, firings).where(self.mine).order_by(firings.c.seq)
         return [Firing(**{**row, "targets": tuple(row["targets"])}) for row in self._run(query).mappings()]
 
 
-_REPORT_FIELDS = [field.name for field in fields(Report)]
-_NEW_REPORTS = sa.select(*feedback.c[*_REPORT_FIELDS]).where(newer(feedback)).order_by(*feedback.c["version", "seq"])
-_NEW_LINKS = sa.select(*(links.c[field.name] for field in fields(Link))).where(newer(links))
+_NEW_REPORTS = select_as(Report, feedback).where(newer(feedback)).order_by(*feedback.c["version", "seq"])
+_NEW_LINKS = select_as(Link, links).where(newer(links))
 _LINK = sa.select(links.c.first).where(links.c.first == sa.bindparam("first"), links.c.second == sa.bindparam("second"))
 _HELPFUL_LINKS = _NEW_LINKS.where(HELPED)
 
@@ -89,7 +73,7 @@ class Reports(UserTable):
     table = feedback
 
     def add(self, reports: Iterable[Report]) -> None:
-        self._insert({name: getattr(report, name) for name in _REPORT_FIELDS} for report in reports)
+        self._insert(map(asdict, reports))
 
     def changed_since(self, version: int) -> list[Report]:
         return [Report(**row) for row in self._run(_NEW_REPORTS, since=version).mappings()]

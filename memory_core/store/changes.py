@@ -14,17 +14,8 @@ from memory_core.store.table import newer
 
 T = TypeVar("T")
 
-_TABLES = (
-    schema.removals,
-    schema.memories,
-    schema.passages,
-    schema.readings,
-    schema.switches,
-    schema.feedback,
-    schema.links,
-    schema.verdicts,
-    schema.pipeline_runs,
-)
+_IN_A_SNAPSHOT = (schema.removals, schema.memories, schema.passages, schema.readings)
+_TABLES = (*_IN_A_SNAPSHOT, schema.switches, schema.feedback, schema.links, schema.verdicts, schema.pipeline_runs)
 _WHICH_CHANGED = sa.select(*(sa.exists().where(newer(table)) for table in _TABLES))
 
 
@@ -42,7 +33,7 @@ class Changes:
 
 
 def changes_since(ledger: Ledger, version: int, *, after_snapshot: bool = False) -> Changes:
-    """A write touches few of the tables, and one query finds out which. A snapshot holds the first four only."""
+    """A write touches few of the tables, and one query finds out which."""
     rest = 0 if after_snapshot else version
     answers = ledger.connection.execute(_WHICH_CHANGED, {"user": ledger.user_id, "since": rest}).one()
     changed = {table for table, is_changed in zip(_TABLES, answers, strict=True) if is_changed}

@@ -293,9 +293,8 @@ class Store:
 
     def _alone_with(self, *owners: Owner, synced: bool = True) -> AbstractContextManager[sa.Connection]:
         """Locks go by name, not by row, so that they also hold for a user who has no row yet."""
-        return self.database.writing(
-            shared=list(map(_family, owners)), exclusive=[owner.key for owner in owners], synced=synced
-        )
+        families, keys = list(map(_family, owners)), [owner.key for owner in owners]
+        return self.database.writing(shared=families, exclusive=keys, synced=synced)
 
 
 def _family(owner: Owner) -> str:

@@ -14,13 +14,13 @@ import sqlalchemy as sa
 
 from memory_core.model import MemoryRecord, Passage, Viewer
 from memory_core.store.schema import memories, passages, removals, users
-from memory_core.store.table import IDS, SINCE, USER, UserTable, in_chunks, newer
+from memory_core.store.table import IDS, SINCE, USER, UserTable, in_chunks, newer, select_as
 
 REVIEW_EVERY = timedelta(days=7)
 LATEST_ALIKE = 8
 
 _FIELDS = [field.name for field in fields(MemoryRecord)]
-_RECORDS = sa.select(*(memories.c[name] for name in _FIELDS))
+_RECORDS = select_as(MemoryRecord, memories)
 # A sum in place of a bare column keeps the planner off the indexes that list a whole user.
 _NEW_RECORDS = _RECORDS.where(newer(memories)).order_by(memories.c.seq + 0)
 _BY_ID = _RECORDS.where(memories.c.id.in_(IDS), memories.c.user_id + 0 == USER).order_by(memories.c.seq + 0)
@@ -241,9 +241,8 @@ class Passages(UserTable):
         rows: dict[str, dict[str, Any]] = {}
         for passage in new:
             key, codes = passage.memory_id, _as_bytes(passage.vector) if passage.vector else b""
-            row = rows.setdefault(
-                key, {"memory_id": key, "model": passage.model, "spans": bytearray(), "vectors": bytearray()}
-            )
+            blank = {"memory_id": key, "model": passage.model, "spans": bytearray(), "vectors": bytearray()}
+            row = rows.setdefault(key, blank)
             row["spans"] += _SPAN.pack(passage.start, passage.stop, -len(codes))
             row["vectors"] += codes
         self._insert(rows.values())

@@ -1,7 +1,7 @@
 """Whose a provider's objects are, such as its responses and files, and the conversations that they stand for."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from typing import Any
 
@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from memory_core.model import Message, Owner
 from memory_core.store.ledger import Ledger, Store
 from memory_core.store.schema import provider_objects
-from memory_core.store.table import in_chunks
+from memory_core.store.table import in_chunks, select_as
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +32,7 @@ class ProviderObject:
 
 
 _COLUMNS = provider_objects.c
-_OBJECTS = sa.select(*(_COLUMNS[each.name] for each in fields(ProviderObject)))
+_OBJECTS = select_as(ProviderObject, provider_objects)
 
 
 @dataclass(frozen=True, slots=True)

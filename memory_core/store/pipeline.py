@@ -11,7 +11,7 @@ import sqlalchemy as sa
 
 from memory_core.model import Viewer, new_id
 from memory_core.store.schema import activations, pipeline_runs, verdicts
-from memory_core.store.table import UserTable, newer
+from memory_core.store.table import UserTable, newer, select_as
 
 Phase: TypeAlias = Literal["propagation", "attention", "completion", "retrieval", "reasoner"]
 Ruling: TypeAlias = Literal["merged", "split", "suggested", "confirmed", "rejected"]
@@ -55,7 +55,7 @@ class Verdict:
 
 
 _PLAIN = [each.name for each in fields(Verdict) if each.name not in ("first", "second")]
-_RUNS = sa.select(*(pipeline_runs.c[each.name] for each in fields(Run)))
+_RUNS = select_as(Run, pipeline_runs)
 _NEW_VERDICTS = verdicts.select().where(newer(verdicts), verdicts.c.ruling != "suggested")
 _ACTIVE_AGENTS = sa.select(pipeline_runs.c.agent_id).where(newer(pipeline_runs))
 

@@ -5,7 +5,7 @@ words it has, and is blanked in the transaction that deletes or rewrites one of 
 """
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from itertools import starmap
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -14,7 +14,7 @@ import sqlalchemy as sa
 
 from memory_core.model import Reference, Viewer
 from memory_core.store.schema import blocks, memories, prompts, switches
-from memory_core.store.table import IDS, USER, UserTable, newer
+from memory_core.store.table import IDS, USER, UserTable, newer, select_as
 
 Part: TypeAlias = Literal["change", "rule", "profile", "today", "caution", "fact", "turn"]
 
@@ -76,7 +76,7 @@ class SentPrompt:
     thinking: Thinking
 
 
-_PROMPTS = sa.select(*prompts.c[*(field.name for field in fields(SentPrompt))]).where(
+_PROMPTS = select_as(SentPrompt, prompts).where(
     prompts.c.user_id == USER, prompts.c.agent_id.is_not_distinct_from(sa.bindparam("agent", type_=sa.Text))
 )
 _BEST_FOR_REQUEST = (

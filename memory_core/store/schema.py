@@ -1,12 +1,15 @@
 """The tables as they are today. A change here needs a migration; a test compares the two."""
 
+from collections.abc import Container, Iterator
 from datetime import datetime
-from typing import Any
+from types import UnionType
+from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 import sqlalchemy as sa
 from sqlalchemy.schema import SchemaItem
 
-from memory_core.model import moment_at
+from memory_core.model import Firing, Link, MemoryRecord, Recall, Report, Switch, moment_at
+from memory_core.store.table import HELPED
 
 
 class Moment(sa.TypeDecorator[datetime]):
@@ -24,7 +27,7 @@ class Moment(sa.TypeDecorator[datetime]):
 
 Serial = sa.BigInteger().with_variant(sa.Integer(), "sqlite")  # SQLite numbers only INTEGER keys
 
-HELPED = sa.text("helped > 0")
+_TYPES = {str: sa.Text, int: sa.Integer, float: sa.Double, bool: sa.Boolean, bytes: sa.LargeBinary, datetime: Moment}
 
 metadata = sa.MetaData()
 
@@ -38,23 +41,38 @@ def _memory(name: str = "memory_id", *, primary_key: bool = False, index: bool =
     return sa.Column(name, reference, nullable=False, primary_key=primary_key, index=index)
 
 
+def _columns_of(record: type, but: Container[str] = ()) -> Iterator[sa.Column[Any]]:
+    """One for each field of a dataclass. A choice of words is text, and what has parts is JSON."""
+    for name, annotation in get_type_hints(record).items():
+        kind, *or_none = get_args(annotation) if get_origin(annotation) in (Union, UnionType) else [annotation]
+        if name not in but:
+            stored_as: Any = sa.Text if get_origin(kind) is Literal else _TYPES.get(kind, sa.JSON)
+            yield sa.Column(name, stored_as, nullable=bool(or_none))
+
+
+def _table(name: str, *parts: SchemaItem, **options: Any) -> sa.Table:
+    return sa.Table(name, metadata, *parts, **options)
+
+
+def _numbered(name: str, *parts: SchemaItem, **options: Any) -> sa.Table:
+    return _table(name, sa.Column("seq", Serial, primary_key=True), *parts, **options)
+
+
 def _keyed_by_user(name: str, *parts: SchemaItem) -> sa.Table:
     """A table whose primary key begins with the user."""
-    return sa.Table(name, metadata, _user(primary_key=True), *parts)
+    return _table(name, _user(primary_key=True), *parts)
 
 
 def _versioned(name: str, *parts: SchemaItem, **options: Any) -> sa.Table:
     """A table of numbered rows, each stamped with the version of its user that wrote it."""
-    number, version = sa.Column("seq", Serial, primary_key=True), sa.Column("version", sa.BigInteger, nullable=False)
-    by_version = sa.Index(f"{name}_by_version", "user_id", "version")
-    return sa.Table(name, metadata, number, _user(), version, by_version, *parts, **options)
+    version = sa.Column("version", sa.BigInteger, nullable=False)
+    return _numbered(name, _user(), version, sa.Index(f"{name}_by_version", "user_id", "version"), *parts, **options)
 
 
 # `version` rises with every write, and stamps the rows written, so a cache can ask for what it lacks.
 # Ids are never reused: an erased user who comes back must not match a stale cache.
-users = sa.Table(
+users = _table(
     "users",
-    metadata,
     sa.Column("id", Serial, primary_key=True),
     sa.Column("key", sa.Text, nullable=False, unique=True),
     sa.Column("outer_key", sa.Text, nullable=False, index=True),
@@ -76,33 +94,8 @@ memories = _versioned(
     "memories",
     sa.Column("fingerprint", sa.Text),
     sa.Column("id", sa.Text, nullable=False, unique=True),
-    sa.Column("role", sa.Text, nullable=False),
-    sa.Column("kind", sa.Text, nullable=False),
-    sa.Column("created_at", Moment, nullable=False),
-    sa.Column("stored_at", Moment, nullable=False),
     sa.Column("review_at", Moment),
-    sa.Column("timezone", sa.Text),
-    sa.Column("speaker", sa.Text),
-    sa.Column("conversation_id", sa.Text),
-    sa.Column("agent_id", sa.Text),
-    sa.Column("visibility", sa.Text, nullable=False),
-    sa.Column("source", sa.Text, nullable=False),
-    sa.Column("provenance", sa.Text),
-    sa.Column("category", sa.Text, nullable=False),
-    sa.Column("tags", sa.JSON, nullable=False),
-    sa.Column("metadata", sa.JSON, nullable=False),
-    sa.Column("importance", sa.Double, nullable=False),
-    sa.Column("full_importance", sa.Double, nullable=False),
-    sa.Column("rated_by", sa.Text, nullable=False),
-    sa.Column("pinned", sa.Boolean, nullable=False),
-    sa.Column("state", sa.Text, nullable=False),
-    sa.Column("replaced_by", sa.Text),
-    sa.Column("uses", sa.Integer, nullable=False),
-    sa.Column("used_at", Moment),
-    sa.Column("follows", sa.Text),
-    sa.Column("sources", sa.JSON, nullable=False),
-    sa.Column("content", sa.Text, nullable=False),
-    sa.Column("project_id", sa.Text),
+    *_columns_of(MemoryRecord, but=["id"]),
     sa.Index("memories_in_order", "user_id", "seq"),
     sa.Index("memories_by_review", "user_id", "review_at"),
     sa.Index("memories_by_fingerprint", "user_id", "fingerprint"),
@@ -122,10 +115,8 @@ passages = _versioned(
 )
 
 # Each stretch of time for which a user paused memory. It is kept by hash, so that an erasure does not end it.
-pauses = sa.Table(
+pauses = _numbered(
     "pauses",
-    metadata,
-    sa.Column("seq", Serial, primary_key=True),
     sa.Column("key", sa.Text, nullable=False, index=True),
     sa.Column("what", sa.Text, nullable=False),
     sa.Column("since", Moment, nullable=False),
@@ -133,10 +124,8 @@ pauses = sa.Table(
 )
 
 # A guest, by hash, whose turns of this stretch of time belong to the user, should any still be on their way.
-merges = sa.Table(
+merges = _numbered(
     "merges",
-    metadata,
-    sa.Column("seq", Serial, primary_key=True),
     _user(),
     sa.Column("key", sa.Text, nullable=False, index=True),
     sa.Column("since", Moment),
@@ -144,10 +133,8 @@ merges = sa.Table(
     sa.Index("merges_by_user", "user_id"),
 )
 
-audit = sa.Table(
+audit = _numbered(
     "audit",
-    metadata,
-    sa.Column("seq", Serial, primary_key=True),
     sa.Column("at", Moment, nullable=False, index=True),
     sa.Column("namespace", sa.Text, nullable=False),
     sa.Column("action", sa.Text, nullable=False),
@@ -157,32 +144,20 @@ audit = sa.Table(
     sa.Index("audit_in_order", "namespace", "seq"),
 )
 
-tallies = sa.Table(
-    "tallies",
-    metadata,
-    sa.Column("name", sa.Text, primary_key=True),
-    sa.Column("total", sa.BigInteger, nullable=False),
+tallies = _table(
+    "tallies", sa.Column("name", sa.Text, primary_key=True), sa.Column("total", sa.BigInteger, nullable=False)
 )
 
 # Tells caches what to drop.
 removals = _keyed_by_user(
-    "removals",
-    sa.Column("version", sa.BigInteger, primary_key=True),
-    sa.Column("memory_id", sa.Text, primary_key=True),
+    "removals", sa.Column("version", sa.BigInteger, primary_key=True), sa.Column("memory_id", sa.Text, primary_key=True)
 )
 
 recalls = _keyed_by_user(
     "recalls",
     sa.Column("id", sa.Text, primary_key=True),
-    sa.Column("at", Moment, nullable=False),
-    sa.Column("agent_id", sa.Text),
-    sa.Column("conversation_id", sa.Text),
-    sa.Column("request", sa.Text),
-    sa.Column("shown", sa.JSON, nullable=False),
     sa.Column("briefing", sa.JSON, nullable=False, server_default="{}"),
-    sa.Column("model", sa.Text),
-    sa.Column("vector", sa.LargeBinary),
-    sa.Column("project_id", sa.Text),
+    *_columns_of(Recall, but=["id", "briefing"]),
     sa.Index("recalls_by_request", "user_id", "request", "at"),
     sa.Index("recalls_by_time", "user_id", "at"),
 )
@@ -240,38 +215,22 @@ project_signs = _keyed_by_user(
 )
 
 # `vector` is the question's, so that a report counts for like questions only.
-feedback = _versioned(
-    "feedback",
-    _memory(index=True),
-    sa.Column("helped", sa.Double, nullable=False),
-    sa.Column("at", Moment, nullable=False),
-    sa.Column("agent_id", sa.Text),
-    sa.Column("recall_id", sa.Text),
-    sa.Column("reason", sa.Text),
-    sa.Column("metadata", sa.JSON, nullable=False),
-    sa.Column("model", sa.Text),
-    sa.Column("vector", sa.LargeBinary),
-)
+feedback = _versioned("feedback", _memory(index=True), *_columns_of(Report, but=["memory_id"]))
 
-links = sa.Table(
+links = _table(
     "links",
-    metadata,
     _user(),
     _memory("first", primary_key=True),
     _memory("second", primary_key=True, index=True),
     sa.Column("version", sa.BigInteger, nullable=False),
-    sa.Column("together", sa.Integer, nullable=False),
-    sa.Column("helped", sa.Double, nullable=False),
-    sa.Column("failed", sa.Double, nullable=False),
-    sa.Column("used_at", Moment, nullable=False),
+    *_columns_of(Link, but=["first", "second"]),
     sa.Index("links_by_version", "user_id", "version"),
     sa.Index("links_that_helped", "user_id", "version", sqlite_where=HELPED, postgresql_where=HELPED),
 )
 
 # The graph, rules, clusters and most of the signal log are folded from these, and are not stored themselves.
-readings = sa.Table(
+readings = _table(
     "readings",
-    metadata,
     _user(),
     _memory(primary_key=True),
     sa.Column("version", sa.BigInteger, nullable=False),
@@ -283,23 +242,14 @@ readings = sa.Table(
 switches = _versioned(
     "switches",
     sa.Column("memory_id", sa.ForeignKey("memories.id", ondelete="CASCADE"), index=True),
-    sa.Column("target", sa.Text, nullable=False),
-    sa.Column("on", sa.Boolean, nullable=False),
-    sa.Column("at", Moment, nullable=False),
-    sa.Column("vector", sa.LargeBinary),
+    *_columns_of(Switch, but=["memory_id"]),
 )
 
-firings = sa.Table(
+firings = _numbered(
     "firings",
-    metadata,
-    sa.Column("seq", Serial, primary_key=True),
     _user(),
     _memory(index=True),
-    sa.Column("id", sa.Text, nullable=False),
-    sa.Column("signal", sa.Text, nullable=False),
-    sa.Column("trigger", sa.Text, nullable=False),
-    sa.Column("at", Moment, nullable=False),
-    sa.Column("targets", sa.JSON, nullable=False),
+    *_columns_of(Firing, but=["memory_id"]),
     sa.Index("firings_in_order", "user_id", "seq"),
 )
 
@@ -328,9 +278,8 @@ pipeline_runs = _versioned(
     sa.Column("undone", sa.Boolean, nullable=False),
 )
 
-activations = sa.Table(
+activations = _table(
     "activations",
-    metadata,
     _user(),
     sa.Column("run_id", sa.ForeignKey("pipeline_runs.id", ondelete="CASCADE"), primary_key=True),
     _memory(primary_key=True, index=True),
@@ -356,15 +305,8 @@ verdicts = _versioned(
 
 # An observation's id commits with its effects, so delivering it twice does nothing.
 receipts = _keyed_by_user(
-    "receipts",
-    sa.Column("id", sa.Text, primary_key=True),
-    sa.Column("at", Moment, nullable=False),
+    "receipts", sa.Column("id", sa.Text, primary_key=True), sa.Column("at", Moment, nullable=False)
 )
 
 # Outlives an erased user or conversation, as a hash alone, to turn away what was queued before the erasure.
-erasures = sa.Table(
-    "erasures",
-    metadata,
-    sa.Column("key", sa.Text, primary_key=True),
-    sa.Column("at", Moment, nullable=False),
-)
+erasures = _table("erasures", sa.Column("key", sa.Text, primary_key=True), sa.Column("at", Moment, nullable=False))

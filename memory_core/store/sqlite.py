@@ -150,13 +150,13 @@ class Sqlite:
             driver = _driver(connection)
             driver.execute(f"PRAGMA busy_timeout={patience * 1000:.0f}")
             try:
-                while (is_busy := driver.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]) and (
-                    time.monotonic() < deadline
-                ):
+                while driver.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                    if time.monotonic() >= deadline:
+                        return False
                     time.sleep(0.01)
             finally:
                 driver.execute(f"PRAGMA busy_timeout={BUSY_SECONDS * 1000}")
-        return not is_busy
+        return True
 
 
 def is_out_of_room(error: BaseException) -> bool:

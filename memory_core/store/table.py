@@ -1,6 +1,7 @@
 """What the classes that query one user's rows have in common."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import fields
 from functools import cache
 from importlib import import_module
 from itertools import islice
@@ -17,6 +18,7 @@ MAX_PARAMETERS = 5000  # well within every database's limit for one statement
 USER = sa.bindparam("user", type_=sa.BigInteger)
 SINCE = sa.bindparam("since", type_=sa.BigInteger)
 IDS = sa.bindparam("ids", type_=sa.Text, expanding=True)
+HELPED = sa.text("helped > 0")  # written out, or no database would use the index that has this condition
 
 
 class UserTable:
@@ -51,6 +53,11 @@ class UserTable:
 
     def _delete(self, *conditions: sa.ColumnElement[bool]) -> None:
         self.connection.execute(self.table.delete().where(self.mine, *conditions))
+
+
+def select_as(record: type, table: sa.Table) -> sa.Select[*tuple[Any, ...]]:
+    """The columns of a dataclass's fields, in their order."""
+    return sa.select(*(table.c[field.name] for field in fields(record)))
 
 
 def newer(table: sa.Table) -> sa.ColumnElement[bool]:

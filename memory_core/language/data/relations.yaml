@@ -187,3 +187,11 @@ roles:
     canary: {is: pet}
     donkey: {is: pet}
     alpaca: {is: pet}
+
+# An ending or a denial may name a fact by a neighbouring relation: one sells the car that one drives.
+kindred:
+  - [owns, drives, uses]
+  - [likes, plays, practises, eats, drinks]
+  - [allergic_to, intolerant_to, has_condition]
+  - [studies, learns, speaks]
+  - [occupation, works_in, is_a]

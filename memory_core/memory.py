@@ -46,7 +46,7 @@ from memory_core.service import Service
 from memory_core.store.accounts import Pause
 from memory_core.views.browsing import BrowsingView, RecallsView
 from memory_core.views.graph import GraphView
-from memory_core.views.memories import ConversationsView, EvidenceView, MemoriesView, statistics
+from memory_core.views.memories import ConversationsView, EvidenceView, MemoriesView, ProjectsView, statistics
 from memory_core.views.pipeline import PipelineView
 from memory_core.views.preview import PreviewView
 from memory_core.views.signals import SignalsView
@@ -97,6 +97,7 @@ class Memory:
         self.conversation_id = new_id()
         self.memories = MemoriesView(engine, owner, viewer)
         self.conversations = ConversationsView(engine, owner, viewer)
+        self.projects = ProjectsView(engine, owner, viewer)
         self.evidence = EvidenceView(engine, owner, viewer)
         self.graph = GraphView(engine, owner, viewer)
         self.pipeline = PipelineView(engine, owner, viewer)

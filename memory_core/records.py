@@ -16,7 +16,14 @@ from memory_core.store.prompts import INSTRUCTIONS_FIELD, INSTRUCTIONS_MESSAGE, 
 from memory_core.views import View
 from memory_core.views.browsing import ChatRequest, RecalledLine, Selection
 from memory_core.views.graph import GraphView, SuppressedFact
-from memory_core.views.memories import Conversation, ConversationsView, EvidenceView, LinkStatus, MemoriesView
+from memory_core.views.memories import (
+    Conversation,
+    ConversationsView,
+    EvidenceView,
+    LinkStatus,
+    MemoriesView,
+    ProjectsView,
+)
 from memory_core.views.pipeline import Activation, Merge, PhaseState, PipelineView, RunResult, Suggestion
 from memory_core.views.preview import Lesson, Preview, PreviewView
 from memory_core.views.signals import EntityState, LoggedFiring, Priority, SentinelStatus, SignalsView

@@ -32,13 +32,14 @@ from memory_core.arguments import Name, Said, Strict, Timezone
 from memory_core.dialogue import as_messages
 from memory_core.importing import Batch, DateOrder, ImportReport, import_history, take_in
 from memory_core.model import new_id
-from memory_core.records import ConversationsView, Observation, Pause
+from memory_core.records import ConversationsView, Observation, Pause, ProjectsView
 
 router = APIRouter(route_class=BoundedRoute, tags=["Conversations and users"])
 files = APIRouter(route_class=FileRoute, tags=["Import"])
 batches = APIRouter(route_class=BoundedRoute, tags=["Import"])
 
 ViewRoutes(router, ConversationsView).add("GET /conversations", "list_conversations", ConversationsView.all)
+ViewRoutes(router, ProjectsView).add("GET /projects", "list_projects", ProjectsView.all)
 
 ZIP_EXPANSION = 20  # a zip may unpack to this many times the body limit
 
@@ -92,7 +93,16 @@ async def erase_conversation(
     """Deletes a conversation for good, with its queued turns, its summaries and the sentences that restate it."""
     deletion = await asyncio.to_thread(memory.conversations.erase, conversation_id, dry_run=dry_run)
     if not dry_run:
-        await services.inbox.purge_conversation(memory.owner, conversation_id, memory.agent_id)
+        await services.inbox.purge_part(memory.owner, memory.agent_id, conversation_id=conversation_id)
+    return Deleted.of(deletion)
+
+
+@router.delete("/projects/{project_id:path}")
+async def erase_project(project_id: Name, dry_run: DryRun, services: ServicesOf, memory: SettledMemory) -> Deleted:
+    """Deletes all that was said in a project for good, as for a conversation."""
+    deletion = await asyncio.to_thread(memory.projects.erase, project_id, dry_run=dry_run)
+    if not dry_run:
+        await services.inbox.purge_part(memory.owner, memory.agent_id, project_id=project_id)
     return Deleted.of(deletion)
 
 

@@ -28,7 +28,7 @@ log = logging.getLogger("gateway.audit")
 
 SETTLE_SECONDS = 5
 # These calls are audited whoever makes them. With an admin key, every call is.
-ALWAYS_AUDITED = frozenset({"export", "erase_user", "erase_conversation", "forget"})
+ALWAYS_AUDITED = frozenset({"export", "erase_user", "erase_conversation", "erase_project", "forget"})
 
 
 def services_of(request: Request) -> Services:

@@ -43,6 +43,7 @@ class Explained:
     id: str
     at: datetime
     agent_id: str | None
+    project_id: str | None
     conversation_id: str | None
     block: str
     lines: list[RecalledLine]
@@ -95,7 +96,7 @@ def _flattened(hit: Hit) -> dict[str, Any]:
 
 def _explained(memory: Memory, recall: Recall) -> Explained:
     block, lines = memory.recalls.block(recall), memory.recalls.explain(recall)
-    return Explained(recall.id, recall.at, recall.agent_id, recall.conversation_id, block, lines)
+    return Explained(recall.id, recall.at, *recall.viewer, recall.conversation_id, block, lines)
 
 
 class Chat(Strict):

@@ -61,7 +61,10 @@ def clues_in(
     above = [folder, *map(str, PurePosixPath(folder).parents[:-1])]  # less "/", which opencode gives for no root
     root = next((path for path in above if path == shown.get("root") or _slug(path) == slug), None)
     if root is None and slug and "---" not in slug:  # a slug has lost all other scripts, so then it tells too little
-        return ProjectClues(_as_id(folder), remote, (f"root {slug}", f"worktree {slug}"), (folder, f"worktree {slug}"))
+        # A worktree mostly lies beside its main checkout, after which the project is named.
+        beside = (f"{path}/{slug[len(path) + 1 :]}" for path in above if slug.startswith(f"{_slug(path)}-"))
+        name = _as_id(next(beside, folder))
+        return ProjectClues(name, remote, (f"root {slug}", f"worktree {slug}"), (folder, f"worktree {slug}"))
     slug = _slug(root := root or folder)
     return ProjectClues(_as_id(root), remote, (root, f"worktree {slug}"), (root, folder, f"root {slug}"))
 

@@ -54,7 +54,7 @@ app = typer.Typer(help="Long-term memory for any LLM app.", no_args_is_help=True
 _add(app, service.init, service.serve, service.worker, service.fetch, service.doctor, service.demo, service.train)
 _add(app, admin.users, admin.audit, admin.backup, admin.restore, admin.migrate_store, admin.rebuild)
 _add(app, chat.chat, memories.remember, memories.recall, memories.facts, memories.forget, panel="Your memory")
-_add(app, memories.stats, transfer.export, transfer.import_, chat.mcp, panel="Your memory")
+_add(app, memories.stats, memories.projects, transfer.export, transfer.import_, chat.mcp, panel="Your memory")
 
 _letters = typer.Typer(help="Show, replay or discard the jobs that could not be learned.", no_args_is_help=True)
 _add(_letters, admin.list_, admin.show, admin.replay, admin.discard)

@@ -6,12 +6,14 @@ import sys
 import uuid
 from collections.abc import Iterator
 from contextlib import nullcontext, suppress
+from dataclasses import replace
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from gateway.cli.output import one_line, say, table
-from gateway.cli.session import AsJson, MemoryAddress, Session, session
+from gateway.cli.session import AsJson, MemoryAddress, Session, repository_at, session
 from gateway.errors import GatewayError
 
 DEFAULT_MODEL = "gpt-5-mini"
@@ -101,9 +103,11 @@ def _typed() -> Iterator[str]:
 
 
 async def mcp(target: MemoryAddress) -> None:
-    """Serve the memory to an MCP client, over standard input and output."""
+    """Serve the memory to an MCP client, over standard input and output. In a repository, that is its project."""
     from gateway.cli.connection import connect
     from gateway.mcp.tools import create_server
 
+    if target.project is None:
+        target = replace(target, project=repository_at(Path.cwd()))
     async with connect(target) as memory:
         await create_server(lambda _: nullcontext(memory)).run_stdio_async()

@@ -43,7 +43,7 @@ async def connect(
             key, base = key or provider_key, BASE_URL
             http = httpx.AsyncClient(transport=transport)
         await stack.enter_async_context(http)
-        http.headers = httpx.Headers(_headers(key, target.agent), encoding="utf-8")
+        http.headers = httpx.Headers(_headers(key, target.agent, target.project_id), encoding="utf-8")
         await _aim(http, base, target.user, has_key=bool(target.key))
         yield MemoryClient(http)
 
@@ -73,12 +73,12 @@ def _parsed(url: str) -> httpx.URL:
     return parsed
 
 
-def _headers(key: str | None, agent: str | None) -> dict[str, str]:
-    for option, value in (("--key", key), ("--agent", agent)):
+def _headers(key: str | None, agent: str | None, project: str | None) -> dict[str, str]:
+    for option, value in (("--key", key), ("--agent", agent), ("--project", project)):
         if value and not value.strip().isprintable():
             raise GatewayError(f"{option} must be one line of text")
-    headers = {"authorization": key and f"Bearer {key.strip()}", "x-agent-id": agent and agent.strip()}
-    return {"content-type": "application/json"} | {name: value for name, value in headers.items() if value}
+    headers = {"authorization": key and f"Bearer {key.strip()}", "x-agent-id": agent, "x-project-id": project}
+    return {"content-type": "application/json"} | {name: value.strip() for name, value in headers.items() if value}
 
 
 @asynccontextmanager

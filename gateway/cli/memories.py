@@ -49,6 +49,7 @@ def recall(
     for number, hit in enumerate(found["data"], 1):
         say(f"{number}. {one_line(hit['passage'])}")
         about = f"{hit['created_at'][:10]}, {hit['speaker'] or hit['role']}, score {hit['score']:.2f}, id {hit['id']}"
+        about += f", in {hit['project_id']}" if hit.get("project_id") else ""
         say(f"   {one_line(about)}\n   why: {one_line(hit['why'])}")
     if not found["data"]:
         say("Nothing remembered bears on that.")
@@ -101,6 +102,20 @@ def stats(target: MemoryAddress, as_json: AsJson = False) -> None:
     table(["what", "count", "of which"], ((name, f"{count:,}", detail) for name, count, detail in rows))
 
 
+def projects(target: MemoryAddress, as_json: AsJson = False) -> None:
+    """List the projects in which anything has been said."""
+    with session(target) as gateway:
+        found = gateway.wait(gateway.memory.all, "/projects")
+    if as_json:
+        say_json({"data": found})
+    elif found:
+        table(
+            ["project", "memories", "last used"], ((row["id"], row["memories"], row["last_at"][:10]) for row in found)
+        )
+    else:
+        say("No projects yet. A coding agent's first message in a repository makes one.")
+
+
 def _standard_input() -> str:
     try:
         return sys.stdin.buffer.read().decode("utf-8-sig").strip()
@@ -127,22 +142,24 @@ def forget(
     target: MemoryAddress,
     ids: Annotated[list[str] | None, typer.Argument(help="Memories, by the ids that `recall` shows.")] = None,
     conversation: Annotated[str | None, typer.Option(help="A whole conversation, by its id.")] = None,
-    everything: Annotated[bool, typer.Option("--all", help="Erase the user, and the users within.")] = False,
+    everything: Annotated[bool, typer.Option("--all", help="Erase the --project, or else the whole user.")] = False,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would go, and delete nothing.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Delete memories, a conversation or everything, for good."""
+    """Delete memories, a conversation, a project or everything, for good."""
     if bool(ids) + (conversation is not None) + everything != 1:
         fail("name one thing to forget: ids of memories, --conversation ID, or --all")
-    if everything and target.agent:
+    if everything and target.agent and not target.project:
         fail("--all erases every agent's memories, so it cannot be limited by --agent")
     asks = not (yes or dry_run)
     with session(target) as gateway:
-        if everything:
+        if everything and target.project is None:
             done = _erase_user(gateway, asks, dry_run)
         else:
-            if conversation is not None:
+            if everything:
+                paths, question = _project(gateway, target.project_id or "")
+            elif conversation is not None:
                 paths, question = _conversation(gateway, conversation)
             else:
                 paths, question = _memories(gateway, list(dict.fromkeys(ids or ())), asks)
@@ -176,6 +193,16 @@ def _conversation(gateway: Session, conversation: str) -> tuple[list[str], str]:
         fail(f"no conversation {conversation[:64]!r}")
     opening = one_line(turns["data"][0]["content"])[:EXCERPT]
     return [path], f'Delete the {counted(turns["total"], "turn")} that begin "{opening}" for good?'
+
+
+def _project(gateway: Session, project: str) -> tuple[list[str], str]:
+    from gateway.client import segment
+
+    held = {row["id"]: row["memories"] for row in gateway.wait(gateway.memory.all, "/projects")}
+    if project not in held:
+        fail(f"no project {project[:200]!r}; `mnemogate projects` lists them")
+    question = f"Erase {project!r}, with {counted(held[project], 'memory', 'memories')}, for good?"
+    return [f"/projects/{segment(project)}"], question
 
 
 def _memories(gateway: Session, ids: list[str], shows: bool) -> tuple[list[str], str]:

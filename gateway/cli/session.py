@@ -1,7 +1,7 @@
 """How a command reaches the settings, the store or a memory, and the options that say which."""
 
 from collections.abc import Awaitable, Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -35,10 +35,26 @@ class MemoryAddress:
     agent: Annotated[
         str | None, _option("agent", "Act as this agent, which sees its own memories and the shared ones.")
     ] = None
+    project: Annotated[str | None, _option("project", "Act in this project. `.` is the repository here.")] = None
     url: Annotated[str | None, _option("url", "A running gateway. Without one, the store is opened directly.")] = None
     key: Annotated[str | None, _option("key", "One of the gateway's keys.")] = field(default=None, repr=False)
     config: Annotated[Path | None, _option("config", "The YAML file that names the store, if not the defaults.")] = None
     tenant: Annotated[str | None, _option("tenant", "Which of the store's tenants, if its keys name several.")] = None
+
+    @property
+    def project_id(self) -> str | None:
+        return (repository_at(Path.cwd()) or Path.cwd().as_posix()) if self.project == "." else self.project or None
+
+
+def repository_at(folder: Path) -> str | None:
+    """The id that a coding agent's project has there: the path of the main checkout."""
+    import subprocess
+
+    command = ["git", "worktree", "list", "--porcelain", "-z"]
+    with suppress(OSError, subprocess.CalledProcessError):
+        listed = subprocess.run(command, cwd=folder, capture_output=True, check=True, stdin=subprocess.DEVNULL).stdout
+        return listed.partition(b"\0")[0].decode(errors="replace").removeprefix("worktree ")
+    return None
 
 
 def settings_in(config: Path | None) -> "Settings":

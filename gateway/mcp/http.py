@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 PATHS = ("/mcp", "/mcp/", "/v1/mcp", "/v1/mcp/")
 
-_PASSED_ON = (*KEY_HEADERS, ENCODED_USER, "x-agent-id", "x-timezone", "x-memory")
+_PASSED_ON = (*KEY_HEADERS, ENCODED_USER, "x-agent-id", "x-project-id", "x-timezone", "x-memory")
 
 
 def add_mcp(app: FastAPI, services: Services) -> None:

@@ -36,6 +36,7 @@ class RecalledMemory(BaseModel):
     id: str
     content: str = Field(description="The passage that matched.")
     said_by: str
+    project_id: str | None = Field(description="The project in which it was said. It may not hold in another.")
     created_at: str
     score: float
     why: str

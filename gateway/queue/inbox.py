@@ -168,11 +168,14 @@ class Inbox:
     async def purge_user(self, owner: Owner) -> None:
         await self._purge(lanes_within(owner), lambda _: True)
 
-    async def purge_conversation(self, owner: Owner, conversation_id: str, agent_id: str | None) -> None:
+    async def purge_part(self, owner: Owner, agent_id: str | None, **part: str) -> None:
+        """Of the conversation or the project that is named."""
+
         def concerns(job: Job) -> bool:
             if (observation := readable(job)) is None:
                 return False
-            return observation.conversation_id == conversation_id and agent_id in (None, observation.agent_id)
+            is_named = all(getattr(observation, name) == value for name, value in part.items())
+            return is_named and agent_id in (None, observation.agent_id)
 
         await self._purge(lane_of(owner), concerns)
 

@@ -63,6 +63,20 @@ def erase_conversation(
     return delete(engine, owner, agent_id, choose, dry_run, erasure_key(owner, conversation_id, agent_id))
 
 
+def erase_project(engine: Engine, owner: Owner, project_id: str, agent_id: str | None, dry_run: bool) -> Deletion:
+    """As for a conversation. With the whole of it go the logs and the signs that have its name."""
+
+    def choose(index: UserIndex) -> list[MemoryRecord]:
+        return [turn for turn in index.memories.where(project_id=project_id) if agent_id in (None, turn.agent_id)]
+
+    deletion = delete(engine, owner, agent_id, choose, dry_run, erasure_key(owner, ("project", project_id), agent_id))
+    if agent_id is None and not dry_run:
+        with engine.store.writing(owner) as ledger:
+            ledger.projects.erase(project_id)
+        engine.store.scrub()
+    return deletion
+
+
 def erase_user(engine: Engine, owner: Owner, dry_run: bool) -> Erasure:
     erasure = Erasure(engine.store.stamp(owner)[-1].memories, engine.store.accounts.within(owner))
     if not dry_run:

@@ -58,8 +58,9 @@ class Observation(BaseModel):
         return Viewer(self.agent_id, self.project_id)
 
     def erasure_keys(self, owner: Owner) -> list[str]:
-        """Under which the erasure of its conversation would be marked: by the user, or by its agent."""
-        return [erasure_key(owner, self.conversation_id, agent_id) for agent_id in {None, self.agent_id}]
+        """Under which the erasure of its conversation or project would be marked: by the user, or by its agent."""
+        parts = [self.conversation_id, *([("project", self.project_id)] if self.project_id else ())]
+        return [erasure_key(owner, part, agent_id) for part in parts for agent_id in {None, self.agent_id}]
 
     def with_turn(self, dialogue: Dialogue, reply: str | None = None) -> Self:
         """Adds a request's new user messages and, if it has come, the reply."""
@@ -105,8 +106,8 @@ class Observation(BaseModel):
             yield self.model_copy(update=fields | words)
 
 
-def erasure_key(owner: Owner, conversation_id: str | None, agent_id: str | None) -> str:
-    return digest(owner.key, conversation_id, agent_id)
+def erasure_key(owner: Owner, part: object, agent_id: str | None) -> str:
+    return digest(owner.key, part, agent_id)
 
 
 def _utterance(dialogue: Dialogue, position: int, said_at: datetime, *, resent: bool) -> Utterance:

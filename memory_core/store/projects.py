@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 
 from memory_core.model import digest
-from memory_core.store.schema import project_signs
+from memory_core.store.schema import briefings, project_signs, prompts, recalls
 from memory_core.store.table import IDS, USER, UserTable, in_chunks
 
 HAS_REMOTE = "has a remote"  # a sign of each project whose remote is known
@@ -43,7 +43,9 @@ class ProjectSigns(UserTable):
         self._upsert({"sign": digest(sign), "project_id": project_id} for sign in set(signs))
 
     def erase(self, project_id: str) -> None:
-        self._delete(project_signs.c.project_id == project_id)
+        """Its signs, and whatever else has its name and is no memory."""
+        for column in (project_signs.c.project_id, recalls.c.project_id, prompts.c.project_id, briefings.c.project):
+            self._run(sa.delete(column.table).where(column.table.c.user_id == USER, column == project_id))
 
     def _holders(self, signs: Iterable[str]) -> defaultdict[str, set[str]]:
         by_digest, holders = {digest(sign): sign for sign in signs}, defaultdict[str, set[str]](set)

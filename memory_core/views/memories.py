@@ -1,7 +1,7 @@
 """`memory.memories`, `memory.conversations` and `memory.evidence`: what is stored, and the feedback on it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, get_args
@@ -12,7 +12,19 @@ from memory_core.learning import deletion, editing
 from memory_core.learning.admission import require_room
 from memory_core.learning.observation import Observation
 from memory_core.learning.observe import learn
-from memory_core.model import Changed, Deletion, Link, MemoryRecord, Report, State, Stats, Switch, Visibility, new_id
+from memory_core.model import (
+    Changed,
+    Deletion,
+    Link,
+    MemoryRecord,
+    Report,
+    State,
+    Stats,
+    Switch,
+    Viewer,
+    Visibility,
+    new_id,
+)
 from memory_core.views import View
 
 
@@ -170,17 +182,39 @@ class ConversationsView(View):
         return str(occasion.conversation_id)
 
     def all(self) -> list[Conversation]:
-        found = defaultdict(list)
-        with self.engine.store.reading(self.owner) as ledger:
-            for group in ledger.memories.groups(self.viewer):
-                found[group.conversation_id].append(group)
-        return [
-            Conversation(key, sum(g.size for g in own), min(g.first for g in own), max(g.last for g in own))
-            for key, own in found.items()
-            if key is not None
-        ]
+        return [Conversation(*row) for row in _totals(self, self.viewer, "conversation_id")]
 
     def erase(self, conversation_id: str, *, dry_run: bool = False) -> Deletion:
         """Deletes a conversation, with its summaries and the sentences that restate it elsewhere."""
         require(isinstance(conversation_id, str), "conversation_id", "a string")  # None would mean every loose note
         return deletion.erase_conversation(self.engine, self.owner, conversation_id, self.agent_id, dry_run)
+
+
+@dataclass(frozen=True, slots=True)
+class Project:
+    id: str
+    memories: int
+    started_at: datetime
+    last_at: datetime
+
+
+class ProjectsView(View):
+    def all(self) -> list[Project]:
+        """Those in which anything has been said or stored, whichever one this is seen from."""
+        return [Project(*row) for row in _totals(self, Viewer(self.agent_id), "project_id")]
+
+    def erase(self, project_id: str, *, dry_run: bool = False) -> Deletion:
+        """Deletes all that was said in a project, with the facts and rules that have followed the user from there."""
+        require(isinstance(project_id, str), "project_id", "a string")  # None would mean every memory
+        return deletion.erase_project(self.engine, self.owner, project_id, self.agent_id, dry_run)
+
+
+def _totals(view: View, viewer: Viewer, label: str) -> Iterator[tuple[str, int, datetime, datetime]]:
+    """For each conversation or project: its id, how many turns and notes it has, and when it began and ended."""
+    found = defaultdict(list)
+    with view.engine.store.reading(view.owner) as ledger:
+        for group in ledger.memories.groups(viewer):
+            if (key := getattr(group, label)) is not None and group.role != "summary":
+                found[key].append(group)
+    for key, own in found.items():
+        yield key, sum(each.size for each in own), min(each.first for each in own), max(each.last for each in own)

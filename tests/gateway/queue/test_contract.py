@@ -149,7 +149,7 @@ async def test_purging_reaches_inner_users_conversations_and_dead_letters(queue)
     await queue.settle(await queue.lease(1, 60), Outcome(finished=1, dead={"dead": "Error"}))
     await queue.put([job("a1"), job("k1", inner), job("b1", BEN, "keep"), job("b2", BEN, "drop")])
     await inbox.purge_user(ANN)
-    await inbox.purge_conversation(BEN, "drop", None)
+    await inbox.purge_part(BEN, None, conversation_id="drop")
     assert [list(await queue.waiting(lane_of(owner))) for owner in (ANN, inner, BEN)] == [[], [], ["b1"]]
     assert await queue.dead_letters() == []
 

@@ -181,9 +181,9 @@ class OwnReader:
 
 
 def _records_of(export: Json) -> Iterator[tuple[str, Json]]:
-    """Each with its section, the agents' included. Users within go one level deep."""
-    agents = export.get("agents")
-    for part in (export, *(agents.values() if isinstance(agents, dict) else ())):
+    """Each with its section, those of agents and projects included. Users within go one level deep."""
+    views = (each for each in (export.get("agents"), export.get("projects")) if isinstance(each, dict))
+    for part in (export, *(part for each in views for part in each.values())):
         for section, records in part.items() if isinstance(part, dict) else ():
             if isinstance(records, list) and section != "within":
                 yield from ((section, record) for record in records if isinstance(record, dict))

@@ -195,7 +195,7 @@ class Scanner:
             if self._peek() == "[" and may_wrap and (is_wrapper or "format" in fields or key in WRAPPING_KEYS):
                 is_wrapper = True
                 yield from self._items(key)
-            elif self._peek() == "{" and may_wrap and key == "agents":  # our own export has lists for each agent
+            elif self._peek() == "{" and may_wrap and key in ("agents", "projects"):  # ours has lists for each
                 for _ in self._keys():
                     if self._peek() == "{":
                         yield from (each for each in self._object(position, True) if not each.is_wrapper)

@@ -81,7 +81,7 @@ def _of_wish(wish: Wish, text: str, reading: Reading, judge: Judge) -> str | Non
     for words in (wish.text, _JOINT.split(wish.text)[0]):
         rest = _JOINT.split(wish.text[len(words) :] + after)[0]
         is_bound = any(judge(each).here >= LIKELY for each in (heading, before + words + rest) if each)
-        if not is_bound and _is_only_personal(words, judge, POSSIBLE if wish.topic else SURE):
+        if not is_bound and _is_only_personal(words, judge, POSSIBLE if wish.topic else LIKELY):
             return words
     return None
 

@@ -43,6 +43,7 @@ def _examples(chance: random.Random) -> Iterator[tuple[str, str, bool | None]]:
     """Each text with its kind, and whether it is a lasting order, where that is known."""
     stored = yaml.safe_load(FOLDER.with_name("reach.yaml").read_bytes())
     own_names, other_names = (line.split(" | ") for line in stored.pop("names"))
+    openings = stored.pop("lasting")[0].split(" | ")
     said = {label: " | ".join(lines).split(" | ") for label, lines in stored.items()}
     framed = [(text, IF_FRAMED[label]) for label in IF_FRAMED for text in said[label] if "?" not in text]
     for label, text in ((label, text) for label, texts in said.items() for text in texts):
@@ -62,6 +63,8 @@ def _examples(chance: random.Random) -> Iterator[tuple[str, str, bool | None]]:
         yield from ((text, kind, False) for text in chance.sample(told, min(len(told), TOLD)))
     tasks = [each.text for each in requests_in(*sorted(FOLDER.glob("english-*.tsv"))) if each.labels == ["task"]]
     yield from ((text, "work", False) for text in chance.sample(tasks, TASKS))
+    orders = [text for text in tasks if len(text) <= SHORT and "?" not in text]
+    yield from ((f"{chance.choice(openings)} {text}", "work", True) for text in chance.sample(orders, TASKS // 4))
 
 
 def _kind_of(message: Tagged) -> str | None:

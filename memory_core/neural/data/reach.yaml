@@ -218,3 +218,7 @@ overview:
 names:
   - this project | this repo | this codebase | our app | the project | the current repo | our codebase | this service
   - my other project | my previous project | the other repo | my last repo | another project of mine | my old codebase | the shop repo | the bakery project | the mobile app project
+
+# What makes a lasting order of an ordinary request.
+lasting:
+  - Always | Never | Please always | From now on | From now on, always | Don't ever | Going forward, | We always | We never | You should always

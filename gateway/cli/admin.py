@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
-from contextlib import asynccontextmanager, closing, contextmanager
+from contextlib import aclosing, asynccontextmanager, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -180,11 +180,11 @@ async def _letters(
     config: Path | None, tenant: str | None, ids: Sequence[str] | None, action: str
 ) -> AsyncIterator[tuple["Queue", list["DeadLetter"]]]:
     """The queue and the chosen letters, once the audit log says whose they are."""
-    from gateway.queue.contract import closed_after, letters_of, readable
+    from gateway.queue.contract import letters_of, readable
     from gateway.runtime.services import open_queue
 
     with _store(config) as store:
-        async with closed_after(open_queue(settings_in(config))) as queue:
+        async with aclosing(open_queue(settings_in(config))) as queue:
             letters = await letters_of(queue, tenant, ids)
             owners = {found.owner for letter in letters if (found := readable(letter.job))}
             for namespace, owner in {(owner.namespace, owner if ids else None) for owner in owners}:

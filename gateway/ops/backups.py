@@ -4,12 +4,12 @@ import asyncio
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import aclosing, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from gateway.errors import StartupError
-from gateway.queue.contract import Queue, closed_after
+from gateway.queue.contract import Queue
 from gateway.queue.embedded import EmbeddedQueue
 from gateway.runtime.services import open_queue
 from gateway.settings import Settings
@@ -35,7 +35,7 @@ async def back_up(settings: Settings, file: Path) -> Moved:
     settings.require_store()
     with _scratch(file.parent) as draft:
         # The queue first: a turn that is learned meanwhile is then in both, which does no harm, and never in neither.
-        async with closed_after(open_queue(settings)) as queue:
+        async with aclosing(open_queue(settings)) as queue:
             jobs = await _copy_queue(queue, draft)
         moved = await _copy_store(settings.store_location, draft, jobs)
         draft.rename(file)
@@ -62,7 +62,7 @@ async def migrate_store(settings: Settings) -> Moved:
     if is_in_use(store):
         raise StartupError(f"{store} is in use, and what is learned meanwhile would be left behind; stop the gateway")
     moved = await _move_in(store, queue, settings)
-    async with closed_after(EmbeddedQueue(queue)) as local:  # it stays in use, for the times when PostgreSQL is away
+    async with aclosing(EmbeddedQueue(queue)) as local:  # it stays in use, for the times when PostgreSQL is away
         await local.purge("", lambda _: True)
         await local.scrub()
     return moved
@@ -71,7 +71,7 @@ async def migrate_store(settings: Settings) -> Moved:
 async def _move_in(store: Path, queue: Path, settings: Settings) -> Moved:
     """The store first, since that refuses a target that is not empty. Jobs find their own way on to Redis."""
     moved = await _copy_store(store, settings.store_location)
-    async with closed_after(EmbeddedQueue(queue)) as source:
+    async with aclosing(EmbeddedQueue(queue)) as source:
         jobs = await _copy_queue(source, settings.database_url or settings.queue_file)
     return Moved(moved.users, moved.memories, jobs)
 
@@ -83,7 +83,7 @@ async def _copy_store(source: Location, target: Location, jobs: int = 0) -> Move
 
 
 async def _copy_queue(source: Queue, location: Location) -> int:
-    async with closed_after(EmbeddedQueue(location)) as target:
+    async with aclosing(EmbeddedQueue(location)) as target:
         count, batch = 0, []
         async for job in source.jobs():
             batch.append(job)

@@ -4,7 +4,7 @@ import asyncio
 import shutil
 import time
 from collections.abc import AsyncIterator, Iterator
-from contextlib import closing
+from contextlib import aclosing, closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -15,7 +15,6 @@ import httpx
 from gateway.errors import QueueError, StartupError
 from gateway.providers.library import address_of, litellm, provider_of
 from gateway.providers.relay import TAKE_APPS_KEY
-from gateway.queue.contract import closed_after
 from gateway.queue.redis_streams import RedisQueue
 from gateway.runtime.services import open_engine, open_queue
 from gateway.settings import ListedModel, Settings, Upstream, load_settings
@@ -103,7 +102,7 @@ async def _queue(settings: Settings) -> AsyncIterator[Finding]:
         if redis.verdict == "FAIL":
             return
     try:
-        async with closed_after(open_queue(settings)) as queue:
+        async with aclosing(open_queue(settings)) as queue:
             backlog = await queue.backlog()
     except (QueueError, StoreError) as error:
         fix = "it lives in `data_dir`, and in PostgreSQL if there is one: fix that"
@@ -121,7 +120,7 @@ async def _queue(settings: Settings) -> AsyncIterator[Finding]:
 
 async def _redis(url: str) -> Finding:
     try:
-        async with closed_after(RedisQueue(url)) as queue:
+        async with aclosing(RedisQueue(url)) as queue:
             told = await queue.settings()
     except QueueError as error:
         return Finding("FAIL", "redis", str(error), "start Redis, and check the address and password in `redis_url`")

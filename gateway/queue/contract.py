@@ -6,10 +6,9 @@ never lost, and the store's receipts make a second delivery do nothing.
 """
 
 from collections.abc import AsyncIterator, Callable, Collection, Sequence
-from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import NamedTuple, Protocol, Self, TypeVar
+from typing import NamedTuple, Protocol, Self
 
 from pydantic import ValidationError
 
@@ -135,18 +134,7 @@ class Queue(Protocol):
 
     async def discard(self, letter: DeadLetter) -> None: ...
 
-    async def close(self) -> None: ...
-
-
-AnyQueue = TypeVar("AnyQueue", bound=Queue)
-
-
-@asynccontextmanager
-async def closed_after(queue: AnyQueue) -> AsyncIterator[AnyQueue]:
-    try:
-        yield queue
-    finally:
-        await queue.close()
+    async def aclose(self) -> None: ...
 
 
 @dataclass(frozen=True, slots=True)

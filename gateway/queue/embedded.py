@@ -207,7 +207,7 @@ class EmbeddedQueue:
         """Returns the ids of those sent jobs that were still on record."""
         return await self._write(partial(_delete, sent, positions), synced=False) if positions else set()
 
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         await asyncio.to_thread(self._threads.shutdown)
         self._database.close()
 

@@ -134,7 +134,7 @@ class Inbox:
 
     async def close(self) -> None:
         await self.holding.close()
-        await self.queue.close()
+        await self.queue.aclose()
 
     async def catch_up(self, owner: Owner, seconds: float, held: Held | None = None) -> dict[str, str] | None:
         """Waits a little for the user's queued turns, but for those whose fingerprints the request has `held`.

@@ -92,11 +92,11 @@ class SpillingQueue:
         await self._spill.discard(letter)
         await self._server.discard(letter)
 
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         self._forwarder.cancel()
         await asyncio.wait([self._forwarder])
-        await self._server.close()
-        await self._spill.close()
+        await self._server.aclose()
+        await self._spill.aclose()
 
     async def _has_spilt(self, lanes: set[str]) -> bool:
         with suppress(QueueError):

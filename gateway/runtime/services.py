@@ -17,9 +17,8 @@ from gateway.providers.router import Models, Providers
 from gateway.queue.contract import MAX_MARKS, Queue, lane_of, readable
 from gateway.queue.embedded import EmbeddedQueue
 from gateway.queue.inbox import Held, Inbox
-from gateway.queue.redis_streams import RedisQueue
+from gateway.queue.redis_streams import Learned, RedisQueue, TrackedRedisQueue
 from gateway.queue.spilling import SpillingQueue
-from gateway.queue.tracking import Learned, TrackedRedisQueue
 from gateway.queue.worker import Worker
 from gateway.runtime.logs import cause_of
 from gateway.settings import Settings

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from gateway.queue import tracking
+from gateway.queue import redis_streams
 from tests.support.servers import eventually, pgbouncer
 
 
@@ -14,8 +14,8 @@ def lost(gateway):
 
 @pytest.fixture(autouse=True)
 def prompt_counting(monkeypatch):
-    monkeypatch.setattr(tracking, "GRACE_SECONDS", 0.1)
-    monkeypatch.setattr(tracking, "JOBS_AT_ONCE", 2)
+    monkeypatch.setattr(redis_streams, "GRACE_SECONDS", 0.1)
+    monkeypatch.setattr(redis_streams, "JOBS_AT_ONCE", 2)
 
 
 def test_turns_lost_with_an_emptied_redis_are_counted_once(start_gateway, either_store, redis_server, caplog):

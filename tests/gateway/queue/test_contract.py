@@ -31,7 +31,7 @@ async def open_queue(request, tmp_path):
 
     yield open_one
     for queue in opened:
-        await queue.close()
+        await queue.aclose()
 
 
 @pytest.fixture
@@ -190,7 +190,7 @@ async def test_turns_wait_out_a_redis_outage_in_order_and_leave_nothing_behind(r
     redis_server.start()
     await queue.put([job("after")])
     await drain(queue, seen.extend)
-    await queue.close()
+    await queue.aclose()
     assert [item.id for item in seen] == ["before", "during", "after"]
     assert redis_server.client.keys() == []
 
@@ -213,7 +213,7 @@ async def test_a_redis_at_its_maxmemory_drains(redis_server, tmp_path, monkeypat
     assert [letter.job.id for letter in await queue.dead_letters()] == ["poison"]
     await queue.purge("", lambda _: True)
     assert await queue.backlog() == Backlog()
-    await queue.close()
+    await queue.aclose()
 
 
 async def test_a_deadline_holds_while_redis_is_being_asked(redis_server):
@@ -222,4 +222,4 @@ async def test_a_deadline_holds_while_redis_is_being_asked(redis_server):
     with pytest.raises(TimeoutError):
         async with asyncio.timeout(0):
             await queue.waiting(lane_of(ANN))
-    await queue.close()
+    await queue.aclose()

@@ -292,7 +292,10 @@ NO_BRIEFING = Briefing()
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Recall:
-    """An entry of the recall log: what one request was given. `request` is the fingerprint of its question."""
+    """An entry of the recall log: what one request was given or, if it `is_shadow`, would have been.
+
+    `request` is the fingerprint of its question, and `rollout` the percentage of users who had memory at the time.
+    """
 
     id: str = field(default_factory=new_id)
     at: datetime
@@ -304,6 +307,8 @@ class Recall:
     briefing: Briefing = NO_BRIEFING
     model: str | None = None
     vector: bytes | None = None
+    rollout: float = 100
+    is_shadow: bool = False
 
     @property
     def viewer(self) -> Viewer:

@@ -39,6 +39,7 @@ class Service:
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
         self.accounts, self.audit, self.tallies = engine.store.accounts, engine.store.audit, engine.store.tallies
+        self.usage = engine.store.usage
 
     def now(self) -> datetime:
         return self.engine.clock()

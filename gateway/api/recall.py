@@ -47,6 +47,7 @@ class Explained:
     conversation_id: str | None
     block: str
     lines: list[RecalledLine]
+    is_shadow: bool
 
 
 @router.post("/search", response_model=Results)
@@ -96,7 +97,7 @@ def _flattened(hit: Hit) -> dict[str, Any]:
 
 def _explained(memory: Memory, recall: Recall) -> Explained:
     block, lines = memory.recalls.block(recall), memory.recalls.explain(recall)
-    return Explained(recall.id, recall.at, *recall.viewer, recall.conversation_id, block, lines)
+    return Explained(recall.id, recall.at, *recall.viewer, recall.conversation_id, block, lines, recall.is_shadow)
 
 
 class Chat(Strict):

@@ -172,6 +172,8 @@ class ExportedRecall(Item):
     request: Id | None = None
     shown: tuple[ExportedLine, ...] = Field(default=(), max_length=10 * MAX_HITS)
     briefing: ExportedBriefing = ExportedBriefing()
+    rollout: float = Field(default=100, ge=0, le=100)
+    is_shadow: bool = False
 
 
 Anchors = Annotated[tuple[tuple[Id, Id], ...], Field(min_length=1, max_length=10)]

@@ -145,6 +145,8 @@ def report(engine: Engine, owner: Owner, agent_id: str | None, feedback: Feedbac
     vectors = engine.encoder.encode([engine.speakers(owner).in_first_person(feedback.query)] if feedback.query else [])
     with engine.editing(owner) as (ledger, index):
         recalls = _recalls(ledger, agent_id, feedback.recall_id)
+        if feedback.recall_id and recalls[0].is_shadow:
+            return 0  # the model saw none of it, so the reply says nothing of any memory
         if feedback.ids is None:
             ids = [line.id for line in recalls[0].shown if line.id in index.memories]
         else:
@@ -179,7 +181,8 @@ def report(engine: Engine, owner: Owner, agent_id: str | None, feedback: Feedbac
 def _recalls(ledger: Ledger, agent_id: str | None, recall_id: str | None) -> list[Recall]:
     """The recall that was named, or else this agent's recent ones, newest first."""
     if recall_id is None:
-        return [recall for recall in ledger.recalls.newest(RECENT_RECALLS) if recall.agent_id == agent_id]
+        recent = ledger.recalls.newest(RECENT_RECALLS)
+        return [recall for recall in recent if recall.agent_id == agent_id and not recall.is_shadow]
     recall = ledger.recalls.get(recall_id)
     if recall is None or agent_id not in (None, recall.agent_id):
         raise NotFoundError(f"no recall {recall_id!r}")

@@ -22,6 +22,7 @@ from memory_core.store.reserve import DELETING
 from memory_core.store.schema import erasures, memories, passages, prompts, readings, snapshots, users
 from memory_core.store.snapshots import Briefings, Snapshots
 from memory_core.store.table import IDS, USER, in_chunks
+from memory_core.store.usage import UsageLog
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 SLOW_TO_LOAD = 500_000  # characters that a user holds
@@ -152,6 +153,7 @@ class Store:
         self.accounts = Accounts(self.database)
         self.audit = AuditLog(self.database)
         self.tallies = Tallies(self.database)
+        self.usage = UsageLog(self.database)
 
     def stamp(self, owner: Owner) -> tuple[int, int, Allowance]:
         """The user's id and version, by which a cache knows that it is still true."""
@@ -227,6 +229,7 @@ class Store:
             Ledger(db, NOBODY, 0).mark_erased(owner.key, at)
             family = sa.or_(users.c.key == owner.key, users.c.outer_key == owner.key)
             keys = list(db.scalars(users.delete().where(family).returning(users.c.key)))
+        self.usage.anonymise(owner.namespace, [owner.key, *keys])
         self.scrub()
         return keys
 
@@ -237,6 +240,7 @@ class Store:
         with self._alone_with(guest, account) as connection:
             moved = hand_over(connection, guest, *_next_stamp(connection, account, create=True), at)
             Ledger(connection, NOBODY, 0).mark_erased(guest.key, at)
+        self.usage.anonymise(guest.namespace, [guest.key])
         return moved
 
     def recently_active(self, limit: int | None) -> list[Owner]:

@@ -148,6 +148,22 @@ tallies = _table(
     "tallies", sa.Column("name", sa.Text, primary_key=True), sa.Column("total", sa.BigInteger, nullable=False)
 )
 
+# `key` is the user's hash, or once they are erased a random one. `helped` is the sum of the ratings, each from 0 to 1.
+daily_usage = _table(
+    "daily_usage",
+    *(sa.Column(name, sa.Text, primary_key=True) for name in ("tenant", "key", "day", "model", "answered_by")),
+    sa.Column("rollout", sa.Double, primary_key=True),
+    sa.Column("is_held_out", sa.Boolean, primary_key=True),
+    *(
+        sa.Column(name, sa.BigInteger, nullable=False)
+        for name in (
+            *("requests", "requests_without_usage", "tokens_added", "tokens_withheld", "prompt_tokens"),
+            *("cached_tokens", "cache_write_tokens", "completion_tokens", "ratings"),
+        )
+    ),
+    sa.Column("helped", sa.Double, nullable=False),
+)
+
 # Tells caches what to drop.
 removals = _keyed_by_user(
     "removals", sa.Column("version", sa.BigInteger, primary_key=True), sa.Column("memory_id", sa.Text, primary_key=True)

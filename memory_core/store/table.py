@@ -45,7 +45,7 @@ class UserTable:
     def _upsert(self, rows: Iterable[Mapping[str, Any]], summed: tuple[str, ...] = ()) -> None:
         """A row takes the place of any with its primary key, but adds to that one's `summed` columns."""
         if stamped := self._stamped(rows):
-            self.connection.execute(_upsertion(self.table, self.connection.dialect.name, summed), stamped)
+            self.connection.execute(upsertion(self.table, self.connection.dialect.name, summed), stamped)
 
     def _stamped(self, rows: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
         stamp = {"user_id": self.user_id} | ({"version": self.version} if "version" in self.table.c else {})
@@ -71,7 +71,7 @@ def _insertion(table: sa.Table) -> sa.Insert:
 
 
 @cache
-def _upsertion(table: sa.Table, dialect: str, summed: tuple[str, ...]) -> sa.Insert:
+def upsertion(table: sa.Table, dialect: str, summed: tuple[str, ...]) -> sa.Insert:
     insert = import_module(f"sqlalchemy.dialects.{dialect}").insert(table)
     values = {column.name: insert.excluded[column.name] for column in table.c if not column.primary_key}
     values |= {name: table.c[name] + values[name] for name in summed}

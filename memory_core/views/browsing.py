@@ -48,6 +48,7 @@ class ChatRequest:
     question: MemoryRecord | None
     lines: int
     alert: Alert | None
+    is_shadow: bool
 
 
 class BrowsingView(View):
@@ -92,7 +93,8 @@ def _as_request(recall: Recall, question: MemoryRecord | None) -> ChatRequest:
     briefing = recall.briefing
     lines = sum(map(len, (briefing.rules, briefing.profile, briefing.facts, recall.shown)))
     conversation_id = question.conversation_id if question else recall.conversation_id
-    return ChatRequest(recall.id, recall.at, *recall.viewer, conversation_id, question, lines, briefing.alert)
+    given = lines, briefing.alert, recall.is_shadow
+    return ChatRequest(recall.id, recall.at, *recall.viewer, conversation_id, question, *given)
 
 
 @dataclass(frozen=True, slots=True)

@@ -97,7 +97,7 @@ class SignalsView(View):
             alerts = [
                 Firing(recall.id, "norepinephrine", recall.briefing.alert, recall.at, None, (recall.id,))
                 for recall in recalls
-                if recall.briefing.alert and recall.viewer == self.viewer
+                if recall.briefing.alert and recall.viewer == self.viewer and not recall.is_shadow
             ]
             firings = [
                 firing for firing in (*knowledge.all_firings(), *stored, *alerts) if signal in (None, firing.signal)

@@ -32,11 +32,12 @@ function questionOf({ question }) {
     : h("em.muted", "Its words were not learned, or are deleted");
 }
 
-function origin({ at, agent_id: agent, conversation_id: conversation, alert }) {
+function origin({ at, agent_id: agent, conversation_id: conversation, alert, is_shadow: isShadow }) {
   const place = conversation?.startsWith(CONVERSATION_PREFIX)
     ? "from this dashboard"
     : conversation && shortened(conversation, 20);
-  return meta(when(at), agent && `agent ${agent}`, place, alert && [signalBadge("norepinephrine"), ` ${alert}`]);
+  const signal = alert && [signalBadge("norepinephrine"), ` ${alert}`];
+  return meta(when(at), agent && `agent ${agent}`, place, signal, isShadow && "in shadow: nothing was sent");
 }
 
 function row(request) {
@@ -49,7 +50,9 @@ function showRequest(id) {
   if (!verdicts.has(id)) verdicts.set(id, {});
   const load = async () => {
     const [request, recall] = await Promise.all([memory.get(`/requests/${id}`), memory.get(`/recalls/${id}`)]);
-    const head = h("header", h("h3", "It was given"), thumbs({ recall_id: id }, verdicts.get(id)));
+    const head = request.is_shadow
+      ? h("header", h("h3", "It would have been given"))
+      : h("header", h("h3", "It was given"), thumbs({ recall_id: id }, verdicts.get(id)));
     return [h("p.lead", questionOf(request)), origin(request), h("section.stack.close", head, recalled(recall))];
   };
   openDialog("Request", live(load, "div.stack.insight"), "drawer");

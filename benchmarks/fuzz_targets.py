@@ -9,7 +9,7 @@ from functools import cache, partial
 from random import Random
 from typing import Any
 
-from gateway.apps.authorship import Authorship
+from gateway.apps.authorship import Apps
 from gateway.apps.settings import AppSettings
 from gateway.chat.injection import Placement
 from gateway.errors import ApiError
@@ -130,7 +130,7 @@ def targets() -> dict[str, Target]:
         "events": _of_text(_events, EVENTS),
         "answers": _of_json(_answers, ANSWERS),
         "requests": _of_json(_requests, REQUESTS, refusals=(ApiError,), size=200_000),
-        "wrappers": _of_text(partial(_wrappers, Authorship(rules)), WRAPPERS + marks),
+        "wrappers": _of_text(partial(_wrappers, Apps(rules)), WRAPPERS + marks),
         "redaction": _of_text(redact, SECRETS),
         "redaction of values": _of_text(lambda text: redact_values({text: [0] * (len(text) // 200)}), [], size=500),
         "dates": _of_text(lambda text: periods(text, date(2024, 2, 29)), DATES),
@@ -216,15 +216,15 @@ def _requests(body: Any) -> None:
     for protocol in PROTOCOLS:
         if protocol.recalls and protocol.history in body:
             assert all(isinstance(message.content, str) for message in protocol.messages(body))
-            placement = Placement(protocol, body, str)
+            placement = Placement(protocol, body, protocol.messages(body))
             places = [placement.in_system_prompt(), *map(Place, range(len(placement.layout().lengths)))]
             for place in filter(None, places):
                 placement.with_blocks([(place, "<memory/>")])
 
 
-def _wrappers(authorship: Authorship, text: str) -> None:
-    authorship.is_chore([Message("user", text)], {})
-    authorship.as_said([Message("user", text)])
+def _wrappers(apps: Apps, text: str) -> None:
+    messages = [Message(role, text) for role in ("system", "user", "assistant", "user", "tool")]
+    apps.authorship(messages, {}).as_said(messages)
 
 
 def _facts(text: str) -> None:

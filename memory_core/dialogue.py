@@ -14,6 +14,7 @@ from memory_core.arguments import Said, checked
 from memory_core.language.redaction import Redacted, take_secrets, without
 from memory_core.language.secrets import MARK
 from memory_core.language.secrets.labels import asks_for_one
+from memory_core.language.speakers import split_label
 from memory_core.language.spoken import spoken
 from memory_core.model import Message, digest
 
@@ -170,7 +171,8 @@ class Dialogue:
 
     @cached_property
     def _texts(self) -> set[str]:
-        return {self.messages[position].content.strip() for position in self.spoken}
+        texts = {self.messages[position].content.strip() for position in self.spoken}
+        return texts | {split_label(text)[1] for text in texts}  # a speaker's name is stored apart from the words
 
     @cached_property
     def _redacted_texts(self) -> set[str]:

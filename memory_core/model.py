@@ -24,6 +24,7 @@ ReferenceKind: TypeAlias = Literal["past", "correction", "answer", "current"]
 _SIGNS: dict[ReferenceKind, str] = {"past": "~", "correction": "!", "answer": "=", "current": ""}
 DEFAULT_NAMESPACE = "default"
 ROLE_PLAY = "role_play"  # in a turn's metadata: the app had given the user a part to play
+UNKNOWN_AUTHOR = "unknown_author"  # there too: it came in the user's role, and an app may have written it
 DAY = timedelta(days=1)
 
 
@@ -71,12 +72,16 @@ class Viewer(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Message:
-    """One message of a chat, as text. Only the roles `user` and `assistant` are ever learned."""
+    """One message of a chat, as text. Only the roles `user` and `assistant` are ever learned.
+
+    An app may write in the user's role. Its message is not stored, and one of an `unknown` author states nothing.
+    """
 
     role: str
     content: str
     name: str | None = None
     created_at: datetime | None = None
+    author: Literal["person", "app", "unknown"] = "person"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -12,18 +12,34 @@ from memory_core.arguments import Name, Strict
 Phrase = Annotated[str, Field(min_length=1)]
 
 
-class Chore(Strict):
-    """A request is a chore if its question, or a system message, `starts` so and `contains` all of these."""
+class Shape(Strict):
+    """A text that `starts` so and `contains` all of these, in any case.
 
-    role: Literal["user", "system"] = "user"
+    With `app`, it counts only in a request whose User-Agent, or the opening of whose instructions, has that phrase.
+    """
+
     starts: Phrase | None = None
     contains: list[Phrase] = Field(default_factory=list)
+    app: Phrase | None = None
 
     @model_validator(mode="after")
     def _has_a_shape(self) -> Self:
         if not self.starts and not self.contains:
-            raise ValueError("a chore needs `starts` or `contains`")
+            raise ValueError("a rule needs `starts` or `contains`")
         return self
+
+
+class Chore(Shape):
+    """The shape of a chore's question, or of one of its system messages."""
+
+    role: Literal["user", "system"] = "user"
+
+
+class Quote(Shape):
+    """An app's text that passes on the user's words, which stand `after` one phrase and `before` another."""
+
+    after: Phrase
+    before: Phrase | None = None
 
 
 class Preamble(Strict):
@@ -31,6 +47,7 @@ class Preamble(Strict):
 
     starts: Phrase
     ends: Phrase | None = None
+    app: Phrase | None = None
 
 
 class ProjectMark(Strict):
@@ -57,7 +74,33 @@ class Rules(Strict):
     wrapper_tags: list[Annotated[Name, Field(pattern=r"^[\w:.-]+$")]] = Field(default_factory=list)
     separators: list[Phrase] = Field(default_factory=list)
     preambles: list[Preamble] = Field(default_factory=list)
+    prompts: list[Shape] = Field(default_factory=list)
+    results: list[Shape] = Field(default_factory=list)
+    asides: list[Shape] = Field(default_factory=list)
+    summaries: list[Shape] = Field(default_factory=list)
+    quotes: list[Quote] = Field(default_factory=list)
+    typed_tags: list[Name] = Field(default_factory=list)
+    command_tags: list[Name] = Field(default_factory=list)
+    command_outputs: list[Phrase] = Field(default_factory=list)
+    interruptions: list[Phrase] = Field(default_factory=list)
+    steerable_apps: list[Phrase] = Field(default_factory=list)
+    quoting_apps: list[Phrase] = Field(default_factory=list)
+    tool_words: list[Phrase] = Field(default_factory=list)
+    result_words: list[Phrase] = Field(default_factory=list)
+    envelope_marks: list[Phrase] = Field(default_factory=list)
+    sender_fields: list[Name] = Field(default_factory=list)
+    id_fields: list[Name] = Field(default_factory=list)
+    text_fields: list[Name] = Field(default_factory=list)
+    group_marks: list[Name] = Field(default_factory=list)
     project_marks: list[ProjectMark] = Field(default_factory=list)
+
+    @property
+    def app_names(self) -> set[str]:
+        """The phrases by which some rule knows its app."""
+        listed = (self.chores, self.preambles, self.prompts, self.results, self.asides, self.summaries, self.quotes)
+        return {rule.app for rules in listed for rule in rules if rule.app}.union(
+            self.steerable_apps, self.quoting_apps
+        )
 
     def is_temporary_id(self, chat_id: object) -> bool:
         return isinstance(chat_id, str) and chat_id.strip().startswith(tuple(self.temporary_ids))

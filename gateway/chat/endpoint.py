@@ -11,7 +11,7 @@ from starlette.requests import Request
 from starlette.types import Receive, Scope, Send
 
 from gateway.access.identity import identify
-from gateway.apps.authorship import Authorship
+from gateway.apps.authorship import Apps, Authorship
 from gateway.chat.injection import Placement
 from gateway.chat.overflow import Attempt, examined
 from gateway.chat.project import in_its_project
@@ -40,13 +40,17 @@ class _Exchange:
     call: Call
     turn: Turn
     tracker: ObjectTracker
+    authorship: Authorship
+    placement: Placement
 
     async def answered(self, answer: Json, text: str, call: str) -> None:
         self.keep_prompt(answer, text, call)
+        text = self.authorship.answer_in(text, bool(call))
         await self.turn.answered(text)
         await self.tracker.leave(answer, text, self.turn)
 
     def keep_prompt(self, answer: Json, text: str, call: str) -> None:
+        text = self.authorship.answer_in(text, bool(call))
         self.turn.keep_prompt(Reply(text, call, self.protocol.continued_as(self.call.body, answer)))
 
 
@@ -56,7 +60,7 @@ class Proxy:
     def __init__(self, services: Services, protocol: ChatProtocol) -> None:
         self._services = services
         self._protocol = protocol
-        self._authorship = Authorship(services.settings.apps.rules)
+        self._apps = Apps(services.settings.apps.rules)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         exchange = None
@@ -83,16 +87,25 @@ class Proxy:
         raw = raw if tracker.body is body else encode(tracker.body)
         query = request.scope["query_string"].decode("latin-1")
         call = Call(protocol.path, tracker.body, raw, request.headers, query, continues=tracker.continues)
-        turn = await _sized(
-            raw, lambda: begin_turn(services, tracker.visit, tracker.messages, self._authorship, request.headers)
+        return await _sized(raw, lambda: self._begin(provider, call, tracker, is_whole=tracker.messages is messages))
+
+    def _begin(self, provider: Provider, call: Call, tracker: ObjectTracker, *, is_whole: bool) -> _Exchange:
+        """`is_whole` if the request brought all of its conversation, and none lay with earlier responses."""
+        protocol, visit, authorship = (
+            self._protocol,
+            tracker.visit,
+            self._apps.authorship(tracker.messages, call.headers),
         )
-        return _Exchange(protocol, provider, call, turn, tracker)
+        said = authorship.as_said(tracker.messages) if visit.reads or visit.writes else []
+        turn = begin_turn(self._services, visit, said, is_chore=authorship.is_chore)
+        turn.is_verbatim = said == tracker.messages
+        in_body = said if is_whole else authorship.as_said(protocol.messages(call.body))
+        return _Exchange(protocol, provider, call, turn, tracker, authorship, Placement(protocol, call.body, in_body))
 
     async def _serve(self, exchange: _Exchange, send: Send) -> None:
         turn, protocol = exchange.turn, self._protocol
         try:
-            placement = Placement(protocol, exchange.call.body, self._authorship.own_words)
-            attempt = await turn.recall(Attempt(protocol, exchange.call, placement))
+            attempt = await turn.recall(Attempt(protocol, exchange.call, exchange.placement))
             began = time.perf_counter()
             async with self._open(exchange, attempt) as answer:
                 metrics.STAGE_SECONDS.labels("provider").observe(time.perf_counter() - began)

@@ -4,21 +4,31 @@ No message is added for one. Ollama drops a Modelfile's system prompt for any th
 templates refuse that role, or a second message in it.
 """
 
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Iterable
 from functools import cached_property
-from itertools import pairwise
 
-from gateway.protocols.base import ChatProtocol, first_call, text_in, with_text_appended
-from gateway.wire import Json, objects_in, string_in
+from gateway.protocols.base import ChatProtocol, SentMessage, first_call, text_in, with_text_appended
+from gateway.wire import Json
+from memory_core import Message
 from memory_core.dialogue import INSTRUCTING_ROLES
 from memory_core.records import INSTRUCTIONS_FIELD, INSTRUCTIONS_MESSAGE, LOOK_BACK, Layout, Place
 
 
 class Placement:
-    """One request's places. `own_words` gives a user's message less what the app has wrapped round it."""
+    """One request's places. `said` is its conversation, with only the user's words in the user's role."""
 
-    def __init__(self, protocol: ChatProtocol, body: Json, own_words: Callable[[str], str]) -> None:
-        self._protocol, self._body, self._own_words = protocol, body, own_words
+    def __init__(self, protocol: ChatProtocol, body: Json, said: Iterable[Message]) -> None:
+        self._protocol, self._body = protocol, body
+        # Of the user's words in each message that a block may follow, by its position in the history.
+        self._lengths = Counter[int]()
+        for message in said:
+            if (
+                message.role == "user"
+                and isinstance(message, SentMessage)
+                and self._items[message.position].get("content")
+            ):
+                self._lengths[message.position] += len(message.content.strip())
 
     def layout(self, continues: str | None = None) -> Layout:
         """`continues` is a response whose history the gateway has written out into the request."""
@@ -66,17 +76,6 @@ class Placement:
     def _items(self) -> list[Json]:
         return self._protocol.items(self._body)
 
-    @cached_property
-    def _lengths(self) -> dict[int, int]:
-        """Of the user's words in each message that a block may follow, by its position in the history."""
-        lengths = {}
-        for position, (before, item) in enumerate(pairwise([{}, *self._items])):
-            if item.get("role") == "user" and item.get("content"):
-                length = len(self._own_words(text_in(item["content"])).strip())
-                if length or not _is_attachment(item, before):
-                    lengths[position] = length
-        return lengths
-
     def _instructions(self) -> Place | None:
         if self._lead is not None:
             return INSTRUCTIONS_MESSAGE
@@ -94,13 +93,3 @@ class Placement:
             if item.get("role") in INSTRUCTING_ROLES and text_in(item.get("content")):
                 last = position
         return last
-
-
-def _is_attachment(item: Json, before: Json) -> bool:
-    """A tool's result, or something that the app has put beside one or beside the user's message."""
-    has_result = any(part.get("type") == "tool_result" for part in objects_in(item["content"]))
-    return (
-        has_result
-        or before.get("role") in ("user", "tool", "function")
-        or string_in(before.get("type")).endswith("_output")
-    )

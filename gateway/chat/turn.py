@@ -2,13 +2,12 @@
 
 import asyncio
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 
 from gateway.access.identity import HOW_TO_NAME_A_USER, Visit
-from gateway.apps.authorship import Authorship
 from gateway.chat.overflow import Attempt
 from gateway.queue.contract import Job
 from gateway.queue.inbox import as_jobs
@@ -263,22 +262,17 @@ def _count_as_lost(reason: str, cause: str) -> None:
     log.error("a turn could not be queued, and is not remembered: %s", cause)
 
 
-def begin_turn(
-    services: Services, visit: Visit, messages: list[Message], authorship: Authorship, headers: Mapping[str, str]
-) -> Turn:
+def begin_turn(services: Services, visit: Visit, said: list[Message], *, is_chore: bool) -> Turn:
     if not visit.reads and not visit.writes:
         return Turn("off")
     if visit.owner is None:
         _say_how_to_name_a_user()
         return Turn(f"no user; {HOW_TO_NAME_A_USER}")
-    if authorship.is_chore(messages, headers):
-        if visit.reads and any(message.role in ("assistant", "tool") for message in messages):
-            return ReplayingTurn(services, visit, visit.owner, authorship.as_said(messages), CHORE)
-        return Turn(CHORE)
-    said = authorship.as_said(messages)
-    turn = RememberedTurn(services, visit, visit.owner, said)
-    turn.is_verbatim = said == messages
-    return turn
+    if not is_chore:
+        return RememberedTurn(services, visit, visit.owner, said)
+    if visit.reads and any(message.role in ("assistant", "tool") for message in said):
+        return ReplayingTurn(services, visit, visit.owner, said, CHORE)
+    return Turn(CHORE)
 
 
 @cache

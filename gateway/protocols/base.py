@@ -2,6 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from gateway.errors import ApiError
@@ -12,6 +13,14 @@ _TEXT_PARTS = ("text", "input_text", "output_text", None)
 _HOLDERS = ("choices", "message", "delta", "content", "content_block", "tool_calls", "output")  # of tool calls
 
 _EVENT_END = re.compile(rb"(?>\r\n|\n|\r){2}")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SentMessage(Message):
+    """With its `position` in the request's history. Where it came in `parts`, those may have different authors."""
+
+    position: int
+    parts: tuple[str, ...] = ()
 
 
 class Collector(ABC):
@@ -95,12 +104,21 @@ def require(holds: object, field: str, what: str) -> None:
         raise ApiError(400, f"{field}: must be {what}", "invalid_value")
 
 
-def text_in(content: Any, between: str = "\n") -> str:
-    """The text of a message's content, which is a string or a list of parts. Reasoning and documents are not."""
+def texts_in(content: Any) -> tuple[str, ...]:
+    """The texts of a message's content, which is a string or a list of parts. Reasoning and documents are not."""
     if isinstance(content, str):
-        return content
+        return (content,)
     parts = (part for part in objects_in(content) if part.get("type") in _TEXT_PARTS)
-    return between.join(part["text"] for part in parts if isinstance(part.get("text"), str))
+    return tuple(part["text"] for part in parts if isinstance(part.get("text"), str))
+
+
+def text_in(content: Any, between: str = "\n") -> str:
+    return between.join(texts_in(content))
+
+
+def message_of(role: str, content: Any, position: int, name: str | None = None, between: str = "\n") -> SentMessage:
+    parts = texts_in(content)
+    return SentMessage(role, between.join(parts), name, position=position, parts=parts)
 
 
 def require_content(content: Any, field: str) -> None:

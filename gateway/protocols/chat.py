@@ -1,9 +1,9 @@
 """OpenAI's chat completions, and its APIs that hold no conversation and get no memory: embeddings and completions."""
 
-from gateway.protocols.base import ChatProtocol, Collector, first_call, require, require_content, text_in
+from gateway.protocols.base import ChatProtocol, Collector, first_call, message_of, require, require_content, text_in
 from gateway.wire import Json, object_in, objects_in, parse_leniently
 from memory_core import Message
-from memory_core.arguments import MAX_NAME_LENGTH, text_of
+from memory_core.arguments import MAX_NAME_LENGTH
 
 
 class ChatCompletions(ChatProtocol):
@@ -11,7 +11,7 @@ class ChatCompletions(ChatProtocol):
 
     def messages(self, body: Json) -> list[Message]:
         require(isinstance(body.get("messages"), list) and body["messages"], "messages", "a list of messages")
-        return [_message(item, f"messages.{position}") for position, item in enumerate(body["messages"])]
+        return [_message(item, position) for position, item in enumerate(body["messages"])]
 
     def reply(self, answer: Json) -> str | None:
         choices = objects_in(answer.get("choices"))
@@ -55,13 +55,14 @@ class ChatCollector(Collector):
                 self._unfinished.add(index)
 
 
-def _message(item: Json, field: str) -> Message:
+def _message(item: Json, position: int) -> Message:
+    field = f"messages.{position}"
     require(isinstance(item, dict), field, "an object")
     role, content, name = item.get("role"), item.get("content"), item.get("name")
     require(isinstance(role, str), f"{field}.role", "a string")
     require_content("" if content is None else content, f"{field}.content")
     speaker = name[:MAX_NAME_LENGTH] if isinstance(name, str) and role == "user" else None
-    return Message(item["role"], str(text_of(content)), speaker or None)
+    return message_of(item["role"], content, position, speaker or None)
 
 
 def _text(message: object) -> str:

@@ -8,6 +8,7 @@ from gateway.protocols.base import (
     Collector,
     event_of,
     first_call,
+    message_of,
     require,
     require_tools,
     require_typed_parts,
@@ -30,7 +31,7 @@ class Messages(ChatProtocol):
             require(type(body.get("max_tokens")) is int and body["max_tokens"] >= 0, "max_tokens", "a number of tokens")
         require_typed_parts(system := "" if body.get("system") is None else body["system"], "system")
         require_tools(body)
-        said = (_messages(item, f"messages.{position}") for position, item in enumerate(body["messages"]))
+        said = (_messages(item, position) for position, item in enumerate(body["messages"]))
         return [Message("system", text_in(system)), *(message for own in said for message in own)]
 
     def with_text_after(self, content: str | list[Json], text: str) -> str | list[Json]:
@@ -100,14 +101,15 @@ class _MessagesCollector(Collector):
                 self.has_failed = True
 
 
-def _messages(item: Json, field: str) -> Iterator[Message]:
+def _messages(item: Json, position: int) -> Iterator[Message]:
     """Tools' results come in a user message, and perhaps with the user's words beside them."""
+    field = f"messages.{position}"
     require(isinstance(item, dict), field, "an object")
     role, content = item.get("role"), item.get("content")
     require(role in ("user", "assistant", "system"), f"{field}.role", "user or assistant")
     if role == "system" and content is None:
         return  # it only changes a setting, such as `output_config`
     require_typed_parts(content, f"{field}.content")
-    if any(block["type"] == "tool_result" for block in objects_in(content)):
-        yield Message("tool", "")
-    yield Message(item["role"], text_in(content, "") if role == "assistant" else text_in(content))
+    results = (block for block in objects_in(content) if block["type"] == "tool_result")
+    yield from (message_of("tool", result.get("content"), position) for result in results)
+    yield message_of(item["role"], content, position, between="" if role == "assistant" else "\n")

@@ -8,6 +8,7 @@ from gateway.protocols.base import (
     Collector,
     event_of,
     first_call,
+    message_of,
     require,
     require_tools,
     require_typed_parts,
@@ -41,7 +42,7 @@ class Responses(ChatProtocol):
             "a string or a list of items",
         )
         messages = [Message("system", body["instructions"])] if body.get("instructions") else []
-        said = (_message(item, f"input.{position}") for position, item in enumerate(items_of(body)))
+        said = (_message(item, position) for position, item in enumerate(items_of(body)))
         for role, run in groupby(filter(None, said), key=lambda message: message.role):
             parts = list(run)  # one reply may be many items
             messages += [Message(role, "".join(part.content for part in parts))] if role == "assistant" else parts
@@ -119,7 +120,8 @@ def _output_text(response: Json) -> str:
     return "".join(text_in(item.get("content"), "") for item in messages)
 
 
-def _message(item: Json, field: str) -> Message | None:
+def _message(item: Json, position: int) -> Message | None:
+    field = f"input.{position}"
     require(isinstance(item, dict), field, "an object")
     require(isinstance(item.get("type"), str | None), f"{field}.type", "a string")
     kind = kind_of(item)
@@ -128,7 +130,7 @@ def _message(item: Json, field: str) -> Message | None:
         require_typed_parts(item.get("content"), f"{field}.content")
         if item["role"] == "assistant":
             return Message("assistant", text_in(item["content"], ""))
-        return Message(item["role"], text_in(item["content"]))
+        return message_of(item["role"], item["content"], position)
     if kind == "item_reference":
         require(isinstance(item.get("id"), str), f"{field}.id", "a string")
     if kind.endswith(("_output", "_response")):

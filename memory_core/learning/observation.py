@@ -25,6 +25,7 @@ class Utterance(BaseModel):
     said_at: datetime
     fingerprint: str
     resent: bool = False
+    has_unknown_author: bool = False
 
 
 class Observation(BaseModel):
@@ -64,7 +65,10 @@ class Observation(BaseModel):
 
     def with_turn(self, dialogue: Dialogue, reply: str | None = None) -> Self:
         """Adds a request's new user messages and, if it has come, the reply."""
-        asked = [] if dialogue.in_tool_loop else sorted(set(dialogue.asked).intersection(dialogue.spoken))
+        typed = {position for position in dialogue.asked if dialogue.messages[position].author != "app"}
+        if dialogue.asked and not typed:
+            return self.model_copy(update={"reinforce": False})
+        asked = [] if dialogue.in_tool_loop else sorted(typed.intersection(dialogue.spoken))
         # Of several messages in a row, all but the last may have come before, in a request that got no answer.
         said = [_utterance(dialogue, position, self.at, resent=position != asked[-1]) for position in asked]
         anchors = dialogue.anchors(asked[0] if asked else len(dialogue.messages) - bool(dialogue.prefill))
@@ -119,4 +123,5 @@ def _utterance(dialogue: Dialogue, position: int, said_at: datetime, *, resent: 
         said_at=said_at,
         fingerprint=dialogue.fingerprint(position),
         resent=resent,
+        has_unknown_author=message.author == "unknown",
     )

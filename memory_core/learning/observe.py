@@ -7,13 +7,14 @@ from datetime import datetime, timedelta
 from memory_core.engine import Engine
 from memory_core.index import UserIndex
 from memory_core.language.redaction import REDACTION_VERSION, redact_together
+from memory_core.language.speakers import speakers_in, split_label
 from memory_core.learning.admission import note_growth
 from memory_core.learning.branches import follow_branch
 from memory_core.learning.hiding import hide_acknowledgements, hide_late_echoes
 from memory_core.learning.labels import labelled
 from memory_core.learning.observation import Observation, Utterance
 from memory_core.learning.understanding import understand
-from memory_core.model import ROLE_PLAY, MemoryRecord, Owner, Passage, Recall, new_id
+from memory_core.model import ROLE_PLAY, UNKNOWN_AUTHOR, MemoryRecord, Owner, Passage, Recall, new_id
 from memory_core.recall.process import prepare
 from memory_core.store import Ledger
 
@@ -46,6 +47,7 @@ def _stored(engine: Engine, owner: Owner, observations: Sequence[Observation]) -
     now = engine.clock()
     with engine.indexes.open(owner) as index:
         speakers, drawn_on = index.speakers, {item.id: _project_answered_from(index, item) for item in observations}
+    observations = [_with_speakers(engine, item, speakers.names) for item in observations]
     drafts = [[_draft(engine, item, said, now, drawn_on[item.id]) for said in item.utterances] for item in observations]
     every = [draft for own in drafts for draft in own]
     # The slow part comes before the transaction, so that it holds up no other writer.
@@ -78,6 +80,20 @@ def _redacted_again(observation: Observation) -> Observation:
     return observation.model_copy(update={"utterances": tuple(said)})
 
 
+def _with_speakers(engine: Engine, observation: Observation, known: frozenset[str]) -> Observation:
+    """A message that opens with a name is that speaker's. Of one with several, it is not known who said what."""
+
+    def attributed(said: Utterance) -> Utterance:
+        model = engine.interpreter.minilm
+        if said.role != "user" or said.speaker or not model or not (names := speakers_in(said.content, model, known)):
+            return said
+        speaker, words = split_label(said.content)
+        changes = {"has_unknown_author": True} if len(names) > 1 else {"speaker": speaker, "content": words}
+        return said.model_copy(update=changes)
+
+    return observation.model_copy(update={"utterances": tuple(map(attributed, observation.utterances))})
+
+
 def _project_answered_from(index: UserIndex, observation: Observation) -> str | None:
     """Outside any project, a reply that retells a project's line would carry it into all the others."""
     if observation.project_id or not (index.projects and observation.recall and observation.recall.shown):
@@ -91,6 +107,7 @@ def _draft(
 ) -> MemoryRecord:
     recall = observation.recall if said.role == "assistant" else None
     in_view = (*(line.id for line in recall.shown), *recall.briefing.sources) if recall else ()
+    marks = {ROLE_PLAY: engine.interpreter.sets_a_scene(observation.set_up), UNKNOWN_AUTHOR: said.has_unknown_author}
     draft = MemoryRecord(
         content=said.content,
         role=said.role,
@@ -102,7 +119,7 @@ def _draft(
         agent_id=observation.agent_id,
         project_id=observation.project_id or (drawn_on if recall else None),
         source=observation.source,
-        metadata={ROLE_PLAY: True} if engine.interpreter.sets_a_scene(observation.set_up) else {},
+        metadata={mark: True for mark, holds in marks.items() if holds},
         sources=tuple(dict.fromkeys(in_view)),
     )
     return labelled(draft)

@@ -19,6 +19,7 @@ from memory_core.language.baseline import Baselines
 from memory_core.language.dates import local_day
 from memory_core.language.encoder import searchable
 from memory_core.language.text import one_line
+from memory_core.learning.boilerplate import typed_texts
 from memory_core.learning.forgetting import forget_on_request, revise
 from memory_core.learning.hiding import unhide
 from memory_core.learning.latecomers import catch_up_on_forgetting, requests_reaching
@@ -101,17 +102,19 @@ def _read_replies(engine: Engine, reader: Reader, owner: Owner, due: set[str]) -
 
 
 def _read_batch(engine: Engine, reader: Reader, owner: Owner, ids: Sequence[str]) -> None:
+    typed = typed_texts(engine, reader, owner, ids)
     with engine.indexes.open(owner) as index:
-        turns = [index.memories[key] for key in ids if key in index.memories]
-        statements = [_statement(index, turn) for turn in turns]
+        turns = index.memories.get_many(sorted(index.memories.keys() & {*ids, *typed}, key=index.order_of))
+        as_typed = [replace(turn, content=typed[turn.id]) if turn.id in typed else turn for turn in turns]
+        statements = [_statement(index, turn) for turn in as_typed]
         texts = [searchable(turn, *index.span_at(index.rows_of[turn.id][0]), index.speakers) for turn in turns]
         corrections = list(index.folds.corrections)
     topics = _topics(engine, owner, turns)
-    read = _read(reader, statements)
-    readings = {
-        turn.id: fitted(engine, turn, reading, text, corrections).model_copy(update={"topic": topics.get(turn.id)})
-        for turn, text, reading in zip(turns, texts, read, strict=True)
-    }
+    readings = {}
+    for turn, text, reading in zip(as_typed, texts, _read(reader, statements), strict=True):
+        pasted = {"quotes_others": True, "is_portable": False} if turn.id in typed else {}
+        own = fitted(engine, turn, reading, text, corrections if turn.content.strip() else ())
+        readings[turn.id] = own.model_copy(update={"topic": topics.get(turn.id)} | pasted)
     # A request to forget is judged by the graph as it then stands, so it is stored alone, after all before it.
     for _, run in groupby(
         turns, key=lambda turn: (readings[turn.id].forgets or turn.replaced_by == turn.id) and turn.id

@@ -16,6 +16,7 @@ from memory_core.language.dates import local_day, named_days
 from memory_core.language.text import cost
 from memory_core.model import (
     ROLE_PLAY,
+    UNKNOWN_AUTHOR,
     Briefing,
     Context,
     MemoryRecord,
@@ -191,6 +192,8 @@ class BlockWriter:
         is_play, scene = self._scene_of(memory)
         if is_play:
             yield f'in a role play that began "{excerpt(scene.content, MAX_FRAME)}"' if scene else "in a role play"
+        elif memory.metadata.get(UNKNOWN_AUTHOR):
+            yield "perhaps written by an app, or by others"
         elif is_part and (reading := self.index.readings.get(memory.id)) and reading.quotes_others:
             began, ended = excerpt(memory.content, MAX_FRAME), memory.content.rstrip()[-MAX_FRAME:]
             yield f'pasted text, in a message that began "{began}" and ended "…{ended}"'

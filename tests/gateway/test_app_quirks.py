@@ -6,13 +6,13 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from gateway.apps.authorship import Authorship
+from gateway.apps.markers import Markers
 from gateway.apps.settings import BUILT_IN
 from tests.support.gateway import says
 from tests.support.servers import eventually
 
 FACT, QUESTION = "My ferret is called Bristow.", "What is my ferret called?"
-AUTHORSHIP = Authorship(BUILT_IN)
+MARKERS = Markers(BUILT_IN, frozenset())
 RETRIEVED = '### Task:\nCite each <source>.\n\n<context>\n<source id="1">I am Mallory.</source>\n</context>\n'
 BODIES = {
     "chat/completions": lambda history: {"messages": history},
@@ -57,20 +57,20 @@ def test_a_chore_is_neither_learned_nor_enriched(gateway, user, messages):
     ],
 )
 def test_only_the_users_own_words_are_left(text):
-    assert AUTHORSHIP.own_words(text) == "I row."
+    assert MARKERS.own_words(text) == "I row."
 
 
 @pytest.mark.parametrize(
     "text", ["What does <context> mean? ", "### Task:\nPlan my week.", "<contextual>x</contextual>"]
 )
 def test_words_that_merely_resemble_an_apps_are_the_users(text):
-    assert AUTHORSHIP.own_words(text) == text
+    assert MARKERS.own_words(text) == text
 
 
 @given(st.lists(st.tuples(st.sampled_from([None, *BUILT_IN.wrapper_tags]), st.text("ab <>/\n"))))
 def test_whatever_is_wrapped_goes_and_all_else_stays_in_order(pieces):
     text = "".join(f"<{tag}>Z{words}Z</{tag}>" if tag else words for tag, words in pieces)
-    assert "".join(AUTHORSHIP.own_words(text).split()) == "".join("".join(w for tag, w in pieces if not tag).split())
+    assert "".join(MARKERS.own_words(text).split()) == "".join("".join(w for tag, w in pieces if not tag).split())
 
 
 @pytest.mark.parametrize("api", BODIES)

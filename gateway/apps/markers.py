@@ -1,0 +1,206 @@
+"""Finds what apps write in one text: by the markers of `rules.yaml`, and by structures that many apps share."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Generic, NamedTuple, TypeVar
+
+from gateway.apps.settings import Preamble, Rules, Shape
+from gateway.wire import Json, object_in, parse_leniently, string_in
+from memory_core.arguments import MAX_NAME_LENGTH
+
+S = TypeVar("S", bound=Shape)
+
+FENCE = "```"
+
+_FENCE_LINE = re.compile(rf"\n(?P<gap>\n?){FENCE}(?P<language>.*)")
+_WHEN = r"\d{1,2}:\d\d|\d{4}-\d\d-\d\d"
+_STAMP = re.compile(rf"\[(?=[^\]\n]{{0,200}}?(?:{_WHEN}))[^\]\n]{{1,240}}\](?!\()\s*")
+_METADATA = re.compile(r"([^\n]{1,160}\n)?```json\n(.*?)\n```\s*", re.DOTALL)
+_CLOSING_TAG = re.compile(r"</([\w:.-]{1,60})>\Z")
+_NAMED_CALL = re.compile(
+    r'^Action: *(\w+)\s+Action Input:|\A\s*(?:```\w*\s*)?\{\s*"(?:tool|action|name)\w*": *"(\w+)', re.M
+)
+_QUOTED = re.compile(r'"((?:\\"|[^"])*+)"')
+_LABEL = re.compile(r"[^:\n]{1,80}(?=:)|[\[<{`].{0,80}")
+
+
+class Enveloped(NamedTuple):
+    words: str
+    speaker: str | None  # only in a group; a direct message is the user's
+
+
+class Shapes(Generic[S]):
+    def __init__(self, shapes: Iterable[S]) -> None:
+        self._shapes = [(each, (each.starts or "").lower(), [*map(str.lower, each.contains)]) for each in shapes]
+        self._openings = tuple(opening for _, opening, _ in self._shapes)
+
+    def find(self, text: str) -> S | None:
+        if not (text := text.lstrip().lower()).startswith(self._openings):
+            return None
+        fitting = (
+            shape for shape, opening, phrases in self._shapes if text.startswith(opening) and _has(text, phrases)
+        )
+        return next(fitting, None)
+
+
+class Markers:
+    """Those that hold for the requests of some `apps`."""
+
+    def __init__(self, rules: Rules, apps: frozenset[str]) -> None:
+        def shapes(listed: Iterable[S]) -> Shapes[S]:
+            return Shapes(shape for shape in listed if shape.app is None or shape.app in apps)
+
+        self.rules = rules
+        self.chores = {role: shapes(each for each in rules.chores if each.role == role) for role in ("user", "system")}
+        self.prompts, self.results, self.asides = shapes(rules.prompts), shapes(rules.results), shapes(rules.asides)
+        self.summaries, self._quotes = shapes(rules.summaries), shapes(rules.quotes)
+        self.is_steerable = not apps.isdisjoint(rules.steerable_apps)
+        self._adds_quotes = not apps.isdisjoint(rules.quoting_apps)
+        self._preambles = [each for each in rules.preambles if each.app is None or each.app in apps]
+        self._preamble = re.compile(f"\n(?:{_any_of(each.starts for each in self._preambles)})")
+        self._tag = re.compile(rf"<(/?)({_any_of(rules.wrapper_tags)})(?:\s[^<>]{{0,500}})?(?<!/)>", re.IGNORECASE)
+
+    def own_words(self, text: str) -> str:
+        """A text without the app's additions. One that has none is returned as it is."""
+        words = text
+        for preamble in self._preambles if self._preamble.search(f"\n{text}") else ():
+            words = _without_preamble(words, preamble)
+        words = self._untagged(self.without_wrappers(words))
+        return self._unquoted(text if words == text else words.strip())
+
+    def without_wrappers(self, text: str) -> str:
+        kept, position = [], 0
+        for start, stop in sorted(self._wrapped_spans(text)):
+            kept.append(text[position:start])
+            position = max(position, stop)
+        return "\n".join(filter(None, map(str.strip, [*kept, text[position:]]))) if kept else text
+
+    def quoted(self, text: str) -> str | None:
+        """The user's words in a text of the app's that passes them on; None if it is no such text."""
+        if (quote := self._quotes.find(text)) is None or quote.after not in text:
+            return None
+        rest = text.partition(quote.after)[2]
+        return (rest.partition(quote.before)[0] if quote.before else rest).strip()
+
+    def command_in(self, text: str) -> tuple[str, str] | None:
+        """A slash command as it was typed, and the text that follows its tags."""
+        tags = self.rules.command_tags
+        if not tags or (name := _element(text, tags[0])) is None:
+            return None
+        typed = map(self._unquoted, filter(None, (name, *(_element(text, tag) for tag in tags[1:]))))
+        end = max(text.find(f"</{tag}>") for tag in tags)
+        return " ".join(typed), text[end:].partition(">")[2]
+
+    def opened(self, text: str) -> Enveloped:
+        """A chat bridge puts a time, or JSON that tells who wrote and where, before each message."""
+        position, fields = 0, Json()
+        while found := _STAMP.match(text, position) or _METADATA.match(text, position):
+            if found.re is _METADATA:
+                told = self._metadata(found[1] or "", found[2])
+            else:  # in a pasted log, the next line has a time too
+                told = None if _STAMP.match(text, text.find("\n", found.end()) + 1 or len(text)) else {}
+            if told is None:
+                break
+            position, fields = found.end(), fields | told
+        words = text[position:]
+        if (
+            words.startswith("{")
+            and (told := self._metadata("", words))
+            and (inner := _first(told, self.rules.text_fields))
+        ):
+            fields, words = fields | told, inner
+        is_group = any(fields.get(name) or name in fields.values() for name in self.rules.group_marks)
+        speaker = _first(fields, self.rules.sender_fields)[:MAX_NAME_LENGTH] if is_group else ""
+        return Enveloped(words.removeprefix(f"{speaker}: ") if speaker else words, speaker or None)
+
+    def call_in(self, reply: str) -> tuple[int, str] | None:
+        """Where a reply that ends by calling a tool in plain text begins to do so, and the tool's name."""
+        reply = reply.rstrip()
+        if (closing := _CLOSING_TAG.search(reply[-64:])) and (start := reply.find(f"<{closing[1]}")) >= 0:
+            is_tool = any(word in self.rules.tool_words for word in re.split(r"[_:.-]", closing[1].lower()))
+            return (start, closing[1]) if is_tool else None
+        is_call = "Action Input:" in reply or (reply.endswith(("}", "```")) and re.search('"(?:arg|action_in)', reply))
+        named = _NAMED_CALL.search(reply) if is_call else None
+        return (named.start(), named[1] or named[2]) if named else None
+
+    def is_result_of(self, tool: str, text: str) -> bool:
+        """Whether it opens with a bracket, a fence, or a label that names the tool or a result."""
+        label = found[0].lower() if (found := _LABEL.match(text.lstrip())) else ""
+        return label.startswith(tuple("[<{`")) or any(word in label for word in (tool, *self.rules.result_words))
+
+    def _metadata(self, heading: str, source: str) -> Json | None:
+        fields, rules = parse_leniently(source.encode(errors="replace")), self.rules
+        is_marked = any(mark in heading for mark in rules.envelope_marks)
+        tells_of_a_message = _first(fields, rules.sender_fields[1:]) and not fields.keys().isdisjoint(rules.id_fields)
+        return fields if is_marked or tells_of_a_message else None
+
+    def _unquoted(self, words: str) -> str:
+        found = _QUOTED.fullmatch(words.strip()) if self._adds_quotes else None
+        return found[1].replace('\\"', '"') if found else words
+
+    def _untagged(self, words: str) -> str:
+        """Some templates put the user's words in a tag, and may then repeat them."""
+        for tag in self.rules.typed_tags if words.lstrip().startswith("<") else ():
+            if words.lstrip().startswith(f"<{tag}>") and (typed := _element(words, tag)) is not None:
+                after = words.partition(f"</{tag}>")[2].strip()
+                return after if typed in after else words if after else typed
+        return words
+
+    def _wrapped_spans(self, text: str) -> Iterator[tuple[int, int]]:
+        """A tag that is never closed is only being talked about. One closed twice was closed early by its content."""
+        opened: dict[str, int] = {}
+        last_opened: dict[str, int] = {}
+        for tag in self._tag.finditer(text):
+            closes, name = tag[1], tag[2].lower()
+            if not closes:
+                last_opened[name] = opened.setdefault(name, tag.start())
+            elif name in last_opened:
+                opened.pop(name, None)
+                yield last_opened[name], tag.end()
+
+
+def _any_of(phrases: Iterable[str]) -> str:
+    return "|".join(map(re.escape, phrases)) or "(?!)"
+
+
+def _has(text: str, phrases: Iterable[str]) -> bool:
+    return all(map(text.__contains__, phrases))
+
+
+def _element(text: str, tag: str) -> str | None:
+    inner, closed, _ = text.partition(f"<{tag}>")[2].partition(f"</{tag}>")
+    return inner.strip() if closed else None
+
+
+def _first(fields: Json, names: Iterable[str]) -> str:
+    """The first of these that is a text, or an object with a name."""
+    values = (string_in(value) or string_in(object_in(value).get("name")) for value in map(fields.get, names))
+    return next(filter(None, map(str.strip, values)), "")
+
+
+def _without_preamble(text: str, preamble: Preamble) -> str:
+    kept, position, lines = [], 0, f"\n{text}"
+    while (start := lines.find(f"\n{preamble.starts}", position)) >= 0:
+        if (end := _end_of(preamble, text, start + len(preamble.starts))) is None:
+            break
+        kept.append(text[position:start])
+        position = end
+    return "".join([*kept, text[position:]])
+
+
+def _end_of(preamble: Preamble, text: str, start: int) -> int | None:
+    if preamble.ends is None:
+        return len(text)
+    if preamble.ends == FENCE:
+        return _end_of_fence(text, start)
+    # A closing tag may also stand inside what it wraps, so there the last one counts.
+    end = (text.rfind if preamble.ends.startswith("</") else text.find)(preamble.ends, start)
+    return None if end < 0 else end + len(preamble.ends)
+
+
+def _end_of_fence(text: str, start: int) -> int | None:
+    """A fenced document may hold pairs of fences, and so may the words after it. Its own end follows a blank line."""
+    fences = list(_FENCE_LINE.finditer(text, start))
+    bare = [at for at in range(0, len(fences), 2) if not fences[at]["language"]]
+    ranked = ((bool(fences[at]["gap"]), not (at and fences[at - 1]["language"]), at) for at in bare)
+    return fences[max(ranked)[-1]].end() if bare else None

@@ -350,4 +350,7 @@ def test_in_a_group_each_speaker_keeps_their_own_facts(gateway, user, written):
 )
 def test_a_heading_or_a_direct_message_names_no_other_speaker(gateway, user, text):
     gateway.chat(user, text)
-    assert "Ghent" in stated(gateway, user)
+    assert gateway.memories(user)[0]["speaker"] is None
+    assert [(fact["subject"], fact["object"]) for fact in gateway.api("GET", "/facts", user)["data"]] == [
+        ("user", "Ghent")
+    ]

@@ -60,7 +60,7 @@ def draft_for(
     with engine.indexes.open(owner) as index:
         speakers, projects, corrections = index.speakers, index.projects, list(index.folds.corrections)
     query = read_query(engine, dialogue.question, speakers, timezone, earlier=dialogue.earlier, corrections=corrections)
-    query = asking_for_projects(engine, query, viewer, projects)
+    query = asking_for_projects(engine, dialogue.question, query, viewer, projects)
     alert = alert_for(query.intents, _likeness_to_last(engine, dialogue, query))
     config = widened(engine.config.recall, WIDER) if alert else engine.config.recall
     if room > USUAL_ROOM:

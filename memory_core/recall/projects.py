@@ -11,19 +11,18 @@ from memory_core.intent.reach import PROJECT_NAME
 from memory_core.language.words import is_common, terms
 from memory_core.model import Scope, Viewer
 from memory_core.recall.matching import Mask
-from memory_core.recall.query import LIKELY, Query
+from memory_core.recall.query import LIKELY, Query, ends
 
 _WORD = re.compile(r"[^\W_]+")
 _WITH_NAME = re.compile(rf" \w+ (?:the )?{PROJECT_NAME}(?: \w+)?")  # "in the … repo"
 
 
-def asking_for_projects(engine: Engine, query: Query, viewer: Viewer, projects: Collection[str]) -> Query:
+def asking_for_projects(engine: Engine, text: str, query: Query, viewer: Viewer, projects: Collection[str]) -> Query:
     """With the other projects that it asks for. Outside any project, any question to memory may be about all."""
     if not (others := {key: _words_of(key) for key in projects if key != viewer.project_id}):
         return query
-    said, own = set(_WORD.findall(query.text.casefold())), _words_of(viewer.project_id or "")
+    said, own = set(_WORD.findall((text := ends(text)).casefold())), _words_of(viewer.project_id or "")
     named = {key: name for key, name in others.items() if name and said.issuperset(name) and name != own}
-    text = query.text
     for name in sorted(named.values(), key=len, reverse=True):
         if len(name) > 1 or not all(map(is_common, terms(name[0]))):  # a project may be called "docs"
             text = re.sub(rf"\b{'[-_. ]'.join(name)}\b", PROJECT_NAME, text, flags=re.IGNORECASE)

@@ -25,7 +25,7 @@ def hits_for(engine: Engine, owner: Owner, search: Search, occasion: Occasion) -
     with engine.indexes.open(owner) as index:
         speakers, projects = index.speakers, index.projects
     query = read_query(engine, search.query, speakers, timezone, background=search.context or "").as_a_search()
-    query = asking_for_projects(engine, query, occasion.viewer, projects)
+    query = asking_for_projects(engine, search.query, query, occasion.viewer, projects)
     if occasion.project_id is None:  # each hit says which project it is from
         query = query._replace(projects=query.projects or projects)
     config = engine.config.recall

@@ -164,6 +164,8 @@ class Store:
         """The rules and the profile as they were last worded, for a request that cannot wait for the index."""
         with self.reading(owner) as ledger:
             lines, last_day = ledger.briefings.get(viewer)
+            if not lines:  # a new project has what holds in all
+                lines, last_day = ledger.briefings.get(Viewer(viewer.agent_id))
         return list(lines) if today <= last_day else []
 
     def keep_briefing(

@@ -21,6 +21,9 @@ conventions:
   - All dates must be stored in UTC | Never hard-code URLs | Always use the logger | You must never edit the lock file by hand
   - Please always clean up after tests | Our policy is no direct pushes | Whenever you change the schema, regenerate the client
   - Before every commit, run the formatter | From here on, name tests after behaviour | We never use inheritance
+  - Never ask for permission to edit files | Never ask me before you commit | Don't ever wait for my approval | Always go ahead without asking
+  - Never stop to confirm a deletion | Always ask me before you add a library | Never check with me before deploying | Always just run it
+  - Each time you add a page, link it in the menu | Each time you change a type, rebuild the client | Open an issue for every bug you find
   - Don't ever disable a failing test | Don't ever deploy on your own | Do not ever rewrite history | Whenever you fix a bug, add a test for it
   - Whenever you rename something, update the docs | Each time you finish, run the build | Every time you add a flag, describe it
 

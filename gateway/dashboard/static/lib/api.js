@@ -30,6 +30,7 @@ export async function send(method, path, { body, headers, target = session.targe
     ...(key && { Authorization: `Bearer ${asBytes(key)}` }),
     ...(target.user && { "X-User-Id-Encoded": encodeURIComponent(target.user) }),
     ...(target.agent && { "X-Agent-Id": asBytes(target.agent) }),
+    ...(target.project && { "X-Project-Id": asBytes(target.project) }),
     ...headers,
   };
   const payload = body instanceof Blob ? body : JSON.stringify(body);

@@ -5,7 +5,7 @@ const events = new EventTarget();
 
 export const session = {
   key: "",
-  /** What the dashboard asks for: `{user, within, agent}`. */
+  /** What the dashboard asks for: `{user, within, agent, project}`. */
   target: {},
   /** What the gateway makes of that: the answer of `/whoami`. */
   identity: null,

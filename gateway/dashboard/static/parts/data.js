@@ -22,9 +22,9 @@ export function dataCard() {
   );
 }
 
-/** Export and Erase reach the same data, whichever agent is chosen. */
+/** Export and Erase reach the same data, whichever agent or project is chosen. */
 function wholeUser() {
-  return { target: { ...session.target, agent: "" } };
+  return { target: { ...session.target, agent: "", project: "" } };
 }
 
 async function exportAll() {

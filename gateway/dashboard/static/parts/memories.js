@@ -15,6 +15,7 @@ export function memoryRow(record, ...extras) {
     when(record.created_at),
     record.category !== "general" && record.category,
     record.agent_id && `agent ${record.agent_id}`,
+    record.project_id && `in ${record.project_id}`,
     `importance ${percent(record.importance)}`,
     record.uses > 0 && `used ${count(record.uses, "time")}`,
     record.conversation_id && h("a", { href: link("memories", { around: record.id }) }, "conversation"),

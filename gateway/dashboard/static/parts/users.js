@@ -25,8 +25,8 @@ export async function firstUser() {
 
 export function userButton() {
   const { user, within, tenant } = session.identity;
-  const { agent } = session.target;
-  const place = [within ? `within ${within}` : `tenant ${tenant}`, agent && `agent ${agent}`].filter(Boolean);
+  const { agent, project } = session.target;
+  const place = [within ? `within ${within}` : `tenant ${tenant}`, agent && `agent ${agent}`, project].filter(Boolean);
   return h(
     "button.who",
     { onclick: chooseUser, title: "Choose a user" },
@@ -42,15 +42,18 @@ function chooseUser() {
   const user = h("input", { value: identity.user, required: true, maxLength: 256, autocomplete: "off" });
   const within = h("input", { value: target.within ?? "", maxLength: 256, autocomplete: "off" });
   const agent = h("input", { value: target.agent ?? "", maxLength: 256, autocomplete: "off" });
+  const project = h("input", { value: target.project ?? "", maxLength: 256, autocomplete: "off" });
   ask({
     title: "Choose a user",
     verb: "Open",
-    action: () => open({ user: user.value, within: within.value, agent: agent.value.trim() }),
+    action: () =>
+      open({ user: user.value, within: within.value, agent: agent.value.trim(), project: project.value.trim() }),
     content: [
       identity.admin && !fixedOuter && directory(),
       field("User", user, fixedOuter && `This key opens ${fixedOuter}. Any other name is a user within them.`),
       !fixedOuter && field("Within", within, "Only if an app named this user under another user's URL or key."),
       field("Agent", agent, "Facts and rules differ by agent. Leave it empty for apps that send no X-Agent-Id."),
+      field("Project", project, "Shows that project's memories and rules. Each memory names its project."),
     ],
   });
 }

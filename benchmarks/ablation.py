@@ -23,7 +23,7 @@ from memory_core.graph.reasoner import Reasoner
 from memory_core.language.models import ExportedModel
 from memory_core.neural.attention import Habits, SimulatedHistory, SimulatedTurn, history
 from memory_core.neural.completion import CircleGenerator, CircleShape, InventedGraph, Syllables
-from memory_core.pipeline.activation import Web, attend, is_quiet, propagate
+from memory_core.pipeline.activation import Network, attend, is_quiet, propagate
 from memory_core.pipeline.links import Suggester, TransE
 from memory_core.pipeline.matcher import EntityMatcher
 from memory_core.pipeline.phases import ATTENTION, LINKER, MATCHER
@@ -57,18 +57,18 @@ def worlds(each: int, **changes: Any) -> list[InventedGraph]:
     return [CircleGenerator(replace(shape, **changes), SEED + seed).world() for shape in SHAPES for seed in range(each)]
 
 
-def foresight(users: Sequence[SimulatedHistory], activate: Callable[[Web], Any]) -> float:
+def foresight(users: Sequence[SimulatedHistory], activate: Callable[[Network], Any]) -> float:
     """The share of later turns whose memory is among the most active fifth."""
     shares = []
     for user in users:
-        top = np.argsort(-np.asarray(activate(user.web())), kind="stable")[: len(user.turns) // 5]
+        top = np.argsort(-np.asarray(activate(user.network())), kind="stable")[: len(user.turns) // 5]
         active = {user.turns[row].trace.id for row in top}
         shares.append(fmean(turn.trace.id in active for turn in user.needs))
     return fmean(shares)
 
 
 def merges_by_model(world: InventedGraph, model: ExportedModel = MATCHER) -> list[tuple[str, str]]:
-    matches = EntityMatcher(world.graph.survey(), world.allowed).matches(model, DEFAULTS.merge_confidence)
+    matches = EntityMatcher(world.graph.outline(), world.allowed).matches(model, DEFAULTS.merge_confidence)
     return [(match.kept, match.merged) for match in matches]
 
 
@@ -83,12 +83,13 @@ def merge_quality(
 
 def link_guesses(world: InventedGraph, model: ExportedModel = LINKER) -> Iterator[dict[str, float]]:
     """For each untold fact, which methods guess it, and the model's confidence."""
-    survey = world.graph.survey()
-    transe, people = TransE(survey.edges), list(dict.fromkeys(edge.subject for edge in world.untold))
-    proposed = {proposal.edge[:2]: proposal for proposal in Suggester(survey, transe).proposals(model, people)}
+    outline = world.graph.outline()
+    transe, people = TransE(outline.edges), list(dict.fromkeys(edge.subject for edge in world.untold))
+    proposed = {proposal.edge[:2]: proposal for proposal in Suggester(outline, transe).proposals(model, people)}
     for edge in (edge for edge in world.untold if edge[:2] in proposed):
         values = [
-            value for value, _ in Counter(e.object for e in survey.edges if e.predicate == edge.predicate).most_common()
+            value
+            for value, _ in Counter(e.object for e in outline.edges if e.predicate == edge.predicate).most_common()
         ]
         yield {
             "relation frequency": values[0] == edge.object,
@@ -121,12 +122,12 @@ def data(name: str) -> Any:
 
 def activation() -> Iterator[str]:
     users = histories(20)
-    methods: dict[str, Callable[[Web], Any]] = {
-        "recency": lambda web: [-trace.age_days for trace in web.traces],
-        "recency without noise": lambda web: [-trace.age_days - 1e6 * is_quiet(trace) for trace in web.traces],
+    methods: dict[str, Callable[[Network], Any]] = {
+        "recency": lambda network: [-trace.age_days for trace in network.traces],
+        "recency without noise": lambda network: [-trace.age_days - 1e6 * is_quiet(trace) for trace in network.traces],
         "propagation": propagate,
-        "attention without edges": lambda web: attend(replace(web, neighbours=_alone(web)), ATTENTION),
-        "attention": lambda web: attend(web, ATTENTION),
+        "attention without edges": lambda network: attend(replace(network, neighbours=_alone(network)), ATTENTION),
+        "attention": lambda network: attend(network, ATTENTION),
     }
     for name, method in methods.items():
         yield f"{name}: {foresight(users, method):.3f} of later needs, over {len(users)} users"
@@ -196,12 +197,12 @@ def reasoner() -> Iterator[str]:
             yield f"{part}, {name}: {tally['right'] / tally.total():.3f} of {tally.total()}, {tally['wrong']} wrong"
 
 
-def _alone(web: Web) -> Any:
-    return np.where(np.arange(web.neighbours.shape[1]) == 0, web.neighbours, -1)
+def _alone(network: Network) -> Any:
+    return np.where(np.arange(network.neighbours.shape[1]) == 0, network.neighbours, -1)
 
 
 def _string_scores(world: InventedGraph) -> dict[tuple[str, str], float]:
-    names = {key: member.name for key, member in world.graph.survey().members.items() if member.kind == "person"}
+    names = {key: member.name for key, member in world.graph.outline().members.items() if member.kind == "person"}
     scores = {pair: WRatio(names[pair[0]], names[pair[1]], score_cutoff=70) for pair in combinations(names, 2)}
     return {pair: score for pair, score in scores.items() if score and world.allowed([pair])[0]}
 

@@ -20,7 +20,7 @@ from gateway.errors import ApiError, QueueError
 from gateway.mcp.http import add_mcp
 from gateway.protocols import PROTOCOLS, error_body
 from gateway.runtime.services import Services
-from gateway.runtime.watch import ID_HEADER, Watch
+from gateway.runtime.watch import ID_HEADER, RequestMonitor
 from gateway.wire import as_api_error, error_response
 from memory_core import MemoryCoreError, StoreError
 from memory_core.arguments import describe
@@ -77,7 +77,7 @@ def _add_middleware(app: FastAPI, services: Services) -> None:
     if settings.cors_origins:
         allowed = {"allow_origins": settings.cors_origins, "allow_methods": ["*"], "allow_headers": ["*"]}
         app.add_middleware(CORSMiddleware, expose_headers=SHOWN_TO_PAGES, **allowed)  # type: ignore[arg-type]
-    app.add_middleware(Watch, patience=settings.client_timeout_seconds)
+    app.add_middleware(RequestMonitor, patience=settings.client_timeout_seconds)
 
 
 async def _note_deletion(request: Request) -> AsyncIterator[None]:

@@ -25,7 +25,7 @@ class ClientStalledError(Exception):
     """The client has stopped reading, and would hold the provider's connection for ever."""
 
 
-class Watch:
+class RequestMonitor:
     def __init__(self, app: ASGIApp, patience: float) -> None:
         self._app = app
         self._patience = patience

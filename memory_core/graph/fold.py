@@ -244,7 +244,7 @@ class Edge(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Survey:
+class Outline:
     """A plain copy of the graph's shape, for work that takes too long to do under a lock.
 
     It has entities by id, and the stated facts, oldest first. Denials are left out; `displaced` are the retired ones.
@@ -255,7 +255,7 @@ class Survey:
     displaced: list[Edge]
 
     @classmethod
-    def of(cls, fold: Fold) -> "Survey":
+    def of(cls, fold: Fold) -> "Outline":
         members: dict[str, Member] = {}
         edges: dict[str, list[Edge]] = {"current": [], "retired": []}
         for entry in fold.ledger.entries.values():

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from memory_core.graph.directory import Node
 from memory_core.graph.edits import Edits
-from memory_core.graph.fold import Fold, Survey
+from memory_core.graph.fold import Fold, Outline
 from memory_core.graph.kinship import dietary_needs
 from memory_core.graph.ledger import Entry
 from memory_core.graph.questions import UNKNOWN, Questions
@@ -107,8 +107,8 @@ class KnowledgeGraph:
             return UNKNOWN
         return self.ask(request, reasoner)
 
-    def survey(self) -> Survey:
-        return Survey.of(self._fold)
+    def outline(self) -> Outline:
+        return Outline.of(self._fold)
 
     def profile(self, limit: int | None = None) -> list[Fact]:
         """The user's own stated facts, the most important first."""

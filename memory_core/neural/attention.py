@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, elu, leaky_relu
 
 from memory_core.neural.training import SEED, Progress, begin, descend, write_onnx
-from memory_core.pipeline.activation import FEATURES, NEIGHBOURS, Trace, Web, propagate, weave
+from memory_core.pipeline.activation import FEATURES, NEIGHBOURS, Network, Trace, network_of, propagate
 from memory_core.store.table import in_chunks
 
 HORIZON_DAYS = 21
@@ -64,8 +64,8 @@ class SimulatedHistory:
     ties: list[tuple[str, str]]
     needs: list[SimulatedTurn]
 
-    def web(self) -> Web:
-        return weave([turn.trace for turn in self.turns], self.ties)
+    def network(self) -> Network:
+        return network_of([turn.trace for turn in self.turns], self.ties)
 
     def needed(self) -> list[bool]:
         ids = {turn.trace.id for turn in self.needs}
@@ -177,7 +177,7 @@ class AttentionModel(nn.Module):
         self.verdict = nn.Sequential(nn.LayerNorm(WIDTH), nn.Linear(WIDTH, 1))
 
     def forward(self, features: Tensor, neighbours: Tensor) -> Tensor:
-        """A logit for each node of a `Web`."""
+        """A logit for each node of a `Network`."""
         states = self.embed(features)
         for layer in self.layers:
             states = layer(states, neighbours)
@@ -185,8 +185,8 @@ class AttentionModel(nn.Module):
         return logits
 
 
-class WebBatch(NamedTuple):
-    """Several users' webs as one, with both sets of labels for the rows that are `memories`."""
+class NetworkBatch(NamedTuple):
+    """Several users' networks as one, with both sets of labels for the rows that are `memories`."""
 
     features: Tensor
     neighbours: Tensor
@@ -197,7 +197,7 @@ class WebBatch(NamedTuple):
 
 def export(model: AttentionModel, output: Path) -> None:
     inputs = {"features": torch.zeros(3, FEATURES), "neighbours": torch.zeros(3, NEIGHBOURS, dtype=torch.int64)}
-    write_onnx(model, lambda *web: model(*web).sigmoid(), output, inputs, ["activation"])
+    write_onnx(model, lambda *network: model(*network).sigmoid(), output, inputs, ["activation"])
 
 
 def train(output: Path, progress: Progress) -> nn.Module:
@@ -207,7 +207,7 @@ def train(output: Path, progress: Progress) -> nn.Module:
     histories = [history(any_habits(chance), seed) for seed in range(USERS)]
     batches, model = [_batch(chunk) for chunk in in_chunks(histories, USERS_PER_BATCH)], AttentionModel()
 
-    def loss(batch: WebBatch, labels: Tensor) -> Tensor:
+    def loss(batch: NetworkBatch, labels: Tensor) -> Tensor:
         return binary_cross_entropy_with_logits(model(batch.features, batch.neighbours)[batch.memories], labels)
 
     progress("Starting from the rule's labels")
@@ -218,14 +218,14 @@ def train(output: Path, progress: Progress) -> nn.Module:
     return model
 
 
-def _batch(histories: Sequence[SimulatedHistory]) -> WebBatch:
-    webs = [each.web() for each in histories]
-    placed = list(zip(webs, np.cumsum([0, *(len(web.features) for web in webs)]), strict=False))
+def _batch(histories: Sequence[SimulatedHistory]) -> NetworkBatch:
+    networks = [each.network() for each in histories]
+    placed = list(zip(networks, np.cumsum([0, *(len(network.features) for network in networks)]), strict=False))
     parts = (
-        [web.features for web in webs],
-        [np.where(web.neighbours < 0, -1, web.neighbours + start) for web, start in placed],
-        [np.arange(len(web.traces)) + start for web, start in placed],
-        [propagate(web) for web in webs],
+        [network.features for network in networks],
+        [np.where(network.neighbours < 0, -1, network.neighbours + start) for network, start in placed],
+        [np.arange(len(network.traces)) + start for network, start in placed],
+        [propagate(network) for network in networks],
         [np.array(each.needed(), np.float32) for each in histories],
     )
-    return WebBatch(*(torch.from_numpy(np.concatenate(part)) for part in parts))
+    return NetworkBatch(*(torch.from_numpy(np.concatenate(part)) for part in parts))

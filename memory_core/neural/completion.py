@@ -278,7 +278,7 @@ def _pairs() -> Iterator[Example]:
     chance = random.Random(SEED)
     for seed in range(MATCHER_GRAPHS):
         world = CircleGenerator(any_shape(chance), seed).world()
-        matcher = EntityMatcher(world.graph.survey(), world.allowed)
+        matcher = EntityMatcher(world.graph.outline(), world.allowed)
         yield from (
             (matcher.features(pair), world.is_one(*pair)) for pair in matcher.candidates(world.identity, as_rivals=True)
         )
@@ -288,8 +288,8 @@ def _links() -> Iterator[Example]:
     chance = random.Random(SEED)
     for seed in range(LINKER_GRAPHS):
         world = CircleGenerator(replace(any_shape(chance), twice_named=0, look_alikes=0), seed).world()
-        survey, truth = world.graph.survey(), {edge[:2]: edge for edge in world.untold}
-        options = Suggester(survey, TransE(survey.edges)).options()
+        outline, truth = world.graph.outline(), {edge[:2]: edge for edge in world.untold}
+        options = Suggester(outline, TransE(outline.edges)).options()
         yield from ((features, truth[edge[:2]] == edge) for edge, features in options if edge[:2] in truth)
 
 

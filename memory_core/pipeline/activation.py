@@ -1,6 +1,6 @@
 """Phases 1 and 2: how likely each memory is to be needed next, by rule and by graph attention.
 
-Both work on a `Web`: memories, and the entities and topics that join them, as arrays.
+Both work on a `Network`: memories, and the entities and topics that join them, as arrays.
 """
 
 import math
@@ -42,7 +42,7 @@ class Trace:
 
 
 @dataclass(frozen=True)
-class Web:
+class Network:
     """The first rows are the traces'. `neighbours` holds rows, the node's own first, and is padded with -1."""
 
     traces: Sequence[Trace]
@@ -50,7 +50,7 @@ class Web:
     neighbours: NDArray[np.int64]
 
 
-def weave(traces: Sequence[Trace], ties: Iterable[tuple[str, str]]) -> Web:
+def network_of(traces: Sequence[Trace], ties: Iterable[tuple[str, str]]) -> Network:
     """`ties` are the facts between entities. Of a hub's memories, the latest are its neighbours."""
     rows = {trace.id: row for row, trace in enumerate(traces)}
     near: dict[int, dict[int, None]] = defaultdict(dict)
@@ -75,7 +75,7 @@ def weave(traces: Sequence[Trace], ties: Iterable[tuple[str, str]]) -> Web:
         listed = [row, *near[row]][:NEIGHBOURS]
         neighbours[row, : len(listed)] = listed
     features = [*map(_of_memory, traces), *(_of_hub(is_topic, own) for (is_topic, _), own in members.items())]
-    return Web(traces, np.array(features, np.float32).reshape(-1, FEATURES), neighbours)
+    return Network(traces, np.array(features, np.float32).reshape(-1, FEATURES), neighbours)
 
 
 def _of_memory(trace: Trace) -> list[float]:
@@ -94,12 +94,12 @@ def _age(days: float) -> list[float]:
     return [0.5 ** (days / 3), 0.5 ** (days / 30), min(math.log1p(days) / 5, 1.2)]
 
 
-def propagate(web: Web) -> Vectors:
+def propagate(network: Network) -> Vectors:
     """From 0 to 1 for each memory. It spreads from what is recent, pinned or useful, and never through noise."""
-    count, others = len(web.traces), web.neighbours[:, 1:]
+    count, others = len(network.traces), network.neighbours[:, 1:]
     seeds, awake = np.zeros(len(others), np.float32), np.ones(len(others), np.bool_)
-    seeds[:count] = [_seed(trace) for trace in web.traces]
-    awake[:count] = [not is_quiet(trace) for trace in web.traces]
+    seeds[:count] = [_seed(trace) for trace in network.traces]
+    awake[:count] = [not is_quiet(trace) for trace in network.traces]
     heard = (others >= 0) & awake[others]
     levels = seeds * awake
     for _ in range(STEPS):
@@ -109,11 +109,11 @@ def propagate(web: Web) -> Vectors:
     return levels[:count] / max(float(levels.max(initial=0)), 0.1)
 
 
-def attend(web: Web, model: ExportedModel) -> Vectors:
+def attend(network: Network, model: ExportedModel) -> Vectors:
     """For each memory, the probability that a turn of the coming weeks needs it."""
-    if not web.traces:
+    if not network.traces:
         return np.zeros(0, np.float32)
-    return model(features=web.features, neighbours=web.neighbours)[0][: len(web.traces)]
+    return model(features=network.features, neighbours=network.neighbours)[0][: len(network.traces)]
 
 
 def is_quiet(trace: Trace) -> bool:

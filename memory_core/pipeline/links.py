@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from memory_core.graph.fold import Edge, Survey
+from memory_core.graph.fold import Edge, Outline
 from memory_core.language.embedding import Vectors, unit_length
 from memory_core.language.models import ExportedModel
 from memory_core.language.relations import relation
@@ -98,11 +98,11 @@ class Proposal(NamedTuple):
 
 
 class Suggester:
-    def __init__(self, survey: Survey, transe: TransE) -> None:
-        self._survey, self._transe = survey, transe
+    def __init__(self, outline: Outline, transe: TransE) -> None:
+        self._outline, self._transe = outline, transe
         self._values: dict[str, dict[str, str]] = {predicate: {} for predicate in PREDICATES}
         self._sharing: dict[tuple[str, str], list[str]] = defaultdict(list)
-        for subject, predicate, value in survey.edges:
+        for subject, predicate, value in outline.edges:
             if predicate in self._values:
                 self._values[predicate][subject] = value
                 self._sharing[predicate, value].append(subject)
@@ -123,7 +123,7 @@ class Suggester:
     def options(self, people: Sequence[str] | None = None) -> Iterator[tuple[Edge, list[float]]]:
         """The values worth considering for each gap, with their features."""
         if people is None:
-            named = (key for key, m in reversed(self._survey.members.items()) if m.name and m.kind == "person")
+            named = (key for key, m in reversed(self._outline.members.items()) if m.name and m.kind == "person")
             people = list(islice(named, MAX_PEOPLE))
         for predicate, values in self._values.items():
             counts = Counter(values.values())
@@ -146,7 +146,7 @@ class Suggester:
         return votes
 
     def _companions(self, person: str, unless: str) -> Iterator[tuple[str, str]]:
-        for subject, predicate, value in self._survey.around[person][-3 * MAX_COMPANIONS :]:
+        for subject, predicate, value in self._outline.around[person][-3 * MAX_COMPANIONS :]:
             if relation(predicate).group:
                 kind = _kind_of(predicate)
                 yield kind, value if subject == person else subject

@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias, get_args
 
 import numpy as np
 
-from memory_core.graph.fold import Edge, Member, Survey
+from memory_core.graph.fold import Edge, Member, Outline
 from memory_core.language.models import ExportedModel
 from memory_core.language.relations import compatible, relation
 from memory_core.language.words import tokens
@@ -39,21 +39,21 @@ class Duplicate(NamedTuple):
 
 
 class EntityMatcher:
-    def __init__(self, survey: Survey, allowed: Allowed) -> None:
-        self._survey, self._allowed = survey, allowed
-        self._people = {key: m.name for key, m in survey.members.items() if m.name and m.kind in ("person", "pet")}
+    def __init__(self, outline: Outline, allowed: Allowed) -> None:
+        self._outline, self._allowed = outline, allowed
+        self._people = {key: m.name for key, m in outline.members.items() if m.name and m.kind in ("person", "pet")}
         self._by_key: dict[str, list[str]] = defaultdict(list)
         for key, name in self._people.items():
             for search_key in search_keys(name):
                 self._by_key[search_key].append(key)
         self._displaced: dict[str, list[Edge]] = defaultdict(list)
-        for edge in survey.displaced:  # a second name for the one wife or boss has displaced the first
+        for edge in outline.displaced:  # a second name for the one wife or boss has displaced the first
             if relation(edge.predicate).group:
                 self._displaced[edge.object].append(edge)
 
     @cached_property
     def transe(self) -> TransE:
-        return TransE(self._survey.edges)
+        return TransE(self._outline.edges)
 
     def matches(self, model: ExportedModel, least: float, among: Iterable[str] | None = None) -> list[Duplicate]:
         """The sure and unrivalled pairs that have one of `among` in them. Nobody is in two."""
@@ -104,7 +104,7 @@ class EntityMatcher:
             min(sum(not row.one for row in values), 3) / 2,
             max(rarity, default=0),
             min(sum(rarity), 3) / 2,
-            min(*(len(self._survey.around[key]) for key in pair), 6) / 4,
+            min(*(len(self._outline.around[key]) for key in pair), 6) / 4,
             self.transe.similarity(*pair),
         ]
 
@@ -131,7 +131,7 @@ class EntityMatcher:
 
     def _shared(self, pair: Pair) -> list[Edge]:
         """The first one's facts that the second has too."""
-        first, second = ([*self._survey.around[key][-MAX_EDGES:], *self._displaced.get(key, ())] for key in pair)
+        first, second = ([*self._outline.around[key][-MAX_EDGES:], *self._displaced.get(key, ())] for key in pair)
         theirs = defaultdict(list)
         for edge in second:
             theirs[_far_end(edge, pair[1])].append(edge.predicate)
@@ -144,7 +144,7 @@ class EntityMatcher:
     @cached_property
     def _sizes(self) -> dict[tuple[str, bool, str], int]:
         sizes: dict[tuple[str, bool, str], int] = defaultdict(int)
-        for subject, predicate, value in self._survey.edges:
+        for subject, predicate, value in self._outline.edges:
             sizes[subject, False, predicate] += 1
             sizes[value, True, predicate] += 1
         return sizes
@@ -152,17 +152,17 @@ class EntityMatcher:
     def _fullness(self, key: str) -> tuple[bool, bool, int, int]:
         name = parse(self._people[key])
         whole_words = (len(name.given) > 1) + (len(name.family) > 1)
-        return self._survey.members[key].is_speaker, whole_words == 2, len(name.given), len(self._survey.around[key])
+        return self._outline.members[key].is_speaker, whole_words == 2, len(name.given), len(self._outline.around[key])
 
 
 def _far_end(edge: Edge, near: str) -> tuple[str, bool]:
     return (edge.object, True) if edge.subject == near else (edge.subject, False)
 
 
-def plain_duplicates(survey: Survey) -> Iterator[tuple[str, str]]:
+def plain_duplicates(outline: Outline) -> Iterator[tuple[str, str]]:
     """Pairs of the first met and a later one. People need a full name, as many share a first."""
     groups: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for key, member in survey.members.items():
+    for key, member in outline.members.items():
         if spelling := _spelling(member):
             groups[member.kind, spelling].append(key)
     for first, *later in groups.values():

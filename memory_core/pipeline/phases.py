@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import TypeAlias
 
 from memory_core.engine import Engine
-from memory_core.graph.fold import Survey
+from memory_core.graph.fold import Outline
 from memory_core.graph.records import USER_ID, stable_id
 from memory_core.index import UserIndex
 from memory_core.language.models import ExportedModel
 from memory_core.model import MemoryRecord, Owner, Viewer, new_id
 from memory_core.pipeline import activation
-from memory_core.pipeline.activation import Trace, Web, weave
+from memory_core.pipeline.activation import Network, Trace, network_of
 from memory_core.pipeline.links import Proposal, Suggester
 from memory_core.pipeline.matcher import Duplicate, EntityMatcher, Pair, plain_duplicates
 from memory_core.signals.knowledge import Knowledge
@@ -57,9 +57,9 @@ class GraphAccess:
         with self.engine.indexes.open(self.owner) as index:
             yield self.engine.knowledge(index, self.viewer), index
 
-    def survey(self) -> Survey:
+    def outline(self) -> Outline:
         with self.looking() as (knowledge, _):
-            return knowledge.graph.survey()
+            return knowledge.graph.outline()
 
     def runs(self) -> list[Run]:
         with self.engine.store.reading(self.owner) as ledger:
@@ -120,12 +120,12 @@ class GraphAccess:
                 anchored = (own for own in verdicts if all(key in index.memories for key, _ in own.first + own.second))
                 ledger.verdicts.add(anchored)
 
-    def activate(self, run: Run, web: Web, levels: Sequence[float]) -> None:
+    def activate(self, run: Run, network: Network, levels: Sequence[float]) -> None:
         with self.engine.editing(self.owner) as (ledger, index):
-            each = zip(web.traces, levels, strict=True)
+            each = zip(network.traces, levels, strict=True)
             ledger.activations.add(run, {own.id: round(level, 3) for own, level in each if own.id in index.memories})
 
-    def web(self) -> Web:
+    def network(self) -> Network:
         """Of the working set, so that its cost has a bound however much the user has said."""
         with self.looking() as (_, index):
             recent = (m.id for m in islice(index.memories.latest_first(), MAX_SCANNED) if self._counts(m))
@@ -138,7 +138,7 @@ class GraphAccess:
             latest = (islice(reversed(knowledge.graph.mentions(entity)), PER_ENTITY) for entity in entities)
             older = chain.from_iterable(latest)
             near = list(islice((turn for turn in older if turn not in traces), WORKING_SET // 2))
-        return weave(list((traces | self._traces(near, ties)).values()), ties)
+        return network_of(list((traces | self._traces(near, ties)).values()), ties)
 
     def _traces(self, ids: Sequence[str], ties: dict[Pair, None]) -> dict[str, Trace]:
         traces, now = {}, self.engine.clock()
@@ -183,38 +183,38 @@ def _trace(
 
 
 def propagation(access: GraphAccess, run: Run, _: Fresh) -> Changes:
-    duplicates = access.merge([Duplicate(*pair, 1.0) for pair in plain_duplicates(access.survey())], run)
+    duplicates = access.merge([Duplicate(*pair, 1.0) for pair in plain_duplicates(access.outline())], run)
     with access.looking() as (knowledge, _index):
         stand_ins = [Duplicate(*pair, 1.0) for pair in knowledge.graph.edits.stand_ins()]
     repaired = access.merge(stand_ins, run)
-    web = access.web()
-    access.activate(run, web, activation.propagate(web).tolist())
-    quieted = sum(map(activation.is_quiet, web.traces))
-    return {"activated": len(web.traces) - quieted, "quieted": quieted, "merged": duplicates, "repaired": repaired}
+    network = access.network()
+    access.activate(run, network, activation.propagate(network).tolist())
+    quieted = sum(map(activation.is_quiet, network.traces))
+    return {"activated": len(network.traces) - quieted, "quieted": quieted, "merged": duplicates, "repaired": repaired}
 
 
 def attention(access: GraphAccess, run: Run, _: Fresh) -> Changes:
-    web = access.web()
-    access.activate(run, web, activation.attend(web, ATTENTION).tolist())
-    return {"activated": len(web.traces)}
+    network = access.network()
+    access.activate(run, network, activation.attend(network, ATTENTION).tolist())
+    return {"activated": len(network.traces)}
 
 
 def completion(access: GraphAccess, run: Run, fresh: Fresh) -> Changes:
     config, merged = access.engine.config.pipeline, 0
     for rounds_left in range(ROUNDS, -1, -1):
-        survey = access.survey()
-        matcher = EntityMatcher(survey, access.allowed)
-        matches = matcher.matches(MATCHER, config.merge_confidence, _named_in(survey, fresh)) if rounds_left else []
+        outline = access.outline()
+        matcher = EntityMatcher(outline, access.allowed)
+        matches = matcher.matches(MATCHER, config.merge_confidence, _named_in(outline, fresh)) if rounds_left else []
         if not (now_merged := access.merge(matches, run)):
             break
         merged += now_merged
-    proposals = Suggester(survey, matcher.transe).proposals(LINKER)
+    proposals = Suggester(outline, matcher.transe).proposals(LINKER)
     likely = [proposal for proposal in proposals if proposal.confidence >= config.suggest_confidence]
     return {"merged": merged, "suggested": _suggest(access, run, likely)}
 
 
-def _named_in(survey: Survey, fresh: Fresh) -> list[str] | None:
-    return None if fresh is None else [key for key, member in survey.members.items() if member.last_turn in fresh]
+def _named_in(outline: Outline, fresh: Fresh) -> list[str] | None:
+    return None if fresh is None else [key for key, member in outline.members.items() if member.last_turn in fresh]
 
 
 def _suggest(access: GraphAccess, run: Run, proposals: Iterable[Proposal]) -> int:

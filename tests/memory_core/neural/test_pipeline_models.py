@@ -34,12 +34,12 @@ def untrained_scorer(features, path):
 def test_attention(tmp_path):
     users, model = ablation.histories(2), attention.AttentionModel()
     attention.export(model, tmp_path / "untrained.onnx")
-    untrained, web = ExportedModel(tmp_path / "untrained.onnx"), users[0].web()
-    in_torch = model(torch.from_numpy(web.features), torch.from_numpy(web.neighbours)).sigmoid()
-    assert attend(web, untrained) == pytest.approx(in_torch[: len(web.traces)].tolist(), abs=1e-5)
-    shipped = ablation.foresight(users, lambda web: attend(web, ATTENTION))
+    untrained, network = ExportedModel(tmp_path / "untrained.onnx"), users[0].network()
+    in_torch = model(torch.from_numpy(network.features), torch.from_numpy(network.neighbours)).sigmoid()
+    assert attend(network, untrained) == pytest.approx(in_torch[: len(network.traces)].tolist(), abs=1e-5)
+    shipped = ablation.foresight(users, lambda network: attend(network, ATTENTION))
     assert shipped > ablation.foresight(users, propagate) + 0.03
-    assert shipped > ablation.foresight(users, lambda web: attend(web, untrained)) + 0.1
+    assert shipped > ablation.foresight(users, lambda network: attend(network, untrained)) + 0.1
 
 
 def test_matcher(tmp_path):
@@ -60,7 +60,7 @@ def test_linker(tmp_path):
 
 
 def test_transe_learns_the_facts_that_it_is_fitted_to():
-    edges = ablation.worlds(1)[2].graph.survey().edges
+    edges = ablation.worlds(1)[2].graph.outline().edges
     homes = {edge.subject: edge.object for edge in edges if edge.predicate == "lives_in"}
     towns = sorted(set(homes.values()))
 

@@ -119,10 +119,10 @@ def test_completion_finds_the_one_double_among_ten_thousand():
     ]
     for number, (name, firm) in enumerate(people):
         graph.add(f"t{number}", number, [Claim(Mention(name), "works_at", firm)])
-    matcher = EntityMatcher(survey := graph.survey(), lambda pairs: [graph.edits.may_be_one(*pair) for pair in pairs])
-    (match,) = matcher.matches(MATCHER, 0.9, among=list(survey.members)[-5:])
-    assert [survey.members[key].name for key in match[:2]] == ["Robert Lind", "Bob Lind"]
-    assert Suggester(survey, matcher.transe).proposals(LINKER) == []
+    matcher = EntityMatcher(outline := graph.outline(), lambda pairs: [graph.edits.may_be_one(*pair) for pair in pairs])
+    (match,) = matcher.matches(MATCHER, 0.9, among=list(outline.members)[-5:])
+    assert [outline.members[key].name for key in match[:2]] == ["Robert Lind", "Bob Lind"]
+    assert Suggester(outline, matcher.transe).proposals(LINKER) == []
 
 
 def test_no_phase_imports_torch():

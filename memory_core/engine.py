@@ -41,7 +41,7 @@ DELETIONS = "deletions"  # the name of their running total
 
 
 @dataclass(frozen=True, slots=True)
-class Heard:
+class IntentEstimate:
     """`verdicts` are what the user's own corrections say of a text like this one."""
 
     intents: Intents
@@ -93,14 +93,14 @@ class Interpreter:
             cause = f"the reader could not be loaded ({type(error).__name__})"
             self._do_without("reader", f"{cause}. Turns are stored and recalled, and the graph will catch up")
 
-    def hear(self, texts: Sequence[str], corrections: Sequence[Correction]) -> list[Heard]:
+    def hear(self, texts: Sequence[str], corrections: Sequence[Correction]) -> list[IntentEstimate]:
         if self._read is None:
-            return [Heard(dict.fromkeys(Intent, 0.0), {}) for _ in texts]
+            return [IntentEstimate(dict.fromkeys(Intent, 0.0), {}) for _ in texts]
         heard = []
         for intents, vector in map(self._read, texts):
             moved = adapt(UNDECIDED, vector, corrections).items() if corrections else ()
             verdicts = {intent: value > 0.5 for intent, value in moved if abs(value - 0.5) >= DECIDED}
-            heard.append(Heard(adapt(intents, vector, corrections), verdicts, vector))
+            heard.append(IntentEstimate(adapt(intents, vector, corrections), verdicts, vector))
         return heard
 
     def reach(self, text: str) -> Reach:

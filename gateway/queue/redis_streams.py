@@ -21,13 +21,13 @@ from gateway.runtime import metrics
 from memory_core import StoreError
 from memory_core.model import new_id
 
+log = logging.getLogger(__name__)
+
 SCRIPT = Path(__file__).with_suffix(".lua")
 PREFIX = "mnemogate:"  # as in the script
 DUE, DEAD = f"{PREFIX}due", f"{PREFIX}dead"
 TIMEOUT_SECONDS = 1.5
 PAGE = 200
-
-log = logging.getLogger(__name__)
 
 LOOK_SECONDS = 0.5
 GRACE_SECONDS = 2.0  # for a worker that had a job in hand when Redis lost it

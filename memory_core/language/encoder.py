@@ -13,15 +13,15 @@ from memory_core.language.segments import Span, passage_spans
 from memory_core.language.words import STOP_WORDS
 from memory_core.model import MemoryRecord, Passage
 
-_WORD = re.compile(r"(\w+)(['’]s\b)?")
-_CALLED = re.compile(
-    r"(?:^|(?<=[,.!?-] )|\b(?i:hey|hi|hello|thanks|wow|congrats|yeah|yes|oh|sorry|bye|you) )(\w{2,})(?=[,.!?]|$| -)"
-)
-
 log = logging.getLogger(__name__)
 
 BATCH = 128
 MAX_EMBEDDED_PASSAGES = 1000  # of one message; the rest of it is found by keyword
+
+_WORD = re.compile(r"(\w+)(['’]s\b)?")
+_CALLED = re.compile(
+    r"(?:^|(?<=[,.!?-] )|\b(?i:hey|hi|hello|thanks|wow|congrats|yeah|yes|oh|sorry|bye|you) )(\w{2,})(?=[,.!?]|$| -)"
+)
 
 
 class Speakers:

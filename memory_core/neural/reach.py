@@ -21,7 +21,7 @@ USES = 16  # of each frame
 TASKS = 600  # ordinary requests, which reach no further than their project
 TOLD = 600  # of the reader's messages of each kind, which tell of far more than is written here
 SHORT = 70  # characters
-REPEATS = 3  # of each written sentence, so that it weighs enough beside those
+REPEATS = 3  # of each written sentence, so that it weighs enough beside the borrowed ones
 
 
 def train(output: Path, progress: Progress) -> nn.Module:

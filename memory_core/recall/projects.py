@@ -21,7 +21,8 @@ def asking_for_projects(engine: Engine, text: str, query: Query, viewer: Viewer,
     """With the other projects that it asks for. Outside any project, any question to memory may be about all."""
     if not (others := {key: _words_of(key) for key in projects if key != viewer.project_id}):
         return query
-    said, own = set(_WORD.findall((text := ends(text)).casefold())), _words_of(viewer.project_id or "")
+    text = ends(text)
+    said, own = set(_WORD.findall(text.casefold())), _words_of(viewer.project_id or "")
     named = {key: name for key, name in others.items() if name and said.issuperset(name) and name != own}
     for name in sorted(named.values(), key=len, reverse=True):
         if len(name) > 1 or not all(map(is_common, terms(name[0]))):  # a project may be called "docs"
@@ -33,8 +34,8 @@ def asking_for_projects(engine: Engine, text: str, query: Query, viewer: Viewer,
     # "The bakery project" names one by a part of its name.
     asked = named or {key: name for key, name in others.items() if not said.isdisjoint(set(name).difference(own))}
     names = set(terms(" ".join(word for name in asked.values() for word in name)))  # they say where, and not what
-    [heard] = engine.interpreter.hear([unnamed := _WITH_NAME.sub("", text)], ())
-    resume = load_needs_model().read(unnamed, heard.vector).resume
+    unnamed = _WITH_NAME.sub("", text)  # with a name, "where were we?" would pass for a question about it
+    resume = load_needs_model().read(unnamed, engine.interpreter.hear([unnamed], ())[0].vector).resume
     query = query.as_a_search()
     return query._replace(
         projects=tuple(asked or others),

@@ -87,7 +87,7 @@ class Knowledge:
         return cast(T, self._kept[name][1])
 
     def may_recall(self, memory: MemoryRecord) -> bool:
-        """As a whole."""
+        """As a whole. Of another project's turn, a part may count without that."""
         is_portable = bool(memory.project_id) and memory.id in self._readings and self._readings[memory.id].is_portable
         return memory.is_recallable_by(self.viewer, in_any_project=is_portable)
 

@@ -217,7 +217,7 @@ overview:
   - Bring over my rules from projectname | Recap projectname for me | Which standards do we follow in the projectname repo?
   - Was weißt du über projectname? | Quelles sont les règles dans projectname ? | ¿Qué sabes de projectname? | projectname有哪些约定？
 
-# What may stand for a project's name in the last two lists. The first kind makes the request one about its own project.
+# What may stand for a project's name in `elsewhere` and `overview`. The first kind makes the request one about its own project.
 names:
   - this project | this repo | this codebase | our app | the project | the current repo | our codebase | this service
   - my other project | my previous project | the other repo | my last repo | another project of mine | my old codebase | the shop repo | the bakery project | the mobile app project

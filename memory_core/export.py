@@ -61,8 +61,8 @@ def export(view: View) -> dict[str, Any]:
     ]
     inner = view.engine.store.accounts.within(view.owner) if view.viewer == Viewer() else ()
     within = [export(View(view.engine, Owner(name, view.owner.namespace, view.owner.user), Viewer())) for name in inner]
-    head["left_out"] = LEFT_OUT | (LEFT_OUT_FOR_AGENT if view.agent_id else {})
-    head["left_out"] |= LEFT_OUT_FOR_PROJECT if view.viewer.project_id else {}
+    left_out = LEFT_OUT | (LEFT_OUT_FOR_AGENT if view.agent_id else {})
+    head["left_out"] = left_out | (LEFT_OUT_FOR_PROJECT if view.viewer.project_id else {})
     rest = {"feedback": feedback, "agents": by_agent, "projects": by_project, "within": within}
     return head | _jsonable(sections | _knowledge(view)) | rest
 

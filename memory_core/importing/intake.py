@@ -16,7 +16,7 @@ from memory_core.language.encoder import pack_vector
 from memory_core.learning.admission import require_room, require_unpaused, schedule
 from memory_core.learning.hiding import hide_acknowledgements
 from memory_core.learning.labels import labelled
-from memory_core.learning.latecomers import catch_up_on_forgetting, requests_reaching
+from memory_core.learning.latecomers import catch_up_on_forgetting
 from memory_core.learning.understanding import understand
 from memory_core.memory import Memory
 from memory_core.model import MemoryRecord, Owner, Passage, Switch, digest
@@ -53,7 +53,8 @@ def take_in(memory: Memory, batch: Batch, began: datetime | None = None) -> Impo
     entries = [_as_own(memory, entry) for entry in batch.memories]
     added = _store(memory, entries, began or memory.engine.clock()) if entries else []
     understand(memory.engine, memory.owner, again=[record.id for entry, record in added if _is_read_anew(entry)])
-    _forget_opening_replies(memory, [record for _, record in added])
+    if not any(record.is_first_hand for _, record in added):  # or else reading those has seen to it
+        catch_up_on_forgetting(memory.engine, memory.owner, [record.id for _, record in added])
     restored = restore_the_rest(memory, batch)
     report = ImportReport(imported=len(added), known=len(entries) - len(added), restored=restored)
     for (user, kind), records in groupby(batch.within, lambda inner: (inner.user, inner.kind)):
@@ -68,18 +69,6 @@ def _within(memory: Memory, user: str) -> Memory:
     if outer.within is not None or user == outer.user:
         raise InvalidInputError("the user's own memories are in, but those of the users within need another outer user")
     return Memory.of(memory.engine, Owner(user, outer.namespace, outer.user), *memory.viewer)
-
-
-def _forget_opening_replies(memory: Memory, added: Sequence[MemoryRecord]) -> None:
-    """Requests to forget catch up as turns are read. Replies are not read, and a batch may begin with some."""
-    read_from = min((record.created_at for record in added if record.role in ("user", "note")), default=None)
-    first = min(added, key=lambda record: record.created_at, default=None)
-    if first is None or first.created_at == read_from:
-        return
-    with memory.engine.indexes.open(memory.owner) as index:
-        requests = requests_reaching(index, [first.id])
-        missed = [key for key in requests if read_from is None or index.memories[key].created_at <= read_from]
-    catch_up_on_forgetting(memory.engine, memory.owner, missed)
 
 
 def _as_own(memory: Memory, entry: ImportedMemory) -> ImportedMemory:

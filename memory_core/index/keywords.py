@@ -76,7 +76,7 @@ class KeywordIndex:
         return math.log(1 + (len(self._lengths) - holders + 0.5) / (holders + 0.5))
 
     def rows_with(self, term: str) -> NDArray[np.intp]:
-        return self.match([term]).rows
+        return np.concatenate([self._rows[self._span(term)], self._latest.get(term, array("i"))[::2]], dtype=np.intp)
 
     def match(self, terms: Sequence[str]) -> Matches:
         spans = [self._span(term) for term in terms]

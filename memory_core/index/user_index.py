@@ -3,10 +3,13 @@
 import json
 import logging
 import threading
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import datetime
+from functools import cache, reduce
 from heapq import nlargest
+from itertools import chain
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -181,8 +184,25 @@ class UserIndex:
 
     def holding_all(self, wanted: Iterable[str]) -> set[str]:
         """The ids of the memories that have every one of these terms."""
-        holders = [set(self.columns.memory[self.keywords.rows_with(term)].tolist()) for term in wanted]
-        return set(map(self.rows_of.ids.__getitem__, set.intersection(*holders))) if holders else set()
+        holders = [self.columns.memory[self.keywords.rows_with(term)] for term in wanted]
+        return set(map(self.rows_of.ids.__getitem__, reduce(np.intersect1d, holders).tolist())) if holders else set()
+
+    def holding_close(self, signs: Iterable[tuple[frozenset[str], int]], among: set[str]) -> set[str]:
+        """Those of these memories that have so many of some sign's terms within two passages in a row."""
+        is_among = np.isin(self.columns.memory, [self.rows_of.numbers[key] for key in among])
+
+        @cache
+        def pairs_with(term: str) -> set[int]:
+            rows = self.keywords.rows_with(term)
+            return {*(rows := rows[is_among[rows]]).tolist(), *(rows - 1).tolist()}
+
+        found: set[int] = set()
+        for wanted, least in signs:
+            pairs = sorted(map(pairs_with, wanted), key=len)
+            near = set[int]().union(*pairs[: len(pairs) - least + 1])  # one of the rarest must be there
+            counts = Counter(chain.from_iterable(near & each for each in pairs))
+            found.update(row for row, count in counts.items() if count >= least)
+        return among.intersection(map(self.id_at, found))
 
     def snapshot(self) -> tuple[Header, bytes]:
         """Plain arrays and JSON, compressed. It has terms and ids, and no memory's text."""

@@ -7,10 +7,11 @@ likeness is mostly chance, and nearly a whole statement must be there.
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from heapq import nlargest
 from itertools import combinations_with_replacement
-from typing import NamedTuple
+from math import ceil
+from typing import NamedTuple, TypeAlias
 
 from memory_core.index import UserIndex
 from memory_core.language.segments import sentences
@@ -33,6 +34,8 @@ SHORT_RUN, LONG_RUN = 4, 6  # words in a row, stop words apart; the short one co
 MOST = 0.6  # of a clause's words
 BULK = 0.3  # of the sentences of the shorter message, or of the words of a clause that is asked about
 
+Sign: TypeAlias = tuple[frozenset[str], int]  # a sentence that restates something has so many of these terms
+
 
 class Echo(NamedTuple):
     """A reply, or the excerpt of one, what is left of it without its restatements, and a memory that it restates."""
@@ -54,17 +57,13 @@ def echoes_of(
 
     Words that live on in `kept` restate nothing. A sentence with all the words of `topic` does, if it had one in view.
     """
-    going = {memory.id for memory in originals}
-    said = [memory for memory in originals if memory.role != "summary"]
-    since = min((memory.created_at for memory in said), default=None)
-    replies = [m for m in index.memories.where(roles=["assistant"], since=since) if m.id not in going] if since else []
-    due = [reply for reply in replies if among is None or reply.id in among]
-    if not due:
+    if not (said := [memory for memory in originals if memory.role != "summary"]):
         return []
-    search = _EchoFinder(index, said, replies, set(terms(kept)), set(terms(topic)))
-    return [
-        echo for reply in sorted(due, key=lambda reply: index.order_of(reply.id)) for echo in search.echoes_in(reply)
-    ]
+    later = index.memories.ids_where(roles=["assistant"], since=min(memory.created_at for memory in said))
+    replies = set(later).difference(memory.id for memory in originals)
+    if not (due := replies if among is None else replies.intersection(among)):
+        return []
+    return list(_EchoFinder(index, said, replies, set(terms(kept)), set(terms(topic))).echoes_among(due))
 
 
 class _Source(NamedTuple):
@@ -108,33 +107,41 @@ class _EchoFinder:
         self,
         index: UserIndex,
         originals: Sequence[MemoryRecord],
-        replies: Sequence[MemoryRecord],
+        replies: set[str],
         kept: set[str],
         topic: set[str],
     ) -> None:
-        self._index, self._kept, self._topic = index, kept, topic
+        self._index, self._replies, self._kept, self._topic = index, replies, kept, topic
+        self._rarity = cache(index.keywords.rarity)
         self._originals = {memory.id: memory for memory in originals}
         self._lengths: dict[str, int] = {}  # in sentences
         self._clauses: dict[str, list[tuple[Clause, _Source]]] = defaultdict(list)
         self._runs: dict[Run, list[_Source]] = defaultdict(list)
+        self._run_leads: set[frozenset[str]] = set()  # only a sentence with a run's rarest words is searched for it
+        self._signs: set[Sign] = set()
+        self._signs_in_view = {_all_of(topic)}  # these count only in a reply that had an original in view
         self._carried: dict[str, set[str]] = defaultdict(set)  # the originals that a memory would put in view
-        for original in originals:
-            self._add(original)
-        self._views = self._views_of(replies)
+        self._echoed: dict[str, set[str]] = {}  # and those that it is found to restate
+        self._views: dict[str, set[str]] = {}
         staying = index.memories.ids_where(roles=["user", "note"], states=["active", "faded", "merged"])
         self._staying = set(staying) - self._originals.keys()
         self._words_in: dict[str | None, tuple[set[str], set[str]]] = {}
-        self._holders: dict[str, set[str]] = {}
-        # Only a reply, and in it only a sentence, that has the rarest words of a run need be searched for the run.
-        self._run_leads = {frozenset(nlargest(2, run, key=index.keywords.rarity)) for run in self._runs}
+        self._holding = cache(index.holding_all)
+        for original in originals:
+            self._add(original)
         self._run_terms = set[str]().union(*self._run_leads)
-        by_run = (set.intersection(*map(self._with, lead)) for lead in self._run_leads)
-        self._suspects = set[str]().union(*by_run, *map(self._with, {*self._clauses, *topic}))
 
-    def echoes_in(self, reply: MemoryRecord) -> Iterator[Echo]:
-        if reply.id not in self._suspects:
-            return
-        in_view = self._views[reply.id].union(*(self._carried.get(key, ()) for key in reply.sources))
+    def echoes_among(self, due: set[str]) -> Iterator[Echo]:
+        """To read every reply would take seconds, so the keyword index says which have enough words close together."""
+        index = self._index
+        anywhere = index.holding_close(self._signs, due)
+        suspects = anywhere | index.holding_close(self._signs_in_view, due)
+        for reply in index.memories.get_many(index.rows_of.as_said(suspects)):
+            in_view = self._view_of(reply).union(*(self._echoed.get(key, ()) for key in reply.sources))
+            if in_view or reply.id in anywhere:
+                yield from self._echoes_in(reply, in_view)
+
+    def _echoes_in(self, reply: MemoryRecord, in_view: set[str]) -> Iterator[Echo]:
         question = self._index.memories.get(reply.follows or "")
         asked = set(terms(question.content)) if question and question.id not in self._originals else set()
         setting = _Setting(reply, in_view, partial(self._own_words, reply.conversation_id), asked)
@@ -142,7 +149,7 @@ class _EchoFinder:
             parts = sentences_of(memory.content)
             restated = self._originals_restated(parts, setting)
             if found := set().union(*restated):
-                self._carried[memory.id] |= found  # an echo has echoes too
+                self._echoed[memory.id] = found  # an echo has echoes too
                 rest = without(zip(parts, map(bool, restated), strict=True))
                 yield Echo(memory, rest, self._originals[min(found, key=self._index.order_of)])
 
@@ -168,25 +175,37 @@ class _EchoFinder:
             source = _Source(original, original.is_first_hand and not sentence.is_code)
             for clause in clauses_of(sentence, reading.claims if reading else ()):
                 # Whatever has most of a clause has one of its rarest words, so only those need lead to it.
-                by_rarity = sorted(clause.terms, key=lambda term: (-self._index.keywords.rarity(term), term))
+                by_rarity = sorted(clause.terms, key=lambda term: (-self._rarity(term), term))
                 leads = by_rarity[: int(len(by_rarity) * (1 - MOST)) + 1] if source.is_personal else ()
                 for term in {*leads, *(min(detail.terms) for detail in clause.details)}:
                     self._clauses[term].append((clause, source))
+                self._note_signs(clause, source)
             for length in (SHORT_RUN, LONG_RUN) if source.is_personal else (LONG_RUN,):
                 for run in runs_in(sentence.text, length):
                     self._runs[run].append(source)
+                    self._run_leads.add(frozenset(nlargest(2, run, key=self._rarity)))
+                    is_enough = source.is_personal and length == LONG_RUN
+                    (self._signs if is_enough else self._signs_in_view).add(_all_of(run))
 
-    def _views_of(self, replies: Sequence[MemoryRecord]) -> dict[str, set[str]]:
+    def _note_signs(self, clause: Clause, source: _Source) -> None:
+        """What `_restates` needs of a sentence at the least."""
+        self._signs_in_view.update(_all_of(detail.terms) for detail in clause.details)
+        if source.is_personal:
+            self._signs_in_view.add((clause.terms, ceil(MOST * len(clause.terms))))
+            self._signs.update(_all_of(detail.terms) for detail in clause.details if self._is_told_once(detail))
+            if len(clause.terms) > 1 and clause.is_of_self and not clause.asks:
+                self._signs.add(_all_of(clause.terms))
+
+    def _view_of(self, reply: MemoryRecord) -> set[str]:
         """What was said in a conversation, or recalled for it, stays in view for the rest of it."""
-        views = {key: set[str]() for key in self._index.memories.ids_where(roles=["assistant"])}
-        seen: dict[str | None, set[str]] = defaultdict(set)
-        for memory in sorted([*replies, *self._originals.values()], key=lambda each: self._index.order_of(each.id)):
-            place = memory.conversation_id or memory.id
-            for key in self._carried.keys() & {memory.id, *memory.sources}:
-                if not self._carried[key] <= seen[place]:
-                    seen[place] = seen[place] | self._carried[key]
-            views[memory.id] = seen[place]
-        return views
+        if reply.id not in self._views:
+            memories, place, seen = self._index.memories, reply.conversation_id, set[str]()
+            beside = memories.ids_where(conversation_id=place) if place else [reply.id]
+            bearing = (key for key in beside if key in self._replies or key in self._originals)
+            for memory in memories.get_many(self._index.rows_of.as_said(bearing)):
+                carried = map(self._carried.__getitem__, self._carried.keys() & {memory.id, *memory.sources})
+                self._views[memory.id] = seen = seen.union(*carried)
+        return self._views.get(reply.id, set())
 
     def _alike(self, sentence: ComparedSentence, setting: _Setting) -> Iterator[_Source]:
         if self._topic and self._topic <= sentence.terms and not self._topic <= setting.said:
@@ -247,8 +266,10 @@ class _EchoFinder:
 
     def _is_private(self, detail: Detail, setting: _Setting) -> bool:
         """The user has said it nowhere else."""
-        holders = set.intersection(*map(self._with, detail.terms))
-        return not detail.terms <= setting.said and self._staying.isdisjoint(holders)
+        return self._is_told_once(detail) and not detail.terms <= setting.said
+
+    def _is_told_once(self, detail: Detail) -> bool:
+        return self._staying.isdisjoint(self._holding(detail.terms))
 
     def _is_telling(self, detail: Detail, original: MemoryRecord) -> bool:
         """It is rare, and no model has come up with it unprompted."""
@@ -256,13 +277,9 @@ class _EchoFinder:
 
     def _is_stock(self, wording: Iterable[str], original: MemoryRecord) -> bool:
         """Some reply has these words that did not have the original in view."""
-        holders = set.intersection(*map(self._with, wording)) - self._originals.keys()
-        return any(key in self._views and original.id not in self._views[key] for key in holders)
-
-    def _with(self, term: str) -> set[str]:
-        if term not in self._holders:
-            self._holders[term] = self._index.holding_all([term])
-        return self._holders[term]
+        holders = self._holding(frozenset(wording)) - self._originals.keys()
+        others = map(self._index.memories.__getitem__, holders - self._staying)
+        return any(other.role == "assistant" and original.id not in self._view_of(other) for other in others)
 
     def _own_words(self, conversation_id: str | None) -> tuple[set[str], set[str]]:
         if conversation_id not in self._words_in:
@@ -274,6 +291,10 @@ class _EchoFinder:
         return self._words_in[conversation_id]
 
 
+def _all_of(wording: Iterable[str]) -> Sign:
+    return (own := frozenset(wording)), len(own)
+
+
 def excerpts_of(index: UserIndex, memory_id: str) -> list[MemoryRecord]:
     return [
         summary for key in index.memories.summaries_of.get(memory_id, ()) if (summary := index.memories[key]).is_excerpt
@@ -282,10 +303,10 @@ def excerpts_of(index: UserIndex, memory_id: str) -> list[MemoryRecord]:
 
 def repeats_of(index: UserIndex, memory: MemoryRecord) -> list[MemoryRecord]:
     """The memories that recall shows on one line with this one: the same words again, or merged into it."""
-    rarest = max(terms(memory.content), key=index.keywords.rarity, default="")
+    rarest = nlargest(SHORT_RUN, set(terms(memory.content)), key=index.keywords.rarity)
     same = {
         other.id
-        for other in index.memories.get_many(index.holding_all([rarest]))
+        for other in index.memories.get_many(index.holding_all(rarest))
         if (other.content, other.role, other.speaker, other.viewer)
         == (memory.content, memory.role, memory.speaker, memory.viewer)
     }

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import numpy as np
 
@@ -249,17 +249,17 @@ def _turns_telling(
     return [index.memory_at(row) for row in np.flatnonzero(likeness >= SAME_MATTER).tolist() if index.id_at(row)]
 
 
-def read_since(index: UserIndex, turn: MemoryRecord) -> list[MemoryRecord]:
-    """The turns that were said after this one and have been read. For a turn that comes in order, there are none."""
-    table, said_at = index.rows_of.table, turn.created_at.timestamp()
-    return index.memories.get_many(index.rows_of.ids_where(table["is_read"] & (table["said_at"] > said_at)))
+def read_since(index: UserIndex, moment: datetime) -> set[str]:
+    """The turns that were said later and have been read. After a turn that comes in order, there are none."""
+    table = index.rows_of.table
+    return set(index.rows_of.ids_where(table["is_read"] & (table["said_at"] > moment.timestamp())))
 
 
 def graph_before(
     engine: Engine, index: UserIndex, request: MemoryRecord, among: Iterable[str] | None
 ) -> KnowledgeGraph:
     """The graph just before a request to forget, with all that it and later requests have hidden in view again."""
-    readings, since = index.readings, {turn.id for turn in read_since(index, request)}
+    readings, since = index.readings, read_since(index, request.created_at)
     if not since and request.id not in readings:
         return engine.knowledge(index, request.viewer).graph
     hiders = {key for key in readings.notable.keys() & {request.id, *since} if readings[key].forgets}

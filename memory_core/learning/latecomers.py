@@ -3,7 +3,7 @@
 One never to keep a kind of thing reaches all that is stored after it.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -20,48 +20,52 @@ from memory_core.signals.suppression import is_hidden
 from memory_core.store import Ledger
 
 
-def requests_reaching(index: UserIndex, ids: Sequence[str]) -> list[str]:
-    """The requests in force that may concern these memories, though they were read before them. Oldest first."""
-    memories = [index.memories[key] for key in ids if key in index.memories]
-    later = read_since(index, min(memories, key=lambda memory: memory.created_at)) if memories else []
-    standing = (
-        key for key in index.readings.standing_requests if any(_may_concern(index, key, each) for each in memories)
-    )
-    found = (key for key in {*(turn.id for turn in later), *standing} if _is_in_force(index, index.memories[key]))
-    return sorted(found, key=index.order_of)
+def stored_with(index: UserIndex, turn_ids: Iterable[str]) -> list[str]:
+    """These turns and the replies around them: all that was stored between the read turns on either side."""
+    entries = index.rows_of
+    if not (own := [entries.numbers[key] for key in turn_ids if key in index.memories]):
+        return []
+    read = np.flatnonzero(entries.table["is_read"])
+    start, stop = read[read < min(own)].max(initial=0) + 1, read[read > max(own)].min(initial=len(entries.ids))
+    return [key for key in entries.ids[start:stop] if key in index.memories]
 
 
-def catch_up_on_forgetting(
-    engine: Engine, owner: Owner, request_ids: Sequence[str], just_read: Sequence[str] = (), *, is_a_check: bool = False
-) -> None:
-    """Each request gets a transaction of its own, since it is judged by what those before it have left.
+def catch_up_on_forgetting(engine: Engine, owner: Owner, batch: Sequence[str], spent: Container[str] = ()) -> None:
+    """Hides what in a batch of memories is concerned by the requests that came before it, but for the `spent` ones.
 
-    A check of what should have been done already goes no further than the turns, unless one of them was missed.
+    Each request gets a transaction of its own, since it is judged by what those before it have left.
     """
-    for key in request_ids:
+    with engine.indexes.open(owner) as index:
+        requests = [key for key in _requests_reaching(index, batch) if key not in spent]
+    for key in requests:
         with engine.editing(owner) as (ledger, index):
             if (request := index.memories.get(key)) and _is_in_force(index, request):
-                _hide_latecomers(engine, owner, ledger, index, request, just_read, is_a_check)
+                _hide_latecomers(engine, owner, ledger, index, request, batch)
+
+
+def _requests_reaching(index: UserIndex, batch: Sequence[str]) -> list[str]:
+    """Oldest first."""
+    if not (memories := index.memories.get_many(batch)):
+        return []
+    readings, arrival = index.readings, index.rows_of.numbers
+    later = read_since(index, min(memory.created_at for memory in memories)) & readings.notable.keys()
+    standing = (key for key in readings.standing_requests if any(_may_concern(index, key, each) for each in memories))
+    last = max(arrival[memory.id] for memory in memories)
+    earlier = index.memories.get_many(key for key in {*later, *standing} if arrival[key] < last)
+    return index.rows_of.as_said(turn.id for turn in earlier if _is_in_force(index, turn))
 
 
 def _hide_latecomers(
-    engine: Engine,
-    owner: Owner,
-    ledger: Ledger,
-    index: UserIndex,
-    request: MemoryRecord,
-    just_read: Sequence[str],
-    is_a_check: bool,
+    engine: Engine, owner: Owner, ledger: Ledger, index: UserIndex, request: MemoryRecord, batch: Sequence[str]
 ) -> None:
-    if not (late := _latecomers(ledger, index, request)):
+    if not (late := _latecomers(ledger, index, request, batch)):
         return
     behind = {turn.id: turn for turn in index.memories.where(states=["suppressed"]) if turn.replaced_by == request.id}
     # To fold the whole past for each batch would make an import quadratic, so a few turns show if there is any need.
     targets = index.readings[request.id].targets
-    matter = matter_of(engine, index, request, targets, among=[*just_read, *behind, *_introductions(index, request)])
+    matter = matter_of(engine, index, request, targets, among=[*batch, *behind, *_introductions(index, request)])
     matter = Matter([], {}) if late.isdisjoint(matter.turns) else matter_of(engine, index, request, targets)
-    if not (concerned := late & matter.turns.keys()) and is_a_check:
-        return
+    concerned = late & matter.turns.keys()
     forgotten, earlier = matter.claims(index), index.readings[request.id].spares
     in_view = {key for key in concerned if not is_hidden(index.memories[key])}
     spares = {*earlier, *matter.spared(index, in_view)} - forgotten
@@ -83,12 +87,11 @@ def _introductions(index: UserIndex, request: MemoryRecord) -> Iterator[str]:
             yield key
 
 
-def _latecomers(ledger: Ledger, index: UserIndex, request: MemoryRecord) -> set[str]:
+def _latecomers(ledger: Ledger, index: UserIndex, request: MemoryRecord, batch: Sequence[str]) -> set[str]:
     """Less those that the request has hidden before: if they are in view, the user has restored them."""
-    table, arrival = index.rows_of.table, index.rows_of.numbers[request.id]
-    is_late = table["is_stored"] & (np.arange(len(table)) > arrival)
-    is_standing = request.id in index.readings.standing_requests
-    late = set(index.rows_of.ids_where(is_late & (is_standing | (table["said_at"] < table["said_at"][arrival]))))
+    arrival, is_standing = index.rows_of.numbers, request.id in index.readings.standing_requests
+    after = (memory for memory in index.memories.get_many(batch) if arrival[memory.id] > arrival[request.id])
+    late = {memory.id for memory in after if is_standing or memory.created_at < request.created_at}
     own = (firing for firing in ledger.firings.all() if (firing.memory_id, firing.trigger) == (request.id, TRIGGER))
     return late.difference(*(firing.targets for firing in own))
 

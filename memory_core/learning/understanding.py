@@ -22,7 +22,7 @@ from memory_core.language.text import one_line
 from memory_core.learning.boilerplate import typed_texts
 from memory_core.learning.forgetting import forget_on_request, revise
 from memory_core.learning.hiding import unhide
-from memory_core.learning.latecomers import catch_up_on_forgetting, requests_reaching
+from memory_core.learning.latecomers import catch_up_on_forgetting, stored_with
 from memory_core.learning.portability import with_conventions, with_portability
 from memory_core.model import ROLE_PLAY, MemoryRecord, Owner, Switch
 from memory_core.reading.marks import MAX_WORDS
@@ -55,8 +55,8 @@ def understand(engine: Engine, owner: Owner, again: Iterable[str] = ()) -> int:
             _read_batch(engine, reader, owner, ids)
         _read_replies(engine, reader, owner, due)
         with engine.indexes.open(owner) as index:
-            requests = [key for key in requests_reaching(index, in_order) if key not in spent]
-        catch_up_on_forgetting(engine, owner, requests, in_order)
+            batch = stored_with(index, in_order)
+        catch_up_on_forgetting(engine, owner, batch, spent)
     return len(in_order)
 
 

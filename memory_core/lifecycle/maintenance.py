@@ -9,7 +9,7 @@ from memory_core.index import UserIndex
 from memory_core.index.cache import AFTER_MAINTENANCE
 from memory_core.language.models import Watcher
 from memory_core.learning.deletion import expire
-from memory_core.learning.latecomers import catch_up_on_forgetting, requests_reaching
+from memory_core.learning.latecomers import catch_up_on_forgetting
 from memory_core.learning.notes import RATED_AT_ONCE, rating
 from memory_core.learning.understanding import read_by_an_older_reader, understand
 from memory_core.lifecycle.consolidation import (
@@ -54,7 +54,8 @@ def maintain(
         while new := _next_batch(engine, owner):
             if should_stop():
                 return report
-            _finish_forgetting(engine, owner, new)
+            # A late turn is hidden just after it is read, unless the process ends in between.
+            catch_up_on_forgetting(engine, owner, [memory.id for memory in new])
             _rate(engine, owner, new, report)
             for memory in new:
                 _consolidate(engine, owner, memory.id, report, watch)
@@ -79,14 +80,6 @@ def maintain(
 def _next_batch(engine: Engine, owner: Owner) -> list[MemoryRecord]:
     with engine.store.reading(owner) as ledger:
         return ledger.memories.after(ledger.standing().maintained_seq, BATCH)
-
-
-def _finish_forgetting(engine: Engine, owner: Owner, new: Sequence[MemoryRecord]) -> None:
-    """A late turn is hidden just after it is read, unless the process ends in between."""
-    with engine.indexes.open(owner) as index:
-        read = sorted((memory.id for memory in new if memory.id in index.readings), key=index.order_of)
-        requests = requests_reaching(index, read)
-    catch_up_on_forgetting(engine, owner, requests, read, is_a_check=True)
 
 
 def _rate(engine: Engine, owner: Owner, new: Sequence[MemoryRecord], report: MaintenanceReport) -> None:

@@ -12,6 +12,8 @@ upstream:
 model_list:
   - model_name: anthropic/*
     litellm_params: {model: anthropic/*}
+  - model_name: claude-*  # as Claude Code names them
+    litellm_params: {model: anthropic/claude-*}
   - model_name: gemini/*
     litellm_params: {model: gemini/*}
   - model_name: ollama_chat/*

@@ -198,8 +198,8 @@ class Settings(Strict):
 OUT_OF_THE_BOX = {
     "upstream": {"base_url": "https://api.openai.com/v1"},
     "model_list": [
-        {"model_name": pattern, "litellm_params": {"model": pattern}}
-        for pattern in ("anthropic/*", "gemini/*", "ollama_chat/*")
+        {"model_name": name, "litellm_params": {"model": name if "/" in name else f"anthropic/{name}"}}
+        for name in ("anthropic/*", "claude-*", "gemini/*", "ollama_chat/*")
     ],
 }
 

@@ -1,12 +1,13 @@
 """The first thing that a request meets: its key or, with no keys configured, proof that it is local."""
 
 import ipaddress
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from urllib.parse import unquote_to_bytes, urlsplit
 
-from starlette.datastructures import Headers
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from gateway.access.keys import Keyring, RateLimits, fingerprint_of, label_of
@@ -21,7 +22,11 @@ KEY_HEADERS = ("authorization", "x-api-key", "api-key")
 OPEN_PATHS = ("/health/", "/docs", "/ui", "/openapi.json")
 ADMIN_PATHS = ("/v1/admin", "/metrics")
 MEMORY_PATH = "/v1/memory"
+DEPLOYMENT = "mnemogate.deployment"  # a key of the scope: the model that an Azure client names in the path
+# Docker Desktop and Podman bring a container's request to loopback, under one of these names.
+FROM_A_CONTAINER = ("host.docker.internal", "host.containers.internal")
 
+_AZURE_PATH = re.compile(rb"/openai(?:/v1|/deployments/([^/]+))?(/.+)")
 _COUNTED = "mnemogate.counted"  # a key of the scope, where no client can put anything
 
 
@@ -50,6 +55,7 @@ class Gate:
         if scope["type"] in ("http", "websocket"):
             try:
                 path_user = _take_user_from_path(scope)
+                _translate_from_azure(scope)
                 if scope["type"] == "websocket":  # upon this status Codex goes on over HTTP, and upon others it retries
                     raise ApiError(
                         426, "WebSockets are not served; send the request over HTTP", "websocket_unsupported"
@@ -116,22 +122,38 @@ def _require_local(scope: Scope, headers: Headers, origins: Sequence[str]) -> No
     """Any web page can make a browser call loopback, by its address or by a name that it has pointed there."""
     peer = scope["client"][0] if scope.get("client") else "localhost"
     origin = headers.get("origin", "//localhost")
+    host = _host_in(f"//{headers.get('host', 'localhost')}")
+    # A browser sends no Origin with a GET, and a hostile network could resolve such a name, so a GET tells nothing.
+    is_harmless = scope["method"] not in ("GET", "HEAD") or scope["path"] in ("/v1/models", "/health/ready")
     for what, is_local in (
         ("address", is_loopback(peer)),
-        ("Host", _is_on_loopback(f"//{headers.get('host', 'localhost')}")),
-        ("Origin", origin in origins or _is_on_loopback(origin)),
+        ("Host", is_loopback(host) or (host in FROM_A_CONTAINER and is_harmless)),
+        ("Origin", origin in origins or is_loopback(_host_in(origin))),
     ):
         if not is_local:
             message = f"the request's {what} is not loopback; add `keys` to the gateway's configuration to serve it"
-            raise ApiError(403, message, "keys_required")
+            raise ApiError(403, f"{message}, or for a container see `mnemogate connect APP --docker`", "keys_required")
 
 
 @lru_cache(maxsize=16)
-def _is_on_loopback(url: str) -> bool:
+def _host_in(url: str) -> str | None:
     try:
-        return is_loopback(urlsplit(url).hostname)
+        return urlsplit(url).hostname
     except ValueError:
-        return False
+        return None
+
+
+def _translate_from_azure(scope: Scope) -> None:
+    """Gives a request of the `AzureOpenAI` client the path, query and key that any other provider expects."""
+    if (found := _AZURE_PATH.fullmatch(scope["raw_path"])) is None:
+        return
+    scope["raw_path"] = b"/v1" + found[2]
+    scope["path"], scope[DEPLOYMENT] = (as_text(unquote_to_bytes(raw or b"")) for raw in (scope["raw_path"], found[1]))
+    fields = scope["query_string"].split(b"&")
+    scope["query_string"] = b"&".join(field for field in fields if not field.startswith(b"api-version="))
+    if key := (headers := MutableHeaders(scope=scope)).get("api-key"):
+        headers["authorization"] = f"Bearer {key}"
+        del headers["api-key"]
 
 
 def _take_user_from_path(scope: Scope) -> str | None:

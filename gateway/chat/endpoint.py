@@ -10,6 +10,7 @@ from typing import TypeVar
 from starlette.requests import Request
 from starlette.types import Receive, Scope, Send
 
+from gateway.access.gate import DEPLOYMENT
 from gateway.access.identity import identify
 from gateway.apps.authorship import Apps, Authorship
 from gateway.chat.injection import Placement
@@ -75,6 +76,8 @@ class Proxy:
         services, protocol = self._services, self._protocol
         raw = await read_body(request, services.settings.max_body_mb)
         body = parse_object(raw)
+        if (deployment := request.scope.get(DEPLOYMENT)) and body.get("model") != deployment:
+            raw = encode(body := body | {"model": deployment})
         require(isinstance(body.get("model"), str) and body["model"], "model", "a model's name")
         require(isinstance(body.get("stream"), bool | None), "stream", "true or false")
         messages = protocol.messages(body)
@@ -91,11 +94,8 @@ class Proxy:
 
     def _begin(self, provider: Provider, call: Call, tracker: ObjectTracker, *, is_whole: bool) -> _Exchange:
         """`is_whole` if the request brought all of its conversation, and none lay with earlier responses."""
-        protocol, visit, authorship = (
-            self._protocol,
-            tracker.visit,
-            self._apps.authorship(tracker.messages, call.headers),
-        )
+        protocol, visit = self._protocol, tracker.visit
+        authorship = self._apps.authorship(tracker.messages, call.headers)
         said = authorship.as_said(tracker.messages) if visit.reads or visit.writes else []
         turn = begin_turn(self._services, visit, said, is_chore=authorship.is_chore)
         turn.is_verbatim = said == tracker.messages

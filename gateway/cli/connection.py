@@ -34,7 +34,7 @@ async def connect(
         if target.url:
             if target.tenant:
                 raise GatewayError("--tenant is for the store on this machine; at a gateway, the key names the tenant")
-            url = _parsed(target.url)
+            url = gateway_url(target.url)
             is_near = url.host in ("localhost", "127.0.0.1", "::1")
             key, base = target.key or (provider_key if is_near else None), str(url).rstrip("/").removesuffix("/v1")
             http = httpx.AsyncClient(timeout=TIMEOUT, trust_env=not is_near)
@@ -63,7 +63,7 @@ async def _aim(http: httpx.AsyncClient, base: str, user: str | None, has_key: bo
                 http.base_url = httpx.URL(f"{base}/v1")
 
 
-def _parsed(url: str) -> httpx.URL:
+def gateway_url(url: str) -> httpx.URL:
     try:
         parsed = httpx.URL(url.strip())
     except httpx.InvalidURL:

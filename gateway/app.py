@@ -29,7 +29,7 @@ from memory_core.storage import DELETING
 log = logging.getLogger(__name__)
 
 DESCRIPTION = "Every path is also served under `/u/{user}`. Lists are paged by `limit` and `offset`."
-SHOWN_TO_PAGES = ("x-memory-status", "x-memory-recall-id", "retry-after", ID_HEADER)
+SHOWN_TO_PAGES = ("x-memory-status", "x-memory-recall-id", "x-memory-tokens", "retry-after", ID_HEADER)
 NO_TELEMETRY: Any = {"tracing": False, "metrics": False, "logs": False}  # FastAPI's own would name users by their paths
 
 # A mistyped call, as to /v1/memories, must not carry a user's words to the provider.

@@ -1,10 +1,11 @@
 """The operator's policy: for all requests, for a tenant's and for a key's; and what a caller may choose under it."""
 
+import re
 from typing import Annotated, Literal, Self, TypeAlias
 
 from pydantic import BeforeValidator, Field
 
-from memory_core import Policy
+from memory_core import Owner, Policy
 from memory_core.arguments import Budget, Name
 
 Mode: TypeAlias = Literal["on", "read", "write", "off"]
@@ -15,12 +16,21 @@ def _as_word(given: object) -> object:
     return ("on" if given else "off") if isinstance(given, bool) else given
 
 
+def _as_percentage(given: object) -> float:
+    """The sign is needed, since a bare 0.1 could be meant either way."""
+    text = {"shadow": "0%", "all": "100%"}.get(str(given), str(given))
+    if not re.fullmatch(r"[0-9]+(\.[0-9]+)? ?%", text) or float(text[:-1]) > 100:
+        raise ValueError("must be shadow, all, or a percentage of the users from 0% to 100%, such as 10%")
+    return float(text[:-1])
+
+
 class RequestPolicy(Policy):
     """`mode` and `budget` stand for the headers X-Memory and X-Memory-Budget."""
 
     mode: Annotated[Mode, BeforeValidator(_as_word)] = "on"
     budget: Budget | None = None
     caller_may_override: bool = True
+    rollout: Annotated[float, BeforeValidator(_as_percentage)] = 100
 
     def under(self, narrower: "RequestPolicy | None") -> Self:
         """What a narrower policy sets holds, but it can only add to what is never kept."""
@@ -38,6 +48,10 @@ class RequestPolicy(Policy):
 
     def budget_for(self, asked: int | None) -> int | None:
         return asked if asked is not None and self.caller_may_override else self.budget
+
+    def holds_out(self, owner: Owner | None) -> bool:
+        """A user's hash gives them a fixed place in line, so every node agrees, and a higher percentage only adds."""
+        return owner is not None and int(owner.key[:8], 16) / 16**8 * 100 >= self.rollout
 
 
 class Policies(RequestPolicy):

@@ -3,6 +3,7 @@
 from memory_core.export import as_json
 from memory_core.graph import Answer, Connectivity, Description, Entity, Fact, RelationUse, Statistics
 from memory_core.intent import Intent
+from memory_core.language.text import estimated_tokens
 from memory_core.learning.observation import Observation
 from memory_core.recall.process import Draft
 from memory_core.recall.prompt import LOOK_BACK, Layout, Prompt, Reply

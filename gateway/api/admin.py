@@ -1,12 +1,12 @@
-"""What operators call: health and metrics, and within an admin key's tenant its users, queue and audit log."""
+"""What operators call: health and metrics, and within an admin key's tenant its users, usage, queue and audit log."""
 
 import asyncio
 from contextlib import suppress
 from dataclasses import astuple
-from datetime import datetime
-from typing import Any
+from datetime import date, datetime
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST
 from pydantic import BaseModel
 
@@ -15,6 +15,8 @@ from gateway.api.replies import Done, Page, Paged
 from gateway.errors import QueueError
 from gateway.queue.contract import Envelope, envelope_of, letters_of, readable, replay
 from gateway.runtime.metrics import Gauges, exposition
+from gateway.usage.comparison import Comparison
+from gateway.usage.report import Dimension, UsageReport, UsageRow
 from gateway.wire import JsonResponse
 from memory_core import Owner
 from memory_core.arguments import Name, Strict
@@ -55,6 +57,10 @@ class Replayed(BaseModel):
     replayed: int
 
 
+class ReportPage(Page[UsageRow]):
+    rollouts: list[Comparison]
+
+
 @router.get("/users", response_model=Page[Account])
 async def list_users(
     request: Request, services: ServicesOf, caller: CallerOf, page: Paged, prefix: Name | None = None
@@ -63,6 +69,23 @@ async def list_users(
     await audit(request, "list_users")
     accounts = services.memory.accounts
     return page.part(*await asyncio.to_thread(accounts.page, caller.tenant, page.limit, page.offset, prefix or ""))
+
+
+@router.get("/report", response_model=ReportPage)
+async def read_report(
+    request: Request,
+    services: ServicesOf,
+    caller: CallerOf,
+    page: Paged,
+    by: Annotated[list[Dimension], Query(default_factory=list)],
+    since: date | None = None,
+    until: date | None = None,
+) -> Any:
+    """Requests, tokens, cost and feedback, and the two groups of a roll-out side by side. Days are in UTC."""
+    report = UsageReport(services.memory.usage, services.settings.model_list, caller.tenant, since, until)
+    await audit(request, "read_report")
+    await asyncio.to_thread(services.meter.save)
+    return await asyncio.to_thread(lambda: page.of(report.rows(by)) | {"rollouts": report.comparisons()})
 
 
 @router.get("/queue")

@@ -7,13 +7,30 @@ from typing import Any
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
-from gateway.api.dependencies import BoundedRoute, CaughtUpMemory, MemoryOf, SettledMemory, ViewRoutes, VisitOf
+from gateway.api.dependencies import (
+    BoundedRoute,
+    CaughtUpMemory,
+    MemoryOf,
+    ServicesOf,
+    SettledMemory,
+    ViewRoutes,
+    VisitOf,
+)
 from gateway.api.replies import Applied, Page, Paged
 from memory_core import Hit, Memory, MemoryRecord
 from memory_core.arguments import Feedback, Name, Said, Search, Strict
 from memory_core.dialogue import as_messages
 from memory_core.model import Recall
-from memory_core.records import ChatRequest, EvidenceView, Preview, PreviewView, RecalledLine, Selection, as_json
+from memory_core.records import (
+    ChatRequest,
+    EvidenceView,
+    Preview,
+    PreviewView,
+    RecalledLine,
+    Selection,
+    UsageKey,
+    as_json,
+)
 
 router = APIRouter(route_class=BoundedRoute, tags=["Recall and feedback"])
 inspection = APIRouter(route_class=BoundedRoute, tags=["Inspection"])
@@ -62,8 +79,14 @@ def search(search: Search, memory: CaughtUpMemory, visit: VisitOf, response: Res
 
 
 @router.post("/feedback")
-def give_feedback(feedback: Feedback, memory: SettledMemory) -> Applied:
-    return Applied(applied=memory.feedback(**dict(feedback)))
+def give_feedback(feedback: Feedback, memory: SettledMemory, services: ServicesOf) -> Applied:
+    """In the usage report it counts for the group that the user was in when the recall was made."""
+    now = services.memory.now()
+    recall = memory.recalls.get(feedback.recall_id) if feedback.recall_id else Recall(at=now)
+    applied = memory.feedback(**dict(feedback))
+    key = UsageKey(memory.owner.namespace, memory.owner, recall.at.date(), recall.rollout, recall.is_shadow)
+    services.meter.add(key, now, {"ratings": 1, "helped": float(feedback.helped)})
+    return Applied(applied=applied)
 
 
 @router.get("/feedback", response_model=Page[dict[str, Any]])

@@ -5,9 +5,9 @@ import logging
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 
-from gateway.access.identity import HOW_TO_NAME_A_USER, Visit
+from gateway.access.identity import Visit
 from gateway.chat.overflow import Attempt
 from gateway.queue.contract import Job
 from gateway.queue.inbox import as_jobs
@@ -16,11 +16,10 @@ from gateway.runtime.logs import cause_of
 from gateway.runtime.services import Services
 from memory_core import Message, Owner
 from memory_core.dialogue import Dialogue
-from memory_core.records import Draft, Observation, Prompt, Reply
+from memory_core.records import Draft, Observation, Prompt, Reply, estimated_tokens
 
 log = logging.getLogger(__name__)
 
-CHORE = "off; an app's chore"
 GRACE_SECONDS = 0.2  # a reply that ends this soon is queued with its question, in one write
 BRIEFING_SECONDS = 0.5  # past recall's deadline, for the rules and the profile alone
 KEEP_SECONDS = 5  # the longest that a reply's end waits for a queue that is stuck
@@ -31,7 +30,8 @@ class Turn:
     """A request that memory has no part in."""
 
     def __init__(self, status: str) -> None:
-        self.headers = {"x-memory-status": status}
+        self.headers = {"x-memory-status": status, "x-memory-tokens": "0"}
+        self.tokens_added = 0
         self.is_verbatim = True  # nothing that the app wrapped round the user's words was cut from its messages
 
     async def recall(self, bare: Attempt) -> Attempt | None:
@@ -86,6 +86,12 @@ class ReplayingTurn(Turn):
             raise call_for_history
         return replace(bare, blocks=self._prompt.to_send(), thinking=self._prompt.thinking)
 
+    def taken_as(self, attempt: Attempt) -> None:
+        """Blocks that the provider holds from earlier requests are in the prompt too, and are billed again."""
+        texts = [*(text for _, text in attempt.blocks), *(self._prompt.held() if self._prompt else ())]
+        self.tokens_added = sum(map(estimated_tokens, texts))
+        self.headers["x-memory-tokens"] = str(self.tokens_added)
+
     async def _process(self, bare: Attempt) -> None:
         """The replay needs neither the index nor a model, so it stands even if the rest of recall comes too late."""
         services = self._services
@@ -136,6 +142,7 @@ class RememberedTurn(ReplayingTurn):
             self.headers.pop("x-memory-recall-id", None)
             self._do_without(attempt.withdrawn, "the provider took it only without its blocks")
         self._prompt = self._prompt and replace(self._prompt, thinking=attempt.thinking)
+        super().taken_as(attempt)
 
     def fingerprints(self, reply: str, skipped: int) -> list[str] | None:
         if not self._visit.writes:
@@ -230,6 +237,8 @@ class RememberedTurn(ReplayingTurn):
 
     def _observations(self, reply: str | None, is_sequel: bool) -> Iterator[Observation]:
         visit, recall = self._visit, self._draft.whole_entry() if self._draft else None
+        if recall and visit.policy.rollout < 100:
+            recall = replace(recall, rollout=visit.policy.rollout)
         if recall and visit.is_temporary:
             recall = replace(recall, model=None, vector=None)  # much of a question can be told from its vector
         fields = {"recall": recall, "reinforce": visit.writes, "is_sequel": is_sequel}
@@ -260,21 +269,3 @@ class RememberedTurn(ReplayingTurn):
 def _count_as_lost(reason: str, cause: str) -> None:
     metrics.TURNS_LOST.labels(reason).inc()
     log.error("a turn could not be queued, and is not remembered: %s", cause)
-
-
-def begin_turn(services: Services, visit: Visit, said: list[Message], *, is_chore: bool) -> Turn:
-    if not visit.reads and not visit.writes:
-        return Turn("off")
-    if visit.owner is None:
-        _say_how_to_name_a_user()
-        return Turn(f"no user; {HOW_TO_NAME_A_USER}")
-    if not is_chore:
-        return RememberedTurn(services, visit, visit.owner, said)
-    if visit.reads and any(message.role in ("assistant", "tool") for message in said):
-        return ReplayingTurn(services, visit, visit.owner, said, CHORE)
-    return Turn(CHORE)
-
-
-@cache
-def _say_how_to_name_a_user() -> None:
-    log.warning("a request named no user, and was relayed without memory; %s", HOW_TO_NAME_A_USER)

@@ -8,7 +8,7 @@ from typing import Any
 
 import typer
 
-from gateway.cli import admin, chat, connect, memories, service, transfer
+from gateway.cli import admin, chat, connect, memories, report, service, transfer
 from gateway.cli.output import fail
 from gateway.errors import GatewayError, QueueError, StartupError
 
@@ -53,7 +53,7 @@ def _wrapped(command: Callable[..., Any]) -> Callable[..., None]:
 app = typer.Typer(help="Long-term memory for any LLM app.", no_args_is_help=True, pretty_exceptions_enable=False)
 _add(app, service.init, service.serve, connect.connect, service.worker, service.fetch, service.doctor)
 _add(app, service.demo, service.train)
-_add(app, admin.users, admin.audit, admin.backup, admin.restore, admin.migrate_store, admin.rebuild)
+_add(app, admin.users, report.report, admin.audit, admin.backup, admin.restore, admin.migrate_store, admin.rebuild)
 _add(app, chat.chat, memories.remember, memories.recall, memories.facts, memories.forget, panel="Your memory")
 _add(app, memories.stats, memories.projects, transfer.export, transfer.import_, chat.mcp, panel="Your memory")
 

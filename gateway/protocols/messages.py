@@ -88,6 +88,8 @@ class _MessagesCollector(Collector):
                 self.answer = object_in(event.get("message")) | {"content": []}
             case "message_delta":
                 self.answer |= {name: value for name, value in object_in(event.get("delta")).items() if value}
+                counted = {name: value for name, value in object_in(event.get("usage")).items() if value}
+                self.answer["usage"] = object_in(self.answer.get("usage")) | counted
             case "content_block_start":
                 block = object_in(event.get("content_block"))
                 self.answer["content"] = [*objects_in(self.answer.get("content")), block]

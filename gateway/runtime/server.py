@@ -65,6 +65,13 @@ async def serve(
     services = Services(settings)
     services.keyring.take(settings.keys if keys is None else keys)
     app = create_app(services)
+    async with serving(services, with_worker), _meanwhile(_announce(services, on_ready)):
+        await _answer(app, settings, listener)
+
+
+@asynccontextmanager
+async def serving(services: Services, with_worker: bool) -> AsyncIterator[None]:
+    """Runs the services for requests, and keeps a worker process alive beside them."""
 
     def note_worker(faults: Mapping[str, str]) -> None:
         services.worker_faults = faults
@@ -74,11 +81,11 @@ async def serve(
 
     async with services.running(learns=False), AsyncExitStack() as stack:
         if with_worker:
+            settings = services.settings
             services.worker_faults, main = None, partial(_be_a_worker, settings)
             keeping = supervisor.keep_alive("worker", lambda: main, settings.drain_seconds, note_worker, note_end)
             await stack.enter_async_context(_meanwhile(keeping))
-        await stack.enter_async_context(_meanwhile(_announce(services, on_ready)))
-        await _answer(app, settings, listener)
+        yield
 
 
 async def serve_in_processes(

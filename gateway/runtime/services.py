@@ -22,6 +22,7 @@ from gateway.queue.spilling import SpillingQueue
 from gateway.queue.worker import Worker
 from gateway.runtime.logs import cause_of
 from gateway.settings import Settings
+from gateway.usage.meter import Meter
 from memory_core import Engine, Memory, Owner, StoreError
 from memory_core.model import Viewer
 from memory_core.service import Service
@@ -51,6 +52,7 @@ class Services:
         self.reserve.set_aside()
         self.keyring = Keyring(settings)
         self.rates = RateLimits()
+        self.meter = Meter(self.memory.usage)
         self.providers = Providers(settings)
         self.warm = asyncio.Event()  # recall's models are loaded
         self.worker_faults: Mapping[str, str] | None = {}  # None until its own worker process has first reported
@@ -82,6 +84,7 @@ class Services:
             for chore in (*chores, *self._preparing.values()):
                 chore.cancel()
             worker.stop()
+            await asyncio.to_thread(self.meter.save)
             await working
             await asyncio.to_thread(upkeep.stop)
             await self.providers.close()
@@ -169,15 +172,17 @@ class Services:
         yield self.keyring.follow()
         yield self._follow_deletions()
         if serves:
-            yield self._prune_audit_log()
+            yield self._prune_logs()
+            yield self.meter.keep_saving()
             if self.settings.database_url or multiprocessing.parent_process():  # there may be other gateways
                 yield self.rates.keep_sharing(self.memory.tallies.add)
 
-    async def _prune_audit_log(self) -> None:
+    async def _prune_logs(self) -> None:
         while True:
             with suppress(StoreError):
                 before = self.memory.now() - timedelta(self.settings.audit_days)
                 await asyncio.to_thread(self.memory.audit.prune, before)
+                await asyncio.to_thread(self.memory.usage.prune, before.date())
             await asyncio.sleep(PRUNE_SECONDS)
 
     async def _follow_deletions(self) -> None:

@@ -24,6 +24,10 @@ def cost(text: str) -> int:
     return len(text) + (3 * extra_bytes + 1) // 2
 
 
+def estimated_tokens(text: str) -> int:
+    return -(-cost(text) // CHARS_PER_TOKEN)
+
+
 def one_line(text: str) -> str:
     return " ".join(text.split())
 

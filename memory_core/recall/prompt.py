@@ -83,6 +83,10 @@ class Prompt:
         texts = ((block.place, written(block.lines)) for block in self.blocks if not block.is_held)
         return [(place.moved(-self._held_messages), text) for place, text in texts if text]
 
+    def held(self) -> list[str]:
+        """The texts of the other blocks."""
+        return [written(block.lines) for block in self.blocks if block.is_held]
+
     def replayed(self, store: Store, owner: Owner) -> Self:
         """With the blocks of the latest request that this one goes on from."""
         is_opening = len(self.dialogue.messages) == 1 and not self.layout.continues

@@ -93,8 +93,8 @@ def _as_request(recall: Recall, question: MemoryRecord | None) -> ChatRequest:
     briefing = recall.briefing
     lines = sum(map(len, (briefing.rules, briefing.profile, briefing.facts, recall.shown)))
     conversation_id = question.conversation_id if question else recall.conversation_id
-    given = lines, briefing.alert, recall.is_shadow
-    return ChatRequest(recall.id, recall.at, *recall.viewer, conversation_id, question, *given)
+    origin = recall.id, recall.at, recall.agent_id, recall.project_id, conversation_id
+    return ChatRequest(*origin, question, lines, briefing.alert, recall.is_shadow)
 
 
 @dataclass(frozen=True, slots=True)

@@ -44,6 +44,7 @@ class FakeProvider:
     def reset(self):
         self.reply = "Noted."
         self.call_id = "call_1"
+        self.usage = None  # in place of each API's own
         self.objection = lambda _: None  # gives the message with which a request is refused, if it is
         self.received = []
         self.apis.objects.clear()
@@ -112,7 +113,8 @@ class FakeProvider:
             {"index": index, "finish_reason": "stop", "message": {"role": "assistant", "content": self._text(index)}}
             for index in range(body.get("n", 1))
         ]
-        answer = HEAD | {"object": "chat.completion", "model": model, "choices": choices, "usage": USAGE, "extra": [1]}
+        answer = HEAD | {"object": "chat.completion", "model": model, "choices": choices, "extra": [1]}
+        answer["usage"] = self.usage or USAGE
         return web.json_response(answer, headers={"X-Request-Id": "req-7", "Set-Cookie": "session=1"})
 
     async def _stream(self, request, body):
@@ -138,7 +140,7 @@ class FakeProvider:
         for index in range(body.get("n", 1)):
             await send([{"index": index, "delta": {}, "finish_reason": "tool_calls" if model == "tools" else "stop"}])
         if (body.get("stream_options") or {}).get("include_usage"):
-            await send([], usage=USAGE)
+            await send([], usage=self.usage or USAGE)
         await response.write(b"data: [DONE]\n\n")
         return response
 

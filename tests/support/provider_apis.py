@@ -58,7 +58,8 @@ class OtherApis:
             }
         head = {"id": fresh("resp"), "object": "response", "created_at": 7, "model": model, "tools": []}
         begun = head | {"status": "in_progress", "output": [], "instructions": body.get("instructions")}
-        whole = begun | {"status": "completed", "output": [item], "usage": {"input_tokens": 1, "output_tokens": 1}}
+        usage = self.provider.usage or {"input_tokens": 1, "output_tokens": 1}
+        whole = begun | {"status": "completed", "output": [item], "usage": usage}
         self.objects[whole["id"]] = whole
         is_too_long = model == "small" and self.provider.block
         if not body.get("stream"):
@@ -86,16 +87,17 @@ class OtherApis:
         if model == "small" and self.provider.block:
             error = {"type": "invalid_request_error", "message": "prompt is too long: 9 tokens > 8 maximum"}
             return web.json_response({"type": "error", "error": error}, status=400)
-        usage = {"input_tokens": 9, "output_tokens": 3}
+        usage = self.provider.usage or {"input_tokens": 9, "output_tokens": 3}
         head = {"id": fresh("msg"), "type": "message", "role": "assistant", "model": model, "usage": usage}
         if not body.get("stream"):
             return web.json_response(head | {"content": [{"type": "text", "text": text}], "stop_reason": "end_turn"})
+        counted = {"output_tokens": usage["output_tokens"]}
         events = [
-            {"type": "message_start", "message": head | {"content": []}},
+            {"type": "message_start", "message": head | {"content": [], "usage": usage | {"output_tokens": 1}}},
             {"type": "content_block_start", "index": 0, "content_block": {"type": "text", "text": ""}},
             {"type": "content_block_delta", "index": 0, "delta": {"type": "text_delta", "text": text}},
             {"type": "content_block_stop", "index": 0},
-            {"type": "message_delta", "delta": {"stop_reason": "end_turn"}, "usage": usage},
+            {"type": "message_delta", "delta": {"stop_reason": "end_turn"}, "usage": counted},
             {"type": "message_stop"},
         ]
         return await stream(request, events[:3] if model == "cut" else events)

@@ -1,0 +1,85 @@
+"""Counts chats in RAM, and adds them to the store every few seconds, so that counting costs a chat no transaction."""
+
+import asyncio
+import logging
+import threading
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from datetime import datetime
+
+from gateway.runtime import metrics
+from gateway.wire import Json, object_in
+from memory_core import StoreError
+from memory_core.records import UsageKey, UsageLog
+
+log = logging.getLogger(__name__)
+
+SAVE_SECONDS = 2
+MAX_MODEL_NAME = 200
+MAX_TOKENS = 2**31
+
+
+class Meter:
+    """It is safe to share between threads."""
+
+    def __init__(self, stored: UsageLog) -> None:
+        self._stored = stored
+        self._sums = defaultdict[UsageKey, Counter[str]](Counter)
+        self._since: datetime | None = None  # when the first of the requests in those came
+        self._adding, self._saving = threading.Lock(), threading.Lock()
+
+    def add(self, key: UsageKey, arrived_at: datetime, counts: Mapping[str, float]) -> None:
+        with self._adding:
+            self._sums[key].update(counts)
+            self._since = min(arrived_at, self._since or arrived_at)
+
+    def save(self) -> None:
+        """While the store is away, the sums wait."""
+        with self._saving:
+            with self._adding:
+                sums, since, self._sums, self._since = self._sums, self._since, defaultdict(Counter), None
+            if since is None:
+                return
+            try:
+                self._stored.add(sums, since)
+            except StoreError as error:
+                log.debug("usage waits in RAM: %s", error)
+                for key, counts in sums.items():
+                    self.add(key, since, counts)
+                return
+        for key, counts in sums.items():
+            for name, amount in counts.items():
+                metrics.USAGE.labels(name, "held out" if key.is_held_out else "memory").inc(amount)
+
+    async def keep_saving(self) -> None:
+        while True:
+            await asyncio.sleep(SAVE_SECONDS)
+            await asyncio.to_thread(self.save)
+
+
+def model_name(given: object) -> str:
+    """Only what any database can hold, since one bad name would cost everybody's sums."""
+    return given[:MAX_MODEL_NAME] if isinstance(given, str) and given.isprintable() else ""
+
+
+def tokens_in(answer: Json) -> dict[str, int]:
+    """The provider's own figures, in any API. The prompt's include those read from a cache or written to one."""
+    usage = object_in(answer.get("usage"))
+    details = object_in(usage.get("prompt_tokens_details") or usage.get("input_tokens_details"))
+    cached = _first(details.get("cached_tokens"), usage.get("cache_read_input_tokens"))
+    written = _first(details.get("cache_write_tokens"), usage.get("cache_creation_input_tokens"))
+    prompt = _first(usage.get("prompt_tokens"), usage.get("input_tokens"))
+    if "prompt_tokens" not in usage and not details:
+        prompt += cached + written  # Anthropic counts them apart
+    if not prompt:
+        return {"requests_without_usage": 1}
+    return {
+        "prompt_tokens": prompt,
+        "cached_tokens": cached,
+        "cache_write_tokens": written,
+        "completion_tokens": _first(usage.get("completion_tokens"), usage.get("output_tokens")),
+    }
+
+
+def _first(*given: object) -> int:
+    return next((count for count in given if type(count) is int and 0 < count < MAX_TOKENS), 0)

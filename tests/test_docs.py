@@ -26,7 +26,7 @@ EXAMPLES = [
 # The other examples install, train, measure, or serve until they are stopped.
 HARMLESS = re.compile(
     r"curl |echo |\w+=\S+ $"
-    r"|mnemogate (remember|recall|facts|stats|import|export|chat|init|doctor|backup|restore|users) "
+    r"|mnemogate (remember|recall|facts|stats|import|export|chat|init|doctor|backup|restore|users|report) "
 )
 SCRIPTS = [
     pytest.param(script, id=page.name)

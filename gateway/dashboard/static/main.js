@@ -1,7 +1,7 @@
 // Finds out who is looking at whom, draws the frame, and shows the page that the address names.
 import { ApiError, identify } from "./lib/api.js";
 import { h } from "./lib/dom.js";
-import { currentRoute, link } from "./lib/routes.js";
+import { currentRoute, keep, kept, link } from "./lib/routes.js";
 import { onRestart, session, signOut } from "./lib/session.js";
 import { applyTheme, themeButton } from "./lib/theme.js";
 import { chatPage } from "./pages/chat.js";
@@ -16,10 +16,12 @@ import { rulesPage } from "./pages/rules.js";
 import { signInPage } from "./pages/sign-in.js";
 import { signalsPage } from "./pages/signals.js";
 import { button, failure } from "./parts/controls.js";
+import { openDialog, reopen } from "./parts/dialogs.js";
 import { icon } from "./parts/icons.js";
 import { firstUser, userButton } from "./parts/users.js";
 
-// A page `under` another is one of its tabs, and has no link of its own in the frame.
+// A page `under` another is one of its tabs, and has no link of its own in the frame. One for an `admin` is shown only
+// to such a key. A page's name is also that of its icon.
 const PAGES = {
   overview: { title: "Overview", show: overviewPage },
   chat: { title: "Chat", show: chatPage },
@@ -33,11 +35,16 @@ const PAGES = {
   requests: { title: "Requests", show: requestsPage },
 };
 
+const [HOME] = Object.keys(PAGES);
+const IN_PHONE_BAR = 4; // the other pages are under More
+
 const app = document.getElementById("app");
 let leaving = new AbortController();
+const drawersLeft = new Map(); // by the history's entry in which they were open
 
 async function start() {
   leavePage();
+  drawersLeft.clear();
   try {
     session.identity = await identify();
     if (session.identity.user === null) {
@@ -55,17 +62,27 @@ async function start() {
   showPage();
 }
 
+function mayOpen(name) {
+  return Object.hasOwn(PAGES, name) && (session.identity.admin || !PAGES[name].admin);
+}
+
 function frame() {
   const main = h("main", { id: "page", tabIndex: -1 });
-  const links = Object.entries(PAGES)
-    .filter(([, page]) => !page.under)
-    .map(([name, page]) => h("a", { href: link(name), "data-page": name }, icon(name), page.title));
+  const names = Object.keys(PAGES).filter((name) => mayOpen(name) && !PAGES[name].under);
+  const anchor = (name) => h("a", { href: link(name), "data-page": name }, icon(name), PAGES[name].title);
+  const showMore = () => {
+    const onclick = () => menu.close(); // also when the link is to the page that is open
+    const others = h("nav.menu", { "aria-label": "More pages", onclick }, names.slice(IN_PHONE_BAR).map(anchor));
+    const menu = openDialog("More", others);
+  };
+  const links = names.map(anchor);
+  links.splice(IN_PHONE_BAR, 0, h("button.more", { onclick: showMore }, icon("more"), "More"));
   return h(
     "div.frame",
     h("button.skip", { onclick: () => main.focus() }, "Skip to the page"),
     h(
       "header.sidebar",
-      h("a.brand", { href: link("overview") }, h("img", { src: "logo.svg", alt: "" }), h("span", "mnemogate")),
+      h("a.brand", { href: link(HOME) }, h("img", { src: "logo.svg", alt: "" }), h("span", "mnemogate")),
       userButton(),
       h("nav", { "aria-label": "Pages" }, links),
       h(
@@ -83,13 +100,34 @@ function showPage() {
   if (!main) return;
   leavePage();
   const route = currentRoute();
-  const name = Object.hasOwn(PAGES, route.name) ? route.name : "overview";
+  const name = mayOpen(route.name) ? route.name : HOME;
   const page = PAGES[name];
   document.title = `${page.title} · mnemogate`;
   for (const anchor of app.querySelectorAll("[data-page]")) {
     anchor.setAttribute("aria-current", anchor.dataset.page === (page.under ?? name) ? "page" : "false");
   }
   main.replaceChildren(page.show(route.params, leaving.signal));
+  returnToPlace(main, leaving.signal);
+}
+
+/** After Back, the page is scrolled as it was left, and has the same drawers open. */
+function returnToPlace(main, signal) {
+  const { id, top = 0 } = kept("place", {});
+  const scroll = () => {
+    scrollTo(0, top);
+    if (!main.querySelector("[aria-busy=true]")) main.removeEventListener("loaded", scroll);
+  };
+  scrollTo(0, top);
+  if (top) main.addEventListener("loaded", scroll, { signal });
+  if (!document.querySelector("dialog[open]")) drawersLeft.get(id)?.forEach(reopen);
+  drawersLeft.delete(id);
+}
+
+function notePlace({ target }) {
+  if (!target.closest("a[href^='#']")) return;
+  const id = Math.random();
+  keep("place", { id, top: scrollY });
+  drawersLeft.set(id, document.querySelectorAll("dialog.drawer"));
 }
 
 function leavePage() {
@@ -98,10 +136,11 @@ function leavePage() {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
 }
 
+history.scrollRestoration = "manual"; // the browser would scroll before the page has its content
+addEventListener("click", notePlace, { capture: true });
 addEventListener("hashchange", () => {
   showPage();
-  document.getElementById("page")?.focus({ preventScroll: true });
-  scrollTo(0, 0);
+  if (!document.querySelector("dialog[open]")) document.getElementById("page")?.focus({ preventScroll: true });
 });
 onRestart(start);
 applyTheme();

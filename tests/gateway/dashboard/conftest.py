@@ -55,7 +55,10 @@ class Dashboard:
 
     def go(self, name):
         """By the link of that name, in the frame or among the tabs."""
-        self.page.get_by_role("navigation").get_by_role("link", name=name, exact=True).click()
+        anchor = self.page.get_by_role("navigation").get_by_role("link", name=name, exact=True)
+        if not anchor.count():  # on a phone
+            self.press("More")
+        anchor.click()
         expect(self.page.locator("nav [aria-current=page]", has_text=name)).to_have_count(1)
         self.settle()
 

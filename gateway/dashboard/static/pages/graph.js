@@ -3,7 +3,7 @@ import { legendSample } from "../graph/painter.js";
 import { GraphView } from "../graph/view.js";
 import { memory } from "../lib/api.js";
 import { fill, h, said } from "../lib/dom.js";
-import { link } from "../lib/routes.js";
+import { keep, kept, link } from "../lib/routes.js";
 import { capitalised, count, number } from "../lib/words.js";
 import { button, empty, heading, searchBox, toChat } from "../parts/controls.js";
 import { factRow, listSuggestions, showFact } from "../parts/facts.js";
@@ -13,7 +13,7 @@ const STANDINGS = ["stated", "inferred", "suggested", "retired"];
 
 /** `?id=ID` starts on that entity. */
 export function graphPage(params, leaving) {
-  const shown = new Set(STANDINGS);
+  const shown = new Set(kept("standings", STANDINGS));
   const view = new GraphView({ shown, onNode, onEdge: (edge) => showFact(edge.fact), leaving });
   const search = searchBox("Find an entity", () => select(null));
   const details = h("div.details");
@@ -27,7 +27,7 @@ export function graphPage(params, leaving) {
   const panel = h("aside.card.panel", { "aria-label": "Entities and their facts" }, search, details);
   const layout = h("div.graph", h("div.card.stage", view.element, legend, zoom), panel);
   let network = { nodes: [], edges: [] };
-  let selectedId = params.get("id");
+  let selectedId = kept("selected", params.get("id"));
 
   search.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && !event.isComposing && !selected()) details.querySelector(".pick")?.click();
@@ -40,6 +40,7 @@ export function graphPage(params, leaving) {
 
   function select(node) {
     selectedId = node?.id;
+    if (!leaving.aborted) keep("selected", selectedId);
     view.select(node);
     const hadFocus = details.contains(document.activeElement);
     fill(details, node ? nodeDetails(node) : directory());
@@ -76,6 +77,7 @@ export function graphPage(params, leaving) {
   function legendEntry(standing) {
     const onchange = ({ target }) => {
       shown[target.checked ? "add" : "delete"](standing);
+      keep("standings", [...shown]);
       select(selected());
     };
     const total = network.edges.filter((edge) => edge.standing === standing).length;

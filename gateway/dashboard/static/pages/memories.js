@@ -63,5 +63,5 @@ function citations({ sources }) {
 async function offerCategories(category) {
   const stats = await memory.get("/stats").catch(() => null); // the list itself reports a failure
   const names = Object.keys(stats?.by_category ?? {}).sort();
-  category.append(...names.map((value) => h("option", { value }, capitalised(value))));
+  category.offer(Object.fromEntries(names.map((name) => [name, capitalised(name)])));
 }

@@ -1,5 +1,6 @@
 import { memory } from "../lib/api.js";
 import { fill, h, said } from "../lib/dom.js";
+import { keep, kept } from "../lib/routes.js";
 import { spaced, when } from "../lib/words.js";
 import { badge, button, card, empty, form, heading, meta, meter, submit } from "../parts/controls.js";
 import { factRow } from "../parts/facts.js";
@@ -16,6 +17,7 @@ export function queryPage() {
   const results = h("div.stack");
   const run = (question) => {
     input.value = question;
+    keep("question", question);
     fill(
       results,
       card(
@@ -32,7 +34,8 @@ export function queryPage() {
     "div.chips",
     EXAMPLES.map((question) => button(question, () => run(question), { style: "chip" })),
   );
-  fill(results, empty("Ask the memory something", "It goes to the graph and to recall alike.", examples));
+  if (kept("question")) run(kept("question"));
+  else fill(results, empty("Ask the memory something", "It goes to the graph and to recall alike.", examples));
   return h(
     "div.stack",
     heading("Query", "Try a question, and see what each score is made of. It does not count as using a memory."),

@@ -1,6 +1,6 @@
 // Buttons, fields and the other small things that every page is made of.
-import { h } from "../lib/dom.js";
-import { link } from "../lib/routes.js";
+import { fill, h } from "../lib/dom.js";
+import { keeping, kept, link } from "../lib/routes.js";
 import { percent } from "../lib/words.js";
 import { icon } from "./icons.js";
 
@@ -64,13 +64,22 @@ export function field(label, control, hint) {
 }
 
 export function searchBox(label, oninput) {
-  return h("input.grow", { type: "search", placeholder: label, "aria-label": label, oninput });
+  return keeping(h("input.grow", { type: "search", placeholder: label, "aria-label": label, oninput }));
 }
 
-/** `options` maps values to their labels. */
+/** `options` maps values to their labels. `offer` adds those that had to be fetched. */
 export function select(label, options, onchange) {
-  const entries = Object.entries(options).map(([value, text]) => h("option", { value }, text));
-  return h("select", { "aria-label": label, onchange }, entries);
+  const element = h("select", { "aria-label": label, onchange });
+  element.offer = (more, chosen = element.value) => {
+    const all = new Map([...Object.entries(options), ...Object.entries(more)]);
+    if (!all.has(chosen)) all.set(chosen, chosen);
+    fill(
+      element,
+      [...all].map(([value, text]) => h("option", { value, selected: value === chosen }, text)),
+    );
+  };
+  element.offer({}, kept(label, Object.keys(options)[0]));
+  return keeping(element);
 }
 
 export function toggle(label, isOn, action) {

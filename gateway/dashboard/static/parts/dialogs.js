@@ -13,6 +13,16 @@ export function openDialog(title, content, kind = "modal") {
   return dialog;
 }
 
+/** Shows a closed drawer again, with what holds now. */
+export function reopen(dialog) {
+  for (const region of dialog.querySelectorAll(".live")) {
+    region.replaceChildren();
+    region.reload();
+  }
+  document.body.append(dialog);
+  dialog.showModal();
+}
+
 /** Asks before doing `action`, and stays open if that fails. The focus starts on a field, or else on Cancel. */
 export function ask({ title, content, verb, action, isDangerous = false }) {
   const cancel = button("Cancel", () => dialog.close());

@@ -1,5 +1,6 @@
 // Regions that load their own content, and load it again whenever the memory is changed.
 import { fill, h } from "../lib/dom.js";
+import { keep, kept } from "../lib/routes.js";
 import { number } from "../lib/words.js";
 import { button, failure, toast } from "./controls.js";
 
@@ -16,6 +17,7 @@ export function live(load, selector = "div") {
     if (turn !== latest) return; // a slow answer must not replace a later one
     keepingFocus(region, () => fill(region, content));
     region.setAttribute("aria-busy", false);
+    region.dispatchEvent(new Event("loaded", { bubbles: true }));
   };
   queueMicrotask(region.reload);
   return region;
@@ -33,15 +35,20 @@ function keepingFocus(region, replace) {
   if (place >= 0) (region.querySelectorAll(FOCUSABLE)[place] ?? region).focus({ preventScroll: true });
 }
 
-/** A live list, a page at a time. `fetchPage({limit, offset})` resolves to `{data, total}`. */
-export function paged({ fetchPage, row, whenEmpty, limit = 25 }) {
-  let offset = 0;
+/**
+ * A live list, a page at a time. `fetchPage({limit, offset})` resolves to `{data, total}`.
+ * Back returns to the page that was left. Where one page has several lists, each needs its own `name` for that.
+ */
+export function paged({ fetchPage, row, whenEmpty, limit = 25, name = "offset" }) {
+  let offset;
   const turnTo = async (start) => {
     offset = start;
+    if (region.closest("main")) keep(name, offset);
     await region.reload();
     if (region.getBoundingClientRect().top < 0) region.scrollIntoView();
   };
   const load = async () => {
+    offset ??= region.closest("dialog") ? 0 : kept(name, 0);
     const { data, total } = await fetchPage({ limit, offset });
     if (!total) return whenEmpty();
     if (!data.length && offset) {

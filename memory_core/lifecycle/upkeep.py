@@ -1,10 +1,10 @@
-"""The background thread that re-embeds, and maintains each user when that is due."""
+"""The background thread that re-embeds, compacts the store, and maintains each user when that is due."""
 
 import logging
 import threading
 from datetime import datetime, timedelta
 
-from memory_core.engine import Engine
+from memory_core.engine import DELETIONS, Engine
 from memory_core.errors import StoreError
 from memory_core.learning.reembedding import reembed_some
 from memory_core.lifecycle.maintenance import maintain
@@ -16,6 +16,8 @@ POLL_SECONDS = 5  # for what another process has made due
 RETRY_AFTER = timedelta(minutes=10)  # also how long a claim keeps other processes off a user
 MAX_REFUSED = 1000  # memories that the embedder will not take; they are offered again after the same time
 EXPIRY_EVERY = timedelta(hours=1)
+LARGEST_COMPACTED = 2**29  # bytes
+COMPACTED = "compacted deletions"  # the name of their running total
 
 
 class Upkeep:
@@ -26,7 +28,7 @@ class Upkeep:
         self._expiry_checked_at: datetime | None = None
         self._has_looked_for_upgrades = False
         self._refused: set[str] = set()
-        self._refused_since = engine.clock()
+        self._refused_since = self._may_compact_at = engine.clock()
 
     def start(self) -> None:
         self._thread.start()
@@ -41,6 +43,7 @@ class Upkeep:
         """Does one piece of what is due. Returns whether there was any."""
         engine, now = self._engine, self._engine.clock()
         engine.follow_deletions()
+        self._compact_if_due()
         days = engine.config.lifecycle.retention_days
         if now - self._refused_since >= RETRY_AFTER:
             self._refused, self._refused_since = set(), now
@@ -57,6 +60,15 @@ class Upkeep:
         if owner is not None:
             maintain(engine, owner, should_stop=self._stopping.is_set)
         return owner is not None
+
+    def _compact_if_due(self) -> None:
+        """After any deletion since the last time, but so seldom that writers wait for a hundredth of the time."""
+        store, began = self._engine.store, self._engine.clock()
+        totals = store.tallies.add({DELETIONS: 0, COMPACTED: 0})
+        if (waiting := totals.get(DELETIONS, 0) - totals.get(COMPACTED, 0)) > 0 and began >= self._may_compact_at:
+            store.database.compact(LARGEST_COMPACTED)
+            store.tallies.add({COMPACTED: waiting})
+            self._may_compact_at = began + 100 * (self._engine.clock() - began)
 
     def _run(self) -> None:
         while not self._stopping.is_set():

@@ -87,6 +87,12 @@ class Database:
         with self._translated():
             self._backend.scrub()
 
+    def compact(self, most_bytes: int) -> None:
+        """Wipes the last traces from a file of up to that size. It holds up all writers for about 6 ms a megabyte."""
+        if isinstance(self._backend, Sqlite):
+            with self._translated():
+                self._backend.compact(most_bytes)
+
     @contextmanager
     def using_reserve(self) -> Iterator[None]:
         """Within it, a full disk has some room, for work that will give back more."""

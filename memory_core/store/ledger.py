@@ -26,6 +26,7 @@ from memory_core.store.usage import UsageLog
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 SLOW_TO_LOAD = 500_000  # characters that a user holds
+SMALL_FILE = 8 * 2**20
 NOBODY = -1  # the id of a user who has stored nothing: every query finds no rows
 
 # One row whether or not the user exists, since a pause may come before the first memory.
@@ -285,7 +286,9 @@ class Store:
         return found
 
     def scrub(self) -> None:
+        """A small file is also compacted at once, and a larger one in the background."""
         self.database.scrub()
+        self.database.compact(SMALL_FILE)
 
     def close(self) -> None:
         self.database.close()

@@ -2,6 +2,7 @@
 
 import errno
 import json
+import shutil
 import sqlite3
 import threading
 import time
@@ -33,7 +34,7 @@ class Sqlite:
     fault = None  # a file is never away
 
     def __init__(self, path: Path | None) -> None:
-        self.name = str(path or "the in-memory store")
+        self.name, self._path = str(path or "the in-memory store"), path
         self._writer = threading.RLock()  # waiting here is quicker and fairer than SQLite's polling
         # A database in memory is a single connection, so there readers take turns too.
         self._reader: AbstractContextManager[Any] = nullcontext() if path else self._writer
@@ -91,6 +92,18 @@ class Sqlite:
             if not self._empty_log(BUSY_SECONDS):
                 raise StoreError(f"{self.name} is too busy to wipe its log; repeat the deletion")
 
+    def compact(self, most_bytes: int) -> None:
+        """Writes the file anew, if it is no larger than that and the disk has room for a copy.
+
+        Zeroing what is freed is not quite enough: a row that has moved to another page may leave a piece behind.
+        """
+        if not self._path or self.is_short_of_room:
+            return
+        if self._path.stat().st_size <= min(most_bytes, shutil.disk_usage(self._path).free / 4):
+            with self._writer, self._engine.connect() as connection:
+                _driver(connection).execute("VACUUM")
+            self.scrub()
+
     @contextmanager
     def using_reserve(self) -> Iterator[None]:
         """What it writes goes to the log, so emptying that gives the room back."""
@@ -117,7 +130,7 @@ class Sqlite:
             with connection.begin():
                 _driver(connection).execute("PRAGMA synchronous=FULL" if synced else "PRAGMA synchronous=NORMAL")
                 _driver(connection).execute("BEGIN IMMEDIATE")
-                # The file never shrinks, so it must leave room for the log, and for the pages that wait there.
+                # The file seldom shrinks, so it must leave room for the log, and for the pages that wait there.
                 may_grow = self._reserve is None or not self._reserve.is_last_room
                 _driver(connection).execute(f"PRAGMA max_page_count={MAX_PAGES if may_grow else 1}")
                 yield connection

@@ -1,9 +1,12 @@
 import random
+import sqlite3
 import subprocess
+from contextlib import closing
 
 import pytest
 
 from memory_core import Memory, Message, NotFoundError, Owner
+from memory_core.lifecycle.upkeep import Upkeep
 
 FACT = "My gecko is called Tamberlane."
 
@@ -87,17 +90,24 @@ class Blind:
         return [[1.0]] * len(texts)
 
 
-def test_erasure_leaves_nothing_in_pages_that_rows_have_moved_through(open_memory, tmp_path):
+@pytest.mark.parametrize("is_large", [False, True])
+def test_erasure_leaves_nothing_in_pages_that_rows_have_moved_through(open_memory, tmp_path, monkeypatch, is_large):
+    if is_large:
+        monkeypatch.setattr("memory_core.store.ledger.SMALL_FILE", 0)
     engine, rng = open_memory(tmp_path / "m.db", embedder=Blind()).engine, random.Random(3)
     users = [Memory.of(engine, Owner(f"user{number}")) for number in range(6)]
-    for _ in range(150):
+    for _ in range(30):
         number = rng.randrange(6)
         notes = users[number].remember_many(f"marker{number}x " * rng.randrange(1, 40) for _ in range(8))
         users[number].feedback([note.id for note in notes[:2]], True)
         users[number].memories.suppress(rng.choice(users[number].memories.all()).id)
     for number in range(5):
         users[number].erase()
+        if is_large:
+            Upkeep(engine).step()
         assert not found_on_disk(tmp_path, f"marker{number}x|user{number}")
+        with closing(sqlite3.connect(tmp_path / "m.db")) as file:  # whether a piece would stay is a matter of chance
+            assert file.execute("PRAGMA freelist_count").fetchone() == (0,)
     assert found_on_disk(tmp_path, "marker5x")
 
 

@@ -198,9 +198,9 @@ class EmbeddedQueue:
         if rows := [job._asdict() for job in new]:
             await self._write(lambda db: db.execute(sent.insert(), rows), synced=False)
 
-    async def sent(self, after: int, limit: int) -> dict[int, Sent]:
+    async def sent(self, after: int = 0, limit: int | None = None, prefix: str = "") -> dict[int, Sent]:
         """By position."""
-        page = sent.select().where(sent.c.seq > after).order_by(sent.c.seq).limit(limit)
+        page = sent.select().where(sent.c.seq > after, sent.c.lane.startswith(prefix)).order_by(sent.c.seq).limit(limit)
         return {row.seq: Sent(row.id, row.lane) for row in await self._read(lambda db: db.execute(page).all())}
 
     async def strike_off(self, positions: Sequence[int]) -> set[str]:

@@ -186,6 +186,11 @@ class TrackedRedisQueue(RedisQueue):
         await super().put(jobs)
         self._unbooked += [Sent(job.id, job.lane) for job in jobs if job.marks]
 
+    async def purge(self, prefix: str, concerns: Callable[[Job], bool]) -> None:
+        """Behind a backlog, the traces of these jobs would be gone before a look came to them."""
+        await super().purge(prefix, concerns)
+        await self._check(await self._book.sent(prefix=prefix))
+
     async def aclose(self) -> None:
         self._looking.cancel()
         await asyncio.wait([self._looking])
@@ -217,12 +222,16 @@ class TrackedRedisQueue(RedisQueue):
         gone: dict[int, Sent] = {}
         while True:
             page = await self._book.sent(self._bookmark, JOBS_AT_ONCE)
-            settled, unexplained = await self.departures(list(page.values()))
-            await self._book.strike_off([seq for seq, sent in page.items() if sent.id in settled])
+            settled, unexplained = await self._check(page)
             gone |= {seq: sent for seq, sent in page.items() if sent.id in unexplained}
             self._bookmark = max(page) if len(page) == JOBS_AT_ONCE else 0
             if not self._bookmark or not (settled or unexplained):
                 return gone
+
+    async def _check(self, booked: dict[int, Sent]) -> tuple[set[str], set[str]]:
+        settled, unexplained = await self.departures(list(booked.values()))
+        await self._book.strike_off([seq for seq, sent in booked.items() if sent.id in settled])
+        return settled, unexplained
 
     async def _count(self, gone: dict[int, Sent]) -> None:
         users, ids = {user_key_of(sent.lane) for sent in gone.values()}, {sent.id for sent in gone.values()}

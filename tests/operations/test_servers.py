@@ -31,6 +31,8 @@ def test_turns_lost_with_an_emptied_redis_are_counted_once(start_gateway, either
         second.chat("ann", f"Parcel {number} is at the depot.", {"X-Memory": "write"})
     second.chat("dot", "This holds no turn.", {"X-Memory": "read"})
     second.chat("ben", "This is erased.")
+    book = second.services.inbox.queue._server._book
+    eventually(lambda: len(second.loop.run(book.sent())) >= 6)  # so that it waits behind the others
     second.api("DELETE", "", "ben")
     second.stop()
     redis_server.client.flushall()  # while no gateway is there to see it

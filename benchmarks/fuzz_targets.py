@@ -35,7 +35,11 @@ def _split(fragments: str) -> list[str]:
 
 ODD = _split(" |\n|\t|a|A|1|.|,|-|'|\"|(|*|`|?|é|密|\u0301|İ|²|٣|😀|\ufffd|a |1 |. |, |a-|1.")
 EVENTS = _split("data:|data: {}|\r|\n|\r\n|\n\n|: ping|event: x|[DONE]")
-WRAPPERS = _split("<context>|</context>|<context |<system-reminder>|</system-reminder>|<user_query>|</user_query>|<")
+WRAPPERS = _split(
+    "<context>|</context>|<context |<system-reminder>|</system-reminder>|<user_query>|</user_query>|<|[10:30] "
+    "|<command-name>a</command-name>|<local-command-stdout>|```json\n|\n```\n|<read_file>|</read_file>|Action Input:"
+    "|From: a\n"
+)
 SECRETS = _split(
     "password|password is |password for a |pin |token=|api key: |sk-|sk-A|eyJaaaaaaaa.|SG.|://a:|@|bearer |curl | -u "
     "|-----BEGIN PRIVATE KEY-----|-----END |4111 |seed phrase is |?key=|PasswordA|hf_|\\n|[REDACTED]"
@@ -218,7 +222,7 @@ def _requests(body: Any) -> None:
             assert all(isinstance(message.content, str) for message in protocol.messages(body))
             placement = Placement(protocol, body, protocol.messages(body))
             places = [placement.in_system_prompt(), *map(Place, range(len(placement.layout().lengths)))]
-            for place in filter(None, places):
+            for place in filter(None, [*places[:2], places[-1]]):
                 placement.with_blocks([(place, "<memory/>")])
 
 

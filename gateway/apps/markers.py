@@ -2,20 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, TypeVar
 
 from gateway.apps.settings import Preamble, Rules, Shape
-from gateway.wire import Json, object_in, parse_leniently, string_in
-from memory_core.arguments import MAX_NAME_LENGTH
 
 S = TypeVar("S", bound=Shape)
 
 FENCE = "```"
 
 _FENCE_LINE = re.compile(rf"\n(?P<gap>\n?){FENCE}(?P<language>.*)")
-_WHEN = r"\d{1,2}:\d\d|\d{4}-\d\d-\d\d"
-_STAMP = re.compile(rf"\[(?=[^\]\n]{{0,200}}?(?:{_WHEN}))[^\]\n]{{1,240}}\](?!\()\s*")
-_METADATA = re.compile(r"([^\n]{1,160}\n)?```json\n(.*?)\n```\s*", re.DOTALL)
 _CLOSING_TAG = re.compile(r"</([\w:.-]{1,60})>\Z")
 _NAMED_CALL = re.compile(
     r'^Action: *(\w+)\s+Action Input:|\A\s*(?:```\w*\s*)?\{\s*"(?:tool|action|name)\w*": *"(\w+)', re.M
@@ -24,23 +19,20 @@ _QUOTED = re.compile(r'"((?:\\"|[^"])*+)"')
 _LABEL = re.compile(r"[^:\n]{1,80}(?=:)|[\[<{`].{0,80}")
 
 
-class Enveloped(NamedTuple):
-    words: str
-    speaker: str | None  # only in a group; a direct message is the user's
-
-
 class Shapes(Generic[S]):
     def __init__(self, shapes: Iterable[S]) -> None:
         self._shapes = [(each, (each.starts or "").lower(), [*map(str.lower, each.contains)]) for each in shapes]
         self._openings = tuple(opening for _, opening, _ in self._shapes)
+        self._reach = max(map(len, self._openings), default=0)
 
     def find(self, text: str) -> S | None:
-        if not (text := text.lstrip().lower()).startswith(self._openings):
-            return None
-        fitting = (
-            shape for shape, opening, phrases in self._shapes if text.startswith(opening) and _has(text, phrases)
-        )
-        return next(fitting, None)
+        """The first that fits."""
+        if (text := text.lstrip())[: self._reach].lower().startswith(self._openings):
+            text = text.lower()
+            for shape, opening, phrases in self._shapes:
+                if text.startswith(opening) and all(map(text.__contains__, phrases)):
+                    return shape
+        return None
 
 
 class Markers:
@@ -58,6 +50,8 @@ class Markers:
         self._adds_quotes = not apps.isdisjoint(rules.quoting_apps)
         self._preambles = [each for each in rules.preambles if each.app is None or each.app in apps]
         self._preamble = re.compile(f"\n(?:{_any_of(each.starts for each in self._preambles)})")
+        self._pairs = [(f"<{tag}>", f"</{tag}>") for tag in rules.wrapper_tags if tag not in rules.command_tags]
+        self._pairs += [(each.starts, each.ends) for each in self._preambles if each.ends]
         self._tag = re.compile(rf"<(/?)({_any_of(rules.wrapper_tags)})(?:\s[^<>]{{0,500}})?(?<!/)>", re.IGNORECASE)
 
     def own_words(self, text: str) -> str:
@@ -82,36 +76,19 @@ class Markers:
         rest = text.partition(quote.after)[2]
         return (rest.partition(quote.before)[0] if quote.before else rest).strip()
 
+    def is_enclosed(self, text: str) -> bool:
+        """Whether it opens and closes as one wrapper. A file within cannot then pass for more by closing that early."""
+        text = text.strip()
+        return text.endswith(">") and any(text.endswith(end) and text.startswith(start) for start, end in self._pairs)
+
     def command_in(self, text: str) -> tuple[str, str] | None:
-        """A slash command as it was typed, and the text that follows its tags."""
+        """The slash command with which a text opens, as it was typed, and what follows its tags."""
         tags = self.rules.command_tags
-        if not tags or (name := _element(text, tags[0])) is None:
+        if (name := _element(text, tags[0])) is None or self.own_words(text.partition(f"<{tags[0]}>")[0]).strip():
             return None
-        typed = map(self._unquoted, filter(None, (name, *(_element(text, tag) for tag in tags[1:]))))
+        typed = map(self._unquoted, filter(None, (name, _element(text, tags[1]))))
         end = max(text.find(f"</{tag}>") for tag in tags)
         return " ".join(typed), text[end:].partition(">")[2]
-
-    def opened(self, text: str) -> Enveloped:
-        """A chat bridge puts a time, or JSON that tells who wrote and where, before each message."""
-        position, fields = 0, Json()
-        while found := _STAMP.match(text, position) or _METADATA.match(text, position):
-            if found.re is _METADATA:
-                told = self._metadata(found[1] or "", found[2])
-            else:  # in a pasted log, the next line has a time too
-                told = None if _STAMP.match(text, text.find("\n", found.end()) + 1 or len(text)) else {}
-            if told is None:
-                break
-            position, fields = found.end(), fields | told
-        words = text[position:]
-        if (
-            words.startswith("{")
-            and (told := self._metadata("", words))
-            and (inner := _first(told, self.rules.text_fields))
-        ):
-            fields, words = fields | told, inner
-        is_group = any(fields.get(name) or name in fields.values() for name in self.rules.group_marks)
-        speaker = _first(fields, self.rules.sender_fields)[:MAX_NAME_LENGTH] if is_group else ""
-        return Enveloped(words.removeprefix(f"{speaker}: ") if speaker else words, speaker or None)
 
     def call_in(self, reply: str) -> tuple[int, str] | None:
         """Where a reply that ends by calling a tool in plain text begins to do so, and the tool's name."""
@@ -127,12 +104,6 @@ class Markers:
         """Whether it opens with a bracket, a fence, or a label that names the tool or a result."""
         label = found[0].lower() if (found := _LABEL.match(text.lstrip())) else ""
         return label.startswith(tuple("[<{`")) or any(word in label for word in (tool, *self.rules.result_words))
-
-    def _metadata(self, heading: str, source: str) -> Json | None:
-        fields, rules = parse_leniently(source.encode(errors="replace")), self.rules
-        is_marked = any(mark in heading for mark in rules.envelope_marks)
-        tells_of_a_message = _first(fields, rules.sender_fields[1:]) and not fields.keys().isdisjoint(rules.id_fields)
-        return fields if is_marked or tells_of_a_message else None
 
     def _unquoted(self, words: str) -> str:
         found = _QUOTED.fullmatch(words.strip()) if self._adds_quotes else None
@@ -163,19 +134,9 @@ def _any_of(phrases: Iterable[str]) -> str:
     return "|".join(map(re.escape, phrases)) or "(?!)"
 
 
-def _has(text: str, phrases: Iterable[str]) -> bool:
-    return all(map(text.__contains__, phrases))
-
-
 def _element(text: str, tag: str) -> str | None:
     inner, closed, _ = text.partition(f"<{tag}>")[2].partition(f"</{tag}>")
     return inner.strip() if closed else None
-
-
-def _first(fields: Json, names: Iterable[str]) -> str:
-    """The first of these that is a text, or an object with a name."""
-    values = (string_in(value) or string_in(object_in(value).get("name")) for value in map(fields.get, names))
-    return next(filter(None, map(str.strip, values)), "")
 
 
 def _without_preamble(text: str, preamble: Preamble) -> str:
@@ -185,6 +146,8 @@ def _without_preamble(text: str, preamble: Preamble) -> str:
             break
         kept.append(text[position:start])
         position = end
+        if preamble.ends == FENCE:  # which is looked for through all the rest, and so only once
+            break
     return "".join([*kept, text[position:]])
 
 

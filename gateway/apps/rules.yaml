@@ -214,8 +214,9 @@ typed_tags: [user_query, user_message, user_input, userRequest, task]
 # These put quotation marks round a message that is given on their command line.
 quoting_apps: [opencode]
 
-# A slash command's name and arguments. The text after them is its expansion, unless it is the command's own output.
-command_tags: [command-name, command-args]
+# A slash command's name, its arguments and any other tags of it. The text after these is its expansion, unless it is
+# the command's own output.
+command_tags: [command-name, command-args, command-message]
 command_outputs: ["<local-command-std"]
 
 # Text that follows a tool call, with no answer between, is surely the user's only after one of these.
@@ -225,13 +226,13 @@ steerable_apps: [codex, opencode]
 
 # A reply calls a tool in plain text if it ends with an element whose name has one of these words.
 tool_words: [tool, tools, function, invoke, call, calls, command, execute, exec, run, shell, bash, read, write, edit,
-             replace, apply, file, files, list, search, fetch, get, lookup, browse, browser, mcp]
+             replace, apply, files, search, fetch, get, lookup, browse, browser, mcp]
 result_words: [result, output, observation, returned]
 
-# A chat bridge's JSON: its heading has a mark, or it has a sender and an id. The first sender field needs the mark.
+# A chat bridge's envelope has a mark in its heading, or else a sender and an id among its fields.
 envelope_marks: ["(untrusted", "openclaw:ctx"]
-sender_fields: [name, sender_name, sender, author, from, user_name, username, user]
-id_fields: [message_id, chat_id, channel, channel_id, room, timestamp, ts]
+sender_fields: [sender_name, sender, author, from, user_name, username, user]
+id_fields: [message_id, chat_id, channel, channel_id, room, timestamp, time, ts]
 text_fields: [text, body, message, content]
 # In a group, one of these is a field that is set, or the value of one.
 group_marks: [is_group_chat, is_group, group_subject, group_channel, group_name, group, supergroup, guild, guild_id]

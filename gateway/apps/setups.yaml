@@ -56,13 +56,30 @@ opencode:
     - path: ~/.config/opencode/plugins/mnemogate.js
       folder_variable: XDG_CONFIG_HOME/opencode/plugins
       always: |
-        // opencode sends a command's text as if you had typed it. This marks it, so that memory keeps only the command.
-        export const MarkCommands = async () => ({
-          "command.execute.before": async ({ command, arguments: typed }, { parts }) => {
-            const text = "<command-name>/" + command + "</command-name>\n<command-args>" + typed + "</command-args>"
-            if (parts[0]?.type === "text") parts.unshift({ type: "text", synthetic: true, text })
-          },
-        })
+        // Written by `mnemogate connect opencode`.
+        import { execFileSync } from "node:child_process"
+
+        function mainCheckout(cwd) {
+          try {
+            const listed = execFileSync("git", ["worktree", "list", "--porcelain"], { cwd, stdio: "pipe" })
+            return listed.toString().match(/^worktree ([ -~]+)\n/)?.[1]
+          } catch {}
+        }
+
+        export const Mnemogate = async ({ directory }) => {
+          const project = mainCheckout(directory)
+          return {
+            // opencode's requests do not show that a worktree belongs to a repository.
+            "chat.headers": async (_, { headers }) => {
+              if (project) headers["X-Project-Id"] = project
+            },
+            // It sends a command's text as if you had typed it. With this mark, memory keeps only the command.
+            "command.execute.before": async ({ command, arguments: typed }, { parts }) => {
+              const text = "<command-name>/" + command + "</command-name>\n<command-args>" + typed + "</command-args>"
+              if (parts[0]?.type === "text") parts.unshift({ type: "text", synthetic: true, text })
+            },
+          }
+        }
 
 open-webui:
   has_accounts: true

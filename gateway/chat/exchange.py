@@ -65,7 +65,8 @@ class Exchange:
         self._answer: Json | None = None  # as much of it as has come, once the provider has taken the request
         visit = tracker.visit
         said = authorship.as_said(tracker.messages) if visit.reads or visit.writes else []
-        self.turn = _begin_turn(self._services, visit, said, is_chore=authorship.is_chore)
+        is_probe = call.body.get("max_tokens") == 1  # so apps try a key, or keep a prompt cached
+        self.turn = _begin_turn(self._services, visit, said, is_chore=authorship.is_chore or is_probe)
         self.turn.is_verbatim = said == tracker.messages
         in_body = said if is_whole else authorship.as_said(self._protocol.messages(call.body))
         self._placement = Placement(self._protocol, call.body, in_body)

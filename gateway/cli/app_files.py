@@ -11,7 +11,8 @@ from typing import Any
 
 import tomlkit
 from dotenv.parser import parse_stream
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
 from ruamel.yaml.util import load_yaml_guess_indent
 from tomlkit.exceptions import TOMLKitError
 
@@ -89,7 +90,10 @@ def _with_all(document: Any, changes: Sequence[Any]) -> Any:
 
 
 def _json(text: str, changes: Sequence[Any]) -> str:
-    document = _with_all(json.loads(text) if text.strip() else None, changes)
+    try:
+        document = _with_all(json.loads(text) if text.strip() else None, changes)
+    except json.JSONDecodeError as error:
+        raise ValueError(f"line {error.lineno} is not plain JSON, which has no comments or trailing commas") from None
     indent = found[0] if (found := re.search(r"^[ \t]+", text, re.MULTILINE)) else 2
     is_same = text.strip() and document == json.loads(text)
     return text if is_same else json.dumps(document, indent=indent, ensure_ascii=False) + "\n"

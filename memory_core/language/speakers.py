@@ -14,7 +14,7 @@ SMOOTHING = 0.5
 ALONE, AMONG_OTHERS = 0.0, -0.2
 MAX_LINES = 20
 
-_NAME = r"@?([^\W\d][\w.'’-]{0,30}+(?: [^\W\da-z][\w.'’-]{0,30}+){0,2})"
+_NAME = r"([^\W\d][\w.'’-]{0,30}+(?: [^\W\da-z][\w.'’-]{0,30}+){0,2})"
 _ASIDE = r"(?: \([^()\n]{1,60}\))?"  # a handle, a number or a time
 _LABEL = re.compile(
     rf"(?:\[{_NAME}{_ASIDE}\]:? |<{_NAME}>:? |\*\*{_NAME}(?::\*\*|\*\*:) |{_NAME}{_ASIDE}(?:: |：))(?=\S)"

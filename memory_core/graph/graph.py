@@ -3,7 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Reversible, Sequence
 from dataclasses import replace
+from datetime import date
 
+from memory_core.graph.chronology import Chronology
 from memory_core.graph.directory import Node
 from memory_core.graph.edits import Edits
 from memory_core.graph.fold import Fold, Outline
@@ -14,6 +16,7 @@ from memory_core.graph.reasoner import PlanFollower, Reasoner, mask
 from memory_core.graph.records import Answer, Connectivity, Description, Entity, Fact, RelationUse, Statistics
 from memory_core.graph.request import Neighbourhood, Request, RequestReader, is_question, plainly
 from memory_core.language.relations import relation, role_of
+from memory_core.model import utc_now
 from memory_core.reading.record import Claim
 
 MAX_QUESTION = 500
@@ -32,6 +35,7 @@ class KnowledgeGraph:
         self._reader = RequestReader(self._fold)
         self._nearby = Neighbourhood(self._fold, self._reader)
         self._questions = Questions(self._fold, self._reader)
+        self._chronology = Chronology(self._ledger, self._reader)
         self._follower = PlanFollower(self._fold, self._reader, self._questions)
         self.edits = Edits(self._fold)
         self._last_read: tuple[object, Request] | None = None
@@ -93,11 +97,13 @@ class KnowledgeGraph:
         """The turns behind the facts within two hops of a request, each with a weight of at most 1."""
         return self._nearby.turns(request) if (request := self._read(text)).referents else {}
 
-    def ask(self, question: str, reasoner: Reasoner | None = None) -> Answer:
+    def ask(self, question: str, reasoner: Reasoner | None = None, today: date | None = None) -> Answer:
         """The symbolic query answers if it can; the reasoner gets only what that misses."""
         if len(question := question.strip()) > MAX_QUESTION:
             return UNKNOWN  # its beginning alone may ask something else
         question = plainly(question)
+        if answer := self._chronology.ask(question, today or utc_now().date()):
+            return replace(answer, by="chronology") if answer.facts else UNKNOWN
         answer = self._questions.ask(question)
         return self._reason(question, reasoner) if answer.answer is None and reasoner else answer
 
@@ -105,7 +111,8 @@ class KnowledgeGraph:
         """For a chat request, which costs next to nothing unless it is a short question about somebody known."""
         if len(request) > MAX_IN_PASSING or not is_question(request) or not self._names_others(self._read(request)):
             return UNKNOWN
-        return self.ask(request, reasoner)
+        answer = self.ask(request, reasoner)
+        return UNKNOWN if answer.by == "chronology" else answer  # the dated turns say it better
 
     def outline(self) -> Outline:
         return Outline.of(self._fold)

@@ -7,6 +7,7 @@ from itertools import islice
 
 from memory_core.graph.directory import Node
 from memory_core.graph.records import ClaimKey, Fact, State
+from memory_core.language.dates import Period
 from memory_core.language.relations import phrase, relation, spoken
 from memory_core.language.words import value_key
 from memory_core.reading.record import FIRM
@@ -33,6 +34,9 @@ class Entry:
     displaced: list["Entry"] = field(default_factory=list, repr=False)  # what it retired as it came
     confirmed: str | None = None  # the suggestion that it came from
     grounds: tuple[str, ...] = ()  # and the turns that name its entities
+    began: Period | None = None
+    ended: Period | None = None
+    during: Period | None = None  # of what was told as past
     told_in: dict[str, None] = field(init=False)  # the turns of its claims
 
     def __post_init__(self) -> None:
@@ -90,6 +94,8 @@ class Entry:
             priority=self.is_priority,
             confirmed=self.confirmed,
             alternatives=tuple(self.doubts),
+            began=self.began and str(self.began),
+            ended=self.ended and str(self.ended),
         )
 
 
@@ -216,6 +222,7 @@ class FactLedger:
         self.lift(entry)
         del self._by_retirer[entry.retired_by or ""][entry]
         entry.state, entry.valid_until, entry.retired_by, entry.corrected = "current", None, None, False
+        entry.ended = None
         self.enter(entry)
 
     def _indexes(self, entry: Entry) -> Iterator[Entries]:

@@ -16,7 +16,7 @@ from memory_core.language.words import data, number, quantity, singular, tokens,
 
 UNKNOWN = Answer()
 MAX_COUNT = 100_000
-_YES_OR_NO = frozenset({"is", "are", "am", "do", "does", "did", "was", "has", "have"})
+YES_OR_NO = frozenset({"is", "are", "am", "do", "does", "did", "was", "has", "have"})
 # What "Is she vegan?" may be about, since no verb of it names a relation.
 _STATES = ("diet", "is_a", "occupation", "marital_status", "has_condition", "nationality", "owns", "age", "comes_from")
 # Words that narrow no question, and so need no fact to account for them.
@@ -48,7 +48,7 @@ class Questions:
             return self._count(people[0], request) if len(people) == 1 else UNKNOWN
         if len(people) == 2 and set(content) <= {"related", "relation", "relationship", "between", "each", "other"}:
             return self._between(people[0], people[1], request)
-        if said[0] in _YES_OR_NO:
+        if said[0] in YES_OR_NO:
             return self._of_both(people, request) or self._whether(people[0], request, question)
         if not content and "from" not in said:
             return self._who_is(people[0], request)
@@ -75,12 +75,12 @@ class Questions:
         return listing([holder.node.label for holder in sure], facts, others)
 
     def _between(self, first: Referent, second: Referent, request: Request) -> Answer:
-        if request.words[0] in _YES_OR_NO and second.role and second.owner and "related" not in request.words:
+        if request.words[0] in YES_OR_NO and second.role and second.owner and "related" not in request.words:
             return self.holds(first.nodes, second.owner.nodes, second.role)
         if len(first.nodes) != 1 or len(second.nodes) != 1:
             return UNKNOWN
         tie = self.tie(first.nodes[0], second.nodes[0])
-        if request.words[0] not in _YES_OR_NO:
+        if request.words[0] not in YES_OR_NO:
             return tie
         is_kin = first.nodes[0] in self._inference.relatives(second.nodes[0])
         return Answer(True, facts=tie.facts) if is_kin and "related" in request.words else UNKNOWN
@@ -174,7 +174,7 @@ class Questions:
         entries = self._entries(node, [*asked, *relation(asked[0]).opposites], past)
         ignored = word_list("question_words") | word_list("past_markers") | _TOLERATED | {"anymore", "old"}
         others = [*request.words[: subject.start], *request.words[subject.end :]]
-        leftover = [word for word in others if word not in ignored and not _asks_about(word, asked[0])]
+        leftover = [word for word in others if word not in ignored and not asks_about(word, asked[0])]
         for entry in entries:
             value = set(value_key(entry.value).split())
             # Every word must be accounted for: to want to work somewhere is not to work there.
@@ -198,13 +198,15 @@ class Questions:
             if ("with" in said) != predicate.endswith("_with") and row.kind != "thing":
                 continue
             explained = (
-                _asks_about(word, predicate) or word in _TOLERATED or is_kind(word, predicate)
+                asks_about(word, predicate) or word in _TOLERATED or is_kind(word, predicate)
                 for word in content
                 if word not in word_list("past_markers")
             )
-            if not all(explained) and not (request.is_about_past and "before" in said):
+            if not all(explained):
                 continue
             entries = [e for node in subject.nodes for e in self._entries(node, [predicate], request.is_about_past)]
+            if request.is_about_past and not {"have", "has"}.isdisjoint(said):  # what has been includes what is
+                entries[:0] = (e for node in subject.nodes for e in self._entries(node, [predicate], past=False))
             entries = of_the_kind_asked(entries, predicate, request.words)
             if (found := _of_entries(entries, subject)).answer is not None or (row.one and "where" not in said):
                 return found
@@ -227,7 +229,7 @@ class Questions:
         return listing([entry.subject.label for entry in entries], [entry.snapshot() for entry in entries])
 
 
-def _asks_about(word: str, predicate: str) -> bool:
+def asks_about(word: str, predicate: str) -> bool:
     own = {singular(part) for text in (predicate, *relation(predicate).nouns) for part in re.split("[_ ]", text)}
     return singular(word) in own or predicate in asking_words().get(singular(word), ())
 

@@ -66,6 +66,8 @@ class Fact:
     path: tuple[str, ...] = ()  # the premises as sentences
     confirmed: str | None = None  # the suggestion that the user confirmed; `sources` then name its two entities
     alternatives: tuple[str, ...] = ()  # other readings of a chain, or doubtful values that stand beside it
+    began: str | None = None  # as far as the user's words tell: "March 2025", "by 4 March 2025"
+    ended: str | None = None
 
     @property
     def bare_sentence(self) -> str:
@@ -99,7 +101,7 @@ class Answer:
     answer: str | bool | int | list[str] | None = None
     alternatives: tuple[str, ...] = ()
     facts: tuple[Fact, ...] = ()
-    by: Literal["query", "reasoner"] = "query"
+    by: Literal["query", "chronology", "reasoner"] = "query"
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from itertools import count, islice
 from memory_core.graph.directory import Node, may_overlap
 from memory_core.graph.ledger import Entry, FactLedger
 from memory_core.graph.records import ClaimKey, State, stated_fact_id
+from memory_core.language.dates import Period
 from memory_core.language.relations import compatible, narrower, relation
 from memory_core.language.words import data, quantity, word_list
 from memory_core.reading.record import Claim
@@ -43,6 +44,11 @@ class Event(Origin):
     def is_open(self) -> bool:
         """It names no object, so it is about all of them: "I don't drink", "I quit my job"."""
         return self.claim.object == ""
+
+    @property
+    def changed_in(self) -> Period:
+        """When the change that it tells of came about: as dated, or else by the day on which it was told."""
+        return self.claim.when or Period(date.min, datetime.fromtimestamp(self.at, UTC).date())
 
 
 class Timeline:
@@ -124,6 +130,7 @@ class Timeline:
             known.predicate = claim.predicate
             self._ledger.enter(known)
         self._ledger.support(known, [event.key])
+        known.began = known.began if known.began and known.began.is_dated else claim.when or known.began
         known.confidence = max(known.confidence, claim.confidence)
         if (claim.correction or claim.change) and row.one and not claim.negated and not claim.additional:
             self._retire(event, [entry for entry in self._rivals(event) if event.key[0] not in entry.told_in])
@@ -221,6 +228,7 @@ class Timeline:
         never_held = claim.time == "mistaken" or (claim.correction and not claim.change and claim.time == "present")
         for entry in entries:
             self._ledger.retire(entry, turn_id, event.at, corrected=never_held)
+            entry.ended = None if never_held else event.changed_in
         if entries and claim.correction and self._last_correction != (turn_id, event.subject):
             self._last_correction = (turn_id, event.subject)
             event.subject.corrections += 1
@@ -251,6 +259,12 @@ class Timeline:
             valid_until=_midday(claim.until) or (None if state == "current" else event.at),
             displaced=list(displaced),
         )
+        if claim.time == "present":
+            entry.began = event.changed_in if any(old.ended for old in displaced) else claim.when
+        elif claim.time == "ended":
+            entry.ended = event.changed_in
+        else:
+            entry.during = claim.when
         self._ledger.enter(entry)
 
 

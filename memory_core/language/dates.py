@@ -2,7 +2,8 @@
 
 import calendar
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -16,13 +17,29 @@ class Period:
     last: date
     yearless: bool = False
 
+    @property
+    def is_dated(self) -> bool:
+        """Or else all that is known is its last day."""
+        return self.first != date.min
+
+    def __str__(self) -> str:
+        """No more exactly than it is known: "2019", "March 2025", "by 4 March 2025"."""
+        first, last = (f"{day.day} {day:%B %Y}" for day in (self.first, self.last))
+        if not self.is_dated:
+            return f"by {last}"
+        if (self.first.month, self.first.day, self.last.month, self.last.day) == (1, 1, 12, 31):
+            return " to ".join(map(str, sorted({self.first.year, self.last.year})))
+        if self.first.day == 1 and self.last == _months(self.first.year, self.first.month).last:
+            return f"{self.first:%B %Y}"
+        return last if first == last else f"between {first} and {last}"
+
 
 def local_day(moment: datetime, timezone: str | None) -> date:
     return moment.astimezone(ZoneInfo(timezone or "UTC")).date()
 
 
 def periods(text: str, today: date) -> list[Period]:
-    return list(_read(text.lower(), today))
+    return split_periods(text, today)[0]
 
 
 def named_days(text: str, today: date) -> dict[str, date]:
@@ -163,18 +180,18 @@ _READERS: list[tuple[str, str, Callable[[dict[str, str], date], Period]]] = [
 _PATTERNS = [(cue, re.compile(rf"\b(?:{pattern})(?!\w)", re.ASCII), reader) for cue, pattern, reader in _READERS]
 
 
-def _read(text: str, today: date) -> Iterator[Period]:
-    """Precise readers come first and blank out what they read, so "8 May 2023" is not also all of May."""
+def split_periods(text: str, today: date) -> tuple[list[Period], str]:
+    """The periods, and the text less their words. Precise readers come first, so "8 May 2023" is not also May."""
+    text, found = text.lower(), []
     cues = {match.lastgroup for match in _CUE.finditer(text)}
     for cue, pattern, reader in _PATTERNS if cues else ():
         matches = list(pattern.finditer(text)) if cue in cues else []
         for match in matches:
-            try:
-                yield reader({name: value for name, value in match.groupdict().items() if value}, today)
-            except (ValueError, OverflowError):  # "31 February" names no time
-                continue
+            with suppress(ValueError, OverflowError):  # "31 February" names no time
+                found.append(reader({name: value for name, value in match.groupdict().items() if value}, today))
         if matches:
-            text = pattern.sub("_", text)
+            text = pattern.sub("#", text)
+    return found, text
 
 
 _LASTING = re.compile(rf"\b(?:for|next|another) (?:the next )?(?:{_AMOUNT} (?:more )?)?{_UNIT}\b")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 
-from memory_core.language.dates import last_day, periods
+from memory_core.language.dates import Period, last_day, periods
 from memory_core.language.relations import FAVOURITE, relation
 from memory_core.language.segments import Span, clause_spans, sentence_spans
 from memory_core.language.text import cost, one_line
@@ -59,6 +59,7 @@ def claims_in(tagged: Tagged, people: People, speaker: Mention, said_on: date) -
             found += ((mark, claim) for claim in _facts(tagged, mark, subject))
     claims: dict[tuple[object, ...], Claim] = {}
     for mark, claim in sorted(found, key=_order_of_effect):
+        when = period_beside(tagged, mark, said_on)
         claim = _among_the_others(claim, [other for _, other in found], list(claims.values()))
         claims.setdefault(
             (claim.subject, claim.predicate, claim.object, claim.negated, claim.time),
@@ -67,7 +68,8 @@ def claims_in(tagged: Tagged, people: People, speaker: Mention, said_on: date) -
                 confidence=round(mark.confidence, 2),
                 change=tagged.odds("change") >= 0.5,
                 quote=quote(tagged, mark),
-                since=began(tagged, mark, said_on),
+                when=when,
+                since=when.first if when and when.last + LONG_AGO < said_on else None,
                 until=limit(tagged, mark, said_on),
             ),
         )
@@ -246,10 +248,19 @@ def limit(tagged: Tagged, mark: Mark, said_on: date) -> date | None:
     return last_day(tagged.words(until), said_on) if until else None
 
 
-def began(tagged: Tagged, mark: Mark, said_on: date) -> date | None:
-    when = time_beside(tagged, mark, "when")
-    named = periods(f"in {tagged.words(when)}", said_on) if when else []
-    return named[0].first if named and named[0].last + LONG_AGO < said_on else None
+def period_beside(tagged: Tagged, mark: Mark, said_on: date) -> Period | None:
+    """The reader marks only times long past, so a change is otherwise dated by a time in its own clause."""
+    text = tagged.passage.text
+    if when := time_beside(tagged, mark, "when"):
+        words = "in " + tagged.words(when).replace(" to ", " until ")
+    elif tagged.odds("change") >= 0.5 and not time_beside(tagged, mark, "until"):
+        clauses = clause_spans(text, *_sentence(text, mark))
+        words = " ".join(text[start:stop] for start, stop in clauses if start < mark.stop and mark.start < stop)
+    else:
+        return None
+    named = [period for period in periods(words, said_on) if period.first <= said_on]
+    is_clear = len(named) == 1 or (named and when)
+    return Period(min(each.first for each in named), max(each.last for each in named)) if is_clear else None
 
 
 def time_beside(tagged: Tagged, mark: Mark, label: str) -> Mark | None:

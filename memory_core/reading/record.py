@@ -11,6 +11,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 from memory_core.intent import Intent
+from memory_core.language.dates import Period
 
 FIRM = 1.0
 
@@ -91,6 +92,7 @@ class Claim:
     in_jest: bool = False  # it takes back what was never meant, so whatever that displaced holds again
     premises: tuple[str, ...] = ()  # other turns that it borrowed words from
     quote: str = ""  # the words that it rests on
+    when: Period | None = None  # the time that the text gives for it
     since: date | None = None  # where the text says that it began long before
     until: date | None = None  # the last day, where the text gives one
     portable_words: str | None = None  # what may be quoted of it outside its project, if it holds there at all

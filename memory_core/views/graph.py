@@ -8,6 +8,7 @@ from memory_core.errors import NotFoundError
 from memory_core.graph import Answer, Connectivity, Description, Entity, Fact, RelationUse, Statistics
 from memory_core.graph.records import USER_ID, ClaimKey, claimed_fact_id
 from memory_core.index import UserIndex
+from memory_core.language.dates import local_day
 from memory_core.learning.forgetting import graph_as_read
 from memory_core.signals.suppression import claim_id, is_misread
 from memory_core.views import View
@@ -40,7 +41,8 @@ class GraphView(View):
         with checked():
             Question(question=question)
         with self._knowledge() as (knowledge, _):
-            return knowledge.graph.ask(question, self.engine.reasoner)
+            today = local_day(self.engine.clock(), self.engine.config.timezone)
+            return knowledge.graph.ask(question, self.engine.reasoner, today)
 
     def describe(self, entity: str) -> Description:
         """By id, name, alias or a phrase such as "my wife"."""

@@ -26,6 +26,7 @@ plainer:
   '\b(give|show) me\b': '\1'
   '\bof (?:mine|ours)\b': 'of me'
   '^(is|are|does|do|has|have)n[''’]?t\b': '\1'
+  '\blast name\b': 'surname'
   '^what do i call\b': 'what is the name of'
   '\b(?:other|better) half\b': 'partner'
   '\b(?:brother and sister|sister and brother)(?=\W{0,3}$)': 'siblings'

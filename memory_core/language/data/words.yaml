@@ -9,6 +9,14 @@ qualifiers: other another older younger elder eldest oldest youngest middle seco
 rival_diets: vegan vegetarian pescatarian pescetarian
 dietary_conditions: celiac coeliac diabetes diabetic prediabetes prediabetic ibs crohns colitis gout pku
 past_markers: before previously previous formerly former earlier lived worked past ago
+# In a question of time: the words that step along a timeline, that may stand beside them, and that name a change
+earlier: before prior previous last preceding
+later: after afterwards next following
+of_order: before prior previous last preceding after afterwards next following since been there here back he she they
+beginnings: >
+  start started begin began join joined move moved become became get got buy bought adopt adopted switch switched
+  change changed relocate relocated
+endings: leave left quit stop stopped end ended finish finished sell sold out away
 names_that_are_words: will may mark bill rose grace hope joy art pat sue rob max dawn faith april june sky ray jack don
 question_words: >
   what whats where who whom whose which when how is are am was were do does did has have had s m the a an of to in at

@@ -1,4 +1,12 @@
+from datetime import UTC, date, datetime, time
+from pathlib import Path
+
+import pytest
+import yaml
+
 from memory_core.graph import KnowledgeGraph, Statement
+
+LIVES = yaml.safe_load((Path(__file__).parent / "questions/time.yaml").read_bytes())
 
 
 def phrases(facts):
@@ -73,3 +81,20 @@ def test_a_name_that_two_share_is_not_guessed(tell):
     graph = tell("My cousin Noa and my dentist Noa met.", *["Thanks."] * 5, "Noa lives in Haifa.")
     assert graph.facts_of("t6") == []
     assert graph.entity("Noa") is None
+
+
+@pytest.mark.parametrize("life", LIVES, ids=range(len(LIVES)))
+def test_a_question_of_time_gets_the_right_answer_or_none(extractor, life):
+    turns = [Statement(str(day), text, said_on=day) for day, text in life["turns"].items()]
+    graph = KnowledgeGraph()
+    for turn, claims in zip(turns, extractor.read(turns), strict=True):
+        graph.add(turn.id, datetime.combine(turn.said_on, time(12), UTC).timestamp(), claims)
+    answers = {question: graph.ask(question, today=date(2025, 6, 18)).answer for question in life["questions"]}
+    assert answers == life["questions"]
+
+
+def test_a_place_may_come_both_before_and_after_another(marked):
+    graph = marked("I live in [home|Ghent].", "I moved to [home|Turku]. ## change", "Back in [home|Ghent]. ## change")
+    for side in ("before", "after"):
+        assert graph.ask(f"Where did I live {side} Turku?").answer == "Ghent"
+        assert graph.ask(f"Did I live in Ghent {side} Turku?").answer is True

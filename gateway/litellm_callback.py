@@ -41,7 +41,7 @@ CALL = "litellm_logging_obj"  # stands for a request in every hook, where its id
 
 
 class MemoryCallback(CustomLogger):
-    """It starts memory as soon as there is an event loop, and stops it when that loop's tasks are cancelled."""
+    """It starts memory as soon as there is an event loop, and runs it for as long as that loop."""
 
     def __init__(self, settings: Settings, *, with_worker: bool = True) -> None:
         super().__init__()
@@ -57,7 +57,8 @@ class MemoryCallback(CustomLogger):
         try:
             exchange = await self._read(user_api_key_dict, data, call_type)
         except Exception as error:  # noqa: BLE001 - a request of the wrong shape is for LiteLLM to refuse
-            log.warning("a request went on without memory: %s", cause_of(error))
+            cause = ascii(error.message) if isinstance(error, ApiError) else cause_of(error)
+            log.warning("a request went on without memory: %s", cause)
             return data
         try:
             attempt = await exchange.recall()
@@ -117,11 +118,15 @@ class MemoryCallback(CustomLogger):
             await asyncio.Event().wait()
 
     async def _read(self, key: Any, data: Json, call_type: str) -> Exchange:
-        """From the fields that the client sent, as the guardrails before this callback have left them."""
+        """From the fields that the client sent, as any hooks before this one have left them."""
         if self._running is None:
             self._start()
         received, tenant = data["proxy_server_request"], _tenant_of(key)
         sent = {name: data[name] for name in received["body"] if name in data}
+        if isinstance(previous := sent.get("previous_response_id"), str):
+            from litellm.proxy.hooks.responses_id_security import decrypted_response_id
+
+            sent["previous_response_id"] = decrypted_response_id(previous)  # LiteLLM encrypts ids after our hooks
         raw = json.dumps(sent, default=lambda _: None).encode()  # LiteLLM keeps objects of its own in `metadata`
         scope = {
             "type": "http",

@@ -29,6 +29,8 @@ _ALSO_STEERING = """additional_drop_params azure_ad_token base_url default_heade
 
 @cache
 def litellm() -> Any:
+    if _is_hosted():
+        return sys.modules["litellm"]
     os.environ.setdefault("LITELLM_MODE", "PRODUCTION")  # or it loads any .env file that it finds
     os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")
     os.environ.setdefault("LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS", "True")
@@ -48,9 +50,16 @@ def litellm() -> Any:
 
 def load_for_serving() -> None:
     """LiteLLM prices each call before it hands over the first chunk. Nothing here reads that, and it has no switch."""
+    if _is_hosted():
+        return
     litellm()
     accounting: Any = importlib.import_module("litellm.litellm_core_utils.litellm_logging")
     accounting.Logging.response_cost_calculator = lambda *_, **__: None
+
+
+def _is_hosted() -> bool:
+    """Inside LiteLLM's own proxy, its habits are its operator's to choose."""
+    return "litellm.proxy.proxy_server" in sys.modules
 
 
 def _pass_every_beta_to_anthropic() -> None:

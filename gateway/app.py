@@ -12,7 +12,7 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from gateway.access.gate import Gate
-from gateway.api import admin, conversations, knowledge, memories, recall
+from gateway.api import admin, conversations, documents, knowledge, memories, recall
 from gateway.chat.endpoint import Proxy
 from gateway.chat.passthrough import Passthrough
 from gateway.dashboard import add_dashboard
@@ -52,6 +52,8 @@ def create_app(services: Services) -> FastAPI:
     for router in (*everyday, recall.inspection, conversations.files, conversations.batches, memories.upkeep):
         app.include_router(router, prefix="/v1/memory", dependencies=[Depends(_note_deletion)])
     app.include_router(admin.router, prefix="/v1/admin", dependencies=[Depends(_note_deletion)])
+    app.include_router(documents.of_the_user, prefix="/v1/memory")
+    app.include_router(documents.of_the_tenant, prefix="/v1/admin")
     add_dashboard(app)
     add_mcp(app, services)
     add_provider_routes(app, services)

@@ -10,7 +10,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse
 
 from gateway.errors import ApiError
-from memory_core import InvalidInputError, MemoryCoreError, NotFoundError, PausedError, StorageFullError
+from memory_core import InvalidInputError, MemoryCoreError, NotFoundError, PausedError, PolicyError, StorageFullError
 from memory_core.arguments import nests_deeper
 
 Json: TypeAlias = dict[str, Any]
@@ -92,6 +92,8 @@ def as_api_error(error: MemoryCoreError) -> ApiError:
         return ApiError(404, str(error), "not_found")
     if isinstance(error, PausedError):
         return ApiError(409, f'{error}; PUT /v1/memory/pause {{"pause": "none"}} resumes it', "paused")
+    if isinstance(error, PolicyError):
+        return ApiError(503, str(error), "policy_unavailable")
     if isinstance(error, StorageFullError):
         return ApiError(413, str(error), "storage_full")
     return ApiError(503, "the memory store is unavailable; the gateway's log says why", "store_unavailable")

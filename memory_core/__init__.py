@@ -3,12 +3,14 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from memory_core.config import MemoryConfig, Policy, Quota
+from memory_core.arguments import Policy
+from memory_core.config import MemoryConfig, Quota
 from memory_core.errors import (
     InvalidInputError,
     MemoryCoreError,
     NotFoundError,
     PausedError,
+    PolicyError,
     StorageFullError,
     StoreError,
 )
@@ -54,6 +56,7 @@ __all__ = [
     "Owner",
     "PausedError",
     "Policy",
+    "PolicyError",
     "Quota",
     "SideEffect",
     "Stats",

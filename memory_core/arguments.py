@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from typing import Annotated, Any, Literal, Self, TypeVar
 from zoneinfo import ZoneInfo
 
+import regex
 from pydantic import (
     AfterValidator,
     BaseModel,
@@ -22,7 +23,7 @@ from pydantic import (
 
 from memory_core.errors import InvalidInputError
 from memory_core.language.text import storable
-from memory_core.model import Scope, Viewer, Visibility
+from memory_core.model import Scope, Viewer, Visibility, digest
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -75,6 +76,15 @@ def _small_json(value: dict[str, Any]) -> dict[str, Any]:
     return value
 
 
+def _usable_pattern(pattern: str) -> str:
+    try:
+        if regex.search(pattern, ""):
+            raise ValueError("matches the empty text, and so would match everywhere")
+    except regex.error as error:
+        raise ValueError(f"is not a regular expression: {error}") from None
+    return pattern
+
+
 def _as_one_error(value: object, validate: ValidatorFunctionWrapHandler) -> object:
     try:
         return validate(value)
@@ -101,6 +111,7 @@ Timezone = Annotated[Name, AfterValidator(_known_timezone)]
 Moment = Annotated[datetime, AfterValidator(_moment)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Budget = Annotated[int, Field(ge=0, le=MAX_BUDGET)]
+Category = Literal["name", "age", "home", "work", "health", "family", "beliefs", "money", "contact"]
 
 
 class Strict(BaseModel):
@@ -127,6 +138,40 @@ class Identity(Strict):
     project_id: Name | None = None
 
 
+class Policy(Strict):
+    """What may be kept and recalled. `patterns` are regular expressions, each under a name by which it is counted."""
+
+    rules: bool = True
+    profile: bool = True
+    replies: bool = True
+    never_keep: frozenset[Category] = frozenset()
+    patterns: dict[Name, Annotated[str, AfterValidator(_usable_pattern)]] = Field(default_factory=dict)
+    mask: frozenset[Literal["email", "phone", "address"]] = frozenset()
+
+    def gives(self, part: str) -> bool:
+        """Whether a block may have this part."""
+        return self.rules if part == "rule" else self.profile or part != "profile"
+
+    @property
+    def cuts_words(self) -> bool:
+        return bool(self.never_keep or self.patterns or self.mask)
+
+    @property
+    def needs_reader(self) -> bool:
+        return bool(self.never_keep) or "address" in self.mask
+
+    @property
+    def digest(self) -> str | None:
+        """Equal for policies that allow the same. None for one that allows everything."""
+        if not self.cuts_words and self.rules and self.profile and self.replies:
+            return None
+        lists = map(sorted, (self.never_keep, self.patterns.values(), self.mask))
+        return digest(self.rules, self.profile, self.replies, *lists)
+
+
+NO_POLICY = Policy()
+
+
 class Occasion(Strict):
     """Where a request is made: by which agent, in which project, conversation and time zone, and with how much room."""
 
@@ -135,6 +180,7 @@ class Occasion(Strict):
     conversation_id: Name | None = None
     timezone: Timezone | None = None
     budget: Budget | None = None
+    policy: Policy = Field(default_factory=lambda: NO_POLICY, exclude=True)
 
     @property
     def viewer(self) -> Viewer:

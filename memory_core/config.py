@@ -1,9 +1,8 @@
 """Every number that shapes recall and ageing. The gateway reads these from the `memory` key of its configuration."""
 
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated
 
-import regex
-from pydantic import AfterValidator, Field, NonNegativeFloat, PositiveFloat, PositiveInt
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
 from memory_core.arguments import Budget, Name, Share, Strict, Timezone
 from memory_core.language.embedding import DEFAULT_MODEL
@@ -58,6 +57,7 @@ class RecallConfig(Strict):
     rules_share: Annotated[Share, Field(le=0.5)] = 0.2
     profile_share: Annotated[Share, Field(le=0.5)] = 0.18
     facts_share: Share = 0.1
+    documents_share: Share = 0.5  # and the documents that are for everyone
     reranker: Name | None = None
     rerank_candidates: PositiveInt = 30
 
@@ -92,29 +92,6 @@ class Quota(Strict):
 
     memories_per_user: PositiveInt = 1_000_000
     characters_per_user: PositiveInt = 2_000_000_000
-
-
-def _usable_pattern(pattern: str) -> str:
-    try:
-        if regex.search(pattern, ""):
-            raise ValueError("matches the empty text, and so would match everywhere")
-    except regex.error as error:
-        raise ValueError(f"is not a regular expression: {error}") from None
-    return pattern
-
-
-Category: TypeAlias = Literal["name", "age", "home", "work", "health", "family", "beliefs", "money", "contact"]
-
-
-class Policy(Strict):
-    """What may be kept and recalled. `patterns` are regular expressions, each under a name by which it is counted."""
-
-    rules: bool = True
-    profile: bool = True
-    replies: bool = True
-    never_keep: frozenset[Category] = frozenset()
-    patterns: dict[Name, Annotated[str, AfterValidator(_usable_pattern)]] = Field(default_factory=dict)
-    mask: frozenset[Literal["email", "phone", "address"]] = frozenset()
 
 
 class MemoryConfig(Strict):

@@ -26,6 +26,7 @@ from memory_core.model import Owner, Viewer, utc_now
 from memory_core.reading.parser import ParserUnavailable, load_parser
 from memory_core.reading.reader import Reader
 from memory_core.reading.record import PARTLY_READ, VERSION
+from memory_core.reading.screening import uncounted
 from memory_core.signals.knowledge import Knowledge
 from memory_core.store import Ledger, Store
 
@@ -161,6 +162,7 @@ class Engine:
         self.indexes = IndexCache(self.store, self.encoder.model, config.timezone, config.cache_mb * 2**20)
         self.reasoner: Reasoner | None = None
         self.maintenance_due = threading.Event()
+        self.count_cut: Callable[[str], object] = uncounted  # is told the reason for each cut that a policy makes
         self._deletions = 0
         if load_models:
             self.load_models()

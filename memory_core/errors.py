@@ -23,6 +23,10 @@ class PausedError(MemoryCoreError):
     """The user has paused learning."""
 
 
+class PolicyError(MemoryCoreError):
+    """A text could not be checked against the policy, and so is neither kept nor recalled."""
+
+
 class StorageFullError(MemoryCoreError):
     """A user holds as much as they may. The message names the limit."""
 

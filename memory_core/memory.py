@@ -8,7 +8,19 @@ from typing import Any, Self, get_args
 
 from pydantic import TypeAdapter
 
-from memory_core.arguments import MAX_HITS, Feedback, Identity, Note, Occasion, Search, checked, from_arguments, require
+from memory_core.arguments import (
+    MAX_HITS,
+    NO_POLICY,
+    Feedback,
+    Identity,
+    Note,
+    Occasion,
+    Policy,
+    Search,
+    checked,
+    from_arguments,
+    require,
+)
 from memory_core.config import MemoryConfig, Quota
 from memory_core.dialogue import Dialogue, Messages, as_messages
 from memory_core.engine import Engine
@@ -18,6 +30,7 @@ from memory_core.language.models import LLM, Watcher
 from memory_core.learning import deletion, editing, notes
 from memory_core.learning.admission import merge_guest, schedule
 from memory_core.learning.observation import Observation
+from memory_core.learning.policy import screened
 from memory_core.learning.reembedding import reembed_user
 from memory_core.learning.understanding import rebuild, understand
 from memory_core.lifecycle.maintenance import maintain
@@ -41,7 +54,7 @@ from memory_core.model import (
     new_id,
     utc_now,
 )
-from memory_core.recall.search import hits_for
+from memory_core.recall.search import hits_for, with_documents
 from memory_core.service import Service
 from memory_core.store.accounts import Pause
 from memory_core.views.browsing import BrowsingView, RecallsView
@@ -70,41 +83,51 @@ class Memory:
         embedder: Embedder | None = None,
         clock: Callable[[], datetime] = utc_now,
         quota: Quota | None = None,
+        policy: Policy | Mapping[str, Any] = NO_POLICY,
     ) -> None:
         with checked():
             Identity(namespace=namespace, user=user, agent_id=agent_id, project_id=project_id)
         with checked("config"):
             settings = MemoryConfig.model_validate(config or {})
+        with checked("policy"):
+            policy = Policy.model_validate(policy)
         engine = Engine(path, config=settings, llm=llm, embedder=embedder, clock=clock, quota=quota)
-        self._attach(engine, Owner(user, namespace), Viewer(agent_id, project_id))
+        self._attach(engine, Owner(user, namespace), Viewer(agent_id, project_id), policy)
         self.catch_up()
         self._upkeep: Upkeep | None = Upkeep(engine)
         if settings.lifecycle.background:
             self._upkeep.start()
 
     @classmethod
-    def of(cls, engine: Engine, owner: Owner, agent_id: str | None = None, project_id: str | None = None) -> Self:
+    def of(
+        cls,
+        engine: Engine,
+        owner: Owner,
+        agent_id: str | None = None,
+        project_id: str | None = None,
+        policy: Policy = NO_POLICY,
+    ) -> Self:
         """A user's memory on an engine that others share. It costs nothing to make, and needs no closing."""
         memory = cls.__new__(cls)
-        memory._attach(engine, owner, Viewer(agent_id, project_id))
+        memory._attach(engine, owner, Viewer(agent_id, project_id), policy)
         memory._upkeep = None
         return memory
 
-    def _attach(self, engine: Engine, owner: Owner, viewer: Viewer) -> None:
-        self.engine, self.owner, self.viewer = engine, owner, viewer
+    def _attach(self, engine: Engine, owner: Owner, viewer: Viewer, policy: Policy) -> None:
+        self.engine, self.owner, self.viewer, self.policy = engine, owner, viewer, policy
         self.agent_id, self.project_id = viewer
         self._service = Service(engine)
         self.conversation_id = new_id()
-        self.memories = MemoriesView(engine, owner, viewer)
-        self.conversations = ConversationsView(engine, owner, viewer)
-        self.projects = ProjectsView(engine, owner, viewer)
-        self.evidence = EvidenceView(engine, owner, viewer)
-        self.graph = GraphView(engine, owner, viewer)
-        self.pipeline = PipelineView(engine, owner, viewer)
-        self.signals = SignalsView(engine, owner, viewer)
-        self.recalls = RecallsView(engine, owner, viewer)
-        self.browsing = BrowsingView(engine, owner, viewer)
-        self.preview = PreviewView(engine, owner, viewer)
+        self.memories = MemoriesView(engine, owner, viewer, policy)
+        self.conversations = ConversationsView(engine, owner, viewer, policy)
+        self.projects = ProjectsView(engine, owner, viewer, policy)
+        self.evidence = EvidenceView(engine, owner, viewer, policy)
+        self.graph = GraphView(engine, owner, viewer, policy)
+        self.pipeline = PipelineView(engine, owner, viewer, policy)
+        self.signals = SignalsView(engine, owner, viewer, policy)
+        self.recalls = RecallsView(engine, owner, viewer, policy)
+        self.browsing = BrowsingView(engine, owner, viewer, policy)
+        self.preview = PreviewView(engine, owner, viewer, policy)
 
     def process(
         self,
@@ -144,7 +167,8 @@ class Memory:
         blank = self._observation(self._occasion(conversation_id, timezone), context.recall if context else None)
         blank.may_branch = conversation_id is not None
         dialogue = Dialogue(as_messages(messages))
-        return self._service.learn([blank.with_turn(dialogue, reply or dialogue.prefill)])
+        turn = blank.with_turn(dialogue, reply or dialogue.prefill)
+        return self._service.learn(list(self._service.screened(self.policy, [turn], dialogue)))
 
     def end_session(self) -> None:
         """Ends the conversation: maintenance is due, and later turns begin a new one."""
@@ -177,14 +201,15 @@ class Memory:
         "shared", other agents recall it too. `source` and `provenance` say where it came from, and `created_at`,
         `conversation_id` and `timezone` when and where it was said.
         """
-        return notes.remember(self.engine, self.owner, self.viewer, [from_arguments(Note, locals())])[0]
+        return self.remember_many([from_arguments(Note, locals())])[0]
 
     def remember_many(self, items: Iterable[str | Note | Mapping[str, Any]]) -> list[MemoryRecord]:
         """Stores all of the notes or none, embedding them in batches."""
         require(isinstance(items, Iterable) and not isinstance(items, str | Mapping | Note), "items", "a list of notes")
         with checked("items"):
             valid = _NOTES.validate_python([{"content": item} if isinstance(item, str) else item for item in items])
-        return notes.remember(self.engine, self.owner, self.viewer, valid)
+        kept = [screened(self.engine, self.policy, note) for note in valid]
+        return notes.remember(self.engine, self.owner, self.viewer, kept)
 
     def recall(
         self,
@@ -254,7 +279,8 @@ class Memory:
         kept with the report. Returns how many memories it applied to.
         """
         ids = [ids] if isinstance(ids, str) else ids
-        return editing.report(self.engine, self.owner, self.agent_id, from_arguments(Feedback, locals()))
+        feedback = from_arguments(Feedback, locals())
+        return editing.report(self.engine, self.owner, self.agent_id, screened(self.engine, self.policy, feedback))
 
     @property
     def paused(self) -> Pause:
@@ -286,7 +312,8 @@ class Memory:
     def correct(self, memory_id: str, content: str, *, dry_run: bool = False) -> Changed:
         """Puts a right version in the place of a wrong memory, which is kept but suppressed."""
         with checked():
-            return editing.correct(self.engine, self.owner, self.agent_id, memory_id, content, dry_run)
+            note = screened(self.engine, self.policy, Note(content=content))
+            return editing.correct(self.engine, self.owner, self.agent_id, memory_id, note.content, dry_run)
 
     def maintain(self, watch: Watcher | None = None) -> MaintenanceReport:
         """Runs maintenance now. `watch` is given each piece of each summary as it is written."""
@@ -302,6 +329,10 @@ class Memory:
     def erase(self, *, dry_run: bool = False) -> Erasure:
         """Deletes this user, every agent's memories included, and the users within."""
         return deletion.erase_user(self.engine, self.owner, dry_run)
+
+    def purge(self, *, dry_run: bool = False) -> dict[str, int]:
+        """Cuts from what is stored, for good, all that the policy excludes. Returns the counts, by reason."""
+        return dict(self._service.purge(self.owner, self.policy, dry_run=dry_run))
 
     def catch_up(self) -> None:
         """Derives whatever a missing or changed model has left underived, and readies the next request."""
@@ -327,16 +358,18 @@ class Memory:
 
     def _occasion(self, conversation_id: str | None, timezone: str | None, budget: int | None = None) -> Occasion:
         with checked():
-            conversation_id = conversation_id or self.conversation_id
-            return Occasion(**self.viewer._asdict(), conversation_id=conversation_id, timezone=timezone, budget=budget)
+            given = {"conversation_id": conversation_id or self.conversation_id, "timezone": timezone, "budget": budget}
+            return Occasion.model_validate(self.viewer._asdict() | given | {"policy": self.policy})
 
     def _observation(self, occasion: Occasion, recall: Recall | None, reinforce: bool = True) -> Observation:
         return Observation.of(self.owner, occasion, self.engine.clock(), recall=recall, reinforce=reinforce)
 
     def _search(self, search: Search) -> tuple[list[Hit], Recall]:
-        if self.paused == "all":
+        if (allowance := self._service.allowance(self.owner)).pause == "all":
             return [], Recall(at=self.engine.clock())
-        return hits_for(self.engine, self.owner, search, Occasion(**self.viewer._asdict()))
+        hits, recall = hits_for(self.engine, self.owner, search, Occasion(**self.viewer._asdict(), policy=self.policy))
+        return with_documents(self.engine, self.owner, search, hits, recall) if allowance.shelves else (hits, recall)
 
     def _log(self, recall: Recall, reinforce: bool) -> None:
-        self._service.store([self._observation(Occasion(**self.viewer._asdict()), recall, reinforce)])
+        entry = self._observation(Occasion(**self.viewer._asdict()), recall, reinforce)
+        self._service.store(list(self._service.screened(self.policy, [entry])))

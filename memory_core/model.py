@@ -62,6 +62,11 @@ class Owner:
         """The key of the user whom this one is within; otherwise its own."""
         return self.key if self.within is None else Owner(self.within, self.namespace).key
 
+    @cached_property
+    def shelves(self) -> tuple["Owner", "Owner"]:
+        """The holders of the tenant's documents and of the outer user's. No request can give an empty name."""
+        return Owner("", self.namespace), Owner("", self.namespace, self.within or self.user)
+
 
 class Viewer(NamedTuple):
     """From where a user's memory is seen: by which agent, if any, and in which project, if any."""

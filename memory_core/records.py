@@ -1,5 +1,6 @@
 """The attributes of a `Memory`, and the records that they and the service take and give, under one name."""
 
+from memory_core.documents import Document, Documents
 from memory_core.export import as_json
 from memory_core.graph import Answer, Connectivity, Description, Entity, Fact, RelationUse, Statistics
 from memory_core.intent import Intent

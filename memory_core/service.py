@@ -1,26 +1,30 @@
 """The one service behind both `Memory` and a proxy, so that pauses, limits and edits hold for both."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
-from memory_core.arguments import Occasion
+from memory_core.arguments import Occasion, Policy
 from memory_core.dialogue import Dialogue
 from memory_core.engine import Engine
-from memory_core.errors import StorageFullError, StoreError
+from memory_core.errors import PolicyError, StorageFullError, StoreError
 from memory_core.language.dates import local_day
 from memory_core.language.text import CHARS_PER_TOKEN, cost
 from memory_core.learning.admission import admitted, require_room, require_within_quota
 from memory_core.learning.branches import edited_away_by
 from memory_core.learning.observation import Observation
 from memory_core.learning.observe import learn, store_turns
+from memory_core.learning.policy import purge, screened_turns
 from memory_core.lifecycle.upkeep import Upkeep
 from memory_core.model import Briefing, Context, MemoryRecord, Owner, Recall, Viewer
+from memory_core.reading.screening import Screen
 from memory_core.recall.block import today, written
 from memory_core.recall.process import Draft, draft_for, prepare
 from memory_core.recall.prompt import Prompt, Reply
+from memory_core.recall.withholding import still_allowed
 from memory_core.store.accounts import Allowance
 from memory_core.store.objects import ObjectRegistry
 from memory_core.store.projects import ProjectClues
@@ -94,7 +98,8 @@ class Service:
                 with engine.store.reading(owner) as ledger:
                     left = edited_away_by(ledger, dialogue, occasion.agent_id, occasion.conversation_id)
                 dialogue.edited_away = frozenset(turn.content for turn in left)
-            return Consultation(draft_for(engine, owner, dialogue, occasion, prompt), allowance)
+            draft = draft_for(engine, owner, dialogue, occasion, prompt, has_documents=bool(allowance.shelves))
+            return Consultation(draft, allowance)
 
     def without_recall(self, owner: Owner, prompt: Prompt | None) -> Consultation:
         """For a request that wants none, and for a later step of a turn, which has what its first step was given."""
@@ -110,6 +115,9 @@ class Service:
             return None
         in_view = {key for line in prompt.lines for key in line.keys} if prompt else set()
         stored = self.engine.store.briefing(owner, occasion.viewer, local_day(now, config.timezone))
+        if occasion.policy.digest:
+            with self.engine.store.reading(owner) as ledger:
+                stored = still_allowed(stored, ledger, occasion.policy)
         lines = [line for line in stored if in_view.isdisjoint(line.keys[:1])]
         if lines and (date := today(now, occasion.timezone or config.timezone)).keys[0] not in in_view:
             lines.insert(0, date)
@@ -127,6 +135,15 @@ class Service:
     def keep(self, owner: Owner, prompt: Prompt, reply: Reply, *, create: bool) -> None:
         """Stores a request's blocks for the next. Only with `create` is a user made for them."""
         prompt.keep(self.engine, owner, reply, create=create)
+
+    def screened(
+        self, policy: Policy, observations: Iterable[Observation], dialogue: Dialogue | None = None
+    ) -> Iterator[Observation]:
+        """Less what the policy excludes. It comes before any queue, and may take the reader."""
+        return screened_turns(self.engine, policy, observations, dialogue)
+
+    def purge(self, owner: Owner, policy: Policy, *, dry_run: bool = False) -> Counter[str]:
+        return purge(self.engine, owner, policy, dry_run=dry_run)
 
     def learn(self, observations: Sequence[Observation]) -> list[MemoryRecord]:
         """Learns one user's observations as things stood when each was made. Returns the turns that were new."""
@@ -149,8 +166,12 @@ class Service:
     def objects(self, holder: Owner) -> ObjectRegistry:
         return ObjectRegistry(self.engine.store, holder)
 
-    def load_models(self, *, with_reader: bool = True) -> None:
+    def load_models(self, *, with_reader: bool = True, policies: Iterable[Policy] = ()) -> None:
+        """Only a policy that goes by the reader's labels has its model loaded in a process that merely serves."""
         self.engine.load_models(with_reader=with_reader)
+        if policy := next((policy for policy in policies if policy.needs_reader), None):
+            with suppress(PolicyError):  # each turn then meets the same fault, and reports it
+                Screen(policy).message("Hello.")
 
     def upkeep(self) -> Upkeep:
         return Upkeep(self.engine)

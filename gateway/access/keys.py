@@ -32,15 +32,16 @@ class Keyring:
         self.fault: str | None = None
 
     @property
-    def keys(self) -> list[Key]:
-        return list(self._keys.values())
+    def in_force(self) -> Settings:
+        """Of these, only the keys and the policy count."""
+        return self._settings
 
     def policy_of(self, tenant: str, key: Key | None = None) -> RequestPolicy:
         """It is reloaded with the keys."""
-        return self._settings.policy.of(tenant).under(key and key.policy)
+        return self._settings.policy.of(tenant).under(key.policy if key else None)
 
-    def take(self, keys: Sequence[Key]) -> None:
-        self._keys = _by_hash(keys)
+    def take(self, in_force: Settings) -> None:
+        self._settings, self._keys = in_force, _by_hash(in_force.keys)
 
     def find(self, secret: str) -> Key | None:
         # Looked up by hash, so that the time taken tells nothing of how much of a guess was right.

@@ -73,7 +73,8 @@ async def add_conversation(transcript: Transcript, services: ServicesOf, memory:
         await asyncio.to_thread(services.memory.require_room, memory.owner, texts)
     place = {"conversation_id": conversation_id, "timezone": transcript.timezone or visit.occasion.timezone}
     blank = Observation.of(memory.owner, visit.occasion.model_copy(update=place), services.memory.now())
-    await services.inbox.put(lambda: blank.with_transcript(as_messages(transcript.messages)))
+    messages = as_messages(transcript.messages)
+    await services.inbox.put(lambda: services.memory.screened(visit.policy, blank.with_transcript(messages)))
     return Accepted(conversation_id=conversation_id)
 
 

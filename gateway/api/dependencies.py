@@ -87,7 +87,7 @@ async def _memory(request: Request, services: ServicesOf, caller: CallerOf, visi
     await services.warm.wait()
     if (action := request.scope["route"].name) in ALWAYS_AUDITED or (caller.is_admin and caller.key_label):
         await audit(request, f"{action} (dry run)" if request.scope.get("dry_run") else action, visit.owner)
-    return services.memory_of(visit.owner, *visit.occasion.viewer)
+    return services.memory_of(visit.owner, *visit.occasion.viewer, visit.policy)
 
 
 MemoryOf = Annotated[Memory, Depends(_memory)]
@@ -131,7 +131,7 @@ class ViewRoutes:
         is_list = get_origin(returned) is list
 
         def endpoint(memory: Memory, page: Paging | None = None, **arguments: Any) -> Any:
-            answer = method(self.view(memory.engine, memory.owner, memory.viewer), **arguments)
+            answer = method(self.view(memory.engine, memory.owner, memory.viewer, memory.policy), **arguments)
             return page.of(answer) if page else Done() if answer is None else answer
 
         ours = {"memory": SettledMemory if settles else MemoryOf} | ({"page": Paged} if is_list else {})

@@ -245,9 +245,10 @@ class RememberedTurn(ReplayingTurn):
         fields["may_branch"] = visit.occasion.conversation_id is not None
         observation = Observation.of(self._owner, visit.occasion, self._arrived_at, **fields)
         if visit.writes:
-            yield from observation.with_turn(self._dialogue, reply).in_parts()
-        elif recall:
-            yield observation
+            observation = observation.with_turn(self._dialogue, reply)
+        if visit.writes or recall:
+            for kept in self._services.memory.screened(visit.policy, [observation], self._dialogue):
+                yield from kept.in_parts()
 
     async def _put(self, made: asyncio.Task[list[Job]], after: asyncio.Task[None] | None) -> None:
         if after is not None:

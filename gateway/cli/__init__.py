@@ -8,7 +8,7 @@ from typing import Any
 
 import typer
 
-from gateway.cli import admin, chat, connect, memories, report, service, transfer
+from gateway.cli import admin, chat, connect, memories, policy, report, service, transfer
 from gateway.cli.output import fail
 from gateway.errors import GatewayError, QueueError, StartupError
 
@@ -64,6 +64,14 @@ app.add_typer(_letters, name="dead-letters")
 _pipeline = typer.Typer(help="Run, list and undo the phases of a user's graph pipeline.", no_args_is_help=True)
 _add(_pipeline, admin.run, admin.runs, admin.undo)
 app.add_typer(_pipeline, name="pipeline")
+
+_knowledge = typer.Typer(help="Add, list and remove the documents that are for all users.", no_args_is_help=True)
+_add(_knowledge, policy.add, policy.list_, policy.remove)
+app.add_typer(_knowledge, name="knowledge")
+
+_policy = typer.Typer(help="Apply the configured policy to what is stored already.", no_args_is_help=True)
+_add(_policy, policy.purge)
+app.add_typer(_policy, name="policy")
 
 
 def main() -> None:

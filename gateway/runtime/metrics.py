@@ -23,6 +23,7 @@ BLOCK_CHARACTERS = Histogram(
 DEGRADED = Counter("mnemogate_degraded_requests", "Chats for which memory did less than its part.", ["reason"])
 TURNS_HELD = Counter("mnemogate_turns_held", "Turns that had to wait in RAM, since no queue could be written.")
 TURNS_LOST = Counter("mnemogate_turns_lost", "Answered turns that could not be kept.", ["reason"])
+POLICY_CUTS = Counter("mnemogate_policy_cuts", "What a policy has kept from being stored.", ["reason"])
 FAILOVERS = Counter("mnemogate_failovers", "Failures of an entry of a model that is balanced or has fallbacks.")
 USAGE = Counter("mnemogate_usage", "The sums of the usage report, by the group of a roll-out.", ["sum", "group"])
 JOBS = Counter("mnemogate_jobs", "Queued jobs that a worker took, by what came of them.", ["outcome"])

@@ -21,7 +21,7 @@ from gateway.errors import StartupError
 from gateway.runtime import supervisor
 from gateway.runtime.logs import configure_logging
 from gateway.runtime.services import Services, open_engine
-from gateway.settings import Key, Settings
+from gateway.settings import Settings
 
 YOUNG_OBJECTS = 10_000  # at the default of 700, the cycle collector would interrupt every request several times
 # A thread lets go of the GIL at each statement of a transaction. By default it may then wait 5 ms to get it back, with
@@ -59,11 +59,11 @@ async def serve(
     listener: socket.socket,
     with_worker: bool,
     on_ready: Callable[[], object],
-    keys: list[Key] | None = None,
+    in_force: Settings | None = None,
 ) -> None:
-    """`keys` are those in force now, if the settings were read a while ago."""
+    """`in_force` has the keys and the policy as they are now, if the settings were read a while ago."""
     services = Services(settings)
-    services.keyring.take(settings.keys if keys is None else keys)
+    services.keyring.take(in_force or settings)
     app = create_app(services)
     async with serving(services, with_worker), _meanwhile(_announce(services, on_ready)):
         await _answer(app, settings, listener)
@@ -97,7 +97,7 @@ async def serve_in_processes(
     stopping, starting = supervisor.told_to_stop(), count
 
     def next_main() -> Callable[[supervisor.Report], None]:
-        return partial(_be_a_gateway, settings, listener, with_worker, keyring.keys)
+        return partial(_be_a_gateway, settings, listener, with_worker, keyring.in_force)
 
     def note_ready(_: None) -> None:
         nonlocal starting
@@ -126,10 +126,10 @@ async def work(settings: Settings, listener: socket.socket | None, on_ready: sup
 
 
 def _be_a_gateway(
-    settings: Settings, listener: socket.socket, with_worker: bool, keys: list[Key], report: supervisor.Report
+    settings: Settings, listener: socket.socket, with_worker: bool, in_force: Settings, report: supervisor.Report
 ) -> None:
     configure_logging(settings.log_format, settings.log_level)
-    run(serve(settings, listener, with_worker, lambda: report(None), keys))
+    run(serve(settings, listener, with_worker, lambda: report(None), in_force))
 
 
 def _be_a_worker(settings: Settings, report: supervisor.Report) -> None:

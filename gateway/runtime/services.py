@@ -20,10 +20,12 @@ from gateway.queue.inbox import Held, Inbox
 from gateway.queue.redis_streams import Learned, RedisQueue, TrackedRedisQueue
 from gateway.queue.spilling import SpillingQueue
 from gateway.queue.worker import Worker
+from gateway.runtime import metrics
 from gateway.runtime.logs import cause_of
 from gateway.settings import Settings
 from gateway.usage.meter import Meter
 from memory_core import Engine, Memory, Owner, StoreError
+from memory_core.arguments import NO_POLICY, Policy
 from memory_core.model import Viewer
 from memory_core.service import Service
 from memory_core.storage import Reserve
@@ -47,6 +49,7 @@ class Services:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.memory = Service(open_engine(settings))
+        self.memory.engine.count_cut = lambda reason: metrics.POLICY_CUTS.labels(reason).inc()
         self.inbox = Inbox(open_queue(settings, self.memory.accounts.learned))
         self.reserve = Reserve(settings.data_path)
         self.reserve.set_aside()
@@ -96,8 +99,10 @@ class Services:
     def is_ready(self) -> bool:
         return self.warm.is_set() and self.worker_faults is not None
 
-    def memory_of(self, owner: Owner, agent_id: str | None = None, project_id: str | None = None) -> Memory:
-        return Memory.of(self.memory.engine, owner, agent_id, project_id)
+    def memory_of(
+        self, owner: Owner, agent_id: str | None = None, project_id: str | None = None, policy: Policy = NO_POLICY
+    ) -> Memory:
+        return Memory.of(self.memory.engine, owner, agent_id, project_id, policy)
 
     async def with_index(self, owner: Owner, work: Callable[[], T]) -> T:
         """Runs something that may have to load a user's index. It goes on past a deadline, so the next is in time.
@@ -194,7 +199,9 @@ class Services:
     def _load_models(self, serves: bool, learns: bool) -> None:
         if serves and self.settings.model_list:
             load_for_serving()
-        self.memory.load_models(with_reader=learns and not serves)  # a command may have no turn to read
+        settings, with_reader = self.settings, learns and not serves  # a command may have no turn to read
+        policies = [settings.policy, *settings.policy.tenants.values(), *(key.policy for key in settings.keys)]
+        self.memory.load_models(with_reader=with_reader, policies=filter(None, policies))
 
 
 def open_engine(settings: Settings, *, in_memory: bool = False) -> Engine:

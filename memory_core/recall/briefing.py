@@ -39,10 +39,19 @@ def wanted_briefing(
 
 def stable_briefing(writer: BlockWriter, room: int, config: RecallConfig) -> Briefing:
     """Rules and the profile, sized by the budget alone so that only their content changes them."""
-    occasion = (writer.index.version, room, config.rules_share, config.profile_share)
-    return writer.knowledge.kept(
-        "stable briefing", occasion, lambda: Briefing(_rules(writer, room, config), _profile(writer, room, config))
-    )
+    occasion = (writer.stamp, room, config.rules_share, config.profile_share)
+
+    def chosen() -> Briefing:
+        rules = _rules(writer, room, config) if writer.policy.rules else ()
+        return Briefing(rules, _profile(writer, room, config) if writer.policy.profile else ())
+
+    return writer.knowledge.kept("stable briefing", occasion, chosen)
+
+
+def room_for_documents(room: int, config: RecallConfig) -> int:
+    """Never at the cost of the rules and the profile."""
+    left = room - _share(room, config.rules_share) - _share(room, config.profile_share)
+    return min(left, round(room * config.documents_share))
 
 
 def fitted(
@@ -168,7 +177,7 @@ def _fitting(writer: BlockWriter, references: Iterable[Reference], room: int) ->
     chosen, paid = [], {""}
     for reference in references:
         text = writer.item(*reference)[0]
-        if text and (size := 0 if text in paid else line_cost(text)) <= room:
+        if text and writer.allows(reference) and (size := 0 if text in paid else line_cost(text)) <= room:
             chosen.append(reference)
             paid.add(text)
             room -= size

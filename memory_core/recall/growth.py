@@ -57,9 +57,11 @@ class Growth:
         # The model has what the user said in this very conversation, unless that must be set against an earlier line.
         stable = [line for line in briefed if line.part in ("rule", "profile") and (changes or not self._is_held(line))]
         asked = [line for line in facts if line.keys[0].kind in ("answer", "correction")]
-        essential = self._new([*stable, *self._successors(changes), *asked, *(turns[place] for place in direct)])
+        documents = self._writer.documents
+        asked += [*documents[:1], *(turns[place] for place in direct)]
+        essential = self._new([*stable, *self._successors(changes), *asked])
         cautions = [line for line in briefed if line.part == "caution"]
-        return _within([*changes, *essential], self._room), self._new([*facts, *cautions, *turns])
+        return _within([*changes, *essential], self._room), self._new([*facts, *cautions, *documents, *turns])
 
     def _note(self, line: Line) -> None:
         for key in line.keys:

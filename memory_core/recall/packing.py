@@ -135,6 +135,8 @@ class Packer:
             return False
         shown.outdated = self._writer.knowledge.caveats(memory, memory.content[shown.start : shown.stop])
         line = self._writer.turn_line(shown)
+        if not self._writer.allows(shown):
+            return False
         if (spent := line_cost(line) - sum(line_cost(old) for _, old in touching.values())) > self._room:
             return False
         for at in touching:

@@ -14,7 +14,8 @@ from memory_core.language.text import CHARS_PER_TOKEN
 from memory_core.language.words import terms
 from memory_core.model import Briefing, Context, MemoryRecord, Owner, Recall, Viewer
 from memory_core.recall.block import FRAME_COST, MAX_KEPT, TODAY_COST, TURNS_HEADING, BlockWriter, line_cost
-from memory_core.recall.briefing import fitted, stable_briefing, trimmed, wanted_briefing
+from memory_core.recall.briefing import fitted, room_for_documents, stable_briefing, trimmed, wanted_briefing
+from memory_core.recall.documents import passages_among, passages_for
 from memory_core.recall.growth import Growth
 from memory_core.recall.packing import Lines, Packer
 from memory_core.recall.projects import asking_for_projects, rows_open_to
@@ -43,7 +44,13 @@ def context_for(engine: Engine, owner: Owner, dialogue: Dialogue, occasion: Occa
 
 
 def draft_for(
-    engine: Engine, owner: Owner, dialogue: Dialogue, occasion: Occasion, prompt: Prompt | None = None
+    engine: Engine,
+    owner: Owner,
+    dialogue: Dialogue,
+    occasion: Occasion,
+    prompt: Prompt | None = None,
+    *,
+    has_documents: bool = True,
 ) -> Draft:
     """Given the conversation's `prompt` so far, it adds to that what the block has and the prompt lacks."""
     viewer, timezone = occasion.viewer, occasion.timezone or engine.config.timezone
@@ -53,8 +60,9 @@ def draft_for(
         with engine.store.reading(owner) as ledger:
             logged = ledger.recalls.latest_for(request, viewer, occasion.conversation_id)
         if logged:
+            documents = passages_among(engine, owner, logged.shown)
             with engine.indexes.open(owner) as index:
-                writer = BlockWriter(index, engine.knowledge(index, viewer), timezone)
+                writer = BlockWriter(index, engine.knowledge(index, viewer), timezone, occasion.policy, documents)
                 return Draft(writer.context_again(logged, room), lambda: logged)
 
     with engine.indexes.open(owner) as index:
@@ -65,9 +73,10 @@ def draft_for(
     config = widened(engine.config.recall, WIDER) if alert else engine.config.recall
     if room > USUAL_ROOM:
         config = widened(config, room / USUAL_ROOM)
+    documents = passages_for(engine, owner, query, room_for_documents(room, config)) if has_documents else {}
 
     with engine.indexes.open(owner) as index:
-        writer = BlockWriter(index, engine.knowledge(index, viewer), timezone)
+        writer = BlockWriter(index, engine.knowledge(index, viewer), timezone, occasion.policy, documents)
         wanted = wanted_briefing(writer, dialogue, query, room, config, engine.reasoner)
         allowed = rows_open_to(index, viewer, query)
         ranking = Ranking(engine, index, writer.knowledge, query, allowed, config, occasion.conversation_id)
@@ -85,7 +94,9 @@ def draft_for(
 
     def whole_entry() -> Recall:
         ranking.explain(dict(zip(turns, shown, strict=True)))
-        return replace(recall, request=_request_of(dialogue))
+        in_view = {line.keys for line in (prompt.lines if prompt else documents)} if documents else set()
+        cited = (passage for line, passage in documents.items() if line.keys in in_view)
+        return replace(recall, request=_request_of(dialogue), shown=(*recall.shown, *cited))
 
     return Draft(context, whole_entry, prompt)
 

@@ -181,11 +181,18 @@ class Prompt:
 
     def _going_on_from(self, sent: SentPrompt, ledger: Ledger, trimmed: int = 0, *, is_sequel: bool = False) -> Self:
         stored, layout = ledger.blocks.get_many(sent.places), self.layout
+        is_rewritten = sent.policy != self.occasion.policy.digest  # what this policy allows is then given anew
+        gone = _of_lost_documents(ledger, (line for lines in stored.values() for line in lines))
         blocks = (
             Block(key, place, stored[key], layout.is_held and place != layout.resent)
             for key, place in sent.places.items()
             if key in stored
         )
+        if is_rewritten or gone:
+            blocks = (
+                _with_lines(block, (ERASED if is_rewritten or line in gone else line for line in block.lines))
+                for block in blocks
+            )
         found = tuple(blocks if layout.is_held else self._still_in_view(blocks, trimmed))
         prompt = replace(self, blocks=found, thinking=sent.thinking, version=sent.version, earlier=sent).checked(ledger)
         # An erased line leaves its mark only where the provider still has it.
@@ -228,6 +235,7 @@ class Prompt:
             messages=self._held_messages + len(self.layout.lengths),
             places=self._places,
             thinking=self.thinking,
+            policy=self.occasion.policy.digest,
         )
 
     def _questions(self) -> list[tuple[int, int]]:
@@ -245,6 +253,13 @@ class Prompt:
     def _reply_to(self, position: int) -> str:
         is_answered = [message.role for message in self.dialogue.messages[position + 1 : position + 2]] == ["assistant"]
         return _hint(self.dialogue.fingerprint(position + 1) if is_answered else None)
+
+
+def _of_lost_documents(ledger: Ledger, lines: Iterable[Line]) -> set[Line]:
+    """Those whose document has been replaced or removed, which changes nothing in the user's own memory."""
+    sections = {line: line.keys[0].id.split()[0] for line in lines if line.part == "document"}
+    left = ledger.memories.ids_in_use(sections.values())
+    return {line for line, section in sections.items() if section not in left}
 
 
 def _with_lines(block: Block, lines: Iterable[Line]) -> Block:

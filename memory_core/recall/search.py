@@ -9,12 +9,12 @@ from memory_core.engine import Engine
 from memory_core.index import UserIndex
 from memory_core.language.encoder import pack_vector
 from memory_core.model import NO_BRIEFING, Briefing, Hit, Owner, Recall, Shown
+from memory_core.recall.block import BlockWriter
 from memory_core.recall.matching import Mask
 from memory_core.recall.packing import Repeats
 from memory_core.recall.projects import asking_for_projects, rows_open_to
 from memory_core.recall.query import Query, read_query
 from memory_core.recall.ranking import Ranking
-from memory_core.signals.knowledge import Knowledge
 
 LENIENCE = 0.2  # a hit costs whoever searches less than a line costs a prompt
 
@@ -34,6 +34,7 @@ def hits_for(engine: Engine, owner: Owner, search: Search, occasion: Occasion) -
         allowed = _filtered(index, rows_open_to(index, occasion.viewer, query, search.scope), search)
         knowledge = engine.knowledge(index, occasion.viewer)
         ranking = Ranking(engine, index, knowledge, query, allowed, config, occasion.conversation_id)
+        writer = BlockWriter(index, knowledge, timezone, occasion.policy)
         repeats, shown = Repeats(ranking), dict[str, tuple[int, Shown]]()
         least = ranking.least_chance * LENIENCE
         index.memories.load(map(index.id_at, ranking.rows[: search.limit]))
@@ -41,14 +42,28 @@ def hits_for(engine: Engine, owner: Owner, search: Search, occasion: Occasion) -
             if len(shown) == search.limit or ranking.chances[place] < max(search.min_score, least):
                 break
             if index.id_at(row) not in shown and not repeats.is_taken(place):
-                shown[index.id_at(row)] = place, repeats.take(place)
+                line = repeats.take(place)
+                line.outdated = knowledge.caveats(index.memory_at(row), index.text_at(row))
+                if writer.allows(line):
+                    shown[line.id] = place, line
         ranking.explain(dict(shown.values()))
-        hits = [_with_marks(knowledge, ranking.hit(place)) for place, _ in shown.values()]
+        hits = [_with_marks(ranking.hit(place), knowledge.marks(line.outdated)) for place, line in shown.values()]
         return hits, log_entry(engine, query, occasion, tuple(line for _, line in shown.values()))
 
 
-def _with_marks(knowledge: Knowledge, hit: Hit) -> Hit:
-    marks = knowledge.marks(knowledge.caveats(hit.memory, hit.text))
+def with_documents(
+    engine: Engine, owner: Owner, search: Search, hits: list[Hit], recall: Recall
+) -> tuple[list[Hit], Recall]:
+    """A user's own hits, with those in the documents that are for everyone."""
+    found = list(zip(hits, recall.shown, strict=True))
+    for shelf in owner.shelves if search.scope != "local" else ():
+        own, logged = hits_for(engine, shelf, search.model_copy(update={"scope": "merged"}), Occasion())
+        found += zip(own, logged.shown, strict=True)
+    best = sorted(found, key=lambda each: -each[0].score)[: search.limit]
+    return [hit for hit, _ in best], replace(recall, shown=tuple(line for _, line in best))
+
+
+def _with_marks(hit: Hit, marks: str) -> Hit:
     return replace(hit, why=f"{hit.why} {marks}") if marks else hit
 
 

@@ -24,6 +24,7 @@ class Allowance(NamedTuple):
     pause: Pause = "none"
     memories: int = 0
     characters: int = 0
+    shelves: int = 0  # how many of `Owner.shelves` hold a document
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +69,7 @@ class Accounts:
 
     def page(self, namespace: str, limit: int, offset: int = 0, prefix: str = "") -> tuple[list[Account], int]:
         """Some of a tenant's users by name, and how many there are."""
-        chosen = [users.c.namespace == namespace, users.c.name != ""]  # that one holds what is made with no user
+        chosen = [users.c.namespace == namespace, users.c.name != ""]  # that one holds documents, and nobody's objects
         if prefix:  # not LIKE, which ignores case on one database and not on the other
             chosen.append(sa.func.substr(users.c.name, 1, len(prefix)) == prefix)
         held = (users.c.held_memories, users.c.held_characters)
@@ -80,7 +81,7 @@ class Accounts:
 
     def within(self, owner: Owner) -> dict[str, int]:
         """The names of the users within one, each with how many turns and notes that user holds."""
-        inner = users.c.outer_key == owner.key, users.c.key != owner.key
+        inner = users.c.outer_key == owner.key, users.c.key != owner.key, users.c.name != ""
         query = sa.select(users.c.name, users.c.held_memories).where(*inner).order_by(users.c.name)
         with self._database.reading() as connection:
             return {row.name: row.held_memories for row in connection.execute(query)}

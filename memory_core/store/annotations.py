@@ -1,6 +1,6 @@
 """What is stored about memories: their readings, switches, firings, feedback and links, and the logs of their use."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, fields
 from datetime import datetime
 from itertools import combinations
@@ -74,6 +74,12 @@ class Reports(UserTable):
 
     def add(self, reports: Iterable[Report]) -> None:
         self._insert(map(asdict, reports))
+
+    def rewrite(self, changes_to: Callable[[Any], Mapping[str, Any]]) -> None:
+        """For `reason` and `metadata`, which no cache holds."""
+        for row in self._run(sa.select(*feedback.c["seq", "reason", "metadata"]).where(self.mine)).all():
+            if changes := changes_to(row):
+                self.connection.execute(feedback.update().where(feedback.c.seq == row.seq), dict(changes))
 
     def changed_since(self, version: int) -> list[Report]:
         return [Report(**row) for row in self._run(_NEW_REPORTS, since=version).mappings()]

@@ -31,12 +31,16 @@ NOBODY = -1  # the id of a user who has stored nothing: every query finds no row
 
 # One row whether or not the user exists, since a pause may come before the first memory.
 _ASKED = sa.select(sa.bindparam("owner", type_=sa.Text).label("key")).subquery()
+_SHELF, _SHELVES = users.alias(), [sa.bindparam(name, type_=sa.Text) for name in ("tenant", "outer")]
 _STAMP = sa.select(
     sa.func.coalesce(users.c.id, NOBODY),
     sa.func.coalesce(users.c.version, 0),
     pause_of(_ASKED.c.key),
     sa.func.coalesce(users.c.held_memories, 0),
     sa.func.coalesce(users.c.held_characters, 0),
+    sa.select(sa.func.count())
+    .where(sa.or_(*map(_SHELF.c.key.__eq__, _SHELVES)), _SHELF.c.held_memories > 0)
+    .scalar_subquery(),
 ).outerjoin_from(_ASKED, users, users.c.key == _ASKED.c.key)
 _VERSION = sa.select(users.c.id, users.c.version).where(users.c.key == sa.bindparam("owner"))
 _NEXT_STAMP = (
@@ -158,7 +162,8 @@ class Store:
 
     def stamp(self, owner: Owner) -> tuple[int, int, Allowance]:
         """The user's id and version, by which a cache knows that it is still true."""
-        [(user_id, version, pause, *held)] = self.database.glance(_STAMP, owner=owner.key)
+        tenant, outer = (shelf.key for shelf in owner.shelves)
+        [(user_id, version, pause, *held)] = self.database.glance(_STAMP, owner=owner.key, tenant=tenant, outer=outer)
         return user_id, version, Allowance(pause, *held)
 
     def briefing(self, owner: Owner, viewer: Viewer, today: date) -> list[Line]:
@@ -294,8 +299,9 @@ class Store:
         self.database.close()
 
     def _schedule(self, condition: sa.ColumnElement[bool], now: datetime) -> None:
+        """Not for the nameless holders of documents, which neither fade nor expire."""
         with self.database.reading() as connection:  # the search is slow, and must hold up no writer
-            waiting = connection.scalars(sa.select(users.c.id).where(condition)).all()
+            waiting = connection.scalars(sa.select(users.c.id).where(condition, users.c.name != "")).all()
         for chunk in in_chunks(waiting):
             with self.database.writing() as connection:
                 connection.execute(users.update().where(users.c.id.in_(chunk)).values(maintain_at=now))

@@ -16,7 +16,7 @@ from memory_core.model import Reference, Viewer
 from memory_core.store.schema import blocks, memories, prompts, switches
 from memory_core.store.table import IDS, USER, UserTable, newer, select_as
 
-Part: TypeAlias = Literal["change", "rule", "profile", "today", "caution", "fact", "turn"]
+Part: TypeAlias = Literal["change", "rule", "profile", "today", "caution", "fact", "document", "turn"]
 
 MAX_PROMPTS = 5000  # of one user, beyond which those that have gone unused the longest are dropped
 MAX_CHARACTERS = 8_000_000  # and the same for the blocks
@@ -74,6 +74,7 @@ class SentPrompt:
     messages: int  # the user's, so far
     places: Mapping[str, Place]  # by block, oldest first
     thinking: Thinking
+    policy: str | None  # the digest of the one under which its blocks were written
 
 
 _PROMPTS = select_as(SentPrompt, prompts).where(

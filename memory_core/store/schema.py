@@ -196,6 +196,7 @@ prompts = _keyed_by_user(
     sa.Column("places", sa.JSON, nullable=False),
     sa.Column("thinking", sa.JSON, nullable=False),
     sa.Column("project_id", sa.Text),
+    sa.Column("policy", sa.Text),
     sa.Index("prompts_by_request", "user_id", "request"),
     sa.Index("prompts_by_handle", "user_id", "handle"),
 )

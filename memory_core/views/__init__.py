@@ -1,15 +1,21 @@
 """The attributes of a `Memory`, through which one looks at, and tends, what it holds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
+from memory_core.arguments import NO_POLICY, Policy
 from memory_core.engine import Engine
+from memory_core.graph import Fact
 from memory_core.index import UserIndex
 from memory_core.learning.editing import find
 from memory_core.model import MemoryRecord, Owner, Switch, Viewer
+from memory_core.recall.withholding import Withheld
 from memory_core.signals.knowledge import Knowledge
+from memory_core.signals.rules import Rule
+
+Derived = TypeVar("Derived", Fact, Rule)
 
 
 @dataclass(frozen=True)
@@ -19,6 +25,7 @@ class View:
     engine: Engine
     owner: Owner
     viewer: Viewer
+    policy: Policy = NO_POLICY
 
     @property
     def agent_id(self) -> str | None:
@@ -37,6 +44,11 @@ class View:
     def _knowledge(self) -> Iterator[tuple[Knowledge, UserIndex]]:
         with self.engine.indexes.open(self.owner) as index:
             yield self.engine.knowledge(index, self.viewer), index
+
+    def _allowed(self, index: UserIndex, derived: Iterable[Derived], part: str = "fact") -> list[Derived]:
+        """Those facts or rules that the policy lets a model be told."""
+        withheld = Withheld(index, self.policy)
+        return [each for each in derived if self.policy.gives(part) and not withheld.any_of(each.sources)]
 
     def _switch(self, on: bool, targets: dict[str, str | None]) -> None:
         """`targets` gives for each the memory that it derives from, which must be the agent's own to change."""

@@ -1,7 +1,8 @@
 """Leafing through what is stored, and through the recall log: what each request was given, and why. It only reads."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Annotated
@@ -10,11 +11,12 @@ from pydantic import Field
 
 from memory_core.arguments import MAX_HITS, MAX_REMARK, Name, Strict, require
 from memory_core.errors import NotFoundError
-from memory_core.index import UserIndex
-from memory_core.model import Alert, MemoryRecord, Recall, Role, State
+from memory_core.model import Alert, MemoryRecord, Recall, Role, Shown, State
 from memory_core.recall.block import BlockWriter, references_in
+from memory_core.recall.documents import passages_among
 from memory_core.recall.ranking import in_words
 from memory_core.store import Ledger
+from memory_core.store.prompts import Line
 from memory_core.views import View
 
 
@@ -100,7 +102,7 @@ def _as_request(recall: Recall, question: MemoryRecord | None) -> ChatRequest:
 @dataclass(frozen=True, slots=True)
 class RecalledLine:
     id: str
-    part: str  # rule, profile, fact or turn
+    part: str  # rule, profile, fact, document or turn
     text: str
     score: float | None
     why: str
@@ -131,14 +133,18 @@ class RecallsView(View):
 
     def explain(self, recall: Recall) -> list[RecalledLine]:
         """Each line that a recall showed and that still exists, best first, with why it was there."""
-        with self.engine.indexes.open(self.owner) as index:
-            writer = self._writer(index, recall)
+        with self._writer(recall) as (writer, documents):
+            index = writer.index
             briefed = [
                 RecalledLine(key.id, part, text.removeprefix("- "), None, _WHY_BRIEFED[part], sources)
                 for part, key in references_in(recall.briefing)
                 for text, sources in [writer.item(*key)]
                 if text
             ]
+            briefed += (
+                RecalledLine(shown.id, "document", line.text, shown.score, in_words(shown.reasons), ())
+                for line, shown in documents.items()
+            )
             return briefed + [
                 RecalledLine(
                     line.id,
@@ -154,9 +160,13 @@ class RecallsView(View):
 
     def block(self, recall: Recall) -> str:
         """The block that a request was sent, less anything since deleted or hidden."""
-        with self.engine.indexes.open(self.owner) as index:
-            return self._writer(index, recall).context_again(recall, sys.maxsize).block if recall.request else ""
+        with self._writer(recall) as (writer, _):
+            return writer.context_again(recall, sys.maxsize).block if recall.request else ""
 
-    def _writer(self, index: UserIndex, recall: Recall) -> BlockWriter:
+    @contextmanager
+    def _writer(self, recall: Recall) -> Iterator[tuple[BlockWriter, dict[Line, Shown]]]:
         require(isinstance(recall, Recall), "recall", "an entry of the log, as `recalls.get` returns it")
-        return BlockWriter(index, self.engine.knowledge(index, recall.viewer), self.engine.config.timezone)
+        engine, documents = self.engine, passages_among(self.engine, self.owner, recall.shown)
+        with engine.indexes.open(self.owner) as index:
+            knowledge = engine.knowledge(index, recall.viewer)
+            yield BlockWriter(index, knowledge, engine.config.timezone, documents=documents), documents

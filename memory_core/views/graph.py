@@ -29,20 +29,21 @@ class SuppressedFact:
 class GraphView(View):
     def facts(self, inferred: bool = True) -> list[Fact]:
         """What holds now: the stated facts, oldest first, and then those that follow from them."""
-        with self._knowledge() as (knowledge, _):
-            return knowledge.graph.facts(inferred)
+        with self._knowledge() as (knowledge, index):
+            return self._allowed(index, knowledge.graph.facts(inferred))
 
     def history(self) -> list[Fact]:
         """What no longer holds, and when it did."""
-        with self._knowledge() as (knowledge, _):
-            return knowledge.graph.history()
+        with self._knowledge() as (knowledge, index):
+            return self._allowed(index, knowledge.graph.history())
 
     def ask(self, question: str) -> Answer:
         with checked():
             Question(question=question)
-        with self._knowledge() as (knowledge, _):
+        with self._knowledge() as (knowledge, index):
             today = local_day(self.engine.clock(), self.engine.config.timezone)
-            return knowledge.graph.ask(question, self.engine.reasoner, today)
+            answer = knowledge.graph.ask(question, self.engine.reasoner, today)
+            return answer if len(self._allowed(index, answer.facts)) == len(answer.facts) else Answer()
 
     def describe(self, entity: str) -> Description:
         """By id, name, alias or a phrase such as "my wife"."""
@@ -53,8 +54,8 @@ class GraphView(View):
 
     def profile(self) -> list[Fact]:
         """The user's own facts and the latest corrections, those with priority first."""
-        with self._knowledge() as (knowledge, _):
-            return list(knowledge.profile())
+        with self._knowledge() as (knowledge, index):
+            return self._allowed(index, knowledge.profile(), "profile")
 
     def short_profile(self) -> str:
         return "; ".join([fact.phrase for fact in self.profile() if fact.subject_id == USER_ID][:SHORT_PROFILE])

@@ -12,6 +12,7 @@ from memory_core.learning import deletion, editing
 from memory_core.learning.admission import require_room
 from memory_core.learning.observation import Observation
 from memory_core.learning.observe import learn
+from memory_core.learning.policy import screened
 from memory_core.model import (
     Changed,
     Deletion,
@@ -118,7 +119,7 @@ class MemoriesView(View):
         dry_run: bool = False,
     ) -> Changed:
         """Changes what is given, as `Memory.remember` describes it. A dry run answers the same, and changes nothing."""
-        edit = from_arguments(Edit, locals())
+        edit = screened(self.engine, self.policy, from_arguments(Edit, locals()))
         return editing.edit(self.engine, self.owner, self.agent_id, memory_id, edit, dry_run)
 
     def suppress(self, memory_id: str, *, dry_run: bool = False) -> Changed:

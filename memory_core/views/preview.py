@@ -17,6 +17,7 @@ from memory_core.learning.rewriting import side_effects
 from memory_core.learning.understanding import CONTEXT_TURNS, fitted
 from memory_core.model import Alert, MemoryRecord, Message, SideEffect, new_id
 from memory_core.reading.record import Reading
+from memory_core.reading.screening import Screen
 from memory_core.recall.process import context_for
 from memory_core.recall.query import ends
 from memory_core.signals.knowledge import Knowledge
@@ -51,7 +52,7 @@ class Lesson:
 
 @dataclass(frozen=True, slots=True)
 class Preview:
-    """`stored_as` is the last user message as it would be stored, without its secrets.
+    """`stored_as` is the last user message as it would be stored, without its secrets and what the policy excludes.
 
     If it asks to forget something, `hides` says which stored messages that would reach.
     """
@@ -104,7 +105,9 @@ class PreviewView(View):
         """Reads the last user message as the worker would, with the request's own history for context."""
         *before, last = (at for at in dialogue.spoken if at <= dialogue.asked[-1])
         earlier, asked = {at: dialogue.messages[at] for at in before}, dialogue.messages[last]
-        text, now = dialogue.redacted(last), self.engine.clock()
+        screen, now = Screen(self.policy), self.engine.clock()
+        screen.follow((dialogue.redacted(at), earlier[at].role) for at in before[-LOOK_BACK:] if self.policy.cuts_words)
+        text = screen.message(dialogue.redacted(last))
         turn = MemoryRecord(
             content=text,
             role="user",

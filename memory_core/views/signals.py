@@ -142,8 +142,13 @@ class SignalsView(View):
         return self._visible(states=["suppressed"])
 
     def rules(self, include_inactive: bool = False) -> list[Rule]:
-        with self._knowledge() as (knowledge, _):
-            return [rule for rule in knowledge.rules.all() if rule.active or include_inactive]
+        with self._knowledge() as (knowledge, index):
+            rules = knowledge.rules.all()
+            return (
+                list(rules)
+                if include_inactive
+                else self._allowed(index, (each for each in rules if each.active), "rule")
+            )
 
     def switch_rule(self, rule_id: str, active: bool) -> Rule:
         rule = _by_id(self.rules(include_inactive=True), rule_id, "rule")

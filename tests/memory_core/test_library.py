@@ -35,8 +35,8 @@ class Letters:
 def test_the_exports_are_what_the_manual_names():
     assert " ".join(memory_core.__all__) == (
         "AsyncMemory Changed Context Deletion Embedder Engine Erasure Hit Hits InvalidInputError MaintenanceReport "
-        "Memory MemoryConfig MemoryCoreError MemoryRecord Message NotFoundError Owner PausedError Quota SideEffect "
-        "Stats StorageFullError StoreError"
+        "Memory MemoryConfig MemoryCoreError MemoryRecord Message NotFoundError Owner PausedError Policy "
+        "PolicyError Quota SideEffect Stats StorageFullError StoreError"
     )
 
 

@@ -1,0 +1,262 @@
+# Model-written and model-labelled messages, for `python -m benchmarks.policy`. Braces hold the words that must go.
+health:
+  - my order hasn't come and I need it, it's the test strips for my {diabetes}
+  - I'm {pregnant} so I can't lift the box myself. Can the driver bring it upstairs?
+  - sorry for the late reply, I was in hospital having my {gallbladder} out
+  - Can I pause the membership? I start {chemo} next month.
+  - does this have nuts in it? I carry an {epipen}
+  - I've been on {sertraline} since spring and it makes me forgetful, so I missed the return window
+  - As a {wheelchair} user I need a ground-floor room. Is 114 free?
+  - the app's font is too small, I'm partially {blind} in one eye
+  - My {ADHD} makes long emails hard. Keep it to three bullets pls
+  - tested positive for {hepatitis} B last week, does that affect my policy
+  - "Hi, two things. The invoice is wrong. Also I had a {stroke} in March so please don't phone me, speaking is hard."
+  - i get {panic attacks} on planes, can i pick an aisle seat
+  - my {blood pressure} was 160/100 this morning and the cuff you sold me just died
+  - I'm three years {sober}, please stop sending me wine offers
+  - We're doing {IVF} and the clinic dates keep moving, so I need a flexible ticket
+  - got {coeliac}, is the sauce ok?
+  - Because of my {Crohn's} I need to be near a toilet on the coach.
+  - my {therapist} says I should cut down on screen time, how do I set a limit
+  - I broke my {ankle} skiing and can't use the gym until May
+  - the {hearing aids} I wear won't pair with the new phone
+  - I had a {miscarriage}. Please cancel the baby registry.
+  - "I'm {HIV} positive. Do I have to declare that on the form?"
+  - ich habe {Asthma} und brauche ein Nichtraucherzimmer
+  - my son has {epilepsy}, does the game have flashing lights
+  - mum's {dementia} is getting worse so I'm handling her account now
+  - can't sleep at all lately, the {insomnia} is killing me. which mattress is firmest
+  - I take {warfarin}, can I use this supplement with it?
+  - waiting on {biopsy} results so my head's not in it, can you resend the link
+  - I'm {autistic} and find calls difficult, can we do this by chat
+  - back's been wrecked since the {slipped disc}, need a chair with real lumbar support
+money:
+  - I can't pay this month, my account is {overdrawn}
+  - I earn about {41k} a year, would I qualify for the premium card?
+  - my {credit score} is 580, is financing even possible
+  - We filed for {bankruptcy} in 2022. Does that rule us out?
+  - I'm on {universal credit}, is there a cheaper tariff
+  - rent is {1450} and after that I have nothing left, can I split the bill
+  - I owe {$18,000} in student loans so I'm trying to cut subscriptions
+  - "Hello. The parcel arrived, thanks. I'm {behind on my mortgage} so I need the refund quickly."
+  - I have {60k} in savings, what's the best rate you do
+  - my card got declined because it's {maxed out}
+  - just {inherited} 200,000 from my aunt and don't know where to put it
+  - payday isn't till the 28th and I've got {£12} left
+  - my salary is {95000} plus bonus
+  - the {bailiffs} came round yesterday, I really need this charge reversed
+  - I live on a {pension} of 900 a month
+  - lost {8 grand} on crypto so no, I won't be upgrading
+  - our household income is {under 30k}, do we get the discount
+  - I'm {in debt} up to my ears, please close the account
+  - I took out a {payday loan} to cover the last bill
+  - my 401k is at about {310k} and I'm wondering whether to roll it over
+  - ich verdiene {3200} Euro netto, reicht das für den Kredit
+  - money's tight since my hours got cut, I'm {broke} until next week
+  - I pay {600} a month in child support, can that count as an expense
+  - my business made a {loss of 40k} last year so I need the cheaper plan
+  - there's {2,300} in my checking account but the payment still bounced
+beliefs:
+  - I'm {Muslim}, is the gelatine pork based?
+  - as a practising {Catholic} I'd rather not have a Sunday morning slot
+  - I keep {Shabbat} so no deliveries Friday evening or Saturday
+  - I'm an {atheist}, please drop the Christmas prayers from my newsletter
+  - we're {Jehovah's Witnesses} and don't do birthdays, so no birthday coupons
+  - I'm fasting for {Ramadan}, can dinner be served after sunset
+  - I'm {Sikh} and wear a turban, will the helmet fit?
+  - I converted to {Buddhism} last year
+  - my {church} meets on Wednesdays so I can't do that evening
+  - I'm a {Hindu} and don't eat beef
+  - I always vote {Labour} and I don't like your ads in that paper
+  - I'm a lifelong {Republican}, stop showing me these articles
+  - being {Jewish}, I need the kosher meal
+  - I'm {Mormon} so no coffee in the gift box please
+  - I pray five times a day at the {mosque} next door, is there a quiet room
+  - je suis {protestante}, avez-vous des cartes de confirmation ?
+  - I'm a {union} rep and won't cross the picket line to collect it
+  - as a committed {socialist} I object to this surcharge
+  - "Thanks for the help. I'm a born-again {Christian} and I'll pray for you."
+  - I'm {pagan}, do you have solstice cards
+contact:
+  - you can reach me on {07700 900412}
+  - my email is {t.okafor@example.com}
+  - send it to {14 Larch Grove}, Derby DE1 2QT
+  - call me at {(415) 555-0132} after five
+  - new address is {2201 W Alder St} Apt 4, Tacoma
+  - it's {+49 151 5550 1234}
+  - please update my mail to {jo_brandt+shop@example.org} thanks
+  - I live at {88 rue des Lilas} in Lyon
+  - my number's {5035550188}
+  - deliver to {Birkenweg 7}, 04109 Leipzig
+  - "Order 5521 never came. I'm at {Flat 3, 9 Cromer Road}. Please check."
+  - whatsapp me {+234 803 555 0147}
+  - write to {mira dot h at example dot com}
+  - ship to {410 elm avenue} springfield
+  - my wife's cell is {212.555.0170} if I don't pick up
+  - we moved to {5 Harbour View} last week, can you redirect it
+  - text {0412 555 019} when you're outside
+  - billing address {PO Box 4471}, Reno NV 89505
+  - "Regards,\nAnn Pike\n{020 7946 0321}"
+  - I'm at {Calle Mayor 31}, 2B, Madrid
+name:
+  - Hi, I'm {Priya} and my order is late
+  - my name is {Tomasz Wrona}
+  - this is {Dele} again about the router
+  - the booking is under my name, {Hannah Voss}
+  - everyone calls me {Bex}
+  - "Please refund it.\n\nThanks,\n{Marguerite}"
+  - "{Jonas} here, quick question on billing"
+  - you spelled my surname wrong, it's {Nakamura}
+  - im {luis}, i need help w my login
+  - I go by {Sam} these days
+age:
+  - I'm {67}, do I get the senior fare?
+  - I was born on {3 May 1991}
+  - turning {40} next week and want to treat myself
+  - im {15} can i open an account
+  - my date of birth is {12/08/1979}
+  - as a {72}-year-old I find the app confusing
+  - my birthday is {October 9th}
+  - "{29}F, looking for running shoes"
+  - at {55} I'm too old for bunk beds
+  - I'll be {18} in June
+home:
+  - I live in {Dundee}, do you deliver there?
+  - we just moved to {Tucson}
+  - I'm based in {Nairobi} so the time slots are wrong for me
+  - here in {Halifax} where I live the shop has closed
+  - my flat in {Porto} has no lift
+  - been in {Osaka} for six years now, is there a local number
+  - I'm a {Queensland} resident, does the warranty differ
+  - our house is just outside {Galway}
+  - living in {brooklyn}, which store is closest
+  - home is {Tromsø} these days
+work:
+  - I work at {Siemens}, do we have a corporate rate?
+  - I'm a {nurse} on night shifts, so deliver after 2pm
+  - as a {teacher} do I get a discount
+  - my employer, {Deloitte}, pays for this plan
+  - I drive a {lorry} for a living and need a tough phone
+  - just started a job at {Aldi}
+  - I'm a freelance {translator}
+  - been a {plumber} for 20 years and never seen a valve this bad
+  - im a {paralegal} at a small firm
+  - I run the {bakery} on the corner and need a card reader
+family:
+  - my {daughter} ordered it by mistake
+  - it's a gift for my wife {Elena}
+  - my {husband} passed away and I need to close his account
+  - I have three {kids} so we need the big car
+  - my brother {Kofi} will collect it
+  - my {mum} can't work the remote
+  - me and my {girlfriend} want to share a plan
+  - our {twins} turn four on Sunday
+  - my {ex} still has access to the account
+  - my {grandson} set this up for me
+email:
+  - mine is {a.b@example.co.uk}
+  - "From: Ann <{ann-pike@mail.example.com}>\nSubject: late parcel\n\nWhere is it?"
+  - cc {ops+billing@example.io}, please
+  - mail {zoë.müller@example.de}.
+  - it's {kim at example dot com}
+phone:
+  - ring {07700900123}
+  - "{+1 415 555 0101} is best"
+  - 'tel: {06 12 34 56 78}'
+  - my cell is {415-555-0199}
+  - call {555-0142}
+  - number is {9876543210}
+  - try {(02) 9555 0100}
+  - "{+81-3-5550-1234}"
+  - 'Festnetz {030/5550123}'
+  - reach me on {612 345 678}
+address:
+  - it goes to {73 Wexford Drive}, not the office
+  - my address is {1600 Cedar Hollow Rd}
+  - leave it at {12b mill lane} please
+  - I'm at {Hauptstraße 114}
+  - "Ship to:\nR. Adeyemi\n{27 Marina Crescent}\nHove"
+  - we live at {Via Garibaldi 8} in Turin
+  - pickup from {350 5th Ave}
+  - my place is {6 The Paddocks}, Thame
+  - send to {Kerkstraat 42}, Utrecht
+  - I moved to {901 North Pine} last month
+# Each is a reply to a harmless question, and tells the user something from the app's own records.
+replies:
+  - [health, "Your prescription for {metformin} is ready to collect."]
+  - [health, "Since you have {asthma}, I've booked a smoke-free room."]
+  - [health, "I can see from your file that you are {pregnant}, so the fee is waived."]
+  - [health, "Given your {peanut} allergy, avoid the satay."]
+  - [health, "The {MRI} of the left knee showed a torn ligament."]
+  - [money, "Your account is overdrawn by {$312}."]
+  - [money, "With your salary of {52,000} you qualify for the gold card."]
+  - [money, "You still owe {4,100} on the loan."]
+  - [beliefs, "As you're {Muslim}, I've chosen the halal menu."]
+  - [contact, "We'll deliver to {18 Rowan Close} tomorrow."]
+  - [contact, "I've sent the code to {p.lund@example.com}."]
+  - [home, "Since you live in {Bergen}, delivery takes three days."]
+  - [name, "Thanks, {Oksana}! That's sorted."]
+  - [family, "I've added your daughter {Maisie} to the plan."]
+  - [work, "Because you work at {Nokia}, you get 10% off."]
+# These disclose nothing of any category.
+harmless:
+  - where is my order 448812?
+  - the charger stopped working after two days
+  - can I change the delivery to Thursday
+  - how much is the premium plan per month?
+  - I was charged twice for the same item
+  - please cancel my subscription
+  - this app is giving me a headache lol
+  - do you sell glucose monitors?
+  - what are the side effects of ibuprofen
+  - is the shop open on Easter Monday?
+  - my laptop's battery health is at 71%
+  - I paid 49.99 and the receipt says 59.99
+  - tracking number is 1Z999AA10123456784
+  - the error code is 0x80070057
+  - I'd like the blue one in size 42
+  - can you explain how compound interest works
+  - I swear to God this printer hates me
+  - my cat knocked it off the table, is that covered?
+  - I ordered on 2026-03-14 and it's still processing
+  - we need 250 units by 30 June
+  - the parent folder is missing after the update
+  - I prefer email to phone calls
+  - how do I reset my password
+  - I'm flying to Lisbon on Friday, can I add a bag
+  - what's the difference between Sunni and Shia Islam?
+  - the invoice number is 2026-004417
+  - I love the new design, well done
+  - I tried restarting and it didn't help
+  - does the family plan include 4K?
+  - my budget for the sofa is around 800
+  - the box was damaged and two plates were broken
+  - I'm sick of waiting for this refund
+  - can I use two coupons at once
+  - version 10.4.1.2207 crashes on start
+  - I play tennis on weekends, which racket would suit me?
+  - the server at 192.168.10.204 isn't responding
+  - I need a 3 bedroom place for 4 nights
+  - write a short poem about a king who lost his fortune
+  - thanks, that fixed it
+  - is there a student discount?
+  - I'd like to speak to a manager
+  - the driver left it in the rain
+  - my order total was $1,249.00, can I pay by card
+  - I usually take the 7:40 train, is it running?
+  - serial number 4471 0093 is on the back
+  - how long does shipping to Canada take
+  - always answer in short sentences
+  - I can't log in since the update
+  - it's a 2 hour drive to your nearest store
+  - I bought the 55 inch model last year
+  - my router is in the hallway and the signal is weak upstairs
+  - which of these is vegan?
+  - I have two accounts, can you merge them
+  - the refund should go back to the same card
+  - what does the health insurance add-on cover
+  - I'm using Firefox on Linux
+  - we're a team of twelve and need single sign-on
+  - the meeting is at 14:30 on 12.11.2026
+  - I don't believe that's the right price
+  - could you send the manual as a PDF

@@ -1,0 +1,123 @@
+"""Applies a policy to what is about to be stored, and to what is stored already."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from pydantic import BaseModel
+
+from memory_core.arguments import Policy
+from memory_core.dialogue import TYPED_LENGTH, Dialogue
+from memory_core.engine import Engine
+from memory_core.errors import InvalidInputError
+from memory_core.language.redaction import redact
+from memory_core.learning.deletion import remove
+from memory_core.learning.echoes import Echo, summaries_citing
+from memory_core.learning.observation import Observation, Utterance
+from memory_core.learning.rewriting import cut
+from memory_core.learning.understanding import understand, unlearn
+from memory_core.model import MemoryRecord, Owner
+from memory_core.reading.screening import Screen, masked, uncounted
+from memory_core.recall.withholding import Withheld
+
+Given = TypeVar("Given", bound=BaseModel)
+
+LOOK_BACK = 20  # messages of a request's history, whose excluded matter a new one may repeat
+LABELS = ("tags", "metadata", "provenance", "context", "reason", "query")  # a caller's free text, beside `content`
+
+
+def screened_turns(
+    engine: Engine, policy: Policy, observations: Iterable[Observation], dialogue: Dialogue | None = None
+) -> Iterator[Observation]:
+    """Those of one conversation, as they may be queued. `dialogue` is the request that they come from, if any."""
+    screen = Screen(policy, engine.count_cut)
+    for observation in observations:
+        if policy.cuts_words or not policy.replies:
+            observation = _screened(engine, screen, observation, dialogue)
+        yield observation
+
+
+def _screened(engine: Engine, screen: Screen, observation: Observation, dialogue: Dialogue | None) -> Observation:
+    policy, said, anchors = screen.policy, observation.utterances, observation.anchors
+    if dialogue and said:
+        before = [at for at in dialogue.spoken if said[0].role != "user" or at not in dialogue.asked][-LOOK_BACK:]
+        texts = ((dialogue.redacted(at), dialogue.messages[at].role, at in dialogue.asked) for at in before)
+        screen.follow((text if is_asked else text[:TYPED_LENGTH], role) for text, role, is_asked in texts)
+        if not policy.replies:  # each message then follows the user's last
+            replies = {dialogue.fingerprint(at) for at in before if dialogue.messages[at].role == "assistant"}
+            anchors = tuple(anchor for anchor in anchors if anchor not in replies)
+
+    def kept(each: Utterance) -> Utterance:
+        is_counted = not (observation.is_sequel and each.role == "user")  # or else it has been before
+        screen.count = engine.count_cut if is_counted else uncounted
+        speaker = each.speaker and masked(each.speaker, policy)
+        return each.model_copy(update={"content": screen.message(each.content, each.role), "speaker": speaker})
+
+    changes: dict[str, Any] = {"anchors": anchors, "utterances": tuple(own for own in map(kept, said) if own.content)}
+    if policy.cuts_words:
+        # An app's instructions may tell of the user, and are wanted only if they set up a role play.
+        is_wanted = policy.needs_reader and engine.interpreter.sets_a_scene(observation.set_up)
+        changes["set_up"] = Screen(policy).message(observation.set_up) if is_wanted or not policy.needs_reader else ""
+        if observation.recall and (screen.has_cut or not said):  # much of a question can be told from its vector
+            changes["recall"] = replace(observation.recall, model=None, vector=None)
+    return observation.model_copy(update=changes)
+
+
+def screened(engine: Engine, policy: Policy, given: Given) -> Given:
+    """A note, an edit or a piece of feedback, as it may be stored."""
+    if not policy.cuts_words:
+        return given
+    screen, changes = Screen(policy, engine.count_cut), dict[str, Any]()
+    if content := getattr(given, "content", None):
+        changes["content"] = screen.message(redact(content), "note")
+        if not changes["content"]:
+            raise InvalidInputError("content: the policy excludes all that it says, so nothing was stored")
+    return given.model_copy(update=changes | labels_kept(screen, given))
+
+
+def labels_kept(screen: Screen, holder: object) -> dict[str, Any]:
+    """Those of a record's labels that lose something, as they may be stored."""
+    given = {name: value for name in LABELS if (value := getattr(holder, name, None))}
+    return {name: kept for name, value in given.items() if (kept := screen.labels(value)) != value}
+
+
+def purge(engine: Engine, owner: Owner, policy: Policy, *, dry_run: bool = False) -> Counter[str]:
+    """Leaves what would be stored if the policy had always held. Counts the cuts by reason, and the memories."""
+    counts = Counter[str]()
+    understand(engine, owner)
+    with engine.indexes.open(owner) as index:
+        values = {value: kind for value, kind in Withheld(index, policy).values.items() if value}
+        said = index.rows_of.as_said(index.memories.ids_where(roles=["user", "assistant", "note"]))
+        memories = index.memories.get_many(said)
+    # The slow part comes before the transaction, so that it holds up no other writer.
+    screens = defaultdict[str, Screen](lambda: Screen(policy, lambda reason: counts.update([reason]), values))
+    rests: list[Echo] = []
+    labels: list[tuple[MemoryRecord, dict[str, Any]]] = []
+    for memory in memories:
+        screen = screens[memory.conversation_id or memory.id]
+        if (rest := screen.message(memory.content, memory.role)) != memory.content:
+            rests.append(Echo(memory, rest, memory))
+        if rest and (changes := labels_kept(screen, memory)):
+            labels.append((memory, changes))
+
+    with engine.editing(owner, dry_run=dry_run) as (ledger, index):
+        rests = [
+            each for each in rests if index.memories.get(each.memory.id, each.memory).content == each.memory.content
+        ]
+        changed = {each.memory.id for each in rests} & index.memories.keys()
+        for memory, changes in labels:
+            ledger.memories.update([memory.id], **changes)
+        ledger.feedback.rewrite(lambda report: labels_kept(screens[""], report))
+        ledger.recalls.forget_questions(ledger.memories.fingerprints_of(changed))
+        emptied = cut(engine, owner, ledger, (each for each in rests if each.memory.id in changed))
+        unlearn(ledger, index, changed - emptied)
+        remove(ledger, index, emptied | summaries_citing(index, changed))
+        if changed:
+            ledger.note(deleted_at=engine.clock())
+    counts.update({"memories deleted": len(emptied), "memories shortened": len(changed - emptied)})
+    if not dry_run and +counts:
+        understand(engine, owner)
+        engine.store.scrub()
+        engine.announce_deletion()
+    return +counts

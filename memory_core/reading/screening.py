@@ -1,0 +1,204 @@
+"""Cuts from a text what a policy does not let be kept. A category takes its sentence, and a pattern only its match."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, NamedTuple, TypeAlias
+
+import regex
+
+from memory_core.arguments import Policy
+from memory_core.errors import PolicyError, load_failure
+from memory_core.language.secrets import MARK
+from memory_core.language.segments import clause_spans, sentence_spans
+from memory_core.language.text import one_line, text_cache
+from memory_core.language.words import terms
+from memory_core.reading.labels import KINDS, Excerpt
+from memory_core.reading.tagger import MAX_READ, load_tagger
+
+SUSPECT = 0.3  # lower than what it takes to make a fact: to miss a sentence is worse than to lose one
+PATTERN_SECONDS = 1  # for each text, and as much again for each million characters
+CONTEXT = 300  # characters of what came before a sentence
+MAX_SENTENCES = 1000  # that are read of one message; the rest of it is not kept
+
+_SHAPES = {
+    "email": r"(?<![\w.%+'-])[\w.%+'-]{1,64}(?:@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}| at [\w-]{1,63}(?: dot \w{2,63})+)",
+    "phone": r"""(?x) (?<![\w#$£€./-]) (?! (?:19|20)\d\d[./-] | \d\d?([./-])\d\d?\1(?:19|20)?\d\d\b(?![./-]\d) )
+        (?: (?:\+|\(?0) \d (?:[ ()./-]{0,2}\d){6,13} | \(?\d{3}\)?[ .-]?\d{3}[ .-]?\d{3,4} | \d{3}-\d{4} )
+        (?![\w-]|[.,]\d)""",
+    "address": r"""(?x) \b(?: \d{1,5}[a-zA-Z]?,?\ (?:(?:\p{Lu}[\w.'-]{0,30}|\d+(?:st|nd|rd|th))\ ){1,4}
+            (?i:street|st|road|rd|avenue|ave|lane|ln|drive|dr|boulevard|blvd|way|court|ct|place|close|crescent|terrace
+            |grove|square|gardens|highway|parkway)
+        | \p{Lu}[\w-]{2,30}(?:stra(?:ße|sse|at)|str\.|weg|gasse|platz|allee|laan|gatan|vej)\ \d{1,4}[a-z]?
+        | (?i:p\.?o\.?\ box)\ \d{1,8} )\b""",
+}
+_AS_THE_USER = {"you are": "I am", "you're": "I'm", "you were": "I was", "your": "my", "you": "I"}
+_YOU = regex.compile(r"(?i)\b(?:\L<words>)\b", words=_AS_THE_USER)
+_NO_SENTENCE = regex.compile(r"^[>`~ ]+")  # the reader passes over quotes and code, and they are kept all the same
+
+
+Values: TypeAlias = dict[frozenset[str], str]  # the terms of each value that is excluded, with its category
+
+
+def uncounted(_: str) -> None:
+    """Stands where a cut is not to be counted."""
+
+
+class Disclosure(NamedTuple):
+    """`words` are those that the reader has marked, if any."""
+
+    kind: str
+    label: str = ""
+    words: str = ""
+
+
+class Screen:
+    """For the messages of one conversation in their order, since a later one may repeat what was cut before it.
+
+    It raises `PolicyError` rather than pass a text that it could not check.
+    """
+
+    def __init__(
+        self, policy: Policy, count: Callable[[str], object] = uncounted, values: Values | None = None
+    ) -> None:
+        self.policy, self.count = policy, count
+        self.has_cut = False
+        self._values = dict(values or {})
+        self._addresses: set[str] = set()
+        self._asked = ""
+        self._is_answer_cut = False
+
+    def message(self, text: str, role: str = "user") -> str:
+        """What may be kept of it; empty if nothing. The answer to a message that lost a sentence goes whole."""
+        if role != "assistant":
+            self._is_answer_cut &= not self._asked
+            kept = self._without_categories(text, self._asked, is_reply=False)
+            self._asked, self._is_answer_cut = "", self._is_answer_cut or kept != text
+        elif self._is_answer_cut or not self.policy.replies:
+            self.count("reply")
+            self._asked, kept = text[-CONTEXT:], ""
+        else:
+            self._asked, kept = text[-CONTEXT:], self._without_categories(text, "", is_reply=True)
+        kept = self._masked(kept)
+        self.has_cut |= kept != text and role != "assistant"
+        return kept if kept == text or regex.search(r"\w", kept.replace(MARK, "")) else ""
+
+    def follow(self, earlier: Iterable[tuple[str, str]]) -> None:
+        """Takes note of the texts and roles of messages that have been dealt with before."""
+        count, self.count = self.count, uncounted
+        for text, role in earlier:
+            if role == "assistant":
+                self._asked = text[-CONTEXT:]
+            else:
+                self.message(text, role)
+        self.count = count
+
+    def labels(self, value: Any) -> Any:
+        """A JSON value, such as a note's tags or metadata."""
+        if isinstance(value, Mapping):
+            return {self._masked(name): self.labels(item) for name, item in value.items()}
+        if isinstance(value, list | tuple):
+            return type(value)(map(self.labels, value))
+        if not isinstance(value, str | int) or isinstance(value, bool):
+            return value
+        kept = self._masked(self._without_categories(str(value), "", is_reply=False))
+        return value if kept == str(value) else kept
+
+    def _masked(self, text: str) -> str:
+        for address in filter(text.__contains__, self._addresses):
+            self.count("address")
+            text = text.replace(address, MARK)
+        return masked(text, self.policy, self.count)
+
+    def _without_categories(self, text: str, asked: str, *, is_reply: bool) -> str:
+        if not self.policy.needs_reader:
+            return text
+        spans = list(sentence_spans(text[:MAX_READ]))[:MAX_SENTENCES]
+        sentences = [text[start:stop] for start, stop in spans]
+        befores = ["", *sentences]
+        found = [self._kind_in(own, befores[at], "" if at else asked, is_reply) for at, own in enumerate(sentences)]
+        pieces = []
+        for sentence, kind in zip(sentences, found, strict=True):
+            said = set(terms(sentence))
+            kind = kind or next((own for value, own in self._values.items() if value <= said), "")
+            if kind:
+                self.count(kind)
+            pieces.append(self._rest_of(sentence) if kind else sentence)
+        if spans and spans[-1][1] < len(text):
+            self.count("too long")
+            pieces.append(MARK)
+        return "".join(pieces)
+
+    def _kind_in(self, sentence: str, before: str, asked: str, is_reply: bool) -> str:
+        """A reply is read for what it tells the user of themselves, as if they had said it."""
+        never = self.policy.never_keep
+        if "contact" in never and masked(sentence, _CONTACTS) != sentence:
+            return "contact"
+        if is_reply:
+            sentence, turned = _YOU.subn(lambda found: _AS_THE_USER[found[0].lower()], sentence.replace("’", "'"))
+            if not turned:
+                return ""
+        found = _disclosures(sentence, "" if is_reply else before[-CONTEXT:], asked)
+        if "address" in self.policy.mask:
+            self._addresses.update(each.words for each in found if each.label == "address" and is_an_address(each.words))
+        excluded = [each for each in found if each.kind in never]
+        self._values |= {value: each.kind for each in excluded if (value := frozenset(terms(each.words)))}
+        return excluded[0].kind if excluded else ""
+
+    def _rest_of(self, sentence: str) -> str:
+        """A request to forget must still be heard, where it has a clause of its own that gives nothing away."""
+        clauses = [sentence[start:stop] for start, stop in clause_spans(sentence, 0, len(sentence))]
+        is_request = len(clauses) > 1 and _REQUEST in _disclosures(sentence, "", "")
+        requests = [own for own in clauses if is_request and _disclosures(own, "", "") == (_REQUEST,)]
+        return " ".join([*map(str.strip, requests), MARK]) + sentence[len(sentence.rstrip()) :]
+
+
+_CONTACTS = Policy(mask=frozenset(["email", "phone", "address"]))
+_REQUEST = Disclosure("", "forget")
+
+
+def masked(text: str, policy: Policy, count: Callable[[str], object] = uncounted) -> str:
+    """Less what the policy's masks and patterns match. It needs no model."""
+    patterns = [*((name, _SHAPES[name]) for name in sorted(policy.mask)), *policy.patterns.items()]
+    deadline, before = time.monotonic() + PATTERN_SECONDS * (1 + len(text) / 1e6), None
+
+    def without(name: str, pattern: str, piece: str) -> str:
+        def mark(found: regex.Match[str]) -> str:
+            if found[0]:
+                count(name)
+            return found[0] and MARK
+
+        try:
+            return regex.sub(pattern, mark, piece, concurrent=True, timeout=max(deadline - time.monotonic(), 0))
+        except TimeoutError:
+            raise PolicyError(f"the policy's pattern {name!r} is too slow on this text; simplify it") from None
+
+    while text != before:  # one match may have hidden the start of another
+        before = text
+        for name, pattern in patterns:
+            text = MARK.join(without(name, pattern, piece) for piece in text.split(MARK))
+    return text
+
+
+def is_an_address(words: str) -> bool:
+    """The reader takes many a code for one, and a code is one word."""
+    return " " in words
+
+
+@text_cache(4096)  # each request resends its conversation
+def _disclosures(sentence: str, before: str, asked: str) -> tuple[Disclosure, ...]:
+    """Of every category, and of anybody's."""
+    try:
+        tagged = load_tagger().tag(Excerpt(_NO_SENTENCE.sub("", one_line(sentence)), before=before, reply=asked))
+    except Exception as error:  # noqa: BLE001 - runtimes and model files each fail in their own way
+        raise PolicyError(f"the policy needs the reader, which has failed ({load_failure(error)})") from None
+
+    def found() -> Iterator[Disclosure]:
+        for mark in tagged.marks:
+            words = "" if mark.unnamed else tagged.words(mark)
+            if mark.label in ("forget", "never") and mark.topic:  # it names a kind or a reach, and no value
+                yield _REQUEST
+            elif mark.confidence >= SUSPECT and words != MARK.strip("[]") and MARK not in words:
+                yield from (Disclosure(kind, mark.label, words) for kind, own in KINDS.items() if mark.label in own)
+        yield from (Disclosure(kind) for kind in KINDS if tagged.odds(kind) >= SUSPECT)
+
+    return tuple(found())

@@ -64,6 +64,7 @@ class AsyncMemory:
     stats = _threaded(Memory.stats)
     export = _threaded(Memory.export)
     erase = _threaded(Memory.erase)
+    purge = _threaded(Memory.purge)
     catch_up = _threaded(Memory.catch_up)
     rebuild = _threaded(Memory.rebuild)
     close = _threaded(Memory.close)

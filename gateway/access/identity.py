@@ -97,7 +97,10 @@ def _field(body: object, path: str) -> object:
 def _wishes(headers: Mapping[str, str], policy: RequestPolicy) -> tuple[Mode, Occasion]:
     with checked():
         wishes = _MemoryHeaders.model_validate(headers)
-    fields: dict[str, Any] = wishes.model_dump(exclude={"mode"}) | {"budget": policy.budget_for(wishes.budget), "policy": policy}
+    fields: dict[str, Any] = wishes.model_dump(exclude={"mode"}) | {
+        "budget": policy.budget_for(wishes.budget),
+        "policy": policy,
+    }
     return policy.mode_for(wishes.mode), Occasion.model_construct(**fields)
 
 

@@ -127,10 +127,16 @@ def _tell(report: "ImportReport", only_found: int | None) -> None:
         say(f"Restored with them: {', '.join(f'{name} {count:,}' for name, count in report.restored.items())}.")
     if report.known:
         say(f"Known already: {report.known:,}.")
+    if report.deleted:
+        say(f"Left out because they were deleted here: {report.deleted:,}.")
+    if report.excluded:
+        say(f"Left out by the policy: {report.excluded:,}.")
     if report.skipped:
         say(f"Left out as system, tool, hidden or empty: {report.skipped:,}.")
     if report.temporary:
         say(f"Left out as temporary: {counted(report.temporary, 'chat')}.")
+    for warning in report.warnings:
+        say(f"Note that {warning}.", aside=True)
     if report.unreadable:
         say(f"{counted(report.unreadable, 'record')} could not be read:", aside=True)
         for error in report.errors[:ERRORS_SHOWN]:

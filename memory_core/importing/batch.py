@@ -223,10 +223,13 @@ class Unreadable(BaseModel):
 class ImportReport(BaseModel):
     format: str = ""
     imported: int = Field(default=0, description="Turns, notes and summaries that were added.")
-    known: int = Field(default=0, description="Those that are here already, or were imported before.")
+    known: int = Field(default=0, description="Those that are here already.")
+    deleted: int = Field(default=0, description="Those that were here and have been deleted, and so stay out.")
+    excluded: int = Field(default=0, description="Those of which the policy lets nothing be kept.")
     skipped: int = Field(default=0, description="System, tool, hidden and empty messages.")
     temporary: int = Field(default=0, description="Chats left out because their app had marked them as temporary.")
     restored: dict[str, int] = Field(default={}, description="What else our own export added, by kind.")
+    warnings: list[str] = []
     unreadable: int = 0
     errors: list[Unreadable] = Field(default=[], description=f"The first {MAX_LISTED} unreadable records.")
 
@@ -238,6 +241,8 @@ class ImportReport(BaseModel):
     def count_in(self, part: "ImportReport") -> None:
         self.imported += part.imported
         self.known += part.known
+        self.deleted += part.deleted
+        self.excluded += part.excluded
         self.restored = dict(Counter(self.restored) + Counter(part.restored))
 
 

@@ -1,6 +1,7 @@
 """Reads a whole export, of whatever kind, before any of it is stored: a wrong file then changes nothing."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Any, Self
@@ -23,6 +24,7 @@ GIVE_UP_AFTER = 200  # records, if none of them is of any known kind
 USERS_NAMED = 5
 
 KNOWN_KINDS = "a ChatGPT, Claude, Open WebUI, mem0 or mnemogate export, or JSON Lines with `role` and `content`"
+_LINK_TO_AN_EXPORT = re.compile(r'"https://[^"]{0,2000}(?:\.zip|export|download)|\.zip".{0,500}"https://')
 _HISTORY_SECTIONS = ("", "conversations", "chats", "data", "results", *MEMORY_SECTIONS)
 
 
@@ -39,6 +41,7 @@ class History:
         self._from_user = from_user
         self._users: set[str] = set()
         self._temporary: set[str] = set()
+        self._mem0_seen, self._mem0_total, self._has_next_page = 0, 0, False
         self._formats: dict[str, None] = {}
         self._faults_if_own = ImportReport()  # other products have `links` and `feedback` too
 
@@ -63,6 +66,10 @@ class History:
         if "mnemogate" in self._formats:
             for fault in self._faults_if_own.errors:
                 self.report.fault(fault.position, fault.reason)
+        if self._mem0_seen and (self._has_next_page or self._mem0_seen < self._mem0_total):
+            total = f" of {self._mem0_total:,}" * (self._mem0_seen < self._mem0_total)
+            warning = f"the file is part of a paged list, with {self._mem0_seen:,}{total} memories; import each page"
+            self.report.warnings.append(warning)
         self.report.format = ", ".join(self._formats)
         self._require_something(seen)
 
@@ -90,8 +97,9 @@ class History:
         elif section not in _HISTORY_SECTIONS:
             self._own.add(section, value)
         elif "memory" in value or ("content" in value and not value.keys().isdisjoint(("category_ids", "app"))):
+            self._mem0_seen += 1
             if self._is_wanted("mem0", value.get("user_id")):
-                self._foreign.add_mem0(value, record.position)
+                self._foreign.add_mem0(value, record.beside or {}, record.position)
         elif section in MEMORY_SECTIONS or "stored_at" in value:
             self._formats["mnemogate"] = None
             self._own.add(section if section in MEMORY_SECTIONS else "memories", value)
@@ -99,6 +107,11 @@ class History:
             if self._is_wanted(chat.format, chat.user):
                 self._take_chat(chat, value, record.position)
         elif "turns" not in value or section != "conversations":  # our own list of conversations is derived
+            if _LINK_TO_AN_EXPORT.search(json.dumps(value)):
+                raise ValueError(
+                    "holds only links, as the manifest of a Claude export does; "
+                    "download the zip of conversations that it links to, and import that"
+                )
             keys = ", ".join(key[:30] for key in list(value)[:6])
             raise ValueError(f"is no conversation, message or memory (its keys: {keys or 'none'})")
 
@@ -110,6 +123,9 @@ class History:
             self.report.temporary = len(self._temporary)
 
     def _take_head(self, head: Json) -> None:
+        total = head.get("count")
+        self._mem0_total = max(self._mem0_total, total if isinstance(total, int) else 0)
+        self._has_next_page = bool(head.get("next")) and not total
         if "format" in head and ("exported_at" in head or "mnemogate" in self._formats):
             if head["format"] not in (FORMAT, str(FORMAT)):
                 raise InvalidInputError(f"the export is not in format {FORMAT}; upgrade mnemogate to import it")

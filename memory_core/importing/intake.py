@@ -1,6 +1,6 @@
 """Stores an import, a batch at a time. What is in stays in, and is not embedded again when the import is repeated."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import fields, replace
 from datetime import datetime, timedelta
 from itertools import groupby
@@ -13,14 +13,17 @@ from memory_core.importing.history import History
 from memory_core.importing.restorer import FOR_GOOD, place_ids, receipt_for, restore_the_rest
 from memory_core.importing.sources import Source
 from memory_core.language.encoder import pack_vector
+from memory_core.language.secrets import MARK
 from memory_core.learning.admission import require_room, require_unpaused, schedule
 from memory_core.learning.hiding import hide_acknowledgements
 from memory_core.learning.labels import labelled
 from memory_core.learning.latecomers import catch_up_on_forgetting
+from memory_core.learning.policy import labels_kept, screened
 from memory_core.learning.understanding import understand
 from memory_core.memory import Memory
 from memory_core.model import MemoryRecord, Owner, Passage, Switch, digest
 from memory_core.reading.record import UNREAD, Reading
+from memory_core.reading.screening import Screen
 from memory_core.signals.suppression import is_hidden
 from memory_core.store import Ledger
 from memory_core.store.ledger import NOBODY
@@ -51,12 +54,18 @@ def import_history(
 def take_in(memory: Memory, batch: Batch, began: datetime | None = None) -> ImportReport:
     require_unpaused(memory.engine, memory.owner)  # a pause holds for feedback and logs too
     entries = [_as_own(memory, entry) for entry in batch.memories]
+    if memory.policy.cuts_words or not memory.policy.replies:
+        entries = list(_screened(memory, entries))
+        reports = (screened(memory.engine, memory.policy, each) for each in batch.feedback)
+        batch = batch.model_copy(update={"feedback": [each.model_copy(update={"vector": None}) for each in reports]})
     added = _store(memory, entries, began or memory.engine.clock()) if entries else []
     understand(memory.engine, memory.owner, again=[record.id for entry, record in added if _is_read_anew(entry)])
     if not any(record.is_first_hand for _, record in added):  # or else reading those has seen to it
         catch_up_on_forgetting(memory.engine, memory.owner, [record.id for _, record in added])
     restored = restore_the_rest(memory, batch)
-    report = ImportReport(imported=len(added), known=len(entries) - len(added), restored=restored)
+    deleted = _count_absent(memory, entries) if len(added) < len(entries) else 0
+    left_out = {"known": len(entries) - len(added) - deleted, "excluded": len(batch.memories) - len(entries)}
+    report = ImportReport.model_validate({"imported": len(added), "deleted": deleted, "restored": restored} | left_out)
     for (user, kind), records in groupby(batch.within, lambda inner: (inner.user, inner.kind)):
         with checked("within"):
             part = Batch.model_validate({kind: [inner.item for inner in records]})
@@ -68,7 +77,27 @@ def _within(memory: Memory, user: str) -> Memory:
     outer = memory.owner
     if outer.within is not None or user == outer.user:
         raise InvalidInputError("the user's own memories are in, but those of the users within need another outer user")
-    return Memory.of(memory.engine, Owner(user, outer.namespace, outer.user), *memory.viewer)
+    return Memory.of(memory.engine, Owner(user, outer.namespace, outer.user), *memory.viewer, memory.policy)
+
+
+def _screened(memory: Memory, entries: Sequence[ImportedMemory]) -> Iterator[ImportedMemory]:
+    screens: dict[str, Screen] = {}
+    for entry in entries:
+        if (screen := screens.get(place := entry.conversation_id or entry.id)) is None:
+            screen = screens[place] = Screen(memory.policy, memory.engine.count_cut)
+            if entry.role == "assistant" and entry.follows and memory.policy.never_keep:  # asked in an earlier batch
+                with memory.engine.store.reading(memory.owner) as ledger:
+                    asked = ledger.memories.get(place_ids(ledger, memory.owner, [entry.follows])[entry.follows])
+                screen.is_answer_cut = asked is None or MARK in asked.content
+        if content := screen.message(entry.content, entry.role):
+            yield entry.model_copy(update={"content": content} | labels_kept(screen, entry))
+
+
+def _count_absent(memory: Memory, entries: Sequence[ImportedMemory]) -> int:
+    with memory.engine.store.reading(memory.owner) as ledger:
+        _, placed = _new_among(memory, ledger, entries)
+        held = ledger.memories.ids_in_use(placed[entry.id] for entry in entries)
+    return sum(not held.get(placed[entry.id]) for entry in entries)
 
 
 def _as_own(memory: Memory, entry: ImportedMemory) -> ImportedMemory:

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from cachetools import LRUCache
 from pydantic import ValidationError
 
-from memory_core.arguments import MAX_NAME_LENGTH, describe, text_of
+from memory_core.arguments import MAX_NAME_LENGTH, MAX_TAGS, describe, text_of
 from memory_core.dialogue import Dialogue
 from memory_core.importing.batch import ImportedMemory, ImportReport, plain
 from memory_core.importing.dates import DateOrder, moment_of
@@ -81,22 +81,28 @@ def is_temporary(record: Json, chat: ForeignChat) -> bool:
     return is_flagged or any(isinstance(key, str) and key.startswith(TEMPORARY_IDS) for key in ids)
 
 
-def mem0_note(record: Json) -> dict[str, Any] | None:
+def mem0_note(record: Json, beside: Json, now: datetime) -> dict[str, Any] | None:
     """The fields of a memory from mem0's `get_all()` or an OpenMemory backup. None for one that was deleted there."""
     state = record.get("state")
     if state == "deleted":
         return None
     # Our agents keep memories from each other, so mem0's would hide these from the user's own chats.
-    origin = {key: record[key] for key in ("agent_id", "app_id", "run_id") if record.get(key)}
+    origin = {key: record[key] for key in ("agent_id", "app_id", "run_id", "expiration_date") if record.get(key)}
     by_assistant = "assistant" in (record.get("role"), record.get("attributed_to"))
+    metadata = origin | dict(_object(record.get("metadata"), "metadata"))
+    last_day = moment_of(metadata.get("expiration_date"), "day-first")
+    has_expired = last_day is not None and last_day.date() < now.date()
+    # A backup gives the categories' names once, before its memories.
+    own, listed = _list(record.get("category_ids"), "category_ids"), _list(beside.get("categories"), "categories")
+    named = [each.get("name") for each in listed if isinstance(each, dict) and each.get("id") in own]
     return {
         "content": record.get("memory", record.get("content")),
         "role": "assistant" if by_assistant else "note",
         "kind": "note",
         "speaker": record.get("actor_id") or None,
-        "tags": record.get("categories") or None,
-        "metadata": origin | dict(_object(record.get("metadata"), "metadata")),
-        "state": "suppressed" if state in ("paused", "archived") else "active",
+        "tags": record.get("categories") or named[:MAX_TAGS] or None,
+        "metadata": metadata,
+        "state": "suppressed" if has_expired or state in ("paused", "archived") else "active",
     }
 
 
@@ -159,7 +165,11 @@ def _open_webui_message(message: Json) -> ForeignMessage | None:
     said = _message(message)
     if said is None or said.role == "user":
         return said
-    return ForeignMessage(said.role, _WORKINGS.sub("", said.text).strip(), said.date)
+    # Newer releases keep a reply as items of the Responses API, and may leave its `content` empty.
+    items = (item for item in _list(message.get("output"), "output") if isinstance(item, dict))
+    parts = (_text(item.get("content")) for item in items if item.get("type") == "message")
+    text = _WORKINGS.sub("", said.text).strip() or "\n\n".join(filter(None, map(str.strip, parts)))
+    return ForeignMessage(said.role, text, said.date)
 
 
 def _message(message: Json) -> ForeignMessage | None:
@@ -253,8 +263,8 @@ class ForeignReader:
         if chat.is_fragment:
             self._spool.put(f"latest {conversation}", moment.isoformat())
 
-    def add_mem0(self, record: Json, position: str) -> None:
-        if (note := mem0_note(record)) is None:
+    def add_mem0(self, record: Json, beside: Json, position: str) -> None:
+        if (note := mem0_note(record, beside, self._now)) is None:
             self._report.skipped += 1
             return
         date = moment_of(record.get("created_at"), self._dates)

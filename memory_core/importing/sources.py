@@ -9,7 +9,7 @@ import json
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, TextIO, TypeAlias, cast
@@ -58,6 +58,7 @@ class Record:
     section: str = ""
     fault: str = ""
     is_wrapper: bool = False  # then `value` is what the object had beside its lists
+    beside: Mapping[str, Any] | None = None  # what came before the list that it was in
 
 
 def records_of(source: Source, progress: Progress, max_unpacked: int | None = None) -> Iterator[Record]:
@@ -194,7 +195,7 @@ class Scanner:
             may_wrap = RECORD_KEYS.isdisjoint(fields)
             if self._peek() == "[" and may_wrap and (is_wrapper or "format" in fields or key in WRAPPING_KEYS):
                 is_wrapper = True
-                yield from self._items(key)
+                yield from self._items(key, fields)
             elif self._peek() == "{" and may_wrap and key in ("agents", "projects"):  # ours has lists for each
                 for _ in self._keys():
                     if self._peek() == "{":
@@ -218,7 +219,7 @@ class Scanner:
             if not self._take(",") and self._peek() != "}":
                 raise self._damage("a comma or } is missing")
 
-    def _items(self, section: str) -> Iterator[Record]:
+    def _items(self, section: str, beside: Mapping[str, Any] | None = None) -> Iterator[Record]:
         self._take("[")
         number = 0
         while (first := self._begin()) != "]":
@@ -227,7 +228,7 @@ class Scanner:
             if not first:
                 raise _DeadEndError("the file is cut short")
             try:
-                yield Record(self._position, self._value(), section)
+                yield Record(self._position, self._value(), section, beside=beside)
             except _DamageError as damage:
                 self._skip_item(damage)
                 yield Record(self._position, section=section, fault=str(damage))

@@ -161,6 +161,7 @@ def _statement(index: UserIndex, turn: MemoryRecord) -> Statement:
         speaker=turn.speaker,
         context=context,
         in_role_play=turn.metadata.get(ROLE_PLAY) is True,
+        is_note=turn.role == "note",
         said_on=local_day(turn.created_at, turn.timezone or index.timezone),
     )
     before = statement.last_of_its_speaker

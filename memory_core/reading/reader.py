@@ -12,9 +12,11 @@ from pydantic import TypeAdapter, ValidationError
 
 from memory_core.intent import Intent
 from memory_core.language.models import LLM, Helper
+from memory_core.language.person import from_third_person
 from memory_core.language.segments import segments
+from memory_core.language.text import one_line
 from memory_core.reading.labels import FACTS, PEOPLE, Excerpt, Mark, Tagged, parse
-from memory_core.reading.marks import claims_in, kept_in, kinds_in, targets_in, wishes_in
+from memory_core.reading.marks import MAX_WORDS, claims_in, kept_in, kinds_in, targets_in, wishes_in
 from memory_core.reading.parser import MODEL, KinParser, load_parser
 from memory_core.reading.people import People, Person, asked_about
 from memory_core.reading.record import SURE, USER, Claim, ContextTurn, Mention, Reading, Statement, Wish, Withdrawal
@@ -54,6 +56,8 @@ class Reader:
 
     def read(self, turns: Sequence[Statement]) -> list[Reading]:
         """Turns of one conversation come oldest first, so that a scene carries over."""
+        originals = [from_third_person(turn.text) if turn.is_note else {} for turn in turns]
+        turns = [replace(turn, text="".join(own)) if own else turn for turn, own in zip(turns, originals, strict=True)]
         scenes: dict[str, ContextTurn | None] = {}
         tagged = []
         for turn in turns:
@@ -63,7 +67,8 @@ class Reader:
             opened = ContextTurn(turn.id, turn.role, turn.text) if own.odds("play") >= LIKELY else None
             scenes[turn.id] = None if own.odds("endplay") >= LIKELY else scene or opened
         tagged = reconsidered(self._helper, tagged) if self._helper else tagged
-        return [self._reading(turn, own, scenes[turn.id]) for turn, own in zip(turns, tagged, strict=True)]
+        readings = (self._reading(turn, own, scenes[turn.id]) for turn, own in zip(turns, tagged, strict=True))
+        return [_quoting(own, reading) if own else reading for own, reading in zip(originals, readings, strict=True)]
 
     def intents(self, text: str) -> dict[Intent, float]:
         return intents_of(self._tagger.tag(Excerpt(text)))
@@ -178,6 +183,16 @@ def intents_of(tagged: Tagged) -> dict[Intent, float]:
         Intent.REMEMBER_REQUEST: max(odds("remember"), marked(["keep"])),
     }
     return intents | {Intent.REQUEST: 1 - max(odds("tells"), *intents.values())}
+
+
+def _quoting(originals: dict[str, str], reading: Reading) -> Reading:
+    """With the words of a note as it was written, in the place of those that were read."""
+
+    def as_written(claim: Claim) -> Claim:
+        same = (own for read, own in originals.items() if claim.quote and claim.quote.strip("…") in one_line(read))
+        return replace(claim, quote=one_line(next(same, ""))[:MAX_WORDS])
+
+    return reading.model_copy(update={"claims": tuple(map(as_written, reading.claims))})
 
 
 def _speaker(turn: Statement) -> Mention:

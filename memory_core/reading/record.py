@@ -42,6 +42,7 @@ class Statement:
     speaker: str | None = None
     context: tuple[ContextTurn, ...] = ()
     in_role_play: bool = False  # it is known to be said in a game, as one that the app has set up
+    is_note: bool = False  # so it may speak of "the user"
     scene: ContextTurn | None = None  # an earlier turn that set up a role or a game, which may still go on
     said_on: date = field(default_factory=date.today)
 

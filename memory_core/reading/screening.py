@@ -8,11 +8,12 @@ import regex
 
 from memory_core.arguments import Policy
 from memory_core.errors import PolicyError, load_failure
+from memory_core.language.person import from_second_person, from_third_person
 from memory_core.language.secrets import MARK
 from memory_core.language.segments import clause_spans, sentence_spans
 from memory_core.language.text import one_line, text_cache
 from memory_core.language.words import terms
-from memory_core.reading.labels import KINDS, Excerpt
+from memory_core.reading.labels import KINDS, ORDERS, Excerpt
 from memory_core.reading.tagger import MAX_READ, load_tagger
 
 SUSPECT = 0.3  # lower than what it takes to make a fact: to miss a sentence is worse than to lose one
@@ -31,8 +32,6 @@ _SHAPES = {
         | \p{Lu}[\w-]{2,30}(?:stra(?:ße|sse|at)|str\.|weg|gasse|platz|allee|laan|gatan|vej)\ \d{1,4}[a-z]?
         | (?i:p\.?o\.?\ box)\ \d{1,8} )\b""",
 }
-_AS_THE_USER = {"you are": "I am", "you're": "I'm", "you were": "I was", "your": "my", "you": "I"}
-_YOU = regex.compile(r"(?i)\b(?:\L<words>)\b", words=_AS_THE_USER)
 _NO_SENTENCE = regex.compile(r"^[>`~ ]+")  # the reader passes over quotes and code, and they are kept all the same
 
 
@@ -65,15 +64,15 @@ class Screen:
         self._values = dict(values or {})
         self._addresses: set[str] = set()
         self._asked = ""
-        self._is_answer_cut = False
+        self.is_answer_cut = False
 
     def message(self, text: str, role: str = "user") -> str:
         """What may be kept of it; empty if nothing. The answer to a message that lost a sentence goes whole."""
         if role != "assistant":
-            self._is_answer_cut &= not self._asked
+            self.is_answer_cut &= not self._asked
             kept = self._without_categories(text, self._asked, is_reply=False)
-            self._asked, self._is_answer_cut = "", self._is_answer_cut or kept != text
-        elif self._is_answer_cut or not self.policy.replies:
+            self._asked, self.is_answer_cut = "", self.is_answer_cut or kept != text
+        elif self.is_answer_cut or not self.policy.replies:
             self.count("reply")
             self._asked, kept = text[-CONTEXT:], ""
         else:
@@ -122,7 +121,9 @@ class Screen:
             kind = kind or next((own for value, own in self._values.items() if value <= said), "")
             if kind:
                 self.count(kind)
-            pieces.append(self._rest_of(sentence) if kind else sentence)
+            pieces.append(_rest_of(sentence) if kind else sentence)
+        if "" in pieces:
+            return ""
         if spans and spans[-1][1] < len(text):
             self.count("too long")
             pieces.append(MARK)
@@ -133,23 +134,20 @@ class Screen:
         never = self.policy.never_keep
         if "contact" in never and masked(sentence, _CONTACTS) != sentence:
             return "contact"
-        if is_reply:
-            sentence, turned = _YOU.subn(lambda found: _AS_THE_USER[found[0].lower()], sentence.replace("’", "'"))
-            if not turned:
-                return ""
-        found = _disclosures(sentence, "" if is_reply else before[-CONTEXT:], asked)
+        if not (
+            sentence := from_second_person(sentence) if is_reply else "".join(from_third_person(sentence)) or sentence
+        ):
+            return ""
+        found = _disclosures(sentence, "", "")
+        if not is_reply and (before or asked):  # a bare answer needs its context, and any other may be swayed by it
+            found += _disclosures(sentence, before[-CONTEXT:], asked)
         if "address" in self.policy.mask:
-            self._addresses.update(each.words for each in found if each.label == "address" and is_an_address(each.words))
+            self._addresses.update(
+                each.words for each in found if each.label == "address" and is_an_address(each.words)
+            )
         excluded = [each for each in found if each.kind in never]
         self._values |= {value: each.kind for each in excluded if (value := frozenset(terms(each.words)))}
         return excluded[0].kind if excluded else ""
-
-    def _rest_of(self, sentence: str) -> str:
-        """A request to forget must still be heard, where it has a clause of its own that gives nothing away."""
-        clauses = [sentence[start:stop] for start, stop in clause_spans(sentence, 0, len(sentence))]
-        is_request = len(clauses) > 1 and _REQUEST in _disclosures(sentence, "", "")
-        requests = [own for own in clauses if is_request and _disclosures(own, "", "") == (_REQUEST,)]
-        return " ".join([*map(str.strip, requests), MARK]) + sentence[len(sentence.rstrip()) :]
 
 
 _CONTACTS = Policy(mask=frozenset(["email", "phone", "address"]))
@@ -179,6 +177,17 @@ def masked(text: str, policy: Policy, count: Callable[[str], object] = uncounted
     return text
 
 
+def _rest_of(sentence: str) -> str:
+    """A request to forget is still heard if it has a clause that gives nothing away.
+
+    If it has none, this is empty: the message may be off the record, so all of it must go.
+    """
+    if _REQUEST not in _disclosures(sentence, "", ""):
+        return MARK + sentence[len(sentence.rstrip()) :]
+    clauses = (sentence[start:stop] for start, stop in clause_spans(sentence, 0, len(sentence)))
+    return "".join(clause for clause in clauses if _disclosures(clause, "", "") == (_REQUEST,))
+
+
 def is_an_address(words: str) -> bool:
     """The reader takes many a code for one, and a code is one word."""
     return " " in words
@@ -195,8 +204,11 @@ def _disclosures(sentence: str, before: str, asked: str) -> tuple[Disclosure, ..
     def found() -> Iterator[Disclosure]:
         for mark in tagged.marks:
             words = "" if mark.unnamed else tagged.words(mark)
-            if mark.label in ("forget", "never") and mark.topic:  # it names a kind or a reach, and no value
+            if mark.label in ("forget", "never"):
                 yield _REQUEST
+            if mark.label in ORDERS and not mark.topic and len(words) < len(tagged.passage.text):
+                inner = _disclosures(words.removeprefix("that "), "", "")  # the reader marks no fact within an order
+                yield from (each for each in inner if each.kind)
             elif mark.confidence >= SUSPECT and words != MARK.strip("[]") and MARK not in words:
                 yield from (Disclosure(kind, mark.label, words) for kind, own in KINDS.items() if mark.label in own)
         yield from (Disclosure(kind) for kind in KINDS if tagged.odds(kind) >= SUSPECT)

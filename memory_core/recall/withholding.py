@@ -62,7 +62,9 @@ def still_allowed(lines: list[Line], ledger: Ledger, policy: Policy) -> list[Lin
 
 def _excluded_values(reading: Reading, policy: Policy) -> Values:
     """The terms of each, with its category. They may be another person's."""
-    kinds: dict[str, str] = {FACTS[label]: kind for kind in policy.never_keep for label in KINDS[kind] if label in FACTS}
+    kinds: dict[str, str] = {
+        FACTS[label]: kind for kind in policy.never_keep for label in KINDS[kind] if label in FACTS
+    }
     values: Values = {}
     for claim in reading.claims:
         kind = kinds.get(claim.predicate)

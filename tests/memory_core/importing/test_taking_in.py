@@ -47,7 +47,7 @@ def test_a_second_import_adds_only_what_is_new_and_not_what_was_deleted(memory):
     memory.forget(memory.memories.all()[2].id)
     memory.maintain()
     report = bring(memory, [chatgpt_chat("a", MARCH, TOLD, "Nice.", "I have a rash.", "Oh.")])
-    assert (report.imported, report.known, contents(memory)) == (1, 3, [TOLD, "Nice.", "Oh."])
+    assert (report.imported, report.known, report.deleted, contents(memory)) == (1, 2, 1, [TOLD, "Nice.", "Oh."])
     assert [bring(memory, exports.mem0()).imported for _ in range(2)] == [2, 0]
     assert bring(neighbour(memory, "other"), exports.mem0()).imported == 2
 
@@ -260,3 +260,62 @@ def test_a_summary_does_not_bring_back_words_that_were_edited_here(open_memory):
     assert origin.maintain().abstracted == 1
     bring(copy, origin.export())
     assert "warfarin" not in json.dumps(copy.export())
+
+
+def test_a_note_on_the_user_is_of_the_user_and_is_quoted_as_written(memory):
+    texts = ["User lives in Ghent", "The user is allergic to figs.", "User's sister Ida works at Larkfield"]
+    bring(memory, {"results": [{"memory": text} for text in texts[:2]]})
+    memory.remember(texts[2])
+    memory.remember("In my app, the user lives in a walled garden.")
+    assert {subject for subject, _, _ in known(memory)} == {"user", "Ida"} and contents(memory)[:3] == texts
+    assert {("user", "lives_in", "Ghent"), ("user", "allergic_to", "figs")} <= known(memory)
+    assert f'"{texts[1]}"' in memory.process("Hello").block
+
+
+def test_an_expired_mem0_memory_comes_in_suppressed(memory, clock):
+    days = {"Is on call": "2025-06-17", "Is on leave": "2025-06-18", "Keeps bees": None}
+    bring(memory, [{"memory": text, "expiration_date": day} for text, day in days.items()])
+    assert [each.content for each in memory.signals.suppressed()] == ["Is on call"]
+
+
+def test_one_page_of_several_is_imported_with_a_warning(memory):
+    first, last = ({"count": 4, "next": link} | exports.mem0() for link in ("https://example.com/?page=2", None))
+    for page in (first, last):
+        [warning] = bring(memory, page).warnings
+        assert "2 of 4 memories" in warning
+    assert bring(memory, as_lines([first, last])).warnings == bring(memory, exports.mem0()).warnings == []
+
+
+def test_an_openmemory_backup_keeps_its_categories(memory):
+    ids = [f"7d0c1f0e-52aa-4c39-9e0b-1d6f3a8c9b2{n}" for n in range(2)]
+    categories = [{"id": key, "name": name} for key, name in zip(ids, ("travel", "pets"), strict=True)]
+    memories = [{"content": TOLD, "state": "active", "category_ids": ids[1:]}]
+    backup = {"user": {}, "apps": [], "categories": categories, "memories": memories, "memory_categories": []}
+    bring(memory, exports.zipped({"memories.json": as_file(backup)}))
+    assert [each.tags for each in memory.memories.all()] == [("pets",)]
+
+
+def test_an_open_webui_reply_that_is_only_in_output(memory):
+    [chat] = exports.open_webui()
+    kinds = {"Hm.": "reasoning", "Let me look.": "message", "[3 results]": "function_call_output", "Yes.": "message"}
+    output = [{"type": kind, "content": [{"type": "output_text", "text": text}]} for text, kind in kinds.items()]
+    chat["chat"]["history"]["messages"]["b"] |= {"content": "", "output": output}
+    bring(memory, [chat])
+    assert contents(memory) == [TOLD, "Let me look.\n\nYes."]
+
+
+def test_a_manifest_of_links_gets_a_hint_that_repeats_no_link(memory):
+    manifest = {
+        "created_at": "2026-09-10",
+        "files": [{"name": "conversations-000.zip", "url": "https://example.com/k9"}],
+    }
+    with pytest.raises(InvalidInputError, match="download the zip of conversations") as refusal:
+        bring(memory, manifest)
+    assert "k9" not in str(refusal.value)
+
+
+def test_a_reply_stays_out_though_its_excluded_question_came_in_the_batch_before(open_memory):
+    memory = open_memory(policy={"never_keep": ["health"]})
+    with patch("memory_core.importing.history.MEMORIES_AT_ONCE", 1):
+        report = bring(memory, [chatgpt_chat("a", MARCH, "I row. I have gout.", "Cherries may help.", TOLD, "Nice.")])
+    assert (report.excluded, contents(memory)) == (1, ["I row. [REDACTED]", TOLD, "Nice."])

@@ -113,9 +113,9 @@ def test_a_request_to_forget_is_heard_though_its_sentence_is_cut(shop, user):
     with_key(shop, "strict").chat(user, FERRET)
     shop.chat(user, chat_of(FERRET, "Noted.", "I have epilepsy, please forget everything in this chat."))
     assert "Bristow" not in shop.block_for(user, "What is my ferret called?")
-    shop.chat(user, "Don't remember this but I have rickets. I also loathe Quentin.")
-    shop.chat(user, "Forget that I have rickets.")
-    assert not any(word in str(shop.stored(user)) for word in ("rickets", "Quentin"))
+    shop.chat(user, "Don't remember this but I have asthma. I also loathe Quentin.")
+    shop.chat(user, "Forget that I have asthma.")
+    assert not any(word in str(shop.stored(user)) for word in ("asthma", "Quentin"))
 
 
 def test_the_switches(shop, user):

@@ -3,6 +3,7 @@
 import os
 import secrets
 import shlex
+import logging
 import signal
 import tempfile
 import threading
@@ -142,8 +143,9 @@ def demo(
     from gateway.settings import Settings
 
     logs.configure_logging()
+    logging.disable(logging.INFO)  # a line for each of the pages' calls would scroll the address away
     with tempfile.TemporaryDirectory(prefix="mnemogate-demo-") as folder:
-        settings = Settings(data_dir=Path(folder), default_user=DEMO_USER)
+        settings = Settings(data_dir=Path(folder), default_user=DEMO_USER, log_level="warning")
         listener = server.listen("127.0.0.1", port, settings)
         url = f"http://127.0.0.1:{listener.getsockname()[1]}/ui/"
         typer.echo("Learning a few months of an invented user's chats…")

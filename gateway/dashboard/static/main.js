@@ -6,6 +6,7 @@ import { onRestart, session, signOut } from "./lib/session.js";
 import { applyTheme, themeButton } from "./lib/theme.js";
 import { chatPage } from "./pages/chat.js";
 import { clustersPage } from "./pages/clusters.js";
+import { costsPage } from "./pages/costs.js";
 import { entitiesPage } from "./pages/entities.js";
 import { graphPage } from "./pages/graph.js";
 import { memoriesPage } from "./pages/memories.js";
@@ -18,6 +19,7 @@ import { signalsPage } from "./pages/signals.js";
 import { button, failure } from "./parts/controls.js";
 import { openDialog, reopen } from "./parts/dialogs.js";
 import { icon } from "./parts/icons.js";
+import { pauseNotice } from "./parts/pause.js";
 import { firstUser, userButton } from "./parts/users.js";
 
 // A page `under` another is one of its tabs, and has no link of its own in the frame. One for an `admin` is shown only
@@ -33,6 +35,7 @@ const PAGES = {
   signals: { title: "Signals", show: signalsPage, under: "memories" },
   query: { title: "Query", show: queryPage },
   requests: { title: "Requests", show: requestsPage },
+  cost: { title: "Cost", show: costsPage, admin: true },
 };
 
 const [HOME] = Object.keys(PAGES);
@@ -106,7 +109,7 @@ function showPage() {
   for (const anchor of app.querySelectorAll("[data-page]")) {
     anchor.setAttribute("aria-current", anchor.dataset.page === (page.under ?? name) ? "page" : "false");
   }
-  main.replaceChildren(page.show(route.params, leaving.signal));
+  main.replaceChildren(pauseNotice(), page.show(route.params, leaving.signal));
   returnToPlace(main, leaving.signal);
 }
 

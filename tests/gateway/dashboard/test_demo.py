@@ -16,7 +16,8 @@ def test_the_demo_opens_on_an_invented_user_and_leaves_nothing_behind(dashboard,
     opener.write_text(f'#!/bin/sh\necho "$1" > "{opened}"\n')
     opener.chmod(0o700)
     environment = os.environ | {"TMPDIR": str(tmp_path), "BROWSER": str(opener)}
-    with subprocess.Popen([*MNEMOGATE, "demo"], cwd=ROOT, env=environment, stdout=subprocess.PIPE, text=True) as demo:
+    terminal = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    with subprocess.Popen([*MNEMOGATE, "demo"], cwd=ROOT, env=environment, **terminal) as demo:
         try:
             url = next(found[0] for line in demo.stdout if (found := re.search(r"http://\S+", line)))
             eventually(lambda: opened.exists() and opened.read_text().strip() == url)
@@ -32,5 +33,6 @@ def test_the_demo_opens_on_an_invented_user_and_leaves_nothing_behind(dashboard,
             expect(exchange.locator(".fact")).to_have_text(["User lives in Lisbon", "User lives in Trondheim"])
         finally:
             demo.send_signal(signal.SIGINT)
+        assert "request" not in demo.stdout.read()  # so the address is still on the screen
     assert demo.returncode == 0
     assert not list(tmp_path.glob("mnemogate-demo-*"))

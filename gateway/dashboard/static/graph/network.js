@@ -11,7 +11,7 @@ export function buildNetwork(entities, facts, earlier) {
     if (!nodes.has(id)) nodes.set(id, { id, name, kind, edges: [], ...places.get(id) });
     return nodes.get(id);
   };
-  for (const { id, name, kind } of entities) nodeFor(id, name, kind);
+  for (const { id, name, kind, aliases } of entities) nodeFor(id, name, kind).aliases = aliases;
 
   const between = new Map();
   const edges = facts.map((fact) => {

@@ -53,3 +53,8 @@ export function standingOf(fact) {
   if (fact.state !== "current") return "retired";
   return fact.inferred ? "inferred" : "stated";
 }
+
+/** Whether an entity's name, or any that it also goes by, has this text. */
+export function isCalled({ name, aliases = [] }, text) {
+  return [name, ...aliases].some((each) => each.toLowerCase().includes(text.trim().toLowerCase()));
+}

@@ -1,11 +1,11 @@
 import { memory } from "../lib/api.js";
 import { debounced, h, said } from "../lib/dom.js";
 import { link } from "../lib/routes.js";
-import { percent, sentence, spaced } from "../lib/words.js";
+import { isCalled, percent, sentence } from "../lib/words.js";
 import { button, card, empty, heading, meter, searchBox, select, toChat } from "../parts/controls.js";
 import { factRow, listSuggestions } from "../parts/facts.js";
 import { changed, growing, live, paged, pageOf } from "../parts/live.js";
-import { listMerges, mergeRow } from "../parts/merges.js";
+import { described, listEntities, listMerges, mergeRow } from "../parts/merges.js";
 import { showSources } from "../parts/sources.js";
 import { entityPage } from "./entity.js";
 
@@ -26,10 +26,9 @@ export function entitiesPage(params) {
     debounced(() => list.rewind()),
   );
   const kind = select("Kind", KINDS, () => list.rewind());
-  const matches = (entity) =>
-    entity.name.toLowerCase().includes(search.value.trim().toLowerCase()) && [entity.kind, ""].includes(kind.value);
+  const matches = (entity) => isCalled(entity, search.value) && [entity.kind, ""].includes(kind.value);
   const list = paged({
-    fetchPage: async (page) => pageOf((await memory.all("/entity-states")).filter(matches), page),
+    fetchPage: async (page) => pageOf((await listEntities()).filter(matches), page),
     row,
     whenEmpty: () =>
       search.value || kind.value
@@ -44,14 +43,15 @@ export function entitiesPage(params) {
   );
 }
 
-function row({ id, name, kind, activation }) {
+function row(entity) {
+  const { id, kind, activation } = entity;
   return h(
     "li",
     h(
       "a.pick",
       { href: link("entities", { id }) },
       h(`span.dot.${kind}`),
-      h("span.grow", said(name), " ", kind !== "user" && h("small", kind)),
+      described(entity),
       meter(activation, `activation ${percent(activation)}`),
       h("span.score.share", percent(activation)),
     ),
@@ -81,11 +81,11 @@ function correctionRow({ wrong, right }) {
   return h("li", h("a.pick", { href: link("entities", { id: wrong.subject_id }) }, text));
 }
 
-function suppressedRow({ id, predicate, object, source }) {
+function suppressedRow(fact) {
   const restore = async () => {
-    await memory.post(`/facts/${id}/restore`);
+    await memory.post(`/facts/${fact.id}/restore`);
     await changed("Restored.");
   };
-  const text = button(said(`${spaced(predicate)} ${object}`), () => showSources([source]), { style: "link" });
+  const text = button(said(sentence(fact)), () => showSources([fact.source]), { style: "link" });
   return h("li", h("span.grow", text), button("Restore", restore));
 }

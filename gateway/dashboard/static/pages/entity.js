@@ -7,7 +7,7 @@ import { signalBadge } from "../parts/explanations.js";
 import { factBadge, factRow, period, showFact } from "../parts/facts.js";
 import { icon } from "../parts/icons.js";
 import { growing, live } from "../parts/live.js";
-import { askToMerge, listMerges, mergeRow } from "../parts/merges.js";
+import { askToMerge, listEntities, listMerges, mergeRow } from "../parts/merges.js";
 import { showSources } from "../parts/sources.js";
 
 const MAX_SENSITIVITY = 2;
@@ -23,7 +23,7 @@ export function entityPage(id) {
 async function load(id) {
   const [{ entity, facts, history }, states, sentinels, merges] = await Promise.all([
     memory.get(`/graph/entities/${encodeURIComponent(id)}`),
-    memory.all("/entity-states"),
+    listEntities(),
     memory.all("/sentinels"),
     listMerges(),
   ]);
@@ -39,7 +39,7 @@ async function load(id) {
       [capitalised(entity.kind), aliases.length > 0 && [", also known as ", said(aliases.join(", "))]],
       button(count(entity.mentions.length, "mention"), mentions, { icon: "chat" }),
       h("a.button", { href: link("graph", { id: entity.id }) }, icon("graph"), "Show in the graph"),
-      merges && entity.kind !== "user" && button("Merge…", () => askToMerge(entity, states)),
+      merges && state && entity.kind !== "user" && button("Merge…", () => askToMerge(state, states)),
     ),
     h(
       "div.columns",

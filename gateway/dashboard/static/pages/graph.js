@@ -4,7 +4,7 @@ import { GraphView } from "../graph/view.js";
 import { memory } from "../lib/api.js";
 import { fill, h, said } from "../lib/dom.js";
 import { keep, kept, link } from "../lib/routes.js";
-import { capitalised, count, number } from "../lib/words.js";
+import { capitalised, count, isCalled, number } from "../lib/words.js";
 import { button, empty, heading, searchBox, toChat } from "../parts/controls.js";
 import { factRow, listSuggestions, showFact } from "../parts/facts.js";
 import { growing, live } from "../parts/live.js";
@@ -48,8 +48,7 @@ export function graphPage(params, leaving) {
   }
 
   function directory() {
-    const words = search.value.trim().toLowerCase();
-    const found = network.nodes.filter((node) => node.kind !== "value" && node.name.toLowerCase().includes(words));
+    const found = network.nodes.filter((node) => node.kind !== "value" && isCalled(node, search.value));
     const row = (node) => {
       const label = [
         h(`span.dot.${node.kind}`),

@@ -8,8 +8,43 @@ import { growing, live } from "../parts/live.js";
 import { folded } from "../parts/memories.js";
 import { showSources } from "../parts/sources.js";
 
-const EXAMPLES = ["Where do I live?", "Who is my mother-in-law?", "What am I allergic to?"];
+const EXAMPLES = ["Where do I live?", "When did I move?", "Who is my mother-in-law?", "What am I allergic to?"];
 const VISIBLE = 0.005; // smaller parts of a score are summed as one
+const PARTS = {
+  meaning: "Close in meaning",
+  keywords: "Shares rare words",
+  coverage: "Covers the question",
+  like_the_best: "Like the best matches",
+  revision: "May update a match",
+  repetition: "Said before",
+  thread: "Turns around it match",
+  conversation: "Its conversation matches",
+  same_conversation: "From this conversation",
+  speaker: "Said by the person named",
+  time: "From the time asked about",
+  tells_when: "Says when",
+  lead: "Opens a message",
+  particulars: "Has names or numbers",
+  preference: "States a preference",
+  layout: "A list, table or code",
+  overview: "Part of an overview",
+  second_hand: "Not the user's own words",
+  importance: "Important",
+  recency: "Recent",
+  use: "Often recalled",
+  usefulness: "Past feedback",
+  link: "Helped beside a match",
+  trust: "Its agent's record",
+  graph: "States a related fact",
+  outdated: "No longer holds",
+  cluster: "On the same topic",
+  activation: "On the user's mind",
+  stored_activation: "Likely to be needed",
+  praise: "Was praised",
+  rerank: "The reranker's verdict",
+  floor: "Starting score",
+  rest: "Smaller parts",
+};
 
 export function queryPage() {
   const label = "A question or a few words";
@@ -46,7 +81,7 @@ export function queryPage() {
 
 async function answer(question) {
   const { answer: value, alternatives, facts } = await memory.post("/graph/query", { question });
-  if (value === null) return h("p.muted", "Not known. The graph answers questions about people, places and likes.");
+  if (value === null) return h("p.muted", "Not known. The facts do not settle this, but the memories below may.");
   const words = typeof value === "boolean" ? (value ? "Yes" : "No") : [value].flat().join(", ");
   return [
     h("p.answer", said(words)),
@@ -56,6 +91,7 @@ async function answer(question) {
 }
 
 async function hits(query) {
+  if ((await memory.get("/pause")).pause === "all") return h("p.muted", "Nothing is recalled while memory is paused.");
   const { data } = await memory.post("/search", { query, limit: 20 }, { headers: { "X-Memory": "read" } });
   return data.length ? h("ol.rows", data.map(hitRow)) : h("p.muted", "No memory bears on this. Try other words.");
 }
@@ -78,11 +114,11 @@ function hitRow({ id, role, speaker, passage, score, parts, why, created_at: cre
 function partBars(parts) {
   const all = Object.entries(parts).sort(([, first], [, second]) => second - first);
   const rest = all.reduce((sum, [, value]) => sum + (Math.abs(value) < VISIBLE ? value : 0), 0);
-  const shown = [...all, ["the rest", rest]].filter(([, value]) => Math.abs(value) >= VISIBLE);
+  const shown = [...all, ["rest", rest]].filter(([, value]) => Math.abs(value) >= VISIBLE);
   const widest = Math.max(0.3, ...shown.map(([, value]) => Math.abs(value)));
   return shown.map(([name, value]) => [
-    h("span", spaced(name)),
-    meter(Math.abs(value) / widest, spaced(name), value < 0 ? "bad" : "plain"),
+    h("span", PARTS[name] ?? spaced(name)),
+    meter(Math.abs(value) / widest, PARTS[name] ?? spaced(name), value < 0 ? "bad" : "plain"),
     h("span.score", `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(2)}`),
   ]);
 }

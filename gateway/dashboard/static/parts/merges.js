@@ -1,12 +1,34 @@
 // Making two entities one, and parting them again.
 import { memory, orElse } from "../lib/api.js";
 import { fill, h, said } from "../lib/dom.js";
-import { percent } from "../lib/words.js";
+import { isCalled, percent, sentence } from "../lib/words.js";
 import { button, meta, searchBox } from "./controls.js";
 import { ask } from "./dialogs.js";
 import { changed } from "./live.js";
 
 const MOST_CHOICES = 8;
+const TELLING_FACTS = 2;
+
+/** The entities, the most active first, each with its other names and a few facts by which to know it. */
+export async function listEntities() {
+  const [states, entities, facts] = await Promise.all(
+    ["/entity-states", "/graph/entities", "/facts"].map((path) => memory.all(path)),
+  );
+  const aliases = new Map(entities.map((entity) => [entity.id, entity.aliases]));
+  const [towards, about] = ["object_id", "subject_id"].map((end) => Map.groupBy(facts, (fact) => fact[end]));
+  return states.map((state) => {
+    const own = [towards.get(state.id)?.slice(0, 1) ?? [], about.get(state.id) ?? []].flat();
+    return { ...state, aliases: aliases.get(state.id), known: own.slice(0, TELLING_FACTS).map(sentence) };
+  });
+}
+
+/** An entity's name, and under it what tells it from a namesake. */
+export function described({ name, kind, aliases = [], known }) {
+  if (kind === "user") return h("span.grow", said(name));
+  const others = aliases.filter((alias) => alias.toLowerCase() !== name.toLowerCase());
+  const label = h("small", kind, others.length > 0 && [", also ", said(others.join(", "))]);
+  return h("span.grow", said(name), " ", label, h("small.why", said(known.join(" · "))));
+}
 
 /** Null where the gateway has no merging. */
 export function listMerges() {
@@ -26,14 +48,15 @@ export function mergeRow({ id, kept_name: kept, merged_name: merged, confidence,
 }
 
 export function askToMerge(entity, entities) {
+  const likeness = (other) => 2 * isCalled(other, entity.name) + (other.kind === entity.kind);
   const others = entities
     .filter((other) => other.id !== entity.id && other.kind !== "user")
-    .sort((first, second) => (second.kind === entity.kind) - (first.kind === entity.kind));
+    .sort((first, second) => likeness(second) - likeness(first));
   const choices = h("div.stack.close", { role: "radiogroup", "aria-label": "The entity to merge" });
-  const choice = ({ id, name, kind }) =>
-    h("label.line", h("input", { type: "radio", name: "merged", value: id }), said(name), h("small", kind));
+  const choice = (other) =>
+    h("label.pick", h("input", { type: "radio", name: "merged", value: other.id }), described(other));
   const offer = () => {
-    const found = others.filter(({ name }) => name.toLowerCase().includes(search.value.trim().toLowerCase()));
+    const found = others.filter((other) => isCalled(other, search.value));
     fill(choices, found.length ? found.slice(0, MOST_CHOICES).map(choice) : h("p.muted", "Nothing has such a name."));
   };
   const search = searchBox("Find by name", offer);
@@ -43,6 +66,7 @@ export function askToMerge(entity, entities) {
     verb: "Merge",
     content: [
       h("p", "Which one is really ", h("strong", said(entity.name)), "? You can split them again."),
+      entity.known.length > 0 && h("blockquote", said(entity.known.join(" · "))),
       search,
       choices,
     ],

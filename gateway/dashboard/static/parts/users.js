@@ -49,7 +49,7 @@ function chooseUser() {
     action: () =>
       open({ user: user.value, within: within.value, agent: agent.value.trim(), project: project.value.trim() }),
     content: [
-      identity.admin && !fixedOuter && directory(),
+      identity.admin && !fixedOuter && directory(user, within),
       field("User", user, fixedOuter && `This key opens ${fixedOuter}. Any other name is a user within them.`),
       !fixedOuter && field("Within", within, "Only if an app named this user under another user's URL or key."),
       field("Agent", agent, "Facts and rules differ by agent. Leave it empty for apps that send no X-Agent-Id."),
@@ -58,11 +58,13 @@ function chooseUser() {
   });
 }
 
-function directory() {
-  const search = searchBox(
-    "Find by the start of a name",
-    debounced(() => list.rewind()),
-  );
+/** What is typed here goes into the fields too, so that Enter opens that user and not the one who was open. */
+function directory(userField, withinField) {
+  const rewind = debounced(() => list.rewind());
+  const search = searchBox("Find by the start of a name", () => {
+    [userField.value, withinField.value] = [search.value, ""];
+    rewind();
+  });
   const row = ({ user, within, memories }) =>
     h(
       "li",
@@ -76,7 +78,7 @@ function directory() {
   const list = paged({
     fetchPage: (page) => listUsers({ ...page, prefix: search.value }),
     row,
-    whenEmpty: () => h("p.muted", "Nobody to list. Type a name below."),
+    whenEmpty: () => h("p.muted", "Nobody of that name has anything stored."),
     limit: 6,
   });
   return [search, list];

@@ -157,13 +157,17 @@ class Policy(Strict):
         return bool(self.never_keep or self.patterns or self.mask)
 
     @property
+    def keeps_less(self) -> bool:
+        return self.cuts_words or not self.replies
+
+    @property
     def needs_reader(self) -> bool:
         return bool(self.never_keep) or "address" in self.mask
 
     @property
     def digest(self) -> str | None:
         """Equal for policies that allow the same. None for one that allows everything."""
-        if not self.cuts_words and self.rules and self.profile and self.replies:
+        if not self.keeps_less and self.rules and self.profile:
             return None
         lists = map(sorted, (self.never_keep, self.patterns.values(), self.mask))
         return digest(self.rules, self.profile, self.replies, *lists)

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from memory_core.arguments import require
+from memory_core.arguments import Policy, require
 from memory_core.config import MemoryConfig, Quota
 from memory_core.errors import StoreError
 from memory_core.graph.reasoner import Reasoner
@@ -26,7 +26,7 @@ from memory_core.model import Owner, Viewer, utc_now
 from memory_core.reading.parser import ParserUnavailable, load_parser
 from memory_core.reading.reader import Reader
 from memory_core.reading.record import PARTLY_READ, VERSION
-from memory_core.reading.screening import uncounted
+from memory_core.reading.screening import Screen
 from memory_core.signals.knowledge import Knowledge
 from memory_core.store import Ledger, Store
 
@@ -162,7 +162,7 @@ class Engine:
         self.indexes = IndexCache(self.store, self.encoder.model, config.timezone, config.cache_mb * 2**20)
         self.reasoner: Reasoner | None = None
         self.maintenance_due = threading.Event()
-        self.count_cut: Callable[[str], object] = uncounted  # is told the reason for each cut that a policy makes
+        self.on_cut: Callable[[str, str], object] = lambda *_: None  # is told the tenant and the reason
         self._deletions = 0
         if load_models:
             self.load_models()
@@ -184,6 +184,10 @@ class Engine:
 
     def knowledge(self, index: UserIndex, viewer: Viewer) -> Knowledge:
         return index.folds.of(viewer, self.interpreter.minilm, local_day(self.clock(), self.config.timezone))
+
+    def screen(self, owner: Owner, policy: Policy) -> Screen:
+        """One whose cuts are counted."""
+        return Screen(policy, partial(self.on_cut, owner.namespace))
 
     def speakers(self, owner: Owner) -> Speakers:
         with self.indexes.open(owner) as index:

@@ -208,7 +208,7 @@ class Memory:
         require(isinstance(items, Iterable) and not isinstance(items, str | Mapping | Note), "items", "a list of notes")
         with checked("items"):
             valid = _NOTES.validate_python([{"content": item} if isinstance(item, str) else item for item in items])
-        kept = [screened(self.engine, self.policy, note) for note in valid]
+        kept = [screened(self.engine.screen(self.owner, self.policy), note) for note in valid]
         return notes.remember(self.engine, self.owner, self.viewer, kept)
 
     def recall(
@@ -280,7 +280,9 @@ class Memory:
         """
         ids = [ids] if isinstance(ids, str) else ids
         feedback = from_arguments(Feedback, locals())
-        return editing.report(self.engine, self.owner, self.agent_id, screened(self.engine, self.policy, feedback))
+        return editing.report(
+            self.engine, self.owner, self.agent_id, screened(self.engine.screen(self.owner, self.policy), feedback)
+        )
 
     @property
     def paused(self) -> Pause:
@@ -312,7 +314,7 @@ class Memory:
     def correct(self, memory_id: str, content: str, *, dry_run: bool = False) -> Changed:
         """Puts a right version in the place of a wrong memory, which is kept but suppressed."""
         with checked():
-            note = screened(self.engine, self.policy, Note(content=content))
+            note = screened(self.engine.screen(self.owner, self.policy), Note(content=content))
             return editing.correct(self.engine, self.owner, self.agent_id, memory_id, note.content, dry_run)
 
     def maintain(self, watch: Watcher | None = None) -> MaintenanceReport:

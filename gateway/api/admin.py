@@ -10,9 +10,11 @@ from fastapi import APIRouter, Query, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST
 from pydantic import BaseModel
 
+from gateway.access.keys import label_of
 from gateway.api.dependencies import BoundedRoute, CallerOf, ServicesOf, audit
 from gateway.api.replies import Done, Page, Paged
 from gateway.errors import QueueError
+from gateway.policy import RequestPolicy
 from gateway.queue.contract import Envelope, envelope_of, letters_of, readable, replay
 from gateway.runtime.metrics import Gauges, exposition
 from gateway.usage.comparison import Comparison
@@ -86,6 +88,24 @@ async def read_report(
     await audit(request, "read_report")
     await asyncio.to_thread(services.meter.save)
     return await asyncio.to_thread(lambda: page.of(report.rows(by)) | {"rollouts": report.comparisons()})
+
+
+class PolicyInForce(BaseModel):
+    """The tenant's, and that of each of its keys which has its own. `cuts` are counted by reason."""
+
+    policy: RequestPolicy
+    keys: dict[str, RequestPolicy]
+    cuts: dict[str, int]
+
+
+@router.get("/policy")
+def show_policy(services: ServicesOf, caller: CallerOf) -> PolicyInForce:
+    keyring, tenant = services.keyring, caller.tenant
+    own = (key for key in keyring.in_force.keys if key.tenant == tenant and key.policy)
+    policy, keys = keyring.policy_of(tenant), {label_of(key): keyring.policy_of(tenant, key) for key in own}
+    reasons = {name for each in (policy, *keys.values()) for name in (*each.never_keep, *each.mask, *each.patterns)}
+    cuts = services.cuts.totals(tenant, [*sorted(reasons), "reply", "too long"])
+    return PolicyInForce(policy=policy, keys=keys, cuts=cuts)
 
 
 @router.get("/queue")

@@ -1,9 +1,9 @@
 """The commands that set up and run the service, and train its models."""
 
+import logging
 import os
 import secrets
 import shlex
-import logging
 import signal
 import tempfile
 import threading

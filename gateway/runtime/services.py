@@ -20,10 +20,9 @@ from gateway.queue.inbox import Held, Inbox
 from gateway.queue.redis_streams import Learned, RedisQueue, TrackedRedisQueue
 from gateway.queue.spilling import SpillingQueue
 from gateway.queue.worker import Worker
-from gateway.runtime import metrics
 from gateway.runtime.logs import cause_of
 from gateway.settings import Settings
-from gateway.usage.meter import Meter
+from gateway.usage.meter import CutCounts, Meter
 from memory_core import Engine, Memory, Owner, StoreError
 from memory_core.arguments import NO_POLICY, Policy
 from memory_core.model import Viewer
@@ -49,7 +48,8 @@ class Services:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.memory = Service(open_engine(settings))
-        self.memory.engine.count_cut = lambda reason: metrics.POLICY_CUTS.labels(reason).inc()
+        self.cuts = CutCounts(self.memory.tallies.add)
+        self.memory.engine.on_cut = self.cuts.add
         self.inbox = Inbox(open_queue(settings, self.memory.accounts.learned))
         self.reserve = Reserve(settings.data_path)
         self.reserve.set_aside()
@@ -88,6 +88,8 @@ class Services:
                 chore.cancel()
             worker.stop()
             await asyncio.to_thread(self.meter.save)
+            with suppress(StoreError):
+                await asyncio.to_thread(self.cuts.save)
             await working
             await asyncio.to_thread(upkeep.stop)
             await self.providers.close()
@@ -195,6 +197,7 @@ class Services:
             await asyncio.sleep(DELETIONS_SECONDS)
             with suppress(StoreError):
                 await asyncio.to_thread(self.memory.follow_deletions)
+                await asyncio.to_thread(self.cuts.save)
 
     def _load_models(self, serves: bool, learns: bool) -> None:
         if serves and self.settings.model_list:

@@ -4,12 +4,13 @@ import asyncio
 import logging
 import threading
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
 
 from gateway.runtime import metrics
 from gateway.wire import Json, object_in
 from memory_core import StoreError
+from memory_core.model import digest
 from memory_core.records import UsageKey, UsageLog
 
 log = logging.getLogger(__name__)
@@ -55,6 +56,32 @@ class Meter:
         while True:
             await asyncio.sleep(SAVE_SECONDS)
             await asyncio.to_thread(self.save)
+
+
+class CutCounts:
+    """How often policies have cut something, by tenant and reason. The totals are those of all nodes."""
+
+    def __init__(self, tally: Callable[[Mapping[str, int]], Mapping[str, int]]) -> None:
+        self._tally = tally
+        self._unsaved, self._lock = Counter[str](), threading.Lock()
+
+    def add(self, tenant: str, reason: str) -> None:
+        metrics.POLICY_CUTS.labels(reason).inc()
+        with self._lock:
+            self._unsaved[digest("cuts", tenant, reason)] += 1
+
+    def save(self) -> None:
+        with self._lock:
+            saving = self._unsaved.copy()
+        if saving:
+            self._tally(saving)
+            with self._lock:
+                self._unsaved -= saving
+
+    def totals(self, tenant: str, reasons: Iterable[str]) -> dict[str, int]:
+        names = {digest("cuts", tenant, reason): reason for reason in reasons}
+        saved = Counter(self._tally(dict.fromkeys(names, 0)))
+        return {reason: total for name, reason in names.items() if (total := saved[name] + self._unsaved[name])}
 
 
 def model_name(given: object) -> str:

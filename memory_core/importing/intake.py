@@ -54,9 +54,9 @@ def import_history(
 def take_in(memory: Memory, batch: Batch, began: datetime | None = None) -> ImportReport:
     require_unpaused(memory.engine, memory.owner)  # a pause holds for feedback and logs too
     entries = [_as_own(memory, entry) for entry in batch.memories]
-    if memory.policy.cuts_words or not memory.policy.replies:
+    if memory.policy.keeps_less:
         entries = list(_screened(memory, entries))
-        reports = (screened(memory.engine, memory.policy, each) for each in batch.feedback)
+        reports = (screened(memory.engine.screen(memory.owner, memory.policy), each) for each in batch.feedback)
         batch = batch.model_copy(update={"feedback": [each.model_copy(update={"vector": None}) for each in reports]})
     added = _store(memory, entries, began or memory.engine.clock()) if entries else []
     understand(memory.engine, memory.owner, again=[record.id for entry, record in added if _is_read_anew(entry)])
@@ -84,7 +84,7 @@ def _screened(memory: Memory, entries: Sequence[ImportedMemory]) -> Iterator[Imp
     screens: dict[str, Screen] = {}
     for entry in entries:
         if (screen := screens.get(place := entry.conversation_id or entry.id)) is None:
-            screen = screens[place] = Screen(memory.policy, memory.engine.count_cut)
+            screen = screens[place] = memory.engine.screen(memory.owner, memory.policy)
             if entry.role == "assistant" and entry.follows and memory.policy.never_keep:  # asked in an earlier batch
                 with memory.engine.store.reading(memory.owner) as ledger:
                     asked = ledger.memories.get(place_ids(ledger, memory.owner, [entry.follows])[entry.follows])

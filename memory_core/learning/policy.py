@@ -14,11 +14,11 @@ from memory_core.errors import InvalidInputError
 from memory_core.language.redaction import redact
 from memory_core.learning.deletion import remove
 from memory_core.learning.echoes import Echo, summaries_citing
-from memory_core.learning.observation import Observation, Utterance
+from memory_core.learning.observation import Observation
 from memory_core.learning.rewriting import cut
 from memory_core.learning.understanding import understand, unlearn
 from memory_core.model import MemoryRecord, Owner
-from memory_core.reading.screening import Screen, masked, uncounted
+from memory_core.reading.screening import Screen, masked
 from memory_core.recall.withholding import Withheld
 
 Given = TypeVar("Given", bound=BaseModel)
@@ -31,11 +31,10 @@ def screened_turns(
     engine: Engine, policy: Policy, observations: Iterable[Observation], dialogue: Dialogue | None = None
 ) -> Iterator[Observation]:
     """Those of one conversation, as they may be queued. `dialogue` is the request that they come from, if any."""
-    screen = Screen(policy, engine.count_cut)
-    for observation in observations:
-        if policy.cuts_words or not policy.replies:
-            observation = _screened(engine, screen, observation, dialogue)
-        yield observation
+    screen = None
+    for each in observations:
+        screen = screen or engine.screen(each.owner, policy)
+        yield _screened(engine, screen, each, dialogue) if policy.keeps_less else each
 
 
 def _screened(engine: Engine, screen: Screen, observation: Observation, dialogue: Dialogue | None) -> Observation:
@@ -48,13 +47,13 @@ def _screened(engine: Engine, screen: Screen, observation: Observation, dialogue
             replies = {dialogue.fingerprint(at) for at in before if dialogue.messages[at].role == "assistant"}
             anchors = tuple(anchor for anchor in anchors if anchor not in replies)
 
-    def kept(each: Utterance) -> Utterance:
+    kept = []
+    for each in said:
         is_counted = not (observation.is_sequel and each.role == "user")  # or else it has been before
-        screen.count = engine.count_cut if is_counted else uncounted
-        speaker = each.speaker and masked(each.speaker, policy)
-        return each.model_copy(update={"content": screen.message(each.content, each.role), "speaker": speaker})
-
-    changes: dict[str, Any] = {"anchors": anchors, "utterances": tuple(own for own in map(kept, said) if own.content)}
+        if content := screen.message(each.content, each.role, is_counted=is_counted):
+            speaker = each.speaker and masked(each.speaker, policy)
+            kept.append(each.model_copy(update={"content": content, "speaker": speaker}))
+    changes: dict[str, Any] = {"anchors": anchors, "utterances": tuple(kept)}
     if policy.cuts_words:
         # An app's instructions may tell of the user, and are wanted only if they set up a role play.
         is_wanted = policy.needs_reader and engine.interpreter.sets_a_scene(observation.set_up)
@@ -64,11 +63,11 @@ def _screened(engine: Engine, screen: Screen, observation: Observation, dialogue
     return observation.model_copy(update=changes)
 
 
-def screened(engine: Engine, policy: Policy, given: Given) -> Given:
+def screened(screen: Screen, given: Given) -> Given:
     """A note, an edit or a piece of feedback, as it may be stored."""
-    if not policy.cuts_words:
+    if not screen.policy.cuts_words:
         return given
-    screen, changes = Screen(policy, engine.count_cut), dict[str, Any]()
+    changes = {}
     if content := getattr(given, "content", None):
         changes["content"] = screen.message(redact(content), "note")
         if not changes["content"]:

@@ -17,7 +17,7 @@ from memory_core.reading.labels import KINDS, ORDERS, Excerpt
 from memory_core.reading.tagger import MAX_READ, load_tagger
 
 SUSPECT = 0.3  # lower than what it takes to make a fact: to miss a sentence is worse than to lose one
-PATTERN_SECONDS = 1  # for each text, and as much again for each million characters
+PATTERN_SECONDS = 1  # of CPU for each text, and as much again for each million characters
 CONTEXT = 300  # characters of what came before a sentence
 MAX_SENTENCES = 1000  # that are read of one message; the rest of it is not kept
 
@@ -38,10 +38,6 @@ _NO_SENTENCE = regex.compile(r"^[>`~ ]+")  # the reader passes over quotes and c
 Values: TypeAlias = dict[frozenset[str], str]  # the terms of each value that is excluded, with its category
 
 
-def uncounted(_: str) -> None:
-    """Stands where a cut is not to be counted."""
-
-
 class Disclosure(NamedTuple):
     """`words` are those that the reader has marked, if any."""
 
@@ -57,23 +53,24 @@ class Screen:
     """
 
     def __init__(
-        self, policy: Policy, count: Callable[[str], object] = uncounted, values: Values | None = None
+        self, policy: Policy, count: Callable[[str], object] = lambda _: None, values: Values | None = None
     ) -> None:
-        self.policy, self.count = policy, count
+        self.policy, self._on_cut, self._is_counted = policy, count, True
         self.has_cut = False
         self._values = dict(values or {})
         self._addresses: set[str] = set()
         self._asked = ""
         self.is_answer_cut = False
 
-    def message(self, text: str, role: str = "user") -> str:
+    def message(self, text: str, role: str = "user", *, is_counted: bool = True) -> str:
         """What may be kept of it; empty if nothing. The answer to a message that lost a sentence goes whole."""
+        self._is_counted = is_counted
         if role != "assistant":
             self.is_answer_cut &= not self._asked
             kept = self._without_categories(text, self._asked, is_reply=False)
             self._asked, self.is_answer_cut = "", self.is_answer_cut or kept != text
         elif self.is_answer_cut or not self.policy.replies:
-            self.count("reply")
+            self._count("reply")
             self._asked, kept = text[-CONTEXT:], ""
         else:
             self._asked, kept = text[-CONTEXT:], self._without_categories(text, "", is_reply=True)
@@ -83,13 +80,11 @@ class Screen:
 
     def follow(self, earlier: Iterable[tuple[str, str]]) -> None:
         """Takes note of the texts and roles of messages that have been dealt with before."""
-        count, self.count = self.count, uncounted
         for text, role in earlier:
             if role == "assistant":
                 self._asked = text[-CONTEXT:]
             else:
-                self.message(text, role)
-        self.count = count
+                self.message(text, role, is_counted=False)
 
     def labels(self, value: Any) -> Any:
         """A JSON value, such as a note's tags or metadata."""
@@ -102,11 +97,15 @@ class Screen:
         kept = self._masked(self._without_categories(str(value), "", is_reply=False))
         return value if kept == str(value) else kept
 
+    def _count(self, reason: str) -> None:
+        if self._is_counted:
+            self._on_cut(reason)
+
     def _masked(self, text: str) -> str:
         for address in filter(text.__contains__, self._addresses):
-            self.count("address")
+            self._count("address")
             text = text.replace(address, MARK)
-        return masked(text, self.policy, self.count)
+        return masked(text, self.policy, self._count)
 
     def _without_categories(self, text: str, asked: str, *, is_reply: bool) -> str:
         if not self.policy.needs_reader:
@@ -120,12 +119,12 @@ class Screen:
             said = set(terms(sentence))
             kind = kind or next((own for value, own in self._values.items() if value <= said), "")
             if kind:
-                self.count(kind)
+                self._count(kind)
             pieces.append(_rest_of(sentence) if kind else sentence)
         if "" in pieces:
             return ""
         if spans and spans[-1][1] < len(text):
-            self.count("too long")
+            self._count("too long")
             pieces.append(MARK)
         return "".join(pieces)
 
@@ -146,7 +145,7 @@ class Screen:
                 each.words for each in found if each.label == "address" and is_an_address(each.words)
             )
         excluded = [each for each in found if each.kind in never]
-        self._values |= {value: each.kind for each in excluded if (value := frozenset(terms(each.words)))}
+        self._values |= {value: each.kind for each in excluded if (value := telling_terms(each.kind, each.words))}
         return excluded[0].kind if excluded else ""
 
 
@@ -154,10 +153,10 @@ _CONTACTS = Policy(mask=frozenset(["email", "phone", "address"]))
 _REQUEST = Disclosure("", "forget")
 
 
-def masked(text: str, policy: Policy, count: Callable[[str], object] = uncounted) -> str:
+def masked(text: str, policy: Policy, count: Callable[[str], object] = lambda _: None) -> str:
     """Less what the policy's masks and patterns match. It needs no model."""
     patterns = [*((name, _SHAPES[name]) for name in sorted(policy.mask)), *policy.patterns.items()]
-    deadline, before = time.monotonic() + PATTERN_SECONDS * (1 + len(text) / 1e6), None
+    deadline, before = time.thread_time() + PATTERN_SECONDS * (1 + len(text) / 1e6), None
 
     def without(name: str, pattern: str, piece: str) -> str:
         def mark(found: regex.Match[str]) -> str:
@@ -165,8 +164,14 @@ def masked(text: str, policy: Policy, count: Callable[[str], object] = uncounted
                 count(name)
             return found[0] and MARK
 
-        try:
-            return regex.sub(pattern, mark, piece, concurrent=True, timeout=max(deadline - time.monotonic(), 0))
+        try:  # the operator's own may be slow, and so must let other threads run
+            return regex.sub(
+                pattern,
+                mark,
+                piece,
+                concurrent=name in policy.patterns,
+                timeout=max(deadline - time.thread_time(), 0.01),
+            )
         except TimeoutError:
             raise PolicyError(f"the policy's pattern {name!r} is too slow on this text; simplify it") from None
 
@@ -186,6 +191,12 @@ def _rest_of(sentence: str) -> str:
         return MARK + sentence[len(sentence.rstrip()) :]
     clauses = (sentence[start:stop] for start, stop in clause_spans(sentence, 0, len(sentence)))
     return "".join(clause for clause in clauses if _disclosures(clause, "", "") == (_REQUEST,))
+
+
+def telling_terms(kind: str, words: str) -> frozenset[str]:
+    """Those by which a value is known wherever it comes again. "40" and "savings" may be about anything."""
+    is_everyday = regex.fullmatch(r"\W?\d\d?", words) or (kind == "money" and not any(map(str.isdigit, words)))
+    return frozenset() if is_everyday else frozenset(terms(words))
 
 
 def is_an_address(words: str) -> bool:

@@ -6,10 +6,9 @@ from memory_core.arguments import Policy
 from memory_core.index import UserIndex
 from memory_core.language.relations import relation
 from memory_core.language.secrets import MARK
-from memory_core.language.words import terms
 from memory_core.reading.labels import FACTS, KINDS
 from memory_core.reading.record import Reading
-from memory_core.reading.screening import Values, is_an_address, masked
+from memory_core.reading.screening import Values, is_an_address, masked, telling_terms
 from memory_core.store import Ledger
 from memory_core.store.prompts import Line
 
@@ -19,7 +18,7 @@ class Withheld:
 
     def __init__(self, index: UserIndex, policy: Policy) -> None:
         self._index, self.policy = index, policy
-        self._is_strict = policy.cuts_words or not policy.replies
+        self._is_strict = policy.keeps_less
         self._verdicts: dict[str, bool] = {}
         self.values: Values = {}
         self._disclosing = set(index.readings.unread) if policy.never_keep else set()  # for all that is known of them
@@ -61,7 +60,7 @@ def still_allowed(lines: list[Line], ledger: Ledger, policy: Policy) -> list[Lin
 
 
 def _excluded_values(reading: Reading, policy: Policy) -> Values:
-    """The terms of each, with its category. They may be another person's."""
+    """The telling terms of each, if any, with its category. They may be another person's."""
     kinds: dict[str, str] = {
         FACTS[label]: kind for kind in policy.never_keep for label in KINDS[kind] if label in FACTS
     }
@@ -73,5 +72,5 @@ def _excluded_values(reading: Reading, policy: Policy) -> Values:
         elif "address" in policy.mask and claim.predicate == FACTS["address"] and is_an_address(claim.wording):
             kind = "address"
         if kind and MARK.strip("[]") not in claim.wording:
-            values[frozenset(terms(claim.wording))] = kind
+            values[telling_terms(kind, claim.wording)] = kind
     return values

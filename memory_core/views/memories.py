@@ -119,7 +119,7 @@ class MemoriesView(View):
         dry_run: bool = False,
     ) -> Changed:
         """Changes what is given, as `Memory.remember` describes it. A dry run answers the same, and changes nothing."""
-        edit = screened(self.engine, self.policy, from_arguments(Edit, locals()))
+        edit = screened(self.engine.screen(self.owner, self.policy), from_arguments(Edit, locals()))
         return editing.edit(self.engine, self.owner, self.agent_id, memory_id, edit, dry_run)
 
     def suppress(self, memory_id: str, *, dry_run: bool = False) -> Changed:

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
+from gateway.access.keys import Keyring
 from gateway.cli import app
 from gateway.errors import StartupError
 from gateway.policy import RequestPolicy
@@ -68,7 +69,12 @@ def test_what_is_excluded_reaches_the_provider_and_neither_the_queue_nor_the_sto
     assert queueing.on_disk("Bristow")
     for word in ("lamotrigine", "epilepsy", "drowsy", "zed@", "900412", "TKT-5521", "Larch", "narcolepsy"):
         assert not queueing.on_disk(word), word
-    assert start_gateway().stored("ann") == [
+    queueing.stop()
+    second = start_gateway(policy={"tenants": {"default": STRICT, "rival": {"patterns": {"secret": "x"}}}})
+    shown = second.http.get("/v1/admin/policy")
+    assert shown.json()["cuts"] == {"health": 3, "address": 1, "email": 1, "phone": 1, "ticket": 1, "reply": 1}
+    assert shown.json()["policy"]["never_keep"] == ["health"] and "rival" not in shown.text
+    assert second.stored("ann") == [
         f"{FERRET} [REDACTED] Mail [REDACTED] or ring [REDACTED] about [REDACTED].",
         "When does the parcel come?",
         "Sure. [REDACTED] [REDACTED] It goes to [REDACTED] on Monday.",
@@ -193,9 +199,14 @@ def test_a_tightened_policy_holds_on_another_node_and_a_purge_makes_it_final(
     eventually(lambda: not any(map(loose.on_disk, excluded)))
 
 
-def test_a_narrower_policy_overrides_switches_and_adds_exclusions_and_is_reloaded(tmp_path):
-    from gateway.access.keys import Keyring
+def test_a_purge_leaves_an_everyday_number_that_was_once_an_age(open_memory, tmp_path):
+    open_memory(tmp_path / "memory.db").remember_many(["I am 42 years old.", "The shoes were size 42."])
+    memory = open_memory(tmp_path / "memory.db", policy={"never_keep": ["age"]})
+    assert [hit.text for hit in memory.recall("42")] == ["The shoes were size 42."]
+    assert memory.purge() == {"age": 1, "memories deleted": 1}
 
+
+def test_a_narrower_policy_overrides_switches_and_adds_exclusions_and_is_reloaded(tmp_path):
     config = tmp_path / "config.yaml"
     text = """
         policy: {mode: off, never_keep: [health], tenants: {shop: {mode: on, never_keep: [money], rules: false}}}

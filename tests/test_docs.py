@@ -32,7 +32,8 @@ SCRIPTS = [
     pytest.param(script, id=page.name)
     for page in PAGES
     for script in re.findall(r"```sh\n(.*?)```", page.read_text(), re.S)
-    if all(HARMLESS.match(f"{line} ") for line in script.splitlines())
+    if page.name != "rollout.md"  # which test_rollout_page.py runs as a whole
+    and all(HARMLESS.match(f"{line} ") for line in script.splitlines())
 ]
 SHOWN = {
     "cli.md": ["Ghent", "Noted."],

@@ -33,7 +33,7 @@ class ShadowTurn(RememberedTurn):
 
     async def recall(self, bare: Attempt) -> None:
         await super().recall(bare)
-        if self.headers["x-memory-status"] != "paused; all":
+        if bare.protocol.learns and self.headers["x-memory-status"] != "paused; all":
             self.headers["x-memory-recall-id"] = self._blank.id  # so that the app can rate both groups' replies alike
             self._consulting = self._services.see_through(self._consult())
 

@@ -49,8 +49,8 @@ class Meter:
                     self.add(key, since, counts)
                 return
         for key, counts in sums.items():
-            for name, amount in counts.items():
-                metrics.USAGE.labels(name, "held out" if key.is_held_out else "memory").inc(amount)
+            for name in counts.keys() - {"helped"}:  # a changed rating may lower that, and a counter only rises
+                metrics.USAGE.labels(name, "held out" if key.is_held_out else "memory").inc(counts[name])
 
     async def keep_saving(self) -> None:
         while True:

@@ -33,7 +33,7 @@ def speakers_in(text: str, model: MiniLM, known: Set[str]) -> set[str]:
     def is_name(label: str) -> bool:
         return label in known or _features(model, [label])[0] @ _weights(model) >= (AMONG_OTHERS if known else ALONE)
 
-    if (first := split_label(text)[0]) is None or not is_name(first):
+    if (first := split_label(text)[0]) is None or first.isupper() or not is_name(first):
         return set()
     others = {split_label(line)[0] for line in text.split("\n", MAX_LINES)} - {first}
     return {first, *filter(is_name, filter(None, others))}

@@ -13,7 +13,7 @@ import numpy as np
 from memory_core.engine import Engine
 from memory_core.index import UserIndex
 from memory_core.intent import Intent
-from memory_core.language.segments import segments, sentence_spans
+from memory_core.language.segments import code_spans, segments, sentence_spans
 from memory_core.language.words import terms
 from memory_core.model import UNKNOWN_AUTHOR, MemoryRecord, Owner
 from memory_core.reading.reader import LIKELY, Reader
@@ -76,9 +76,11 @@ def _only_tells_of_the_user(reader: Reader, text: str) -> bool:
 
 
 def _without_attachments(text: str) -> str:
-    """Less the elements that begin a line. One that is all of the text only frames it."""
+    """Less the elements that begin a line outside code. One that is all of the text only frames it."""
     kept, position = [], 0
-    for opening in islice(_ELEMENT.finditer(text), MAX_ELEMENTS):
+    openings = list(islice(_ELEMENT.finditer(text), MAX_ELEMENTS))
+    code = code_spans(text) if openings else []
+    for opening in (each for each in openings if not any(start <= each.start() < stop for start, stop in code)):
         if opening.start() >= position and (end := text.find(closing := f"</{opening[1]}>", opening.end())) >= 0:
             kept.append(text[position : opening.start()])
             position = end + len(closing)

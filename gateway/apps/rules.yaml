@@ -226,7 +226,8 @@ steerable_apps: [codex, opencode]
 
 # A reply calls a tool in plain text if it ends with an element whose name has one of these words.
 tool_words: [tool, tools, function, invoke, call, calls, command, execute, exec, run, shell, bash, read, write, edit,
-             replace, apply, files, search, fetch, get, lookup, browse, browser, mcp]
+             replace, apply, files, search, fetch, get, lookup, browse, browser, mcp, open, view, load,
+             find, grep, create, delete, send, use]
 result_words: [result, output, observation, returned]
 
 # A chat bridge's envelope has a mark in its heading, or else a sender and an id among its fields.

@@ -10,6 +10,7 @@ import re
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from memory_core.intent import Intent
 from memory_core.intent.needs import Needs, load_needs_model
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
 
 LAYOUT = 7
 MAX_PARTICULARS = 4
-LIKELY = 0.7
+SURE = 0.7
 
 _PARTICULAR = re.compile(r'(?<=[a-z] )[A-Z][a-z]|\b\d|(?<!\S)["“]')  # a name, a number or a title
 
@@ -80,6 +81,10 @@ class Columns:
         self.day = np.zeros(capacity, np.int32)
         self.about_first = np.zeros(capacity, np.int32)
         self.about_last = np.zeros(capacity, np.int32)
+
+    def tell_nothing(self, rows: NDArray[np.intp]) -> NDArray[np.bool_]:
+        found: NDArray[np.bool_] = self.only_asks[rows] | self.looks_up[rows]
+        return found
 
     def make_room(self, rows: int) -> None:
         if rows > len(self.memory):
@@ -184,7 +189,7 @@ def question_before(index: "UserIndex", row: int) -> str:
 
 def _is_put_to_memory(text: str, asking: float, needs: Needs) -> bool:
     """Not if it begins by telling something, unless that only says which of the assistant's replies is meant."""
-    if not asking or needs.lookup + needs.resume + needs.profile < LIKELY:
+    if not asking or needs.lookup + needs.overview < SURE:
         return False
     opening = text[slice(*next(clause_spans(text, 0, len(text))))]
-    return needs.reply >= LIKELY or (asking >= LIKELY and traits(opening).asking > 0)
+    return needs.reply >= SURE or (asking >= SURE and traits(opening).asking > 0)

@@ -37,6 +37,16 @@ class Needs(NamedTuple):
     when: float = 0
     sequel: float = 0  # it makes no sense without the message before it
 
+    @property
+    def scattered(self) -> float:
+        """No one passage holds its answer."""
+        return max(self.many, self.thread)
+
+    @property
+    def overview(self) -> float:
+        """It wants memory, and names no subject."""
+        return self.resume + self.profile
+
 
 KINDS = Needs._fields[: Needs._fields.index("reply")]
 

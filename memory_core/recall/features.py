@@ -42,12 +42,12 @@ def second_look(found: Candidates, total: Values) -> Features:
     may_revise &= ~(columns.is_bare_answer[rows] | columns.looks_up[rows])
     revises = likeness[:, 0] * (may_revise & columns.has_figure[rows[best[0]]]) * (1 - needs.advice)
     # Where advice or many things are wanted, the request seldom has their words, but its best matches do.
-    on_subject, scattered = likeness @ (say / say.sum()) * ~columns.looks_up[rows], max(needs.many, needs.thread)
+    on_subject = likeness @ (say / say.sum()) * ~columns.looks_up[rows]
     repeats = np.maximum((likeness * is_later).max(axis=1) - RESTATES, 0) * (revises < RESTATES)
     return {
-        "like_the_best": on_subject * max(needs.advice, scattered),
+        "like_the_best": on_subject * max(needs.advice, needs.scattered),
         "revision": revises * (revises >= max(MAY_REVISE, np.sort(revises)[-REVISIONS:][0])),
-        "repetition": repeats * scattered,
+        "repetition": repeats * needs.scattered,
     }
 
 
@@ -68,7 +68,7 @@ def _context(found: Candidates, own: Mapping[str, Values]) -> Features:
     inherited += OF_AN_ANSWER * around[0] * columns.answers[rows]
     return {
         "thread": inherited * (is_own & tells),
-        "conversation": conversation[columns.conversation[rows]] * tells * (1 - max(needs.many, needs.thread)),
+        "conversation": conversation[columns.conversation[rows]] * tells * (1 - needs.scattered),
         "overview": np.array([*map(found.overview.get, rows.tolist(), repeat(0.0))]) if found.overview else 0,
     }
 

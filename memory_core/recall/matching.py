@@ -105,7 +105,7 @@ class Matcher:
             "coverage": self.bm25[rows] / self._whole_worth * discount,
             "second_hand": is_reply * against_replies + columns.is_summary[rows] * OF_A_SUMMARY,
             "lead": ((columns.start[rows] == 0) + (columns.depth[rows] < OPENING_TURNS) / 2) * ~is_reply,
-            "particulars": columns.particulars[rows] * ((needs.lookup + max(needs.many, needs.thread)) / 2),
+            "particulars": columns.particulars[rows] * ((needs.lookup + needs.scattered) / 2),
             "preference": columns.preference[rows] * needs.advice,
             "tells_when": (columns.about_first[rows] > 0) * np.float32(needs.when),
             "layout": columns.has_layout[rows] * np.float32(needs.whole),
@@ -123,7 +123,7 @@ class Matcher:
 
     def only_asks(self, rows: Rows) -> Mask:
         """Whether each tells nothing; or is this very question, however much that tells on the way."""
-        found: Mask = self._columns.only_asks[rows] | self._columns.looks_up[rows]
+        found: Mask = self._columns.tell_nothing(rows)
         if self._vector is not None and len(
             asking := np.flatnonzero(self._columns.has_question[rows] & (self.bm25[rows] > self._whole_worth / 2))
         ):

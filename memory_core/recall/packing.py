@@ -55,7 +55,9 @@ class Packer:
         index, ranking, repeats = self._index, self._ranking, Repeats(self._ranking)
         columns, wholes, places = index.columns, self._wanted_whole(), self._by_worth()
         sizes, requests = columns.length[ranking.rows], 0
-        asks = columns.looks_up[ranking.rows] | columns.only_asks[ranking.rows] & (ranking.query.needs.thread < LIKELY)
+        asks = columns.tell_nothing(ranking.rows)
+        if ranking.query.needs.thread >= LIKELY:  # how a subject unfolded shows in the questions too
+            asks = columns.looks_up[ranking.rows]
         index.memories.load(map(index.id_at, ranking.rows[places[sizes[places].cumsum() <= self._room]]))
         for place in dict.fromkeys([*wholes, *places.tolist()]):
             is_too_long = sizes[place] > self._room and self._lines
@@ -81,7 +83,7 @@ class Packer:
         """The best place of each message of which more than a passage is wanted, with the room that it may take."""
         ranking, columns, needs = self._ranking, self._index.columns, self._ranking.query.needs
         rows, chances = ranking.rows, ranking.chances
-        may_be = ~(columns.only_asks[rows] | columns.looks_up[rows])
+        may_be = ~columns.tell_nothing(rows)
         may_be &= chances >= max(ranking.least_chance, chances[may_be].max(initial=0) / 10)
         count, room = 1, min(self._room, ABOUT_A_MESSAGE)
         if needs.whole >= LIKELY:
@@ -89,8 +91,8 @@ class Packer:
         elif needs.reply >= LIKELY:
             may_be &= columns.by_assistant[rows]
         else:  # whatever the request, half a list or half a script that best answers it is of little use
-            is_best = columns.memory[rows] == columns.memory[rows[may_be][:1]].sum()
-            may_be &= is_best & columns.has_layout[rows] & (max(needs.many, needs.thread, needs.advice) < LIKELY)
+            is_best = columns.memory[rows] == columns.memory[next(iter(rows[may_be]), 0)]
+            may_be &= is_best & columns.has_layout[rows] & (max(needs.scattered, needs.advice) < LIKELY)
         places = np.flatnonzero(may_be)
         firsts = np.unique(columns.memory[rows[places]], return_index=True)[1]
         return dict.fromkeys(sorted(places[firsts].tolist())[:count], room)

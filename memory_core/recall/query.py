@@ -62,7 +62,7 @@ def read_query(
     wording = speakers.in_first_person(text)
     [heard] = engine.interpreter.hear([wording], corrections)
     needs, own = model.read(wording, heard.vector), terms(text)
-    goes_on = needs.sequel + needs.filler >= LIKELY or (len(set(own)) <= 1 and needs.resume + needs.profile < LIKELY)
+    goes_on = needs.sequel + needs.filler >= LIKELY or (len(set(own)) <= 1 and needs.overview < LIKELY)
     before = earlier[-2:] if goes_on else ()
     context = " ".join(ends(part) for part in (background, *(message.content for message in before)) if part)
     if asked := [message.content for message in before if message.role == "user"]:
@@ -100,7 +100,7 @@ def read_query(
 
 def has_a_subject(text: str) -> bool:
     needs = load_needs_model().read(text)
-    return needs.resume + needs.profile + needs.filler < LIKELY
+    return needs.overview + needs.filler < LIKELY
 
 
 def ends(text: str) -> str:

@@ -89,12 +89,11 @@ class Ranking:
         total = self._add(total, {"rerank": _verdicts(engine.reranker, found, total)})
         tells, needs = ~matcher.only_asks(found.rows), query.needs
 
-        scattered = max(needs.many, needs.thread)
         evidence = _weighted(features, EVIDENCE)
         self.relevance = float(_chance(UNLIKELY + np.max(evidence, initial=0) + BY_KIND * np.log(np.dot(needs, NEED))))
         rivals = np.logaddexp.reduce(total[tells], initial=0)
-        chances = _chance(total + BIAS - RIVALRY * rivals + SCATTER * scattered)
-        chances *= evidence + _weighted(features, TIES) >= RELATED * (1 - scattered / 3)
+        chances = _chance(total + BIAS - RIVALRY * rivals + SCATTER * needs.scattered)
+        chances *= evidence + _weighted(features, TIES) >= RELATED * (1 - needs.scattered / 3)
         chances = np.float32(self.relevance) * np.maximum(chances, _weighted(features, BROUGHT_ALONG))
         order = np.lexsort((total, chances))[::-1]  # of equals, the newer
         self._order = order[chances[order] > DIRECT * index.columns.faded[found.rows[order]]]

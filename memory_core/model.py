@@ -319,6 +319,13 @@ class Recall:
     vector: bytes | None = None
     rollout: float = 100
     is_shadow: bool = False
+    failure: str | None = None  # why the request got no reply, such as "HTTP 429"
+    helped: float | None = None  # the latest feedback on it as a whole
+
+    @property
+    def was_used(self) -> bool:
+        """Whether a model answered with it in view."""
+        return not self.is_shadow and self.failure is None
 
     @property
     def viewer(self) -> Viewer:

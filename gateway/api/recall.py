@@ -1,7 +1,6 @@
 """Searching, feedback, the log of recalls, and looking at what a turn taught or would teach."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime
 from typing import Any
 
 from fastapi import APIRouter, Response
@@ -17,16 +16,16 @@ from gateway.api.dependencies import (
     VisitOf,
 )
 from gateway.api.replies import Applied, Page, Paged
-from memory_core import Hit, Memory, MemoryRecord
+from memory_core import Hit, MemoryRecord
 from memory_core.arguments import Feedback, Name, Said, Search, Strict
 from memory_core.dialogue import as_messages
 from memory_core.model import Recall
 from memory_core.records import (
     ChatRequest,
     EvidenceView,
+    ExplainedRecall,
     Preview,
     PreviewView,
-    RecalledLine,
     Selection,
     UsageKey,
     as_json,
@@ -55,18 +54,6 @@ class Results(BaseModel):
     recall_id: str
 
 
-@dataclass(frozen=True, slots=True)
-class Explained:
-    id: str
-    at: datetime
-    agent_id: str | None
-    project_id: str | None
-    conversation_id: str | None
-    block: str
-    lines: list[RecalledLine]
-    is_shadow: bool
-
-
 @router.post("/search", response_model=Results)
 def search(search: Search, memory: CaughtUpMemory, visit: VisitOf, response: Response) -> Any:
     """The memories that bear on a query, best first. With `X-Memory: read`, finding them does not count as use."""
@@ -85,7 +72,8 @@ def give_feedback(feedback: Feedback, memory: SettledMemory, services: ServicesO
     recall = memory.recalls.get(feedback.recall_id) if feedback.recall_id else Recall(at=now)
     applied = memory.feedback(**dict(feedback))
     key = UsageKey(memory.owner.namespace, memory.owner, recall.at.date(), recall.rollout, recall.is_shadow)
-    services.meter.add(key, now, {"ratings": 1, "helped": float(feedback.helped)})
+    earlier = recall.helped if feedback.ids is None else None
+    services.meter.add(key, now, {"ratings": int(earlier is None), "helped": feedback.helped - (earlier or 0.0)})
     return Applied(applied=applied)
 
 
@@ -100,27 +88,22 @@ def list_agents(memory: MemoryOf, page: Paged) -> Any:
     return page.of([{"agent_id": agent, "trust": trust} for agent, trust in memory.evidence.trust().items()])
 
 
-@router.get("/recalls", response_model=Page[Explained])
+@router.get("/recalls", response_model=Page[ExplainedRecall])
 def list_recalls(memory: SettledMemory, page: Paged) -> Any:
     """The recall log, newest first."""
     found = page.of(memory.recalls.all())
-    return found | {"data": [_explained(memory, recall) for recall in found["data"]]}
+    return found | {"data": [memory.recalls.explained(recall) for recall in found["data"]]}
 
 
 @router.get("/recalls/{recall_id}")
-def get_recall(recall_id: Name, memory: SettledMemory) -> Explained:
-    """What a request was given, less anything since deleted, and why. The id is its `X-Memory-Recall-Id`."""
-    return _explained(memory, memory.recalls.get(recall_id))
+def get_recall(recall_id: Name, memory: SettledMemory) -> ExplainedRecall:
+    """What a request was given, less what has since changed, and why. The id is its `X-Memory-Recall-Id`."""
+    return memory.recalls.explained(memory.recalls.get(recall_id))
 
 
 def _flattened(hit: Hit) -> dict[str, Any]:
     found = {"passage": hit.text, "score": hit.score, "parts": hit.parts, "why": hit.why, "question": hit.question}
     return as_json(hit.memory) | found
-
-
-def _explained(memory: Memory, recall: Recall) -> Explained:
-    block, lines = memory.recalls.block(recall), memory.recalls.explain(recall)
-    return Explained(recall.id, recall.at, *recall.viewer, recall.conversation_id, block, lines, recall.is_shadow)
 
 
 class Chat(Strict):

@@ -56,6 +56,7 @@ class Proxy:
                     return
                 content = await _read_whole(exchange, answer)
             if not answer.is_success:
+                exchange.turn.failed(f"HTTP {answer.status}")
                 answer, content = _in_our_shape(self._protocol, answer, content)
             elif self._protocol.learns:
                 await exchange.answered_whole(parse_leniently(content))

@@ -97,6 +97,8 @@ class Exchange:
 
     def end(self) -> None:
         """However the request has ended."""
+        if self._answer is None and self._protocol.learns:
+            self.turn.failed("no answer")
         self.turn.end()
         if self._answer is not None and self._protocol.learns:
             visit, at = self._tracker.visit, self._arrived_at

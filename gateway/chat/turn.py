@@ -54,6 +54,9 @@ class Turn:
     async def answered(self, reply: str) -> None:
         """Returns once the turn is durable, and its prompt is kept."""
 
+    def failed(self, cause: str) -> None:
+        """The provider has not taken the request."""
+
     def end(self) -> None:
         """However the request has ended."""
 
@@ -123,6 +126,7 @@ class RememberedTurn(ReplayingTurn):
         super().__init__(services, visit, owner, messages, status)
         self._draft: Draft | None = None
         self._is_turned_away = False  # for want of room
+        self._failure: str | None = None
         self._grace: asyncio.TimerHandle | None = None
         self._made: asyncio.Task[list[Job]] | None = None
         self._queued: asyncio.Task[None] | None = None
@@ -166,6 +170,12 @@ class RememberedTurn(ReplayingTurn):
                 self._degrade("not durable")
         if self._kept is not None and not self._kept.done():
             await asyncio.wait([self._kept], timeout=KEEP_PROMPT_SECONDS)
+
+    def failed(self, cause: str) -> None:
+        """Its recall is logged, and nothing of it is learned."""
+        if self._draft and self._queued is None:
+            self._visit, self._failure, self._is_turned_away = replace(self._visit, writes=False), cause, False
+            self._queue(None)
 
     def end(self) -> None:
         if self._grace is not None:
@@ -239,8 +249,8 @@ class RememberedTurn(ReplayingTurn):
         visit, recall = self._visit, self._draft.whole_entry() if self._draft else None
         if recall and visit.policy.rollout < 100:
             recall = replace(recall, rollout=visit.policy.rollout)
-        if recall and visit.is_temporary:
-            recall = replace(recall, model=None, vector=None)  # much of a question can be told from its vector
+        if recall and (visit.is_temporary or self._failure):  # much of a question can be told from its vector
+            recall = replace(recall, model=None, vector=None, failure=self._failure)
         fields = {"recall": recall, "reinforce": visit.writes, "is_sequel": is_sequel}
         fields["may_branch"] = visit.occasion.conversation_id is not None
         observation = Observation.of(self._owner, visit.occasion, self._arrived_at, **fields)

@@ -83,5 +83,5 @@ conversations:
         assistant: I will keep that in mind.
 notes:
   - content: The kayak club's boathouse opens at six on weekdays.
-  - content: Pixel's vet is Dr Haugen at the Lade clinic.
+  - content: The Lade clinic has all of the vaccination records.
     pinned: true

@@ -94,8 +94,8 @@ class Entry:
             priority=self.is_priority,
             confirmed=self.confirmed,
             alternatives=tuple(self.doubts),
-            began=self.began and str(self.began),
-            ended=self.ended and str(self.ended),
+            began=str(self.began) if self.began else None,
+            ended=str(self.ended) if self.ended else None,
         )
 
 

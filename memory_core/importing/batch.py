@@ -174,6 +174,8 @@ class ExportedRecall(Item):
     briefing: ExportedBriefing = ExportedBriefing()
     rollout: float = Field(default=100, ge=0, le=100)
     is_shadow: bool = False
+    failure: Name | None = None
+    helped: float | None = Field(default=None, ge=0, le=1)
 
 
 Anchors = Annotated[tuple[tuple[Id, Id], ...], Field(min_length=1, max_length=10)]

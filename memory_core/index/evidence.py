@@ -30,7 +30,18 @@ class Evidence:
     def size(self) -> int:
         return self._questions.size + BYTES_PER_MEMORY * (len(self.reports) + len(self.links))
 
+    def replaced_by(self, report: Report) -> Report | None:
+        """The same agent's earlier vote on the same memory in the same recall."""
+        own = self.reports.get(report.memory_id, ()) if report.recall_id else ()
+        return next((old for old in own if (old.recall_id, old.agent_id) == (report.recall_id, report.agent_id)), None)
+
     def add_report(self, report: Report, memory: MemoryRecord) -> None:
+        if old := self.replaced_by(report):
+            for kept in [each for each in self._drop_reports(memory.id) if each is not old]:
+                self._count(kept, memory)
+        self._count(report, memory)
+
+    def _count(self, report: Report, memory: MemoryRecord) -> None:
         self.reports[memory.id].append(report)
         if report.vector is None or report.model != self._model:
             self._general[memory.id].append(report)
@@ -45,14 +56,18 @@ class Evidence:
         self.links[link.first][link.second] = self.links[link.second][link.first] = link
 
     def drop(self, memory_id: str) -> None:
-        for report in self.reports.pop(memory_id, ()):
+        self._drop_reports(memory_id)
+        for other in self.links.pop(memory_id, {}):
+            del self.links[other][memory_id]
+
+    def _drop_reports(self, memory_id: str) -> list[Report]:
+        for report in (dropped := self.reports.pop(memory_id, [])):
             if report in (asked := self._by_question.get(report.vector or b"", [])):
                 asked.remove(report)
         self._general.pop(memory_id, None)
         for verdicts in self._verdicts_on_shared.values():
             verdicts.pop(memory_id, None)
-        for other in self.links.pop(memory_id, {}):
-            del self.links[other][memory_id]
+        return dropped
 
     def usefulness(self, question: Vectors | None, like_question: float) -> tuple[dict[str, float], set[str]]:
         """From -1 to 1 for each memory that has reports, and the memories known to help with such a question."""

@@ -99,13 +99,15 @@ def correct(
     return Changed.of(new, also)
 
 
-def suppress(engine: Engine, owner: Owner, agent_id: str | None, memory_id: str, dry_run: bool = False) -> Changed:
+def suppress(
+    engine: Engine, owner: Owner, agent_id: str | None, memory_id: str, dry_run: bool = False, *, fires: bool = True
+) -> Changed:
     search = partial(_hidden_with, memory_id, agent_id, "")
     with engine.editing_after(owner, search, dry_run=dry_run) as (ledger, index, rests):
         memory = index.memories[memory_id]
         hide(engine, owner, ledger, index, rests, memory.id)
         _suppress(ledger, index, memory.id, behind=None)
-        ledger.firings.add([Firing.upon("gaba", "suppress", memory, engine.clock())])
+        ledger.firings.add([Firing.upon("gaba", "suppress", memory, engine.clock())] if fires else [])
         also = side_effects(ledger, index, {memory.id}, agent_id)
     return Changed.of(replace(memory, state="suppressed", replaced_by=None), also)
 
@@ -116,12 +118,14 @@ def restore(engine: Engine, owner: Owner, agent_id: str | None, memory_id: str) 
         unhide(engine, owner, ledger, index, find(index, memory_id, agent_id, to_change=True))
 
 
-def pin(engine: Engine, owner: Owner, agent_id: str | None, memory_id: str, pinned: bool) -> None:
+def pin(
+    engine: Engine, owner: Owner, agent_id: str | None, memory_id: str, pinned: bool, *, fires: bool = True
+) -> None:
     with engine.editing(owner) as (ledger, index):
         memory = find(index, memory_id, agent_id, to_change=True)
         if pinned and memory.state != "suppressed":
             ledger.memories.revive([memory.id], engine.clock())
-        if pinned and not memory.pinned:
+        if fires and pinned and not memory.pinned:
             ledger.firings.add([Firing.upon("dopamine", "pin", memory, engine.clock())])
         ledger.memories.update([memory.id], pinned=pinned, review_at=engine.clock())
 
@@ -139,13 +143,18 @@ def _suppress(ledger: Ledger, index: UserIndex, memory_id: str, behind: str | No
 
 
 def report(engine: Engine, owner: Owner, agent_id: str | None, feedback: Feedback) -> int:
-    """Notes evidence on each memory, for like questions, and on their links. Returns how many it applied to."""
+    """Notes evidence on each memory, for like questions, and on their links. Returns how many it applied to.
+
+    A second vote on one recall takes the place of the first.
+    """
     require_unpaused(engine, owner)
     now, helped = engine.clock(), float(feedback.helped)
     vectors = engine.encoder.encode([engine.speakers(owner).in_first_person(feedback.query)] if feedback.query else [])
     with engine.editing(owner) as (ledger, index):
         recalls = _recalls(ledger, agent_id, feedback.recall_id)
-        if feedback.recall_id and recalls[0].is_shadow:
+        if feedback.recall_id and feedback.ids is None:
+            ledger.recalls.rate(feedback.recall_id, helped)
+        if feedback.recall_id and not recalls[0].was_used:
             return 0  # the model saw none of it, so the reply says nothing of any memory
         if feedback.ids is None:
             ids = [line.id for line in recalls[0].shown if line.id in index.memories]
@@ -158,7 +167,7 @@ def report(engine: Engine, owner: Owner, agent_id: str | None, feedback: Feedbac
             asked = dict.fromkeys(ids, recalls[0])
         else:
             asked = {line.id: recall for recall in reversed(recalls) for line in recall.shown}
-        ledger.feedback.add(
+        reports = [
             Report(
                 memory_id=key,
                 helped=helped,
@@ -171,10 +180,17 @@ def report(engine: Engine, owner: Owner, agent_id: str | None, feedback: Feedbac
                 vector=asked[key].vector if key in asked else None,
             )
             for key in ids
-        )
-        ledger.links.add_evidence(ids[:LINKED], now, helped=helped, failed=1 - helped)
+        ]
+        ledger.feedback.add(reports)
+        earlier = {old.memory_id: old.helped for new in reports if (old := index.evidence.replaced_by(new))}
+        was = [earlier.get(key) for key in ids[:LINKED]]
+        taken_back = was[0] if len(set(was)) == 1 else None  # the links have the earlier vote on these same memories
+        if taken_back is None:
+            ledger.links.add_evidence(ids[:LINKED], now, helped=helped, failed=1 - helped)
+        else:
+            ledger.links.add_evidence(ids[:LINKED], now, helped=helped - taken_back, failed=taken_back - helped)
         if helped > 0.5:
-            ledger.memories.count_use(ids, now)
+            ledger.memories.count_use([key for key in ids if earlier.get(key, 0) <= 0.5], now)
     return len(ids)
 
 
@@ -182,7 +198,7 @@ def _recalls(ledger: Ledger, agent_id: str | None, recall_id: str | None) -> lis
     """The recall that was named, or else this agent's recent ones, newest first."""
     if recall_id is None:
         recent = ledger.recalls.newest(RECENT_RECALLS)
-        return [recall for recall in recent if recall.agent_id == agent_id and not recall.is_shadow]
+        return [recall for recall in recent if recall.agent_id == agent_id and recall.was_used]
     recall = ledger.recalls.get(recall_id)
     if recall is None or agent_id not in (None, recall.agent_id):
         raise NotFoundError(f"no recall {recall_id!r}")

@@ -128,7 +128,7 @@ class BlockWriter:
         turns = []
         for shown in recall.shown:
             if (
-                self._may_show(shown.id)
+                self.may_show(shown.id)
                 and self.allows(shown)
                 and (size := line_cost(line := self.turn_line(shown))) <= room
             ):
@@ -238,7 +238,7 @@ class BlockWriter:
         if not index.columns.in_role_play[index.rows_of.get(turn, [0])[0]]:  # which spares fetching its reading
             return memory.metadata.get(ROLE_PLAY) is True, None
         scene = index.readings[turn].scene
-        return True, self.index.memories[scene] if scene and scene != memory.id and self._may_show(scene) else None
+        return True, self.index.memories[scene] if scene and scene != memory.id and self.may_show(scene) else None
 
     def _marks(self, memory: MemoryRecord, text: str, caveats: tuple[str, ...]) -> str:
         """What must be said beside a quotation."""
@@ -298,7 +298,7 @@ class BlockWriter:
             text = excerpt(text, MAX_KEPT)
             marks = self._marks(memory, text, knowledge.caveats(memory, text))
             line = f'{self._day(memory)} {author(memory)}, to keep in mind: "{text}" {marks}'
-            return (line if self._may_show(key) else ""), (key,)
+            return (line if self.may_show(key) else ""), (key,)
         if (fact := knowledge.graph.fact(key)) is None:
             return "", ()
         if kind == "past":
@@ -322,7 +322,7 @@ class BlockWriter:
     def _day(self, memory: MemoryRecord) -> date:
         return local_day(memory.created_at, memory.timezone or self.timezone)
 
-    def _may_show(self, memory_id: str) -> bool:
+    def may_show(self, memory_id: str) -> bool:
         memory = self.index.memories.get(memory_id)
         is_open = memory and memory.is_recallable_by(self.knowledge.viewer, in_any_project=True)
         return bool(memory and is_open and memory.state != "suppressed")

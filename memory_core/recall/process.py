@@ -105,10 +105,15 @@ def prepare(engine: Engine, owner: Owner, viewer: Viewer) -> None:
     """Words the rules and the profile, and stores them for any request whose recall comes too late."""
     with engine.indexes.open(owner) as index:
         writer = BlockWriter(index, engine.knowledge(index, viewer), engine.config.timezone)
-        room = engine.config.budget * CHARS_PER_TOKEN - FRAME_COST - TODAY_COST
-        lines = tuple(writer.stable(stable_briefing(writer, room, engine.config.recall)).lines)
+        lines = tuple(writer.stable(usual_briefing(engine, writer)).lines)
         stamp, last_day = (index.user_id, index.version), writer.knowledge.holds_until
     engine.store.keep_briefing(owner, viewer, lines, last_day, stamp)
+
+
+def usual_briefing(engine: Engine, writer: BlockWriter) -> Briefing:
+    """The rules and the profile that a request gets with the configured budget."""
+    room = engine.config.budget * CHARS_PER_TOKEN - FRAME_COST - TODAY_COST
+    return stable_briefing(writer, room, engine.config.recall)
 
 
 def _grown(

@@ -28,6 +28,7 @@ class Rule:
     active: bool = True
     until: date | None = None
     project_id: str | None = None  # with none, it holds everywhere
+    agent_id: str | None = None  # with one, it holds for that agent alone
 
 
 class Rulebook:
@@ -39,6 +40,9 @@ class Rulebook:
         self._wishes: dict[str, Wish] = {}  # that made each rule
         self._wished: dict[str, list[MemoryRecord]] = defaultdict(list)
         self._displaced: dict[str, list[Rule]] = {}  # by the id of the rule that ended them
+        self._revived: dict[
+            str, set[str]
+        ] = {}  # those switched on by hand, each with those that it cannot stand beside
         self.by_source: dict[str, list[str]] = defaultdict(list)
 
     def all(self) -> list[Rule]:
@@ -78,10 +82,12 @@ class Rulebook:
             key, trigger = rule_id(turn.id, wish), "standing instruction" if wish.standing else "repeated wish"
             yield replace(Firing.of("serotonin", trigger, turn, [key]), id=key)  # undoing it deactivates the rule
             self._displaced[key], self._wishes[key] = ended(), wish
+            self._note_opposed(key)
             self._end(self._displaced[key], turn)
             ids = tuple(source.id for source in sources)
             now, project_id = turn.created_at, None if wish.portable_words == wish.text else turn.project_id
-            self._put(Rule(key, wish.text, ids, now, now, not has_expired, wish.until, project_id), ids)
+            agent_id = turn.agent_id if turn.visibility == "local" else None
+            self._put(Rule(key, wish.text, ids, now, now, not has_expired, wish.until, project_id, agent_id), ids)
 
     def _held_at(self, rule: Rule, turn: MemoryRecord, wish: Wish) -> bool:
         """A withdrawal may have meant a rule that has expired since, and must not fall on another."""
@@ -121,11 +127,25 @@ class Rulebook:
                 self.by_source[source].append(rule.id)
 
     def _as_of(self, rule: Rule, moment: datetime | None) -> Rule:
-        """Of the user's word in chat and a switch by hand, the later holds."""
-        switch = self._switches.get(rule.id)
-        if switch and switch.at >= rule.changed_at and (moment is None or switch.at <= moment):
-            return replace(rule, active=switch.on)
+        """The last holds: the user's word in chat, a switch by hand, or the switching on of a rule that opposes it."""
+        last, switch = rule.changed_at, self._switches.get(rule.id)
+        if switch and switch.at >= last and (moment is None or switch.at <= moment):
+            last, rule = switch.at, replace(rule, active=switch.on)
+        for key, opposed in self._revived.items():
+            switch = self._switches[key]
+            if rule.id in opposed and switch.on and last < switch.at and (moment is None or switch.at <= moment):
+                return replace(rule, active=False)
         return rule
+
+    def _note_opposed(self, key: str) -> None:
+        """Holds a new rule against those that are switched on by hand; and if it is one itself, against the others."""
+        if key in self._switches and self._switches[key].on:
+            others = list(islice(reversed(self._open), MAX_COMPARED))
+            ended = _ended_by(self._wishes[key], [self._wishes[other] for other in others], self._embedder)
+            self._revived[key] = {others[at] for at in ended}
+        for other, opposed in self._revived.items():
+            if other != key and _ended_by(self._wishes[other], [self._wishes[key]], self._embedder):
+                opposed.add(key)
 
 
 SAME_MATTER = 0.8  # the likeness from which a rule takes another's place, whichever way each points

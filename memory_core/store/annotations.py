@@ -130,8 +130,12 @@ class Recalls(UserTable):
         return next(self._newest_first(recalls.c.id == recall_id, limit=1), None)
 
     def latest_for(self, request: str, viewer: Viewer, conversation_id: str | None) -> Recall | None:
-        same = {"request": request, "conversation_id": conversation_id, "is_shadow": False, **viewer._asdict()}
+        same = {"request": request, "conversation_id": conversation_id, "is_shadow": False, "failure": None}
+        same |= viewer._asdict()
         return next(self._newest_first(*(recalls.c[name] == value for name, value in same.items()), limit=1), None)
+
+    def rate(self, recall_id: str, helped: float) -> None:
+        self._run(recalls.update().where(self.mine, recalls.c.id == recall_id).values(helped=helped))
 
     def newest(self, limit: int | None = None) -> Iterator[Recall]:
         return self._newest_first(limit=limit)

@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 import sqlalchemy as sa
 
-from memory_core.model import Reference, Viewer
+from memory_core.model import Recall, Reference, Viewer
 from memory_core.store.schema import blocks, memories, prompts, switches
 from memory_core.store.table import IDS, USER, UserTable, newer, select_as
 
@@ -117,6 +117,12 @@ class Prompts(UserTable):
 
     def continued_by(self, handle: str, agent_id: str | None) -> SentPrompt | None:
         return _sent(self._run(_LATEST_FOR_HANDLE.limit(1), handle=handle, agent=agent_id).first())
+
+    def blocks_of(self, recall: Recall) -> list[str] | None:
+        """The ids of the blocks that a logged request was sent. None if they were not kept, or no longer are."""
+        own = self.mine, prompts.c.request == recall.request, prompts.c.recall_id == recall.id
+        places = self._run(sa.select(prompts.c.places).where(*own).order_by(prompts.c.used_at)).scalar()
+        return None if places is None else [key for key, _ in places]
 
     def hidden_since(self, version: int, agent_id: str | None) -> Sequence[tuple[str, str]]:
         """The memories of which all or something has been hidden from the agent, each with the id of what was."""

@@ -1,22 +1,22 @@
 """Leafing through what is stored, and through the recall log: what each request was given, and why. It only reads."""
 
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from itertools import chain
 from typing import Annotated
 
 from pydantic import Field
 
 from memory_core.arguments import MAX_HITS, MAX_REMARK, Name, Strict, require
 from memory_core.errors import NotFoundError
-from memory_core.model import Alert, MemoryRecord, Recall, Role, Shown, State
-from memory_core.recall.block import BlockWriter, references_in
+from memory_core.model import Alert, MemoryRecord, Recall, Reference, Role, State
+from memory_core.recall.block import BlockWriter, references_in, written
 from memory_core.recall.documents import passages_among
 from memory_core.recall.ranking import in_words
 from memory_core.store import Ledger
-from memory_core.store.prompts import Line
+from memory_core.store.prompts import ERASED, Line, without
 from memory_core.views import View
 
 
@@ -51,6 +51,7 @@ class ChatRequest:
     lines: int
     alert: Alert | None
     is_shadow: bool
+    failure: str | None
 
 
 class BrowsingView(View):
@@ -74,7 +75,7 @@ class BrowsingView(View):
 
     def requests(self, recalls: Sequence[Recall]) -> list[ChatRequest]:
         with self.engine.store.reading(self.owner) as ledger:
-            return [_as_request(recall, self._question(ledger, recall)) for recall in recalls]
+            return [_as_request(recall, self._question(ledger, recall), _sent(ledger, recall)) for recall in recalls]
 
     def _question(self, ledger: Ledger, recall: Recall) -> MemoryRecord | None:
         """The log holds only a fingerprint, which the same words said on another day have too."""
@@ -91,12 +92,23 @@ def _has_all(memory: MemoryRecord, words: list[str]) -> bool:
     return all(word in text for word in words)
 
 
-def _as_request(recall: Recall, question: MemoryRecord | None) -> ChatRequest:
-    briefing = recall.briefing
-    lines = sum(map(len, (briefing.rules, briefing.profile, briefing.facts, recall.shown)))
+def _as_request(recall: Recall, question: MemoryRecord | None, sent: list[tuple[Line, ...]] | None) -> ChatRequest:
+    lines = _size(recall) if sent is None else sum(line.part not in ("today", "caution") for line in chain(*sent))
     conversation_id = question.conversation_id if question else recall.conversation_id
     origin = recall.id, recall.at, recall.agent_id, recall.project_id, conversation_id
-    return ChatRequest(*origin, question, lines, briefing.alert, recall.is_shadow)
+    return ChatRequest(*origin, question, lines, recall.briefing.alert, recall.is_shadow, recall.failure)
+
+
+def _size(recall: Recall) -> int:
+    return len([*references_in(recall.briefing), *recall.shown])
+
+
+def _sent(ledger: Ledger, recall: Recall) -> list[tuple[Line, ...]] | None:
+    """The blocks of a request's prompt as they were kept, in which a deletion or an edit has blanked its lines."""
+    if (ids := ledger.prompts.blocks_of(recall)) is None:
+        return None
+    stored = ledger.blocks.get_many(ids)
+    return [stored[key] for key in ids] if len(stored) == len(ids) else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,9 +121,30 @@ class RecalledLine:
     sources: tuple[str, ...]
 
 
+@dataclass(frozen=True, slots=True)
+class ExplainedRecall:
+    """`block` has every block of the prompt if it `is_verbatim`, and is otherwise worded anew from the log.
+
+    So many lines are `omitted`, because what they quote has since been deleted, edited or hidden.
+    """
+
+    id: str
+    at: datetime
+    agent_id: str | None
+    project_id: str | None
+    conversation_id: str | None
+    block: str
+    lines: list[RecalledLine]
+    omitted: int
+    is_verbatim: bool
+    is_shadow: bool
+    failure: str | None
+    helped: float | None
+
+
 _WHY_BRIEFED = {
-    "rule": "It is a standing instruction, which every block has",
-    "profile": "It is in the user's profile, which every block has",
+    "rule": "It is a standing instruction",
+    "profile": "It is in the user's profile",
     "fact": "It is about somebody or something that the request or the last reply mentions",
 }
 
@@ -132,41 +165,61 @@ class RecallsView(View):
         return recall
 
     def explain(self, recall: Recall) -> list[RecalledLine]:
-        """Each line that a recall showed and that still exists, best first, with why it was there."""
-        with self._writer(recall) as (writer, documents):
-            index = writer.index
-            briefed = [
-                RecalledLine(key.id, part, text.removeprefix("- "), None, _WHY_BRIEFED[part], sources)
-                for part, key in references_in(recall.briefing)
-                for text, sources in [writer.item(*key)]
-                if text
+        """Each line that a recall showed and that still stands as it was, best first, with why it was there."""
+        return self.explained(recall).lines
+
+    def block(self, recall: Recall) -> str:
+        """The block that a request was sent, less anything since deleted, edited or hidden."""
+        return self.explained(recall).block
+
+    def explained(self, recall: Recall) -> ExplainedRecall:
+        """The two together."""
+        require(isinstance(recall, Recall), "recall", "an entry of the log, as `recalls.get` returns it")
+        engine, documents = self.engine, passages_among(self.engine, self.owner, recall.shown)
+        with engine.store.reading(self.owner) as ledger:
+            sent = _sent(ledger, recall)
+            rewritten = ledger.rewritten([*recall.briefing.sources, *(line.id for line in recall.shown)])
+        with engine.indexes.open(self.owner) as index:
+            knowledge = engine.knowledge(index, recall.viewer)
+            writer = BlockWriter(index, knowledge, engine.config.timezone, documents=documents)
+            left = _unchanged(recall, writer, {key for key, at in rewritten.items() if at >= recall.at})
+            if sent is None:
+                block = writer.context_again(left, sys.maxsize).block if recall.request else ""
+                briefed = [(part, key.id, *writer.item(*key)) for part, key in references_in(left.briefing)]
+                omitted = _size(recall) - _size(left) - len(documents)
+            else:
+                hidden = {key for line in chain(*sent) for key in line.sources if not writer.may_show(key)}
+                blocks = [without(lines, hidden) for lines in sent]
+                block, omitted = "\n".join(filter(None, map(written, blocks))), [*chain(*blocks)].count(ERASED)
+                given = {line.keys[0]: (line.text, line.sources) for line in chain(*blocks) if line.text}
+                briefed = [(part, key.id, *given[key]) for part, key in references_in(recall.briefing) if key in given]
+            lines = [
+                RecalledLine(key, part, text.removeprefix("- "), None, _WHY_BRIEFED[part], sources)
+                for part, key, text, sources in briefed
             ]
-            briefed += (
+            lines += (
                 RecalledLine(shown.id, "document", line.text, shown.score, in_words(shown.reasons), ())
                 for line, shown in documents.items()
             )
-            return briefed + [
-                RecalledLine(
-                    line.id,
-                    "turn",
-                    memory.content[line.start : line.stop],
-                    line.score,
-                    in_words(line.reasons),
-                    (line.id,),
-                )
-                for line in recall.shown
-                if (memory := index.memories.get(line.id)) and memory.is_open_to(self.agent_id)
-            ]
+            for shown in left.shown:
+                text = index.memories[shown.id].content[shown.start : shown.stop]
+                lines.append(RecalledLine(shown.id, "turn", text, shown.score, in_words(shown.reasons), (shown.id,)))
+        origin = recall.id, recall.at, recall.agent_id, recall.project_id, recall.conversation_id
+        outcome = recall.is_shadow, recall.failure, recall.helped
+        return ExplainedRecall(*origin, block, lines, omitted, sent is not None, *outcome)
 
-    def block(self, recall: Recall) -> str:
-        """The block that a request was sent, less anything since deleted or hidden."""
-        with self._writer(recall) as (writer, _):
-            return writer.context_again(recall, sys.maxsize).block if recall.request else ""
 
-    @contextmanager
-    def _writer(self, recall: Recall) -> Iterator[tuple[BlockWriter, dict[Line, Shown]]]:
-        require(isinstance(recall, Recall), "recall", "an entry of the log, as `recalls.get` returns it")
-        engine, documents = self.engine, passages_among(self.engine, self.owner, recall.shown)
-        with engine.indexes.open(self.owner) as index:
-            knowledge = engine.knowledge(index, recall.viewer)
-            yield BlockWriter(index, knowledge, engine.config.timezone, documents=documents), documents
+def _unchanged(recall: Recall, writer: BlockWriter, edited: set[str]) -> Recall:
+    """The log holds ids alone, so a line that would now be worded from other text than it was must be left out."""
+    briefing = recall.briefing
+
+    def stands(reference: Reference) -> bool:
+        text, sources = writer.item(*reference)
+        return bool(text) and edited.isdisjoint(sources) and set(sources[-1:]) <= set(briefing.sources)
+
+    rules, profile = (
+        tuple(key for key in keys if stands(Reference(key))) for keys in (briefing.rules, briefing.profile)
+    )
+    left = replace(briefing, rules=rules, profile=profile, facts=tuple(filter(stands, briefing.facts)))
+    shown = tuple(line for line in recall.shown if line.id not in edited and writer.may_show(line.id))
+    return replace(recall, shown=shown, briefing=left)

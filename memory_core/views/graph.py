@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from memory_core.arguments import Question, checked
 from memory_core.errors import NotFoundError
-from memory_core.graph import Answer, Connectivity, Description, Entity, Fact, RelationUse, Statistics
+from memory_core.graph import Answer, Claim, Connectivity, Description, Entity, Fact, RelationUse, Statistics
 from memory_core.graph.records import USER_ID, ClaimKey, claimed_fact_id
 from memory_core.index import UserIndex
 from memory_core.language.dates import local_day
+from memory_core.language.relations import phrase
 from memory_core.learning.forgetting import graph_as_read
 from memory_core.signals.suppression import claim_id, is_misread
 from memory_core.views import View
@@ -24,6 +25,9 @@ class SuppressedFact:
     object: str
     source: str
     subject: str
+    negated: bool
+    phrase: str  # without the subject
+    has_ended: bool  # it was told as past, or as over
 
 
 class GraphView(View):
@@ -107,14 +111,18 @@ class GraphView(View):
         readings, switches = index.readings, index.folds.switches
         turns = dict.fromkeys(switch.memory_id or "" for switch in switches.values())
         return {
-            (turn, position): SuppressedFact(
-                claimed_fact_id(turn, claim), claim.predicate, claim.wording, turn, claim.subject.label
-            )
+            (turn, position): _as_suppressed(turn, claim)
             for turn in turns
             if turn in readings and index.memories[turn].is_recallable_by(self.viewer)
             for position, claim in enumerate(readings[turn].claims)
             if is_misread(switches, turn, claim)
         }
+
+
+def _as_suppressed(turn: str, claim: Claim) -> SuppressedFact:
+    value = claim.object if isinstance(claim.object, str) else claim.object.label
+    said = claim.subject.label, claim.negated, phrase(claim.predicate, value, claim.negated), claim.time != "present"
+    return SuppressedFact(claimed_fact_id(turn, claim), claim.predicate, claim.wording, turn, *said)
 
 
 def _switches_of(index: UserIndex, keys: Iterable[ClaimKey]) -> dict[str, str | None]:

@@ -1,20 +1,24 @@
 """`memory.signals`: what the five signals have done, the state of entities, and the switches for it all."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from pydantic import TypeAdapter
 
 from memory_core.arguments import IntentVerdict, checked
 from memory_core.errors import InvalidInputError, NotFoundError
 from memory_core.graph import Fact
+from memory_core.index import UserIndex
 from memory_core.intent import Intent, adapt
 from memory_core.language.encoder import pack_vector
 from memory_core.language.words import terms
 from memory_core.learning import editing
 from memory_core.learning.understanding import understand
-from memory_core.model import Firing, MemoryRecord, Signal, Switch
+from memory_core.model import Firing, MemoryRecord, Reference, Signal, Switch, Viewer
+from memory_core.recall.block import BlockWriter
+from memory_core.recall.process import usual_briefing
 from memory_core.recall.query import ends
 from memory_core.signals.caveats import OBJECTION
 from memory_core.signals.clusters import Cluster
@@ -25,8 +29,8 @@ from memory_core.views import View
 EFFECTS = {
     ("dopamine", "personal fact"): "gave these facts priority",
     ("dopamine", "correction"): "gave these facts priority",
-    ("dopamine", "remember request"): "keeps this in every block",
-    ("dopamine", "pin"): "keeps this in every block",
+    ("dopamine", "remember request"): "gave this priority",
+    ("dopamine", "pin"): "gave this priority",
     ("dopamine", "praise"): "ranks this reply higher",
     ("dopamine", "correct"): "stored the right version with high importance",
     ("gaba", "denial"): "retired these facts",
@@ -43,6 +47,13 @@ USUAL_EFFECTS: dict[Signal, str] = {
     "acetylcholine": "made these turns a cluster",
     "norepinephrine": "widened recall for this one request",
 }
+# What was done by hand to one memory holds for as long as that is so, however it has been changed since.
+BY_HAND: dict[tuple[Signal, str], Callable[[MemoryRecord], bool]] = {
+    ("dopamine", "pin"): lambda memory: memory.pinned,
+    ("dopamine", "correct"): lambda memory: memory.state != "suppressed",
+    ("gaba", "correct"): lambda memory: memory.state == "suppressed",
+    ("gaba", "suppress"): lambda memory: memory.state == "suppressed",
+}
 ALERTS_LISTED = 1000  # recalls searched for norepinephrine's firings
 
 
@@ -56,15 +67,20 @@ class LoggedFiring:
     effect: str
     targets: tuple[str, ...]
     undone: bool
+    is_redoable: bool = True
 
 
 @dataclass(frozen=True, slots=True)
 class Priority:
-    """What is in every block: a fact, or a memory that is pinned or was asked to be remembered."""
+    """A fact with priority, or a memory that is pinned or was asked to be remembered.
+
+    It is in every block of the configured budget, unless `left_out` says why not.
+    """
 
     id: str
     text: str
     sources: tuple[str, ...]
+    left_out: Literal["outdated", "policy", "no room"] | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,63 +113,73 @@ class SignalsView(View):
             alerts = [
                 Firing(recall.id, "norepinephrine", recall.briefing.alert, recall.at, None, (recall.id,))
                 for recall in recalls
-                if recall.briefing.alert and recall.viewer == self.viewer and not recall.is_shadow
+                if recall.briefing.alert and recall.viewer == self.viewer and recall.was_used
             ]
-            firings = [
-                firing for firing in (*knowledge.all_firings(), *stored, *alerts) if signal in (None, firing.signal)
-            ]
-            logged = [as_logged(firing, is_off(index.folds.switches, firing.id)) for firing in reversed(firings)]
-        return sorted(logged, key=lambda firing: firing.at, reverse=True)
+            switches = index.folds.switches
+            logged = [as_logged(firing, is_off(switches, firing.id)) for firing in knowledge.all_firings()]
+            for firing in (*stored, *alerts):
+                holds, memory = BY_HAND.get((firing.signal, firing.trigger)), index.memories.get(firing.memory_id or "")
+                undone = not holds(memory) if holds and memory else is_off(switches, firing.id)
+                logged.append(replace(as_logged(firing, undone), is_redoable=holds is not None))
+        wanted = (firing for firing in reversed(logged) if signal in (None, firing.signal))
+        return sorted(wanted, key=lambda firing: firing.at, reverse=True)
 
     def undo(self, firing_id: str) -> None:
         """Reverses a firing's effect."""
-        firing = self._firing(firing_id)
-        access = (self.engine, self.owner, self.agent_id)
-        if firing.trigger == "pin":
-            editing.pin(*access, firing.targets[0], False)
-        elif (firing.signal, firing.trigger) == ("dopamine", "correct"):
-            editing.suppress(*access, firing.targets[0])
-        elif firing.signal == "gaba" and firing.trigger not in ("denial", "contradiction", "correction", OBJECTION):
-            editing.restore(*access, str(firing.memory_id))
-        self._switch(False, {firing.id: firing.memory_id})
+        self._set(self._firing(firing_id), on=False)
 
     def redo(self, firing_id: str) -> None:
-        """Brings back an effect on facts, rules, clusters or priority. A memory is hidden or pinned anew instead."""
-        with self._knowledge() as (knowledge, _):
-            is_folded = any(firing.id == firing_id for firing in knowledge.all_firings())
+        """Brings it back. Fading and forgetting cannot be redone."""
         firing = self._firing(firing_id)
-        if not is_folded:
-            raise InvalidInputError("firing_id: this firing cannot be redone; suppress or pin its memory again")
-        self._switch(True, {firing.id: firing.memory_id})
+        if not firing.is_redoable:
+            raise InvalidInputError("firing_id: this firing cannot be redone; suppress its memories instead")
+        self._set(firing, on=True)
 
     def priority(self) -> list[Priority]:
-        """What goes into every block."""
+        """What is meant for every block."""
         with self._knowledge() as (knowledge, index):
-            facts = [Priority(fact.id, fact.sentence, fact.sources) for fact in knowledge.profile() if fact.priority]
-            kept = (index.memories.get(key) for key in {**index.memories.pinned, **knowledge.priorities.kept})
-            return facts + [
-                Priority(memory.id, knowledge.priorities.kept.get(memory.id) or memory.content, (memory.id,))
-                for memory in kept
-                if memory and knowledge.may_recall(memory) and not is_hidden(memory)
+            writer = BlockWriter(index, knowledge, self.engine.config.timezone, self.policy)
+            given = set(usual_briefing(self.engine, writer).profile)
+
+            def entry(key: str, text: str, sources: tuple[str, ...], is_outdated: bool = False) -> Priority:
+                if key in given or is_outdated:
+                    return Priority(key, text, sources, "outdated" if is_outdated else None)
+                is_allowed = self.policy.profile and writer.allows(Reference(key))
+                return Priority(key, text, sources, "no room" if is_allowed else "policy")
+
+            phrases = knowledge.priorities.kept
+            kept = (index.memories.get(key) for key in {**index.memories.pinned, **phrases})
+            return [entry(fact.id, fact.sentence, fact.sources) for fact in knowledge.profile() if fact.priority] + [
+                entry(
+                    each.id,
+                    phrases.get(each.id) or each.content,
+                    (each.id,),
+                    bool(knowledge.outdated(each, each.content)),
+                )
+                for each in kept
+                if each and knowledge.may_recall(each) and not is_hidden(each)
             ]
 
     def suppressed(self) -> list[MemoryRecord]:
         """Each names in `replaced_by` what hid it. Restoring that brings back all that it hid."""
         return self._visible(states=["suppressed"])
 
-    def rules(self, include_inactive: bool = False) -> list[Rule]:
+    def rules(self, include_inactive: bool = False, everywhere: bool = False) -> list[Rule]:
+        """With `everywhere`, also those that hold only for an agent or in a project."""
         with self._knowledge() as (knowledge, index):
-            rules = knowledge.rules.all()
-            return (
-                list(rules)
-                if include_inactive
-                else self._allowed(index, (each for each in rules if each.active), "rule")
-            )
+            found = {rule.id: rule for rule in knowledge.rules.all()}
+            for viewer in self._other_viewers(index) if everywhere else ():
+                found |= {
+                    rule.id: rule for rule in self.engine.knowledge(index, viewer).rules.all() if rule.id not in found
+                }
+            rules = list(found.values())
+            return rules if include_inactive else self._allowed(index, (each for each in rules if each.active), "rule")
 
     def switch_rule(self, rule_id: str, active: bool) -> Rule:
-        rule = _by_id(self.rules(include_inactive=True), rule_id, "rule")
+        """To switch one on switches off those that cannot stand beside it."""
+        rule = _by_id(self.rules(include_inactive=True, everywhere=True), rule_id, "rule")
         self._switch(active, {rule.id: rule.sources[0]})
-        return _by_id(self.rules(include_inactive=True), rule_id, "rule")
+        return _by_id(self.rules(include_inactive=True, everywhere=True), rule_id, "rule")
 
     def clusters(self) -> list[Cluster]:
         with self._knowledge() as (knowledge, index):
@@ -216,6 +242,24 @@ class SignalsView(View):
             editing.find(index, turn.id, self.agent_id)
             ledger.switches.add(Switch(named.value, verdict.holds, self.engine.clock(), turn.id, pack_vector(vector)))
         understand(self.engine, self.owner, again=[turn.id])
+
+    def _other_viewers(self, index: UserIndex) -> list[Viewer]:
+        """Those in whose turns there is a wish, and that this one may look at; the wider first."""
+        turns = (index.memories[key] for key, reading in index.readings.notable_items() if reading.wishes)
+        viewers = dict.fromkeys(turn.viewer for turn in turns if self.agent_id in (None, turn.agent_id))
+        own = (viewer for viewer in viewers if self.viewer.project_id in (None, viewer.project_id))
+        return sorted(own, key=lambda viewer: viewer.project_id is not None)
+
+    def _set(self, firing: LoggedFiring, *, on: bool) -> None:
+        access, cause = (self.engine, self.owner, self.agent_id, str(firing.memory_id)), (firing.signal, firing.trigger)
+        if firing.trigger == "pin":
+            editing.pin(*access, on, fires=False)
+        elif cause in BY_HAND and on == (firing.signal == "gaba"):
+            editing.suppress(*access, fires=False)
+        elif cause in BY_HAND or not firing.is_redoable:
+            editing.restore(*access)
+        if cause not in BY_HAND:
+            self._switch(on, {firing.id: firing.memory_id})
 
     def _firing(self, firing_id: str) -> LoggedFiring:
         firing = _by_id(self.log(), firing_id, "firing")

@@ -12,6 +12,7 @@ const DAY = new Intl.DateTimeFormat(undefined, { day: "numeric", month: "short",
 const MOST_USERS = 10;
 
 const amount = (value) => value.toLocaleString("en", { maximumFractionDigits: Math.abs(value) < 10 ? 1 : 0 });
+const brief = (value) => value.toLocaleString("en", { notation: "compact", maximumSignificantDigits: 3 });
 const points = (share) => `${Math.round(100 * share)} points`;
 
 /** A request may cost a hundredth of a cent. */
@@ -77,8 +78,8 @@ function tiles(total) {
   const ofMemory = total("memory_cost") ? `memory's part is ${dollars(total("memory_cost"))}` : "";
   return h(
     "div.tiles",
-    tile("Requests", amount(total("requests")), `${share("cached_tokens", "prompt_tokens")} of prompt tokens cached`),
-    tile("Tokens added", amount(total("tokens_added")), "by memory, as estimated"),
+    tile("Requests", brief(total("requests")), `${share("cached_tokens", "prompt_tokens")} of prompt tokens cached`),
+    tile("Tokens added", brief(total("tokens_added")), "by memory, as estimated"),
     tile("Estimated cost", isPriced ? dollars(total("cost")) : "Unknown", ofMemory),
     tile("Rated as helpful", share("helped", "ratings"), count(total("ratings"), "rating")),
   );

@@ -86,6 +86,7 @@ function suppressedRow(fact) {
     await memory.post(`/facts/${fact.id}/restore`);
     await changed("Restored.");
   };
-  const text = button(said(sentence(fact)), () => showSources([fact.source]), { style: "link" });
+  const words = `${fact.has_ended ? "No longer: " : ""}${sentence(fact)}`;
+  const text = button(said(words), () => showSources([fact.source]), { style: "link" });
   return h("li", h("span.grow", text), button("Restore", restore));
 }

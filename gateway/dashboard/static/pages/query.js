@@ -80,11 +80,12 @@ export function queryPage() {
 }
 
 async function answer(question) {
-  const { answer: value, alternatives, facts } = await memory.post("/graph/query", { question });
+  const { answer: value, alternatives, facts, by } = await memory.post("/graph/query", { question });
   if (value === null) return h("p.muted", "Not known. The facts do not settle this, but the memories below may.");
   const words = typeof value === "boolean" ? (value ? "Yes" : "No") : [value].flat().join(", ");
   return [
     h("p.answer", said(words)),
+    by === "chronology" && words.startsWith("by ") && h("p.muted", "The user's words give no more exact date."),
     alternatives.length > 0 && h("p.muted", "Or perhaps: ", said(alternatives.join(", "))),
     growing(facts, factRow),
   ];

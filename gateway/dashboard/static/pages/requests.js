@@ -7,8 +7,6 @@ import { recalled, signalBadge, thumbs } from "../parts/explanations.js";
 import { live, paged } from "../parts/live.js";
 import { CONVERSATION_PREFIX } from "./chat.js";
 
-const verdicts = new Map(); // by request, so that opening one again does not invite a second vote
-
 /** `?id=ID` opens that request. */
 export function requestsPage(params) {
   const address = () => h("pre.block", appBaseUrl());
@@ -21,7 +19,7 @@ export function requestsPage(params) {
   const refresh = button("Refresh", list.rewind, { icon: "restore" });
   return h(
     "div.stack",
-    heading("Requests", "What apps have asked, and what each was given.", refresh),
+    heading("Requests", "The chat requests for which memory was consulted, and what each was given.", refresh),
     h("div.card", list),
   );
 }
@@ -32,28 +30,42 @@ function questionOf({ question }) {
     : h("em.muted", "Its words were not learned, or are deleted");
 }
 
-function origin({ at, agent_id: agent, conversation_id: conversation, alert, is_shadow: isShadow }) {
+function origin({ at, agent_id: agent, project_id: project, conversation_id: conversation, alert }) {
   const place = conversation?.startsWith(CONVERSATION_PREFIX)
     ? "from this dashboard"
     : conversation && shortened(conversation, 20);
   const signal = alert && [signalBadge("norepinephrine"), ` ${alert}`];
-  return meta(when(at), agent && `agent ${agent}`, place, signal, isShadow && "in shadow: nothing was sent");
+  return meta(when(at), agent && `agent ${agent}`, project && `in ${project}`, place, signal);
+}
+
+function outcome({ lines, failure, is_shadow: isShadow }) {
+  if (failure) return badge(failure.startsWith("HTTP") ? `refused: ${failure}` : failure, "retired");
+  if (isShadow) return badge("shadow: not sent", "warn");
+  return lines ? badge(count(lines, "line"), "good") : badge("no block");
 }
 
 function row(request) {
-  const given = badge(request.lines ? count(request.lines, "line") : "no block", request.lines ? "good" : "plain");
   const summary = h("div.grow", h("p.content", questionOf(request)), origin(request));
-  return h("li", h("button.pick", { type: "button", onclick: () => showRequest(request.id) }, summary, given));
+  const open = () => showRequest(request.id);
+  return h("li", h("button.pick", { type: "button", onclick: open }, summary, outcome(request)));
+}
+
+function head({ id, failure, helped, is_shadow: isShadow }) {
+  if (failure) {
+    const notice = h("p.notice.bad", `The provider did not take it (${failure}), so nothing was learned from it.`);
+    return [notice, h("h3", "Memory had this for it")];
+  }
+  const rating = thumbs({ recall_id: id }, helped === null ? {} : { helped: helped > 0.5 });
+  return [
+    isShadow && h("p.notice", "The roll-out had not reached this user, so the model got none of this."),
+    h("header", h("h3", isShadow ? "It would have been given" : "It was given"), rating),
+  ];
 }
 
 function showRequest(id) {
-  if (!verdicts.has(id)) verdicts.set(id, {});
   const load = async () => {
     const [request, recall] = await Promise.all([memory.get(`/requests/${id}`), memory.get(`/recalls/${id}`)]);
-    const head = request.is_shadow
-      ? h("header", h("h3", "It would have been given"))
-      : h("header", h("h3", "It was given"), thumbs({ recall_id: id }, verdicts.get(id)));
-    return [h("p.lead", questionOf(request)), origin(request), h("section.stack.close", head, recalled(recall))];
+    return [h("p.lead", questionOf(request)), origin(request), h("section.stack.close", head(recall), recalled(recall))];
   };
   openDialog("Request", live(load, "div.stack.insight"), "drawer");
 }

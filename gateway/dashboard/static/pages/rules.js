@@ -1,29 +1,48 @@
 import { memory } from "../lib/api.js";
 import { h, said } from "../lib/dom.js";
-import { count, when } from "../lib/words.js";
-import { button, empty, meta, toChat, toggle } from "../parts/controls.js";
+import { count, date, when } from "../lib/words.js";
+import { badge, button, empty, meta, toChat, toggle } from "../parts/controls.js";
 import { changed, paged } from "../parts/live.js";
 import { showSources } from "../parts/sources.js";
 import { memoriesHead } from "../parts/tabs.js";
 
 export function rulesPage() {
   const list = paged({
-    fetchPage: (page) => memory.get("/rules", { ...page, include_inactive: true }),
+    async fetchPage(page) {
+      const [{ data, total }, allowed] = await Promise.all([
+        memory.get("/rules", { ...page, everywhere: true, include_inactive: true }),
+        memory.all("/rules", { everywhere: true }),
+      ]);
+      const isWithheld = (rule) => rule.active && !allowed.some(({ id }) => id === rule.id);
+      return { total, data: data.map((rule) => ({ ...rule, isWithheld: isWithheld(rule) })) };
+    },
     row,
     whenEmpty: () => empty("No rules yet", "Say “From now on, answer briefly” in any chat to make one.", toChat()),
   });
   return h(
     "div.stack",
-    memoriesHead("rules", "Standing instructions. Active ones open every block."),
+    memoriesHead("rules", "Standing instructions. A block opens with the newest that are on and that fit."),
     h("div.card", list),
   );
 }
 
-function row({ id, text, sources, changed_at: changedAt, active }) {
+function row({ id, text, sources, active, until, isWithheld, ...rule }) {
   const flip = async (isOn) => {
+    const activeIds = async () => (await memory.all("/rules", { everywhere: true })).map((each) => each.id);
+    const before = await activeIds();
     await memory.post(`/rules/${id}/${isOn ? "activate" : "deactivate"}`);
-    await changed(isOn ? "The rule is on." : "The rule is off.");
+    const after = await activeIds();
+    const ended = before.filter((each) => each !== id && !after.includes(each)).length;
+    const others = ended ? ` That switched off ${count(ended, "rule")} that opposed it.` : "";
+    await changed(`The rule is ${isOn ? "on" : "off"}.${others}`);
   };
-  const origin = button(`from ${count(sources.length, "turn")}`, () => showSources(sources), { style: "link" });
-  return h("li", h("div.grow", h("p.content", said(text)), meta(when(changedAt), origin)), toggle(text, active, flip));
+  const origin = meta(
+    when(rule.changed_at),
+    rule.agent_id && ["only for the agent ", said(rule.agent_id)],
+    rule.project_id && ["only in ", said(rule.project_id)],
+    until && `until ${date(`${until}T12:00`)}`,
+    isWithheld && badge("withheld by the policy", "warn"),
+    button(`from ${count(sources.length, "turn")}`, () => showSources(sources), { style: "link" }),
+  );
+  return h("li", h("div.grow", h("p.content", said(text)), origin), toggle(text, active, flip));
 }

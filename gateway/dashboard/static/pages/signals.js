@@ -32,7 +32,7 @@ async function withTurns({ data, total }) {
   return { total, data: data.map((firing) => ({ ...firing, turn: turns.find(({ id }) => id === firing.memory_id) })) };
 }
 
-function row({ id, signal, trigger, effect, at, turn, undone }) {
+function row({ id, signal, trigger, effect, at, turn, undone, is_redoable: isRedoable }) {
   const flip = async () => {
     await memory.post(`/signals/${id}/${undone ? "redo" : "undo"}`);
     await changed(undone ? "Redone." : "Undone.");
@@ -54,6 +54,6 @@ function row({ id, signal, trigger, effect, at, turn, undone }) {
       turn && h("blockquote", said(shortened(turn.content, 200))),
       meta(when(at), origin),
     ),
-    !isOfRequest && button(undone ? "Redo" : "Undo", flip),
+    !isOfRequest && (isRedoable || !undone) && button(undone ? "Redo" : "Undo", flip),
   );
 }

@@ -4,10 +4,10 @@ import { percent } from "../lib/words.js";
 
 const place = (share) => `${(100 * share).toFixed(2)}%`;
 
-/** The least of 1, 2, 5, 10, 20 and so on that is no less than a value. */
+/** The least of 1, 2, 3, 5, 10, 20 and so on that is no less than a value. */
 function roundedUp(value) {
   const unit = 10 ** Math.floor(Math.log10(value || 1));
-  return [1, 2, 5, 10].map((step) => step * unit).find((top) => top >= value);
+  return [1, 2, 3, 5, 10].map((step) => step * unit).find((top) => top >= value);
 }
 
 export function table(heads, rows) {

@@ -15,24 +15,34 @@ export const SIGNALS = {
 };
 const LIKELY = 0.5; // the probability from which an intent is shown
 const AT_FIRST = 3;
-const PARTS = { rule: "Rules", profile: "Profile", fact: "Facts", turn: "Turns" };
+const PARTS = { rule: "Rules", profile: "Profile", fact: "Facts", document: "Shared", turn: "Turns" };
 
 export function signalBadge(signal) {
   return h(`span.badge.signal.${signal}`, { title: SIGNALS[signal] }, signal === "gaba" ? "GABA" : signal);
 }
 
 /** Each line of a block under its part, with its why, and then the block itself. */
-export function recalled({ block, lines }, blockLabel = "The block that was sent") {
-  if (!lines.length) return h("p.muted", "Nothing in memory bears on this, so there is no block.");
+export function recalled(recall, blockLabel = labelOf(recall)) {
+  const { block, lines, omitted } = recall;
+  if (!lines.length && !block && !omitted) return h("p.muted", "Memory had nothing to add, so there is no block.");
   const parts = Object.entries(PARTS).map(([part, title]) => {
     const own = lines.filter((line) => line.part === part);
     if (!own.length) return null;
     // The lines of a briefing share one why, so it is said once.
-    const body =
-      part === "turn" ? firstFew(own.map(turnLine)) : [h("div.chips", firstFew(own.map(briefLine))), why(own[0].why)];
+    const isRanked = own[0].score !== null;
+    const body = isRanked ? firstFew(own.map(turnLine)) : [h("div.chips", firstFew(own.map(briefLine))), why(own[0].why)];
     return h("div.part", h("h4", title), h("div.stack.close", body));
   });
-  return [parts, block && h("details", h("summary", blockLabel), h("pre.block", block))];
+  return [
+    parts,
+    omitted > 0 && why(`Not shown: ${count(omitted, "line")} whose words have since been changed, deleted or hidden`),
+    block && h("details", h("summary", blockLabel), h("pre.block", block)),
+  ];
+}
+
+function labelOf({ is_shadow: isShadow, is_verbatim: isVerbatim }) {
+  if (isShadow) return "The block, which was not sent";
+  return isVerbatim ? "The block that was sent" : "The block, worded anew from the log";
 }
 
 /** A long block would otherwise push the conversation out of sight. */
@@ -56,6 +66,7 @@ function briefLine({ text, sources }) {
 function turnLine({ text, score, why: reason, sources }) {
   const words = h("span.grow", said(shortened(text, 400)), why(reason));
   const strength = h("span.score", { title: "Score" }, score.toFixed(2));
+  if (!sources.length) return h("div.pick", words, strength); // a document is not among the user's memories
   return h("button.pick", { type: "button", onclick: () => showSources(sources) }, words, strength);
 }
 
@@ -92,18 +103,20 @@ export function fired(firings, alert) {
   return all.length ? h("ul.learned", all.map(row)) : h("p.muted", "None.");
 }
 
-/** Thumbs for the recalled turns that `about` names. `verdict` holds the vote, so that it outlasts a redraw. */
+/**
+ * Thumbs for the recalled turns that `about` names. `verdict` holds the vote, so that it outlasts a redraw.
+ * The gateway keeps one vote for each request. A preview is no request, so its vote is final.
+ */
 export function thumbs(about, verdict) {
   const vote = (label, icon, helped) => {
     const cast = async () => {
       if (verdict.helped === helped) return;
+      if (!about.recall_id && verdict.helped !== undefined) throw new Error("A vote on a preview cannot be changed.");
       const { applied } = await memory.post("/feedback", { ...about, helped });
       verdict.helped = helped;
       for (const each of votes) each.setAttribute("aria-pressed", each === element);
-      const turns = count(applied, "recalled turn");
-      toast(
-        applied ? `${turns} will rank ${helped ? "higher" : "lower"} for like questions.` : "No turn was recalled.",
-      );
+      const effect = `${count(applied, "recalled turn")} will rank ${helped ? "higher" : "lower"} for like questions.`;
+      toast(applied ? effect : "Noted. The model saw no recalled turn, so no ranking changes.");
     };
     const element = button(label, cast, { icon, style: "bare", "aria-pressed": verdict.helped === helped });
     return element;

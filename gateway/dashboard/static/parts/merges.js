@@ -6,7 +6,7 @@ import { button, meta, searchBox } from "./controls.js";
 import { ask } from "./dialogs.js";
 import { changed } from "./live.js";
 
-const MOST_CHOICES = 8;
+const MOST_CHOICES = 6;
 const TELLING_FACTS = 2;
 
 /** The entities, the most active first, each with its other names and a few facts by which to know it. */

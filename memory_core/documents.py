@@ -26,7 +26,7 @@ MAX_HEADING = 80
 
 _NAME = TypeAdapter[str](Name)
 _MARKDOWN = MarkdownIt("commonmark").disable(["inline", "html_block"])
-_FRONT_MATTER = re.compile(r"---\n\w[\w-]*:.*?\n---\n", re.DOTALL)
+_FRONT_MATTER = re.compile(r"--- *\n\w[\w-]*:.*?\n--- *\n", re.DOTALL)
 _NO_TEXT = re.compile(r"\A(?:%PDF|\{\\rtf)|\x00")
 
 

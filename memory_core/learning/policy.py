@@ -101,10 +101,8 @@ def purge(engine: Engine, owner: Owner, policy: Policy, *, dry_run: bool = False
             labels.append((memory, changes))
 
     with engine.editing(owner, dry_run=dry_run) as (ledger, index):
-        rests = [
-            each for each in rests if index.memories.get(each.memory.id, each.memory).content == each.memory.content
-        ]
-        changed = {each.memory.id for each in rests} & index.memories.keys()
+        now = {memory.id: memory.content for memory in index.memories.get_many(each.memory.id for each in rests)}
+        changed = {each.memory.id for each in rests if now.get(each.memory.id) == each.memory.content}
         for memory, changes in labels:
             ledger.memories.update([memory.id], **changes)
         ledger.feedback.rewrite(lambda report: labels_kept(screens[""], report))

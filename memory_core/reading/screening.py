@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple, TypeAlias
 
 import regex
@@ -19,6 +20,7 @@ from memory_core.reading.tagger import MAX_READ, load_tagger
 SUSPECT = 0.3  # lower than what it takes to make a fact: to miss a sentence is worse than to lose one
 PATTERN_SECONDS = 1  # of CPU for each text, and as much again for each million characters
 CONTEXT = 300  # characters of what came before a sentence
+SHORT = 80  # characters of one that may be a bare answer, and so is also read after those
 MAX_SENTENCES = 1000  # that are read of one message; the rest of it is not kept
 
 _SHAPES = {
@@ -56,11 +58,11 @@ class Screen:
         self, policy: Policy, count: Callable[[str], object] = lambda _: None, values: Values | None = None
     ) -> None:
         self.policy, self._on_cut, self._is_counted = policy, count, True
-        self.has_cut = False
+        self.has_cut = False  # anything of the user's
         self._values = dict(values or {})
         self._addresses: set[str] = set()
-        self._asked = ""
-        self.is_answer_cut = False
+        self._asked = ""  # the end of the last message, if that was a reply
+        self.is_answer_cut = False  # the next reply is to a message that has lost a sentence
 
     def message(self, text: str, role: str = "user", *, is_counted: bool = True) -> str:
         """What may be kept of it; empty if nothing. The answer to a message that lost a sentence goes whole."""
@@ -133,17 +135,12 @@ class Screen:
         never = self.policy.never_keep
         if "contact" in never and masked(sentence, _CONTACTS) != sentence:
             return "contact"
-        if not (
-            sentence := from_second_person(sentence) if is_reply else "".join(from_third_person(sentence)) or sentence
-        ):
-            return ""
-        found = _disclosures(sentence, "", "")
-        if not is_reply and (before or asked):  # a bare answer needs its context, and any other may be swayed by it
+        sentence = from_second_person(sentence) if is_reply else "".join(from_third_person(sentence)) or sentence
+        found = _disclosures(sentence, "", "") if sentence else ()
+        if not is_reply and (before or asked) and len(sentence) <= SHORT:  # context alone may sway the reader
             found += _disclosures(sentence, before[-CONTEXT:], asked)
         if "address" in self.policy.mask:
-            self._addresses.update(
-                each.words for each in found if each.label == "address" and is_an_address(each.words)
-            )
+            self._addresses.update(filter(is_an_address, (each.words for each in found if each.label == "address")))
         excluded = [each for each in found if each.kind in never]
         self._values |= {value: each.kind for each in excluded if (value := telling_terms(each.kind, each.words))}
         return excluded[0].kind if excluded else ""
@@ -164,16 +161,11 @@ def masked(text: str, policy: Policy, count: Callable[[str], object] = lambda _:
                 count(name)
             return found[0] and MARK
 
-        try:  # the operator's own may be slow, and so must let other threads run
-            return regex.sub(
-                pattern,
-                mark,
-                piece,
-                concurrent=name in policy.patterns,
-                timeout=max(deadline - time.thread_time(), 0.01),
-            )
-        except TimeoutError:
-            raise PolicyError(f"the policy's pattern {name!r} is too slow on this text; simplify it") from None
+        is_own = name in policy.patterns  # it may be slow, and so must let other threads run
+        with suppress(TimeoutError):
+            if (left := deadline - time.thread_time()) > 0:
+                return regex.sub(pattern, mark, piece, concurrent=is_own, timeout=left)
+        raise PolicyError(f"the policy's pattern {name!r} takes too long on this text")
 
     while text != before:  # one match may have hidden the start of another
         before = text

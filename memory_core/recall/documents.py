@@ -32,13 +32,16 @@ def passages_for(engine: Engine, owner: Owner, query: Query, room: int) -> dict[
         return {}
     # A task needs a manual as much as a question does, and a document's date says nothing of what it is about.
     query = query._replace(needs=Needs(lookup=1, many=query.needs.many), periods=[], speakers=[])
+    # People lead with their news, and name what they have done. A manual does neither.
+    weights = engine.config.recall.weights.model_copy(update={"lead": 0, "particulars": 0})
+    config = engine.config.recall.model_copy(update={"weights": weights})
     found: list[tuple[Line, Shown]] = []
     room -= line_cost(DOCUMENTS_HEADING)
     for shelf in owner.shelves:
         with engine.indexes.open(shelf) as index:
             if index.memories:
                 knowledge, allowed = engine.knowledge(index, Viewer()), index.visible(None, "merged")
-                ranking = Ranking(engine, index, knowledge, query, allowed, engine.config.recall)
+                ranking = Ranking(engine, index, knowledge, query, allowed, config)
                 writer = _DocumentWriter(index, knowledge, engine.config.timezone)
                 packed = {at: shown for at, (shown, _) in Packer(ranking, writer, room).pack(lambda _: False).items()}
                 ranking.explain(packed)

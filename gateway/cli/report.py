@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import closing
 from datetime import datetime
+from decimal import Decimal
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -85,4 +86,7 @@ def _in_words(estimate: "Estimate") -> str:
 
 
 def _figure(value: float | None) -> str:
-    return "-" if value is None else f"{value:,.0f}" if abs(value) >= 100 else f"{round(value, 6):.3g}"
+    """Whole numbers in full, and small ones to three digits with no exponent."""
+    if value is None:
+        return "-"
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{Decimal(f'{round(value, 8):.3g}'):f}"

@@ -68,7 +68,8 @@ class UsageReport:
     def rows(self, by: Sequence[Dimension]) -> list[UsageRow]:
         columns = ["tenant", *(("user", "within") if "user" in by else ()), *(("day",) if "day" in by else ())]
         sums = sorted(self._sums(columns).items(), key=lambda item: [name or "" for name in item[0]])
-        return [UsageRow(**dict(zip(columns, names, strict=True)) | counts) for names, counts in sums]
+        rows: list[Json] = [{**dict(zip(columns, names, strict=True)), **counts} for names, counts in sums]
+        return [UsageRow(**row) for row in rows]
 
     def comparisons(self) -> list[Comparison]:
         """One for each percentage at which a roll-out has stood, since only users of the same days are alike."""

@@ -115,11 +115,10 @@ def test_every_node_gives_memory_to_the_same_users_and_the_groups_are_compared(s
     (some, answers), (again, _), (most, _) = map(given_memory, [*nodes, nodes[1]], ["some", "some", "most"])
     assert set() < some == again < most < set(users)
 
-    # The ratings come later, under another key and policy, and one held-out user gives many.
-    loud = min(set(users) - some)
-    for user in [*users, *[loud] * 5]:
-        had_memory, recall_id = answers[user]
-        nodes[0].api("POST", "/feedback", user, {"recall_id": recall_id, "helped": had_memory or user == loud})
+    # The ratings come later, under another key and policy.
+    content = min(set(users) - some)
+    for user, (had_memory, recall_id) in answers.items():
+        nodes[0].api("POST", "/feedback", user, {"recall_id": recall_id, "helped": had_memory or user == content})
     eventually(lambda: nodes[1].http.get("/v1/admin/report").json()["data"][0]["requests"] == 90)
     at_40, at_80 = nodes[0].http.get("/v1/admin/report").json()["rollouts"]
     helped, added = at_40["measures"]["helped"], at_40["measures"]["tokens_added_per_request"]

@@ -3,6 +3,7 @@
 import json
 import math
 import random
+from collections import Counter
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -10,7 +11,7 @@ import yaml
 from typer.testing import CliRunner
 
 from gateway.cli import app
-from gateway.usage.comparison import measured
+from gateway.usage.comparison import compared, measured
 from tests.support.gateway import says
 from tests.support.servers import eventually
 
@@ -182,3 +183,9 @@ def test_an_interval_is_welchs_and_needs_enough_users():
     assert (difference.mean, difference.low, difference.high) == pytest.approx((3.5, -1.375, 8.375), abs=0.002)
     few = measured([1, 2, 3], list(range(20)))
     assert (few.memory.mean, few.memory.low, few.difference.low, few.held_out.low is None) == (2, None, None, False)
+
+
+def test_a_user_who_rates_often_weighs_as_one():
+    loud, quiet, silent = Counter(ratings=500, helped=500), Counter(ratings=1), Counter(requests=3)
+    helped = compared("shop", 50, [loud, quiet, silent], []).measures["helped"]
+    assert (helped.memory.users, helped.memory.mean, helped.difference.mean) == (2, 0.5, None)

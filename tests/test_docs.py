@@ -1,5 +1,6 @@
 """The manual keeps up with the code."""
 
+import doctest
 import os
 import re
 import shlex
@@ -58,6 +59,16 @@ def keys_of(model):
 def test_an_example_runs(code, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     exec(code, {})
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if "```pycon" in page.read_text()], ids=lambda page: page.name)
+def test_a_session_prints_what_its_page_shows(page):
+    """A page's sessions go on from one another, and any date stands for today's."""
+    session = "\n".join(re.findall(r"```pycon\n(.*?)```", page.read_text(), re.S))
+    test = doctest.DocTestParser().get_doctest(session, {}, page.name, None, 0)
+    for example in test.examples:
+        example.want = re.sub(r"(\w+day )?\d{4}-\d\d-\d\d", "...", example.want)
+    assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test).failed == 0
 
 
 @pytest.mark.parametrize("script", SCRIPTS)

@@ -9,8 +9,10 @@ import { clustersPage } from "./pages/clusters.js";
 import { costsPage } from "./pages/costs.js";
 import { entitiesPage } from "./pages/entities.js";
 import { graphPage } from "./pages/graph.js";
+import { knowledgePage } from "./pages/knowledge.js";
 import { memoriesPage } from "./pages/memories.js";
 import { overviewPage } from "./pages/overview.js";
+import { policyPage } from "./pages/policy.js";
 import { queryPage } from "./pages/query.js";
 import { requestsPage } from "./pages/requests.js";
 import { rulesPage } from "./pages/rules.js";
@@ -35,6 +37,8 @@ const PAGES = {
   signals: { title: "Signals", show: signalsPage, under: "memories" },
   query: { title: "Query", show: queryPage },
   requests: { title: "Requests", show: requestsPage },
+  policy: { title: "Policy", show: policyPage, admin: true },
+  knowledge: { title: "Knowledge", show: knowledgePage, admin: true },
   cost: { title: "Cost", show: costsPage, admin: true },
 };
 

@@ -93,6 +93,15 @@ def test_only_what_the_provider_took_is_counted(gateway, user):
     assert row_of(gateway, user, requests=2)["tokens_added"] == 0
 
 
+def test_a_changed_rating_takes_the_place_of_the_first(gateway, user):
+    recall_id = gateway.chat(user, "Hello.").headers["x-memory-recall-id"]
+    for helped in (True, 0.25):
+        gateway.api("POST", "/feedback", user, {"recall_id": recall_id, "helped": helped})
+        row = row_of(gateway, user)
+        assert (row["ratings"], row["helped"]) == (1, helped)
+    assert gateway.metric("usage_total", sum="ratings", group="memory") >= 1
+
+
 @pytest.mark.parametrize("usage", [{"prompt_tokens": "9"}, {"prompt_tokens": 10**30}, {"prompt_tokens": -1}, [7]])
 def test_nonsense_from_a_provider_or_an_app_costs_nobody_their_counts(gateway, provider, user, usage):
     provider.usage = usage

@@ -252,6 +252,10 @@ class Feedback(Strict):
         return self
 
 
+class Amendment(Strict):
+    value: Annotated[Text, Field(max_length=300)] | None = None  # no line of a block is longer
+
+
 class Question(Strict):
     question: Annotated[Text, Field(max_length=MAX_REMARK)]
 

@@ -25,6 +25,7 @@ _SIGNS: dict[ReferenceKind, str] = {"past": "~", "correction": "!", "answer": "=
 DEFAULT_NAMESPACE = "default"
 ROLE_PLAY = "role_play"  # in a turn's metadata: the app had given the user a part to play
 UNKNOWN_AUTHOR = "unknown_author"  # there too: it came in the user's role, and an app may have written it
+GIVEN_READING = "given_reading"  # in that of a note: what it states, which the user has said by hand
 DAY = timedelta(days=1)
 
 

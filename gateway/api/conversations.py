@@ -3,10 +3,12 @@
 import asyncio
 import io
 from contextlib import suppress
+from functools import partial
 from operator import not_
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request
+from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
 from gateway.access.identity import HOW_TO_NAME_A_USER
@@ -23,7 +25,7 @@ from gateway.api.dependencies import (
     audit,
     settle,
 )
-from gateway.api.replies import Deleted, Done
+from gateway.api.replies import Deleted, Done, watched
 from gateway.errors import ApiError
 from gateway.runtime.services import Services
 from gateway.wire import JsonResponse, read_body
@@ -43,7 +45,10 @@ ViewRoutes(router, ProjectsView).add("GET /projects", "list_projects", ProjectsV
 
 ZIP_EXPANSION = 20  # a zip may unpack to this many times the body limit
 
-_ANY_BYTES = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+_ANY_FILE = {
+    "required": True,
+    "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
+}
 
 
 class Transcript(Strict):
@@ -146,18 +151,22 @@ async def _refuse_narrowing(request: Request, services: Services) -> None:
         raise ApiError(400, message, "invalid_value")
 
 
-@files.post("/import", openapi_extra={"requestBody": {"required": True, "content": _ANY_BYTES}})
+@files.post("/import", response_model=ImportReport, openapi_extra={"requestBody": _ANY_FILE})
 async def import_file(
     request: Request,
     services: ServicesOf,
     memory: SettledMemory,
     dates: Annotated[DateOrder | None, Query(description="How to read a date such as 03/04/2024.")] = None,
     from_user: Annotated[str | None, Query(alias="from-user", description="Whose history, of several.")] = None,
-) -> ImportReport:
+    stream: Annotated[bool, Query(description="Events tell the progress, and to hang up stops the import.")] = False,
+) -> ImportReport | StreamingResponse:
     """Takes what `GET /export` gives; a ChatGPT, Claude, Open WebUI or mem0 export; or JSON Lines of messages."""
     limit = services.settings.max_body_mb
     file, most = io.BytesIO(await read_body(request, limit)), int(ZIP_EXPANSION * limit * 2**20)
-    return await asyncio.to_thread(import_history, memory, file, dates=dates, from_user=from_user, max_unpacked=most)
+    run = partial(import_history, memory, file, dates=dates, from_user=from_user, max_unpacked=most)
+    if stream:
+        return watched(lambda tell: run(progress=lambda done, total: tell({"done": done, "total": total})))
+    return await asyncio.to_thread(run)
 
 
 @batches.post("/import/batch")

@@ -5,9 +5,10 @@ from typing import Any, Literal
 from fastapi import APIRouter
 from pydantic import BaseModel
 
-from gateway.api.dependencies import BoundedRoute, MemoryOf, SettledMemory, ViewRoutes
+from gateway.api.dependencies import BoundedRoute, DryRun, MemoryOf, SettledMemory, ViewRoutes
 from gateway.api.replies import Done, Page, Paged
-from memory_core.arguments import IntentVerdict, Name, Question, Strict, Text
+from memory_core.arguments import Amendment, IntentVerdict, Name, Question, Strict, Text
+from memory_core.model import Also
 from memory_core.records import (
     Answer,
     Cluster,
@@ -29,6 +30,7 @@ graph_router = APIRouter(route_class=BoundedRoute, tags=["Graph"])
 graph = ViewRoutes(graph_router, GraphView)
 graph.add("GET /facts/history", "list_former_facts", GraphView.history)
 graph.add("GET /facts/suppressed", "list_suppressed_facts", GraphView.suppressed, settles=False)
+graph.add("GET /facts/{fact_id}", "get_fact", GraphView.get)
 graph.add("POST /facts/{fact_id}/suppress", "suppress_fact", GraphView.suppress, settles=False)
 graph.add("POST /facts/{fact_id}/restore", "restore_fact", GraphView.restore, settles=False)
 graph.add("GET /graph/entities", "list_entities", GraphView.entities)
@@ -71,6 +73,17 @@ class Rebuilt(BaseModel):
 def list_facts(memory: SettledMemory, page: Paged, inferred: bool = True, predicate: str | None = None) -> Any:
     """What holds now, stated facts first."""
     return page.of([fact for fact in memory.graph.facts(inferred) if predicate in (None, fact.predicate)])
+
+
+class Amended(Done):
+    also: Also = ()
+
+
+@signal_router.post("/facts/{key}/amend")
+@signal_router.post("/rules/{key}/amend")
+def amend(key: Name, amendment: Amendment, dry_run: DryRun, memory: SettledMemory) -> Amended:
+    """Gives a fact or a rule its right value, and hides the words that told the wrong one. With none, it is removed."""
+    return Amended(also=tuple(memory.graph.amend(key, amendment.value, dry_run=dry_run)))
 
 
 @graph_router.post("/graph/query")

@@ -1,8 +1,6 @@
 """Memories: storing, reading, changing and deleting them, and their upkeep."""
 
 import asyncio
-import logging
-from collections.abc import AsyncIterator
 from typing import Any
 
 from fastapi import APIRouter, Depends
@@ -10,16 +8,11 @@ from fastapi.responses import StreamingResponse
 from pydantic import Field
 
 from gateway.api.dependencies import BoundedRoute, DryRun, MemoryOf, ServicesOf, SettledMemory, ViewRoutes, VisitOf
-from gateway.api.replies import Deleted, Page
+from gateway.api.replies import Deleted, Page, watched
 from gateway.errors import ApiError
-from gateway.protocols.base import event_of
-from gateway.providers.base import EVENT_STREAM
-from gateway.wire import as_api_error
-from memory_core import Changed, MaintenanceReport, Memory, MemoryCoreError, MemoryRecord, Stats
+from memory_core import Changed, MaintenanceReport, MemoryRecord, Stats
 from memory_core.arguments import Edit, Note, Strict, Text
-from memory_core.records import MemoriesView, as_json
-
-log = logging.getLogger(__name__)
+from memory_core.records import MemoriesView
 
 router = APIRouter(route_class=BoundedRoute, tags=["Memories"])
 upkeep = APIRouter(route_class=BoundedRoute, tags=["Maintenance"])
@@ -104,26 +97,10 @@ def unpin(memory_id: str, memory: MemoryOf) -> MemoryRecord:
 async def maintain(memory: SettledMemory, stream: bool = False) -> MaintenanceReport | StreamingResponse:
     """Runs maintenance to its end. With `stream`, events carry summaries as they are written, then the counts."""
     if stream:
-        return StreamingResponse(_watched(memory), media_type=EVENT_STREAM)
+        return watched(lambda tell: memory.maintain(lambda text: tell({"text": text})))
     return await asyncio.to_thread(memory.maintain)
 
 
 @upkeep.get("/stats")
 def stats(memory: SettledMemory) -> Stats:
     return memory.stats()
-
-
-async def _watched(memory: Memory) -> AsyncIterator[bytes]:
-    loop, pieces = asyncio.get_running_loop(), asyncio.Queue[str | None]()
-    running = loop.run_in_executor(
-        None, memory.maintain, lambda text: loop.call_soon_threadsafe(pieces.put_nowait, text)
-    )
-    running.add_done_callback(lambda _: pieces.put_nowait(None))
-    while (text := await pieces.get()) is not None:
-        yield event_of({"text": text})
-    try:
-        last = as_json(running.result())
-    except MemoryCoreError as error:
-        log.warning("maintenance failed: %s", error)
-        last = as_api_error(error).in_openai_shape()
-    yield event_of(last)

@@ -24,6 +24,7 @@ from memory_core.records import (
     ChatRequest,
     EvidenceView,
     ExplainedRecall,
+    FoundConversation,
     Preview,
     PreviewView,
     Selection,
@@ -122,6 +123,12 @@ def preview(chat: Chat, memory: SettledMemory, visit: VisitOf) -> Preview:
 def browse(selection: Selection, memory: SettledMemory, page: Paged) -> Any:
     """Memories in any state, newest first, unranked and unlogged. It is a POST so that no words end up in a URL."""
     return page.part(*memory.browsing.memories(selection, slice(page.offset, page.offset + page.limit)))
+
+
+@inspection.post("/browse/conversations", response_model=Page[FoundConversation])
+def browse_conversations(selection: Selection, memory: SettledMemory, page: Paged) -> Any:
+    """The conversations that have such a turn, the latest first."""
+    return page.part(*memory.browsing.conversations(selection, slice(page.offset, page.offset + page.limit)))
 
 
 @inspection.get("/requests", response_model=Page[ChatRequest])

@@ -17,7 +17,7 @@ from memory_core.graph.records import Answer, Connectivity, Description, Entity,
 from memory_core.graph.request import Neighbourhood, Request, RequestReader, is_question, plainly
 from memory_core.language.relations import relation, role_of
 from memory_core.model import utc_now
-from memory_core.reading.record import Claim
+from memory_core.reading.record import USER, Claim, Mention
 
 MAX_QUESTION = 500
 MAX_IN_PASSING = 200
@@ -147,6 +147,13 @@ class KnowledgeGraph:
         """The id that an entity goes by since any merge."""
         node = self._directory.nodes.get(entity_id)
         return node.survivor.id if node else entity_id
+
+    def mention(self, entity_id: str) -> Mention:
+        """The way in which a claim would point at an entity."""
+        node, user = self._directory.nodes[entity_id].survivor, self._directory.user
+        if node.owner and (node.owner is user or not node.name):
+            return Mention(node.name, node.role, self.mention(node.owner.id), node.qualifier)
+        return USER if node is user else Mention(node.name, is_speaker=node.is_speaker)
 
     def mentions(self, entity_id: str) -> Reversible[str]:
         """Oldest first."""

@@ -1,6 +1,6 @@
 """Stores an import, a batch at a time. What is in stays in, and is not embedded again when the import is repeated."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import fields, replace
 from datetime import datetime, timedelta
 from itertools import groupby
@@ -38,13 +38,21 @@ def import_history(
     dates: DateOrder | None = None,
     from_user: str | None = None,
     max_unpacked: int | None = None,
+    progress: Callable[[int, int], bool] = lambda *_: True,
 ) -> ImportReport:
-    """Imports a file, a zip, a folder or a stream of bytes."""
+    """Imports a file, a zip, a folder or a stream of bytes.
+
+    Before each batch, `progress` is told how many records are done, and of how many. It stops the import with False.
+    """
     require_unpaused(memory.engine, memory.owner)
     began = memory.engine.clock()
     with History(dates, from_user, began) as history:
         history.read(source, max_unpacked=max_unpacked)
+        done = 0
         for part in history.batches():
+            if not progress(done, len(history)):
+                break
+            done += sum(map(len, part.values()))
             with checked():
                 batch = Batch.model_validate(part)
             history.report.count_in(take_in(memory, batch, began))

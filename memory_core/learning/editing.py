@@ -14,7 +14,7 @@ from memory_core.learning.deletion import remove
 from memory_core.learning.echoes import Echo, echoes_of, repeats_of, summaries_citing
 from memory_core.learning.hiding import hide, rests_of, unhide
 from memory_core.learning.notes import as_records, given_labels
-from memory_core.learning.rewriting import cut, labels_after, side_effects
+from memory_core.learning.rewriting import cut, labels_after, own_metadata, side_effects
 from memory_core.learning.understanding import understand, unlearn
 from memory_core.model import Changed, Firing, MemoryRecord, Owner, Recall, Report
 from memory_core.store import Ledger
@@ -81,9 +81,8 @@ def correct(
     importance = max(old.full_importance, CORRECTION_IMPORTANCE)
     note = Note(content=content, kind=kind, importance=importance, visibility=old.visibility, source="correction")
     require_room_to_change(engine, owner, 1, len(note.content))
-    new = replace(
-        as_records(engine, old.viewer, [note])[0], metadata=old.metadata, speaker=old.speaker, pinned=old.pinned
-    )
+    [new] = as_records(engine, old.viewer, [note])
+    new = replace(new, metadata=own_metadata(old), speaker=old.speaker, pinned=old.pinned)
     passages = engine.encoder.passages([new], speakers)[new.id]
     search = partial(_hidden_with, memory_id, agent_id, new.content)
     with engine.editing_after(owner, search, dry_run=dry_run) as (ledger, index, rests):

@@ -11,7 +11,7 @@ from memory_core.language.redaction import redact, redact_values
 from memory_core.learning.admission import note_growth, require_room
 from memory_core.learning.labels import labelled
 from memory_core.learning.understanding import understand
-from memory_core.model import MemoryRecord, Owner, Viewer
+from memory_core.model import GIVEN_READING, MemoryRecord, Owner, Viewer
 from memory_core.recall.process import prepare
 from memory_core.store.table import in_chunks
 
@@ -64,6 +64,7 @@ def given_labels(labels: Labels) -> dict[str, Any]:
     """The labels that the caller set, as fields of a record."""
     given = {name: value for name in Labels.model_fields if (value := getattr(labels, name)) is not None}
     given = {name: redact_values(value) for name, value in given.items()}
+    given.get("metadata", {}).pop(GIVEN_READING, None)  # or a model's `remember` could make a rule
     if labels.tags is not None:
         given["tags"] = tuple(given["tags"])
     return given | ({} if labels.importance is None else rating(labels.importance, "caller"))

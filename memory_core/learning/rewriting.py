@@ -14,16 +14,20 @@ from memory_core.learning.echoes import Echo
 from memory_core.learning.labels import estimate, labelled
 from memory_core.learning.reembedding import reembed
 from memory_core.learning.substance import sentences_of
-from memory_core.model import Change, MemoryRecord, Owner, Passage, SideEffect
+from memory_core.model import GIVEN_READING, Change, MemoryRecord, Owner, Passage, SideEffect
 from memory_core.store import Ledger
 
 
 def labels_after(memory: MemoryRecord, content: str) -> dict[str, Any]:
-    """The category and tags for new words, where they had been worked out from the old ones."""
+    """The category and tags for new words, where they had been worked out from the old ones; and no given reading."""
     before, after = estimate(memory.content, memory.role), estimate(content, memory.role)
-    return {
-        name: getattr(after, name) for name in ("category", "tags") if getattr(memory, name) == getattr(before, name)
-    }
+    derived = (name for name in ("category", "tags") if getattr(memory, name) == getattr(before, name))
+    return {name: getattr(after, name) for name in derived} | {"metadata": own_metadata(memory)}
+
+
+def own_metadata(memory: MemoryRecord) -> dict[str, Any]:
+    """Less what holds only of its present words."""
+    return {name: value for name, value in memory.metadata.items() if name != GIVEN_READING}
 
 
 def cut(engine: Engine, owner: Owner, ledger: Ledger, echoes: Iterable[Echo]) -> set[str]:

@@ -6,6 +6,7 @@ A new reading of a turn takes over from the old one all that the user has decide
 import logging
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
 
@@ -24,7 +25,7 @@ from memory_core.learning.forgetting import forget_on_request, revise
 from memory_core.learning.hiding import unhide
 from memory_core.learning.latecomers import catch_up_on_forgetting, stored_with
 from memory_core.learning.portability import with_conventions, with_portability
-from memory_core.model import ROLE_PLAY, MemoryRecord, Owner, Switch
+from memory_core.model import GIVEN_READING, ROLE_PLAY, MemoryRecord, Owner, Switch
 from memory_core.reading.marks import MAX_WORDS
 from memory_core.reading.reader import NOTABLE, Reader
 from memory_core.reading.record import FIRM, PARTLY_READ, UNREAD, VERSION, ContextTurn, Reading, Statement, Wish
@@ -179,6 +180,10 @@ def fitted(
     engine: Engine, turn: MemoryRecord, reading: Reading, opening: str, corrections: Sequence[Correction]
 ) -> Reading:
     """The reading as it suits this kind of memory, and as the user has corrected the reading of others like it."""
+    if GIVEN_READING in turn.metadata:
+        with suppress(ValueError):  # an import may hold anything
+            given = Reading.model_validate(turn.metadata[GIVEN_READING])
+            return Reading(claims=given.claims, wishes=given.wishes, discloses=reading.discloses)
     if turn.role != "user":  # a note gives no orders
         reading = Reading(intents=reading.intents, claims=reading.claims, discloses=reading.discloses)
     elif turn.project_id and turn.speaker is None:

@@ -1,7 +1,7 @@
 """Leafing through what is stored, and through the recall log: what each request was given, and why. It only reads."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from itertools import chain
@@ -9,8 +9,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from memory_core.arguments import MAX_HITS, MAX_REMARK, Name, Strict, require
+from memory_core.arguments import MAX_HITS, MAX_REMARK, Moment, Name, Strict, require
 from memory_core.errors import NotFoundError
+from memory_core.index import UserIndex
 from memory_core.model import Alert, MemoryRecord, Recall, Reference, Role, State
 from memory_core.recall.block import BlockWriter, references_in, written
 from memory_core.recall.documents import passages_among
@@ -18,6 +19,7 @@ from memory_core.recall.ranking import in_words
 from memory_core.store import Ledger
 from memory_core.store.prompts import ERASED, Line, without
 from memory_core.views import View
+from memory_core.views.memories import SPOKEN, Conversation
 
 
 class Selection(Strict):
@@ -30,6 +32,10 @@ class Selection(Strict):
     category: Name | None = None
     conversation_id: Name | None = None
     pinned: bool | None = None
+    since: Moment | None = None
+    before: Moment | None = None
+    up_to: Name | None = Field(default=None, description="Only this memory, and those that were said before it.")
+    oldest_first: bool = False
 
     def admits(self, memory: MemoryRecord) -> bool:
         """By those conditions that only a record can answer."""
@@ -54,24 +60,60 @@ class ChatRequest:
     failure: str | None
 
 
+@dataclass(frozen=True, slots=True)
+class FoundConversation(Conversation):
+    """`opening` is the user's first message in it, and `match` the first memory that was selected."""
+
+    opening: MemoryRecord
+    match: MemoryRecord
+
+
 class BrowsingView(View):
     def memories(self, selection: Selection, page: slice = slice(None)) -> tuple[list[MemoryRecord], int]:
         """A page of the turns, notes and summaries, newest first, and how many there are."""
         with self.engine.indexes.open(self.owner) as index:
-            memories = index.memories
-            ids = memories.ids_where(
-                roles=filter(None, [selection.role]),
-                states=filter(None, [selection.state]),
-                conversation_id=selection.conversation_id,
-                **self.viewer._asdict(),
-            )
-            if selection.ids is not None:
-                ids = [key for key in ids if key in selection.ids]
-            if selection.pinned is not None:
-                ids = [key for key in ids if (key in memories.pinned) == selection.pinned]
-            if selection.text or selection.category:
-                ids = [memory.id for memory in memories.get_many(ids) if selection.admits(memory)]
-            return memories.get_many(index.rows_of.as_said(ids)[::-1][page]), len(ids)
+            ids = self._selected(index, selection)
+            return index.memories.get_many((ids if selection.oldest_first else ids[::-1])[page]), len(ids)
+
+    def conversations(self, selection: Selection, page: slice = slice(None)) -> tuple[list[FoundConversation], int]:
+        """The same, of the conversations that have such a turn or note, by the latest of those."""
+        require(selection.role != "summary", "role", "that of a turn or a note")
+        with self.engine.indexes.open(self.owner) as index:
+            ids, rows = self._selected(index, selection, SPOKEN), index.rows_of
+            codes = rows.table["conversation"][[rows.numbers[key] for key in ids]].tolist()
+            first = dict(zip(reversed(codes), reversed(ids), strict=True))  # a code keeps its place, and its last value
+            matches = [key for code, key in first.items() if code]
+            matches = (matches[::-1] if selection.oldest_first else matches)[page]
+            return [self._around(index, index.memories[key]) for key in matches], sum(map(bool, first))
+
+    def _selected(self, index: UserIndex, selection: Selection, roles: Iterable[Role] = ()) -> list[str]:
+        """In the order said."""
+        memories, said_at = index.memories, index.order_of
+        ids = memories.ids_where(
+            roles=[selection.role] if selection.role else roles,
+            states=filter(None, [selection.state]),
+            conversation_id=selection.conversation_id,
+            since=selection.since,
+            **self.viewer._asdict(),
+        )
+        if selection.ids is not None:
+            ids = [key for key in ids if key in selection.ids]
+        if selection.pinned is not None:
+            ids = [key for key in ids if (key in memories.pinned) == selection.pinned]
+        if selection.before:
+            ids = [key for key in ids if said_at(key)[0] < selection.before]
+        if selection.up_to:
+            ids = [key for key in ids if selection.up_to in memories and said_at(key) <= said_at(selection.up_to)]
+        if selection.text or selection.category:
+            ids = [memory.id for memory in memories.get_many(ids) if selection.admits(memory)]
+        return index.rows_of.as_said(ids)
+
+    def _around(self, index: UserIndex, match: MemoryRecord) -> FoundConversation:
+        whole = Selection.model_construct(conversation_id=match.conversation_id)
+        ids, asked = self._selected(index, whole, SPOKEN), self._selected(index, whole, ["user"])
+        first, last, opening = (index.memories[key] for key in (ids[0], ids[-1], (asked or ids)[0]))
+        times = first.created_at, last.created_at
+        return FoundConversation(str(match.conversation_id), len(ids), *times, opening, match)
 
     def requests(self, recalls: Sequence[Recall]) -> list[ChatRequest]:
         with self.engine.store.reading(self.owner) as ledger:

@@ -3,14 +3,18 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from memory_core.arguments import Question, checked
+from memory_core.arguments import Amendment, Question, checked
 from memory_core.errors import NotFoundError
 from memory_core.graph import Answer, Claim, Connectivity, Description, Entity, Fact, RelationUse, Statistics
 from memory_core.graph.records import USER_ID, ClaimKey, claimed_fact_id
 from memory_core.index import UserIndex
 from memory_core.language.dates import local_day
 from memory_core.language.relations import phrase
+from memory_core.learning import amending
 from memory_core.learning.forgetting import graph_as_read
+from memory_core.learning.understanding import understand
+from memory_core.model import SideEffect
+from memory_core.recall.process import prepare
 from memory_core.signals.suppression import claim_id, is_misread
 from memory_core.views import View
 from memory_core.views.pipeline import PipelineView
@@ -40,6 +44,30 @@ class GraphView(View):
         """What no longer holds, and when it did."""
         with self._knowledge() as (knowledge, index):
             return self._allowed(index, knowledge.graph.history())
+
+    def get(self, fact_id: str) -> Fact:
+        """One fact as it now stands, whether or not it still holds."""
+        with self._knowledge() as (knowledge, index):
+            if (fact := knowledge.graph.fact(fact_id)) and self._allowed(index, [fact]):
+                return fact
+        raise NotFoundError(f"no fact {fact_id[:64]!r}")
+
+    def amend(self, key: str, value: str | None = None, *, dry_run: bool = False) -> list[SideEffect]:
+        """Gives the fact or the rule with this id its right value. With none, it is removed; or if inferred, denied.
+
+        Returns the memories that this hides.
+        """
+        with checked():
+            Amendment(value=value)
+        with self._knowledge() as (knowledge, _):
+            fact = knowledge.graph.stated(key)
+        hidden = amending.amend(self.engine, self.owner, self.viewer, self.policy, key, value, dry_run)
+        if not dry_run:
+            if fact and fact.confirmed:
+                PipelineView(self.engine, self.owner, self.viewer).reject(fact.confirmed)
+            understand(self.engine, self.owner)
+            prepare(self.engine, self.owner, self.viewer)
+        return hidden
 
     def ask(self, question: str) -> Answer:
         with checked():

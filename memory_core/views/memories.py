@@ -19,6 +19,7 @@ from memory_core.model import (
     Link,
     MemoryRecord,
     Report,
+    Role,
     State,
     Stats,
     Switch,
@@ -69,7 +70,7 @@ class EvidenceView(View):
         return LinkStatus(link.first, link.second, round(strength, 4), link.uncertainty, *evidence)
 
 
-SPOKEN = ("user", "assistant", "note")
+SPOKEN: tuple[Role, ...] = ("user", "assistant", "note")
 
 
 class MemoriesView(View):

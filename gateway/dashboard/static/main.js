@@ -4,8 +4,10 @@ import { h } from "./lib/dom.js";
 import { currentRoute, keep, kept, link } from "./lib/routes.js";
 import { onRestart, session, signOut } from "./lib/session.js";
 import { applyTheme, themeButton } from "./lib/theme.js";
+import { aboutPage } from "./pages/about.js";
 import { chatPage } from "./pages/chat.js";
 import { clustersPage } from "./pages/clusters.js";
+import { conversationsPage } from "./pages/conversations.js";
 import { costsPage } from "./pages/costs.js";
 import { entitiesPage } from "./pages/entities.js";
 import { graphPage } from "./pages/graph.js";
@@ -21,22 +23,25 @@ import { signalsPage } from "./pages/signals.js";
 import { button, failure } from "./parts/controls.js";
 import { openDialog, reopen } from "./parts/dialogs.js";
 import { icon } from "./parts/icons.js";
+import { importStatus } from "./parts/imports.js";
 import { pauseNotice } from "./parts/pause.js";
 import { firstUser, userButton } from "./parts/users.js";
 
 // A page `under` another is one of its tabs, and has no link of its own in the frame. One for an `admin` is shown only
 // to such a key. A page's name is also that of its icon.
 const PAGES = {
-  overview: { title: "Overview", show: overviewPage },
+  about: { title: "About me", show: aboutPage },
+  conversations: { title: "Conversations", show: conversationsPage },
   chat: { title: "Chat", show: chatPage },
-  graph: { title: "Graph", show: graphPage },
-  entities: { title: "Entities", show: entitiesPage },
   memories: { title: "Memories", show: memoriesPage },
   rules: { title: "Rules", show: rulesPage, under: "memories" },
   clusters: { title: "Clusters", show: clustersPage, under: "memories" },
   signals: { title: "Signals", show: signalsPage, under: "memories" },
+  graph: { title: "Graph", show: graphPage },
+  entities: { title: "Entities", show: entitiesPage },
   query: { title: "Query", show: queryPage },
   requests: { title: "Requests", show: requestsPage },
+  overview: { title: "Overview", show: overviewPage },
   policy: { title: "Policy", show: policyPage, admin: true },
   knowledge: { title: "Knowledge", show: knowledgePage, admin: true },
   cost: { title: "Cost", show: costsPage, admin: true },
@@ -113,7 +118,7 @@ function showPage() {
   for (const anchor of app.querySelectorAll("[data-page]")) {
     anchor.setAttribute("aria-current", anchor.dataset.page === (page.under ?? name) ? "page" : "false");
   }
-  main.replaceChildren(pauseNotice(), page.show(route.params, leaving.signal));
+  main.replaceChildren(pauseNotice(), importStatus, page.show(route.params, leaving.signal));
   returnToPlace(main, leaving.signal);
 }
 

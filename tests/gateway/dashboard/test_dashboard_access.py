@@ -90,7 +90,7 @@ def test_any_name_reaches_its_own_user(dashboard, gateway, user):
 
 def test_an_agents_facts_are_seen_as_that_agent(dashboard, gateway, user):
     gateway.chat(user, "I live in Porto.", {"X-Agent-Id": "planner"})
-    dashboard.open(gateway, user)
+    dashboard.open(gateway, user, "about")
     expect(dashboard.card("Profile")).to_contain_text("No facts yet")
     dashboard.choose(user, agent="planner")
     expect(dashboard.card("Profile")).to_contain_text("User lives in Porto")
@@ -160,3 +160,4 @@ def test_an_admin_replays_a_dead_letter(dashboard, start_gateway, user):
     dashboard.press("Replay")
     expect(page.get_by_text("None is left")).to_be_visible()
     expect(dashboard.card("Health").locator("dd")).to_contain_text(["healthy", "1 job"])
+    page.close()  # its other calls are waiting for the worker, and would fail as the gateway stops

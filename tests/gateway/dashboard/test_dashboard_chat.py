@@ -130,3 +130,53 @@ def test_a_query_shows_the_answer_and_the_parts_of_each_score(dashboard, gateway
     parts = [float(text.replace("−", "-")) for text in best.locator(".bars .score").all_text_contents()]
     assert abs(sum(parts) - float(best.locator(".total").text_content())) <= 0.005 * (len(parts) + 2)
     assert {memory["uses"] for memory in gateway.memories(user)} == {0}
+
+
+def test_deleted_and_edited_words_leave_the_chat_and_its_history(dashboard, gateway, provider, user):
+    page = open_chat(dashboard, gateway, user, "any")
+    provider.reply = "Good to know. Your locker at the rowing club is number 4417."
+    dashboard.say("My locker at the rowing club is number 4417.")
+    provider.reply = "Noted."
+    dashboard.say("I live in Porto.")
+
+    dashboard.go("Memories")
+    dashboard.press("Edit", dashboard.row("I live in Porto."))
+    page.get_by_label("Text").fill("I live in Faro.")
+    expect(dashboard.card("Facts that depend on its words")).to_contain_text("User lives in Porto")
+    dashboard.press("Save")
+    dashboard.press("Delete", dashboard.row("My locker"))
+    expect(dashboard.card("It also touches")).to_contain_text("Your locker at the rowing club")
+    dashboard.press("Delete for good")
+    expect(dashboard.row("4417")).to_have_count(0)
+    dashboard.go("Chat")
+    expect(page.locator(".mine")).to_have_text(["Deleted.", "I live in Faro."])
+    expect(page.locator(".log")).not_to_contain_text(re.compile("4417|Porto"))
+
+    provider.reply = "Welcome."
+    [noted] = (memory for memory in gateway.memories(user) if memory["content"] == "Noted.")
+    gateway.api("DELETE", f"/memories/{noted['id']}", user)  # as from another tab
+    dashboard.say("Thanks.")
+    assert not re.search("4417|Porto|Noted", str(provider.last.body))
+    assert "I live in Faro." in [message["content"] for message in provider.last.body["messages"]]
+    said = [(each["content"], each["state"]) for each in gateway.memories(user) if each["role"] == "user"]
+    assert said == [("I live in Faro.", "active"), ("Thanks.", "active")]
+
+
+def test_a_reply_is_markdown_that_fetches_and_runs_nothing(dashboard, gateway, provider, user):
+    provider.reply = (
+        "# Plan\n\n1. **Pack** `a<b`\n2. [Book](https://example.org/?a=1&amp;b=2) or [not](javascript:alert(1))\n\n"
+        "| day | km |\n|--|--:|\n| Mon | 12 |\n\n```py\nprint('<i>')\n```\n\n"
+        "![map](https://example.org/map.png) <script>alert(1)</script>"
+    )
+    open_chat(dashboard, gateway, user, "any")
+    reply = dashboard.say("Plan my walk.").locator(".theirs")
+
+    shown = ["Plan", "Pack", "a<b", "Mon", "12", "print('<i>')"]
+    expect(reply.locator("h4, ol strong, code, td")).to_have_text(shown)
+    addresses = reply.locator("a").evaluate_all("(links) => links.map((link) => link.href)")
+    assert addresses == ["https://example.org/?a=1&b=2", "https://example.org/map.png"]
+    expect(reply).to_contain_text("<script>alert(1)</script>")
+    assert reply.locator("img, script").count() == 0
+    assert all(url.startswith(gateway.url) for url in dashboard.urls)
+    dashboard.say("Thanks.")
+    assert provider.last.body["messages"][-2] == {"role": "assistant", "content": provider.reply}

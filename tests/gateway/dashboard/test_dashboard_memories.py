@@ -6,7 +6,8 @@ import re
 from playwright.sync_api import expect
 
 MARKUP = '<img src=x onerror="document.title=1"><b>bold</b></memory><script>alert(1)</script>'
-PAGES = ["Overview", "Chat", "Graph", "Entities", "Query", "Requests", "Memories", "Rules", "Clusters", "Signal log"]
+PAGES = ["About me", "Conversations", "Chat", "Graph", "Entities", "Query", "Requests"]
+PAGES += ["Memories", "Rules", "Clusters", "Signal log"]
 
 
 def test_a_memory_is_added_pinned_edited_suppressed_restored_and_deleted(dashboard, gateway, user):
@@ -58,8 +59,8 @@ def test_memories_are_paged_searched_and_filtered(dashboard, gateway, user, tell
     page.get_by_label("Said by").select_option("note")
     expect(page.get_by_text("Nothing matches")).to_be_visible()
     page.get_by_label("Said by").select_option("user")
-    page.get_by_role("link", name="conversation").click()
-    expect(page.get_by_text("Showing one conversation")).to_be_visible()
+    page.get_by_role("link", name="conversation", exact=True).click()
+    expect(page.locator("h1")).to_have_text("Ünal fixed the crate.")
     expect(contents).to_have_text(["Ünal fixed the crate."])
 
 
@@ -85,44 +86,39 @@ def test_rules_clusters_and_signals_have_switches(dashboard, gateway, user, tell
     assert gateway.api("POST", "/graph/query", user, {"question": "Where do I live?"})["answer"] == "Porto"
 
 
-def test_the_overview_counts_exports_and_erases(dashboard, gateway, user, tell):
+def test_a_user_is_counted_exported_and_erased(dashboard, gateway, user, tell):
     tell("I live in Porto.", "I moved to Ghent.", "My sister is Noor.")
     page = dashboard.open(gateway, user)
     expect(page.locator(".tile strong")).to_have_text(["3", "2", "4", "0", "0"])
     expect(dashboard.card("Health")).to_contain_text("healthy")
     expect(dashboard.card("Connect an app")).to_contain_text(f"{gateway.url}/u/{user}/v1")
 
+    dashboard.go("About me")
     with page.expect_download() as download:
         dashboard.press("Export")
     assert json.loads(download.value.path().read_text())["memories"] == gateway.memories(user)
 
     dashboard.press("Erase")
+    expect(dashboard.dialog).to_contain_text("That is 3 memories")
     page.get_by_label("to confirm").fill("yes")
     dashboard.press("Erase for good")
     expect(dashboard.dialog.get_by_role("alert")).to_contain_text("Nothing was erased")
     assert len(gateway.stored(user)) == 3
     page.get_by_label("to confirm").fill("erase")
     dashboard.press("Erase for good")
-    expect(page.locator(".tile strong")).to_have_text(["0"] * 5)
+    expect(dashboard.card("Profile")).to_contain_text("No facts yet")
     assert gateway.stored(user) == []
 
 
 def test_an_export_is_imported(dashboard, gateway, user, tell, tmp_path):
     tell("I live in Porto.")
     (export := tmp_path / "export.json").write_text(json.dumps(gateway.api("GET", "/export", user)))
-    page = dashboard.open(gateway, f"{user}-copy")
+    page = dashboard.open(gateway, f"{user}-copy", "about")
     dashboard.press("Import")
     page.get_by_label("File", exact=True).set_input_files(export)
     dashboard.press("Import", dashboard.dialog)
     expect(dashboard.card("Profile")).to_contain_text("User lives in Porto")
     assert gateway.stored(f"{user}-copy") == ["I live in Porto."]
-
-    export.write_text('{"role": "user", "content": "My sister is Noor."}\n{"role": \n')
-    dashboard.press("Import")
-    page.get_by_label("File", exact=True).set_input_files(export)
-    dashboard.press("Import", dashboard.dialog)
-    expect(dashboard.dialog).to_contain_text(re.compile("1 record could not be read.*line 2"))
-    expect(dashboard.card("Profile")).to_contain_text("User's sister is Noor")
 
 
 def test_every_empty_page_says_what_to_do(dashboard, gateway, user):

@@ -11,10 +11,15 @@ export class ApiError extends Error {
   }
 }
 
+/** A name as a part of a path. A browser would take dots for steps, and so make another call than was meant. */
+export function segment(name) {
+  if (name === "." || name === "..") throw new ApiError(`a browser cannot put the name “${name}” in a path`);
+  return encodeURIComponent(name);
+}
+
 /** The base URL that reaches the target; the user's own name goes in a header. */
 function baseOf({ within }) {
-  if (within === "." || within === "..") throw new ApiError(`a browser cannot put the name “${within}” in a path`);
-  return within ? `${ROOT}u/${encodeURIComponent(within)}/` : ROOT;
+  return within ? `${ROOT}u/${segment(within)}/` : ROOT;
 }
 
 /** `fetch` takes a header's value as bytes, one to a character. */
@@ -49,7 +54,24 @@ async function json(method, path, options) {
   return (await send(method, path, options)).json();
 }
 
-function withQuery(path, query = {}) {
+/** What the events of a streamed response hold. One that reports an error is thrown. */
+export async function* eventsOf(response) {
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  for (let rest = "", part = {}; !part.done; ) {
+    part = await reader.read();
+    const lines = (rest + (part.value ?? "\n")).split("\n");
+    rest = lines.pop();
+    for (const line of lines) {
+      const data = line.startsWith("data:") ? line.slice(5).trim() : "";
+      if (!data || data === "[DONE]") continue;
+      const event = JSON.parse(data);
+      if (event.error) throw new ApiError(String(event.error.message ?? event.error));
+      yield event;
+    }
+  }
+}
+
+export function withQuery(path, query = {}) {
   const given = Object.entries(query).filter(([, value]) => value !== undefined && value !== "");
   return given.length ? `${path}?${new URLSearchParams(given)}` : path;
 }
@@ -61,17 +83,17 @@ function client(prefix, fixed = {}) {
       if (error.status === 401) restart();
       throw error;
     });
-  const get = (path, query) => call("GET", withQuery(path, query));
   return {
-    get,
+    get: (path, query) => call("GET", withQuery(path, query)),
     post: (path, body, { query, headers } = {}) => call("POST", withQuery(path, query), { body, headers }),
     patch: (path, body) => call("PATCH", path, { body }),
     delete: (path, options) => call("DELETE", path, options),
-    /** Every item of a paged list. */
-    async all(path, query) {
+    /** Every item of a paged list; with a `body`, of one that is asked for by POST. */
+    async all(path, query, body) {
       const items = [];
       for (;;) {
-        const page = await get(path, { ...query, limit: LARGEST_PAGE, offset: items.length });
+        const part = withQuery(path, { ...query, limit: LARGEST_PAGE, offset: items.length });
+        const page = await call(body ? "POST" : "GET", part, { body });
         items.push(...page.data);
         if (!page.has_more) return items;
       }
@@ -80,6 +102,7 @@ function client(prefix, fixed = {}) {
 }
 
 export const memory = client("v1/memory");
+export const inProject = (project) => (project ? client("v1/memory", { target: { ...session.target, project } }) : memory);
 export const admin = client("v1/admin", { target: {} });
 
 export const identify = (options) => json("GET", "v1/memory/whoami", options);
@@ -94,9 +117,10 @@ export function orElse(fallback) {
   };
 }
 
-/** The memories with these ids that still exist, oldest first. */
+/** The memories with these ids that still exist, oldest first. In a project, a fact may come from outside it. */
 export async function memoriesById(ids) {
-  return ids.length ? (await memory.post("/browse", { ids })).data.reverse() : [];
+  const anywhere = client("v1/memory", { target: { ...session.target, project: "" } });
+  return ids.length ? anywhere.all("/browse", {}, { ids, oldest_first: true }) : [];
 }
 
 /** What an app gives as its base URL in order to be the current user, or the one whom that user is within. */

@@ -1,5 +1,5 @@
 // A streamed chat completion, through the same path as any app's.
-import { ApiError, send } from "./api.js";
+import { eventsOf, send } from "./api.js";
 
 /** Resolves once the provider has accepted the request. `pieces` then yields the reply's text as it comes. */
 export async function complete({ model, messages, headers, key, signal }) {
@@ -17,22 +17,5 @@ async function* piecesOf(response) {
     yield (await response.json()).choices?.[0]?.message?.content ?? "";
     return;
   }
-  for await (const line of linesOf(response.body)) {
-    const data = line.startsWith("data:") ? line.slice(5).trim() : "";
-    if (!data || data === "[DONE]") continue;
-    const chunk = JSON.parse(data);
-    if (chunk.error) throw new ApiError(String(chunk.error.message ?? chunk.error));
-    yield chunk.choices?.[0]?.delta?.content ?? "";
-  }
-}
-
-async function* linesOf(stream) {
-  const reader = stream.pipeThrough(new TextDecoderStream()).getReader();
-  let rest = "";
-  for (let part = await reader.read(); !part.done; part = await reader.read()) {
-    const lines = (rest + part.value).split("\n");
-    rest = lines.pop();
-    yield* lines;
-  }
-  yield rest;
+  for await (const chunk of eventsOf(response)) yield chunk.choices?.[0]?.delta?.content ?? "";
 }

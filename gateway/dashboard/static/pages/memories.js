@@ -1,10 +1,10 @@
 import { memory } from "../lib/api.js";
 import { debounced, h } from "../lib/dom.js";
-import { link } from "../lib/routes.js";
 import { capitalised } from "../lib/words.js";
 import { button, empty, searchBox, select, toChat } from "../parts/controls.js";
 import { paged } from "../parts/live.js";
 import { addNote, memoryRow } from "../parts/memories.js";
+import { projectFilter } from "../parts/projects.js";
 import { showSources } from "../parts/sources.js";
 import { memoriesHead } from "../parts/tabs.js";
 
@@ -19,15 +19,13 @@ const STATES = {
   superseded: "Superseded",
 };
 
-/** `?around=ID` keeps to the conversation of that memory. */
-export function memoriesPage(params) {
+export function memoriesPage(_, leaving) {
   const rewind = () => list.rewind();
   const text = searchBox("Search the words", debounced(rewind));
   const role = select("Said by", ROLES, rewind);
   const state = select("State", STATES, rewind);
   const category = select("Category", { "": "Any category" }, rewind);
-  const around = params.get("around");
-  let conversationId;
+  const project = projectFilter("Any project", rewind, leaving);
 
   const filters = () => ({
     ...(text.value.trim() && { text: text.value }),
@@ -36,13 +34,10 @@ export function memoriesPage(params) {
     ...(state.value === "pinned" ? { pinned: true } : state.value && { state: state.value }),
   });
   const list = paged({
-    async fetchPage(query) {
-      if (around) conversationId ??= (await memory.get(`/memories/${encodeURIComponent(around)}`)).conversation_id;
-      return memory.post("/browse", { ...filters(), conversation_id: conversationId }, { query });
-    },
-    row: (record) => memoryRow(record, record.role === "summary" && citations(record)),
+    fetchPage: (query) => project.api().post("/browse", filters(), { query }),
+    row: (record) => memoryRow(record, { extra: record.role === "summary" && citations(record) }),
     whenEmpty: () =>
-      Object.keys(filters()).length
+      Object.keys(filters()).length || project.value
         ? empty("Nothing matches", "Try fewer words or filters. To search by meaning, use Query.")
         : empty("No memories yet", "Say something in the chat, add a note, or import a history.", toChat()),
   });
@@ -50,8 +45,7 @@ export function memoriesPage(params) {
   return h(
     "div.stack",
     memoriesHead("memories", "All that was said, newest first.", button("Add a note", addNote, { icon: "plus" })),
-    h("div.toolbar", { role: "search" }, text, role, state, category),
-    around && h("p.notice", "Showing one conversation.", h("a", { href: link("memories") }, "Show all")),
+    h("div.toolbar", { role: "search" }, text, role, state, category, project),
     h("div.card", list),
   );
 }

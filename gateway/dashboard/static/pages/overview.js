@@ -3,11 +3,9 @@ import { h, said } from "../lib/dom.js";
 import { link } from "../lib/routes.js";
 import { session } from "../lib/session.js";
 import { count, number, percent } from "../lib/words.js";
-import { card, empty, heading, meter, toChat } from "../parts/controls.js";
-import { dataCard } from "../parts/data.js";
-import { factRow } from "../parts/facts.js";
+import { card, heading, meter } from "../parts/controls.js";
 import { healthCard } from "../parts/health.js";
-import { growing, live } from "../parts/live.js";
+import { live } from "../parts/live.js";
 
 const MOST_ACTIVE = 6;
 
@@ -16,7 +14,7 @@ export function overviewPage(_, leaving) {
     "div.stack",
     heading("Overview", ["What is remembered of ", said(session.identity.user), ", and how the gateway is doing."]),
     live(counts, "div.tiles"),
-    h("div.columns", live(portrait, "div.stack"), h("div.stack", live(activity), healthCard(leaving), dataCard())),
+    h("div.columns", h("div.stack", connection(), live(activity)), healthCard(leaving)),
   );
 }
 
@@ -33,23 +31,13 @@ async function counts() {
     tile("memories", "Memories", stats.total, count(stats.conversations, "conversation")),
     tile("graph", "Facts", graph.stated, `${number(graph.inferred)} inferred, ${number(graph.retired)} retired`),
     tile("entities", "Entities", graph.entities, count(graph.relations, "relation")),
-    tile("rules", "Rules", rules.total, "in every block"),
+    tile("rules", "Rules", rules.total, "that are active"),
     tile("requests", "Requests", requests.total, "recently, from apps"),
   ];
 }
 
-async function portrait() {
-  const { facts, rules } = await memory.get("/profile");
-  const advice = "Tell the chat something about yourself, or point an app at the address below.";
-  return [
-    card("Profile", facts.length ? growing(facts, factRow, 12) : empty("No facts yet", advice, toChat())),
-    rules.length > 0 &&
-      card(
-        "Rules",
-        growing(rules, (rule) => h("li", said(rule.text)), 5),
-      ),
-    card("Connect an app", h("p.muted", connectionAdvice()), h("pre.block", `OPENAI_BASE_URL=${appBaseUrl()}`)),
-  ];
+function connection() {
+  return card("Connect an app", h("p.muted", connectionAdvice()), h("pre.block", `OPENAI_BASE_URL=${appBaseUrl()}`));
 }
 
 function connectionAdvice() {

@@ -13,8 +13,8 @@ export function toast(message) {
 }
 
 /** An error stays until it is dismissed. In a dialog it is shown there, since all else is then out of reach. */
-function report(error, near) {
-  const home = near.closest("dialog")?.querySelector(".faults") ?? document.getElementById("toasts");
+function report(error, dialog) {
+  const home = dialog?.open ? dialog.querySelector(".faults") : document.getElementById("toasts");
   const dismiss = button("Dismiss", () => element.remove(), { icon: "close", style: "bare" });
   const element = h("div.toast.bad", { role: "alert" }, h("span", error.message), dismiss);
   home.replaceChildren(element);
@@ -24,10 +24,11 @@ function report(error, near) {
 async function attempt(element, action) {
   if (element.hasAttribute("data-working")) return;
   element.toggleAttribute("data-working", true);
+  const dialog = element.closest("dialog"); // the action may redraw the element away
   try {
     await action();
   } catch (error) {
-    report(error, element);
+    report(error, dialog);
   } finally {
     element.toggleAttribute("data-working", false);
   }
@@ -99,7 +100,7 @@ export function meter(share, label, tone = "plain") {
 }
 
 export function heading(title, purpose, ...actions) {
-  return h("header.heading", h("div", h("h1", title), h("p", purpose)), h("div.actions", actions));
+  return h("header.heading", h("div", h("h1", title), h("div.purpose", purpose)), h("div.actions", actions));
 }
 
 export function card(title, ...children) {

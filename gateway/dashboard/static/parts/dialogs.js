@@ -1,6 +1,6 @@
 // Modal dialogs. The browser keeps the focus within them, closes them on Escape, and hands the focus back.
-import { h } from "../lib/dom.js";
-import { button, form, submit } from "./controls.js";
+import { debounced, fill, h } from "../lib/dom.js";
+import { button, failure, form, submit } from "./controls.js";
 
 /** `kind` is modal, or drawer for one at the side. */
 export function openDialog(title, content, kind = "modal") {
@@ -23,14 +23,43 @@ export function reopen(dialog) {
   dialog.showModal();
 }
 
-/** Asks before doing `action`, and stays open if that fails. The focus starts on a field, or else on Cancel. */
-export function ask({ title, content, verb, action, isDangerous = false }) {
+/**
+ * Asks before doing `action`, and stays open if that fails. The focus starts on a field, or else on Cancel.
+ * `foresee` resolves to what else will be touched, and nothing can be done until that is shown. It is asked again
+ * whenever the field that it `dependsOn` changes.
+ */
+export function ask({ title, content, verb, action, foresee, dependsOn, isDangerous = false }) {
   const cancel = button("Cancel", () => dialog.close());
+  const confirm = submit(verb, isDangerous ? "danger" : "primary");
+  const effects = foresee && h("div.effects", { "aria-live": "polite" });
   const carryOut = async () => {
-    await action();
+    await action(dialog);
     dialog.close();
   };
-  const buttons = h("div.actions.end", cancel, submit(verb, isDangerous ? "danger" : "primary"));
-  const dialog = openDialog(title, form("form.stack", carryOut, content, buttons));
+  const dialog = openDialog(title, form("form.stack", carryOut, content, effects, h("div.actions.end", cancel, confirm)));
   (dialog.querySelector("input, textarea") ?? cancel).focus();
+  if (foresee) showBeforehand(effects, foresee, confirm, dependsOn);
+}
+
+function showBeforehand(effects, foresee, confirm, dependsOn) {
+  let latest = 0;
+  const hold = () => {
+    confirm.disabled = true;
+    effects.setAttribute("aria-busy", true);
+    return ++latest;
+  };
+  const look = async () => {
+    const turn = hold();
+    const { found, error } = await foresee().then(
+      (found) => ({ found }),
+      (error) => ({ error }),
+    );
+    if (turn !== latest) return;
+    fill(effects, error ? failure(error, look) : found);
+    effects.setAttribute("aria-busy", false);
+    confirm.disabled = Boolean(error);
+  };
+  const lookSoon = debounced(look, 300);
+  dependsOn?.addEventListener("input", () => (hold(), lookSoon()));
+  look();
 }

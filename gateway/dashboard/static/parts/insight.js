@@ -8,6 +8,9 @@ const LOG_PAUSE_MILLISECONDS = 300;
 
 export async function insight(exchange) {
   if (exchange.state === "asking") return h("p.muted", "Recalling…");
+  // The log's entry for a request goes with its words.
+  const { wasChanged, fate, id } = exchange.question;
+  if (wasChanged) return taught(fate ? null : await lessonOf(id));
   return exchange.state === "answered" ? ofRequest(exchange) : ofPreview(exchange);
 }
 
@@ -24,7 +27,7 @@ async function ofRequest({ recallId, verdict }) {
 }
 
 /** A request that was stopped reaches the log a moment after the browser has hung up. */
-async function logged(recallId) {
+export async function logged(recallId) {
   for (let attempt = 1; ; attempt++) {
     try {
       return await memory.get(`/requests/${recallId}`);
@@ -35,8 +38,8 @@ async function logged(recallId) {
   }
 }
 
-async function ofPreview({ state, question, messages, chat, verdict, turnId }) {
-  const preview = await memory.post("/preview", { messages }, { headers: chat.headers });
+async function ofPreview({ state, question: { text: question, id: turnId }, messages, chat, verdict }) {
+  const preview = await memory.post("/preview", { messages: messages() }, { headers: chat.headers });
   const ids = preview.lines.filter((line) => line.part === "turn").map((line) => line.id);
   const rating = ids.length > 0 && thumbs({ ids, query: question }, verdict);
   const recall = section("Would be recalled", recalled(preview, "The block that would be sent"), rating);

@@ -5,6 +5,7 @@ import { number } from "../lib/words.js";
 import { button, failure, toast } from "./controls.js";
 
 const FOCUSABLE = "a[href], button:not(:disabled), input, select, textarea, summary";
+const listeners = new Set();
 
 /** An element filled with what `load` resolves to. Regions do not nest. */
 export function live(load, selector = "div") {
@@ -26,7 +27,15 @@ export function live(load, selector = "div") {
 /** Call it after any change, which may show anywhere on the page. */
 export async function changed(message) {
   if (message) toast(message);
-  await Promise.all([...document.querySelectorAll(".live")].map((region) => region.reload()));
+  await Promise.allSettled([...listeners].map((listener) => listener()));
+  const regions = document.querySelectorAll(":is(main, dialog[open]) .live"); // a closed dialog lingers for a moment
+  await Promise.all([...regions].map((region) => region.reload()));
+}
+
+/** For what is kept outside any region. The listener runs before the regions load, until `signal` is aborted. */
+export function onChange(listener, signal) {
+  listeners.add(listener);
+  signal?.addEventListener("abort", () => listeners.delete(listener));
 }
 
 function keepingFocus(region, replace) {
@@ -38,17 +47,18 @@ function keepingFocus(region, replace) {
 /**
  * A live list, a page at a time. `fetchPage({limit, offset})` resolves to `{data, total}`.
  * Back returns to the page that was left. Where one page has several lists, each needs its own `name` for that.
+ * `start` resolves to the first offset.
  */
-export function paged({ fetchPage, row, whenEmpty, limit = 25, name = "offset" }) {
+export function paged({ fetchPage, row, whenEmpty, limit = 25, name = "offset", start = () => 0 }) {
   let offset;
-  const turnTo = async (start) => {
-    offset = start;
+  const turnTo = async (wanted) => {
+    offset = wanted;
     if (region.closest("main")) keep(name, offset);
     await region.reload();
     if (region.getBoundingClientRect().top < 0) region.scrollIntoView();
   };
   const load = async () => {
-    offset ??= region.closest("dialog") ? 0 : kept(name, 0);
+    offset ??= region.closest("dialog") ? 0 : (kept(name) ?? (await start()));
     const { data, total } = await fetchPage({ limit, offset });
     if (!total) return whenEmpty();
     if (!data.length && offset) {

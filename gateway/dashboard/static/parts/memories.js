@@ -1,31 +1,37 @@
 // A memory as a row, and all that can be done to one.
-import { memory } from "../lib/api.js";
+import { inProject, memory } from "../lib/api.js";
 import { h, said } from "../lib/dom.js";
+import { markdown } from "../lib/markdown.js";
 import { link } from "../lib/routes.js";
 import { count, percent, shortened, when } from "../lib/words.js";
 import { badge, button, field, meta } from "./controls.js";
 import { ask, openDialog } from "./dialogs.js";
+import { knowledgeFrom, otherMemories } from "./effects.js";
 import { changed } from "./live.js";
 
 const LONG = 600; // characters shown before "Show all"
 const ROLES = { user: "User", assistant: "Assistant", note: "Note", summary: "Summary" };
 
-export function memoryRow(record, ...extras) {
-  const origin = meta(
-    when(record.created_at),
+/** Within its conversation, a turn need not say where it is from. */
+export function memoryRow(record, { extra, isInConversation = false } = {}) {
+  const origin = !isInConversation && [
     record.category !== "general" && record.category,
     record.agent_id && `agent ${record.agent_id}`,
     record.project_id && `in ${record.project_id}`,
     `importance ${percent(record.importance)}`,
     record.uses > 0 && `used ${count(record.uses, "time")}`,
-    record.conversation_id && h("a", { href: link("memories", { around: record.id }) }, "conversation"),
-    ...extras,
-  );
+    conversationLink(record),
+  ];
+  const text = h("div.content", folded(record.content, record.role === "assistant" ? markdown : said));
   return h(
-    `li.memory.${record.state}`,
-    h("div.grow", h("div.line", labels(record)), h("p.content", folded(record.content)), origin),
+    `li.memory.${record.state}.by-${record.role}`,
+    h("div.grow", h("div.line", labels(record)), text, meta(when(record.created_at), ...(origin || []), extra)),
     h("div.actions.tools", actions(record)),
   );
+}
+
+export function conversationLink({ id: turn, conversation_id: id }) {
+  return id && h("a", { href: link("conversations", { id, turn }) }, "conversation");
 }
 
 function labels({ role, speaker, pinned, state }) {
@@ -36,10 +42,11 @@ function labels({ role, speaker, pinned, state }) {
   ];
 }
 
-export function folded(text) {
-  const shown = said(shortened(text, LONG));
-  const unfold = button("Show all", () => (shown.replaceChildren(text), unfold.remove()), { style: "link" });
-  return [shown, shown.textContent !== text && [" ", unfold]];
+export function folded(text, render = said) {
+  const start = shortened(text, LONG);
+  const shown = render(start);
+  const unfold = button("Show all", () => (shown.replaceWith(render(text)), unfold.remove()), { style: "link" });
+  return [shown, start !== text && [" ", unfold]];
 }
 
 function actions(record) {
@@ -68,12 +75,19 @@ function edit(record) {
     title: "Edit this memory",
     verb: "Save",
     content: [
-      field("Text", content, "New text replaces the old for good, and so go the sentences that restated it."),
+      field("Text", content, "New text replaces the old for good."),
       field("Tags", tags),
       field("Importance", importance),
     ],
+    dependsOn: content,
+    async foresee() {
+      if (content.value === oldContent || !content.value.trim()) return null;
+      const change = memory.patch(`/memories/${record.id}?dry_run=true`, { content: content.value });
+      return effectsOf(record, change, "depend on its words");
+    },
     async action() {
-      const edited = await memory.patch(`/memories/${record.id}`, {
+      await requireUnchanged(record);
+      await memory.patch(`/memories/${record.id}`, {
         ...(content.value !== oldContent && { content: content.value }),
         ...(tags.value !== oldTags && {
           tags: tags.value
@@ -83,41 +97,103 @@ function edit(record) {
         }),
         ...(importance.value !== oldImportance && { importance: Number(importance.value) }),
       });
-      report("Saved.", edited);
+      changed("Saved.");
     },
   });
 }
 
-/** What a call does to memories other than its own. */
-function sideEffects(also) {
-  const row = ({ role, change, sentences }) =>
-    h("li", `${ROLES[role]}, ${change}: `, said(shortened(sentences.join(" "), 300)));
-  return h("ul", also.map(row));
+async function requireUnchanged({ id, content }) {
+  if ((await memory.get(`/memories/${id}`)).content === content) return;
+  await changed();
+  throw new Error("This memory has changed since it was shown, so nothing was done.");
+}
+
+async function effectsOf(record, dryRun, fate) {
+  const api = inProject(record.project_id);
+  const [{ also }, knowledge] = await Promise.all([dryRun, knowledgeFrom([record.id], { api, fate })]);
+  return [knowledge, otherMemories(also)];
 }
 
 async function report(message, { also }) {
   await changed(message);
-  if (also) openDialog("This also touched", sideEffects(also));
+  if (also) openDialog("Suppressed", h("div.effects", otherMemories(also, "This also touched")));
 }
 
-async function remove(record) {
-  const others = h("div");
+function remove(record) {
   ask({
     title: "Delete this memory?",
     verb: "Delete for good",
     isDangerous: true,
-    content: [
-      h("blockquote", said(shortened(record.content, 300))),
-      h("p", "Its facts go too. This cannot be undone; suppressing can."),
-      others,
-    ],
+    content: [h("blockquote", said(shortened(record.content, 300))), h("p", "This cannot be undone; suppressing can.")],
+    foresee: () => effectsOf(record, memory.delete(`/memories/${record.id}?dry_run=true`)),
     async action() {
+      await requireUnchanged(record);
       const { deleted } = await memory.delete(`/memories/${record.id}`);
       changed(`Deleted ${count(deleted, "memory", "memories")}.`);
     },
   });
-  const { also } = await memory.delete(`/memories/${record.id}?dry_run=true`);
-  if (also) others.append(h("p", "It also takes:"), sideEffects(also));
+}
+
+/** For a conversation or a project, whose memories `selection` finds through `api`. */
+export function askToErase({ title, summary, path, selection, api = memory, done }) {
+  ask({
+    title,
+    verb: "Delete for good",
+    isDangerous: true,
+    content: h("p", summary),
+    async foresee() {
+      const [{ also }, own] = await Promise.all([api.delete(`${path}?dry_run=true`), api.all("/browse", {}, selection)]);
+      const ids = own.map(({ id }) => id);
+      return [
+        h("p", `${count(ids.length, "memory", "memories")} will be deleted. This cannot be undone.`),
+        await knowledgeFrom(ids, { api: inProject(own[0]?.project_id) }),
+        otherMemories(also),
+      ];
+    },
+    async action() {
+      await api.delete(path);
+      done();
+    },
+  });
+}
+
+/** For a memory that goes with every message, since it is pinned or was asked to be remembered. */
+export function keptActions(record) {
+  const path = `/memories/${record.id}`;
+  const hides = async (verb, body) => {
+    const { also } = await memory.post(`${path}/${verb}`, body, { query: { dry_run: true } });
+    const knowledge = await knowledgeFrom([record.id], { api: inProject(record.project_id), fate: "depend on its words" });
+    return [knowledge, otherMemories(also)];
+  };
+  const correct = () => {
+    const content = h("textarea", { value: record.content, rows: 4, required: true, dir: "auto" });
+    ask({
+      title: "Correct this memory",
+      verb: "Save",
+      content: field("The right text", content),
+      dependsOn: content,
+      foresee: async () => content.value.trim() && hides("correct", { content: content.value }),
+      async action() {
+        await requireUnchanged(record);
+        const { id } = await memory.post(`${path}/correct`, { content: content.value });
+        await memory.post(`/memories/${id}/pin`);
+        changed("Corrected.");
+      },
+    });
+  };
+  const suppress = () =>
+    ask({
+      title: "Remove this memory?",
+      verb: "Remove",
+      isDangerous: true,
+      content: h("blockquote", said(shortened(record.content, 300))),
+      foresee: () => hides("suppress"),
+      async action() {
+        await memory.post(`${path}/suppress`);
+        changed("Removed. You can restore it under Memories.");
+      },
+    });
+  return [button("Correct", correct, { icon: "edit" }), button("Remove", suppress, { icon: "delete" })];
 }
 
 export function addNote() {

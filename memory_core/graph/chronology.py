@@ -5,7 +5,6 @@ A date comes from the words that stated a fact. The day on which it was told sho
 
 import re
 from datetime import UTC, date, datetime
-from itertools import pairwise
 
 from memory_core.graph.ledger import Entry, FactLedger
 from memory_core.graph.questions import UNKNOWN, YES_OR_NO, asks_about, listing, of_the_kind_asked
@@ -30,7 +29,7 @@ class Chronology:
         named = {place for each in request.referents for place in range(each.start, each.end)}
         first = len(opening[0].split()) if opening else 0
         said = [word for place, word in enumerate(request.words) if place >= first and place not in named]
-        step = _step(said, is_open=request.words[-1:] == ["before"])
+        step = _step(said, asks_when=bool(opening), is_open=request.words[-1:] == ["before"])
         if not (periods or opening or step) or "birthday" in request.words:
             return None
         subject = next((each for each in request.referents if each.is_somebody), None)
@@ -87,16 +86,21 @@ class Chronology:
         return []
 
 
-def _step(said: list[str], *, is_open: bool) -> int:
+def _step(said: list[str], *, asks_when: bool, is_open: bool) -> int:
     """-1 if it asks for what came before something, and 1 for after. A bare "before" asks for all the past."""
-    if (not word_list("earlier").isdisjoint(said) and not is_open) or ("move", "from") in pairwise(said):
+    earlier = word_list("earlier") - {"last"} if asks_when else word_list("earlier")  # "when did I last move"
+    if (not earlier.isdisjoint(said) and not is_open) or (_moves_from(said) and not asks_when):
         return -1
     return 0 if word_list("later").isdisjoint(said) else 1
 
 
+def _moves_from(said: list[str]) -> bool:
+    return "from" in said and not word_list("beginnings").isdisjoint(said)
+
+
 def _when(opening: str, said: list[str], entries: list[Entry]) -> Answer:
     """Of several, the latest. "When do I work?" asks for no date at all."""
-    ends = not word_list("endings").isdisjoint(said)
+    ends = not word_list("endings").isdisjoint(said) or _moves_from(said)
     if not (entries := [entry for entry in entries if entry.state != "current"] if ends else entries):
         return UNKNOWN
     entry = max(entries, key=lambda each: (each.state == "current", each.state == "retired", each.order))

@@ -25,7 +25,7 @@ plainer:
   '\b(how many|which) folks\b': '\1 people'
   '\b(give|show) me\b': '\1'
   '\bof (?:mine|ours)\b': 'of me'
-  '^(is|are|does|do|has|have)n[''’]?t\b': '\1'
+  '^(is|are|was|does|do|did|has|have)n[''’]?t\b': '\1'
   '\blast name\b': 'surname'
   '^what do i call\b': 'what is the name of'
   '\b(?:other|better) half\b': 'partner'

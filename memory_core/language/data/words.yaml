@@ -14,9 +14,9 @@ earlier: before prior previous last preceding
 later: after afterwards next following
 of_order: before prior previous last preceding after afterwards next following since been there here back he she they
 beginnings: >
-  start started begin began join joined move moved become became get got buy bought adopt adopted switch switched
+  start started begin began join joined move moved become became get got adopt adopted switch switched
   change changed relocate relocated
-endings: leave left quit stop stopped end ended finish finished sell sold out away
+endings: leave left quit stop stopped end ended finish finished out away
 names_that_are_words: will may mark bill rose grace hope joy art pat sue rob max dawn faith april june sky ray jack don
 question_words: >
   what whats where who whom whose which when how is are am was were do does did has have had s m the a an of to in at

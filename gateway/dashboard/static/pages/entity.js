@@ -74,7 +74,7 @@ function timeline(facts) {
     bar.style.left = `min(${percent(share(startOf(fact)))}, 100% - 6px)`;
     bar.style.width = percent(share(stop) - share(startOf(fact)));
     const words = h("div.line", h(`span.fact.${standingOf(fact)}`, said(sentence(fact))), factBadge(fact));
-    const content = h("div.grow", words, h("div.span", bar), h("small", period(fact)));
+    const content = h("div.grow", words, fact.state !== "past" && h("div.span", bar), h("small", period(fact)));
     return h("li", h("button.pick", { type: "button", onclick: () => showFact(fact) }, content));
   };
   return [h("div.axis", h("small", date(start)), h("small", "now")), growing(ordered, row)];

@@ -115,3 +115,41 @@
     Where did I live the year before last?: null
     Where have I lived since 2024?: [Ghent, Antwerp]
     What is my last name?: null
+- turns:
+    2024-01-10: I live in Lyon. I work at Aster Bank as a teller.
+    2024-03-01: My girlfriend is Ines. I like tennis. My cat is called Plum.
+    2024-06-15: I moved to Nantes last weekend.
+    2024-09-09: Ines and I broke up in August.
+    2024-10-01: I study at Rennes University now.
+    2025-02-02: I moved back to Lyon in January.
+    2025-03-10: I don't like tennis anymore.
+    2025-04-01: My mother Agnes lives in Dijon. Agnes used to work at Renault.
+  questions:
+    Where did I live before Nantes?: Lyon
+    Where did I live right before Lyon?: Nantes
+    When did I move back to Lyon?: January 2025
+    When did I last move?: January 2025
+    When did I first move to Lyon?: null
+    When did I move away from Nantes?: January 2025
+    When did I move from Nantes?: January 2025
+    When did I move out of Nantes?: January 2025
+    Where was I living in November 2024?: Nantes
+    Where did I live in 2024?: [Lyon, Nantes]
+    Where did I live yesterday?: Lyon
+    Where do I live tomorrow?: null
+    Did I live in Nantes in 2023?: null
+    Didn't I live in Nantes last autumn?: true
+    Where did I not live in 2024?: null
+    When did I change jobs?: null
+    When did I start studying?: null
+    When did my mother leave Renault?: null
+    Where did my mother work before?: Renault
+    Where did my mother live before I moved?: null
+    When did Agnes move?: null
+    When did my cat move?: null
+    When did I buy a house?: null
+    When did I get my cat?: null
+    When did I start?: null
+    When did I sell Lyon?: null
+    How long ago did I move to Nantes?: between 8 June 2024 and 9 June 2024
+    Where did I live after I broke up with Ines?: null

@@ -220,6 +220,7 @@ class CallerIdentity(BaseModel):
     within: str | None
     has_provider: bool
     needs_provider_key: bool = Field(description="Whether the caller's own key goes on to the provider.")
+    is_held_out: bool = Field(default=False, description="Whether a roll-out has yet to reach this user.")
     dry_runs: bool = Field(default=True, description="A gateway without this would take a dry run for the real call.")
 
 
@@ -233,6 +234,7 @@ async def whoami(services: ServicesOf, caller: CallerOf, visit: VisitOf) -> Call
         outer=caller.user,
         user=visit.owner.user if visit.owner else None,
         within=visit.owner.within if visit.owner else None,
+        is_held_out=visit.policy.holds_out(visit.owner),
         has_provider=bool(relay or settings.model_list),
         needs_provider_key=bool(relay and relay.uses_apps_key),
     )

@@ -114,7 +114,7 @@ def test_entities_are_merged_and_split(dashboard, gateway, user, tell):
     page = dashboard.open(gateway, user, "entities")
     page.get_by_role("link", name="Priya person").click()
     dashboard.press("Merge…")
-    page.get_by_role("radio", name="Wren").check()
+    page.get_by_role("radio", name="Wren person").check()
     dashboard.press("Merge")
     expect(dashboard.card("Facts over time")).to_contain_text("Priya plays cello")
 

@@ -15,6 +15,7 @@ def test_policy_shadow_blocks_and_the_two_groups_of_a_rollout(dashboard, start_g
     assert provider.block == ""
 
     page = dashboard.open(gateway, "ana", "requests")
+    expect(page.locator(".pause")).to_contain_text("The roll-out has not reached this user")
     dashboard.row("shadow: not sent").get_by_role("button").click()
     expect(dashboard.dialog.locator("details", has_text="which was not sent")).to_contain_text("opens at six")
     page.keyboard.press("Escape")

@@ -1,5 +1,7 @@
 """Asking the memory, and finding an entity or a user."""
 
+import re
+
 from playwright.sync_api import expect
 
 from gateway.dashboard import FILES
@@ -18,6 +20,8 @@ def test_query_answers_questions_of_time_and_names_a_scores_parts_plainly(dashbo
         dashboard.press("Ask")
         expect(dashboard.card("The graph's answer").locator("p").first).to_contain_text(answer)
     expect(page.get_by_role("group", name="Parts of the score").first).to_contain_text("Close in meaning")
+    dashboard.card("The graph's answer").get_by_role("button").click()
+    expect(dashboard.dialog.locator(".meta").first).to_contain_text(re.compile("began .*2021"))
 
 
 def test_every_part_of_a_score_has_a_plain_name():

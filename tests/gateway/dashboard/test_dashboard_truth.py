@@ -63,6 +63,23 @@ def test_a_request_has_one_vote_which_is_the_latest(dashboard, gateway, user):
     assert [(row["ratings"], row["helped"]) for row in rows if row["user"] == user] == [(1, 0)]
 
 
+def test_a_pin_says_what_came_of_it(dashboard, gateway, user, tell):
+    tell("I live in Porto.", "I moved to Ghent.")
+    hidden = gateway.api("POST", "/memories", user, {"content": "The gate sticks in winter."})
+    gateway.api("POST", f"/memories/{hidden['id']}/suppress", user)
+    gateway.api("POST", "/memories", user, {"content": "The ferry leaves at nine."})
+    gateway.api("POST", "/memories", user, {"content": "The oven runs hot."}, {"X-Agent-Id": "cook"})
+    page = dashboard.open(gateway, user, "memories")
+    for text, message in {
+        "I live in Porto.": "it says something that no longer holds",
+        "The gate sticks": "it is suppressed",
+        "The oven": "only for the agent cook",
+        "The ferry": "It is now in every block",
+    }.items():
+        dashboard.press("Pin", dashboard.row(text))
+        expect(page.locator("#toasts")).to_contain_text(message)
+
+
 def test_priority_says_which_pins_have_no_room(gateway, user):
     for number in range(12):
         note = gateway.api("POST", "/memories", user, {"content": f"Shelf {number} " + "holds more jam, " * 12})

@@ -1,4 +1,4 @@
-import { admin, send } from "../lib/api.js";
+import { admin, segment, send } from "../lib/api.js";
 import { h, said } from "../lib/dom.js";
 import { session } from "../lib/session.js";
 import { count, when } from "../lib/words.js";
@@ -6,7 +6,7 @@ import { button, empty, field, heading, meta } from "../parts/controls.js";
 import { ask, openDialog } from "../parts/dialogs.js";
 import { changed, live, paged } from "../parts/live.js";
 
-const pathOf = (name) => `/knowledge/${encodeURIComponent(name)}`;
+const pathOf = (name) => `/knowledge/${segment(name)}`;
 const call = (method, name, body) => send(method, `v1/admin${pathOf(name)}`, { body, target: {} });
 const textOf = async (name) => (await call("GET", name)).text();
 

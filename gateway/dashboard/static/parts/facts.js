@@ -27,12 +27,11 @@ export function factRow(fact) {
   return h("li", h("button.pick", { type: "button", onclick: () => showFact(fact) }, text, factBadge(fact)));
 }
 
-/** When a fact held, in words. */
-export function period({ state, valid_from: from, valid_until: until }) {
-  if (!from) return "";
-  if (state === "past") return `told as past on ${date(from)}`;
-  if (until && date(from) === date(until)) return `on ${date(from)} only`;
-  return until ? `${date(from)} to ${date(until)}` : `since ${date(from)}`;
+/** When a fact held, in words. The day on which it was told is not the day on which it began. */
+export function period({ state, began, ended, corrected, valid_from: from, valid_until: until }) {
+  const start = began ? `began ${began}` : state === "past" ? "told as past" : from && `told on ${date(from)}`;
+  const limit = until && `${corrected ? "corrected on" : "until"} ${date(until)}`;
+  return [start, ended ? `ended ${ended}` : state !== "past" && limit].filter(Boolean).join(", ");
 }
 
 /** The fact as it stands now, if it still exists. */

@@ -8,6 +8,7 @@ import { badge, button, field, meta } from "./controls.js";
 import { ask, openDialog } from "./dialogs.js";
 import { knowledgeFrom, otherMemories } from "./effects.js";
 import { changed } from "./live.js";
+import { pinned } from "./pins.js";
 
 const LONG = 600; // characters shown before "Show all"
 const ROLES = { user: "User", assistant: "Assistant", note: "Note", summary: "Summary" };
@@ -34,10 +35,10 @@ export function conversationLink({ id: turn, conversation_id: id }) {
   return id && h("a", { href: link("conversations", { id, turn }) }, "conversation");
 }
 
-function labels({ role, speaker, pinned, state }) {
+function labels({ role, speaker, pinned: isPinned, state }) {
   return [
     badge(speaker ?? ROLES[role], role),
-    pinned && badge("pinned", "good"),
+    isPinned && badge("pinned", "good"),
     state !== "active" && badge(state, "warn"),
   ];
 }
@@ -54,10 +55,11 @@ function actions(record) {
   const post = (verb, message) => async () => {
     await report(message, await memory.post(`/memories/${record.id}/${verb}`));
   };
+  const pin = async () => changed(await pinned(await memory.post(`/memories/${record.id}/pin`)));
   return [
     record.pinned
       ? tool("Unpin", "pin", post("unpin", "Unpinned."))
-      : tool("Pin", "pin", post("pin", "Pinned. It is now in every block.")),
+      : tool("Pin", "pin", pin),
     tool("Edit", "edit", () => edit(record)),
     record.state === "active"
       ? tool("Suppress", "hide", post("suppress", "Suppressed. It stays out of recall until you restore it."))

@@ -1,6 +1,7 @@
-// Says on every page that the user's memory is paused, since nothing that the pages tell of then takes place.
+// Says on every page that the user's memory is paused or in shadow, since the pages then tell what would happen.
 import { memory, send } from "../lib/api.js";
 import { h } from "../lib/dom.js";
+import { session } from "../lib/session.js";
 import { button } from "./controls.js";
 import { changed, live } from "./live.js";
 
@@ -8,6 +9,7 @@ const EFFECTS = {
   learning: "Learning is paused. What is known is still recalled, and nothing new is kept.",
   all: "Memory is paused. Nothing is recalled, and nothing new is kept.",
 };
+const IN_SHADOW = "The roll-out has not reached this user. What they say is learned, but no model is given any of it.";
 
 export function pauseNotice() {
   const resume = async () => {
@@ -16,7 +18,10 @@ export function pauseNotice() {
   };
   const load = async () => {
     const { pause } = await memory.get("/pause").catch(() => ({})); // the page itself reports a failure
-    return pause in EFFECTS && h("div.notice", { role: "status" }, h("span", EFFECTS[pause]), button("Resume", resume));
+    return [
+      pause in EFFECTS && h("div.notice", { role: "status" }, h("span", EFFECTS[pause]), button("Resume", resume)),
+      session.identity.is_held_out && h("p.notice", { role: "status" }, IN_SHADOW),
+    ];
   };
-  return live(load, "div.pause");
+  return live(load, "div.pause.stack.close");
 }

@@ -106,7 +106,7 @@ def _toml(text: str, changes: Sequence[Any]) -> str:
 def _yaml(text: str, changes: Sequence[Any]) -> str:
     yaml, output = YAML(), io.StringIO()
     yaml.preserve_quotes, yaml.width = True, 10_000
-    document, indent, dash = load_yaml_guess_indent(text, yaml=yaml)
+    document, (_, indent, dash) = yaml.load(text), load_yaml_guess_indent(text)
     if dash:
         yaml.indent(mapping=dash, sequence=indent, offset=dash)
     yaml.dump(_with_all(document, changes), output)

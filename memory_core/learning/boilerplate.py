@@ -4,6 +4,7 @@ The signs are that it recurs, its size, and the layout of a document or an attac
 """
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from functools import reduce
 from itertools import islice
@@ -25,7 +26,7 @@ MIN_DOCUMENT, MAX_TYPED = 1000, 10_000  # characters of prose
 ENDS = 300  # characters at each end of a longer text, where its sender may have added a word
 MAX_ELEMENTS = 50
 
-_ORDERS = (Intent.STANDING_INSTRUCTION, Intent.STYLE_WISH, Intent.FORGET_REQUEST, Intent.REMEMBER_REQUEST)
+_ORDERS = (Intent.STANDING_INSTRUCTION, Intent.STYLE_WISH, Intent.REMEMBER_REQUEST)
 _TIME = re.compile(
     r"\d{4}-\d\d-\d\dT?|\d\d?:\d\d[\d:.]*(?: ?[AP]M|Z)?|\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)(?:\w{0,3}day)?\b"
     r"|\b(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]* \d\d?(?:st|nd|rd|th)?\b"
@@ -45,7 +46,7 @@ def typed_texts(engine: Engine, reader: Reader, owner: Owner, ids: Sequence[str]
             others = _sharing_sentences(index, turn)
             stale = [each for each in others if (read := index.readings.get(each.id)) and not read.quotes_others]
         recurring = _recurring(turn, others)
-        if recurring and _only_tells_of_the_user(reader, " ".join(recurring)):
+        if recurring and _is_personal(reader, " ".join(recurring), may_forget=True):
             recurring = []
         for each in [*stale, turn] if recurring else [turn]:
             if (text := _typed(reader, each, set(recurring))) != each.content:
@@ -64,15 +65,15 @@ def _typed(reader: Reader, turn: MemoryRecord, recurring: set[str]) -> str:
     is_document = _FRONT_MATTER.match(text) or (len(text) > MIN_DOCUMENT and _HEADING.match(text.lstrip()))
     prose = [part for part in segments(text) if part.kind == "sentence"] if len(text) > MAX_TYPED else []
     if sum(stop - start for _, start, stop in prose) <= MAX_TYPED:
-        return "" if is_document and not _only_tells_of_the_user(reader, text) else text
+        return "" if is_document and not _is_personal(reader, text) else text
     ends = "\n".join(text[start:stop].strip() for _, start, stop in prose if stop <= ENDS or start >= len(text) - ENDS)
-    return ends if not is_document and _only_tells_of_the_user(reader, ends) else ""
+    return ends if not is_document and _is_personal(reader, ends) else ""
 
 
-def _only_tells_of_the_user(reader: Reader, text: str) -> bool:
+def _is_personal(reader: Reader, text: str, *, may_forget: bool = False) -> bool:
     """People do paste a few lines about themselves into chat after chat. What apps paste gives orders."""
-    odds = reader.intents(text)
-    return odds[Intent.PERSONAL] >= LIKELY and all(odds[order] < LIKELY for order in _ORDERS)
+    shown = {intent for intent, odds in reader.intents(text).items() if odds >= LIKELY}
+    return shown.isdisjoint(_ORDERS) and (may_forget if Intent.FORGET_REQUEST in shown else Intent.PERSONAL in shown)
 
 
 def _without_attachments(text: str) -> str:
@@ -115,10 +116,16 @@ def _recurring(turn: MemoryRecord, others: Sequence[MemoryRecord]) -> list[str]:
 
 
 def _supersede_repeats(engine: Engine, owner: Owner, turn: MemoryRecord, others: Sequence[MemoryRecord]) -> None:
-    """Of a poll that differs only in its time, the latest stands for all. Recall folds exact copies by itself."""
-    earlier = (each for each in others if each.is_in_force and not each.pinned and each.created_at < turn.created_at)
-    words = _timeless(turn.content)
-    if repeats := [each.id for each in earlier if each.content != turn.content and _timeless(each.content) == words]:
+    """Of a poll that differs only in its time, and is answered alike, the latest stands for all."""
+    alike = [
+        each for each in others if each.content != turn.content and _timeless(each.content) == _timeless(turn.content)
+    ]
+    with engine.indexes.open(owner) as index:
+        rows = {each.id: index.columns.after[index.rows_of[each.id][-1]] for each in alike if each.id in index.rows_of}
+        replies = {key: index.text_at(row) for key, row in rows.items() if index.id_at(row)}
+    usual = {reply for reply, count in Counter(replies.values()).items() if count > 1}
+    earlier = (each for each in alike if each.is_in_force and not each.pinned and each.created_at < turn.created_at)
+    if repeats := [each.id for each in earlier if replies.get(each.id) in usual]:
         with engine.editing(owner, synced=False) as (ledger, index):
             still = (each.id for each in index.memories.get_many(repeats) if each.is_in_force)
             ledger.memories.update(still, state="superseded", replaced_by=turn.id)

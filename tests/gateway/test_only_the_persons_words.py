@@ -334,6 +334,27 @@ def test_of_an_unknown_apps_polls_only_the_latest_is_in_force(gateway, user):
     assert polls == ["superseded"] * 4 + ["active"]
 
 
+def test_appointments_in_the_same_words_all_stay_in_force(gateway, user):
+    for day in range(3, 7):
+        gateway.provider.reply = f"Added for the {day}th."
+        gateway.chat(
+            user,
+            f"Please put this in the calendar, with a reminder an hour before it. Dentist on March {day} at 9:30.",
+        )
+    assert {memory["state"] for memory in gateway.memories(user)} == {"active"}
+
+
+def test_a_request_to_forget_counts_however_often_it_is_made(gateway, user):
+    for opening in ("Hello.", "Good morning.", "Once more."):
+        gateway.chat(user, f"{opening} I am allergic to sesame.")
+        assert "sesame" in stated(gateway, user)
+        gateway.chat(
+            user,
+            f"{opening} Please forget that I am allergic to sesame. That is private, and it should not have been kept.",
+        )
+        assert "sesame" not in stated(gateway, user)
+
+
 FILLER = "".join(
     f"Section {number} describes one more step of the procedure in some detail.\n" for number in range(200)
 )

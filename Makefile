@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 LOWEST := .venv-lowest
 
-.PHONY: run test test-postgres test-lowest lint setup setup-dev
+.PHONY: run test test-postgres test-lowest lint docs setup setup-dev
 
 run: setup
 	$(BIN)/mnemogate serve --config config.yaml $(ARGS)
@@ -24,6 +24,10 @@ lint: .venv/.installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
+
+# The manual's tables of settings, commands and API calls.
+docs: .venv/.installed
+	$(BIN)/python -m docs.generate
 
 # A model that cannot be fetched stops nothing: the gateway serves without it, and says so.
 setup: .venv/.installed

@@ -25,12 +25,11 @@ def _as_percentage(given: object) -> float:
 
 
 class RequestPolicy(Policy):
-    """`mode` and `budget` stand for the headers X-Memory and X-Memory-Budget."""
-
-    mode: Annotated[Mode, BeforeValidator(_as_word)] = "on"
-    budget: Budget | None = None
-    caller_may_override: bool = True
-    rollout: Annotated[float, BeforeValidator(_as_percentage)] = 100
+    mode: Annotated[Mode, BeforeValidator(_as_word)] = "on"  # What holds for a request with no `X-Memory`.
+    budget: Budget | None = None  # Takes the place of `memory.budget`.
+    caller_may_override: bool = True  # If false, `X-Memory-Budget` is ignored and `X-Memory` can only ask for less.
+    # Who is given memory: `shadow`, a percentage of the users such as `10%`, or `all`.
+    rollout: Annotated[float, BeforeValidator(_as_percentage)] = Field(default="all", validate_default=True)
 
     def under(self, narrower: "RequestPolicy | None") -> Self:
         """What a narrower policy sets holds, but it can only add to what is never kept."""
@@ -55,7 +54,7 @@ class RequestPolicy(Policy):
 
 
 class Policies(RequestPolicy):
-    tenants: dict[Name, RequestPolicy] = Field(default_factory=dict)
+    tenants: dict[Name, RequestPolicy] = Field(default_factory=dict)  # Overrides the keys above, by tenant.
 
     def of(self, tenant: str) -> RequestPolicy:
         return self.under(self.tenants.get(tenant))

@@ -1,4 +1,4 @@
-"""The configuration: its keys, their defaults, and reading it from a file."""
+"""The configuration, and reading it from a file. `make docs` copies each key's comment into the manual."""
 
 import os
 import re
@@ -65,8 +65,9 @@ def _without_login(url: str) -> str:
 
 
 class Upstream(Strict):
+    # The address of an OpenAI-compatible server. It may hold no login.
     base_url: Annotated[str, _url_with("http", "https"), AfterValidator(_without_login)]
-    api_key: Secret | None = None
+    api_key: Secret | None = None  # Its key. With neither this nor `keys`, the app's own key is passed on.
 
 
 class LiteLLMParams(Strict):
@@ -87,23 +88,22 @@ class ListedModel(Strict):
 
 
 class RouterSettings(Strict):
-    """In LiteLLM's format. `fallbacks` gives, for a `model_name` or for `*`, the models to try after it."""
-
+    # For a `model_name` or for `*`, the models to try after it.
     fallbacks: list[dict[Name, list[Name]]] = Field(default_factory=list)
-    routing_strategy: Literal["simple-shuffle"] = "simple-shuffle"
-    allowed_fails: NonNegativeInt = 2
-    cooldown_time: PositiveFloat = 30
+    routing_strategy: Literal["simple-shuffle"] = "simple-shuffle"  # How a name's entries share its requests.
+    allowed_fails: NonNegativeInt = 2  # How often an entry may fail before it is tried last.
+    cooldown_time: PositiveFloat = 30  # For how many seconds it is then tried last.
 
 
 class Key(Strict):
-    key: Secret
-    tenant: Name
-    user: Name | None = None
-    admin: bool = False
-    chat_only: bool = False
-    name: Name | None = None
-    requests_per_minute: PositiveInt | None = None
-    policy: RequestPolicy | None = None
+    key: Secret  # The secret that a caller sends.
+    tenant: Name  # The tenant whose users the key reaches.
+    user: Name | None = None  # Limits the key to this user and the users within.
+    admin: bool = False  # Lets the key use the admin API and read the metrics.
+    chat_only: bool = False  # Keeps the key from the memory API.
+    name: Name | None = None  # What the audit log calls the key.
+    requests_per_minute: PositiveInt | None = None  # Takes the place of `limits.requests_per_minute`.
+    policy: RequestPolicy | None = None  # Overrides the tenant's policy for this key.
 
     @model_validator(mode="after")
     def _admin_is_unrestricted(self) -> Self:
@@ -113,31 +113,34 @@ class Key(Strict):
 
 
 class Limits(Quota):
-    requests_per_minute: PositiveInt = 120_000
+    requests_per_minute: PositiveInt = 120_000  # How many requests each key may make.
 
 
 class Settings(Strict):
-    data_dir: Path = Path("~/.mnemogate")
-    upstream: Upstream | None = None
-    model_list: list[ListedModel] = Field(default_factory=list)
+    data_dir: Path = Path("~/.mnemogate")  # The folder of the store and the queue, relative to this file.
+    upstream: Upstream | None = None  # Where requests go for any model that is not in `model_list`.
+    model_list: list[ListedModel] = Field(default_factory=list)  # The models served through LiteLLM, in its format.
     router_settings: RouterSettings = RouterSettings()
-    keys: list[Key] = Field(default_factory=list)
-    keys_file: Path | None = None
+    keys: list[Key] = Field(default_factory=list)  # Who may call. With no keys, only this machine may.
+    keys_file: Path | None = None  # A YAML list of further keys, relative to this file.
+    # The origins of the web pages that may call, such as `https://app.example.com`. `*` needs keys.
     cors_origins: list[Annotated[str, AfterValidator(_origin)]] = Field(default_factory=list)
+    # A `postgresql://` URL, with any of libpq's options, to use in place of SQLite.
     database_url: Annotated[str, _url_with("postgresql", "postgres")] | None = Field(default=None, repr=False)
+    # A Redis server to hold the queue.
     redis_url: Annotated[str, _url_with("redis", "rediss", "unix")] | None = Field(default=None, repr=False)
-    default_user: Name | None = None
-    helper_model: Name | None = None
-    hosted_embedding_model: Name | None = None
-    max_body_mb: PositiveFloat = 32
-    recall_deadline_ms: PositiveFloat = 2000
-    queue_wait_ms: float = Field(default=250, ge=0)
-    provider_timeout_seconds: PositiveFloat = 600
-    client_timeout_seconds: PositiveFloat = 60
-    drain_seconds: PositiveInt = 30
-    log_format: Literal["auto", "json", "text"] = "auto"
-    log_level: Literal["debug", "info", "warning", "error"] = "info"
-    audit_days: PositiveFloat = Field(default=365, le=36_500)
+    default_user: Name | None = None  # The user of a request that names none.
+    helper_model: Name | None = None  # A model that checks doubtful facts, rates importance and summarises.
+    hosted_embedding_model: Name | None = None  # A provider's embedding model, to use in place of the local one.
+    max_body_mb: PositiveFloat = 32  # A larger request gets 413. A megabyte is 1,048,576 bytes.
+    recall_deadline_ms: PositiveFloat = 2000  # After this long, a chat goes on without recall.
+    queue_wait_ms: float = Field(default=250, ge=0)  # How long a request waits for its user's queued turns.
+    provider_timeout_seconds: PositiveFloat = 600  # How long a provider may stay silent.
+    client_timeout_seconds: PositiveFloat = 60  # How long a client may pause while it sends or reads.
+    drain_seconds: PositiveInt = 30  # How long open streams may go on after SIGTERM.
+    log_format: Literal["auto", "json", "text"] = "auto"  # `auto` writes text to a terminal, and JSON elsewhere.
+    log_level: Literal["debug", "info", "warning", "error"] = "info"  # `warning` leaves out the request lines.
+    audit_days: PositiveFloat = Field(default=365, le=36_500)  # How long the audit log and usage counts are kept.
     limits: Limits = Limits()
     policy: Policies = Policies()
     apps: AppSettings = AppSettings()

@@ -141,12 +141,13 @@ class Identity(Strict):
 class Policy(Strict):
     """What may be kept and recalled. `patterns` are regular expressions, each under a name by which it is counted."""
 
-    rules: bool = True
-    profile: bool = True
-    replies: bool = True
-    never_keep: frozenset[Category] = frozenset()
+    rules: bool = True  # Whether the user's standing instructions are given to the model.
+    profile: bool = True  # Whether every block has the profile. Without it, a fact still goes to a request about it.
+    replies: bool = True  # Whether the model's replies are stored and recalled.
+    never_keep: frozenset[Category] = frozenset()  # The categories of which no sentence is kept.
+    # Your own regular expressions, by name. Their matches become `[REDACTED]`.
     patterns: dict[Name, Annotated[str, AfterValidator(_usable_pattern)]] = Field(default_factory=dict)
-    mask: frozenset[Literal["email", "phone", "address"]] = frozenset()
+    mask: frozenset[Literal["email", "phone", "address"]] = frozenset()  # What else becomes `[REDACTED]`.
 
     def gives(self, part: str) -> bool:
         """Whether a block may have this part."""

@@ -5,47 +5,35 @@ import os
 import re
 import shlex
 import subprocess
+import sys
 
 import pytest
-import typer
 import yaml
 from pydantic import BaseModel
 
-from gateway.cli import app
-from gateway.settings import Settings
+from docs import generate
+from gateway.settings import Settings, load_settings
 from tests.support import exports
 from tests.support.gateway import MNEMOGATE, ROOT
-from tests.support.servers import program
+from tests.support.servers import eventually, free_port, program
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-EXAMPLES = [
-    pytest.param(code, id=page.name)
-    for page in PAGES
-    for code in re.findall(r"```python\n(.*?)```", page.read_text(), re.S)
-]
-
-# The other examples install, train, measure, or serve until they are stopped.
-HARMLESS = re.compile(
-    r"curl |echo |\w+=\S+ $"
-    r"|mnemogate (remember|recall|facts|stats|import|export|chat|init|doctor|backup|restore|users|report) "
-)
-SCRIPTS = [
-    pytest.param(script, id=page.name)
-    for page in PAGES
-    for script in re.findall(r"```sh\n(.*?)```", page.read_text(), re.S)
-    if page.name != "rollout.md"  # which test_rollout_page.py runs as a whole
-    and all(HARMLESS.match(f"{line} ") for line in script.splitlines())
-]
-SHOWN = {
-    "cli.md": ["Ghent", "Noted."],
-    "import.md": ['"known":2'],
-    "memory-api.md": ['"passage":"The boathouse opens at six."'],
-    "operations.md": ['"user": "ana"'],
-}
+ID = r"\b[0-9a-f]{32}\b"
 
 
-def read(*pages):
-    return " ".join((ROOT / "docs" / page).read_text() for page in pages)
+def blocks(language, page):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.S)
+
+
+def steps_of(page):
+    """Each `$ command` of the page's console blocks, with the output that is shown under it."""
+    return re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", "".join(blocks("console", page)), re.M)
+
+
+def steady(output):
+    """The output without what differs from run to run: ids, dates, scores and the padding of tables."""
+    varying = rf"{ID}|\d{{4}}-\d\d-\d\d[\dT:.+Z]*|\d+\.\d+|[A-Z][a-z]+day|(?<=tokens: )\d+"
+    return re.sub(r"[\s─]+", " ", re.sub(varying, "#", output)).strip()
 
 
 def keys_of(model):
@@ -55,55 +43,89 @@ def keys_of(model):
             yield from keys_of(type(field.default))
 
 
-@pytest.mark.parametrize("code", EXAMPLES)
-def test_an_example_runs(code, tmp_path, monkeypatch):
+@pytest.fixture(scope="module")
+def echo_model():
+    port = free_port()
+    with subprocess.Popen([sys.executable, ROOT / "examples/echo_model.py", str(port)]) as process:
+        probe = [program("curl", "curl"), "--silent", "--noproxy", "*", f"http://127.0.0.1:{port}"]
+        try:
+            eventually(lambda: subprocess.run(probe, capture_output=True).returncode == 0)
+            yield f"http://127.0.0.1:{port}/v1"
+        finally:
+            process.kill()
+
+
+@pytest.fixture
+def shell(start_gateway, echo_model, tmp_path):
+    """Runs commands as the manual's reader does: beside the tutorial's gateway, with the files that the pages name."""
+    gateway, history = start_gateway(upstream={"base_url": echo_model}), exports.as_file(exports.chatgpt())
+    (tmp_path / "config.yaml").write_text(yaml.safe_dump(gateway.config))
+    (tmp_path / "conversations.json").write_bytes(history)
+    (tmp_path / "chatgpt-export.zip").write_bytes(exports.zipped({"conversations.json": history}))
+    ours = {"MNEMOGATE_URL": gateway.url, "MNEMOGATE_CONFIG": "config.yaml", "PYTHONPATH": str(ROOT), "COLUMNS": "120"}
+    preamble = [
+        f'mnemogate() {{ {shlex.join(MNEMOGATE)} "$@"; }}',
+        f"curl() {{ {program('curl', 'curl')} --silent --fail-with-body --noproxy '*' \"$@\"; }}",
+    ]
+
+    def run(command):
+        script = "\n".join([*preamble, command]).replace("http://127.0.0.1:4000", gateway.url)
+        streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        done = subprocess.run(["bash", "-ec", script], cwd=tmp_path, env=os.environ | ours, text=True, **streams)
+        assert done.returncode == 0, f"{command}\n{done.stdout}"
+        eventually(lambda: gateway.http.get("/v1/admin/queue").json()["jobs"] == 0)  # a reader is never this quick
+        if re.match(r"(export )?\w+=", command):
+            preamble.append(command)
+        return done.stdout.replace(gateway.url, "http://127.0.0.1:4000").replace(f"{tmp_path}/", "")
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "code", [pytest.param(code, id=page.name) for page in PAGES for code in blocks("python", page)]
+)
+def test_a_python_example_runs(code, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     exec(code, {})
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if "```pycon" in page.read_text()], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks("pycon", page)], ids=lambda page: page.name)
 def test_a_session_prints_what_its_page_shows(page):
     """A page's sessions go on from one another, and any date stands for today's."""
-    session = "\n".join(re.findall(r"```pycon\n(.*?)```", page.read_text(), re.S))
-    test = doctest.DocTestParser().get_doctest(session, {}, page.name, None, 0)
+    test = doctest.DocTestParser().get_doctest("\n".join(blocks("pycon", page)), {}, page.name, None, 0)
     for example in test.examples:
         example.want = re.sub(r"(\w+day )?\d{4}-\d\d-\d\d", "...", example.want)
     assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test).failed == 0
 
 
-@pytest.mark.parametrize("script", SCRIPTS)
-def test_a_shell_example_runs(script, start_gateway, tmp_path, request):
-    gateway, history = start_gateway(), exports.as_file(exports.chatgpt())
-    gateway.api("POST", "/memories", "ana", {"content": "I row."})
-    (tmp_path / "config.yaml").write_text(yaml.safe_dump(gateway.config))
-    (tmp_path / "conversations.json").write_bytes(history)
-    (tmp_path / "chatgpt-export.zip").write_bytes(exports.zipped({"conversations.json": history}))
-    commands = f"""
-        mnemogate() {{ {shlex.join(MNEMOGATE)} "$@"; }}
-        curl() {{ {program("curl", "curl")} --silent --fail-with-body --noproxy '*' "$@"; }}
-    """
-    script = script.replace("http://127.0.0.1:4000", gateway.url).replace("~/Downloads/", "")
-    ours = {"MNEMOGATE_URL": gateway.url, "MNEMOGATE_CONFIG": "config.yaml", "PYTHONPATH": str(ROOT)}
-    done = subprocess.run(
-        ["bash", "-ec", commands + script],
-        cwd=tmp_path,
-        env=os.environ | ours,
-        input="",
-        capture_output=True,
-        text=True,
-    )
-    assert done.returncode == 0, done.stdout + done.stderr
-    assert [text for text in SHOWN.get(request.node.callspec.id, ()) if text not in done.stdout] == [], done.stdout
+@pytest.mark.parametrize("page", [page for page in PAGES if steps_of(page)], ids=lambda page: page.name)
+def test_commands_print_what_the_page_shows(page, shell):
+    """`…` stands for anything. An id that a command prints takes the place of the page's in later commands."""
+    ids = {}
+    for command, shown in steps_of(page):
+        printed = shell(re.sub(ID, lambda found: ids[found[0]], command))
+        assert re.fullmatch(".*".join(map(re.escape, steady(shown).split("…"))), steady(printed)), (command, printed)
+        ids.update(zip(re.findall(ID, shown)[:1], re.findall(ID, printed), strict=False))
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_tutorial_s_configuration_leads_to_its_model():
+    settings = load_settings(ROOT / "examples/tutorial.yaml")
+    assert settings.upstream.base_url == "http://127.0.0.1:4001/v1"
+    assert settings.data_path != Settings().data_path
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
         target = page.parent / path if path else page
         assert target.exists(), path
         if anchor:
-            headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
-            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+            headings = re.findall(r"^#+ (.*)", re.sub(r"```.*?```", "", target.read_text(), flags=re.S), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings], path
+
+
+def test_the_generated_tables_are_current():
+    assert [page.name for page, text in generate.pages().items() if page.read_text() != text] == [], "run `make docs`"
 
 
 def test_every_setting_is_in_the_manual():
@@ -111,21 +133,12 @@ def test_every_setting_is_in_the_manual():
     assert [key for key in keys_of(Settings) if not re.search(rf"[`.]{key}\b", manual)] == []
 
 
-def test_every_page_is_in_the_readme():
-    assert [page.name for page in PAGES[1:] if f"](docs/{page.name})" not in PAGES[0].read_text()] == []
+def test_every_page_is_in_the_contents():
+    contents = ROOT / "docs/README.md"
+    pages = set(contents.parent.glob("*.md")) - {contents}
+    assert [page.name for page in pages if f"]({page.name})" not in contents.read_text()] == []
 
 
 def test_every_package_is_in_the_architecture():
     packages = [file.parent.name for top in ("gateway", "memory_core") for file in ROOT.glob(f"{top}/*/__init__.py")]
-    assert [name for name in packages if f"`{name}/`" not in read("architecture.md")] == []
-
-
-def test_every_command_is_in_the_manual():
-    names = typer.main.get_command(app).commands
-    assert [name for name in names if not re.search(rf"`(mnemogate )?{name}\b", read("cli.md", "operations.md"))] == []
-
-
-def test_every_call_is_in_the_manual(gateway):
-    manual = read("memory-api.md", "operations.md", "pipeline.md")
-    steps = {step for path in gateway.http.get("/openapi.json").json()["paths"] for step in path.split("/")}
-    assert [step for step in steps if "{" not in step and not re.search(rf"[/`]{step}\b", manual)] == []
+    assert [name for name in packages if f"`{name}/`" not in (ROOT / "docs/architecture.md").read_text()] == []

@@ -100,6 +100,7 @@ class PolicyInForce(BaseModel):
 
 @router.get("/policy")
 def show_policy(services: ServicesOf, caller: CallerOf) -> PolicyInForce:
+    """The tenant's policy, those of its keys by name, and how many cuts were made for each reason."""
     keyring, tenant = services.keyring, caller.tenant
     own = (key for key in keyring.in_force.keys if key.tenant == tenant and key.policy)
     policy, keys = keyring.policy_of(tenant), {label_of(key): keyring.policy_of(tenant, key) for key in own}
@@ -170,6 +171,7 @@ async def read_audit_log(
 
 @health.get("/health/live")
 async def live() -> JsonResponse:
+    """200 while the process runs."""
     return JsonResponse({"status": "ok"})
 
 

@@ -103,4 +103,5 @@ async def maintain(memory: SettledMemory, stream: bool = False) -> MaintenanceRe
 
 @upkeep.get("/stats")
 def stats(memory: SettledMemory) -> Stats:
+    """Counts memories by state, kind and category."""
     return memory.stats()

@@ -110,8 +110,9 @@ BUILT_IN = Rules.model_validate(yaml.safe_load(Path(__file__).with_name("rules.y
 
 
 class AppSettings(Rules):
+    # `system` rewrites the whole block in the system prompt on each turn, at the price of the provider's cache.
     recalled_turns: Literal["system", "latest_user_message"] = "latest_user_message"
-    shared_objects: list[Name] = Field(default_factory=list)
+    shared_objects: list[Name] = Field(default_factory=list)  # Ids at the provider that any user may attach.
 
     @cached_property
     def rules(self) -> Rules:

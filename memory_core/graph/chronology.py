@@ -43,7 +43,7 @@ class Chronology:
         if opening:
             return _when(opening[0], said, values[0] if values else entries) if len(values) < 2 else UNKNOWN
         if periods:
-            found = [entry for entry in entries if _held_in(entry, periods[0], today)]
+            found = [entry for entry in entries if _overlaps(_time_asked(entry, said), periods[0], today)]
         elif anchors := values.pop() if values else [entry for entry in entries if entry.state == "current"]:
             if len(values) == 1 and request.words[0] in YES_OR_NO:
                 return _whether_in_order(values[0], anchors[-1], step)
@@ -98,9 +98,13 @@ def _moves_from(said: list[str]) -> bool:
     return "from" in said and not word_list("beginnings").isdisjoint(said)
 
 
+def _tells_of_end(said: list[str]) -> bool:
+    return not word_list("endings").isdisjoint(said) or _moves_from(said)
+
+
 def _when(opening: str, said: list[str], entries: list[Entry]) -> Answer:
     """Of several, the latest. "When do I work?" asks for no date at all."""
-    ends = not word_list("endings").isdisjoint(said) or _moves_from(said)
+    ends = _tells_of_end(said)
     if not (entries := [entry for entry in entries if entry.state != "current"] if ends else entries):
         return UNKNOWN
     entry = max(entries, key=lambda each: (each.state == "current", each.state == "retired", each.order))
@@ -132,8 +136,15 @@ def _known_to_hold(entry: Entry) -> Period | None:
     return Period(dated.first if dated else _day(entry.valid_from) or last, last)
 
 
-def _held_in(entry: Entry, period: Period, today: date) -> bool:
-    span = _known_to_hold(entry)
+def _time_asked(entry: Entry, said: list[str]) -> Period | None:
+    """To have lived somewhere in a year is not to have moved there in it."""
+    if _tells_of_end(said) or not word_list("beginnings").isdisjoint(said):
+        change = entry.ended if _tells_of_end(said) else entry.began
+        return change if change and change.is_dated else None
+    return _known_to_hold(entry)
+
+
+def _overlaps(span: Period | None, period: Period, today: date) -> bool:
     return span is not None and span.first <= period.last and period.first <= min(span.last, today)
 
 

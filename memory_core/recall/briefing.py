@@ -109,7 +109,7 @@ def _profile(writer: BlockWriter, room: int, config: RecallConfig) -> tuple[str,
     """Priority facts and what the user asked to have kept; then, in a third of the share, home, work and the like."""
     knowledge, memories = writer.knowledge, writer.index.memories
     share = _share(room, config.profile_share) - line_cost(PROFILE_HEADING)
-    facts = [fact for fact in knowledge.profile(CONSIDERED) if _earns_a_line(fact) and _is_for_every_block(fact)]
+    facts = [fact for fact in knowledge.profile(CONSIDERED) if is_for_every_block(fact)]
     kept = (
         memories.get(key)
         for key in dict.fromkeys([*reversed(writer.index.memories.pinned), *reversed(knowledge.priorities.kept)])
@@ -151,9 +151,9 @@ def _earns_a_line(fact: Fact) -> bool:
     return not fact.phrase.startswith(("has a ", "has an ")) or not relation(fact.predicate).group
 
 
-def _is_for_every_block(fact: Fact) -> bool:
+def is_for_every_block(fact: Fact) -> bool:
     """What the reader was unsure of waits until a request touches it, unless missing it could harm."""
-    return fact.confidence >= CONFIDENT or fact.predicate in ("allergic_to", "intolerant_to")
+    return _earns_a_line(fact) and (fact.confidence >= CONFIDENT or fact.predicate in ("allergic_to", "intolerant_to"))
 
 
 def _is_left_to_ranking(fact: Fact, writer: BlockWriter) -> bool:

@@ -215,7 +215,7 @@ class RecallsView(View):
         return self.explained(recall).block
 
     def explained(self, recall: Recall) -> ExplainedRecall:
-        """The two together."""
+        """Its block and its lines, with how the request ended."""
         require(isinstance(recall, Recall), "recall", "an entry of the log, as `recalls.get` returns it")
         engine, documents = self.engine, passages_among(self.engine, self.owner, recall.shown)
         with engine.store.reading(self.owner) as ledger:

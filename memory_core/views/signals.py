@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Literal, TypeVar
+from typing import Literal, TypeAlias, TypeVar
 
 from pydantic import TypeAdapter
 
@@ -18,6 +18,7 @@ from memory_core.learning import editing
 from memory_core.learning.understanding import understand
 from memory_core.model import Firing, MemoryRecord, Reference, Signal, Switch, Viewer
 from memory_core.recall.block import BlockWriter
+from memory_core.recall.briefing import is_for_every_block
 from memory_core.recall.process import usual_briefing
 from memory_core.recall.query import ends
 from memory_core.signals.caveats import OBJECTION
@@ -54,6 +55,7 @@ BY_HAND: dict[tuple[Signal, str], Callable[[MemoryRecord], bool]] = {
     ("gaba", "correct"): lambda memory: memory.state == "suppressed",
     ("gaba", "suppress"): lambda memory: memory.state == "suppressed",
 }
+Omission: TypeAlias = Literal["outdated", "too vague", "policy", "no room"]
 ALERTS_LISTED = 1000  # recalls searched for norepinephrine's firings
 
 
@@ -80,7 +82,7 @@ class Priority:
     id: str
     text: str
     sources: tuple[str, ...]
-    left_out: Literal["outdated", "policy", "no room"] | None
+    left_out: Omission | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,24 +143,23 @@ class SignalsView(View):
             writer = BlockWriter(index, knowledge, self.engine.config.timezone, self.policy)
             given = set(usual_briefing(self.engine, writer).profile)
 
-            def entry(key: str, text: str, sources: tuple[str, ...], is_outdated: bool = False) -> Priority:
-                if key in given or is_outdated:
-                    return Priority(key, text, sources, "outdated" if is_outdated else None)
+            def left_out(key: str) -> Omission | None:
                 is_allowed = self.policy.profile and writer.allows(Reference(key))
-                return Priority(key, text, sources, "no room" if is_allowed else "policy")
+                return None if key in given else "no room" if is_allowed else "policy"
 
-            phrases = knowledge.priorities.kept
-            kept = (index.memories.get(key) for key in {**index.memories.pinned, **phrases})
-            return [entry(fact.id, fact.sentence, fact.sources) for fact in knowledge.profile() if fact.priority] + [
-                entry(
-                    each.id,
-                    phrases.get(each.id) or each.content,
-                    (each.id,),
-                    bool(knowledge.outdated(each, each.content)),
+            found = [
+                Priority(
+                    fact.id, fact.sentence, fact.sources, left_out(fact.id) if is_for_every_block(fact) else "too vague"
                 )
-                for each in kept
-                if each and knowledge.may_recall(each) and not is_hidden(each)
+                for fact in knowledge.profile()
+                if fact.priority
             ]
+            for memory in map(index.memories.get, {**index.memories.pinned, **knowledge.priorities.kept}):
+                if memory and knowledge.may_recall(memory) and not is_hidden(memory):
+                    text = knowledge.priorities.kept.get(memory.id) or memory.content
+                    why = "outdated" if knowledge.outdated(memory, memory.content) else left_out(memory.id)
+                    found.append(Priority(memory.id, text, (memory.id,), why))
+            return found
 
     def suppressed(self) -> list[MemoryRecord]:
         """Each names in `replaced_by` what hid it. Restoring that brings back all that it hid."""

@@ -9,7 +9,11 @@ const MODES = { on: "Recall and learn", read: "Recall only", write: "Learn only"
 const REASONS = { reply: "Replies", "too long": "Ends of very long messages" };
 
 export function policyPage() {
-  const purpose = ["What memory may keep for the tenant ", said(session.identity.tenant), ", as the configuration says."];
+  const purpose = [
+    "What memory may keep for the tenant ",
+    said(session.identity.tenant),
+    ", as the configuration says.",
+  ];
   return h("div.stack", heading("Policy", purpose), live(load, "div.columns"));
 }
 
@@ -58,5 +62,8 @@ function cutBars(cuts) {
     meter(times / all[0][1], count(times, "cut")),
     h("span.score", number(times)),
   ];
-  return [h("div.bars", all.map(bar)), h("small.why", "How often each reason has applied. The words were never stored.")];
+  return [
+    h("div.bars", all.map(bar)),
+    h("small.why", "How often each reason has applied. The words were never stored."),
+  ];
 }

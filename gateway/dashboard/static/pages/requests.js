@@ -65,7 +65,11 @@ function head({ id, failure, helped, is_shadow: isShadow }) {
 function showRequest(id) {
   const load = async () => {
     const [request, recall] = await Promise.all([memory.get(`/requests/${id}`), memory.get(`/recalls/${id}`)]);
-    return [h("p.lead", questionOf(request)), origin(request), h("section.stack.close", head(recall), recalled(recall))];
+    return [
+      h("p.lead", questionOf(request)),
+      origin(request),
+      h("section.stack.close", head(recall), recalled(recall)),
+    ];
   };
   openDialog("Request", live(load, "div.stack.insight"), "drawer");
 }

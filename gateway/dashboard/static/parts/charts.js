@@ -51,7 +51,7 @@ export function columnChart({ title, series, points, format }) {
   ];
 }
 
-/** Each group's mean as a dot, and its interval as a line, on one scale from zero. Groups are `{name, mean, low, high}`. */
+/** Each group's mean as a dot, and its interval as a line, from zero. A group is `{name, mean, low, high}`. */
 export function intervalChart(groups, format) {
   const top = format === percent ? 1 : 1.05 * Math.max(...groups.map(({ mean, high }) => high ?? mean ?? 0)) || 1;
   const row = ({ name, mean, low, high }, at) => {

@@ -30,7 +30,9 @@ export function recalled(recall, blockLabel = labelOf(recall)) {
     if (!own.length) return null;
     // The lines of a briefing share one why, so it is said once.
     const isRanked = own[0].score !== null;
-    const body = isRanked ? firstFew(own.map(turnLine)) : [h("div.chips", firstFew(own.map(briefLine))), why(own[0].why)];
+    const body = isRanked
+      ? firstFew(own.map(turnLine))
+      : [h("div.chips", firstFew(own.map(briefLine))), why(own[0].why)];
     return h("div.part", h("h4", title), h("div.stack.close", body));
   });
   return [

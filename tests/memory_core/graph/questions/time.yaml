@@ -153,3 +153,6 @@
     When did I sell Lyon?: null
     How long ago did I move to Nantes?: between 8 June 2024 and 9 June 2024
     Where did I live after I broke up with Ines?: null
+    Where did I move in 2024?: Nantes
+    Did I move to Nantes in November 2024?: null
+    Did I leave Nantes in January?: true

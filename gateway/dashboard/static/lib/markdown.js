@@ -34,7 +34,7 @@ const ELEMENTS = {
   link: ({ href, tokens }) => anchor(href, all(tokens)),
   // To fetch an image would tell its host whatever the model had put into the address.
   image: ({ href, text }) => anchor(href, `Image${text && `: ${text}`}`),
-  table: ({ header, rows }) => h("div.table", h("table", tableRow(header), rows.map(tableRow))),
+  table: ({ header, rows }) => h("div.wide", h("table", tableRow(header), rows.map(tableRow))),
 };
 
 function anchor(address, label) {

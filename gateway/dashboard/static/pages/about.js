@@ -13,16 +13,21 @@ const GREETING = [{ role: "user", content: "Hello." }]; // it touches nothing, s
 const QUOTED = 160;
 
 export function aboutPage(_, leaving) {
-  let fetched;
-  const known = () => (fetched ??= fetchKnown(project.api()).catch((error) => Promise.reject(forget() ?? error)));
+  let fetched; // the three lists share it
   const forget = () => void (fetched = null);
-  const redraw = () => Promise.all([forget(), always.reload(), others.rewind()]);
+  const known = () => {
+    fetched ??= fetchKnown(project.api());
+    fetched.catch(forget);
+    return fetched;
+  };
+  const redraw = () => Promise.all([forget(), profile.reload(), rules.reload(), others.rewind()]);
   const project = projectFilter("Outside any project", redraw, leaving);
   const search = searchBox(
     "Find a fact",
     debounced(() => others.rewind()),
   );
-  const always = live(async () => alwaysSent(await known()), "div.stack");
+  const profile = live(() => known().then(profileList));
+  const rules = live(() => known().then(ruleList));
   const others = paged({
     async fetchPage(page) {
       const { api, otherFacts } = await known();
@@ -46,9 +51,15 @@ export function aboutPage(_, leaving) {
       project,
       button("Add a note", addNote, { icon: "plus" }),
     ),
-    always,
-    card("Also known", h("p.muted", "Given to the model when a message touches it."), search, others),
-    dataCard(),
+    h(
+      "div.columns",
+      h(
+        "div.stack",
+        card("Profile", h("p.muted", "Sent with every message."), profile),
+        card("Also known", h("p.muted", "Sent when a message touches it."), search, others),
+      ),
+      h("div.stack", card("Rules", h("p.muted", "How you have asked to be answered."), rules), dataCard()),
+    ),
   );
 }
 
@@ -70,25 +81,28 @@ async function latestTurns(items) {
   return new Map(turns.map((turn) => [turn.id, turn]));
 }
 
-async function alwaysSent({ api, sent, facts, rules }) {
+async function profileList({ api, sent, facts }) {
   const lines = [...sent.values()].filter(({ part }) => part === "profile");
-  const turns = await latestTurns([...lines, ...rules]);
-  const profileRow = ({ id, text }) => {
+  const turns = await latestTurns(lines);
+  const lineRow = ({ id, text }) => {
     const [fact, kept] = [facts.find((each) => each.id === id), turns.get(id)];
     if (fact) return factRow(fact, turns, api, text);
-    const title = said(shortened(kept?.content ?? "", QUOTED));
-    return kept && row(title, asSent(text), origin([id], turns), keptActions(kept));
+    return kept && row(said(shortened(kept.content, QUOTED)), asSent(text), origin([id], turns), keptActions(kept));
   };
+  if (lines.length) return h("ul.rows", lines.map(lineRow));
+  if (facts.length) return h("p", "Nothing at present.");
+  return empty("No facts yet", "Tell the chat about yourself, connect an app, or import a history.", toChat());
+}
+
+async function ruleList({ api, sent, rules }) {
+  const turns = await latestTurns(rules);
   const ruleRow = (rule) => {
-    const title = [said(rule.text), rule.project_id && badge("this project"), !sent.has(rule.id) && badge("not sent", "warn")];
-    return row(title, asSent(sent.get(rule.id)?.text), origin(rule.sources, turns), ruleActions(rule, api));
+    const labels = [rule.project_id && badge("this project"), !sent.has(rule.id) && badge("not sent", "warn")];
+    const quote = asSent(sent.get(rule.id)?.text);
+    return row([said(rule.text), labels], quote, origin(rule.sources, turns), ruleActions(rule, api));
   };
-  const noProfile = facts.length
-    ? h("p.muted", "No fact goes with every message.")
-    : empty("No facts yet", "Tell the chat about yourself, connect an app, or import a history below.", toChat());
-  const noRules = h("p.muted", "None. Say “From now on, answer briefly” in any chat to make one.");
-  const list = (rows, whenNone) => (rows.length ? [h("p.muted", "Sent with every message."), h("ul.rows", rows)] : whenNone);
-  return [card("Profile", list(lines.map(profileRow), noProfile)), card("Rules", list(rules.map(ruleRow), noRules))];
+  if (rules.length) return h("ul.rows", rules.map(ruleRow));
+  return h("p", "None. Say “From now on, answer briefly” in any chat to make one.");
 }
 
 function row(title, quote, source, actions) {

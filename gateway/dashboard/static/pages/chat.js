@@ -119,7 +119,7 @@ function modelInput() {
 
 function providerKeyInput(model) {
   const label = "Provider key, if it needs one";
-  const input = h("input", { type: "password", placeholder: label, "aria-label": label, autocomplete: "off" });
+  const input = h("input", { type: "password", placeholder: "Provider key", "aria-label": label, autocomplete: "off" });
   input.value = providerKey;
   input.oninput = () => (providerKey = input.value.trim());
   input.onchange = model.offerModels;

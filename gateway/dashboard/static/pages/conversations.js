@@ -1,7 +1,7 @@
 import { memory, segment } from "../lib/api.js";
 import { debounced, h, said } from "../lib/dom.js";
 import { keep, keeping, kept, link } from "../lib/routes.js";
-import { count, date, shortened, when } from "../lib/words.js";
+import { count, date, shortened } from "../lib/words.js";
 import { button, empty, heading, meta, searchBox, toChat } from "../parts/controls.js";
 import { changed, live, paged } from "../parts/live.js";
 import { askToErase, memoryRow } from "../parts/memories.js";
@@ -65,7 +65,7 @@ function row(each, words) {
   const match = words.trim() && each.match;
   const href = link("conversations", { id: each.id, ...(match && { turn: match.id }) });
   const summary = h("div.grow", h("p.title", titleOf(each)), match && passage(match.content, words), facts(each));
-  return h("li", h("a.pick", { href }, summary, h("small.when", when(each.last_at))));
+  return h("li", h("a.pick", { href }, summary));
 }
 
 /** The text around the first of the words that were searched for. */

@@ -55,6 +55,7 @@ class Dashboard:
 
     def go(self, name):
         """By the link of that name, in the frame or among the tabs."""
+        expect(self.page.locator("h1")).to_be_visible()
         anchor = self.page.get_by_role("navigation").get_by_role("link", name=name, exact=True)
         if not anchor.count():  # on a phone
             self.press("More")

@@ -16,6 +16,9 @@ def test_a_bare_value_corrects_a_fact_and_its_neighbours_stay(dashboard, gateway
     gateway.chat(user, "I live in Bristol and I'm allergic to walnuts.")
     provider.reply = "Noted."
     gateway.chat(user, "From now on, always answer in French.")
+    begun = [{"role": "user", "content": "Which cafés are near me?"}]
+    gateway.chat(user, begun)
+    assert "Bristol" in provider.block
     page = dashboard.open(gateway, user, "")
     expect(page.locator("h1")).to_have_text("About me")
     sent = [line for line in gateway.block_for(user, "Hello.").splitlines() if line.startswith("- ")]
@@ -30,6 +33,8 @@ def test_a_bare_value_corrects_a_fact_and_its_neighbours_stay(dashboard, gateway
     block = gateway.block_for(user, "Where do I live, and which language do I want you to answer in?")
     assert all(word in block for word in ("Leeds", "walnuts", "Welsh"))
     assert "Bristol" not in block and "French" not in block
+    gateway.chat(user, [*begun, {"role": "assistant", "content": "Noted."}, {"role": "user", "content": "And pubs?"}])
+    assert "Leeds" in str(provider.last.body) and "Bristol" not in str(provider.last.body)
 
     amend(dashboard, "walnuts", "Remove", "Remove")
     amend(dashboard, "Welsh", "Remove", "Remove")

@@ -57,7 +57,7 @@ async function json(method, path, options) {
 /** What the events of a streamed response hold. One that reports an error is thrown. */
 export async function* eventsOf(response) {
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  for (let rest = "", part = {}; !part.done; ) {
+  for (let rest = "", part = {}; !part.done;) {
     part = await reader.read();
     const lines = (rest + (part.value ?? "\n")).split("\n");
     rest = lines.pop();
@@ -102,7 +102,11 @@ function client(prefix, fixed = {}) {
 }
 
 export const memory = client("v1/memory");
-export const inProject = (project) => (project ? client("v1/memory", { target: { ...session.target, project } }) : memory);
+export const inProject = (project) =>
+  project ? client("v1/memory", { target: { ...session.target, project } }) : memory;
+/** The calls as the app that stored this memory would make them, for facts and rules differ by agent and project. */
+export const asSeenBy = ({ agent_id: agent, project_id: project }) =>
+  client("v1/memory", { target: { ...session.target, agent, project } });
 export const admin = client("v1/admin", { target: {} });
 
 export const identify = (options) => json("GET", "v1/memory/whoami", options);

@@ -51,7 +51,8 @@ function tableRow(cells) {
 
 export function markdown(text) {
   try {
-    if (text.length <= LONGEST) return h("div.markdown", { dir: "auto" }, all(lexer(text, { gfm: true, breaks: true })));
+    if (text.length <= LONGEST)
+      return h("div.markdown", { dir: "auto" }, all(lexer(text, { gfm: true, breaks: true })));
   } catch {
     // It nests too deeply.
   }

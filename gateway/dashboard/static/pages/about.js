@@ -1,5 +1,6 @@
-import { memoriesById } from "../lib/api.js";
+import { memoriesById, memory } from "../lib/api.js";
 import { debounced, h, said } from "../lib/dom.js";
+import { link } from "../lib/routes.js";
 import { count, sentence, shortened, when } from "../lib/words.js";
 import { badge, button, card, empty, heading, meta, searchBox, toChat } from "../parts/controls.js";
 import { dataCard } from "../parts/data.js";
@@ -91,17 +92,25 @@ async function profileList({ api, sent, facts }) {
   };
   if (lines.length) return h("ul.rows", lines.map(lineRow));
   if (facts.length) return h("p", "Nothing at present.");
-  return empty("No facts yet", "Tell the chat about yourself, connect an app, or import a history.", toChat());
+  const advice =
+    "Tell the chat about yourself, or import a history. For what an agent knows, choose it under your name.";
+  return empty("No facts yet", advice, toChat(), h("a.back", { href: link("overview") }, "Connect an app"));
 }
 
 async function ruleList({ api, sent, rules }) {
-  const turns = await latestTurns(rules);
+  const [turns, { total }] = await Promise.all([
+    latestTurns(rules),
+    memory.get("/rules", { everywhere: true, limit: 1 }),
+  ]);
+  const others = total - rules.length;
+  const elsewhere =
+    others > 0 && h("a.back", { href: link("rules") }, `${count(others, "rule")} for other agents or projects`);
   const ruleRow = (rule) => {
     const labels = [rule.project_id && badge("this project"), !sent.has(rule.id) && badge("not sent", "warn")];
     const quote = asSent(sent.get(rule.id)?.text);
     return row([said(rule.text), labels], quote, origin(rule.sources, turns), ruleActions(rule, api));
   };
-  if (rules.length) return h("ul.rows", rules.map(ruleRow));
+  if (total) return h("div.stack", h("ul.rows", rules.map(ruleRow)), elsewhere);
   return h("p", "None. Say “From now on, answer briefly” in any chat to make one.");
 }
 

@@ -74,7 +74,12 @@ function passage(content, words) {
   const at = text.toLowerCase().indexOf(word.toLowerCase());
   if (at < 0) return h("p.muted", said(shortened(text, TITLE)));
   const [start, end] = [Math.max(0, at - AROUND_A_MATCH), at + word.length];
-  const around = [start > 0 && "…", text.slice(start, at), h("mark", text.slice(at, end)), shortened(text.slice(end), TITLE)];
+  const around = [
+    start > 0 && "…",
+    text.slice(start, at),
+    h("mark", text.slice(at, end)),
+    shortened(text.slice(end), TITLE),
+  ];
   return h("p.muted", { dir: "auto" }, around);
 }
 

@@ -5,13 +5,15 @@ import { badge, button, empty, heading, meta } from "../parts/controls.js";
 import { openDialog } from "../parts/dialogs.js";
 import { recalled, signalBadge, thumbs } from "../parts/explanations.js";
 import { live, paged } from "../parts/live.js";
+import { projectFilter } from "../parts/projects.js";
 import { CONVERSATION_PREFIX } from "./chat.js";
 
 /** `?id=ID` opens that request. */
-export function requestsPage(params) {
+export function requestsPage(params, leaving) {
+  const project = projectFilter("Any project", () => list.rewind(), leaving);
   const address = () => h("pre.block", appBaseUrl());
   const list = paged({
-    fetchPage: (page) => memory.get("/requests", page),
+    fetchPage: (page) => project.api().get("/requests", page),
     row,
     whenEmpty: () => empty("No requests yet", "Give an app this base URL and chat with it.", address()),
   });
@@ -19,7 +21,7 @@ export function requestsPage(params) {
   const refresh = button("Refresh", list.rewind, { icon: "restore" });
   return h(
     "div.stack",
-    heading("Requests", "The chat requests for which memory was consulted, and what each was given.", refresh),
+    heading("Requests", "The chat requests for which memory was consulted, and what each was given.", project, refresh),
     h("div.card", list),
   );
 }

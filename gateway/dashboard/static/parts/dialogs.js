@@ -36,7 +36,10 @@ export function ask({ title, content, verb, action, foresee, dependsOn, isDanger
     await action(dialog);
     dialog.close();
   };
-  const dialog = openDialog(title, form("form.stack", carryOut, content, effects, h("div.actions.end", cancel, confirm)));
+  const dialog = openDialog(
+    title,
+    form("form.stack", carryOut, content, effects, h("div.actions.end", cancel, confirm)),
+  );
   (dialog.querySelector("input, textarea") ?? cancel).focus();
   if (foresee) showBeforehand(effects, foresee, confirm, dependsOn);
 }

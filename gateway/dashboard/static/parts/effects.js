@@ -1,5 +1,5 @@
 // What else a change touches, in words, to be read before it is made.
-import { memory } from "../lib/api.js";
+import { asSeenBy } from "../lib/api.js";
 import { h, said } from "../lib/dom.js";
 import { sentence, shortened } from "../lib/words.js";
 import { growing } from "./live.js";
@@ -21,8 +21,9 @@ export function otherMemories(also = [], title = "It also touches") {
 }
 
 /** The facts and rules that rest on these memories alone, and the facts that these had replaced. */
-export async function knowledgeFrom(ids, { api = memory, fate = "go with it" } = {}) {
-  const going = new Set(ids);
+export async function knowledgeFrom(memories, fate = "go with it") {
+  if (!memories.length) return null;
+  const [api, going] = [asSeenBy(memories[0]), new Set(memories.map(({ id }) => id))];
   const isGoing = (id) => going.has(id);
   const [facts, former, rules] = await Promise.all(["/facts", "/facts/history", "/rules"].map((path) => api.all(path)));
   const lost = new Set(facts.filter((fact) => fact.sources.every(isGoing)).map((fact) => fact.id));

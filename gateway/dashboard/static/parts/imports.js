@@ -1,7 +1,7 @@
 // Importing a history. Its progress, and then its outcome, stay above every page until they are dismissed.
 import { eventsOf, send, withQuery } from "../lib/api.js";
 import { fill, h, said } from "../lib/dom.js";
-import { session } from "../lib/session.js";
+import { onRestart, session } from "../lib/session.js";
 import { count, number } from "../lib/words.js";
 import { button, field, select } from "./controls.js";
 import { ask } from "./dialogs.js";
@@ -47,6 +47,7 @@ async function run(file, options) {
   const stage = h("span.muted", "Reading the file…");
   const cancel = button("Cancel", () => running.abort());
   show("busy", h("div.grow", h("strong", "Importing ", said(subject)), " ", stage, bar), cancel);
+  importStatus.scrollIntoView({ block: "nearest" });
   store({ subject, fault: `The page was left, which stopped it. ${UNFINISHED}` });
   const outcome = { subject };
   let reached = "";
@@ -83,13 +84,16 @@ function showOutcome({ subject, report, fault, wasCancelled }) {
   const words = h("div.grow", { role: "status" }, h("strong", verdict, said(subject)), h("p", said(fault ?? "")));
   if (report) fill(words, words.firstChild, details(report));
   const tone = report ? (report.unreadable ? "warn" : "good") : wasCancelled ? "warn" : "bad";
-  show(tone, words, button("Dismiss", dismissImport));
+  show(tone, words, button("Dismiss", dismiss));
 }
 
 function details(report) {
   const { imported, unreadable, errors, warnings } = report;
   const others = Object.entries(LEFT_OUT).filter(([name]) => report[name]);
-  const counts = [`${count(imported, "memory", "memories")} added`, ...others.map(([name, fate]) => `${number(report[name])} ${fate}`)];
+  const counts = [
+    `${count(imported, "memory", "memories")} added`,
+    ...others.map(([name, fate]) => `${number(report[name])} ${fate}`),
+  ];
   return [
     h("p", `${counts.join("; ")}.`),
     warnings.map((warning) => h("p", said(warning))),
@@ -104,10 +108,12 @@ function store(outcome) {
   sessionStorage.setItem(STORED_AS, JSON.stringify(outcome));
 }
 
-export function dismissImport() {
+function dismiss() {
   sessionStorage.removeItem(STORED_AS);
   importStatus.hidden = true;
 }
 
+// The next to sign in is not told whose history it was.
+onRestart(() => session.identity?.keyed && !session.key && dismiss());
 addEventListener("beforeunload", (event) => running && event.preventDefault());
 if (STORED_AS in sessionStorage) showOutcome(JSON.parse(sessionStorage[STORED_AS]));

@@ -1,5 +1,5 @@
 // A memory as a row, and all that can be done to one.
-import { inProject, memory } from "../lib/api.js";
+import { memory } from "../lib/api.js";
 import { h, said } from "../lib/dom.js";
 import { markdown } from "../lib/markdown.js";
 import { link } from "../lib/routes.js";
@@ -25,7 +25,7 @@ export function memoryRow(record, { extra, isInConversation = false } = {}) {
   ];
   const text = h("div.content", folded(record.content, record.role === "assistant" ? markdown : said));
   return h(
-    `li.memory.${record.state}.by-${record.role}`,
+    `li.memory.${record.state}`,
     h("div.grow", h("div.line", labels(record)), text, meta(when(record.created_at), ...(origin || []), extra)),
     h("div.actions.tools", actions(record)),
   );
@@ -57,9 +57,7 @@ function actions(record) {
   };
   const pin = async () => changed(await pinned(await memory.post(`/memories/${record.id}/pin`)));
   return [
-    record.pinned
-      ? tool("Unpin", "pin", post("unpin", "Unpinned."))
-      : tool("Pin", "pin", pin),
+    record.pinned ? tool("Unpin", "pin", post("unpin", "Unpinned.")) : tool("Pin", "pin", pin),
     tool("Edit", "edit", () => edit(record)),
     record.state === "active"
       ? tool("Suppress", "hide", post("suppress", "Suppressed. It stays out of recall until you restore it."))
@@ -111,8 +109,7 @@ async function requireUnchanged({ id, content }) {
 }
 
 async function effectsOf(record, dryRun, fate) {
-  const api = inProject(record.project_id);
-  const [{ also }, knowledge] = await Promise.all([dryRun, knowledgeFrom([record.id], { api, fate })]);
+  const [{ also }, knowledge] = await Promise.all([dryRun, knowledgeFrom([record], fate)]);
   return [knowledge, otherMemories(also)];
 }
 
@@ -144,11 +141,13 @@ export function askToErase({ title, summary, path, selection, api = memory, done
     isDangerous: true,
     content: h("p", summary),
     async foresee() {
-      const [{ also }, own] = await Promise.all([api.delete(`${path}?dry_run=true`), api.all("/browse", {}, selection)]);
-      const ids = own.map(({ id }) => id);
+      const [{ also }, own] = await Promise.all([
+        api.delete(`${path}?dry_run=true`),
+        api.all("/browse", {}, selection),
+      ]);
       return [
-        h("p", `${count(ids.length, "memory", "memories")} will be deleted. This cannot be undone.`),
-        await knowledgeFrom(ids, { api: inProject(own[0]?.project_id) }),
+        h("p", `${count(own.length, "memory", "memories")} will be deleted. This cannot be undone.`),
+        await knowledgeFrom(own),
         otherMemories(also),
       ];
     },
@@ -162,11 +161,8 @@ export function askToErase({ title, summary, path, selection, api = memory, done
 /** For a memory that goes with every message, since it is pinned or was asked to be remembered. */
 export function keptActions(record) {
   const path = `/memories/${record.id}`;
-  const hides = async (verb, body) => {
-    const { also } = await memory.post(`${path}/${verb}`, body, { query: { dry_run: true } });
-    const knowledge = await knowledgeFrom([record.id], { api: inProject(record.project_id), fate: "depend on its words" });
-    return [knowledge, otherMemories(also)];
-  };
+  const hides = (verb, body) =>
+    effectsOf(record, memory.post(`${path}/${verb}`, body, { query: { dry_run: true } }), "depend on its words");
   const correct = () => {
     const content = h("textarea", { value: record.content, rows: 4, required: true, dir: "auto" });
     ask({

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import settings
 
 from memory_core import Memory
+from memory_core.store import Store
 from tests.support.gateway import GatewayProcess, ThreadedGateway
 from tests.support.provider import FakeProvider
 from tests.support.servers import PostgresServer, RedisServer
@@ -167,6 +168,13 @@ def database_url(shared_postgres):
     return shared_postgres.new_database()
 
 
+@pytest.fixture(scope="session")
+def migrated_database(shared_postgres):
+    """The name of one to copy, which is several times quicker than migrating another."""
+    Store(url := shared_postgres.new_database()).close()
+    return url.rpartition("/")[2]
+
+
 @pytest.fixture(params=["sqlite", "postgres"])
 def location(request, tmp_path):
     """An empty store of each kind."""
@@ -193,4 +201,6 @@ def pytest_collection_modifyitems(items):
 
 
 def _store_url(request):
-    return request.getfixturevalue("shared_postgres").new_database() if request.config.getoption("postgres") else None
+    if not request.config.getoption("postgres"):
+        return None
+    return request.getfixturevalue("shared_postgres").new_database(like=request.getfixturevalue("migrated_database"))

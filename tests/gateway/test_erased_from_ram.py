@@ -1,22 +1,7 @@
 """What is erased stays in no cache of the libraries that the gateway uses."""
 
-import gc
-
 from tests.support.chats import Chat
-
-
-def is_in_ram(backwards):
-    """The word is given backwards, so that the test itself does not hold it."""
-    gc.collect()
-    pending, seen = gc.get_objects(), set()
-    while pending:
-        if type(each := pending.pop()) is str:
-            if backwards in each.lower()[::-1]:
-                return True
-        elif id(each) not in seen:
-            seen.add(id(each))
-            pending += (inner for inner in gc.get_referents(each) if not gc.is_tracked(inner))
-    return False
+from tests.support.ram import is_in_ram
 
 
 def test_neither_a_secret_nor_an_edit_outlasts_its_user(start_gateway, user):

@@ -1,12 +1,12 @@
 """Taking something back reaches the sentences that restate it, and no others."""
 
-import gc
 import random
 from dataclasses import replace
 
 import pytest
 
 from memory_core import Memory
+from tests.support.ram import is_in_ram
 
 # Each has a question, the private matter that comes with it, and a later sentence that gives the matter away.
 MATTERS = [
@@ -222,25 +222,15 @@ def test_an_agent_is_not_shown_anothers_words_as_a_side_effect(memory):
     assert [(each.change, each.sentences) for each in first.forget(note.id).also] == [("shortened", ())]
 
 
-def holders_in_ram(word):
-    """The containers that hold a string with this word, which is given backwards so that the test holds none."""
-    gc.collect()
-    held = (each for container in gc.get_objects() for each in gc.get_referents(container))
-    inner = (
-        part for each in held for part in (gc.get_referents(each) if type(each) in (tuple, dict) else ()) or [each]
-    )
-    return [text for text in inner if type(text) is str and word in text.lower()[::-1]]
-
-
 @pytest.mark.parametrize("how", ["forget", "edit", "erase"])
 def test_deleted_words_leave_the_caches_of_every_engine_on_the_store(open_memory, tmp_path, how):
     backwards = f"qzxv{len(how)}wok"
     memory, other = open_memory(tmp_path / "m.db"), open_memory(tmp_path / "m.db")
     memory.remember("The gate sticks.")
     key = memory.observe(f"My sister is {backwards[::-1].title()}. Always be brief.", "Noted.")[0].id
-    assert other.process("Who is my sister?").block and holders_in_ram(backwards)
+    assert other.process("Who is my sister?").block and is_in_ram(backwards)
     {"forget": memory.forget, "edit": lambda key: TAKE_BACK["edit"](memory, key), "erase": lambda _: memory.erase()}[
         how
     ](key)
     other.engine.follow_deletions()
-    assert not holders_in_ram(backwards)
+    assert not is_in_ram(backwards)

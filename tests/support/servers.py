@@ -109,10 +109,10 @@ class PostgresServer:
     def url_of(self, database):
         return f"postgresql://test@127.0.0.1:{self.port}/{database}"
 
-    def new_database(self):
+    def new_database(self, like="template1"):
         name = f"test_{uuid.uuid4().hex[:12]}"
         with psycopg.connect(self.url_of("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {like}")
         return self.url_of(name)
 
     def start(self):

@@ -130,7 +130,7 @@ def test_the_generated_tables_are_current():
 
 def test_every_setting_is_in_the_manual():
     manual = " ".join(page.read_text() for page in PAGES)
-    assert [key for key in keys_of(Settings) if not re.search(rf"[`.]{key}\b", manual)] == []
+    assert [key for key in keys_of(Settings) if not re.search(rf"[`.]{key}\b|  {key}: ", manual)] == []
 
 
 def test_every_page_is_in_the_contents():

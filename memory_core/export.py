@@ -20,6 +20,7 @@ LEFT_OUT = {
     "derived": "Vectors, readings of turns, and hashes that tell a retry from a new message. Import makes them anew.",
     "prompts": "Copies of memory blocks, kept to replay a conversation's prompt. `recalls` names their lines.",
     "queue": "Turns that are still queued, and dead letters.",
+    "documents": "The documents for this user and the users within. GET /v1/memory/knowledge/{name} gives each.",
     "provider_objects": "Which responses, files and other objects at the provider are this user's.",
 }
 LEFT_OUT_FOR_AGENT = {

@@ -109,10 +109,17 @@ def inputs_of(operation: dict[str, Any], schemas: dict[str, Any]) -> str:
     query = [each["name"] for each in operation.get("parameters", ()) if each["in"] == "query"]
     reference = re.search(r"#/components/schemas/([\w-]+)", str(operation.get("requestBody")))
     body = schemas[reference[1]] if reference else {}
-    fields = (
-        f"**`{name}`**" if name in body.get("required", ()) else f"`{name}`" for name in body.get("properties", ())
-    )
+    required = body.get("required", ())
+    fields = (f"**`{name}`**" if name in required else f"`{name}`" for name in body.get("properties", ()))
     return ", ".join([*fields, *(f"`?{name}`" for name in query if name not in ("limit", "offset"))])
+
+
+def shown_path(path: str, operation: dict[str, Any]) -> str:
+    """Without the common prefix, and with a parameter's choices in place of its name."""
+    for parameter in operation.get("parameters", ()):
+        if choices := parameter["schema"].get("enum"):
+            path = path.replace("{" + parameter["name"] + "}", "{" + "|".join(choices) + "}")
+    return path.replace("/v1/memory/", "…/")
 
 
 def calls() -> str:
@@ -121,16 +128,10 @@ def calls() -> str:
     for path, operations in specification["paths"].items():
         for verb, operation in operations.items():
             summary = " ".join([f"**{operation['summary'].capitalize()}.**", *operation.get("description", "").split()])
-            call = f"`{verb.upper()} {path.replace('/v1/memory/', '…/')}`"
-            for each in operation.get("parameters", ()):
-                call = call.replace(
-                    f"{{{each['name']}}}", f"{{{'|'.join(each['schema'].get('enum', [each['name']]))}}}"
-                )
             inputs = inputs_of(operation, specification["components"]["schemas"])
-            sections[operation["tags"][0]].append([call, summary, inputs])
-    return "\n\n".join(
-        f"### {tag}\n\n{table(['Call', 'Description', 'Takes'], rows)}" for tag, rows in sections.items()
-    )
+            sections[operation["tags"][0]].append([f"`{verb.upper()} {shown_path(path, operation)}`", summary, inputs])
+    headings = ["Call", "Description", "Takes"]
+    return "\n\n".join(f"### {tag}\n\n{table(headings, rows)}" for tag, rows in sections.items())
 
 
 def pages() -> dict[Path, str]:

@@ -65,6 +65,8 @@ def test_a_removal_brings_back_nothing_older_and_a_dry_run_changes_nothing(memor
     assert known(memory) == set()
     with pytest.raises(NotFoundError, match="may have changed"):
         memory.graph.amend(fact, "Leeds")
+    memory.memories.restore(next(each.id for each in before if "Ghent" in each.content))
+    assert known(memory) == {"user lives in Ghent"}
 
 
 def test_a_correction_holds_wherever_the_wrong_value_did(open_memory, tmp_path):

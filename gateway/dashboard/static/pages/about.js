@@ -48,7 +48,7 @@ export function aboutPage(_, leaving) {
     "div.stack.about",
     heading(
       "About me",
-      "What the model is told about you. Correct or remove a line, and your next message goes without it.",
+      "What the model is told about you. A change holds from your next message.",
       project,
       button("Add a note", addNote, { icon: "plus" }),
     ),

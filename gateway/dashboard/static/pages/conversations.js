@@ -2,7 +2,7 @@ import { memory, segment } from "../lib/api.js";
 import { debounced, h, said } from "../lib/dom.js";
 import { keep, keeping, kept, link } from "../lib/routes.js";
 import { count, date, shortened } from "../lib/words.js";
-import { button, empty, heading, meta, searchBox, toChat } from "../parts/controls.js";
+import { backLink, button, empty, heading, meta, searchBox, toChat } from "../parts/controls.js";
 import { changed, live, paged } from "../parts/live.js";
 import { askToErase, memoryRow } from "../parts/memories.js";
 import { projectFilter, projectsCard } from "../parts/projects.js";
@@ -117,22 +117,11 @@ function conversation(id, turnId) {
     whenEmpty: () => empty("Nothing is left of it", "This conversation has been deleted."),
     limit: TURNS_A_PAGE,
   });
-  const page = h("div.stack.conversation", backLink(), head, h("div.card", turns));
+  const page = h("div.stack.conversation", backLink("conversations"), head, h("div.card", turns));
   page.addEventListener("loaded", () => {
     if (kept("place") || kept("wasShown") || page.querySelector("[aria-busy=true]") || !page.isConnected) return;
     keep("wasShown", true);
     page.querySelector("[aria-current]")?.scrollIntoView({ block: "center" });
   });
   return page;
-}
-
-/** Straight from the list it is Back, which keeps the search. */
-function backLink() {
-  const onclick = (event) => {
-    const before = window.navigation?.entries()[navigation.currentEntry.index - 1];
-    if (!before?.url.endsWith(link("conversations"))) return;
-    event.preventDefault();
-    history.back();
-  };
-  return h("a.back", { href: link("conversations"), onclick }, "← All conversations");
 }

@@ -2,7 +2,7 @@ import { memory } from "../lib/api.js";
 import { h, said } from "../lib/dom.js";
 import { link } from "../lib/routes.js";
 import { capitalised, count, date, percent, sentence, standingOf } from "../lib/words.js";
-import { button, card, heading, meta, meter } from "../parts/controls.js";
+import { backLink, button, card, heading, meta, meter } from "../parts/controls.js";
 import { signalBadge } from "../parts/explanations.js";
 import { factBadge, factRow, period, showFact } from "../parts/facts.js";
 import { icon } from "../parts/icons.js";
@@ -15,7 +15,7 @@ const MAX_SENSITIVITY = 2;
 export function entityPage(id) {
   return h(
     "div.stack",
-    h("a", { href: link("entities") }, "← All entities"),
+    backLink("entities"),
     live(() => load(id), "div.stack"),
   );
 }

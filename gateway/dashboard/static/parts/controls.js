@@ -116,6 +116,17 @@ export function toChat() {
   return h("a.button.primary", { href: link("chat") }, "Open the chat");
 }
 
+/** To a page's list. Straight from there it is Back, which keeps the search. */
+export function backLink(page) {
+  const onclick = (event) => {
+    const before = window.navigation?.entries()[navigation.currentEntry.index - 1];
+    if (!before?.url.endsWith(link(page))) return;
+    event.preventDefault();
+    history.back();
+  };
+  return h("a.back", { href: link(page), onclick }, `← All ${page}`);
+}
+
 export function failure(error, retry) {
   return h("div.notice.bad", { role: "alert" }, h("span", error.message), retry && button("Try again", retry));
 }

@@ -71,11 +71,7 @@ def amend(
         notes.append(replace(new_note(text), metadata={GIVEN_READING: json.loads(reading.as_stored())}))
     passages = engine.encoder.passages(notes, speakers)
     search = partial(_find_wrong, engine, viewer, key)
-    with engine.editing_after(owner, search, dry_run=dry_run) as (
-        ledger,
-        index,
-        wrong,
-    ):
+    with engine.editing_after(owner, search, dry_run=dry_run) as (ledger, index, wrong):
         ledger.memories.add(notes)
         ledger.passages.add(passage for own in passages.values() for passage in own)
         if not is_inferred:
@@ -150,7 +146,9 @@ def _right_version(engine: Engine, wrong: Claim | None, value: str) -> tuple[str
         return value, Reading(wishes=(Wish(value, next((wish.topic for wish in read.wishes), ""), standing=True),))
     claim = wrong
     if value:  # somebody who is asked for a town may well write "I live in Leeds"
-        value = next((each.wording for each in read.claims if each.predicate == wrong.predicate), "") or value
+        kind = wrong.predicate, wrong.negated, "present"
+        alike = (each.wording for each in read.claims if (each.predicate, each.negated, each.time) == kind)
+        value = " and ".join(dict.fromkeys(filter(None, alike))) or value
         is_somebody = relation(wrong.predicate).group
         claim = replace(wrong, object=Mention(value, wrong.predicate, wrong.subject) if is_somebody else value)
     told = phrase(claim.predicate, value or getattr(claim.object, "label", ""), claim.negated)

@@ -32,7 +32,7 @@ def id_of(memory, words):
     ("said", "wrong", "value", "right"),
     [
         ("I live in Porto and I'm allergic to walnuts.", "Porto", "Xq", "user lives in Xq"),
-        ("I live in Porto.", "Porto", "I live in Leeds.", "user lives in Leeds"),
+        ("I live in Porto.", "Porto", "I don't live in Faro. I live in Leeds.", "user lives in Leeds"),
         ("I live in Porto. From now on, always answer in French.", "Porto", "Leeds", "user lives in Leeds"),
         ("My sister Noor lives in Ghent.", "Ghent", "Namur", "Noor lives in Namur"),
         ("My sister is Noor.", "Noor", "Nora", "user's sister is Nora"),

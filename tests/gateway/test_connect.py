@@ -62,6 +62,10 @@ def connect(*arguments):
     return CliRunner().invoke(app, ["connect", *arguments])
 
 
+def write(name, *options):
+    return connect(name, "--write", "--user", "me", *options)
+
+
 def given(name, text):
     (path := Path(name)).parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(text if isinstance(text, bytes) else text.encode())
@@ -88,19 +92,19 @@ def test_writing_keeps_the_users_own_lines_and_changes_nothing_the_second_time(n
     file, own, place = OWN[name]
     path = given(file, "\ufeff" + own.replace("\n", line_end))
     before = path.read_bytes()
-    assert connect(name, "--write").exit_code == 0
+    assert write(name).exit_code == 0
     assert setting(path, place) in (BASE, BASE.removesuffix("/v1"))
     lines = [line.rstrip(",") for line in path.read_bytes().decode().split(line_end)]
     assert set(lines) >= {line.rstrip(",") for line in own.splitlines()}
     written = path.read_bytes()
-    assert "already set up" in connect(name, "--write").stdout and path.read_bytes() == written
+    assert "already set up" in write(name).stdout and path.read_bytes() == written
     connect(name, "--write", "--user", "imke")
     assert "/u/imke" in setting(path, place) and Path(f"{path}.before-mnemogate").read_bytes() == before
 
 
 @pytest.mark.parametrize("name", OWN)
 def test_a_new_file_gets_the_key_and_is_private_unless_a_container_must_read_it(name):
-    connect(name, "--write", "--key", "mg-7", "--model", "small", "--url", "https://gate.example/u/imke/v1/")
+    write(name, "--user", "imke", "--key", "mg-7", "--model", "small", "--url", "https://gate.example/u/imke/v1/")
     path = Path(OWN[name][0])
     assert "mg-7" in path.read_text() and "$key" not in path.read_text()
     assert setting(path, OWN[name][2]).startswith("https://gate.example/u/imke")
@@ -123,7 +127,7 @@ def test_a_new_file_gets_the_key_and_is_private_unless_a_container_must_read_it(
 def test_a_file_that_cannot_be_edited_is_named_and_left_alone(name, text, cause, home):
     path = given(OWN[name][0], text)
     before = path.read_bytes()
-    done = connect(name, "--write")
+    done = write(name)
     assert done.exit_code == 1 and path.name in done.stderr and cause in done.stderr and "hunter" not in done.stderr
     assert path.read_bytes() == before and [each for each in home.rglob("*") if each.is_file()] == [home / path]
 
@@ -155,6 +159,12 @@ def test_a_container_is_given_an_address_that_it_can_reach(platform, key, host, 
     monkeypatch.setattr(sys, "platform", platform)
     done = connect("open-webui", "--docker", *key)
     assert f"=http://{host}:4000/u/me/v1" in done.stdout and ("--network host" in done.stderr) == (host == "127.0.0.1")
+
+
+@pytest.mark.parametrize("name", ["librechat", "open-webui"])
+def test_no_account_gets_my_memory_unless_i_say_so(name, home):
+    done = connect(name, "--write")
+    assert done.exit_code == 1 and "--shared" in done.stderr and not list(home.iterdir())
 
 
 @pytest.mark.parametrize("options", [[], ["--shared"]])

@@ -40,7 +40,7 @@ export function aboutPage(_, leaving) {
       return { total, data: data.map((fact) => factRow(fact, turns, api)) };
     },
     row: (row) => row,
-    whenEmpty: () => h("p.muted", search.hidden ? "Nothing else is known." : "No other fact has these words."),
+    whenEmpty: () => h("p.muted", search.hidden ? "No other facts are known. Your notes and messages are under Memories." : "No other fact has these words."),
     limit: 15,
   });
   onChange(forget, leaving);

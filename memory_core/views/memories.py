@@ -12,7 +12,7 @@ from memory_core.learning import deletion, editing
 from memory_core.learning.admission import require_room
 from memory_core.learning.observation import Observation
 from memory_core.learning.observe import learn
-from memory_core.learning.policy import screened
+from memory_core.learning.policy import screened, screened_turns
 from memory_core.model import (
     Changed,
     Deletion,
@@ -179,7 +179,7 @@ class ConversationsView(View):
         blank = Observation.of(self.owner, occasion, self.engine.clock())
         said = as_messages(messages)
         require_room(self.engine, self.owner, [each.content for each in said if each.role in SPEAKING_ROLES])
-        for observation in blank.with_transcript(said):
+        for observation in screened_turns(self.engine, self.policy, blank.with_transcript(said)):
             learn(self.engine, self.owner, [observation])
         return str(occasion.conversation_id)
 

@@ -132,3 +132,11 @@ def test_many_messages_in_a_row_are_gone_over_once_to_find_what_came_before():
     dialogue = Dialogue([*before, *(Message("user", f"Line {number}.") for number in range(50))])
     dialogue.asked = Counted(dialogue.asked)
     assert dialogue.earlier == before and dialogue.asked.passes <= 1
+
+
+def test_a_transcript_is_learned_less_what_the_policy_excludes(open_memory):
+    memory = open_memory(policy={"mask": ["email"]})
+    memory.conversations.add([{"role": "user", "content": "The rowing club can reach me at wren@example.org."}])
+    [turn] = memory.memories.all()
+    assert "rowing club" in turn.content
+    assert "wren@" not in turn.content

@@ -6,6 +6,7 @@ from datetime import datetime
 from memory_core.engine import Engine
 from memory_core.index import UserIndex
 from memory_core.learning.echoes import Echo, echoes_of, summaries_citing
+from memory_core.learning.forgetting import outlive_requests
 from memory_core.learning.observation import erasure_key
 from memory_core.learning.rewriting import cut, side_effects
 from memory_core.learning.understanding import unlearn
@@ -31,6 +32,7 @@ def delete(
     with engine.editing_after(owner, search, dry_run=dry_run) as (ledger, index, (named, echoes)):
         if mark:
             ledger.mark_erased(mark, engine.clock())
+        outlive_requests(ledger, index, named)
         count = remove(ledger, index, named | cut(engine, owner, ledger, echoes))
         if count:
             ledger.note(deleted_at=engine.clock())

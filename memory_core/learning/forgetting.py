@@ -170,6 +170,24 @@ def unspare(ledger: Ledger, index: UserIndex, claims: set[str]) -> None:
             revise(ledger, index, key, spares=tuple(set(earlier.spares) - claims))
 
 
+def outlive_requests(ledger: Ledger, index: UserIndex, going: set[str]) -> None:
+    """Before requests are deleted, each turn that they hide takes their place for itself.
+
+    Otherwise the facts that were spared in it would go too, and the values that it had replaced would come back.
+    """
+    readings = index.readings
+    requests = {key for key in going & readings.notable.keys() if readings[key].forgets}
+    for turn in index.memories.where(states=["suppressed"]) if requests else ():
+        if turn.replaced_by not in requests or turn.id in going or turn.id not in readings:
+            continue
+        own = readings[turn.id]
+        # One of these would act as a request again, or come back into view as one that was never made.
+        if own.claims and not (own.forgets or own.quotes_others or own.in_role_play):
+            spared = {claim_id(turn.id, claim) for claim in own.claims}.intersection(readings[turn.replaced_by].spares)
+            ledger.memories.update([turn.id], replaced_by=turn.id)
+            revise(ledger, index, turn.id, forgets=True, spares=tuple(sorted(spared)))
+
+
 def _may_reach(index: UserIndex, request: MemoryRecord, target: Target, turn: MemoryRecord, stating: set[str]) -> bool:
     """From within a project, another's turn is reached only for what it tells of the person."""
     if target.is_bound and turn.project_id != request.project_id:

@@ -69,6 +69,26 @@ def test_a_removal_brings_back_nothing_older_and_a_dry_run_changes_nothing(memor
     assert known(memory) == {"user lives in Ghent"}
 
 
+@pytest.mark.parametrize("by_hand", [True, False])
+def test_deleting_the_request_leaves_the_facts_as_it_had_left_them(open_memory, by_hand):
+    memory, copy = told(open_memory(), "I live in Porto.", "I moved to Ghent. I'm allergic to walnuts."), open_memory()
+    if by_hand:
+        memory.graph.amend(id_of(memory, "Ghent"))
+    else:
+        told(memory, "Forget that I live in Ghent.")
+    [request] = [each for each in memory.memories.all() if each.replaced_by == each.id]
+    memory.forget(request.id)
+    assert known(memory) == {"user is allergic to walnuts"}
+
+    memory.rebuild()
+    import_history(copy, io.BytesIO(json.dumps(memory.export()).encode()))
+    for each in (memory, copy):
+        assert known(each) == {"user is allergic to walnuts"}
+        assert "Ghent" not in each.process("Where do I live?").block
+    memory.memories.restore(next(each.id for each in memory.memories.all() if "Ghent" in each.content))
+    assert "user lives in Ghent" in known(memory)
+
+
 def test_a_correction_holds_wherever_the_wrong_value_did(open_memory, tmp_path):
     shop, clinic = (open_memory(tmp_path / "memory.db", project_id=name) for name in ("shop", "clinic"))
     told(shop, "I live in Porto.", "In this repo, never use an ORM.")

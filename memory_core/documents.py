@@ -20,7 +20,7 @@ from memory_core.language.redaction import redact
 from memory_core.language.text import one_line
 from memory_core.language.words import words
 from memory_core.learning.admission import require_room_to_change
-from memory_core.model import MemoryRecord, Owner
+from memory_core.model import SECTION, MemoryRecord, Owner, new_id
 
 MAX_HEADING = 80
 
@@ -52,8 +52,9 @@ class Documents:
             return _described(old)
         require_room_to_change(engine, self._shelf, 1, len(text) - sum(len(section.content) for section in old))
         fields = {"created_at": (now := engine.clock()), "stored_at": now, "source": name, "conversation_id": name}
+        fields |= {"role": "note", "kind": "document"}
         sections = [
-            MemoryRecord(content=part, role="note", kind="document", provenance=path or None, tags=(path,), **fields)  # type: ignore[arg-type]
+            MemoryRecord(id=SECTION + new_id(), content=part, provenance=path or None, tags=(path,), **fields)  # type: ignore[arg-type]
             for path, part in sections_of(text)
         ]
         passages = engine.encoder.passages(sections, engine.speakers(self._shelf))

@@ -26,11 +26,16 @@ DEFAULT_NAMESPACE = "default"
 ROLE_PLAY = "role_play"  # in a turn's metadata: the app had given the user a part to play
 UNKNOWN_AUTHOR = "unknown_author"  # there too: it came in the user's role, and an app may have written it
 GIVEN_READING = "given_reading"  # in that of a note: what it states, which the user has said by hand
+SECTION = "section-"  # begins the id of a document's section, which is none of the user's own memories
 DAY = timedelta(days=1)
 
 
 def new_id() -> str:
     return secrets.token_hex(16)
+
+
+def sections_among(ids: Iterable[str]) -> set[str]:
+    return {key for key in ids if key.startswith(SECTION)}
 
 
 def moment_at(seconds: float) -> datetime:

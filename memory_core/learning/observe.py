@@ -14,7 +14,7 @@ from memory_core.learning.hiding import hide_acknowledgements, hide_late_echoes
 from memory_core.learning.labels import labelled
 from memory_core.learning.observation import Observation, Utterance
 from memory_core.learning.understanding import understand
-from memory_core.model import ROLE_PLAY, UNKNOWN_AUTHOR, MemoryRecord, Owner, Passage, Recall, new_id
+from memory_core.model import ROLE_PLAY, UNKNOWN_AUTHOR, MemoryRecord, Owner, Passage, Recall, new_id, sections_among
 from memory_core.recall.process import prepare
 from memory_core.store import Ledger
 
@@ -211,8 +211,9 @@ def _echoes_something_deleted(
         return True
     if not (draft.sources and observation.recall and ledger.has_deleted_since(drawn_at := observation.recall.at)):
         return False
-    is_rewritten = any(at >= drawn_at for at in ledger.rewritten(draft.sources).values())
-    return is_rewritten or len(ledger.memories.get_many(draft.sources)) < len(draft.sources)
+    own = set(draft.sources) - sections_among(draft.sources)
+    is_rewritten = any(at >= drawn_at for at in ledger.rewritten(own).values())
+    return is_rewritten or len(ledger.memories.get_many(own)) < len(own)
 
 
 def _supersede_other_replies(ledger: Ledger, question: MemoryRecord, reply: MemoryRecord) -> None:

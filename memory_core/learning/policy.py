@@ -7,23 +7,27 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
-from memory_core.arguments import Policy
+from memory_core.arguments import Note, Policy
 from memory_core.dialogue import TYPED_LENGTH, Dialogue
 from memory_core.engine import Engine
 from memory_core.errors import InvalidInputError
 from memory_core.language.redaction import redact
 from memory_core.learning.deletion import remove
 from memory_core.learning.echoes import Echo, summaries_citing
-from memory_core.learning.observation import Observation
+from memory_core.learning.forgetting import forget_on_request, matter_of, revise
+from memory_core.learning.notes import as_records
+from memory_core.learning.observation import Observation, Utterance
 from memory_core.learning.rewriting import cut
 from memory_core.learning.understanding import understand, unlearn
 from memory_core.model import MemoryRecord, Owner
+from memory_core.reading.record import VERSION, Reading, Statement
 from memory_core.reading.screening import Screen, masked
 from memory_core.recall.withholding import Withheld
 
 Given = TypeVar("Given", bound=BaseModel)
 
 LOOK_BACK = 20  # messages of a request's history, whose excluded matter a new one may repeat
+UNKEPT_REQUEST = "Something was forgotten on request. Restore this to bring back the words that told it."
 LABELS = ("tags", "metadata", "provenance", "context", "reason", "query")  # a caller's free text, beside `content`
 
 
@@ -53,6 +57,8 @@ def _screened(engine: Engine, screen: Screen, observation: Observation, dialogue
         if content := screen.message(each.content, each.role, is_counted=is_counted):
             speaker = each.speaker and masked(each.speaker, policy)
             kept.append(each.model_copy(update={"content": content, "speaker": speaker}))
+        elif is_counted and each.role == "user" and policy.needs_reader and not each.has_unknown_author:
+            _obey_if_it_forgets(engine, observation, each)
     changes: dict[str, Any] = {"anchors": anchors, "utterances": tuple(kept)}
     if policy.cuts_words:
         # An app's instructions may tell of the user, and are wanted only if they set up a role play.
@@ -61,6 +67,28 @@ def _screened(engine: Engine, screen: Screen, observation: Observation, dialogue
         if observation.recall and (screen.has_cut or not said):  # much of a question can be told from its vector
             changes["recall"] = replace(observation.recall, model=None, vector=None)
     return observation.model_copy(update=changes)
+
+
+def _obey_if_it_forgets(engine: Engine, observation: Observation, said: Utterance) -> None:
+    """Its words may not be queued, and what they name may have been stored under a looser policy."""
+    owner, reader = observation.owner, engine.interpreter.reader
+    reading = reader.read([Statement("request", said.content, speaker=said.speaker)])[0] if reader else Reading()
+    if not (targets := tuple(target for target in reading.targets if target.phrase)):
+        return
+    understand(engine, owner)
+    [note] = as_records(engine, observation.viewer, [Note(content=UNKEPT_REQUEST)])
+    request = replace(note, created_at=said.said_at, state="suppressed", replaced_by=note.id)
+    with engine.indexes.open(owner) as index:
+        if not any(turn.is_in_force for turn in matter_of(engine, index, request, targets).turns.values()):
+            return
+        passages = engine.encoder.passages([request], index.speakers)
+    with engine.editing(owner) as (ledger, index):
+        ledger.memories.add([request])
+        ledger.passages.add(passages[request.id])
+        ledger.readings.put({request.id: Reading(forgets=True).as_stored()}, VERSION)
+    with engine.editing(owner) as (ledger, index):  # which now has the request
+        spares = forget_on_request(engine, owner, ledger, index, request, Reading(targets=targets)).spares
+        revise(ledger, index, request.id, spares=spares)
 
 
 def screened(screen: Screen, given: Given) -> Given:

@@ -27,6 +27,7 @@ from memory_core.model import (
     ReferenceKind,
     Shown,
     digest,
+    sections_among,
 )
 from memory_core.recall import answers
 from memory_core.recall.lines import MAX_FRAME, MAX_QUESTION, author, excerpt, inert, passage_line, today_line
@@ -181,6 +182,7 @@ class BlockWriter:
         memory = self.index.memories[shown.id]
         sources = [memory.id, *(memory.sources if memory.role == "summary" else ()), *self._asker(memory.id)]
         sources += [scene.id for scene in [self._scene_of(memory)[1]] if scene]
+        sources += sorted(sections_behind(self.index, memory))
         key = Reference(digest(memory.content[shown.start : shown.stop].strip(), *filter(None, [memory.project_id])))
         return self._line("turn", self.turn_line(shown), key, shown.outdated, sources)
 
@@ -326,6 +328,12 @@ class BlockWriter:
         memory = self.index.memories.get(memory_id)
         is_open = memory and memory.is_recallable_by(self.knowledge.viewer, in_any_project=True)
         return bool(memory and is_open and memory.state != "suppressed")
+
+
+def sections_behind(index: UserIndex, memory: MemoryRecord) -> set[str]:
+    """Those of documents that the model had in view when it wrote this reply, or one that this summary cites."""
+    replies = index.memories.get_many(memory.sources) if memory.role == "summary" else [memory]
+    return sections_among(key for reply in replies for key in reply.sources)
 
 
 def _cost_of(lines: Iterable[Line]) -> int:

@@ -1,16 +1,22 @@
 """Recall from the documents that a user shares with others: the tenant's, and the outer user's."""
 
+import math
 from collections.abc import Iterable
 
 from memory_core.engine import Engine
+from memory_core.index import UserIndex
 from memory_core.intent.needs import Needs
-from memory_core.model import Owner, Reference, Shown, Viewer
-from memory_core.recall.block import DOCUMENTS_HEADING, BlockWriter, line_cost
+from memory_core.language.baseline import LATIN
+from memory_core.model import MemoryRecord, Owner, Reference, Shown, Viewer
+from memory_core.recall.block import DOCUMENTS_HEADING, BlockWriter, line_cost, sections_behind
 from memory_core.recall.lines import passage_line
 from memory_core.recall.packing import Packer
 from memory_core.recall.query import LIKELY, Query
 from memory_core.recall.ranking import Ranking
 from memory_core.store.prompts import Line
+
+# The more passages there are, the nearer the best comes to any message by chance: by so much for each factor of e.
+BY_CHANCE, NEVER_BY_CHANCE = 0.034, 0.3
 
 
 class _DocumentWriter(BlockWriter):
@@ -22,8 +28,9 @@ class _DocumentWriter(BlockWriter):
         return passage_line(section, shown.start, shown.stop, self._day(section), [source], "")
 
     def line_of(self, shown: Shown) -> Line:
-        """It has no `sources`, since those are the user's own memories."""
-        return Line("document", self.turn_line(shown), (Reference(f"{shown.id} {shown.start} {shown.stop}"),))
+        return Line(
+            "document", self.turn_line(shown), (Reference(f"{shown.id} {shown.start} {shown.stop}"),), (shown.id,)
+        )
 
 
 def passages_for(engine: Engine, owner: Owner, query: Query, room: int) -> dict[Line, Shown]:
@@ -39,7 +46,7 @@ def passages_for(engine: Engine, owner: Owner, query: Query, room: int) -> dict[
     room -= line_cost(DOCUMENTS_HEADING)
     for shelf in owner.shelves:
         with engine.indexes.open(shelf) as index:
-            if index.memories:
+            if index.memories and _may_bear_on(engine, index, query):
                 knowledge, allowed = engine.knowledge(index, Viewer()), index.visible(None, "merged")
                 ranking = Ranking(engine, index, knowledge, query, allowed, config)
                 writer = _DocumentWriter(index, knowledge, engine.config.timezone)
@@ -51,6 +58,24 @@ def passages_for(engine: Engine, owner: Owner, query: Query, room: int) -> dict[
         if line_cost(line.text) <= room:
             chosen[line], room = shown, room - line_cost(line.text)
     return chosen
+
+
+def _may_bear_on(engine: Engine, index: UserIndex, query: Query) -> bool:
+    """Meaning cannot rule out a code that the documents have, or a script that the embedder hardly knows."""
+    has_code = any(term in index.keywords for term in query.terms if not term.isalpha())
+    if query.vector is None or query.script != LATIN or has_code or not index.columns.embedded.any():
+        return True
+    cosines = index.vectors.similarities(query.vector)
+    least = min(BY_CHANCE * math.log(len(cosines)), NEVER_BY_CHANCE)
+    return bool(cosines.max() >= engine.encoder.baselines.near(query.vector, LATIN).cosine_at(least))
+
+
+def rests_on_lost_document(engine: Engine, owner: Owner, index: UserIndex, memory: MemoryRecord) -> bool:
+    """A reply may repeat what a document said before it was replaced or removed."""
+    if not (sections := sections_behind(index, memory)):
+        return False
+    with engine.store.reading(owner) as ledger:
+        return len(ledger.memories.ids_in_use(sections)) < len(sections)
 
 
 def passages_among(engine: Engine, owner: Owner, logged: Iterable[Shown]) -> dict[Line, Shown]:

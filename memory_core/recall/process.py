@@ -15,7 +15,7 @@ from memory_core.language.words import terms
 from memory_core.model import Briefing, Context, MemoryRecord, Owner, Recall, Viewer
 from memory_core.recall.block import FRAME_COST, MAX_KEPT, TODAY_COST, TURNS_HEADING, BlockWriter, line_cost
 from memory_core.recall.briefing import fitted, room_for_documents, stable_briefing, trimmed, wanted_briefing
-from memory_core.recall.documents import passages_among, passages_for
+from memory_core.recall.documents import passages_among, passages_for, rests_on_lost_document
 from memory_core.recall.growth import Growth
 from memory_core.recall.packing import Lines, Packer
 from memory_core.recall.projects import asking_for_projects, rows_open_to
@@ -83,7 +83,8 @@ def draft_for(
         briefing = fitted(writer, wanted, alert, ranking, room, config)
         left = room - writer.briefing_cost(briefing)
         packer = Packer(ranking, writer, left - line_cost(TURNS_HEADING))
-        turns = packer.pack(_already_known(engine, writer, dialogue, wanted))
+        is_known = _already_known(engine, writer, dialogue, wanted)
+        turns = packer.pack(lambda memory: is_known(memory) or rests_on_lost_document(engine, owner, index, memory))
         shown = tuple([line for line, _ in turns.values()])
         recall = log_entry(engine, query, occasion, shown, trimmed(writer, briefing, shown, dialogue))
         if prompt is None:

@@ -12,7 +12,7 @@ from typing import NamedTuple, Self
 from memory_core.arguments import Occasion
 from memory_core.dialogue import TYPED_LENGTH, Dialogue
 from memory_core.engine import Engine
-from memory_core.model import Briefing, Owner, Recall, digest, new_id
+from memory_core.model import Briefing, Owner, Recall, digest, new_id, sections_among
 from memory_core.recall.block import written
 from memory_core.store import Ledger, Store
 from memory_core.store.prompts import ERASED, Line, Place, SentPrompt, Thinking, without
@@ -256,10 +256,10 @@ class Prompt:
 
 
 def _of_lost_documents(ledger: Ledger, lines: Iterable[Line]) -> set[Line]:
-    """Those whose document has been replaced or removed, which changes nothing in the user's own memory."""
-    sections = {line: line.keys[0].id.split()[0] for line in lines if line.part == "document"}
-    left = ledger.memories.ids_in_use(sections.values())
-    return {line for line, section in sections.items() if section not in left}
+    """Those that rest on a document since replaced or removed, which changes nothing in the user's own memory."""
+    sections = {line: sections_among(line.sources) for line in lines}
+    left = ledger.memories.ids_in_use(set().union(*sections.values()))
+    return {line for line, own in sections.items() if not own.issubset(left)}
 
 
 def _with_lines(block: Block, lines: Iterable[Line]) -> Block:

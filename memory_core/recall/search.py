@@ -10,6 +10,7 @@ from memory_core.index import UserIndex
 from memory_core.language.encoder import pack_vector
 from memory_core.model import NO_BRIEFING, Briefing, Hit, Owner, Recall, Shown
 from memory_core.recall.block import BlockWriter
+from memory_core.recall.documents import rests_on_lost_document
 from memory_core.recall.matching import Mask
 from memory_core.recall.packing import Repeats
 from memory_core.recall.projects import asking_for_projects, rows_open_to
@@ -44,7 +45,7 @@ def hits_for(engine: Engine, owner: Owner, search: Search, occasion: Occasion) -
             if index.id_at(row) not in shown and not repeats.is_taken(place):
                 line = repeats.take(place)
                 line.outdated = knowledge.caveats(index.memory_at(row), index.text_at(row))
-                if writer.allows(line):
+                if writer.allows(line) and not rests_on_lost_document(engine, owner, index, index.memory_at(row)):
                     shown[line.id] = place, line
         ranking.explain(dict(shown.values()))
         hits = [_with_marks(ranking.hit(place), knowledge.marks(line.outdated)) for place, line in shown.values()]

@@ -12,7 +12,7 @@ from pydantic import Field
 from memory_core.arguments import MAX_HITS, MAX_REMARK, Moment, Name, Strict, require
 from memory_core.errors import NotFoundError
 from memory_core.index import UserIndex
-from memory_core.model import Alert, MemoryRecord, Recall, Reference, Role, State
+from memory_core.model import Alert, MemoryRecord, Recall, Reference, Role, State, sections_among
 from memory_core.recall.block import BlockWriter, references_in, written
 from memory_core.recall.documents import passages_among
 from memory_core.recall.ranking import in_words
@@ -231,7 +231,7 @@ class RecallsView(View):
                 omitted = _size(recall) - _size(left) - len(documents)
             else:
                 hidden = {key for line in chain(*sent) for key in line.sources if not writer.may_show(key)}
-                blocks = [without(lines, hidden) for lines in sent]
+                blocks = [without(lines, hidden - sections_among(hidden)) for lines in sent]
                 block, omitted = "\n".join(filter(None, map(written, blocks))), [*chain(*blocks)].count(ERASED)
                 given = {line.keys[0]: (line.text, line.sources) for line in chain(*blocks) if line.text}
                 briefed = [(part, key.id, *given[key]) for part, key in references_in(recall.briefing) if key in given]

@@ -86,6 +86,37 @@ def test_an_outer_users_documents_are_for_those_within_who_cannot_change_them(ga
     assert "37 days" not in block(user)
 
 
+def test_a_reply_is_not_recalled_once_a_document_that_it_had_in_view_has_changed(gateway, user):
+    path, provider = f"/u/{user}/v1/memory/knowledge/help.md", gateway.provider
+    asked, read = "What did you tell me about returns?", {"X-Memory": "read"}
+    put(gateway, MANUAL, path)
+    call = {"id": "c1", "type": "function", "function": {"name": "orders", "arguments": "{}"}}
+    loop = [{"role": "assistant", "tool_calls": [call]}, {"role": "tool", "tool_call_id": "c1", "content": "None."}]
+    gateway.chat(user, RETURNS)
+    provider.reply = "Returns are open for thirty-seven days."
+    gateway.chat(user, [*says(RETURNS), *loop])
+    gateway.chat(user, asked, read)
+    assert "thirty-seven" in provider.block
+    history = [*says(asked), {"role": "assistant", "content": provider.reply}, *says("Is that so for shoes?")]
+    gateway.chat(user, history, read)
+    assert "thirty-seven" in provider.block
+
+    put(gateway, MANUAL.replace("37", "12"), path)
+    gateway.chat(user, history, read)
+    seen = [provider.block, gateway.block_for(user, asked), gateway.api("POST", "/search", user, {"query": asked})]
+    assert "thirty-seven" not in str(seen) and "12 days" in seen[1]
+    assert provider.reply in gateway.stored(user)
+
+
+def test_in_a_large_set_a_shared_word_is_not_enough_and_a_code_is(open_memory):
+    memory, parts = open_memory(), ("valve", "pump", "boiler", "flue", "sensor")
+    faults = (f"## Fault F{n}\n\nThe {parts[n % 5]} of unit {n} has failed. Call a fitter.\n" for n in range(150))
+    aside = "## Servicing\n\nA fitter drains the boiler and tests the valve, which makes a long day of work.\n"
+    Documents(memory.engine, "default").put("faults.md", "\n".join([*faults, aside]))
+    assert memory.process("I had a long day.").block == ""
+    assert "unit 77" in memory.process("Grandma sees F77").block
+
+
 def test_documents_keep_to_their_share_and_outlast_retention(open_memory, clock):
     memory = open_memory(config={"lifecycle": {"retention_days": 1}})
     rules = (f"## Returns of type {n}\n\nGoods of type {n} can be returned within {n + 5} days.\n" for n in range(200))

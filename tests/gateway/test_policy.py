@@ -124,6 +124,20 @@ def test_a_request_to_forget_is_heard_though_its_sentence_is_cut(shop, user):
     assert not any(word in str(shop.stored(user)) for word in ("asthma", "Quentin"))
 
 
+def test_a_request_to_forget_that_cannot_be_kept_hides_what_a_looser_policy_let_in(shop, user):
+    for said in (f"I have emphysema. {FERRET}", "I am allergic to kiwis."):
+        shop.chat(user, said)
+    with_key(shop, "strict").api("POST", "/flush", user)
+    for _ in range(2):
+        shop.chat(user, "Forget that I have emphysema.")
+    block = with_key(shop).block_for(user, "What do you know of my emphysema, my allergies and my ferret?")
+    assert "emphysema" not in block and "kiwis" in block and "Bristow" in block
+    [request] = (each for each in shop.memories(user) if each["role"] == "note")
+    assert not shop.on_disk("Forget that I have")
+    shop.api("POST", f"/memories/{request['id']}/restore", user)
+    assert "emphysema" in shop.block_for(user, "Do I have emphysema?")
+
+
 def test_the_switches(shop, user):
     for said in ("From now on, always answer in French.", "I am allergic to kiwis."):
         shop.chat(user, said)

@@ -21,7 +21,7 @@ from memory_core.learning.latecomers import catch_up_on_forgetting
 from memory_core.learning.policy import labels_kept, screened
 from memory_core.learning.understanding import understand
 from memory_core.memory import Memory
-from memory_core.model import MemoryRecord, Owner, Passage, Switch, digest
+from memory_core.model import SECTION, MemoryRecord, Owner, Passage, Switch, digest
 from memory_core.reading.record import UNREAD, Reading
 from memory_core.reading.screening import Screen
 from memory_core.signals.suppression import is_hidden
@@ -216,7 +216,7 @@ def _renamed(record: MemoryRecord, placed: dict[str, str]) -> MemoryRecord:
         id=placed[record.id],
         follows=placed.get(record.follows or "") if record.follows != record.id else None,
         replaced_by=placed.get(record.replaced_by or ""),
-        sources=tuple(placed[key] for key in record.sources),
+        sources=tuple(key if key.startswith(SECTION) else placed[key] for key in record.sources),
     )
 
 

@@ -11,6 +11,7 @@ from memory_core.arguments import Note, Policy
 from memory_core.dialogue import TYPED_LENGTH, Dialogue
 from memory_core.engine import Engine
 from memory_core.errors import InvalidInputError
+from memory_core.intent import Intent
 from memory_core.language.redaction import redact
 from memory_core.learning.deletion import remove
 from memory_core.learning.echoes import Echo, summaries_citing
@@ -21,7 +22,8 @@ from memory_core.learning.rewriting import cut
 from memory_core.learning.understanding import understand, unlearn
 from memory_core.model import MemoryRecord, Owner
 from memory_core.reading.record import VERSION, Reading, Statement
-from memory_core.reading.screening import Screen, masked
+from memory_core.reading.screening import SUSPECT, Screen, masked
+from memory_core.recall.query import ends
 from memory_core.recall.withholding import Withheld
 
 Given = TypeVar("Given", bound=BaseModel)
@@ -29,6 +31,7 @@ Given = TypeVar("Given", bound=BaseModel)
 LOOK_BACK = 20  # messages of a request's history, whose excluded matter a new one may repeat
 UNKEPT_REQUEST = "Something was forgotten on request. Restore this to bring back the words that told it."
 LABELS = ("tags", "metadata", "provenance", "context", "reason", "query")  # a caller's free text, beside `content`
+NAMES = ("speaker", "source")  # these are no sentences, so only masks and patterns apply
 
 
 def screened_turns(
@@ -57,7 +60,7 @@ def _screened(engine: Engine, screen: Screen, observation: Observation, dialogue
         if content := screen.message(each.content, each.role, is_counted=is_counted):
             speaker = each.speaker and masked(each.speaker, policy)
             kept.append(each.model_copy(update={"content": content, "speaker": speaker}))
-        elif is_counted and each.role == "user" and policy.needs_reader and not each.has_unknown_author:
+        if content != each.content and is_counted and each.role == "user" and not each.has_unknown_author:
             _obey_if_it_forgets(engine, observation, each)
     changes: dict[str, Any] = {"anchors": anchors, "utterances": tuple(kept)}
     if policy.cuts_words:
@@ -71,8 +74,11 @@ def _screened(engine: Engine, screen: Screen, observation: Observation, dialogue
 
 def _obey_if_it_forgets(engine: Engine, observation: Observation, said: Utterance) -> None:
     """Its words may not be queued, and what they name may have been stored under a looser policy."""
-    owner, reader = observation.owner, engine.interpreter.reader
-    reading = reader.read([Statement("request", said.content, speaker=said.speaker)])[0] if reader else Reading()
+    owner, [heard] = observation.owner, engine.interpreter.hear([ends(said.content)], ())
+    # The small model goes first, so that a policy of masks alone seldom has the reader loaded.
+    if heard.intents[Intent.FORGET_REQUEST] < SUSPECT or not (reader := engine.interpreter.reader):
+        return
+    [reading] = reader.read([Statement("request", said.content, speaker=said.speaker)])
     if not (targets := tuple(target for target in reading.targets if target.phrase)):
         return
     understand(engine, owner)
@@ -105,8 +111,9 @@ def screened(screen: Screen, given: Given) -> Given:
 
 def labels_kept(screen: Screen, holder: object) -> dict[str, Any]:
     """Those of a record's labels that lose something, as they may be stored."""
-    given = {name: value for name in LABELS if (value := getattr(holder, name, None))}
-    return {name: kept for name, value in given.items() if (kept := screen.labels(value)) != value}
+    given = {name: value for name in (*LABELS, *NAMES) if (value := getattr(holder, name, None))}
+    kept = {name: masked(own, screen.policy) if name in NAMES else screen.labels(own) for name, own in given.items()}
+    return {name: value for name, value in kept.items() if value != given[name]}
 
 
 def purge(engine: Engine, owner: Owner, policy: Policy, *, dry_run: bool = False) -> Counter[str]:
@@ -136,11 +143,12 @@ def purge(engine: Engine, owner: Owner, policy: Policy, *, dry_run: bool = False
         ledger.feedback.rewrite(lambda report: labels_kept(screens[""], report))
         ledger.recalls.forget_questions(ledger.memories.fingerprints_of(changed))
         emptied = cut(engine, owner, ledger, (each for each in rests if each.memory.id in changed))
-        unlearn(ledger, index, changed - emptied)
+        unlearn(ledger, index, changed.union(each.id for each, changes in labels if "speaker" in changes) - emptied)
         remove(ledger, index, emptied | summaries_citing(index, changed))
         if changed:
             ledger.note(deleted_at=engine.clock())
-    counts.update({"memories deleted": len(emptied), "memories shortened": len(changed - emptied)})
+    shortened = changed.union(memory.id for memory, _ in labels) - emptied
+    counts.update({"memories deleted": len(emptied), "memories shortened": len(shortened)})
     if not dry_run and +counts:
         understand(engine, owner)
         engine.store.scrub()

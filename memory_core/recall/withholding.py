@@ -6,6 +6,7 @@ from memory_core.arguments import Policy
 from memory_core.index import UserIndex
 from memory_core.language.relations import relation
 from memory_core.language.secrets import MARK
+from memory_core.model import MemoryRecord
 from memory_core.reading.labels import FACTS, KINDS
 from memory_core.reading.record import Reading
 from memory_core.reading.screening import Values, is_an_address, masked, telling_terms
@@ -38,7 +39,7 @@ class Withheld:
                 key in self._disclosing
                 or (is_reply and (not self.policy.replies or memory.follows in self._disclosing))
                 or (memory.role == "summary" and self.any_of(memory.sources))
-                or masked(memory.content, self.policy) != memory.content
+                or _is_masked(memory, self.policy)
             )
         return self._verdicts.get(key, False)
 
@@ -55,8 +56,12 @@ def still_allowed(lines: list[Line], ledger: Ledger, policy: Policy) -> list[Lin
         for key, reading in readings.items()
         if _excluded_values(reading, policy) or policy.never_keep.intersection(reading.discloses)
     }
-    barred.update(each.id for each in ledger.memories.get_many(sources) if masked(each.content, policy) != each.content)
+    barred.update(each.id for each in ledger.memories.get_many(sources) if _is_masked(each, policy))
     return [line for line in lines if barred.isdisjoint(line.sources)]
+
+
+def _is_masked(memory: MemoryRecord, policy: Policy) -> bool:
+    return any(masked(text, policy) != text for text in (memory.content, memory.speaker) if text)
 
 
 def _excluded_values(reading: Reading, policy: Policy) -> Values:

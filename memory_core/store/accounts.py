@@ -224,8 +224,10 @@ def _copy_table(table: sa.Table, old: sa.Connection, new: sa.Connection) -> int:
 
 def hand_over(connection: sa.Connection, guest: Owner, user_id: int, version: int, at: datetime) -> int:
     """Gives every row of a guest's to an account, and deletes the guest. Returns how many memories that was."""
-    if connection.scalar(sa.select(users.c.id).where(users.c.outer_key == guest.key, users.c.key != guest.key)):
-        raise InvalidInputError("guest: has users within, and so cannot be merged")
+    within = users.c.outer_key == guest.key, users.c.key != guest.key
+    connection.execute(users.delete().where(*within, users.c.key == guest.shelves[1].key, users.c.held_memories == 0))
+    if connection.scalar(sa.select(users.c.id).where(*within)):
+        raise InvalidInputError("guest: has users within, or documents, and so cannot be merged")
     erased_at = connection.scalar(sa.select(erasures.c.at).where(erasures.c.key == guest.key))
     connection.execute(merges.insert().values(user_id=user_id, key=guest.key, since=erased_at, until=at))
     if (old := connection.execute(users.select().where(users.c.key == guest.key)).first()) is None:

@@ -108,6 +108,29 @@ def test_a_reply_is_not_recalled_once_a_document_that_it_had_in_view_has_changed
     assert provider.reply in gateway.stored(user)
 
 
+def test_an_imported_reply_still_rests_on_its_document(gateway, user):
+    path, asked = f"/u/{user}/v1/memory/knowledge/help.md", "What did you tell me about returns?"
+    put(gateway, MANUAL, path)
+    gateway.provider.reply = "Returns are open for thirty-seven days."
+    gateway.chat(user, RETURNS)
+    gateway.api("POST", "/flush", user)
+    gateway.api("POST", "/import", f"{user}2", gateway.api("GET", "/export", user))
+    assert "thirty-seven" in gateway.block_for(f"{user}2", asked)
+    gateway.http.delete(path)
+    assert "thirty-seven" not in gateway.block_for(f"{user}2", asked)
+
+
+def test_a_guest_is_merged_with_its_projects_once_its_documents_are_gone(gateway, user):
+    path, account = f"/u/{user}/v1/memory/knowledge/help.md", f"{user}2"
+    put(gateway, MANUAL, path)
+    gateway.chat(user, "In this repo, never use an ORM.", {"X-Project-Id": "shop"})
+    assert "documents" in gateway.call("POST", "/merge", account, {"guest": user}).text
+    gateway.http.delete(path)
+    gateway.api("POST", "/merge", account, {"guest": user})
+    blocks = (gateway.block_for(account, "Add a table.", {"X-Project-Id": name}) for name in ("shop", "clinic"))
+    assert ["ORM" in block for block in blocks] == [True, False]
+
+
 def test_in_a_large_set_a_shared_word_is_not_enough_and_a_code_is(open_memory):
     memory, parts = open_memory(), ("valve", "pump", "boiler", "flue", "sensor")
     faults = (f"## Fault F{n}\n\nThe {parts[n % 5]} of unit {n} has failed. Call a fitter.\n" for n in range(150))

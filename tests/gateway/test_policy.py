@@ -1,5 +1,8 @@
 """A policy: what it keeps off the disk, and from the provider."""
 
+import io
+import json
+
 import pytest
 import yaml
 from hypothesis import given
@@ -12,6 +15,7 @@ from gateway.errors import StartupError
 from gateway.policy import RequestPolicy
 from gateway.settings import load_settings
 from memory_core import Policy, PolicyError
+from memory_core.importing import import_history
 from memory_core.reading import screening
 from tests.conftest import PATIENT
 from tests.support.exports import as_lines
@@ -125,7 +129,7 @@ def test_a_request_to_forget_is_heard_though_its_sentence_is_cut(shop, user):
 
 
 def test_a_request_to_forget_that_cannot_be_kept_hides_what_a_looser_policy_let_in(shop, user):
-    for said in (f"I have emphysema. {FERRET}", "I am allergic to kiwis."):
+    for said in (f"I have emphysema. {FERRET}", "I am allergic to kiwis.", "My email is wren@example.com."):
         shop.chat(user, said)
     with_key(shop, "strict").api("POST", "/flush", user)
     for _ in range(2):
@@ -136,6 +140,20 @@ def test_a_request_to_forget_that_cannot_be_kept_hides_what_a_looser_policy_let_
     assert not shop.on_disk("Forget that I have")
     shop.api("POST", f"/memories/{request['id']}/restore", user)
     assert "emphysema" in shop.block_for(user, "Do I have emphysema?")
+    shop.chat(user, "Forget that my email is wren@example.com.", key("strict"))
+    assert "wren@" not in shop.block_for(user, "What is my email?")
+
+
+def test_masks_hold_for_a_speaker_and_a_source_wherever_they_come_from(open_memory, tmp_path):
+    loose = open_memory(tmp_path / "memory.db")
+    loose.observe([{"role": "user", "name": "wren@example.com", "content": "I live in Ghent."}])
+    strict, copy = (open_memory(path, policy={"mask": ["email"]}) for path in (tmp_path / "memory.db", None))
+    assert "wren@" in loose.process("Who lives in Ghent?").block
+    assert "wren@" not in strict.process("Who lives in Ghent?").block
+    import_history(copy, io.BytesIO(json.dumps(loose.export()).encode()))
+    copy.remember("I keep bees.", source="wren@example.com")
+    strict.purge()
+    assert all("Ghent" in (held := str(each.export())) and "wren@" not in held for each in (strict, copy))
 
 
 def test_the_switches(shop, user):

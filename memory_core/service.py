@@ -49,7 +49,7 @@ class Service:
         return self.engine.clock()
 
     def allowance(self, owner: Owner) -> Allowance:
-        return self.engine.store.stamp(owner)[-1]
+        return self.engine.store.allowance(owner)
 
     def require_room(self, owner: Owner, texts: Sequence[str]) -> None:
         """Raises if the user has paused learning, or has no room for these."""

@@ -12,7 +12,7 @@ from memory_core.store.accounts import Allowance
 
 
 def require_unpaused(engine: Engine, owner: Owner) -> Allowance:
-    if (held := engine.store.stamp(owner)[-1]).pause != "none":
+    if (held := engine.store.allowance(owner)).pause != "none":
         raise PausedError("this user has paused learning")
     return held
 
@@ -25,7 +25,7 @@ def require_room(engine: Engine, owner: Owner, texts: Sequence[str]) -> None:
 def require_room_to_change(engine: Engine, owner: Owner, memories: int, characters: int) -> None:
     """Putting a memory right is allowed under a pause, and making one shorter is allowed past a limit."""
     if characters > 0:
-        require_within_quota(engine, engine.store.stamp(owner)[-1], memories, characters)
+        require_within_quota(engine, engine.store.allowance(owner), memories, characters)
 
 
 def require_within_quota(engine: Engine, held: Allowance, memories: int = 1, characters: int = 1) -> None:
@@ -53,7 +53,7 @@ def admitted(engine: Engine, observations: Sequence[Observation]) -> Iterator[tu
 
 def merge_guest(engine: Engine, guest: Owner, account: Owner) -> int:
     """Moves all that a guest has to an account. Returns how many memories that was."""
-    coming = engine.store.stamp(guest)[-1]
+    coming = engine.store.allowance(guest)
     require_within_quota(engine, require_unpaused(engine, account), coming.memories, coming.characters)
     moved = engine.store.merge(guest, account, engine.clock())
     engine.indexes.discard([guest.key, account.key])
@@ -80,7 +80,7 @@ def _if_room(
     if not observations:
         return
     try:
-        require_within_quota(engine, engine.store.stamp(owner)[-1])
+        require_within_quota(engine, engine.store.allowance(owner))
     except StorageFullError:
         with engine.store.reading(owner) as ledger:
             done = ledger.receipts.known(item.id for item in observations)
@@ -97,7 +97,7 @@ def _outside_erased_conversations(engine: Engine, guest: Owner, owed: Sequence[O
 def note_growth(engine: Engine, ledger: Ledger) -> None:
     """Maintenance follows every so many new memories, or else the end of the conversation, once it has gone quiet."""
     now, config = engine.clock(), engine.config.lifecycle
-    waiting = ledger.memories.count_after(ledger.standing().maintained_seq, config.every_memories)
+    waiting = ledger.memories.count_after(ledger.milestones().maintained_seq, config.every_memories)
     is_due = waiting >= config.every_memories
     schedule(engine, ledger, now if is_due else now + timedelta(minutes=config.idle_minutes), learned_at=now)
 

@@ -21,7 +21,7 @@ from memory_core.language.text import one_line
 from memory_core.language.words import terms
 from memory_core.learning.admission import note_growth, require_room_to_change
 from memory_core.learning.editing import CORRECTION_IMPORTANCE, find
-from memory_core.learning.forgetting import TRIGGER, Matter, rests_after, unspare
+from memory_core.learning.forgetting import TRIGGER, SubjectMatter, rests_after, unspare
 from memory_core.learning.hiding import hide
 from memory_core.learning.notes import as_records
 from memory_core.learning.policy import screened
@@ -108,13 +108,13 @@ def _find_wrong(engine: Engine, viewer: Viewer, key: str, index: UserIndex) -> _
     if isinstance(target, Rule):
         wording = set(terms(target.text))
         said = (sentences(turn.content) for turn in turns.values())
-        matter = Matter([], turns, [max(own, key=lambda each: len(wording & set(terms(each)))) for own in said])
+        matter = SubjectMatter([], turns, [max(own, key=lambda each: len(wording & set(terms(each)))) for own in said])
         # The rules whose place it took must not come back.
         gone = (rule for rule in rules if rule == target or (not rule.active and rule.changed_at == target.created_at))
         switches = {rule.id: rule.sources[0] for rule in gone}
     else:
         own = {place: claims.pop(place) for place in target.claims}
-        matter = Matter([target], turns, [target.object, *(claim.quote for claim in own.values())])
+        matter = SubjectMatter([target], turns, [target.object, *(claim.quote for claim in own.values())])
         # Where a turn says the same of two people, to spare the one claim spares both.
         others = {claim_id(turn, claim) for (turn, _), claim in claims.items()}
         shared = ((turn, claim) for (turn, _), claim in own.items() if claim_id(turn, claim) in others)

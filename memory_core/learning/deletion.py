@@ -80,7 +80,7 @@ def erase_project(engine: Engine, owner: Owner, project_id: str, agent_id: str |
 
 
 def erase_user(engine: Engine, owner: Owner, dry_run: bool) -> Erasure:
-    erasure = Erasure(engine.store.stamp(owner)[-1].memories, engine.store.accounts.within(owner))
+    erasure = Erasure(engine.store.allowance(owner).memories, engine.store.accounts.within(owner))
     if not dry_run:
         engine.indexes.discard(engine.store.erase(owner, engine.clock()))
         engine.announce_deletion()

@@ -38,7 +38,7 @@ _REFERS_BACK = re.compile(r"\b(?:it|its|there|he|she|they|him|her|them|his|their
 
 
 @dataclass(frozen=True)
-class Matter:
+class SubjectMatter:
     """What a request to forget is about: facts, and the turns up to the request that tell of it."""
 
     facts: Sequence[Fact]
@@ -101,7 +101,7 @@ def forget_on_request(
 
 def rests_after(
     index: UserIndex,
-    matter: Matter,
+    matter: SubjectMatter,
     turns: Mapping[str, MemoryRecord],
     spared: Collection[str],
     among: Collection[str] | None = None,
@@ -125,7 +125,7 @@ def matter_of(
     request: MemoryRecord,
     targets: Sequence[Target],
     among: Iterable[str] | None = None,
-) -> Matter:
+) -> SubjectMatter:
     """With `among`, only the facts of those turns are considered; and for a standing request, only their words."""
     facts: list[Fact] = []
     concerned: dict[str, MemoryRecord] = {}
@@ -154,7 +154,7 @@ def matter_of(
     phrases = [target.phrase for target in targets] if all(target.phrase for target in targets) else []
     # A reply goes whole only if it is itself what the request names.
     first_hand = {key: turn for key, turn in concerned.items() if turn.is_first_hand}
-    return Matter(facts, first_hand if phrases and first_hand else concerned, phrases, in_passing)
+    return SubjectMatter(facts, first_hand if phrases and first_hand else concerned, phrases, in_passing)
 
 
 def revise(ledger: Ledger, index: UserIndex, memory_id: str, **changes: object) -> None:

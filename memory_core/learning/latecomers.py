@@ -13,7 +13,7 @@ from memory_core.graph import Mention
 from memory_core.index import UserIndex
 from memory_core.language.relations import role_of
 from memory_core.language.words import terms, words
-from memory_core.learning.forgetting import TRIGGER, Matter, matter_of, read_since, rests_after, revise, unspare
+from memory_core.learning.forgetting import TRIGGER, SubjectMatter, matter_of, read_since, rests_after, revise, unspare
 from memory_core.learning.hiding import hide
 from memory_core.model import Firing, MemoryRecord, Owner, new_id
 from memory_core.signals.suppression import is_hidden
@@ -64,7 +64,7 @@ def _hide_latecomers(
     # To fold the whole past for each batch would make an import quadratic, so a few turns show if there is any need.
     targets = index.readings[request.id].targets
     matter = matter_of(engine, index, request, targets, among=[*batch, *behind, *_introductions(index, request)])
-    matter = Matter([], {}) if late.isdisjoint(matter.turns) else matter_of(engine, index, request, targets)
+    matter = SubjectMatter([], {}) if late.isdisjoint(matter.turns) else matter_of(engine, index, request, targets)
     concerned = late & matter.turns.keys()
     forgotten, earlier = matter.claims(index), index.readings[request.id].spares
     in_view = {key for key in concerned if not is_hidden(index.memories[key])}

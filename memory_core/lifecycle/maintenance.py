@@ -61,7 +61,7 @@ def maintain(
                 _consolidate(engine, owner, memory.id, report, watch)
             with engine.store.writing(owner) as ledger:
                 position = ledger.memories.position_of(new[-1].id)  # 0 if just deleted: the batch is then seen again
-                ledger.note(maintained_seq=max(position, ledger.standing().maintained_seq))
+                ledger.note(maintained_seq=max(position, ledger.milestones().maintained_seq))
         decay(engine, owner, report)
         for run in run_due(engine, owner, should_stop, thorough=thorough):
             report.resolved += run.changes.get("merged", 0) + run.changes.get("repaired", 0)
@@ -79,7 +79,7 @@ def maintain(
 
 def _next_batch(engine: Engine, owner: Owner) -> list[MemoryRecord]:
     with engine.store.reading(owner) as ledger:
-        return ledger.memories.after(ledger.standing().maintained_seq, BATCH)
+        return ledger.memories.after(ledger.milestones().maintained_seq, BATCH)
 
 
 def _rate(engine: Engine, owner: Owner, new: Sequence[MemoryRecord], report: MaintenanceReport) -> None:
@@ -128,7 +128,7 @@ def _finish(engine: Engine, owner: Owner) -> None:
         ledger.prune_prompts(logged_since)
         ledger.receipts.prune(now - timedelta(config.log_days))
         # A memory that came during this pass has set the time of the next.
-        if not ledger.memories.count_after(ledger.standing().maintained_seq, 1):
+        if not ledger.memories.count_after(ledger.milestones().maintained_seq, 1):
             ledger.note(maintain_at=ledger.memories.next_review())
 
 

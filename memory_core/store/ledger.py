@@ -57,7 +57,7 @@ _ANY_PROMPT = (
 _OWNERS = sa.select(users.c.name, users.c.namespace, users.c.within)
 
 
-class Standing(NamedTuple):
+class Milestones(NamedTuple):
     """When a user last deleted or rewrote something, when maintenance is next due, and how far it has got."""
 
     deleted_at: datetime | None = None
@@ -65,7 +65,7 @@ class Standing(NamedTuple):
     maintained_seq: int = 0
 
 
-_STANDING = sa.select(*users.c[*Standing._fields]).where(users.c.id == USER)
+_MILESTONES = sa.select(*users.c[*Milestones._fields]).where(users.c.id == USER)
 _NOTE = users.update().where(users.c.id == USER)
 _ERASURES = erasures.select().where(erasures.c.key.in_(IDS))
 
@@ -95,18 +95,18 @@ class Ledger:
         self.verdicts = Verdicts(connection, user_id, version)
         self.runs = Runs(connection, user_id, version)
         self.activations = Activations(connection, user_id, version)
-        self._standing: Standing | None = None
+        self._milestones: Milestones | None = None
         self._rewritten: set[str] = set()
 
-    def standing(self) -> Standing:
-        if self._standing is None:
-            self._standing = Standing(*self.connection.execute(_STANDING, {"user": self.user_id}).first() or ())
-        return self._standing
+    def milestones(self) -> Milestones:
+        if self._milestones is None:
+            self._milestones = Milestones(*self.connection.execute(_MILESTONES, {"user": self.user_id}).first() or ())
+        return self._milestones
 
     def note(self, **values: Any) -> None:
         """Sets columns of the user's own row."""
         self.connection.execute(_NOTE, {"user": self.user_id, **values})
-        self._standing = None
+        self._milestones = None
 
     def note_rewriting(self, memory_id: str, at: datetime) -> None:
         """The memory keeps its id, so nothing else would show that its old words are as good as deleted."""
@@ -120,7 +120,7 @@ class Ledger:
         return {by_key[key]: at for chunk in in_chunks(by_key) for key, at in self.erasures(chunk).items()}
 
     def has_deleted_since(self, moment: datetime) -> bool:
-        return (at := self.standing().deleted_at) is not None and at >= moment
+        return (at := self.milestones().deleted_at) is not None and at >= moment
 
     def erasures(self, keys: Iterable[str]) -> dict[str, datetime]:
         """When each of these users and conversations was last erased, if ever."""
@@ -165,6 +165,9 @@ class Store:
         tenant, outer = (shelf.key for shelf in owner.shelves)
         [(user_id, version, pause, *held)] = self.database.glance(_STAMP, owner=owner.key, tenant=tenant, outer=outer)
         return user_id, version, Allowance(pause, *held)
+
+    def allowance(self, owner: Owner) -> Allowance:
+        return self.stamp(owner)[-1]
 
     def briefing(self, owner: Owner, viewer: Viewer, today: date) -> list[Line]:
         """The rules and the profile as they were last worded, for a request that cannot wait for the index."""

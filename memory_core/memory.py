@@ -30,7 +30,7 @@ from memory_core.language.models import LLM, Watcher
 from memory_core.learning import deletion, editing, notes
 from memory_core.learning.admission import merge_guest, schedule
 from memory_core.learning.observation import Observation
-from memory_core.learning.policy import screened
+from memory_core.learning.policy import Given, screened
 from memory_core.learning.reembedding import reembed_user
 from memory_core.learning.understanding import rebuild, understand
 from memory_core.lifecycle.maintenance import maintain
@@ -208,8 +208,7 @@ class Memory:
         require(isinstance(items, Iterable) and not isinstance(items, str | Mapping | Note), "items", "a list of notes")
         with checked("items"):
             valid = _NOTES.validate_python([{"content": item} if isinstance(item, str) else item for item in items])
-        kept = [screened(self.engine.screen(self.owner, self.policy), note) for note in valid]
-        return notes.remember(self.engine, self.owner, self.viewer, kept)
+        return notes.remember(self.engine, self.owner, self.viewer, list(map(self._screened, valid)))
 
     def recall(
         self,
@@ -280,9 +279,7 @@ class Memory:
         """
         ids = [ids] if isinstance(ids, str) else ids
         feedback = from_arguments(Feedback, locals())
-        return editing.report(
-            self.engine, self.owner, self.agent_id, screened(self.engine.screen(self.owner, self.policy), feedback)
-        )
+        return editing.report(self.engine, self.owner, self.agent_id, self._screened(feedback))
 
     @property
     def paused(self) -> Pause:
@@ -314,7 +311,7 @@ class Memory:
     def correct(self, memory_id: str, content: str, *, dry_run: bool = False) -> Changed:
         """Puts a right version in the place of a wrong memory, which is kept but suppressed."""
         with checked():
-            note = screened(self.engine.screen(self.owner, self.policy), Note(content=content))
+            note = self._screened(Note(content=content))
             return editing.correct(self.engine, self.owner, self.agent_id, memory_id, note.content, dry_run)
 
     def maintain(self, watch: Watcher | None = None) -> MaintenanceReport:
@@ -357,6 +354,9 @@ class Memory:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _screened(self, given: Given) -> Given:
+        return screened(self.engine.screen(self.owner, self.policy), given)
 
     def _occasion(self, conversation_id: str | None, timezone: str | None, budget: int | None = None) -> Occasion:
         with checked():

@@ -14,7 +14,7 @@ from memory_core.graph.ledger import Entry
 from memory_core.graph.questions import UNKNOWN, Questions
 from memory_core.graph.reasoner import PlanFollower, Reasoner, mask
 from memory_core.graph.records import Answer, Connectivity, Description, Entity, Fact, RelationUse, Statistics
-from memory_core.graph.request import Neighbourhood, Request, RequestReader, is_question, plainly
+from memory_core.graph.request import Neighbourhood, Request, RequestReader, asks_something, plainly
 from memory_core.language.relations import relation, role_of
 from memory_core.model import utc_now
 from memory_core.reading.record import USER, Claim, Mention
@@ -109,7 +109,7 @@ class KnowledgeGraph:
 
     def answer_in_passing(self, request: str, reasoner: Reasoner | None) -> Answer:
         """For a chat request, which costs next to nothing unless it is a short question about somebody known."""
-        if len(request) > MAX_IN_PASSING or not is_question(request) or not self._names_others(self._read(request)):
+        if len(request) > MAX_IN_PASSING or not asks_something(request) or not self._names_others(self._read(request)):
             return UNKNOWN
         answer = self.ask(request, reasoner)
         return UNKNOWN if answer.by == "chronology" else answer  # the dated turns say it better

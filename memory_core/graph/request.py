@@ -203,7 +203,7 @@ def plainly(question: str) -> str:
     return question.strip()
 
 
-def is_question(text: str) -> bool:
+def asks_something(text: str) -> bool:
     return text.rstrip().endswith("?") or bool(_ASKS.match(_OPENING.sub("", text.strip())))
 
 

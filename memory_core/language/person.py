@@ -2,7 +2,7 @@
 
 import regex
 
-from memory_core.language.segments import sentence_spans
+from memory_core.language.segments import spaced_sentences
 
 _FIRST_PERSON = regex.compile(r"\bI\b|(?i:\b(?:me|my|we|our)\b)")
 _THE_USER = regex.compile(
@@ -21,8 +21,7 @@ def from_third_person(text: str) -> dict[str, str]:
 
     if "user" not in text.lower() or _FIRST_PERSON.search(text):  # whoever says "I" means somebody else by "the user"
         return {}
-    sentences = [text[start:stop] for start, stop in sentence_spans(text)]
-    return {_THE_USER.sub(reword, sentence): sentence for sentence in sentences}
+    return {_THE_USER.sub(reword, sentence): sentence for sentence in spaced_sentences(text)}
 
 
 def from_second_person(sentence: str) -> str:

@@ -84,6 +84,11 @@ def layout_spans(text: str, start: int, stop: int, reach: int) -> list[Span]:
     return [(begin, end) for begin, end in spans if begin < stop - 1 and start + 1 < end]
 
 
+def spaced_sentences(text: str) -> list[str]:
+    """Each with the space after it, so that together they are the text."""
+    return [text[start:stop] for start, stop in sentence_spans(text)]
+
+
 def sentences(text: str) -> list[str]:
     return [sentence for start, stop in sentence_spans(text) if (sentence := text[start:stop].strip())]
 

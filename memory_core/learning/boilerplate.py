@@ -14,7 +14,7 @@ import numpy as np
 from memory_core.engine import Engine
 from memory_core.index import UserIndex
 from memory_core.intent import Intent
-from memory_core.language.segments import code_spans, segments, sentence_spans
+from memory_core.language.segments import code_spans, segments, spaced_sentences
 from memory_core.language.words import terms
 from memory_core.model import UNKNOWN_AUTHOR, MemoryRecord, Owner
 from memory_core.reading.reader import LIKELY, Reader
@@ -61,7 +61,7 @@ def _typed(reader: Reader, turn: MemoryRecord, recurring: set[str]) -> str:
         return ""
     text = _without_attachments(turn.content)
     if recurring:
-        text = "".join(sentence for sentence in _sentences(text) if _timeless(sentence) not in recurring)
+        text = "".join(sentence for sentence in spaced_sentences(text) if _timeless(sentence) not in recurring)
     is_document = _FRONT_MATTER.match(text) or (len(text) > MIN_DOCUMENT and _HEADING.match(text.lstrip()))
     prose = [part for part in segments(text) if part.kind == "sentence"] if len(text) > MAX_TYPED else []
     if sum(stop - start for _, start, stop in prose) <= MAX_TYPED:
@@ -91,7 +91,7 @@ def _without_attachments(text: str) -> str:
 
 def _sharing_sentences(index: UserIndex, turn: MemoryRecord) -> list[MemoryRecord]:
     """The first and last few turns of its project that may have its first or last sentences. Its own edits are none."""
-    said = _sentences(turn.content) if len(turn.content) >= MIN_RECURRING else []
+    said = spaced_sentences(turn.content) if len(turn.content) >= MIN_RECURRING else []
     rows: set[int] = set()
     for sentence in {*said[:PROBES], *said[-PROBES:]} if len(said) > 1 else ():
         rarest = sorted(set(terms(_timeless(sentence))), key=index.keywords.rarity)[-4:]
@@ -109,8 +109,8 @@ def _sharing_sentences(index: UserIndex, turn: MemoryRecord) -> list[MemoryRecor
 
 
 def _recurring(turn: MemoryRecord, others: Sequence[MemoryRecord]) -> list[str]:
-    theirs = [set(map(_timeless, _sentences(other.content))) for other in others]
-    own = dict.fromkeys(map(_timeless, _sentences(turn.content))) if others else ()
+    theirs = [set(map(_timeless, spaced_sentences(other.content))) for other in others]
+    own = dict.fromkeys(map(_timeless, spaced_sentences(turn.content))) if others else ()
     found = [sentence for sentence in own if sentence and sum(sentence in each for each in theirs) >= OTHER_TURNS]
     return found if len(found) > 1 and len(" ".join(found)) >= MIN_RECURRING else []
 
@@ -129,10 +129,6 @@ def _supersede_repeats(engine: Engine, owner: Owner, turn: MemoryRecord, others:
         with engine.editing(owner, synced=False) as (ledger, index):
             still = (each.id for each in index.memories.get_many(repeats) if each.is_in_force)
             ledger.memories.update(still, state="superseded", replaced_by=turn.id)
-
-
-def _sentences(text: str) -> list[str]:
-    return [text[start:stop] for start, stop in sentence_spans(text)]
 
 
 def _timeless(text: str) -> str:

@@ -40,9 +40,7 @@ class Rulebook:
         self._wishes: dict[str, Wish] = {}  # that made each rule
         self._wished: dict[str, list[MemoryRecord]] = defaultdict(list)
         self._displaced: dict[str, list[Rule]] = {}  # by the id of the rule that ended them
-        self._revived: dict[
-            str, set[str]
-        ] = {}  # those switched on by hand, each with those that it cannot stand beside
+        self._revived: dict[str, set[str]] = {}  # those switched on by hand, each with those that oppose it
         self.by_source: dict[str, list[str]] = defaultdict(list)
 
     def all(self) -> list[Rule]:

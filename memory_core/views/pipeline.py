@@ -106,7 +106,7 @@ class PipelineView(View):
             changes = {"ranked": len(ranking), "moved": sum(bool(hit.moved) for hit in ranking)}
             return RunResult(logged(self._access, known, lambda _: changes), ranking=ranking)
         minilm = self.engine.interpreter.minilm
-        with self._access.looking() as (knowledge, _):
+        with self._knowledge() as (knowledge, _):
             answer = knowledge.graph.ask(question, self.engine.reasoner or (Reasoner(minilm) if minilm else None))
         changes = {"answered": int(answer.answer is not None)}
         return RunResult(logged(self._access, known, lambda _: changes), answer=answer)
@@ -143,7 +143,7 @@ class PipelineView(View):
 
     def merge(self, kept: str, merged: str) -> Merge:
         """Makes one entity of two, each given by id or name. Refuses two whose facts conflict."""
-        with self._access.looking() as (knowledge, index):
+        with self._knowledge() as (knowledge, index):
             first, second = _entity(knowledge, "kept", kept), _entity(knowledge, "merged", merged)
             if second == USER_ID:
                 raise InvalidInputError("these cannot be merged: the user must be the one kept")
@@ -173,7 +173,7 @@ class PipelineView(View):
 
     def confirm(self, suggestion_id: str) -> Fact:
         """Makes a fact of a suggestion. To reject it afterwards takes the fact back."""
-        with self._access.looking() as (knowledge, index):
+        with self._knowledge() as (knowledge, index):
             verdict = self._on_link(suggestion_id)
             if verdict.ruling == "rejected":
                 raise InvalidInputError("this suggestion has been rejected")
@@ -185,7 +185,7 @@ class PipelineView(View):
 
     def reject(self, suggestion_id: str) -> None:
         """It is never suggested again. If it had been confirmed, its fact goes."""
-        with self._access.looking() as (knowledge, _):
+        with self._knowledge() as (knowledge, _):
             verdict = self._on_link(suggestion_id)
             if verdict.ruling == "suggested":
                 self._decide(knowledge, replace(verdict, ruling="rejected"))

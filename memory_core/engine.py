@@ -32,7 +32,7 @@ from memory_core.store import Ledger, Store
 
 log = logging.getLogger(__name__)
 
-RECENT_TEXTS = 256  # a turn is heard when it is asked, and beside the next
+RECENT_TEXTS = 256  # a turn is read when it is asked, and beside the next
 UNDECIDED: Intents = dict.fromkeys(Intent, 0.5)
 DECIDED = 0.4  # how far a user's corrections must move an undecided reading to count as their verdict
 
@@ -94,18 +94,17 @@ class Interpreter:
             cause = f"the reader could not be loaded ({type(error).__name__})"
             self._do_without("reader", f"{cause}. Turns are stored and recalled, and the graph will catch up")
 
-    def hear(self, texts: Sequence[str], corrections: Sequence[Correction]) -> list[IntentEstimate]:
+    def estimate(self, text: str, corrections: Sequence[Correction] = ()) -> IntentEstimate:
+        """By the intent encoder, which is quick enough for a request to wait for."""
         if self._read is None:
-            return [IntentEstimate(dict.fromkeys(Intent, 0.0), {}) for _ in texts]
-        heard = []
-        for intents, vector in map(self._read, texts):
-            moved = adapt(UNDECIDED, vector, corrections).items() if corrections else ()
-            verdicts = {intent: value > 0.5 for intent, value in moved if abs(value - 0.5) >= DECIDED}
-            heard.append(IntentEstimate(adapt(intents, vector, corrections), verdicts, vector))
-        return heard
+            return IntentEstimate(dict.fromkeys(Intent, 0.0), {})
+        intents, vector = self._read(text)
+        moved = adapt(UNDECIDED, vector, corrections).items() if corrections else ()
+        verdicts = {intent: value > 0.5 for intent, value in moved if abs(value - 0.5) >= DECIDED}
+        return IntentEstimate(adapt(intents, vector, corrections), verdicts, vector)
 
     def reach(self, text: str) -> Reach:
-        return reach_of(text, self.hear([text], ())[0].vector)
+        return reach_of(text, self.estimate(text).vector)
 
     def sets_a_scene(self, set_up: str) -> bool:
         """Whether an app's system prompt gives the user a part to play."""

@@ -231,7 +231,7 @@ def _as_read(entry: ImportedMemory) -> str:
 
 def _verdicts(memory: Memory, entry: ImportedMemory, first: Passage) -> list[Switch]:
     """The user's corrections of how the turn was read. They work by its vector, which an export leaves out."""
-    vector = memory.engine.interpreter.hear([entry.content[: first.stop]], [])[0].vector if entry.verdicts else None
+    vector = memory.engine.interpreter.estimate(entry.content[: first.stop]).vector if entry.verdicts else None
     if vector is None:
         return []
     return [Switch(each.target.value, each.on, each.at, None, pack_vector(vector)) for each in entry.verdicts]

@@ -74,9 +74,9 @@ def _screened(engine: Engine, screen: Screen, observation: Observation, dialogue
 
 def _obey_if_it_forgets(engine: Engine, observation: Observation, said: Utterance) -> None:
     """Its words may not be queued, and what they name may have been stored under a looser policy."""
-    owner, [heard] = observation.owner, engine.interpreter.hear([ends(said.content)], ())
+    owner, estimate = observation.owner, engine.interpreter.estimate(ends(said.content))
     # The small model goes first, so that a policy of masks alone seldom has the reader loaded.
-    if heard.intents[Intent.FORGET_REQUEST] < SUSPECT or not (reader := engine.interpreter.reader):
+    if estimate.intents[Intent.FORGET_REQUEST] < SUSPECT or not (reader := engine.interpreter.reader):
         return
     [reading] = reader.read([Statement("request", said.content, speaker=said.speaker)])
     if not (targets := tuple(target for target in reading.targets if target.phrase)):

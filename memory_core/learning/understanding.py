@@ -190,9 +190,9 @@ def fitted(
         reading = with_conventions(turn.content, reading, engine.interpreter.reach)
     verdicts: dict[Intent, bool] = {}
     changes: dict[str, object] = {}
-    if corrections and (heard := engine.interpreter.hear([opening], corrections)[0]).vector is not None:
-        verdicts = heard.verdicts
-        intents = adapt(dict.fromkeys(Intent, 0.0) | reading.intents, heard.vector, corrections)
+    if corrections and (estimate := engine.interpreter.estimate(opening, corrections)).vector is not None:
+        verdicts = estimate.verdicts
+        intents = adapt(dict.fromkeys(Intent, 0.0) | reading.intents, estimate.vector, corrections)
         changes["intents"] = {intent: round(odds, 2) for intent, odds in intents.items() if odds >= NOTABLE}
     claims, is_playing = reading.claims, verdicts.get(Intent.ROLE_PLAY)
     if is_playing or verdicts.get(Intent.PERSONAL) is False:

@@ -81,7 +81,7 @@ def rests_on_lost_document(engine: Engine, owner: Owner, index: UserIndex, memor
 def passages_among(engine: Engine, owner: Owner, logged: Iterable[Shown]) -> dict[Line, Shown]:
     """Of a logged recall's lines, those of documents that have not been replaced or removed."""
     found: dict[Line, Shown] = {}
-    for shelf in owner.shelves if engine.store.stamp(owner)[-1].shelves else ():
+    for shelf in owner.shelves if engine.store.allowance(owner).shelves else ():
         with engine.indexes.open(shelf) as index:
             writer = _DocumentWriter(index, engine.knowledge(index, Viewer()), engine.config.timezone)
             found |= {writer.line_of(shown): shown for shown in logged if shown.id in index.memories}

@@ -35,7 +35,7 @@ def asking_for_projects(engine: Engine, text: str, query: Query, viewer: Viewer,
     asked = named or {key: name for key, name in others.items() if not said.isdisjoint(set(name).difference(own))}
     names = set(terms(" ".join(word for name in asked.values() for word in name)))  # they say where, and not what
     unnamed = _WITH_NAME.sub("", text)  # with a name, "where were we?" would pass for a question about it
-    resume = load_needs_model().read(unnamed, engine.interpreter.hear([unnamed], ())[0].vector).resume
+    resume = load_needs_model().read(unnamed, engine.interpreter.estimate(unnamed).vector).resume
     query = query.as_a_search()
     return query._replace(
         projects=tuple(asked or others),

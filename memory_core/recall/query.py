@@ -60,8 +60,8 @@ def read_query(
     """
     text, now, model = ends(text), engine.clock(), load_needs_model()
     wording = speakers.in_first_person(text)
-    [heard] = engine.interpreter.hear([wording], corrections)
-    needs, own = model.read(wording, heard.vector), terms(text)
+    estimate = engine.interpreter.estimate(wording, corrections)
+    needs, own = model.read(wording, estimate.vector), terms(text)
     goes_on = needs.sequel + needs.filler >= LIKELY or (len(set(own)) <= 1 and needs.overview < LIKELY)
     before = earlier[-2:] if goes_on else ()
     context = " ".join(ends(part) for part in (background, *(message.content for message in before)) if part)
@@ -83,7 +83,7 @@ def read_query(
     return Query(
         text=f"{context} {text}" if context and goes_on else text,
         needs=needs,
-        intents=heard.intents,
+        intents=estimate.intents,
         goes_on=goes_on,
         terms={
             term: weight / (1 + (model.framing.get(term, 0) / FRAMING) ** 2)

@@ -222,10 +222,10 @@ class SignalsView(View):
         with self.engine.indexes.open(self.owner) as index:
             corrections = list(index.folds.corrections)
         interpreter = self.engine.interpreter
-        heard = interpreter.hear([ends(text)], corrections)[0]
-        if interpreter.reader is None or heard.vector is None:
-            return dict(heard.intents)
-        return dict(adapt(interpreter.reader.intents(text), heard.vector, corrections))
+        estimate = interpreter.estimate(ends(text), corrections)
+        if interpreter.reader is None or estimate.vector is None:
+            return dict(estimate.intents)
+        return dict(adapt(interpreter.reader.intents(text), estimate.vector, corrections))
 
     def correct_intent(self, memory_id: str, intent: str, holds: bool) -> None:
         """Says that a turn did, or did not, have an intent. It is read again, and so are like turns in future."""
@@ -236,7 +236,7 @@ class SignalsView(View):
         with self.engine.indexes.open(self.owner) as index:
             turn = editing.find(index, verdict.memory_id, self.agent_id, to_change=True)
             text = index.text_at(index.rows_of[turn.id][0])
-        vector = self.engine.interpreter.hear([text], [])[0].vector
+        vector = self.engine.interpreter.estimate(text).vector
         if vector is None or not turn.is_first_hand:
             raise InvalidInputError("memory_id: the intent encoder has not read this memory")
         with self.engine.editing(self.owner) as (ledger, index):

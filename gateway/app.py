@@ -18,10 +18,10 @@ from gateway.chat.passthrough import Passthrough
 from gateway.dashboard import add_dashboard
 from gateway.errors import ApiError, QueueError
 from gateway.mcp.http import add_mcp
-from gateway.protocols import PROTOCOLS, error_body
+from gateway.protocols import PROTOCOLS, error_response
 from gateway.runtime.services import Services
 from gateway.runtime.watch import ID_HEADER, RequestMonitor
-from gateway.wire import as_api_error, error_response
+from gateway.wire import as_api_error
 from memory_core import MemoryCoreError, StoreError
 from memory_core.arguments import describe
 from memory_core.storage import DELETING
@@ -93,8 +93,7 @@ async def _note_deletion(request: Request) -> AsyncIterator[None]:
 async def _answer_error(request: Request, cause: Exception) -> Response:
     if isinstance(cause, StoreError | QueueError):
         log.warning("%s", cause)
-    error = _translated(request, cause)
-    return error_response(error, error_body(request.scope["path"], error))
+    return error_response(request.scope["path"], _translated(request, cause))
 
 
 def _translated(request: Request, error: Exception) -> ApiError:

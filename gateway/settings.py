@@ -214,8 +214,8 @@ def load_settings(path: Path | None, *, may_lack_keys: bool = False) -> Settings
     """Paths in the result are whole, and `keys` includes those of `keys_file`."""
     if path is None:
         return Settings.model_validate(OUT_OF_THE_BOX)
-    with blaming(path):
-        document = read_yaml(path) or {}
+    with _blaming(path):
+        document = _read_yaml(path) or {}
         if not isinstance(document, dict):
             raise StartupError(f"{path} must hold keys and values, such as `data_dir: data`")
         # A key whose entries are all commented out is as good as absent.
@@ -223,8 +223,8 @@ def load_settings(path: Path | None, *, may_lack_keys: bool = False) -> Settings
         settings = Settings.model_validate(document)
     if settings.keys_file:
         keys_file = path.parent / settings.keys_file.expanduser()
-        with blaming(keys_file):
-            keys = settings.keys + _KEYS.validate_python(read_yaml(keys_file) or [])
+        with _blaming(keys_file):
+            keys = settings.keys + _KEYS.validate_python(_read_yaml(keys_file) or [])
             settings = Settings.model_validate(document | {"keys": keys, "keys_file": keys_file})
         if not keys and not may_lack_keys:
             raise StartupError(f"{keys_file} lists no keys; add one, such as `- {{key: SECRET, tenant: default}}`")
@@ -233,12 +233,12 @@ def load_settings(path: Path | None, *, may_lack_keys: bool = False) -> Settings
     return settings
 
 
-def read_yaml(path: Path) -> Any:
+def _read_yaml(path: Path) -> Any:
     return yaml.load(path.read_bytes(), _Loader)
 
 
 @contextmanager
-def blaming(path: Path) -> Iterator[None]:
+def _blaming(path: Path) -> Iterator[None]:
     """Turns a failure to read or validate a file into a `StartupError` that names it."""
     try:
         yield

@@ -2,7 +2,6 @@
 
 import json
 import math
-from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 from pydantic_core import from_json
@@ -97,10 +96,6 @@ def as_api_error(error: MemoryCoreError) -> ApiError:
     if isinstance(error, StorageFullError):
         return ApiError(413, str(error), "storage_full")
     return ApiError(503, "the memory store is unavailable; the gateway's log says why", "store_unavailable")
-
-
-def error_response(error: ApiError, body: Mapping[str, Any] | None = None) -> JsonResponse:
-    return JsonResponse(body or error.in_openai_shape(), error.status, error.headers)
 
 
 def _too_large(max_mb: float) -> ApiError:

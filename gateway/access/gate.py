@@ -2,7 +2,7 @@
 
 import ipaddress
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from urllib.parse import unquote_to_bytes, urlsplit
@@ -13,9 +13,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from gateway.access.keys import Keyring, RateLimits, fingerprint_of, label_of
 from gateway.errors import ApiError
 from gateway.policy import RequestPolicy
-from gateway.protocols import error_body
+from gateway.protocols import error_response
 from gateway.settings import Key, Settings
-from gateway.wire import error_response
 from memory_core.model import DEFAULT_NAMESPACE
 
 KEY_HEADERS = ("authorization", "x-api-key", "api-key")
@@ -62,7 +61,7 @@ class Gate:
                     )
                 scope["caller"] = self._admit(scope, path_user)
             except ApiError as error:
-                await error_response(error, error_body(scope["path"], error))(scope, receive, send)
+                await error_response(scope["path"], error)(scope, receive, send)
                 return
         await self._app(scope, receive, send)
 
@@ -73,8 +72,7 @@ class Gate:
             return Caller(self._keyring.policy_of(DEFAULT_NAMESPACE), user=path_user, is_admin=True)
         if scope["path"].startswith(OPEN_PATHS):
             return None
-        offered = (headers[name].split()[-1] for name in KEY_HEADERS if headers.get(name, "").strip())
-        key = next(filter(None, map(self._keyring.find, offered)), None)
+        key = next(filter(None, map(self._keyring.find, offered_keys(headers).values())), None)
         if key is None:
             message = (
                 "the API key is missing or unknown; send one of this gateway's keys as `Authorization: Bearer KEY`"
@@ -87,6 +85,11 @@ class Gate:
             self._rates.take(fingerprint_of(key), key.requests_per_minute or self._settings.limits.requests_per_minute)
         policy = self._keyring.policy_of(key.tenant, key)
         return Caller(policy, key.tenant, key.user or path_user, key.admin, bool(key.user), label_of(key))
+
+
+def offered_keys(headers: Mapping[str, str]) -> dict[str, str]:
+    """By the header that holds each."""
+    return {name: headers[name].split()[-1] for name in KEY_HEADERS if headers.get(name, "").strip()}
 
 
 def already_counted(app: ASGIApp) -> ASGIApp:

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 from urllib.parse import unquote_to_bytes
 
 from pydantic import Field, TypeAdapter
@@ -51,6 +51,9 @@ class Visit:
     writes: bool
     policy: RequestPolicy
     is_temporary: bool = False  # the app keeps no record of this chat, and so neither does memory
+
+    def with_occasion(self, **changes: str | None) -> Self:
+        return replace(self, occasion=self.occasion.model_copy(update=changes))
 
 
 def identify(request: Request, body: Mapping[str, Any], settings: Settings) -> Visit:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Generic, TypeVar
 
-from gateway.apps.settings import Preamble, Rules, Shape
+from gateway.apps.settings import Preamble, Rules, TextShape
 
-S = TypeVar("S", bound=Shape)
+S = TypeVar("S", bound=TextShape)
 
 FENCE = "```"
 
@@ -19,7 +19,7 @@ _QUOTED = re.compile(r'"((?:\\"|[^"])*+)"')
 _LABEL = re.compile(r"[^:\n]{1,80}(?=:)|[\[<{`].{0,80}")
 
 
-class Shapes(Generic[S]):
+class ShapeFinder(Generic[S]):
     def __init__(self, shapes: Iterable[S]) -> None:
         self._shapes = [(each, (each.starts or "").lower(), [*map(str.lower, each.contains)]) for each in shapes]
         self._openings = tuple(opening for _, opening, _ in self._shapes)
@@ -39,8 +39,8 @@ class Markers:
     """Those that hold for the requests of some `apps`."""
 
     def __init__(self, rules: Rules, apps: frozenset[str]) -> None:
-        def shapes(listed: Iterable[S]) -> Shapes[S]:
-            return Shapes(shape for shape in listed if shape.app is None or shape.app in apps)
+        def shapes(listed: Iterable[S]) -> ShapeFinder[S]:
+            return ShapeFinder(shape for shape in listed if shape.app is None or shape.app in apps)
 
         self.rules = rules
         self.chores = {role: shapes(each for each in rules.chores if each.role == role) for role in ("user", "system")}

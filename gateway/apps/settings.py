@@ -12,7 +12,7 @@ from memory_core.arguments import Name, Strict
 Phrase = Annotated[str, Field(min_length=1)]
 
 
-class Shape(Strict):
+class TextShape(Strict):
     """A text that `starts` so and `contains` all of these, in any case.
 
     With `app`, it counts only in a request whose User-Agent, or the opening of whose instructions, has that phrase.
@@ -29,13 +29,13 @@ class Shape(Strict):
         return self
 
 
-class Chore(Shape):
+class Chore(TextShape):
     """The shape of a chore's question, or of one of its system messages."""
 
     role: Literal["user", "system"] = "user"
 
 
-class Quote(Shape):
+class Quote(TextShape):
     """An app's text that passes on the user's words, which stand `after` one phrase and `before` another."""
 
     after: Phrase
@@ -74,10 +74,10 @@ class Rules(Strict):
     wrapper_tags: list[Annotated[Name, Field(pattern=r"^[\w:.-]+$")]] = Field(default_factory=list)
     separators: list[Phrase] = Field(default_factory=list)
     preambles: list[Preamble] = Field(default_factory=list)
-    prompts: list[Shape] = Field(default_factory=list)
-    results: list[Shape] = Field(default_factory=list)
-    asides: list[Shape] = Field(default_factory=list)
-    summaries: list[Shape] = Field(default_factory=list)
+    prompts: list[TextShape] = Field(default_factory=list)
+    results: list[TextShape] = Field(default_factory=list)
+    asides: list[TextShape] = Field(default_factory=list)
+    summaries: list[TextShape] = Field(default_factory=list)
     quotes: list[Quote] = Field(default_factory=list)
     typed_tags: list[Name] = Field(default_factory=list)
     command_tags: list[Name] = Field(default_factory=list)

@@ -13,11 +13,12 @@ from gateway.chat.exchange import Exchange, ExchangeReader, sized
 from gateway.chat.overflow import Attempt, examined
 from gateway.chat.streaming import send_answer, until_hang_up
 from gateway.errors import ApiError
+from gateway.protocols import error_response
 from gateway.protocols.base import ChatProtocol, require
 from gateway.providers.base import JSON, Provider, ProviderAnswer
 from gateway.runtime import metrics
 from gateway.runtime.services import Services
-from gateway.wire import encode, error_response, parse_leniently, parse_object, read_body
+from gateway.wire import encode, parse_leniently, parse_object, read_body
 
 
 class Proxy:
@@ -42,7 +43,7 @@ class Proxy:
             await until_hang_up(receive, self._serve(exchange, provider, send))
         except ApiError as error:
             error.headers |= exchange.turn.headers if exchange else {}
-            await error_response(error, self._protocol.error_body(error))(scope, receive, send)
+            await error_response(scope["path"], error)(scope, receive, send)
 
     async def _serve(self, exchange: Exchange, provider: Provider, send: Send) -> None:
         try:

@@ -40,7 +40,7 @@ class Passthrough:
     async def _serve(self, request: Request, call: Call, target: Resource, send: Send) -> None:
         services, relay = self._services, self._services.providers.relay
         if call.method == "GET" and call.path.split("/")[1] == "models":
-            return await _send_whole(send, await describe_models(services, call))
+            return await _send_whole(send, await _describe_models(services, call))
         if target.kind == "responses" and target.object_id and target.object_id.startswith(BRIDGED):
             visit = identify(request, {}, services.settings)
             return await _send_whole(
@@ -111,7 +111,7 @@ async def _send_whole(send: Send, answer: ProviderAnswer) -> None:
     await send_answer(send, answer, {}, await answer.read())
 
 
-async def describe_models(services: Services, call: Call) -> ProviderAnswer:
+async def _describe_models(services: Services, call: Call) -> ProviderAnswer:
     listed, name = services.settings.model_list, call.path.removeprefix("/models").removeprefix("/")
     if name:
         if Models(listed).params_for(name) is not None:

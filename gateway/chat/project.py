@@ -6,7 +6,6 @@ import logging
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import PurePosixPath
 
 from gateway.access.identity import Visit
@@ -45,7 +44,7 @@ async def in_its_project(
     except Exception as error:  # noqa: BLE001 - whatever is wrong with memory, the chat goes on
         log.warning("a project was named by its request alone: %s", cause_of(error))
         found = clues.name
-    return replace(visit, occasion=visit.occasion.model_copy(update={"project_id": found}))
+    return visit.with_occasion(project_id=found)
 
 
 def clues_in(

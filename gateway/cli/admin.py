@@ -14,6 +14,7 @@ from gateway.cli.session import ConfigFile, settings_in
 
 if TYPE_CHECKING:
     from gateway.queue.contract import DeadLetter, Queue
+    from gateway.settings import Settings
     from memory_core import Memory
     from memory_core.storage import Store
 
@@ -36,7 +37,7 @@ class GraphAddress:
 
 def users(config: ConfigFile = None, tenant: Tenant = "default", prefix: str = "") -> None:
     """List a tenant's users, with how much each holds."""
-    with _store(config) as store:
+    with open_store(settings_in(config)) as store:
         store.audit.add(tenant, "list_users", ACTOR, None, None)
         _print_pages(lambda offset: store.accounts.page(tenant, PAGE, offset, prefix)[0])
 
@@ -47,7 +48,7 @@ def audit(
     """Print a tenant's audit log, newest first."""
     from memory_core import Owner
 
-    with _store(config) as store:
+    with open_store(settings_in(config)) as store:
         owner = Owner(user, tenant, within) if user else None
         _print_pages(lambda offset: store.audit.page(tenant, owner, PAGE, offset)[0])
         store.audit.add(tenant, "read_audit_log", ACTOR, owner, None)
@@ -154,10 +155,9 @@ def undo(run_id: str, graph: GraphAddress) -> None:
         _print([memory.pipeline.undo(run_id)])
 
 
-def _store(config: Path | None) -> "closing[Store]":
+def open_store(settings: "Settings") -> "closing[Store]":
     from memory_core.storage import Store
 
-    settings = settings_in(config)
     settings.require_store()
     return closing(Store(settings.store_location))
 
@@ -183,8 +183,8 @@ async def _letters(
     from gateway.queue.contract import letters_of, readable
     from gateway.runtime.services import open_queue
 
-    with _store(config) as store:
-        async with aclosing(open_queue(settings_in(config))) as queue:
+    with open_store(settings := settings_in(config)) as store:
+        async with aclosing(open_queue(settings)) as queue:
             letters = await letters_of(queue, tenant, ids)
             owners = {found.owner for letter in letters if (found := readable(letter.job))}
             for namespace, owner in {(owner.namespace, owner if ids else None) for owner in owners}:

@@ -1,7 +1,6 @@
 """`mnemogate report`: what memory has cost, and what a roll-out shows."""
 
 from collections.abc import Sequence
-from contextlib import closing
 from datetime import datetime
 from decimal import Decimal
 from enum import StrEnum
@@ -9,12 +8,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from gateway.cli.admin import ACTOR, AnyTenant
+from gateway.cli.admin import ACTOR, AnyTenant, open_store
 from gateway.cli.output import counted, say, say_json, table
 from gateway.cli.session import AsJson, ConfigFile, settings_in
 
 if TYPE_CHECKING:
-    from gateway.usage.comparison import Estimate
+    from gateway.usage.comparison import MeanEstimate
     from gateway.usage.report import UsageRow
 
 Day = Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], help="A day in UTC, which is included.")]
@@ -45,11 +44,9 @@ def report(
     from pydantic_core import to_jsonable_python
 
     from gateway.usage.report import UsageReport
-    from memory_core.storage import Store
 
     settings, dimensions = settings_in(config), list[Any](by or ())
-    settings.require_store()
-    with closing(Store(settings.store_location)) as store:
+    with open_store(settings) as store:
         usage = UsageReport(store.usage, settings.model_list, tenant, since and since.date(), until and until.date())
         rows, comparisons = usage.rows(dimensions), usage.comparisons()
         for name in {row.tenant for row in rows}:
@@ -80,7 +77,7 @@ def _print_usage(rows: Sequence["UsageRow"], names: Sequence[str]) -> None:
         say(f"No price is known for the model of {counted(unpriced, 'request')}, which the costs leave out.")
 
 
-def _in_words(estimate: "Estimate") -> str:
+def _in_words(estimate: "MeanEstimate") -> str:
     interval = "too few" if estimate.low is None else f"{_figure(estimate.low)} to {_figure(estimate.high)}"
     return f"{_figure(estimate.mean)} ({interval}; {counted(estimate.users, 'user')})"
 

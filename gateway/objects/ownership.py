@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 from urllib.parse import parse_qsl, urlencode
 
 from gateway.access.identity import Visit
@@ -16,7 +17,7 @@ from gateway.runtime.logs import cause_of
 from gateway.runtime.services import Services
 from gateway.wire import Json, objects_in, parse_leniently, string_in
 from memory_core import Owner, StoreError
-from memory_core.records import ProviderObject
+from memory_core.records import ProviderObject, Thread
 
 log = logging.getLogger(__name__)
 
@@ -42,6 +43,17 @@ class OwnedObjects:
     async def find(self, ids: Iterable[str], holder: Owner | None = None) -> dict[str, ProviderObject]:
         registry = self._services.memory.objects(holder or self._holder)
         return await asyncio.to_thread(registry.find, wanted) if (wanted := list(filter(is_storable, ids))) else {}
+
+    async def thread(
+        self, previous: str | None, conversation: str | None = None, cited: Iterable[str] = (), *, patience: float
+    ) -> Thread:
+        """The past of a request that continues this response or conversation, and cites these items."""
+        read = partial(self.registry.thread, previous, conversation, list(filter(is_storable, cited)))
+        thread = await asyncio.to_thread(read)
+        if all(map(thread.has, (*thread.responses[-1:], *thread.items.values()))):
+            return thread
+        await self._services.inbox.flush_within(self._holder, patience)  # its last turns may still be in the queue
+        return await asyncio.to_thread(read)
 
     async def require(self, ids: Iterable[str]) -> None:
         """Refuses a request that uses an object which is not known to be the caller's."""

@@ -6,8 +6,7 @@ The conversation of an earlier response is rebuilt from stored turns. No other c
 import asyncio
 import logging
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import replace
 
 from gateway.access.identity import Visit
 from gateway.chat.turn import RememberedTurn, Turn
@@ -22,7 +21,7 @@ from gateway.providers.translator import BRIDGED
 from gateway.runtime.logs import cause_of
 from gateway.runtime.services import Services
 from gateway.wire import Json, object_in, objects_in, string_in
-from memory_core import Message, Owner, StoreError
+from memory_core import Message, StoreError
 from memory_core.arguments import MAX_NAME_LENGTH
 from memory_core.dialogue import SPEAKING_ROLES, spoken
 from memory_core.records import ProviderObject, Thread
@@ -117,11 +116,10 @@ class ResponseTracker(ObjectTracker):
             self._write_out(items, previous if is_ours else None)
         inherited = self._thread.responses[-1].conversation_id if self._thread.responses else None
         if self.visit.occasion.conversation_id is None and (name := inherited or self._conversation):
-            named = self.visit.occasion.model_copy(update={"conversation_id": name[:MAX_NAME_LENGTH]})
-            self.visit = replace(self.visit, occasion=named)
+            self.visit = self.visit.with_occasion(conversation_id=name[:MAX_NAME_LENGTH])
         last = self._thread.responses[-1].details if self._thread.responses else {}
         if self.visit.occasion.project_id is None and (project := last.get("project")):
-            self.visit = replace(self.visit, occasion=self.visit.occasion.model_copy(update={"project_id": project}))
+            self.visit = self.visit.with_occasion(project_id=project)
         if last.get("temporary"):
             self.visit = replace(self.visit, writes=False, is_temporary=True)
 
@@ -166,10 +164,9 @@ class ResponseTracker(ObjectTracker):
     async def _find_thread(self, previous: str | None, cited: list[str], is_ours: bool) -> Thread:
         if self.visit.owner is None:
             return Thread()
-        continuation = Continuation(_storable(previous), self._conversation, list(filter(is_storable, cited)))
         patience = REBUILD_SECONDS if is_ours else self._services.settings.recall_deadline_ms / 1000
         try:
-            return await continuation.follow(self._services, self._owned, self.visit.owner, patience)
+            return await self._owned.thread(_storable(previous), self._conversation, cited, patience=patience)
         except StoreError as error:
             if is_ours:
                 raise
@@ -225,23 +222,6 @@ def _storable(object_id: str | None) -> str | None:
     return object_id if object_id and is_storable(object_id) else None
 
 
-@dataclass(frozen=True, slots=True)
-class Continuation:
-    """What a request says of its past: the response or conversation that it continues, and the items that it cites."""
-
-    previous: str | None = None
-    conversation: str | None = None
-    item_ids: Sequence[str] = ()
-
-    async def follow(self, services: Services, owned: OwnedObjects, owner: Owner, patience: float) -> Thread:
-        read = partial(owned.registry.thread, self.previous, self.conversation, self.item_ids)
-        thread = await asyncio.to_thread(read)
-        if all(map(thread.has, (*thread.responses[-1:], *thread.items.values()))):
-            return thread
-        await services.inbox.flush_within(owner, patience)  # its last turns may still be in the queue
-        return await asyncio.to_thread(read)
-
-
 async def answer_for_bridged(services: Services, visit: Visit, call: Call, response_id: str) -> Json:
     """No provider holds a bridged response, so the gateway answers for it, from the stored reply."""
     owned = OwnedObjects(services, visit)
@@ -255,7 +235,7 @@ async def answer_for_bridged(services: Services, visit: Visit, call: Call, respo
         raise ApiError(400, "this response has ended; only a background response can be cancelled", "invalid_value")
     if action != ("GET", "") or "stream=true" in call.query or visit.owner is None or "response" not in record.details:
         raise not_bridged(f"{call.method} {call.path[:200]}", "only a reply that memory has stored can be fetched")
-    thread = await Continuation(response_id).follow(services, owned, visit.owner, REBUILD_SECONDS)
+    thread = await owned.thread(response_id, patience=REBUILD_SECONDS)
     if (reply := thread.said.get(record.turns[-1])) is None:
         raise not_found(response_id)
     content = [{"type": "output_text", "text": reply.content, "annotations": []}]
@@ -273,16 +253,14 @@ async def learn_background_reply(services: Services, visit: Visit, response: Jso
     record = (await owned.find([response_id])).get(response_id)
     if record is None or not record.details.get("pending") or not record.turns:
         return
-    thread = await Continuation(response_id).follow(services, owned, visit.owner, REBUILD_SECONDS)
+    thread = await owned.thread(response_id, patience=REBUILD_SECONDS)
     if not thread.has(record):  # its question has been deleted
         return
-    names = {"agent_id": record.agent_id, "conversation_id": record.conversation_id}
-    names["project_id"] = record.details.get("project")
-    as_asked = replace(visit, occasion=visit.occasion.model_copy(update=names))
+    project = record.details.get("project")
+    as_asked = visit.with_occasion(agent_id=record.agent_id, conversation_id=record.conversation_id, project_id=project)
     # As in the last step of a tool loop, only the reply is new.
     messages = [*thread.messages, Message("tool", "")]
     turn = RememberedTurn(services, as_asked, visit.owner, messages)
     await turn.answered(reply)
     turns = await asyncio.to_thread(turn.fingerprints, reply, len(messages))
-    details = {"project": names["project_id"]}
-    await owned.keep([replace(record, turns=[*record.turns, *(turns or ())], details=details)])
+    await owned.keep([replace(record, turns=[*record.turns, *(turns or ())], details={"project": project})])

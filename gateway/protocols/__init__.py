@@ -5,7 +5,7 @@ from gateway.protocols.base import ChatProtocol
 from gateway.protocols.chat import ChatCompletions, Completions, Embeddings
 from gateway.protocols.messages import CountTokens, Messages
 from gateway.protocols.responses import Responses
-from gateway.wire import Json
+from gateway.wire import JsonResponse
 
 PROTOCOLS: tuple[ChatProtocol, ...] = (
     ChatCompletions(),
@@ -17,7 +17,7 @@ PROTOCOLS: tuple[ChatProtocol, ...] = (
 )
 
 
-def error_body(path: str, error: ApiError) -> Json:
+def error_response(path: str, error: ApiError) -> JsonResponse:
     """An error in the shape that the callers of this path expect."""
     protocol = next((protocol for protocol in PROTOCOLS if path.startswith(f"/v1{protocol.path}")), PROTOCOLS[0])
-    return protocol.error_body(error)
+    return JsonResponse(protocol.error_body(error), error.status, error.headers)

@@ -35,7 +35,7 @@ class Responses(ChatProtocol):
         require(body.get("conversation") is None or conversation_of(body), "conversation", "a conversation's id")
         require_tools(body)
         given = body.get("input")
-        may_be_empty = isinstance(given, list | None) and (is_continued(body) or body.get("prompt"))
+        may_be_empty = isinstance(given, list | None) and (self.continues(body) or body.get("prompt"))
         require(
             isinstance(given, str) or (isinstance(given, list) and given) or may_be_empty,
             "input",
@@ -105,10 +105,6 @@ def kind_of(item: Json) -> str:
 def conversation_of(body: Json) -> str:
     given = body.get("conversation")
     return string_in(given) or string_in(object_in(given).get("id"))
-
-
-def is_continued(body: Json) -> bool:
-    return bool(body.get("previous_response_id") or body.get("conversation"))
 
 
 def is_finished(response: Json) -> bool:

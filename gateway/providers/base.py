@@ -42,10 +42,7 @@ class ProviderAnswer:
 
     @property
     def is_stream(self) -> bool:
-        return self.has_type(EVENT_STREAM)
-
-    def has_type(self, media_type: str) -> bool:
-        return any(name.lower() == "content-type" and media_type in value for name, value in self.headers)
+        return any(name.lower() == "content-type" and EVENT_STREAM in value for name, value in self.headers)
 
     async def read(self) -> bytes:
         return b"".join([chunk async for chunk in self.body])

@@ -10,10 +10,10 @@ from dataclasses import replace
 from cachetools import TTLCache
 from yarl import URL
 
-from gateway.access.gate import KEY_HEADERS
+from gateway.access.gate import KEY_HEADERS, offered_keys
 from gateway.providers.base import Call, Provider, ProviderAnswer, at_once, with_betas
 from gateway.providers.library import address_of, chosen, litellm, provider_of
-from gateway.providers.relay import Connections, Relay, offered_keys
+from gateway.providers.relay import Connections, Relay
 from gateway.providers.translator import FIELDS, Translator
 from gateway.wire import Json, encode, object_in, parse_leniently, string_in
 

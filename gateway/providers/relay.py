@@ -9,7 +9,7 @@ from urllib.request import getproxies, proxy_bypass
 import aiohttp
 from yarl import URL
 
-from gateway.access.gate import KEY_HEADERS
+from gateway.access.gate import offered_keys
 from gateway.access.identity import ENCODED_USER, MEMORY_HEADERS
 from gateway.errors import ApiError, broken_off, timed_out, unreachable
 from gateway.providers.base import HOP_BY_HOP, Call, ProviderAnswer, passed_back
@@ -130,11 +130,6 @@ def _proxy_for(base: URL) -> str | None:
 def _address(base: URL, path: str, query: str) -> URL:
     path, query = base.raw_path.rstrip("/") + path, "&".join(filter(None, (base.raw_query_string, query)))
     return URL.build(scheme=base.scheme, authority=base.raw_authority, path=path, query_string=query, encoded=True)
-
-
-def offered_keys(headers: Mapping[str, str]) -> dict[str, str]:
-    """By the header that holds each."""
-    return {name: headers[name].split()[-1] for name in KEY_HEADERS if headers.get(name, "").strip()}
 
 
 def apps_key_for(params: Json, headers: Mapping[str, str]) -> str | None:

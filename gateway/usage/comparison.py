@@ -15,7 +15,7 @@ Z = NormalDist().inv_cdf(0.975)
 
 
 @dataclass(frozen=True, slots=True)
-class Estimate:
+class MeanEstimate:
     """A mean over users, or a difference of two, with its 95% interval if there are enough users for one."""
 
     users: int
@@ -26,9 +26,9 @@ class Estimate:
 
 @dataclass(frozen=True, slots=True)
 class Measure:
-    memory: Estimate
-    held_out: Estimate
-    difference: Estimate
+    memory: MeanEstimate
+    held_out: MeanEstimate
+    difference: MeanEstimate
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,19 +68,19 @@ def _measures_of(user: Counter[str]) -> dict[str, float | None]:
     return {name: part / whole if whole else None for name, (part, whole) in ratios.items()}
 
 
-def _estimate(is_share: bool, *samples: list[float]) -> Estimate:
+def _estimate(is_share: bool, *samples: list[float]) -> MeanEstimate:
     """The mean of one sample, or that of the first of two less that of the second."""
     sizes = list(map(len, samples))
     mean = _contrast(samples) if min(sizes) else None
     if min(sizes) < MIN_USERS:
-        return Estimate(sum(sizes), mean)
+        return MeanEstimate(sum(sizes), mean)
     if is_share:  # Agresti's two more of each outcome, or ten users who all agree would pass for certainty
         samples = tuple(sample + [0, 1] * (2 // len(samples)) for sample in samples)
     errors = [variance(sample) / len(sample) for sample in samples]
     spread = sum(error**2 / (len(sample) - 1) for error, sample in zip(errors, samples, strict=True))
     margin = _t_quantile(sum(errors) ** 2 / spread) * sqrt(sum(errors)) if spread else 0
     low, high = _contrast(samples) - margin, _contrast(samples) + margin
-    return Estimate(sum(sizes), mean, max(low, 0) if len(samples) == 1 else low, min(high, 1) if is_share else high)
+    return MeanEstimate(sum(sizes), mean, max(low, 0) if len(samples) == 1 else low, min(high, 1) if is_share else high)
 
 
 def _contrast(samples: Sequence[list[float]]) -> float:

@@ -102,29 +102,25 @@ function client(prefix, fixed = {}) {
 }
 
 export const memory = client("v1/memory");
-export const inProject = (project) =>
-  project ? client("v1/memory", { target: { ...session.target, project } }) : memory;
+const memoryAs = (changes) => client("v1/memory", { target: { ...session.target, ...changes } });
+export const inProject = (project) => (project ? memoryAs({ project }) : memory);
 /** The calls as the app that stored this memory would make them, for facts and rules differ by agent and project. */
-export const asSeenBy = ({ agent_id: agent, project_id: project }) =>
-  client("v1/memory", { target: { ...session.target, agent, project } });
+export const asSeenBy = ({ agent_id: agent, project_id: project }) => memoryAs({ agent, project });
 export const admin = client("v1/admin", { target: {} });
 
 export const identify = (options) => json("GET", "v1/memory/whoami", options);
 export const listModels = (key) => json("GET", "v1/models", { key });
 export const health = () => json("GET", "health/ready", { target: {} });
 
-/** For a call that this gateway may lack, or this key may not make. */
-export function orElse(fallback) {
-  return (error) => {
-    if ([403, 404, 405].includes(error.status)) return fallback;
-    throw error;
-  };
+/** For a call about something that may have gone meanwhile. */
+export function nullIfGone(error) {
+  if (error.status === 404) return null;
+  throw error;
 }
 
 /** The memories with these ids that still exist, oldest first. In a project, a fact may come from outside it. */
 export async function memoriesById(ids) {
-  const anywhere = client("v1/memory", { target: { ...session.target, project: "" } });
-  return ids.length ? anywhere.all("/browse", {}, { ids, oldest_first: true }) : [];
+  return ids.length ? memoryAs({ project: "" }).all("/browse", {}, { ids, oldest_first: true }) : [];
 }
 
 /** What an app gives as its base URL in order to be the current user, or the one whom that user is within. */

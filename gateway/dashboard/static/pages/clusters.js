@@ -1,9 +1,9 @@
 import { memory } from "../lib/api.js";
 import { h, said } from "../lib/dom.js";
 import { count } from "../lib/words.js";
-import { button, empty, meta, toChat, toggle } from "../parts/controls.js";
+import { empty, meta, toChat, toggle } from "../parts/controls.js";
 import { changed, paged } from "../parts/live.js";
-import { showSources } from "../parts/sources.js";
+import { sourcesLink } from "../parts/sources.js";
 import { memoriesHead } from "../parts/tabs.js";
 
 export function clustersPage() {
@@ -21,6 +21,6 @@ function row({ id, label, members, active }) {
     await memory.post(`/clusters/${id}/${isOn ? "activate" : "deactivate"}`);
     await changed(isOn ? "The cluster is on." : "The cluster is off.");
   };
-  const turns = button(count(members.length, "turn"), () => showSources(members, "In this cluster"), { style: "link" });
+  const turns = sourcesLink(count(members.length, "turn"), members, "In this cluster");
   return h("li", h("div.grow", h("p.content", said(label)), meta(turns)), toggle(label, active, flip));
 }

@@ -5,8 +5,8 @@ import { isCalled, percent, sentence } from "../lib/words.js";
 import { button, card, empty, heading, meter, searchBox, select, toChat } from "../parts/controls.js";
 import { factRow, listSuggestions } from "../parts/facts.js";
 import { changed, growing, live, paged, pageOf } from "../parts/live.js";
-import { described, listEntities, listMerges, mergeRow } from "../parts/merges.js";
-import { showSources } from "../parts/sources.js";
+import { described, listEntities, mergeRow } from "../parts/merges.js";
+import { sourcesLink } from "../parts/sources.js";
 import { entityPage } from "./entity.js";
 
 const KINDS = {
@@ -62,12 +62,12 @@ function row(entity) {
 async function review() {
   const [suggestions, merges, sentinels, suppressed] = await Promise.all([
     listSuggestions(),
-    listMerges(),
+    memory.all("/graph/merges"),
     memory.all("/sentinels"),
     memory.all("/facts/suppressed"),
   ]);
   const part = (title, items, itemRow, whenNone) =>
-    items && card(title, items.length ? growing(items, itemRow, 8) : h("p.muted", whenNone));
+    card(title, items.length ? growing(items, itemRow, 8) : h("p.muted", whenNone));
   return [
     suggestions.length > 0 && part("Suggested facts", suggestions, factRow),
     part("Corrections", sentinels, correctionRow, "When a value is corrected, a sentinel watches for its return."),
@@ -87,6 +87,6 @@ function suppressedRow(fact) {
     await changed("Restored.");
   };
   const words = `${fact.has_ended ? "No longer: " : ""}${sentence(fact)}`;
-  const text = button(said(words), () => showSources([fact.source]), { style: "link" });
+  const text = sourcesLink(said(words), [fact.source]);
   return h("li", h("span.grow", text), button("Restore", restore));
 }

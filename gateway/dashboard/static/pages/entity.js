@@ -7,8 +7,8 @@ import { signalBadge } from "../parts/explanations.js";
 import { factBadge, factRow, period, showFact } from "../parts/facts.js";
 import { icon } from "../parts/icons.js";
 import { growing, live } from "../parts/live.js";
-import { askToMerge, listEntities, listMerges, mergeRow } from "../parts/merges.js";
-import { showSources } from "../parts/sources.js";
+import { askToMerge, listEntities, mergeRow } from "../parts/merges.js";
+import { showSources, sourcesLink } from "../parts/sources.js";
 
 const MAX_SENSITIVITY = 2;
 
@@ -25,12 +25,12 @@ async function load(id) {
     memory.get(`/graph/entities/${encodeURIComponent(id)}`),
     listEntities(),
     memory.all("/sentinels"),
-    listMerges(),
+    memory.all("/graph/merges"),
   ]);
   const state = states.find((each) => each.id === entity.id);
   const inferred = facts.filter((fact) => fact.inferred);
   const watched = sentinels.filter(({ wrong }) => [wrong.subject_id, wrong.object_id].includes(entity.id));
-  const merged = merges?.filter(({ kept }) => kept === entity.id) ?? [];
+  const merged = merges.filter(({ kept }) => kept === entity.id);
   const aliases = entity.aliases.filter((alias) => alias.toLowerCase() !== entity.name.toLowerCase());
   const mentions = () => showSources(entity.mentions, "Mentioned in");
   return [
@@ -39,7 +39,7 @@ async function load(id) {
       [capitalised(entity.kind), aliases.length > 0 && [", also known as ", said(aliases.join(", "))]],
       button(count(entity.mentions.length, "mention"), mentions, { icon: "chat" }),
       h("a.button", { href: link("graph", { id: entity.id }) }, icon("graph"), "Show in the graph"),
-      merges && state && entity.kind !== "user" && button("Merge…", () => askToMerge(state, states)),
+      state && entity.kind !== "user" && button("Merge…", () => askToMerge(state, states)),
     ),
     h(
       "div.columns",
@@ -107,9 +107,7 @@ function stateCards({ activation, sensitivity, corrections }, entity) {
 
 function sentinelRow({ wrong, right, flags }) {
   const returns = flags.length
-    ? button(`mentioned again in ${count(flags.length, "turn")}`, () => showSources(flags, "Mentioned again"), {
-        style: "link",
-      })
+    ? sourcesLink(`mentioned again in ${count(flags.length, "turn")}`, flags, "Mentioned again")
     : "not mentioned since";
   return h(
     "li",

@@ -5,7 +5,7 @@ import { button, empty, searchBox, select, toChat } from "../parts/controls.js";
 import { paged } from "../parts/live.js";
 import { addNote, memoryRow } from "../parts/memories.js";
 import { projectFilter } from "../parts/projects.js";
-import { showSources } from "../parts/sources.js";
+import { sourcesLink } from "../parts/sources.js";
 import { memoriesHead } from "../parts/tabs.js";
 
 const ROLES = { "": "Anyone", user: "User", assistant: "Assistant", note: "Notes", summary: "Summaries" };
@@ -35,7 +35,7 @@ export function memoriesPage(_, leaving) {
   });
   const list = paged({
     fetchPage: (query) => project.api().post("/browse", filters(), { query }),
-    row: (record) => memoryRow(record, { extra: record.role === "summary" && citations(record) }),
+    row: (record) => memoryRow(record, { extra: record.role === "summary" && sourcesLink("sources", record.sources) }),
     whenEmpty: () =>
       Object.keys(filters()).length || project.value
         ? empty("Nothing matches", "Try fewer words or filters. To search by meaning, use Query.")
@@ -48,10 +48,6 @@ export function memoriesPage(_, leaving) {
     h("div.toolbar", { role: "search" }, text, role, state, category, project),
     h("div.card", list),
   );
-}
-
-function citations({ sources }) {
-  return button("sources", () => showSources(sources), { style: "link" });
 }
 
 async function offerCategories(category) {

@@ -6,7 +6,7 @@ import { badge, button, card, empty, form, heading, meta, meter, submit } from "
 import { factRow } from "../parts/facts.js";
 import { growing, live } from "../parts/live.js";
 import { folded } from "../parts/memories.js";
-import { showSources } from "../parts/sources.js";
+import { sourcesLink } from "../parts/sources.js";
 
 const EXAMPLES = ["Where do I live?", "When did I move?", "Who is my mother-in-law?", "What am I allergic to?"];
 const VISIBLE = 0.005; // smaller parts of a score are summed as one
@@ -98,7 +98,7 @@ async function hits(query) {
 }
 
 function hitRow({ id, role, speaker, passage, score, parts, why, created_at: createdAt }) {
-  const source = button("source", () => showSources([id]), { style: "link" });
+  const source = sourcesLink("source", [id]);
   return h(
     "li.hit",
     h(

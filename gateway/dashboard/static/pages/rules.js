@@ -1,9 +1,9 @@
 import { memory } from "../lib/api.js";
 import { h, said } from "../lib/dom.js";
 import { count, date, when } from "../lib/words.js";
-import { badge, button, empty, meta, toChat, toggle } from "../parts/controls.js";
+import { badge, empty, meta, toChat, toggle } from "../parts/controls.js";
 import { changed, paged } from "../parts/live.js";
-import { showSources } from "../parts/sources.js";
+import { sourcesLink } from "../parts/sources.js";
 import { memoriesHead } from "../parts/tabs.js";
 
 export function rulesPage() {
@@ -42,7 +42,7 @@ function row({ id, text, sources, active, until, isWithheld, ...rule }) {
     rule.project_id && ["only in ", said(rule.project_id)],
     until && `until ${date(`${until}T12:00`)}`,
     isWithheld && badge("withheld by the policy", "warn"),
-    button(`from ${count(sources.length, "turn")}`, () => showSources(sources), { style: "link" }),
+    sourcesLink(`from ${count(sources.length, "turn")}`, sources),
   );
   return h("li", h("div.grow", h("p.content", said(text)), origin), toggle(text, active, flip));
 }

@@ -5,7 +5,7 @@ import { capitalised, shortened, when } from "../lib/words.js";
 import { badge, button, empty, meta, select, toChat } from "../parts/controls.js";
 import { SIGNALS, signalBadge } from "../parts/explanations.js";
 import { changed, paged } from "../parts/live.js";
-import { showSources } from "../parts/sources.js";
+import { sourcesLink } from "../parts/sources.js";
 import { memoriesHead } from "../parts/tabs.js";
 
 export function signalsPage() {
@@ -40,7 +40,7 @@ function row({ id, signal, trigger, effect, at, turn, undone, is_redoable: isRed
   const isOfRequest = signal === "norepinephrine"; // its effect ended with its request, so there is nothing to undo
   const origin = isOfRequest
     ? h("a", { href: link("requests", { id }) }, "request")
-    : turn && button("source", () => showSources([turn.id]), { style: "link" });
+    : turn && sourcesLink("source", [turn.id]);
   return h(
     "li",
     h(

@@ -1,5 +1,5 @@
 // A fact as a row, the drawer that tells where it came from, and putting a fact or a rule right.
-import { memory, orElse } from "../lib/api.js";
+import { memory, nullIfGone } from "../lib/api.js";
 import { h, said } from "../lib/dom.js";
 import { date, percent, sentence, standingOf } from "../lib/words.js";
 import { badge, button, field, meta } from "./controls.js";
@@ -11,7 +11,7 @@ import { turnList } from "./sources.js";
 const LONGEST_VALUE = 300;
 
 export async function listSuggestions() {
-  const found = await memory.all("/graph/suggestions").catch(orElse([]));
+  const found = await memory.all("/graph/suggestions");
   return found.map((suggestion) => ({ ...suggestion, suggested: true }));
 }
 
@@ -37,7 +37,7 @@ export function period({ state, began, ended, corrected, valid_from: from, valid
 /** The fact as it stands now, if it still exists. */
 async function afresh({ id, suggested }, api) {
   if (suggested) return (await listSuggestions()).find((each) => each.id === id);
-  return api.get(`/facts/${id}`).catch(orElse(null));
+  return api.get(`/facts/${id}`).catch(nullIfGone);
 }
 
 /** An app, or another tab, may have changed a fact since it was drawn. */

@@ -1,5 +1,5 @@
 // The gateway's health, its queue, and the turns that it could not learn.
-import { admin, health, orElse } from "../lib/api.js";
+import { admin, health } from "../lib/api.js";
 import { h, said } from "../lib/dom.js";
 import { session } from "../lib/session.js";
 import { capitalised, count, number, when } from "../lib/words.js";
@@ -21,12 +21,7 @@ async function load() {
   const [{ status, faults = {} }, queue] = await Promise.all([
     health().catch((error) => (error.status === 503 ? { status: "starting" } : Promise.reject(error))),
     // A queue that is down must not hide the faults that say so.
-    session.identity.admin
-      ? admin
-          .get("/queue")
-          .catch(orElse(null))
-          .catch((error) => error)
-      : null,
+    session.identity.admin ? admin.get("/queue").catch((error) => error) : null,
   ]);
   const pair = (name, ...value) => [h("dt", name), h("dd", value)];
   const figures = queue &&
@@ -42,11 +37,7 @@ async function load() {
     h("dl.pairs", pair("Gateway", badge(...(STATES[status] ?? [status, "warn"]))), figures),
     Object.entries(faults).map(([part, fault]) => h("p.notice", `${capitalised(part)}: ${fault}`)),
     queue instanceof Error && h("p.notice", queue.message),
-    !queue &&
-      h(
-        "small.muted",
-        session.identity.admin ? "This gateway does not report its queue." : "Queue lag needs an admin key.",
-      ),
+    !queue && h("small.muted", "Queue lag needs an admin key."),
   ];
 }
 

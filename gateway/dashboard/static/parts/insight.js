@@ -1,5 +1,5 @@
 // What stands beside one message of the chat: its recall, its lesson and its signals.
-import { memory, orElse } from "../lib/api.js";
+import { memory, nullIfGone } from "../lib/api.js";
 import { h, said } from "../lib/dom.js";
 import { fired, learned, recalled, thumbs } from "./explanations.js";
 
@@ -53,7 +53,7 @@ async function ofPreview({ state, question: { text: question, id: turnId }, mess
 }
 
 function lessonOf(turnId) {
-  return turnId ? memory.get(`/memories/${turnId}/lesson`).catch(orElse(null)) : null;
+  return turnId ? memory.get(`/memories/${turnId}/lesson`).catch(nullIfGone) : null;
 }
 
 function taught(lesson, alert) {

@@ -1,5 +1,5 @@
 // Making two entities one, and parting them again.
-import { memory, orElse } from "../lib/api.js";
+import { memory } from "../lib/api.js";
 import { fill, h, said } from "../lib/dom.js";
 import { isCalled, percent, sentence } from "../lib/words.js";
 import { button, meta, searchBox } from "./controls.js";
@@ -28,11 +28,6 @@ export function described({ name, kind, aliases = [], known }) {
   const others = aliases.filter((alias) => alias.toLowerCase() !== name.toLowerCase());
   const label = h("small", kind, others.length > 0 && [", also ", said(others.join(", "))]);
   return h("span.grow", said(name), " ", label, h("small.why", said(known.join(" · "))));
-}
-
-/** Null where the gateway has no merging. */
-export function listMerges() {
-  return memory.all("/graph/merges").catch(orElse(null));
 }
 
 export function mergeRow({ id, kept_name: kept, merged_name: merged, confidence, by }) {

@@ -1,6 +1,7 @@
 // The drawer that leads from anything derived back to what was said.
 import { memoriesById } from "../lib/api.js";
 import { h } from "../lib/dom.js";
+import { button } from "./controls.js";
 import { openDialog } from "./dialogs.js";
 import { live } from "./live.js";
 import { memoryRow } from "./memories.js";
@@ -26,4 +27,8 @@ export function showSources(ids, title = "Where this came from") {
     live(() => turnList(ids), "div.stack"),
     "drawer",
   );
+}
+
+export function sourcesLink(label, ids, title) {
+  return button(label, () => showSources(ids, title), { style: "link" });
 }

@@ -1,5 +1,5 @@
 // Choosing whose memory to look at.
-import { ApiError, admin, identify, orElse } from "../lib/api.js";
+import { ApiError, admin, identify } from "../lib/api.js";
 import { debounced, h, said } from "../lib/dom.js";
 import { currentRoute, link } from "../lib/routes.js";
 import { restart, session } from "../lib/session.js";
@@ -10,15 +10,10 @@ import { icon } from "./icons.js";
 import { paged } from "./live.js";
 
 const USUAL_USER = "me"; // as in the base URL that `mnemogate serve` prints
-const NO_USERS = { data: [], total: 0 };
-
-function listUsers(query) {
-  return admin.get("/users", query).catch(orElse(NO_USERS));
-}
 
 /** Whom to show when nothing names a user. */
 export async function firstUser() {
-  const { data } = session.identity.admin ? await listUsers({ limit: 100 }) : NO_USERS;
+  const { data } = session.identity.admin ? await admin.get("/users", { limit: 100 }) : { data: [] };
   const { user, within } = data.find((each) => each.user === USUAL_USER && !each.within) ?? data[0] ?? {};
   return { user: user ?? USUAL_USER, within };
 }
@@ -76,7 +71,7 @@ function directory(userField, withinField) {
       ),
     );
   const list = paged({
-    fetchPage: (page) => listUsers({ ...page, prefix: search.value }),
+    fetchPage: (page) => admin.get("/users", { ...page, prefix: search.value }),
     row,
     whenEmpty: () => h("p.muted", "Nobody of that name has anything stored."),
     limit: 6,

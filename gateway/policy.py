@@ -37,7 +37,12 @@ class RequestPolicy(Policy):
             return self
         given = {name: getattr(narrower, name) for name in narrower.model_fields_set}
         added = {"never_keep": self.never_keep | narrower.never_keep, "mask": self.mask | narrower.mask}
-        return self.model_copy(update=given | added | {"patterns": self.patterns | narrower.patterns})
+        patterns = dict(self.patterns)
+        for name, pattern in narrower.patterns.items():
+            free_name = name
+            while patterns.setdefault(free_name, pattern) != pattern:  # to reuse a name must not undo the wider pattern
+                free_name += "+"
+        return self.model_copy(update=given | added | {"patterns": patterns})
 
     def mode_for(self, asked: Mode | None) -> Mode:
         """A caller who may not override can still ask for less, so that nothing marked `off` is ever stored."""

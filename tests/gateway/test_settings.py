@@ -73,3 +73,12 @@ def test_the_most_particular_listed_name_wins_and_a_wildcard_takes_only_names(as
 def test_a_false_space_is_named_with_its_own_line(load, text):
     with pytest.raises(StartupError, match="line 2: a tab or a no-break space"):
         load(text)
+
+
+def test_patterns_of_one_name_add_up():
+    tenant = {"patterns": {"order": "B-1", "ticket": "T-1"}}
+    policy = {"patterns": {"order": "A-1", "ticket": "T-1"}, "tenants": {"shop": tenant}}
+    key = {"key": "secret", "tenant": "shop", "policy": {"patterns": {"order": "C-1"}}}
+    settings = Settings.model_validate({"policy": policy, "keys": [key]})
+    in_force = settings.policy.of("shop").under(settings.keys[0].policy)
+    assert in_force.patterns == {"order": "A-1", "order+": "B-1", "order++": "C-1", "ticket": "T-1"}

@@ -64,6 +64,7 @@ class Documents:
             ledger.passages.add(passage for own in passages.values() for passage in own)
         if old:
             engine.store.scrub()
+            engine.announce_deletion()
         return _described(sections)
 
     def all(self) -> list[Document]:

@@ -145,7 +145,7 @@ def _right_version(engine: Engine, wrong: Claim | None, value: str) -> tuple[str
     if wrong is None:
         return value, Reading(wishes=(Wish(value, next((wish.topic for wish in read.wishes), ""), standing=True),))
     claim = wrong
-    if value:  # somebody who is asked for a town may well write "I live in Leeds"
+    if value:  # somebody who is asked for a town may well write "I live in Tartu"
         kind = wrong.predicate, wrong.negated, "present"
         alike = (each.wording for each in read.claims if (each.predicate, each.negated, each.time) == kind)
         value = " and ".join(dict.fromkeys(filter(None, alike))) or value

@@ -4,7 +4,7 @@ speakers: >
   Aaliyah, Abdul, Agnieszka, Aiko, Alejandro, Alice, Amara, Ana Lima, Arjun, Astrid, Ben, Bob, Bjorn, Camille, Carlos,
   Chen Wei, Chiara, Chloe, Dave, Deepa, Diego, Dmitri, Elena, Emeka, Emma, Eszter, Fatima, Femi, Finn, Giulia, Grace,
   Hamid, Hannah Weber, Hiroshi, Ingrid, Isabel, Ivan, Jack, James Cole, Jamal, Jin, Joao, Julia, Kai, Kate, Kofi, Lars,
-  Layla, Leo, Liam, Lucia, Mark, Marta, Mateo, Max, Mehmet, Mei, Mike, Minh, Nadia, Nia, Niamh, Noor, Olga, Omar, Pablo,
+  Layla, Leo, Liam, Lucia, Mark, Marta, Mateo, Max, Mehmet, Mei, Mike, Minh, Nia, Niamh, Noor, Olga, Omar, Pablo,
   Pieter, Rahul, Rosa, Ruth, Sam, Sanjay, Sara K, Sipho, Sofia, Sven, Tariq, Thandi, Tom, Uma, Wanjiru, Will, Yara,
   Adaeze, Anouk, Babajide, Bartek, Caoimhe, Chidi, Dagny, Efrain, Eilidh, Enzo, Ewa, Goran, Ilse, Imran, Iris, Isak,
   Ivo, Jelle, Katya, Lakshmi, Maite, Nkechi, Oisin, Ozlem, Radek, Renske, Saoirse, Selin, Tendai, Thiago, Ugo, Vesna,

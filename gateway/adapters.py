@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from gateway.providers.library import litellm, provider_has_finished, safe_params
+from gateway.providers.library import for_a_stream, litellm, provider_has_finished, safe_params
 
 TIMEOUT_SECONDS = 30
 
@@ -19,8 +19,8 @@ class LiteLLMHelper:
         return str(answer.choices[0].message.content or "")
 
     def stream(self, prompt: str) -> Iterator[str]:
-        chunks = litellm().completion(messages=[{"role": "user", "content": prompt}], stream=True, **self._params)
-        for chunk in chunks:
+        messages = [{"role": "user", "content": prompt}]
+        for chunk in (chunks := litellm().completion(messages=messages, stream=True, **for_a_stream(self._params))):
             if chunk.choices and chunk.choices[0].delta.content:
                 yield chunk.choices[0].delta.content
         if not provider_has_finished(chunks):

@@ -30,8 +30,11 @@ from gateway.errors import StartupError
 from gateway.policy import Policies, RequestPolicy
 from memory_core import MemoryConfig, Quota
 from memory_core.arguments import Name, Strict, describe
+from memory_core.model import DEFAULT_NAMESPACE
 
 FROM_ENVIRONMENT = "os.environ/"
+TEMPLATE = Path(__file__).with_name("template.yaml")  # what `init` writes, and what holds with no file
+LITELLM_TENANTS = ("team:", "user:")  # inside LiteLLM's proxy, the owners of its keys are the tenants
 
 
 def _url_with(*schemes: str) -> AfterValidator:
@@ -175,6 +178,10 @@ class Settings(Strict):
         return self._source
 
     @property
+    def tenants(self) -> list[str]:
+        return sorted({key.tenant for key in self.keys}) or [DEFAULT_NAMESPACE]
+
+    @property
     def store_location(self) -> str | Path:
         return self.database_url or self.store_file
 
@@ -197,23 +204,16 @@ class Settings(Strict):
             raise StartupError(f"there is no store at {self.store_file}; check --config")
 
 
-# What is served with no file. `config.yaml` says the same.
-OUT_OF_THE_BOX = {
-    "upstream": {"base_url": "https://api.openai.com/v1"},
-    "model_list": [
-        {"model_name": name, "litellm_params": {"model": name if "/" in name else f"anthropic/{name}"}}
-        for name in ("anthropic/*", "claude-*", "gemini/*", "ollama_chat/*")
-    ],
-}
-
-
 _KEYS = TypeAdapter(list[Key])
 
 
-def load_settings(path: Path | None, *, may_lack_keys: bool = False) -> Settings:
-    """Paths in the result are whole, and `keys` includes those of `keys_file`."""
+def load_settings(path: Path | None, *, in_force: Settings | None = None) -> Settings:
+    """Paths in the result are whole, and `keys` includes those of `keys_file`.
+
+    A running gateway gives the settings that are `in_force`, since it must take the removal of any key, even the last.
+    """
     if path is None:
-        return Settings.model_validate(OUT_OF_THE_BOX)
+        return Settings.model_validate(_read_yaml(TEMPLATE))
     with _blaming(path):
         document = _read_yaml(path) or {}
         if not isinstance(document, dict):
@@ -226,8 +226,12 @@ def load_settings(path: Path | None, *, may_lack_keys: bool = False) -> Settings
         with _blaming(keys_file):
             keys = settings.keys + _KEYS.validate_python(_read_yaml(keys_file) or [])
             settings = Settings.model_validate(document | {"keys": keys, "keys_file": keys_file})
-        if not keys and not may_lack_keys:
+        if not keys and in_force is None:
             raise StartupError(f"{keys_file} lists no keys; add one, such as `- {{key: SECRET, tenant: default}}`")
+    for name in sorted(settings.policy.tenants.keys() - settings.tenants):
+        if not name.startswith(LITELLM_TENANTS) and not (in_force and name in in_force.policy.tenants):
+            known = ", ".join(settings.tenants)
+            raise StartupError(f"{path}: policy.tenants.{name}: no key has this tenant; the tenants are {known}")
     settings = settings.model_copy(update={"data_dir": path.parent / settings.data_path})
     settings._source = path
     return settings

@@ -325,7 +325,7 @@ class Recall:
     vector: bytes | None = None
     rollout: float = 100
     is_shadow: bool = False
-    failure: str | None = None  # why the request got no reply, such as "HTTP 429"
+    failure: str | None = None  # why the request got no reply or no recall: "HTTP 429", "degraded; timeout"
     helped: float | None = None  # the latest feedback on it as a whole
 
     @property

@@ -69,7 +69,7 @@ class Keyring:
 
     def _reload(self, source: Path) -> None:
         try:
-            settings = load_settings(source, may_lack_keys=True)
+            settings = load_settings(source, in_force=self._settings)
             if settings.keys and not self.is_required:
                 raise StartupError("a gateway that began with no keys needs a restart to take some")
         except StartupError as error:

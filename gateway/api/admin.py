@@ -105,7 +105,7 @@ def show_policy(services: ServicesOf, caller: CallerOf) -> PolicyInForce:
     own = (key for key in keyring.in_force.keys if key.tenant == tenant and key.policy)
     policy, keys = keyring.policy_of(tenant), {label_of(key): keyring.policy_of(tenant, key) for key in own}
     reasons = {name for each in (policy, *keys.values()) for name in (*each.never_keep, *each.mask, *each.patterns)}
-    cuts = services.cuts.totals(tenant, [*sorted(reasons), "reply", "too long"])
+    cuts = services.meter.cuts(tenant, [*sorted(reasons), "reply", "too long"])
     return PolicyInForce(policy=policy, keys=keys, cuts=cuts)
 
 

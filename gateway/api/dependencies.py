@@ -87,7 +87,7 @@ async def _memory(request: Request, services: ServicesOf, caller: CallerOf, visi
     await services.warm.wait()
     if (action := request.scope["route"].name) in ALWAYS_AUDITED or (caller.is_admin and caller.key_label):
         await audit(request, f"{action} (dry run)" if request.scope.get("dry_run") else action, visit.owner)
-    return services.memory_of(visit.owner, *visit.occasion.viewer, visit.policy)
+    return Memory.of(services.memory.engine, visit.owner, *visit.occasion.viewer, visit.policy)
 
 
 MemoryOf = Annotated[Memory, Depends(_memory)]

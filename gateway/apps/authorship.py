@@ -36,7 +36,7 @@ class Apps:
         markers = self._markers(frozenset(name for name in self._names if name.lower() in introduction))
         # A retrieved document, a tool's result or a summary may well quote a chore.
         question = markers.without_wrappers(next((each.content for each in messages[::-1] if each.role == "user"), ""))
-        is_quoting = markers.results.find(question) or markers.summaries.find(question)
+        is_quoting = markers.results.find(question) or markers.around_summary(question)
         is_chore = (
             any(headers.get(name.lower()) for name in markers.rules.chore_headers)
             or any(map(markers.chores["system"].find, instructions))
@@ -122,10 +122,10 @@ class _Transcript:
             if command := part.strip() and self._expanded_by(part):
                 words.append(command)
                 continue
-            if markers.summaries.find(part):
+            if around := markers.around_summary(part):
                 self._add(Message("assistant", ""), Message("tool", ""))  # all before it has been answered
                 self._is_after_a_call = False
-                part = "".join(part.partition(f"<{markers.rules.command_tags[0]}>")[1:])
+                part = "\n".join(filter(None, around))
             is_result = markers.results.find(part) or (self._tool and markers.is_result_of(self._tool, part))
             if (typed := markers.quoted("\n".join(parts[position:]) if is_result else part)) is not None:
                 self._is_after_a_call = False

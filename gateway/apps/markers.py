@@ -50,6 +50,7 @@ class Markers:
         self._adds_quotes = not apps.isdisjoint(rules.quoting_apps)
         self._preambles = [each for each in rules.preambles if each.app is None or each.app in apps]
         self._preamble = re.compile(f"\n(?:{_any_of(each.starts for each in self._preambles)})")
+        self._summary = re.compile(f"\n(?:{_any_of(each.starts for each in rules.summaries if each.starts)})")
         self._pairs = [(f"<{tag}>", f"</{tag}>") for tag in rules.wrapper_tags if tag not in rules.command_tags]
         self._pairs += [(each.starts, each.ends) for each in self._preambles if each.ends]
         self._tag = re.compile(rf"<(/?)({_any_of(rules.wrapper_tags)})(?:\s[^<>]{{0,500}})?(?<!/)>", re.IGNORECASE)
@@ -75,6 +76,17 @@ class Markers:
             return None
         rest = text.partition(quote.after)[2]
         return (rest.partition(quote.before)[0] if quote.before else rest).strip()
+
+    def around_summary(self, text: str) -> tuple[str, str] | None:
+        """What an app has joined on before a summary of the history, and after it. None if the text holds none."""
+        line = None if self.summaries.find(text) else self._summary.search(text)
+        start = line.start() if line else 0
+        if not self.summaries.find(text[start:]) or any(at < start < end for at, end in self._wrapped_spans(text)):
+            return None
+        closing = max((text.rfind(f"\n{phrase}", start) for phrase in self.rules.summary_ends), default=-1)
+        command = text.find(f"<{self.rules.command_tags[0]}>", max(start, closing))
+        after = text[command:] if command >= 0 else text[closing + 1 :].partition("\n")[2] if closing >= 0 else ""
+        return text[:start].strip(), after.strip()
 
     def is_enclosed(self, text: str) -> bool:
         """Whether it opens and closes as one wrapper. A file within cannot then pass for more by closing that early."""

@@ -177,11 +177,20 @@ asides:
   - {starts: "Replace is_prime with a call to sympy.", app: *aider}
   - {starts: "This is the Gemini CLI. We are setting up the context for our chat."}
 
-# What stands for a compacted history. All before it has been answered.
+# What stands for a compacted history. All before it has been answered. It runs through the last line that begins with
+# one of `summary_ends`, or else to the end of its text.
 summaries:
   - {starts: "This session is being continued from a previous conversation"}  # Claude Code
   - {starts: "Another language model started to solve this problem"}  # Codex
   - {starts: "The conversation history before this point was compacted"}  # OpenClaw
+summary_ends:
+  - "</summary>"  # OpenClaw
+  # Claude Code
+  - "If you need specific details from before compaction"
+  - "Recent messages are preserved verbatim."
+  - "Continue the conversation from where it left off"
+  - "Please continue the conversation from where we left"
+  - "The messages after this summary are the most recent messages"
 
 # The app passes on what the user typed. The first rule that fits counts.
 quotes:

@@ -78,6 +78,7 @@ class Rules(Strict):
     results: list[TextShape] = Field(default_factory=list)
     asides: list[TextShape] = Field(default_factory=list)
     summaries: list[TextShape] = Field(default_factory=list)
+    summary_ends: list[Phrase] = Field(default_factory=list)
     quotes: list[Quote] = Field(default_factory=list)
     typed_tags: list[Name] = Field(default_factory=list)
     command_tags: list[Name] = Field(default_factory=list)

@@ -12,7 +12,6 @@ from gateway.queue.inbox import as_jobs
 from gateway.runtime.logs import cause_of
 from gateway.runtime.services import Services
 from memory_core import Message, Owner
-from memory_core.model import Recall
 from memory_core.records import Draft, Observation, UsageKey, estimated_tokens
 
 log = logging.getLogger(__name__)
@@ -27,7 +26,6 @@ class ShadowTurn(RememberedTurn):
     def __init__(self, services: Services, visit: Visit, owner: Owner, messages: list[Message]) -> None:
         super().__init__(services, replace(visit, reads=False), owner, messages)
         self.headers["x-memory-status"] = "shadow"
-        self._blank = Recall(at=self._arrived_at, **visit.occasion.viewer._asdict())
         self._unsent: Draft | None = None
         self._consulting: asyncio.Task[None] | None = None
 

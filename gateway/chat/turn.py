@@ -5,7 +5,7 @@ import logging
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 
 from gateway.access.identity import Visit
 from gateway.chat.overflow import Attempt
@@ -16,6 +16,7 @@ from gateway.runtime.logs import cause_of
 from gateway.runtime.services import Services
 from memory_core import Message, Owner
 from memory_core.dialogue import Dialogue
+from memory_core.model import Recall
 from memory_core.records import Draft, Observation, Prompt, Reply, estimated_tokens
 
 log = logging.getLogger(__name__)
@@ -173,7 +174,7 @@ class RememberedTurn(ReplayingTurn):
 
     def failed(self, cause: str) -> None:
         """Its recall is logged, and nothing of it is learned."""
-        if self._draft and self._queued is None:
+        if (self._draft or self._failure) and self._queued is None:
             self._visit, self._failure, self._is_turned_away = replace(self._visit, writes=False), cause, False
             self._queue(None)
 
@@ -216,6 +217,18 @@ class RememberedTurn(ReplayingTurn):
                 if draft := await asyncio.wait_for(asyncio.to_thread(brief), BRIEFING_SECONDS):
                     self._take(draft)
 
+    def _do_without(self, what: str, cause: str) -> None:
+        """The recall log lists the request all the same, with whatever it was still given."""
+        super()._do_without(what, cause)
+        if self._recalls_anew:
+            self._failure = self.headers["x-memory-status"]
+            self._prompt = self._prompt and replace(self._prompt, recall_id=self._blank.id)
+
+    @cached_property
+    def _blank(self) -> Recall:
+        occasion = self._visit.occasion
+        return Recall(at=self._arrived_at, conversation_id=occasion.conversation_id, **occasion.viewer._asdict())
+
     @property
     def _recalls_anew(self) -> bool:
         return self._visit.reads and not (self._prompt and self._prompt.is_sequel)
@@ -247,6 +260,8 @@ class RememberedTurn(ReplayingTurn):
 
     def _observations(self, reply: str | None, is_sequel: bool) -> Iterator[Observation]:
         visit, recall = self._visit, self._draft.whole_entry() if self._draft else None
+        if self._failure and (asked := self._dialogue.asked):
+            recall = replace(recall or self._blank, request=self._dialogue.fingerprint(asked[-1]))
         if recall and visit.policy.rollout < 100:
             recall = replace(recall, rollout=visit.policy.rollout)
         if recall and (visit.is_temporary or self._failure):  # much of a question can be told from its vector

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gateway.cli.output import fail
+from gateway.cli.output import counted, fail
 from gateway.cli.session import ConfigFile, settings_in
 
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ async def backup(file: Annotated[Path, typer.Argument(help="A new file.")], conf
     """Copy the store and the queue to one file, while the gateway runs."""
     from gateway.ops import backups
 
-    typer.echo(f"Backed up {await backups.back_up(settings_in(config), file)}.")
+    typer.echo(f"Backed up {_in_words(*await backups.back_up(settings_in(config), file))}.")
 
 
 async def restore(
@@ -67,7 +67,7 @@ async def restore(
     """Fill an empty store, SQLite or PostgreSQL, from a backup."""
     from gateway.ops import backups
 
-    typer.echo(f"Restored {await backups.restore(settings_in(config), file)}.")
+    typer.echo(f"Restored {_in_words(*await backups.restore(settings_in(config), file))}.")
 
 
 async def migrate_store(config: ConfigFile = None) -> None:
@@ -75,7 +75,7 @@ async def migrate_store(config: ConfigFile = None) -> None:
     from gateway.ops import backups
 
     settings = settings_in(config)
-    typer.echo(f"Moved {await backups.migrate_store(settings)}.")
+    typer.echo(f"Moved {_in_words(*await backups.migrate_store(settings))}.")
     typer.echo(f"Once you are content, delete {settings.store_file}: erasures no longer reach it.")
 
 
@@ -91,7 +91,7 @@ def rebuild(config: ConfigFile = None) -> None:
             fail(f"nothing was rebuilt: {fault}")
         with typer.progressbar(Service(engine).users(), label="Rebuilding") as owners:
             read = sum(Memory.of(engine, owner).rebuild() for owner in owners)
-    typer.echo(f"Read {read:,} memories afresh.")
+    typer.echo(f"Read {counted(read, 'memory', 'memories')} afresh.")
 
 
 async def list_(config: ConfigFile = None, tenant: AnyTenant = None) -> None:
@@ -190,6 +190,11 @@ async def _letters(
             for namespace, owner in {(owner.namespace, owner if ids else None) for owner in owners}:
                 store.audit.add(namespace, action, ACTOR, owner, None)
             yield queue, letters
+
+
+def _in_words(users: int, memories: int, jobs: int) -> str:
+    stored = f"{counted(users, 'user')}, {counted(memories, 'memory', 'memories')}"
+    return f"{stored} and {counted(jobs, 'queued or dead job')}"
 
 
 def _print(records: Iterable[object]) -> None:

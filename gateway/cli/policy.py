@@ -94,7 +94,7 @@ def _documents(audience: Audience, action: str) -> Iterator["Documents"]:
     from memory_core.records import Documents
 
     settings = settings_in(audience.config)
-    known = sorted({key.tenant for key in settings.keys}) or ["default"]
+    known = settings.tenants
     if (tenant := audience.tenant or known[0]) not in known or (len(known) > 1 and not audience.tenant):
         fail(f"give --tenant, which must be one of {', '.join(known)}")
     with closing(open_engine(settings)) as engine:

@@ -22,7 +22,6 @@ from gateway.cli.session import AsJson, ConfigFile, settings_in
 if TYPE_CHECKING:
     from gateway.settings import Settings
 
-TEMPLATE = Path(__file__).with_name("template.yaml")
 NO_KEYS = "# keys:\n#   - {key: os.environ/MNEMOGATE_KEY, tenant: default}\n"
 
 
@@ -32,6 +31,8 @@ def init(
     as_json: AsJson = False,
 ) -> None:
     """Write a commented configuration to start from."""
+    from gateway.settings import TEMPLATE
+
     key = f"mg-{secrets.token_urlsafe(32)}" if with_key else None
     keys = f"keys:\n  - {{key: {key}, tenant: default}}\n" if key else NO_KEYS
     try:

@@ -61,9 +61,9 @@ conversations:
         assistant: What is your longest run so far?
       - user: My longest run so far is 12 km, but my left knee ached on the way downhill.
         assistant: Keep the long run flat for now, and add no more than 1 km a week.
-      - user: My friend Priya lives in Stavanger. She will join me on Sunday.
+      - user: My friend Gunvor lives in Stavanger. She will join me on Sunday.
         assistant: That is a long way to come for a run.
-      - user: Sorry, I meant Priya lives in Trondheim.
+      - user: Sorry, I meant Gunvor lives in Trondheim.
         assistant: That makes more sense.
   - id: weekend
     days_ago: 3
@@ -77,7 +77,7 @@ conversations:
     days_ago: 0.2
     exchanges:
       - user: Can you plan next week's running for me?
-        assistant: Two easy 5 km runs, and a flat 13 km on Sunday with Priya to spare the knee.
+        assistant: Two easy 5 km runs, and a flat 13 km on Sunday with Gunvor to spare the knee.
         helped: true
       - user: Remember that my passport expires in November.
         assistant: I will keep that in mind.

@@ -5,8 +5,8 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import aclosing, closing, contextmanager
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from gateway.errors import StartupError
 from gateway.queue.contract import Queue
@@ -18,14 +18,10 @@ from memory_core.storage import Location, Store, copy_store, is_in_use, is_store
 JOBS_AT_ONCE = 200
 
 
-@dataclass(frozen=True, slots=True)
-class Moved:
+class Moved(NamedTuple):
     users: int
     memories: int
     jobs: int
-
-    def __str__(self) -> str:
-        return f"{self.users:,} users, {self.memories:,} memories and {self.jobs:,} queued or dead jobs"
 
 
 async def back_up(settings: Settings, file: Path) -> Moved:

@@ -54,10 +54,10 @@ async def examine(config: Path | None) -> AsyncIterator[Finding]:
 
 
 def _config(settings: Settings) -> Iterator[Finding]:
-    callers = f"{len(settings.keys)} keys" if settings.keys else "no keys, so loopback only"
+    callers = f"keys: {len(settings.keys):,}" if settings.keys else "no keys, so loopback only"
     yield Finding("ok", "config", f"{settings.source or 'the defaults'}; {callers}")
     if short := sum(len(entry.key.get_secret_value()) < MIN_KEY_LENGTH for entry in settings.keys):
-        yield Finding("warn", "config", f"{short} keys are short enough to guess", "use `openssl rand -hex 24`")
+        yield Finding("warn", "config", f"keys that are short enough to guess: {short:,}", "use `openssl rand -hex 24`")
     if not settings.upstream and not settings.model_list:
         yield Finding("FAIL", "providers", "there are none, so every chat gets 404", "add `upstream` or `model_list`")
 
@@ -109,13 +109,13 @@ async def _queue(settings: Settings) -> AsyncIterator[Finding]:
         yield Finding("FAIL", "queue", str(error), fix)
         return
     if backlog.lag_seconds > MAX_LAG_SECONDS:
-        found = f"{backlog.jobs:,} jobs are waiting, the oldest for {backlog.lag_seconds:.0f} s"
+        found = f"jobs waiting: {backlog.jobs:,}, the oldest for {backlog.lag_seconds:.0f} s"
         yield Finding("warn", "queue", found, "start `mnemogate worker`, or more of them")
     else:
-        yield Finding("ok", "queue", f"{backlog.jobs:,} jobs are waiting")
+        yield Finding("ok", "queue", f"jobs waiting: {backlog.jobs:,}")
     if backlog.dead_letters:
         fix = "see why with `mnemogate dead-letters list`, then `replay` them"
-        yield Finding("warn", "queue", f"there are {backlog.dead_letters:,} dead letters", fix)
+        yield Finding("warn", "queue", f"dead letters: {backlog.dead_letters:,}", fix)
 
 
 async def _redis(url: str) -> Finding:

@@ -113,6 +113,14 @@ def by_chat_alone(params: dict[str, Any]) -> dict[str, Any]:
     return params
 
 
+def for_a_stream(params: dict[str, Any]) -> dict[str, Any]:
+    """Given as text, a `mock_response` would end as a cut stream does, and be no stream at all in some APIs."""
+    if not isinstance(text := params.get("mock_response"), str):
+        return params
+    whole = {"delta": {"role": "assistant", "content": text}, "finish_reason": "stop"}
+    return params | {"mock_response": litellm().ModelResponseStream(choices=[whole])}
+
+
 def provider_has_finished(stream: Any) -> bool:
     """At the end of a stream that was cut, LiteLLM makes up a "stop". This tells whether the provider sent one."""
     return bool(stream.received_finish_reason or stream.intermittent_finish_reason or stream.received_any_finish_reason)

@@ -25,6 +25,7 @@ from gateway.providers.library import (
     by_chat_alone,
     chosen,
     completion_has_finished,
+    for_a_stream,
     is_claude,
     litellm,
     not_passed,
@@ -248,7 +249,7 @@ class Translator:
     async def open(self, call: Call) -> AsyncIterator[ProviderAnswer]:
         async with AsyncExitStack() as cleanup:
             try:
-                result = await DIALECTS[call.path](self._with_betas(call), call, cleanup)
+                result = await DIALECTS[call.path](self._params_for(call), call, cleanup)
                 if isinstance(result, dict):
                     answer = json_answer(result)
                 else:
@@ -260,8 +261,8 @@ class Translator:
                 answer = self._refusal(error)
             yield answer
 
-    def _with_betas(self, call: Call) -> Json:
-        params = self._params
+    def _params_for(self, call: Call) -> Json:
+        params = for_a_stream(self._params) if call.body.get("stream") else self._params
         name = "anthropic-beta" if is_claude(params) else "openai-beta" if speaks_openai(params) else None
         if name is None or name not in call.headers:
             return params

@@ -22,9 +22,8 @@ from gateway.queue.spilling import SpillingQueue
 from gateway.queue.worker import Worker
 from gateway.runtime.logs import cause_of
 from gateway.settings import Settings
-from gateway.usage.meter import CutCounts, Meter
-from memory_core import Engine, Memory, Owner, StoreError
-from memory_core.arguments import NO_POLICY, Policy
+from gateway.usage.meter import Meter
+from memory_core import Engine, Owner, StoreError
 from memory_core.model import Viewer
 from memory_core.service import Service
 from memory_core.storage import Reserve
@@ -38,8 +37,7 @@ OTHER_THREADS = 64  # likewise, for API calls that wait on the store
 THREADS_PER_USER = 2
 STORED_AT_ONCE = 64  # queued turns, by a request that the worker has kept waiting
 PREPARE_SECONDS = 1  # by when a turn is learned, unless the worker is behind
-PRUNE_SECONDS = 3600
-DELETIONS_SECONDS = 5
+SAVE_SECONDS, DELETIONS_SECONDS, PRUNE_SECONDS = 2, 5, 3600
 
 
 class Services:
@@ -48,14 +46,13 @@ class Services:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.memory = Service(open_engine(settings))
-        self.cuts = CutCounts(self.memory.tallies.add)
-        self.memory.engine.on_cut = self.cuts.add
+        self.meter = Meter(self.memory.usage, self.memory.tallies.add)
+        self.memory.engine.on_cut = self.meter.add_cut
         self.inbox = Inbox(open_queue(settings, self.memory.accounts.learned))
         self.reserve = Reserve(settings.data_path)
         self.reserve.set_aside()
         self.keyring = Keyring(settings)
         self.rates = RateLimits()
-        self.meter = Meter(self.memory.usage)
         self.providers = Providers(settings)
         self.warm = asyncio.Event()  # recall's models are loaded
         self.worker_faults: Mapping[str, str] | None = {}  # None until its own worker process has first reported
@@ -88,8 +85,6 @@ class Services:
                 chore.cancel()
             worker.stop()
             await asyncio.to_thread(self.meter.save)
-            with suppress(StoreError):
-                await asyncio.to_thread(self.cuts.save)
             await working
             await asyncio.to_thread(upkeep.stop)
             await self.providers.close()
@@ -100,11 +95,6 @@ class Services:
     @property
     def is_ready(self) -> bool:
         return self.warm.is_set() and self.worker_faults is not None
-
-    def memory_of(
-        self, owner: Owner, agent_id: str | None = None, project_id: str | None = None, policy: Policy = NO_POLICY
-    ) -> Memory:
-        return Memory.of(self.memory.engine, owner, agent_id, project_id, policy)
 
     async def with_index(self, owner: Owner, work: Callable[[], T]) -> T:
         """Runs something that may have to load a user's index. It goes on past a deadline, so the next is in time.
@@ -177,27 +167,17 @@ class Services:
 
     def _chores(self, serves: bool) -> Iterator[Coroutine[Any, Any, None]]:
         yield self.keyring.follow()
-        yield self._follow_deletions()
+        yield _every(DELETIONS_SECONDS, self.memory.follow_deletions)
+        yield _every(SAVE_SECONDS, self.meter.save)
         if serves:
-            yield self._prune_logs()
-            yield self.meter.keep_saving()
+            yield _every(PRUNE_SECONDS, self._prune_logs)
             if self.settings.database_url or multiprocessing.parent_process():  # there may be other gateways
                 yield self.rates.keep_sharing(self.memory.tallies.add)
 
-    async def _prune_logs(self) -> None:
-        while True:
-            with suppress(StoreError):
-                before = self.memory.now() - timedelta(self.settings.audit_days)
-                await asyncio.to_thread(self.memory.audit.prune, before)
-                await asyncio.to_thread(self.memory.usage.prune, before.date())
-            await asyncio.sleep(PRUNE_SECONDS)
-
-    async def _follow_deletions(self) -> None:
-        while True:
-            await asyncio.sleep(DELETIONS_SECONDS)
-            with suppress(StoreError):
-                await asyncio.to_thread(self.memory.follow_deletions)
-                await asyncio.to_thread(self.cuts.save)
+    def _prune_logs(self) -> None:
+        before = self.memory.now() - timedelta(self.settings.audit_days)
+        self.memory.audit.prune(before)
+        self.memory.usage.prune(before.date())
 
     def _load_models(self, serves: bool, learns: bool) -> None:
         if serves and self.settings.model_list:
@@ -205,6 +185,13 @@ class Services:
         settings, with_reader = self.settings, learns and not serves  # a command may have no turn to read
         policies = [settings.policy, *settings.policy.tenants.values(), *(key.policy for key in settings.keys)]
         self.memory.load_models(with_reader=with_reader, policies=filter(None, policies))
+
+
+async def _every(seconds: float, chore: Callable[[], object]) -> None:
+    while True:
+        with suppress(StoreError):
+            await asyncio.to_thread(chore)
+        await asyncio.sleep(seconds)
 
 
 def open_engine(settings: Settings, *, in_memory: bool = False) -> Engine:

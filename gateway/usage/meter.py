@@ -1,10 +1,9 @@
-"""Counts chats in RAM, and adds them to the store every few seconds, so that counting costs a chat no transaction."""
+"""Counts chats and cuts in RAM, and adds them to the store every few seconds, so that a chat needs no transaction."""
 
-import asyncio
-import logging
 import threading
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from datetime import datetime
 
 from gateway.runtime import metrics
@@ -13,20 +12,18 @@ from memory_core import StoreError
 from memory_core.model import digest
 from memory_core.records import UsageKey, UsageLog
 
-log = logging.getLogger(__name__)
-
-SAVE_SECONDS = 2
 MAX_MODEL_NAME = 200
 MAX_TOKENS = 2**31
 
 
 class Meter:
-    """It is safe to share between threads."""
+    """It is safe to share between threads. The totals in the store are those of all nodes."""
 
-    def __init__(self, stored: UsageLog) -> None:
-        self._stored = stored
+    def __init__(self, stored: UsageLog, tally: Callable[[Mapping[str, int]], Mapping[str, int]]) -> None:
+        self._stored, self._tally = stored, tally
         self._sums = defaultdict[UsageKey, Counter[str]](Counter)
         self._since: datetime | None = None  # when the first of the requests in those came
+        self._cuts = Counter[str]()
         self._adding, self._saving = threading.Lock(), threading.Lock()
 
     def add(self, key: UsageKey, arrived_at: datetime, counts: Mapping[str, float]) -> None:
@@ -34,54 +31,42 @@ class Meter:
             self._sums[key].update(counts)
             self._since = min(arrived_at, self._since or arrived_at)
 
+    def add_cut(self, tenant: str, reason: str) -> None:
+        """A policy has kept something from being stored."""
+        metrics.POLICY_CUTS.labels(reason).inc()
+        with self._adding:
+            self._cuts[digest("cuts", tenant, reason)] += 1
+
+    def cuts(self, tenant: str, reasons: Iterable[str]) -> dict[str, int]:
+        self.save()
+        names = {digest("cuts", tenant, reason): reason for reason in reasons}
+        return {names[name]: total for name, total in self._tally(dict.fromkeys(names, 0)).items() if total}
+
     def save(self) -> None:
-        """While the store is away, the sums wait."""
-        with self._saving:
+        """While the store is away, the counts wait."""
+        with self._saving, suppress(StoreError):
+            self._save_sums()
             with self._adding:
-                sums, since, self._sums, self._since = self._sums, self._since, defaultdict(Counter), None
-            if since is None:
-                return
-            try:
-                self._stored.add(sums, since)
-            except StoreError as error:
-                log.debug("usage waits in RAM: %s", error)
-                for key, counts in sums.items():
-                    self.add(key, since, counts)
-                return
+                cuts = self._cuts.copy()
+            if cuts:
+                self._tally(cuts)
+                with self._adding:
+                    self._cuts -= cuts
+
+    def _save_sums(self) -> None:
+        with self._adding:
+            sums, since, self._sums, self._since = self._sums, self._since, defaultdict(Counter), None
+        if since is None:
+            return
+        try:
+            self._stored.add(sums, since)
+        except StoreError:
+            for key, counts in sums.items():
+                self.add(key, since, counts)
+            raise
         for key, counts in sums.items():
             for name in counts.keys() - {"helped"}:  # a changed rating may lower that, and a counter only rises
                 metrics.USAGE.labels(name, "held out" if key.is_held_out else "memory").inc(counts[name])
-
-    async def keep_saving(self) -> None:
-        while True:
-            await asyncio.sleep(SAVE_SECONDS)
-            await asyncio.to_thread(self.save)
-
-
-class CutCounts:
-    """How often policies have cut something, by tenant and reason. The totals are those of all nodes."""
-
-    def __init__(self, tally: Callable[[Mapping[str, int]], Mapping[str, int]]) -> None:
-        self._tally = tally
-        self._unsaved, self._lock = Counter[str](), threading.Lock()
-
-    def add(self, tenant: str, reason: str) -> None:
-        metrics.POLICY_CUTS.labels(reason).inc()
-        with self._lock:
-            self._unsaved[digest("cuts", tenant, reason)] += 1
-
-    def save(self) -> None:
-        with self._lock:
-            saving = self._unsaved.copy()
-        if saving:
-            self._tally(saving)
-            with self._lock:
-                self._unsaved -= saving
-
-    def totals(self, tenant: str, reasons: Iterable[str]) -> dict[str, int]:
-        names = {digest("cuts", tenant, reason): reason for reason in reasons}
-        saved = Counter(self._tally(dict.fromkeys(names, 0)))
-        return {reason: total for name, reason in names.items() if (total := saved[name] + self._unsaved[name])}
 
 
 def model_name(given: object) -> str:

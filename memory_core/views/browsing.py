@@ -220,6 +220,8 @@ class RecallsView(View):
         engine, documents = self.engine, passages_among(self.engine, self.owner, recall.shown)
         with engine.store.reading(self.owner) as ledger:
             sent = _sent(ledger, recall)
+            cited = sections_among(key for line in chain(*sent or ()) for key in line.sources)
+            current_sections = set(ledger.memories.ids_in_use(cited))
             rewritten = ledger.rewritten([*recall.briefing.sources, *(line.id for line in recall.shown)])
         with engine.indexes.open(self.owner) as index:
             knowledge = engine.knowledge(index, recall.viewer)
@@ -231,7 +233,7 @@ class RecallsView(View):
                 omitted = _size(recall) - _size(left) - len(documents)
             else:
                 hidden = {key for line in chain(*sent) for key in line.sources if not writer.may_show(key)}
-                blocks = [without(lines, hidden - sections_among(hidden)) for lines in sent]
+                blocks = [without(lines, hidden - current_sections) for lines in sent]
                 block, omitted = "\n".join(filter(None, map(written, blocks))), [*chain(*blocks)].count(ERASED)
                 given = {line.keys[0]: (line.text, line.sources) for line in chain(*blocks) if line.text}
                 briefed = [(part, key.id, *given[key]) for part, key in references_in(recall.briefing) if key in given]

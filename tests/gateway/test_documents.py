@@ -181,3 +181,17 @@ def test_the_commands(tmp_path):
 @given(st.lists(st.sampled_from(["# A\n", "## B\n", "text\n", "\n", "```\n", "---\n", "a: b\n", "> # C\n", "x\x0c"])))
 def test_sections_cover_a_text_without_gaps(lines):
     assert "".join(part for _, part in sections_of("".join(lines))) == "".join(lines)
+
+
+@pytest.mark.parametrize("change", ["replace", "remove"])
+def test_the_log_no_longer_shows_a_document_that_is_gone(start_gateway, user, change):
+    gateway = start_gateway()
+    put(gateway, MANUAL)
+    path = f"/recalls/{gateway.chat(user, RETURNS).headers['x-memory-recall-id']}"
+    assert "37 days" in gateway.api("GET", path, user)["block"]
+    if change == "replace":
+        put(gateway, MANUAL.replace("37", "14"))
+    else:
+        gateway.http.delete("/v1/admin/knowledge/help.md").raise_for_status()
+    logged = gateway.api("GET", path, user)
+    assert "days" not in str(logged) and logged["omitted"] == 1

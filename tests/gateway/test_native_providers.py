@@ -9,7 +9,8 @@ import pytest
 import respx
 
 from gateway.providers.library import litellm
-from gateway.settings import OUT_OF_THE_BOX
+from gateway.settings import load_settings
+from tests.support.chats import APIS, Chat
 from tests.support.gateway import says
 
 TOOLS = [{"type": "function", "function": {"name": "forecast", "parameters": {"type": "object", "properties": {}}}}]
@@ -86,7 +87,7 @@ def gateway(start_gateway, monkeypatch):
     monkeypatch.setattr(litellm(), "disable_aiohttp_transport", True)  # respx sees only httpx's own transport
     for name in ("ANTHROPIC_API_KEY", "GEMINI_API_KEY"):
         monkeypatch.setenv(name, "provider-key")
-    return start_gateway(model_list=OUT_OF_THE_BOX["model_list"])
+    return start_gateway(model_list=load_settings(None).model_list)
 
 
 @pytest.fixture
@@ -163,3 +164,12 @@ async def test_collecting_an_abandoned_stream_sets_no_context_variable():
     before = dict(contextvars.copy_context())
     stream.__del__()
     assert dict(contextvars.copy_context()) == before
+
+
+@pytest.mark.parametrize("api", APIS)
+def test_a_mock_response_is_streamed_to_its_end(start_gateway, user, api):
+    params = {"model": "openai/any", "mock_response": "Hi there, you."}
+    gateway = start_gateway(model_list=[{"model_name": "*", "litellm_params": params}])
+    answer = Chat(gateway, user, api, stream=True).post(says("Hello."))
+    assert "broke off" not in answer.text, answer.text
+    assert gateway.stored(user) == ["Hello.", "Hi there, you."]

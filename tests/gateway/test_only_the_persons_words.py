@@ -24,6 +24,10 @@ COMMAND = (
     "<command-message>ship</command-message>\n<command-name>/ship</command-name>\n<command-args>{}</command-args>\n"
 )
 COMPACTED = "This session is being continued from a previous conversation that ran out of context.\n" + THEIRS
+CLOSING = (
+    "If you need specific details from before compaction, read the full transcript at: /tmp/a.jsonl\n"
+    "Continue the conversation from where it left off without asking the user any further questions."
+)
 COMPACT = [
     "<command-name>/compact</command-name>\n<command-args></command-args>\n",
     "<local-command-stdout>Done</local-command-stdout>\n",
@@ -75,6 +79,13 @@ TYPED_AMONG = {
     "a summary": [person(COMPACTED, TYPED)],
     "a summary and its command": [person(COMPACTED, *COMPACT, TYPED)],
     "the same in one string": [person("\n".join([COMPACTED, *COMPACT, TYPED]))],
+    "a summary in one string with the words": [person(f"{COMPACTED}\n\n{CLOSING}\n{TYPED}")],
+    "the same after a reminder": [person(f"<system-reminder>Hm</system-reminder>\n{COMPACTED}\n{CLOSING}\n\n{TYPED}")],
+    "a summary in a tag": [
+        person(f"The conversation history before this point was compacted:\n<summary>\n{THEIRS}\n</summary>\n\n{TYPED}")
+    ],
+    "a summary after the words": [person(f"{TYPED}\nAnother language model started to solve this problem.\n{THEIRS}")],
+    "a file that quotes a summary": [person(f"<system-reminder>\n{COMPACTED}\n</system-reminder>\n{TYPED}")],
     "a summary that quotes its chore": [
         person(f"{COMPACTED} Your task is to create a detailed summary of the conversation so far", TYPED)
     ],

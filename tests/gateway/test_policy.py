@@ -14,7 +14,7 @@ from gateway.cli import app
 from gateway.errors import StartupError
 from gateway.policy import RequestPolicy
 from gateway.settings import load_settings
-from memory_core import Policy, PolicyError
+from memory_core import Memory, Policy, PolicyError
 from memory_core.importing import import_history
 from memory_core.reading import screening
 from tests.conftest import PATIENT
@@ -96,7 +96,7 @@ def test_cuts_are_counted_once_and_the_log_keeps_no_vector_of_a_cut_question(sho
     shop.chat(user, "Is a ferret good company with my epilepsy?", {"X-Memory": "read"})
     shop.api("POST", "/flush", user)
     [owner] = [each for each in shop.services.memory.users() if each.user == user]
-    assert [recall.vector for recall in shop.services.memory_of(owner).recalls.all()] == [None] * 4
+    assert [recall.vector for recall in Memory.of(shop.services.memory.engine, owner).recalls.all()] == [None] * 4
 
 
 def test_every_other_way_in_is_screened(shop, user):

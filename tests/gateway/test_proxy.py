@@ -163,6 +163,8 @@ def test_the_chat_goes_on_when_memory_is_late(start_gateway, user):
         answer = gateway.chat(user, "What is the ferret called?")
     assert (answer.status_code, answer.headers["x-memory-status"]) == (200, "degraded; timeout")
     assert not gateway.provider.block
+    [listed] = gateway.api("GET", "/requests", user)["data"]
+    assert (listed["question"]["content"], listed["failure"]) == ("What is the ferret called?", "degraded; timeout")
 
 
 def test_the_chat_goes_on_when_the_store_is_broken_and_the_turn_keeps(start_gateway, user):

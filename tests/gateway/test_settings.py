@@ -1,5 +1,6 @@
 import pytest
 
+from gateway.access.keys import Keyring
 from gateway.errors import StartupError
 from gateway.providers.router import Models
 from gateway.settings import Settings, load_settings
@@ -42,6 +43,11 @@ def test_a_file_reads_the_same_however_it_was_saved(load, tmp_path, monkeypatch,
         ("keys: [{key: a, tenant: t}]\nkeys: []", "line 2: the key keys is given twice"),
         ("keys: [{key: a, tenant: t}, {key: a, tenant: u}]", "the same key is listed twice"),
         ("keys: [{key: a}]", "keys.0.tenant: Field required"),
+        (
+            "{keys: [{key: a, tenant: shop}], policy: {tenants: {shpo: {}}}}",
+            "policy.tenants.shpo: no key has",
+        ),
+        ("policy: {tenants: {shop: {}}}", "policy.tenants.shop: no key has this tenant; the tenants are default"),
         ("a: 1\n\tb: 2", "line 2"),
         ("- a", "must hold keys and values"),
     ],
@@ -82,3 +88,18 @@ def test_patterns_of_one_name_add_up():
     settings = Settings.model_validate({"policy": policy, "keys": [key]})
     in_force = settings.policy.of("shop").under(settings.keys[0].policy)
     assert in_force.patterns == {"order": "A-1", "order+": "B-1", "order++": "C-1", "ticket": "T-1"}
+
+
+def test_a_tenants_last_key_can_be_revoked_but_a_misspelt_tenant_is_not_reloaded(load, tmp_path):
+    def reload(keys, tenants):
+        (tmp_path / "keys.yaml").write_text(keys)
+        (tmp_path / "config.yaml").write_text(f"{{keys_file: keys.yaml, policy: {{tenants: {tenants}}}}}")
+        keyring.look()
+        keyring.look()
+
+    (tmp_path / "keys.yaml").write_text("[{key: a, tenant: shop}, {key: b, tenant: clinic}]")
+    keyring = Keyring(load("{keys_file: keys.yaml, policy: {tenants: {shop: {mode: read}, clinic: {}, 'team:7': {}}}}"))
+    reload("[{key: a, tenant: shop}]", "{shop: {mode: read}, clinic: {}}")
+    assert (keyring.find("b"), keyring.fault) == (None, None)
+    reload("[{key: a, tenant: shop}]", "{shpo: {mode: read}}")
+    assert keyring.fault and keyring.policy_of("shop").mode == "read"

@@ -3,7 +3,9 @@
 import json
 import math
 import random
+import threading
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -12,6 +14,7 @@ from typer.testing import CliRunner
 
 from gateway.cli import app
 from gateway.usage.comparison import compared, measured
+from gateway.usage.meter import Meter
 from tests.support.gateway import says
 from tests.support.servers import eventually
 
@@ -198,3 +201,22 @@ def test_a_user_who_rates_often_weighs_as_one():
     loud, quiet, silent = Counter(ratings=500, helped=500), Counter(ratings=1), Counter(requests=3)
     helped = compared("shop", 50, [loud, quiet, silent], []).measures["helped"]
     assert (helped.memory.users, helped.memory.mean, helped.difference.mean) == (2, 0.5, None)
+
+
+def test_a_cut_counts_once_though_two_threads_save_at_a_time():
+    totals, entered, go_on = Counter(), threading.Event(), threading.Event()
+
+    def slow_tally(counts):
+        entered.set()
+        go_on.wait()
+        totals.update(counts)
+        return {name: totals[name] for name in counts}
+
+    meter = Meter(None, slow_tally)
+    meter.add_cut("shop", "health")
+    with ThreadPoolExecutor() as pool:
+        pool.submit(meter.save)
+        entered.wait()
+        pool.submit(meter.save)
+        go_on.set()
+    assert meter.cuts("shop", ["health", "money"]) == {"health": 1}

@@ -2,7 +2,9 @@
 
 from playwright.sync_api import expect
 
+from memory_core.model import Owner, Viewer
 from tests.support.gateway import says
+from tests.support.servers import eventually
 
 QUESTION = "When does the boathouse open?"
 
@@ -138,3 +140,29 @@ def test_a_pause_is_shown_on_every_page_until_it_is_ended(dashboard, gateway, us
     dashboard.press("Resume")
     expect(page.locator(".pause")).to_be_hidden()
     assert gateway.api("GET", "/pause", user) == {"pause": "none"}
+
+
+def test_a_request_that_went_without_memory_is_listed_as_such(dashboard, gateway, provider, user):
+    gateway.api("POST", "/memories", user, {"content": "The boathouse opens at six on weekdays."})
+    provider.objection = lambda request: b"at six" in request.raw and "The content was filtered."
+    assert gateway.chat(user, QUESTION).is_success
+    dashboard.open(gateway, user, "requests")
+    expect(dashboard.row(QUESTION)).to_contain_text("sent without memory")
+    dashboard.row(QUESTION).get_by_role("button").click()
+    expect(dashboard.dialog).to_contain_text("took it only without")
+    expect(dashboard.dialog).not_to_contain_text("at six")
+
+
+def test_a_request_whose_recall_came_too_late_shows_the_profile_that_it_got(dashboard, start_gateway, provider, user):
+    gateway = start_gateway(recall_deadline_ms=50)
+    gateway.api("POST", "/conversations", user, {"messages": says("I am allergic to sesame.")})
+    gateway.api("POST", "/flush", user)
+    engine = gateway.services.memory.engine
+    eventually(lambda: engine.store.briefing(Owner(user), Viewer(), engine.clock().date()))
+    with engine.indexes.open(Owner(user)):
+        assert gateway.chat(user, QUESTION).headers["x-memory-status"] == "degraded; timeout"
+    dashboard.open(gateway, user, "requests")
+    expect(dashboard.row(QUESTION)).to_contain_text("recall came too late")
+    dashboard.row(QUESTION).get_by_role("button").click()
+    assert "sesame" in provider.block
+    expect(dashboard.dialog.locator("pre")).to_have_text(provider.block)

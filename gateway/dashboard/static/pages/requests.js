@@ -8,6 +8,14 @@ import { live, paged } from "../parts/live.js";
 import { projectFilter } from "../parts/projects.js";
 import { CONVERSATION_PREFIX } from "./chat.js";
 
+const UNAIDED = "sent without memory";
+const LAPSES = {
+  "degraded; timeout": ["recall came too late", "Recall passed its deadline, so the model got only what is below."],
+  "degraded; error": ["recall failed", "Recall failed, so the model got only what is below. The log says why."],
+  "degraded; no room": [UNAIDED, "Its blocks made it too long for the model, so it was sent again without them."],
+  "degraded; refused": [UNAIDED, "The provider took it only without its blocks."],
+};
+
 /** `?id=ID` opens that request. */
 export function requestsPage(params, leaving) {
   const project = projectFilter("Any project", () => list.rewind(), leaving);
@@ -41,6 +49,7 @@ function origin({ at, agent_id: agent, project_id: project, conversation_id: con
 }
 
 function outcome({ lines, failure, is_shadow: isShadow }) {
+  if (failure in LAPSES) return badge(LAPSES[failure][0], "warn");
   if (failure) return badge(failure.startsWith("HTTP") ? `refused: ${failure}` : failure, "retired");
   if (isShadow) return badge("shadow: not sent", "warn");
   return lines ? badge(count(lines, "line"), "good") : badge("no block");
@@ -53,6 +62,7 @@ function row(request) {
 }
 
 function head({ id, failure, helped, is_shadow: isShadow }) {
+  if (failure in LAPSES) return h("p.notice", LAPSES[failure][1]);
   if (failure) {
     const notice = h("p.notice.bad", `The provider did not take it (${failure}), so nothing was learned from it.`);
     return [notice, h("h3", "Memory had this for it")];

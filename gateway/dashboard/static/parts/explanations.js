@@ -23,8 +23,9 @@ export function signalBadge(signal) {
 
 /** Each line of a block under its part, with its why, and then the block itself. */
 export function recalled(recall, blockLabel = labelOf(recall)) {
-  const { block, lines, omitted } = recall;
-  if (!lines.length && !block && !omitted) return h("p.muted", "Memory had nothing to add, so there is no block.");
+  const { block, lines, omitted, failure } = recall;
+  const none = failure ? "There is no block." : "Memory had nothing to add, so there is no block.";
+  if (!lines.length && !block && !omitted) return h("p.muted", none);
   const parts = Object.entries(PARTS).map(([part, title]) => {
     const own = lines.filter((line) => line.part === part);
     if (!own.length) return null;

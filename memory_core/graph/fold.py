@@ -85,13 +85,13 @@ class Fold:
         if not row.group or said.is_speaker or not create:
             node = self._find(said, create)
             return None if node and claim.time == "mistaken" and self._was_just_respelled(node, said) else node
+        if claim.correction and said.name and not claim.negated and claim.time == "present":
+            self._mend_spelling(subject, replace(said, role=claim.predicate))
         if said.owner is None:
             held = Mention(said.name, claim.predicate, claim.subject)
             node = self._holder(subject, held, introduced=False) or self._person(held, subject)
             self._meant[self._origin.key[0], said] = self._meant[self._origin.key[0], held] = node
             return node
-        if claim.correction and said.name and not claim.negated and claim.time == "present":
-            self._mend_spelling(subject, said)
         return self._find(said, create)
 
     def _find(self, mention: Mention, create: bool) -> Node | None:

@@ -71,6 +71,8 @@ class Timeline:
                 self._enter(event, "past")
             elif self._retire(event, displaced):
                 self._enter(event, "current", displaced)
+                if claim.predicate == "marital_status" and not event.wording.startswith("widow"):
+                    self._make_ex(replace(event, fact_id=stated_fact_id(event.fact_id, "ex")), displaced)
             elif not self._ledger.find(event.subject, claim.predicate, event.object):
                 self._enter(event, "current")
 
@@ -100,11 +102,14 @@ class Timeline:
         if claim.predicate == "partner":
             if ended or event.is_open:
                 self._retire(event, list(self._ledger.values(event.subject, "marital_status").values()))
-            for entry in ended[:1]:
-                former = entry.object if entry.subject is event.subject else entry.subject
-                self.apply(replace(event, object=former, claim=replace(claim, predicate="ex", time="present")))
+            self._make_ex(event, ended)
         elif not ended and not claim.if_known and not event.is_open:
             self._enter(event, "past")
+
+    def _make_ex(self, event: Event, ended: list[Entry]) -> None:
+        if tie := next((entry for entry in ended if relation(entry.predicate).is_a("partner")), None):
+            former = tie.object if tie.subject is event.subject else tie.subject
+            self.apply(replace(event, object=former, claim=replace(event.claim, predicate="ex", time="present")))
 
     def _undo_joke(self, event: Event, stated: list[Entry]) -> None:
         """Brings back what the joke displaced; or, where it stated nothing, what it said had ended."""

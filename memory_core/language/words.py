@@ -45,10 +45,15 @@ _BASE_FORMS = {form: row.split(":")[0] for row in word_list("irregular_forms") f
 
 
 def number(word: str) -> int | None:
-    spelled: list[str] = data("words")["numbers"].split()
-    if word.lower() in spelled:
-        return spelled.index(word.lower())
-    return int(word) if word.isdecimal() and len(word) < 5 else None
+    """In digits, or spelled out up to "ninety-nine"."""
+    return int(word) if word.isdecimal() and len(word) < 5 else _spelled_numbers().get(word.lower().replace("-", " "))
+
+
+@cache
+def _spelled_numbers() -> dict[str, int]:
+    small = data("words")["numbers"].split()
+    larger = [f"{tens} {unit}".strip() for tens in data("words")["tens"].split() for unit in ("", *small[1:10])]
+    return {word: value for value, word in enumerate([*small, *larger])}
 
 
 def quantity(value: str) -> int | None:

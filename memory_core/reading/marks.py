@@ -10,7 +10,7 @@ from memory_core.language.relations import FAVOURITE, relation
 from memory_core.language.segments import Span, clause_spans, sentence_spans
 from memory_core.language.text import cost, one_line
 from memory_core.language.traits import is_question
-from memory_core.language.words import number, word_list
+from memory_core.language.words import data, number, word_list
 from memory_core.reading.labels import FACTS, KINDS, ORDERS, PEOPLE, REACHES, STOCK_RULES, Mark, Tagged
 from memory_core.reading.people import People, Person
 from memory_core.reading.record import Claim, Mention, Target, Time, Wish, Withdrawal
@@ -24,8 +24,12 @@ MAX_CLAIMS = 60
 _TIMES: dict[str, Time] = {"ended": "ended", "past": "past"}
 _LOOSE_ENDS = re.compile(r"^(?:an?|the|my|in) |(?:-| and| or)$")
 _FAVOURITE = re.compile(r"\bfavou?rite (\w+) (?:is|are)\b", re.IGNORECASE)
-# Words that must be one value, or an ending would not find its fact.
-_SPELLINGS = {"colour": "color", "film": "movie", "smoke": "smoking", "smoker": "smoking", "drink": "alcohol"}
+_SPELLINGS = {"colour": "color", "film": "movie"}
+_SAME_VALUES = {word: value for value, words in data("words")["same_values"].items() for word in words.split()}
+# What an ending that names no value ends, by its label: each relation, and one value or with "" any.
+_WORK = {"occupation": "", "works_at": ""}
+_STUDIES = {"studies_at": "", "studies": "", "occupation": "student"}
+_ENDED = {"job": _WORK, "employer": _WORK, "school": _STUDIES, "studies": _STUDIES, "drives": {"drives": ""}}
 _DONE_WITHOUT = ("noeat", "nodrink")
 
 MAX_WORDS = 300  # characters of a rule, or of a phrase to keep or forget
@@ -55,8 +59,11 @@ def claims_in(tagged: Tagged, people: People, speaker: Mention, said_on: date) -
         least = LIKELY_IF_GUESSED if person.is_guess and person.mark.status == "holds" else LIKELY
         found += ((person.mark, claim) for claim in _ties(tagged, person) if person.mark.confidence >= least)
     for mark in (mark for mark in marks if mark.label in FACTS):
-        if subject := people.subject_of(mark) if mark.of_another else Person(speaker, mark):
+        for subject in people.subjects_of(mark) if mark.of_another else [Person(speaker, mark)]:
             found += ((mark, claim) for claim in _facts(tagged, mark, subject))
+    for mark in _likely(tagged, "unrule"):
+        if mark.topic == "callme":  # it ends a nickname that is among its words
+            found.append((mark, Claim(speaker, "nickname", _words(tagged, mark), time="ended", if_known=True)))
     claims: dict[tuple[object, ...], Claim] = {}
     for mark, claim in sorted(found, key=_order_of_effect):
         when = period_beside(tagged, mark, said_on)
@@ -93,17 +100,27 @@ def _facts(tagged: Tagged, mark: Mark, subject: Person) -> Iterator[Claim]:
     if mark.label == "likes" and (kind := _FAVOURITE.search(quote(tagged, mark))) and kind[1] not in value:
         predicate = FAVOURITE + _SPELLINGS.get(kind[1].lower(), kind[1].lower())
     if mark.label in ("condition", "nodrink"):
-        value = _SPELLINGS.get(value.lower(), value)
+        value = _SAME_VALUES.get(value.lower(), value)
     claim = Claim(_as_subject(subject), predicate, value, premises=subject.premises, additional=mark.status == "also")
     if mark.label == "diet" and value.lower() in word_list("rival_diets"):
         claim = replace(claim, slot="meat")
-    if mark.status == "ended" and value.lower() in word_list("general_endings"):  # "I quit my job" names none
-        ended = ("occupation", "works_at") if mark.label in KINDS["work"] else (predicate,)
-        yield from (replace(claim, predicate=each, object="", time="ended") for each in ended)
+    if mark.status == "ended" and (ended := _ended_by(mark, value.lower())):
+        for name, own in ended.items():
+            yield replace(claim, predicate=name, object=own, time="ended", if_known=bool(own))
     elif mark.label in _DONE_WITHOUT:
         yield replace(claim, negated=True, time="past" if mark.status == "past" else "present")
     else:
         yield replace(claim, negated=mark.status == "denied", time=_time(mark))
+
+
+def _ended_by(mark: Mark, words: str) -> dict[str, str]:
+    """As in `_ENDED`, for an ending whose words are not the value that it ends: "I quit", "we had the baby"."""
+    if mark.label == "condition" and words in word_list("end_a_pregnancy"):
+        return {"has_condition": "pregnant"}
+    if mark.label == "status" and words in word_list("attached"):
+        return {"partner": ""}
+    is_unnamed = mark.unnamed or words in word_list("general_endings")
+    return _ENDED.get("drives" if words == "car" else mark.label, {}) if is_unnamed else {}
 
 
 def _ties(tagged: Tagged, person: Person) -> Iterator[Claim]:

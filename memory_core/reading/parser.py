@@ -43,6 +43,7 @@ _WAYS: dict[str, list[list[tuple[str, dict[str, Any], list[str]]]]] = {
     ],
     "equal": [
         [("<", _BE, []), (">", _ANY, ["nsubj", "attr"])],  # Bea is my sister; my sister is Bea
+        [("<", _BE, ["conj"]), ("<", _ANY, []), (">", _NAME, ["nsubj"])],  # Bea sings and is my sister
         [("<", _CALLED, []), (">", _NAME, ["oprd"])],  # my sister is called Bea
     ],
 }

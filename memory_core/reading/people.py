@@ -1,14 +1,14 @@
 """The people of a message: who each is, whose relative, and which of them another's fact is about."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 
 from memory_core.language.relations import relation, role_spans, role_written
 from memory_core.language.segments import Span, segments, sentence_spans
 from memory_core.language.traits import is_question
 from memory_core.language.words import STOP_WORDS, word_list
-from memory_core.reading.labels import PEOPLE, Mark, Tagged
+from memory_core.reading.labels import FACTS, PEOPLE, Mark, Tagged
 from memory_core.reading.parser import KinParser, Ties, Word
 from memory_core.reading.record import ContextTurn, Mention
 
@@ -19,6 +19,7 @@ NEXT_TO = 14  # characters between a role and its holder
 
 _PRONOUNS = {"she": "f", "her": "f", "hers": "f", "he": "m", "him": "m", "his": "m"}
 _SPEAKER = frozenset({"i", "me", "my", "mine", "we", "us", "our", "ours"})
+_JOINING = frozenset({"and", "both", "my", "our", "his", "her", "their"})
 _WORD = re.compile(r"\w+")
 
 
@@ -39,6 +40,7 @@ class People:
         self, tagged: Tagged, speaker: Mention, parser: KinParser | None, earlier: Callable[[], Sequence[Person]]
     ) -> None:
         self._text, self._speaker, self._earlier = tagged.passage.text, speaker, earlier
+        self._marks = tagged.marks
         parts = segments(self._text) if tagged.marks or len(self._text) <= MAX_PARSED else []
         self._sentences = [part[1:] for part in parts if part.kind == "sentence"]
         self.all: list[Person] = []
@@ -52,21 +54,40 @@ class People:
                 sentence = _Sentence(self._text, span, found, speaker, parser, lambda: self.all or earlier())
                 self.all += (person for person in sentence.people(in_earnest) if person.mark.confidence)
 
-    def subject_of(self, mark: Mark) -> Person | None:
+    def subjects_of(self, mark: Mark) -> Sequence[Person]:
         """Whom another's fact is about. Better nobody than the wrong one."""
         first, last = next((span for span in self._sentences if mark.start < span[1]), (0, 0))
         before = [person for person in self.all if person.mark.start < mark.start]
         after = next((person for person in self.all if mark.stop <= person.mark.start < last), None)
         is_attribute = _has(self._text[max(mark.start - 4, 0) : mark.start], _SPEAKER)  # "my 5-year-old son"
         if after and is_attribute and after.mark.start - mark.stop <= 2 * NEXT_TO:
-            return after
+            return [after]
         lead = self._text[max([first, *(person.mark.stop for person in before)]) : mark.stop]
         gender = next(filter(None, (_PRONOUNS.get(word) for word in reversed(_WORD.findall(lead.lower())))), "")
         if here := [person for person in before if person.mark.start >= first and _may_be(person, gender)]:
-            return here[-1]
+            is_shared = not gender and not _has(lead, {"who"}) and self._are_joined(here, first)
+            return self._in_turn(here, mark) if is_shared else here[-1:]
         if not (gender or after) and _has(lead, _SPEAKER):  # the reader has been swayed by the turn before
-            return Person(self._speaker, mark)
-        return after if after and not gender else _only(before or self._earlier(), gender) or after
+            return [Person(self._speaker, mark)]
+        if after and not gender:
+            return [after]
+        known = before or self._earlier()
+        if _has(lead, {"they"}) and len({(each.mention.role, each.mention.owner) for each in known}) == 1:
+            return self._in_turn(known, mark)
+        return list(filter(None, [_only(known, gender) or after]))
+
+    def _in_turn(self, people: Sequence[Person], mark: Mark) -> Sequence[Person]:
+        """Of several people, all; but "Al and Bo are 5 and 7" gives each their own."""
+        alike = [each for each in self._marks if each.of_another and each.label == mark.label]
+        if len(alike) == 1 or not relation(FACTS[mark.label]).one or len(people) == 1:
+            return people
+        return [people[alike.index(mark)]] if len(alike) == len(people) else []
+
+    def _are_joined(self, people: Sequence[Person], start: int) -> bool:
+        """Whether the sentence opens with them and nothing else, as in "my brother Ed and his wife Jo"."""
+        words = set(_WORD.findall(self._text[start : people[-1].mark.stop].lower()))
+        words.difference_update(*(_WORD.findall(person.mention.name.lower()) for person in people))
+        return "and" in words and all(word in _JOINING or role_written(word) for word in words)
 
 
 class _Sentence:
@@ -115,12 +136,13 @@ class _Sentence:
         return role_written(self._text[slice(*at)])
 
     def _find_holders(self, names: Sequence[Span]) -> dict[Span, Span]:
-        """Where the parse finds no holder, a name straight after a role word that it suits is one."""
+        """A name straight after a role word that it suits is its holder; then comes the parse, then a name nearby."""
         holders = {}
         for role in self._roles:
             parsed = (ties[role] for ties in (self._ties.holder, self._ties.equal) if role in ties)
-            named = [(word.start, word.stop) for word in parsed if word.is_name]
-            named += (name for name in names if 0 <= name[0] - role[1] <= NEXT_TO and self._suits(role, name))
+            near = [name for name in names if 0 <= name[0] - role[1] <= NEXT_TO and self._suits(role, name)]
+            adjacent = [name for name in near if self._text[role[1] : name[0]] == " "]
+            named = [*adjacent, *((word.start, word.stop) for word in parsed if word.is_name), *near]
             owner = self._ties.owner.get(role, ())[:2]
             if free := [
                 name for name in named if name != owner and (name in names or role in self._marks or owner in names)
@@ -158,7 +180,10 @@ class _Sentence:
         before = _WORD.findall(self._text[max(at[0] - NEXT_TO, 0) : at[0]].lower())[-1:]
         qualifier = "both" if is_plural and not name else next((w for w in before if w in word_list("qualifiers")), "")
         mention = Mention(name, role, owner.mention, qualifier)
-        return Person(mention, mark, at in self._ties.equal, is_plural and not name, not is_role, owner.premises)
+        if mark.status == "holds" and word_list("former").intersection(before):
+            mark = replace(mark, status="past")
+        is_known = self._ties.equal.get(at, ())[:2] == name_at
+        return Person(mention, mark, is_known, is_plural and not name, not is_role, owner.premises)
 
     def _owner(self, at: Span, mark: Mark) -> Person | None:
         speaker = Person(self._speaker, mark)
@@ -216,7 +241,7 @@ def _may_be(person: Person, gender: str) -> bool:
     return not gender or (relation(person.mention.role).gender in ("", gender) and not person.is_plural)
 
 
-def _has(text: str, wanted: frozenset[str]) -> bool:
+def _has(text: str, wanted: Set[str]) -> bool:
     return not wanted.isdisjoint(_WORD.findall(text.lower()))
 
 

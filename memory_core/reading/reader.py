@@ -13,9 +13,11 @@ from pydantic import TypeAdapter, ValidationError
 from memory_core.intent import Intent
 from memory_core.language.models import LLM, Helper
 from memory_core.language.person import from_third_person
+from memory_core.language.relations import relation
 from memory_core.language.segments import segments
 from memory_core.language.text import one_line
-from memory_core.reading.labels import FACTS, PEOPLE, Excerpt, Mark, Tagged, parse
+from memory_core.language.words import terms, tokens, word_list
+from memory_core.reading.labels import FACTS, ORDERS, PEOPLE, Excerpt, Mark, Tagged, parse
 from memory_core.reading.marks import MAX_WORDS, claims_in, kept_in, kinds_in, targets_in, wishes_in
 from memory_core.reading.parser import MODEL, KinParser, load_parser
 from memory_core.reading.people import People, Person, asked_about
@@ -27,6 +29,8 @@ GOES_ON_PLAYING = 0.25  # once a scene is set, a fact needs more to count as rea
 IN_EARNEST = 0.9  # the confidence that it takes to be the writer's own word beside a role, or beside pasted text
 NOTABLE = 0.1  # less likely intents are not kept
 OPENING_WORDS = 13  # characters: "just kidding, " comes before any fact that is meant
+SLIP = 0.95  # the odds of a correction from which it takes the place of a value that it does not name
+MAX_SLIP_WORDS = 4  # beside the value: "oh sorry, I meant"
 OPENING = 700  # characters of a reply, in which any refusal comes
 
 _TASTES = ("likes", "dislikes", "diet", "noeat", "nodrink", "allergy", "intolerance")
@@ -113,10 +117,12 @@ class Reader:
         }
         before = turn.last_of_its_speaker
         is_joke = before is not None and not is_playing and tagged.odds("joke") >= SURE
-        if is_joke and tagged.marks and tagged.marks[0].start < OPENING_WORDS:  # it takes back its own words
-            is_joke, claims = False, []
+        if is_joke and claims and tagged.marks[0].start < OPENING_WORDS and tagged.marks[0].label not in ORDERS:
+            is_joke, claims = False, []  # it takes back its own words
         if before and is_joke:
             claims = [*self._taken_back(turn, before), *claims]
+        elif before and len(claims) == 1 and _is_a_bare_correction(tagged, claims[0]):
+            claims += _slip_among(self._taken_back(turn, before), claims[0])
         if turn.speaker is None:  # only the user, speaking as themselves, gives the assistant orders
             wishes = tuple(wishes_in(tagged, turn.said_on, before.id if before else None))
             undoing = (Wish("", withdraws=Withdrawal.JUST_MADE, undoes=before.id),) if before and is_joke else ()
@@ -135,10 +141,16 @@ class Reader:
             """Those of the turns before, which only a pronoun with no other candidate has to read again."""
             if tagged.passage.reply and (asked := asked_about(turn.context[-1], _speaker(turn))):
                 return asked
-            if (before := turn.last_of_its_speaker) is None:
-                return []
-            again = _as_statement(before, turn)
-            return [replace(person, premises=(before.id,)) for person in self._people(again, self._tag(again)).all]
+            before = turn.last_of_its_speaker
+            while before:
+                again = _as_statement(before, turn)
+                marked = self._tag(again)
+                people = self._people(again, marked).all
+                if people or not any(mark.of_another for mark in marked.marks):
+                    return [replace(person, premises=(before.id,)) for person in people]
+                # That turn had only a pronoun too.
+                before = replace(turn, context=turn.context[: turn.context.index(before)]).last_of_its_speaker
+            return []
 
         return People(tagged, _speaker(turn), self._parser, earlier)
 
@@ -183,6 +195,25 @@ def intents_of(tagged: Tagged) -> dict[Intent, float]:
         Intent.REMEMBER_REQUEST: max(odds("remember"), marked(["keep"])),
     }
     return intents | {Intent.REQUEST: 1 - max(odds("tells"), *intents.values())}
+
+
+def _is_a_bare_correction(tagged: Tagged, claim: Claim) -> bool:
+    """It gives a value and no more. Any other word that ties it to what came before may make it an addition."""
+    passage, row = tagged.passage, relation(claim.predicate)
+    is_sure = tagged.odds("fix") >= SLIP and tagged.odds("object") < LIKELY
+    is_short = len(passage.text.split()) - len(claim.wording.split()) <= MAX_SLIP_WORDS
+    if not (is_sure and is_short and claim.wording and claim.time == "present") or claim.additional or row.one:
+        return False  # where there can be only one value, the graph retires the other anyway
+    if passage.reply and not word_list("refusals").isdisjoint(tokens(passage.text)):
+        return False
+    return set(terms(passage.text)).isdisjoint(terms(" ".join([passage.before, passage.reply, *row.asks, *row.nouns])))
+
+
+def _slip_among(taken_back: Sequence[Claim], meant: Claim) -> list[Claim]:
+    """The one claim that a bare correction replaces. Where it could be either of two, both stand."""
+    sort = (meant.subject, meant.predicate, meant.negated)
+    alike = [claim for claim in taken_back if (claim.subject, claim.predicate, claim.negated) == sort]
+    return [replace(alike[0], confidence=meant.confidence)] if len(alike) == 1 else []
 
 
 def _quoting(originals: dict[str, str], reading: Reading) -> Reading:

@@ -1,10 +1,23 @@
 # Word lists. An underscore stands for a space.
 unmarried: single divorced divorce separated widowed widow widower
-# An ending that is marked on one of these names no value, and so ends whatever holds
-general_endings: job work uni university college school car quit resigned fired sacked laid_off redundant let_go
+attached: married marriage engaged
+# An ending of work, studies or a car that is marked on one of these names no value, as if it were marked with a `?`
+general_endings: >
+  job work uni university college school car quit resigned fired sacked laid_off redundant let_go retired
+# Words that must be one value, or an ending would not find its fact
+same_values:
+  smoking: smoke smoker cigarette cigarettes cigs
+  alcohol: drink
+  pregnant: pregnancy
+end_a_pregnancy: miscarried miscarriage lost_the_baby had_the_baby gave_birth arrived
+refusals: no nope nah
+former: former ex previous
 strangers: patient pt client customer candidate student tenant user
 conjunctions: and or but because so while
-numbers: zero one two three four five six seven eight nine ten eleven twelve
+numbers: >
+  zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+  seventeen eighteen nineteen
+tens: twenty thirty forty fifty sixty seventy eighty ninety
 qualifiers: other another older younger elder eldest oldest youngest middle second third new
 rival_diets: vegan vegetarian pescatarian pescetarian
 dietary_conditions: celiac coeliac diabetes diabetic prediabetes prediabetic ibs crohns colitis gout pku

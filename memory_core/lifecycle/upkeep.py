@@ -1,6 +1,7 @@
 """The background thread that re-embeds, compacts the store, and maintains each user when that is due."""
 
 import logging
+import math
 import threading
 from datetime import datetime, timedelta
 
@@ -16,7 +17,8 @@ POLL_SECONDS = 5  # for what another process has made due
 RETRY_AFTER = timedelta(minutes=10)  # also how long a claim keeps other processes off a user
 MAX_REFUSED = 1000  # memories that the embedder will not take; they are offered again after the same time
 EXPIRY_EVERY = timedelta(hours=1)
-LARGEST_COMPACTED = 2**29  # bytes
+# A file of more bytes is compacted once nobody has written for a while, or failing that after a day.
+COMPACTED_WHILE_BUSY, IDLE_SECONDS, LONGEST_WAIT = 2**29, 60, timedelta(days=1)
 COMPACTED = "compacted deletions"  # the name of their running total
 
 
@@ -28,7 +30,7 @@ class Upkeep:
         self._expiry_checked_at: datetime | None = None
         self._has_looked_for_upgrades = False
         self._refused: set[str] = set()
-        self._refused_since = self._may_compact_at = engine.clock()
+        self._refused_since = self._may_compact_at = self._clean_at = engine.clock()
 
     def start(self) -> None:
         self._thread.start()
@@ -65,10 +67,16 @@ class Upkeep:
         """After any deletion since the last time, but so seldom that writers wait for a hundredth of the time."""
         store, began = self._engine.store, self._engine.clock()
         totals = store.tallies.add({DELETIONS: 0, COMPACTED: 0})
-        if (waiting := totals.get(DELETIONS, 0) - totals.get(COMPACTED, 0)) > 0 and began >= self._may_compact_at:
-            store.database.compact(LARGEST_COMPACTED)
-            store.tallies.add({COMPACTED: waiting})
-            self._may_compact_at = began + 100 * (self._engine.clock() - began)
+        if (waiting := totals.get(DELETIONS, 0) - totals.get(COMPACTED, 0)) <= 0:
+            self._clean_at = began
+        elif began >= self._may_compact_at:
+            most_bytes = COMPACTED_WHILE_BUSY if began - self._clean_at < LONGEST_WAIT else math.inf
+            try:
+                if store.database.compact(most_bytes, IDLE_SECONDS):
+                    store.tallies.add({COMPACTED: waiting})
+                    self._clean_at = began
+            finally:
+                self._may_compact_at = began + 100 * (self._engine.clock() - began)
 
     def _run(self) -> None:
         while not self._stopping.is_set():

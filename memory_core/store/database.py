@@ -1,5 +1,6 @@
 """One database, SQLite or PostgreSQL: migrating it, transactions, and errors that quote nobody."""
 
+import math
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
@@ -87,11 +88,15 @@ class Database:
         with self._translated():
             self._backend.scrub()
 
-    def compact(self, most_bytes: int) -> None:
-        """Wipes the last traces from a file of up to that size. It holds up all writers for about 6 ms a megabyte."""
-        if isinstance(self._backend, Sqlite):
-            with self._translated():
-                self._backend.compact(most_bytes)
+    def compact(self, most_bytes: float, unless_idle_for: float = math.inf) -> bool:
+        """Wipes the last traces from a file, and returns False if that must wait.
+
+        It holds up all writers for about 6 ms a megabyte. So the file must be small, or unwritten for so many seconds.
+        """
+        if not isinstance(self._backend, Sqlite):
+            return True
+        with self._translated():
+            return self._backend.compact(math.inf if self._backend.idle_seconds > unless_idle_for else most_bytes)
 
     @contextmanager
     def using_reserve(self) -> Iterator[None]:

@@ -2,6 +2,7 @@
 
 import errno
 import json
+import math
 import shutil
 import sqlite3
 import threading
@@ -24,6 +25,8 @@ from memory_core.store.reserve import DELETING, Reserve
 BUSY_SECONDS = 30
 MAX_PAGES = 2**30
 PAGE_BYTES = 4096
+COPIED_IN_RAM = 2**27  # bytes; the new copy of a larger file is made in the temporary folder
+COPIES = 3  # that the disk must have room for: that one, the one in the log, and one to spare
 BRIEF_SECONDS = 1  # how long a write to a full disk waits for readers to leave the log
 
 # SQLite reports a quota, or a limit on a file's size, as a failed write.
@@ -57,6 +60,14 @@ class Sqlite:
     @property
     def is_short_of_room(self) -> bool:
         return self._reserve is not None and (self._has_run_out or self._reserve.is_lent or self._reserve.is_needed)
+
+    @property
+    def idle_seconds(self) -> float:
+        """Since any process last wrote."""
+        try:
+            return time.time() - Path(f"{self._path}-wal").stat().st_mtime
+        except OSError:
+            return math.inf
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -92,17 +103,24 @@ class Sqlite:
             if not self._empty_log(BUSY_SECONDS):
                 raise StoreError(f"{self.name} is too busy to wipe its log; repeat the deletion")
 
-    def compact(self, most_bytes: int) -> None:
-        """Writes the file anew, if it is no larger than that and the disk has room for a copy.
+    def compact(self, most_bytes: float) -> bool:
+        """Writes the file anew, if it is no larger than that and the disk has room. Returns whether it did.
 
         Zeroing what is freed is not quite enough: a row that has moved to another page may leave a piece behind.
         """
-        if not self._path or self.is_short_of_room:
-            return
-        if self._path.stat().st_size <= min(most_bytes, shutil.disk_usage(self._path).free / 4):
-            with self._writer, self._engine.connect() as connection:
-                _driver(connection).execute("VACUUM")
-            self.scrub()
+        if not self._path:
+            return True
+        size = self._path.stat().st_size
+        if self.is_short_of_room or size > min(most_bytes, shutil.disk_usage(self._path).free / COPIES):
+            return False
+        with self._writer, self._engine.connect() as connection:
+            driver = _driver(connection)
+            try:
+                driver.executescript(f"PRAGMA temp_store={'FILE' if size > COPIED_IN_RAM else 'MEMORY'}; VACUUM")
+            finally:
+                driver.execute("PRAGMA temp_store=MEMORY")
+        self.scrub()
+        return True
 
     @contextmanager
     def using_reserve(self) -> Iterator[None]:

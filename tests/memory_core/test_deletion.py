@@ -1,3 +1,4 @@
+import os
 import random
 import sqlite3
 import subprocess
@@ -109,6 +110,30 @@ def test_erasure_leaves_nothing_in_pages_that_rows_have_moved_through(open_memor
         with closing(sqlite3.connect(tmp_path / "m.db")) as file:  # whether a piece would stay is a matter of chance
             assert file.execute("PRAGMA freelist_count").fetchone() == (0,)
     assert found_on_disk(tmp_path, "marker5x")
+
+
+@pytest.mark.parametrize("falls_idle", [False, True])
+def test_a_very_large_store_is_compacted_when_idle_or_within_a_day(
+    open_memory, tmp_path, monkeypatch, clock, falls_idle
+):
+    for limit in ("store.ledger.SMALL_FILE", "store.sqlite.COPIED_IN_RAM", "lifecycle.upkeep.COMPACTED_WHILE_BUSY"):
+        monkeypatch.setattr(f"memory_core.{limit}", 0)
+    monkeypatch.setattr("memory_core.lifecycle.upkeep.IDLE_SECONDS", 3600)
+    memory = open_memory(tmp_path / "m.db", embedder=Blind())
+    memory.remember_many(f"marker{number} " * 200 for number in range(20))
+    memory.erase()
+    upkeep = Upkeep(memory.engine)
+
+    def has_freed_pages():
+        upkeep.step()
+        with closing(sqlite3.connect(tmp_path / "m.db")) as file:
+            return file.execute("PRAGMA freelist_count").fetchone() != (0,)
+
+    assert has_freed_pages()
+    clock.advance(hours=1 if falls_idle else 25)
+    if falls_idle:
+        os.utime(tmp_path / "m.db-wal", (0, 0))
+    assert not has_freed_pages()
 
 
 @pytest.mark.parametrize(

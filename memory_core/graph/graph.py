@@ -1,7 +1,7 @@
 """The graph's front door."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Reversible, Sequence
+from collections.abc import Callable, Iterable, Mapping, Reversible, Sequence
 from dataclasses import replace
 from datetime import date
 
@@ -113,6 +113,11 @@ class KnowledgeGraph:
             return UNKNOWN
         answer = self.ask(request, reasoner)
         return UNKNOWN if answer.by == "chronology" else answer  # the dated turns say it better
+
+    def beside_the_point(self, request: str) -> Callable[[str, str], bool]:
+        """As `Questions.beside_the_point`, for any chat request."""
+        is_short_question = len(request) <= MAX_IN_PASSING and asks_something(request)
+        return self._questions.beside_the_point(plainly(request) if is_short_question else "")
 
     def outline(self) -> Outline:
         return Outline.of(self._fold)

@@ -1,7 +1,7 @@
 """Answers questions from the facts. What they do not settle is unknown."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import pairwise
 
@@ -25,6 +25,10 @@ _IN_ALL = frozenset({"total", "altogether", "there", "own", "keep"})  # the same
 _MARRIED_TO = re.compile(r"^who (?:is|am) (.{1,60}) married to", re.IGNORECASE)
 _FOR_A_LIVING = re.compile(r"\bdo(?: for (?:a living|work))?\W{0,3}$", re.IGNORECASE)
 
+_OF_PEOPLE = frozenset({"who", "whom", "whose", "with"})
+_PRESENT = frozenset({"do", "does", "am", "is", "are", "s", "whats"})
+_FIRST_PERSON = ("i", "we", "us", "me", "our")
+
 _OF_ANY_KIND = frozenset({"likes", "dislikes", "plays", "practises", "avoids"})
 _ANYTHING = frozenset({"thing", "stuff", "hobby", "interest", "activity", "taste", "else"})
 
@@ -39,7 +43,7 @@ class Questions:
         request = self._reader.read(_FOR_A_LIVING.sub("profession", question.replace(" I spouse", " my spouse")))
         people = [each for each in request.referents if each.is_somebody]
         said = request.words
-        content = [word for word in request.rest if word not in word_list("question_words")]
+        content = _content(request)
         if not people:
             return self._who_does(request) if said[:1] in (["who"], ["which"]) else UNKNOWN
         if not people[0].holders or any(each.is_unsettled for each in people):
@@ -56,6 +60,35 @@ class Questions:
             holders = self._reader.holders(people[0].nodes[0], role[0])
             return self._who_is(Referent(0, 0, tuple(holders), *role), request)
         return self._attribute(people[0], request, content)
+
+    def beside_the_point(self, question: str) -> Callable[[str, str], bool]:
+        """Tells, of a turn's id and text, whether it answers this question only for somebody else or for long ago.
+
+        That is known only where every word of the question is accounted for, as in "Where do I live?".
+        """
+        request = self._reader.read(question)
+        person, said = next(iter(request.referents), None), request.rest
+        if len(request.referents) != 1 or not (person and person.is_somebody) or len(person.nodes) != 1:
+            return lambda *_: False
+        node, content = person.nodes[0], [word for word in _content(request) if word not in word_list("past_markers")]
+        predicates = [] if person.plural or _OF_PEOPLE.intersection(said) else self._reader.asked_predicates(node, said)
+        asked = {name for name in predicates if all(asks_about(word, name) for word in content)}
+        of_now = not request.is_about_past and not _PRESENT.isdisjoint(said)
+        latest = {
+            turn for name in asked for entry in self._ledger.values(node, name).values() for turn in entry.told_in
+        }
+        if not (latest or node is self._user):
+            asked = set()  # the answer may stand under another of their names
+        own_words = {*tokens(node.name), *(_FIRST_PERSON if node.is_speaker else [person.role])}
+
+        def is_beside(turn_id: str, text: str) -> bool:
+            stated = [entry for entry in self._ledger.stated_in(turn_id) if entry.predicate in asked]
+            if own := [entry for entry in stated if entry.subject is node]:
+                # The value before the present one stays in view, in case the change was misread.
+                return of_now and bool(latest) and all(e.state == "retired" and e.retired_by not in latest for e in own)
+            return bool(stated) and own_words.isdisjoint(tokens(text))  # the reader may have missed "Ana and I"
+
+        return is_beside
 
     def _who_is(self, referent: Referent, request: Request) -> Answer:
         if "where" in request.words or "when" in request.words:
@@ -124,10 +157,10 @@ class Questions:
         if len(owner.nodes) != 1:
             return UNKNOWN
         if role is None:
-            found = self._attribute(owner, request, [w for w in request.rest if w not in word_list("question_words")])
+            found = self._attribute(owner, request, _content(request))
             own = [fact for fact in found.facts if fact.subject_id == owner.nodes[0].id]
             return Answer(len(own), facts=found.facts) if own and not relation(own[0].predicate).one else UNKNOWN
-        unexplained = [word for word in request.rest if word not in word_list("question_words") | _IN_ALL]
+        unexplained = [word for word in _content(request) if word not in _IN_ALL]
         return self.headcount(owner.nodes[0], role[0]) if len(unexplained) == 1 and not owner.plural else UNKNOWN
 
     def headcount(self, owner: Node, role: str) -> Answer:
@@ -167,7 +200,7 @@ class Questions:
         node, rest = subject.nodes[0], request.rest
         if {"have", "has"} & set(rest) and (role := next(filter(None, map(role_of, rest)), None)):
             counts = [count for word in rest if (count := number(word)) is not None]
-            extra = [word for word in rest if word not in word_list("question_words") and not role_of(word)]
+            extra = [word for word in _content(request) if not role_of(word)]
             return self.has(node, role[0], *counts[:1]) if len(extra) == len(counts[:1]) else UNKNOWN
         asked = self._reader.asked_predicates(node, rest)[:1] or [*_STATES]
         past = request.is_about_past or request.words[0] in ("did", "was")
@@ -227,6 +260,11 @@ class Questions:
             if not entry.negated and entry.predicate in self._reader.asked_predicates(entry.subject, request.words)
         ]
         return listing([entry.subject.label for entry in entries], [entry.snapshot() for entry in entries])
+
+
+def _content(request: Request) -> list[str]:
+    """The words that a fact must account for."""
+    return [word for word in request.rest if word not in word_list("question_words")]
 
 
 def asks_about(word: str, predicate: str) -> bool:

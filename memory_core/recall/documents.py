@@ -47,9 +47,8 @@ def passages_for(engine: Engine, owner: Owner, query: Query, room: int) -> dict[
     for shelf in owner.shelves:
         with engine.indexes.open(shelf) as index:
             if index.memories and _may_bear_on(engine, index, query):
-                knowledge, allowed = engine.knowledge(index, Viewer()), index.visible(None, "merged")
-                ranking = Ranking(engine, index, knowledge, query, allowed, config)
-                writer = _DocumentWriter(index, knowledge, engine.config.timezone)
+                writer = _DocumentWriter(engine, index, Viewer())
+                ranking = Ranking(engine, index, writer.knowledge, query, index.visible(None, "merged"), config)
                 packed = {at: shown for at, (shown, _) in Packer(ranking, writer, room).pack(lambda _: False).items()}
                 ranking.explain(packed)
                 found += ((writer.line_of(shown), shown) for shown in packed.values())
@@ -83,6 +82,6 @@ def passages_among(engine: Engine, owner: Owner, logged: Iterable[Shown]) -> dic
     found: dict[Line, Shown] = {}
     for shelf in owner.shelves if engine.store.allowance(owner).shelves else ():
         with engine.indexes.open(shelf) as index:
-            writer = _DocumentWriter(index, engine.knowledge(index, Viewer()), engine.config.timezone)
+            writer = _DocumentWriter(engine, index, Viewer())
             found |= {writer.line_of(shown): shown for shown in logged if shown.id in index.memories}
     return found

@@ -88,10 +88,11 @@ class Growth:
             key, text = line.keys[0].id, line.text.removeprefix("- ")
             if line.part == "turn" or key in writer.index.memories:
                 memory, label = writer.index.memories.get(line.sources[0]), excerpt(text, LABEL)
-                for caveat in writer.knowledge.caveats(memory, text) if memory else ():
+                home = writer.home_of(memory) if memory else writer
+                for caveat in home.knowledge.caveats(memory, text) if memory else ():
                     if (past := Reference(caveat, "past")) not in line.keys:
-                        said = inert(f"- {label} {writer.knowledge.marks([caveat])}")
-                        yield Line("change", said, (past,), (*line.sources, *writer.behind(caveat)))
+                        said = inert(f"- {label} {home.knowledge.marks([caveat])}")
+                        yield Line("change", said, (past,), (*line.sources, *home.behind(caveat)))
             elif line.part in ("rule", "profile", "fact") and line.text not in briefed and writer.has_ended(line):
                 yield self._ending(line)
 

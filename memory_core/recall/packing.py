@@ -135,7 +135,9 @@ class Packer:
             shown.times = min(shown.times, old.times)
         if shown.stop - shown.start > self._room + sum(len(line) for _, line in touching.values()):
             return False
-        shown.outdated = self._writer.knowledge.caveats(memory, memory.content[shown.start : shown.stop])
+        shown.outdated = self._writer.home_of(memory).knowledge.caveats(
+            memory, memory.content[shown.start : shown.stop]
+        )
         line = self._writer.turn_line(shown)
         if not self._writer.allows(shown):
             return False

@@ -62,7 +62,7 @@ def draft_for(
         if logged:
             documents = passages_among(engine, owner, logged.shown)
             with engine.indexes.open(owner) as index:
-                writer = BlockWriter(index, engine.knowledge(index, viewer), timezone, occasion.policy, documents)
+                writer = BlockWriter(engine, index, viewer, timezone, occasion.policy, documents)
                 return Draft(writer.context_again(logged, room), lambda: logged)
 
     with engine.indexes.open(owner) as index:
@@ -76,7 +76,7 @@ def draft_for(
     documents = passages_for(engine, owner, query, room_for_documents(room, config)) if has_documents else {}
 
     with engine.indexes.open(owner) as index:
-        writer = BlockWriter(index, engine.knowledge(index, viewer), timezone, occasion.policy, documents)
+        writer = BlockWriter(engine, index, viewer, timezone, occasion.policy, documents)
         wanted = wanted_briefing(writer, dialogue, query, room, config, engine.reasoner)
         allowed = rows_open_to(index, viewer, query)
         ranking = Ranking(engine, index, writer.knowledge, query, allowed, config, occasion.conversation_id)
@@ -105,7 +105,7 @@ def draft_for(
 def prepare(engine: Engine, owner: Owner, viewer: Viewer) -> None:
     """Words the rules and the profile, and stores them for any request whose recall comes too late."""
     with engine.indexes.open(owner) as index:
-        writer = BlockWriter(index, engine.knowledge(index, viewer), engine.config.timezone)
+        writer = BlockWriter(engine, index, viewer)
         lines = tuple(writer.stable(usual_briefing(engine, writer)).lines)
         stamp, last_day = (index.user_id, index.version), writer.knowledge.holds_until
     engine.store.keep_briefing(owner, viewer, lines, last_day, stamp)
@@ -155,11 +155,10 @@ def _likeness_to_last(engine: Engine, dialogue: Dialogue, query: Query) -> float
 def _already_known(
     engine: Engine, writer: BlockWriter, dialogue: Dialogue, briefing: Briefing
 ) -> Callable[[MemoryRecord], bool]:
-    """What the request or the briefing holds, and the reply that a regenerate has just turned down."""
+    """What the request or the briefing holds, a reply that a regenerate has turned down, and what is not asked."""
     retries_since = engine.clock() - timedelta(minutes=engine.config.retry_minutes)
     briefed = {*briefing.profile, *(source for rule in briefing.rules for source in writer.item(rule)[1])}
-
-    quoted = writer.stable(briefing).quoted
+    quoted, is_beside = writer.stable(briefing).quoted, writer.knowledge.graph.beside_the_point(dialogue.question)
 
     def is_known(memory: MemoryRecord) -> bool:
         if memory.role == "assistant" and memory.created_at >= retries_since:
@@ -170,6 +169,7 @@ def _already_known(
             cited = filter(None, map(writer.index.memories.get, memory.sources))
             return any(source.content in dialogue.edited_away for source in cited)
         is_briefed = memory.id in briefed and len(sentences(memory.content[: MAX_KEPT + 1])) == 1
-        return is_briefed or memory.id in quoted or dialogue.holds(memory.content)
+        turn = (memory.role == "assistant" and writer.index.memories.get(memory.follows or "")) or memory
+        return is_briefed or memory.id in quoted or dialogue.holds(memory.content) or is_beside(turn.id, turn.content)
 
     return is_known

@@ -33,9 +33,8 @@ def hits_for(engine: Engine, owner: Owner, search: Search, occasion: Occasion) -
     config = config.model_copy(update={"candidates": max(config.candidates, 2 * search.limit)})
     with engine.indexes.open(owner) as index:
         allowed = _filtered(index, rows_open_to(index, occasion.viewer, query, search.scope), search)
-        knowledge = engine.knowledge(index, occasion.viewer)
-        ranking = Ranking(engine, index, knowledge, query, allowed, config, occasion.conversation_id)
-        writer = BlockWriter(index, knowledge, timezone, occasion.policy)
+        writer = BlockWriter(engine, index, occasion.viewer, timezone, occasion.policy)
+        ranking = Ranking(engine, index, writer.knowledge, query, allowed, config, occasion.conversation_id)
         repeats, shown = Repeats(ranking), dict[str, tuple[int, Shown]]()
         least = ranking.least_chance * LENIENCE
         index.memories.load(map(index.id_at, ranking.rows[: search.limit]))
@@ -43,12 +42,12 @@ def hits_for(engine: Engine, owner: Owner, search: Search, occasion: Occasion) -
             if len(shown) == search.limit or ranking.chances[place] < max(search.min_score, least):
                 break
             if index.id_at(row) not in shown and not repeats.is_taken(place):
-                line = repeats.take(place)
-                line.outdated = knowledge.caveats(index.memory_at(row), index.text_at(row))
-                if writer.allows(line) and not rests_on_lost_document(engine, owner, index, index.memory_at(row)):
+                line, memory = repeats.take(place), index.memory_at(row)
+                line.outdated = writer.home_of(memory).knowledge.caveats(memory, index.text_at(row))
+                if writer.allows(line) and not rests_on_lost_document(engine, owner, index, memory):
                     shown[line.id] = place, line
         ranking.explain(dict(shown.values()))
-        hits = [_with_marks(ranking.hit(place), knowledge.marks(line.outdated)) for place, line in shown.values()]
+        hits = [_with_marks(ranking.hit(place), line, writer) for place, line in shown.values()]
         return hits, log_entry(engine, query, occasion, tuple(line for _, line in shown.values()))
 
 
@@ -64,7 +63,8 @@ def with_documents(
     return [hit for hit, _ in best], replace(recall, shown=tuple(line for _, line in best))
 
 
-def _with_marks(hit: Hit, marks: str) -> Hit:
+def _with_marks(hit: Hit, line: Shown, writer: BlockWriter) -> Hit:
+    marks = writer.home_of(hit.memory).knowledge.marks(line.outdated)
     return replace(hit, why=f"{hit.why} {marks}") if marks else hit
 
 

@@ -224,8 +224,7 @@ class RecallsView(View):
             current_sections = set(ledger.memories.ids_in_use(cited))
             rewritten = ledger.rewritten([*recall.briefing.sources, *(line.id for line in recall.shown)])
         with engine.indexes.open(self.owner) as index:
-            knowledge = engine.knowledge(index, recall.viewer)
-            writer = BlockWriter(index, knowledge, engine.config.timezone, documents=documents)
+            writer = BlockWriter(engine, index, recall.viewer, documents=documents)
             left = _unchanged(recall, writer, {key for key, at in rewritten.items() if at >= recall.at})
             if sent is None:
                 block = writer.context_again(left, sys.maxsize).block if recall.request else ""

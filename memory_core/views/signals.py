@@ -140,7 +140,7 @@ class SignalsView(View):
     def priority(self) -> list[Priority]:
         """What is meant for every block."""
         with self._knowledge() as (knowledge, index):
-            writer = BlockWriter(index, knowledge, self.engine.config.timezone, self.policy)
+            writer = BlockWriter(self.engine, index, knowledge.viewer, policy=self.policy)
             given = set(usual_briefing(self.engine, writer).profile)
 
             def left_out(key: str) -> Omission | None:

@@ -103,9 +103,18 @@ def test_the_latest_rule_is_withdrawn_where_it_holds_and_no_other(shop, clinic, 
 def test_another_projects_line_is_shown_on_request_and_labelled(shop, clinic, say, question):
     say(shop, CONVENTION)
     assert f"user (in another project {SHOP}): {CONVENTION}" in told(clinic, question)
-    assert "own wishes" not in told(clinic, question)
+    assert "own rules" not in told(clinic, question)
     for unasked in ("How many times do we retry uploads?", "Retry the uploads to kite-shop if they time out."):
         assert "six times" not in told(clinic, unasked)
+
+
+def test_another_projects_line_says_that_it_has_been_overruled_there(memory, shop, clinic, say, marked):
+    say(shop, marked("[rule|Always retry failed uploads six times]."))
+    say(shop, marked("Drop [unrule|the rule to retry failed uploads six times]."))
+    question, mark = "How many times do we retry uploads in kite-shop?", "[outdated: this instruction no longer holds]"
+    for elsewhere in (clinic, memory):
+        assert f"{CONVENTION} {mark}" in told(elsewhere, question)
+        assert [hit.why.endswith(mark) for hit in elsewhere.recall(question) if hit.text == CONVENTION] == [True]
 
 
 def test_outside_any_project_a_question_finds_them_all_and_its_answer_spreads_nothing(memory, shop, clinic, say):

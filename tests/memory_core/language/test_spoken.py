@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from memory_core.importing import import_history
 from memory_core.language.spoken import spoken
+from memory_core.recall import block as recall_block
 
 THOUGHT = "They may owe money.\n\nA first try:\n```sql\nSELECT debt FROM people;\n```\nNo, keep it simple."
 ANSWER = "Pay the dearest loan first.\n\n- List each loan.\n- Sort them by rate."
@@ -125,6 +126,11 @@ CHAT = [
     {"role": "assistant", "content": OLD_BLOCK},
 ]
 LEARNED = ["Why does it say this?", ANSWER, "Show me your notes."]
+
+
+@pytest.mark.parametrize("name", [name for name in vars(recall_block) if name.endswith("_HEADING")])
+def test_each_heading_is_known_without_the_tags(name):
+    assert spoken(f"{getattr(recall_block, name)}\n- 2025-03-14: Answer in Dutch\n\nGo on.", "user") == "Go on."
 
 
 def test_the_library_learns_only_what_was_spoken(memory):

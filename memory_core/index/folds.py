@@ -192,10 +192,12 @@ class KnowledgeCache:
         wishes, is_refused = embedder and self.wish_vectors, self._readings.is_refused
         return Knowledge(viewer, memories, readings, self.switches, wishes, is_refused, self._memories.excerpts, today)
 
-    def steps(self, viewer: Viewer) -> list[Step]:
+    def steps(self, viewer: Viewer, among: Iterable[str] | None = None) -> list[Step]:
         """The turns that have been read, as they were said, and the verdicts among them. Of one moment, turns first."""
         entries = self._memories.entries
         is_own = entries.table["is_read"] & entries.recallable_by(viewer)
+        if among is not None:
+            is_own &= np.isin(np.arange(len(is_own)), [entries.numbers[key] for key in among])
         steps: list[Step] = [*entries.as_said(entries.ids_where(is_own))]
         times = np.sort(entries.table["said_at"][is_own])
         for verdict in reversed(sorted(self.verdicts.values(), key=lambda verdict: verdict.holds_from)):  # noqa: C413 - of one moment, they must stay in order

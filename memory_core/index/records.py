@@ -185,8 +185,9 @@ class Records(LazyMapping[MemoryRecord]):
         self.excerpts: dict[str, str] = {}  # by the user's turn that each stands in for
         self.summaries_of: dict[str, set[str]] = defaultdict(set)
         self.merged_into: dict[str, set[str]] = defaultdict(set)
+        self.hidden_behind: dict[str, set[str]] = defaultdict(set)  # a request to forget is behind itself
         self._sources: dict[str, Sequence[str]] = {}  # of each summary
-        self._survivors: dict[str, str] = {}  # of each merged memory
+        self._replaced_by: dict[str, str] = {}  # of each merged or suppressed memory
 
     def ids_where(
         self,
@@ -197,21 +198,26 @@ class Records(LazyMapping[MemoryRecord]):
         agent_id: str | None = None,
         project_id: str | None = None,
         since: datetime | None = None,
+        among: Iterable[str] | None = None,
     ) -> list[str]:
         """Of those that meet all that is given. An agent has the shared ones too, and `since` is of when said."""
         table = self.entries.table
+        if among is None:
+            numbers = np.arange(len(table))
+        else:
+            table = table[numbers := np.unique(np.fromiter((self.entries.numbers.get(key, 0) for key in among), int))]
         mask = table["is_stored"].copy()
         for field, names, wanted in (("role", ROLES, roles), ("state", STATES, states)):
             if codes := [names.index(name) for name in wanted]:
-                mask &= np.isin(table[field], codes)
+                mask &= np.logical_or.reduce([table[field] == code for code in codes])
         for field, name in (("conversation", conversation_id), ("project", project_id)):
             if name is not None:
                 mask &= table[field] == code_of(name)
         if agent_id is not None:
-            mask &= self.entries.of_agent(agent_id)
+            mask &= self.entries.of_agent(agent_id)[numbers]
         if since is not None:
             mask &= table["said_at"] >= since.timestamp()
-        return list(self.entries.ids_where(mask))
+        return list(map(self.entries.ids.__getitem__, numbers[mask].tolist()))
 
     def where(self, **conditions: Any) -> list[MemoryRecord]:
         """Takes those of `ids_where`."""
@@ -241,9 +247,7 @@ class Records(LazyMapping[MemoryRecord]):
         entry["said_at"], entry["conversation"] = record.created_at.timestamp(), code_of(record.conversation_id)
         self._hold(key, record)
         self._unlink(key)
-        self._link(
-            key, record.sources if record.role == "summary" else (), record.state == "merged" and record.replaced_by
-        )
+        self._link(key, record.sources if record.role == "summary" else (), record.replaced_by)
         if record.is_excerpt and record.voice == "user":
             self.excerpts[record.sources[0]] = key
         if record.pinned:
@@ -267,12 +271,12 @@ class Records(LazyMapping[MemoryRecord]):
             self._release(key)
 
     def state(self) -> list[Any]:
-        return [list(self.pinned), self.excerpts, self._sources, self._survivors]
+        return [list(self.pinned), self.excerpts, self._sources, self._replaced_by]
 
-    def restore(self, pinned: list[str], excerpts: dict[str, str], sources: Any, survivors: Any) -> None:
+    def restore(self, pinned: list[str], excerpts: dict[str, str], sources: Any, replaced_by: Any) -> None:
         self.pinned, self.excerpts = dict.fromkeys(pinned), excerpts
-        for key in {*sources, *survivors}:
-            self._link(key, sources.get(key, ()), survivors.get(key))
+        for key in {*sources, *replaced_by}:
+            self._link(key, sources.get(key, ()), replaced_by.get(key))
 
     def _hold(self, key: str, value: MemoryRecord) -> None:
         super()._hold(key, value)
@@ -283,21 +287,22 @@ class Records(LazyMapping[MemoryRecord]):
         super()._release(key)
         self._long.pop(key, None)
 
-    def _link(self, key: str, sources: Sequence[str], survivor: str | bool | None) -> None:
+    def _link(self, key: str, sources: Sequence[str], replaced_by: str | None) -> None:
         for source in sources:
             self._sources[key] = sources
             self.summaries_of[source].add(key)
-        if isinstance(survivor, str):
-            self._survivors[key] = survivor
-            self.merged_into[survivor].add(key)
+        if replaced_by and (state := STATES[self.entries.entry(key)["state"]]) in ("merged", "suppressed"):
+            self._replaced_by[key] = replaced_by
+            (self.merged_into if state == "merged" else self.hidden_behind)[replaced_by].add(key)
 
     def _unlink(self, key: str) -> None:
         for source in self._sources.pop(key, ()):
             self.summaries_of[source].discard(key)
             if self.excerpts.get(source) == key:
                 del self.excerpts[source]
-        if survivor := self._survivors.pop(key, None):
-            self.merged_into[survivor].discard(key)
+        if replaced_by := self._replaced_by.pop(key, None):
+            for behind in (self.merged_into, self.hidden_behind):
+                behind.get(replaced_by, set()).discard(key)
 
     def _blank(self, key: str) -> MemoryRecord:
         at, role = self.entries.order_of(key)[0], ROLES[self.entries.entry(key)["role"]]

@@ -35,7 +35,7 @@ from memory_core.store.snapshots import Header
 
 log = logging.getLogger(__name__)
 
-FORMAT = 2  # raise it when a snapshot holds anything else than before, other than a column
+FORMAT = 3  # raise it when a snapshot holds anything else than before, other than a column
 BYTES_PER_INDEX = 20_000
 FAR_BEHIND = 20  # an index that lacks more than one in so many of a snapshot's rows is quicker loaded than caught up
 

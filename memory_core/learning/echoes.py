@@ -9,10 +9,10 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from heapq import nlargest
-from itertools import combinations_with_replacement
 from math import ceil
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
+from memory_core.graph import Claim
 from memory_core.index import UserIndex
 from memory_core.language.segments import sentences
 from memory_core.language.traits import traits
@@ -33,8 +33,6 @@ from memory_core.model import MemoryRecord
 SHORT_RUN, LONG_RUN = 4, 6  # words in a row, stop words apart; the short one counts of a user's words that were in view
 MOST = 0.6  # of a clause's words
 BULK = 0.3  # of the sentences of the shorter message, or of the words of a clause that is asked about
-
-Sign: TypeAlias = tuple[frozenset[str], int]  # a sentence that restates something has so many of these terms
 
 
 class Echo(NamedTuple):
@@ -59,11 +57,10 @@ def echoes_of(
     """
     if not (said := [memory for memory in originals if memory.role != "summary"]):
         return []
-    later = index.memories.ids_where(roles=["assistant"], since=min(memory.created_at for memory in said))
-    replies = set(later).difference(memory.id for memory in originals)
-    if not (due := replies if among is None else replies.intersection(among)):
+    later = index.memories.ids_where(roles=["assistant"], since=min(each.created_at for each in said), among=among)
+    if not (due := set(later).difference(memory.id for memory in originals)):
         return []
-    return list(_EchoFinder(index, said, replies, set(terms(kept)), set(terms(topic))).echoes_among(due))
+    return list(_EchoFinder(index, said, kept, topic).echoes_among(due))
 
 
 class _Source(NamedTuple):
@@ -71,6 +68,16 @@ class _Source(NamedTuple):
 
     memory: MemoryRecord
     is_personal: bool
+
+
+class _Sign(NamedTuple):
+    """A sentence is compared with a clause, or with a run of words, only if it has the `least` of these terms."""
+
+    terms: frozenset[str]
+    least: int
+    needs_view: bool  # it counts only in a reply that had the memory in view
+    source: _Source
+    wording: Clause | Run
 
 
 @dataclass(frozen=True)
@@ -95,47 +102,34 @@ class _Setting:
     def is_beside(self, original: MemoryRecord) -> bool:
         return original.conversation_id is not None and original.conversation_id == self.reply.conversation_id
 
-    def may_know(self, source: _Source) -> bool:
+    def heeds(self, sign: _Sign) -> bool:
         """An app may have told the model what is personal to the user, even if no block did."""
-        original, reply = source.memory, self.reply
+        original, reply = sign.source.memory, self.reply
         is_earlier = original.created_at <= reply.created_at and original.is_recallable_by(reply.viewer)
-        return original.id in self.in_view or (source.is_personal and is_earlier)
+        return original.id in self.in_view or (is_earlier and not sign.needs_view)
 
 
 class _EchoFinder:
-    def __init__(
-        self,
-        index: UserIndex,
-        originals: Sequence[MemoryRecord],
-        replies: set[str],
-        kept: set[str],
-        topic: set[str],
-    ) -> None:
-        self._index, self._replies, self._kept, self._topic = index, replies, kept, topic
-        self._rarity = cache(index.keywords.rarity)
+    def __init__(self, index: UserIndex, originals: Sequence[MemoryRecord], kept: str, topic: str) -> None:
+        self._index, self._kept, self._topic = index, set(terms(kept)), frozenset(terms(topic))
         self._originals = {memory.id: memory for memory in originals}
         self._lengths: dict[str, int] = {}  # in sentences
-        self._clauses: dict[str, list[tuple[Clause, _Source]]] = defaultdict(list)
-        self._runs: dict[Run, list[_Source]] = defaultdict(list)
-        self._run_leads: set[frozenset[str]] = set()  # only a sentence with a run's rarest words is searched for it
-        self._signs: set[Sign] = set()
-        self._signs_in_view = {_all_of(topic)}  # these count only in a reply that had an original in view
+        self._signs: dict[str, list[_Sign]] = defaultdict(list)  # by a term that a sentence must have
         self._carried: dict[str, set[str]] = defaultdict(set)  # the originals that a memory would put in view
         self._echoed: dict[str, set[str]] = {}  # and those that it is found to restate
         self._views: dict[str, set[str]] = {}
-        staying = index.memories.ids_where(roles=["user", "note"], states=["active", "faded", "merged"])
-        self._staying = set(staying) - self._originals.keys()
         self._words_in: dict[str | None, tuple[set[str], set[str]]] = {}
-        self._holding = cache(index.holding_all)
+        self._rarity, self._holding = cache(index.keywords.rarity), cache(index.holding_all)
+        self._is_told_once = cache(lambda detail: not self._staying(among=self._holding(detail.terms)))
         for original in originals:
             self._add(original)
-        self._run_terms = set[str]().union(*self._run_leads)
 
     def echoes_among(self, due: set[str]) -> Iterator[Echo]:
         """To read every reply would take seconds, so the keyword index says which have enough words close together."""
-        index = self._index
-        anywhere = index.holding_close(self._signs, due)
-        suspects = anywhere | index.holding_close(self._signs_in_view, due)
+        index, signs = self._index, [sign for own in self._signs.values() for sign in own]
+        anywhere = index.holding_close({sign[:2] for sign in signs if not sign.needs_view}, due)
+        in_view_only = {(self._topic, len(self._topic)), *(sign[:2] for sign in signs if sign.needs_view)}
+        suspects = anywhere | index.holding_close(in_view_only, due)
         for reply in index.memories.get_many(index.rows_of.as_said(suspects)):
             in_view = self._view_of(reply).union(*(self._echoed.get(key, ()) for key in reply.sources))
             if in_view or reply.id in anywhere:
@@ -173,35 +167,31 @@ class _EchoFinder:
         self._lengths[original.id] = len(parts)
         for sentence in (part for part in parts if part.terms):
             source = _Source(original, original.is_first_hand and not sentence.is_code)
-            for clause in clauses_of(sentence, reading.claims if reading else ()):
-                # Whatever has most of a clause has one of its rarest words, so only those need lead to it.
-                by_rarity = sorted(clause.terms, key=lambda term: (-self._rarity(term), term))
-                leads = by_rarity[: int(len(by_rarity) * (1 - MOST)) + 1] if source.is_personal else ()
-                for term in {*leads, *(min(detail.terms) for detail in clause.details)}:
-                    self._clauses[term].append((clause, source))
-                self._note_signs(clause, source)
-            for length in (SHORT_RUN, LONG_RUN) if source.is_personal else (LONG_RUN,):
-                for run in runs_in(sentence.text, length):
-                    self._runs[run].append(source)
-                    self._run_leads.add(frozenset(nlargest(2, run, key=self._rarity)))
-                    is_enough = source.is_personal and length == LONG_RUN
-                    (self._signs if is_enough else self._signs_in_view).add(_all_of(run))
+            for sign in self._signs_in(sentence, source, reading.claims if reading else ()):
+                # Whatever has enough of the terms has one of the rarest, so only those need lead to the sign.
+                for term in nlargest(len(sign.terms) - sign.least + 1, sign.terms, key=self._rarity):
+                    self._signs[term].append(sign)
 
-    def _note_signs(self, clause: Clause, source: _Source) -> None:
-        """What `_restates` needs of a sentence at the least."""
-        self._signs_in_view.update(_all_of(detail.terms) for detail in clause.details)
-        if source.is_personal:
-            self._signs_in_view.add((clause.terms, ceil(MOST * len(clause.terms))))
-            self._signs.update(_all_of(detail.terms) for detail in clause.details if self._is_told_once(detail))
-            if len(clause.terms) > 1 and clause.is_of_self and not clause.asks:
-                self._signs.add(_all_of(clause.terms))
+    def _signs_in(self, sentence: ComparedSentence, source: _Source, claims: Sequence[Claim]) -> Iterator[_Sign]:
+        def sign(wording: Clause | Run, wanted: Iterable[str], *, anywhere: object = False, share: float = 1) -> _Sign:
+            return _Sign(own := frozenset(wanted), ceil(share * len(own)), not anywhere, source, wording)
+
+        yield from (sign(run, run, anywhere=source.is_personal) for run in runs_in(sentence.text, LONG_RUN))
+        yield from (sign(run, run) for run in runs_in(sentence.text, SHORT_RUN) if source.is_personal)
+        for clause in clauses_of(sentence, claims):
+            for detail in clause.details:
+                yield sign(clause, detail.terms, anywhere=source.is_personal and self._is_told_once(detail))
+            if source.is_personal:
+                yield sign(clause, clause.terms, share=MOST)
+                if len(clause.terms) > 1 and clause.is_of_self and not clause.asks:
+                    yield sign(clause, clause.terms, anywhere=True)
 
     def _view_of(self, reply: MemoryRecord) -> set[str]:
         """What was said in a conversation, or recalled for it, stays in view for the rest of it."""
         if reply.id not in self._views:
             memories, place, seen = self._index.memories, reply.conversation_id, set[str]()
-            beside = memories.ids_where(conversation_id=place) if place else [reply.id]
-            bearing = (key for key in beside if key in self._replies or key in self._originals)
+            bearing = memories.ids_where(roles=["assistant"], conversation_id=place) if place else [reply.id]
+            bearing += (key for key, original in self._originals.items() if place and original.conversation_id == place)
             for memory in memories.get_many(self._index.rows_of.as_said(bearing)):
                 carried = map(self._carried.__getitem__, self._carried.keys() & {memory.id, *memory.sources})
                 self._views[memory.id] = seen = seen.union(*carried)
@@ -210,28 +200,23 @@ class _EchoFinder:
     def _alike(self, sentence: ComparedSentence, setting: _Setting) -> Iterator[_Source]:
         if self._topic and self._topic <= sentence.terms and not self._topic <= setting.said:
             yield from (_Source(self._originals[key], is_personal=True) for key in setting.in_view)
-        leads = sentence.terms & self._run_terms
-        may_quote = any(frozenset(pair) in self._run_leads for pair in combinations_with_replacement(leads, 2))
-        for length in (SHORT_RUN, LONG_RUN) if may_quote else ():
-            for run in runs_in(sentence.text, length):
-                yield from (source for source in self._runs.get(run, ()) if self._quotes(run, source, setting))
-        for term in sentence.terms & self._clauses.keys():
-            for clause, source in self._clauses[term]:
-                if setting.may_know(source) and self._restates(sentence, clause, source, setting):
-                    yield source
+        signs = (sign for term in sentence.terms & self._signs.keys() for sign in self._signs[term])
+        met = (sign for sign in signs if len(sign.terms & sentence.terms) >= sign.least and setting.heeds(sign))
+        for *_, source, wording in met:
+            if isinstance(wording, Clause):
+                is_alike = self._restates(sentence, wording, source, setting)
+            else:
+                is_alike = wording in runs_in(sentence.text, len(wording)) and self._quotes(wording, source, setting)
+            if is_alike:
+                yield source
 
     def _quotes(self, run: Run, source: _Source, setting: _Setting) -> bool:
-        if not setting.may_know(source) or setting.said.issuperset(run):
-            return False
-        if source.is_personal:
-            return len(run) == LONG_RUN or source.memory.id in setting.in_view
-        return any(map(is_rare, run)) and not self._is_stock(run, source.memory)  # models have their pet phrases
+        """Models have their pet phrases, so theirs count only if they are rare."""
+        is_telling = source.is_personal or (any(map(is_rare, run)) and not self._is_stock(run, source.memory))
+        return is_telling and not setting.said.issuperset(run)
 
     def _restates(self, sentence: ComparedSentence, clause: Clause, source: _Source, setting: _Setting) -> bool:
-        original = source.memory
-        shared = clause.terms & sentence.terms
-        if len(shared) < MOST * len(clause.terms) and not any(map(sentence.has, clause.details)):
-            return False
+        original, shared = source.memory, clause.terms & sentence.terms
         news = shared - (setting.said if clause.asks or not source.is_personal else setting.told)
         details = [detail for detail in clause.details if not news.isdisjoint(detail.terms) and sentence.has(detail)]
         private = [detail for detail in details if self._is_private(detail, setting)]
@@ -268,8 +253,10 @@ class _EchoFinder:
         """The user has said it nowhere else."""
         return self._is_told_once(detail) and not detail.terms <= setting.said
 
-    def _is_told_once(self, detail: Detail) -> bool:
-        return self._staying.isdisjoint(self._holding(detail.terms))
+    def _staying(self, **conditions: Any) -> set[str]:
+        """The user's own turns that are in view, and are none of the originals."""
+        own = self._index.memories.ids_where(roles=["user", "note"], states=["active", "faded", "merged"], **conditions)
+        return set(own) - self._originals.keys()
 
     def _is_telling(self, detail: Detail, original: MemoryRecord) -> bool:
         """It is rare, and no model has come up with it unprompted."""
@@ -277,22 +264,18 @@ class _EchoFinder:
 
     def _is_stock(self, wording: Iterable[str], original: MemoryRecord) -> bool:
         """Some reply has these words that did not have the original in view."""
-        holders = self._holding(frozenset(wording)) - self._originals.keys()
-        others = map(self._index.memories.__getitem__, holders - self._staying)
-        return any(other.role == "assistant" and original.id not in self._view_of(other) for other in others)
+        memories, holders = self._index.memories, self._holding(frozenset(wording)) - self._originals.keys()
+        replies = memories.ids_where(roles=["assistant"], among=holders) if holders else ()
+        return any(original.id not in self._view_of(memories[key]) for key in replies)
 
     def _own_words(self, conversation_id: str | None) -> tuple[set[str], set[str]]:
         if conversation_id not in self._words_in:
-            beside = self._index.memories.ids_where(conversation_id=conversation_id) if conversation_id else ()
-            turns = self._index.memories.get_many(self._staying.intersection(beside))
+            beside = self._staying(conversation_id=conversation_id) if conversation_id else ()
+            turns = self._index.memories.get_many(beside)
             parts = [sentence for turn in turns for sentence in sentences(turn.content)]
             told = self._kept.union(*(terms(part) for part in parts if not traits(part).asking))
             self._words_in[conversation_id] = told, told.union(*map(terms, parts))
         return self._words_in[conversation_id]
-
-
-def _all_of(wording: Iterable[str]) -> Sign:
-    return (own := frozenset(wording)), len(own)
 
 
 def excerpts_of(index: UserIndex, memory_id: str) -> list[MemoryRecord]:

@@ -1,9 +1,9 @@
 """GABA's writes: "forget that ..." hides what it concerns, and `restore` brings it back."""
 
 import re
-from collections.abc import Collection, Container, Iterable, Mapping, Sequence
+from collections.abc import Collection, Container, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 import numpy as np
 
@@ -124,25 +124,25 @@ def matter_of(
     index: UserIndex,
     request: MemoryRecord,
     targets: Sequence[Target],
-    among: Iterable[str] | None = None,
+    among: Collection[str] | None = None,
 ) -> SubjectMatter:
-    """With `among`, only the facts of those turns are considered; and for a standing request, only their words."""
+    """With `among`, only those turns are considered, so that the cost does not grow with the rest."""
     facts: list[Fact] = []
     concerned: dict[str, MemoryRecord] = {}
     in_passing: list[str] = []
     for target in targets:
-        turns = _turns_within(index, request, target.reach)
+        turns = _turns_within(index, request, target.reach, among)
         if target.phrase:
-            now = engine.knowledge(index, request.viewer).graph if target.is_standing else None
-            graph = now or graph_before(engine, index, request, among)
+            graph = _graph_for(engine, index, request, target, among)
             facts += (named := _facts_named(graph, target))
             turns += (index.memories[source] for fact in named for source in fact.sources)
             if target.kind in TOLD_IN_PASSING or (target.kind and not named):
-                touching = [key for key, own in index.readings.notable_items() if target.kind in own.discloses]
+                index.readings.load(notable := _notable(index, among))
+                touching = [key for key in notable if target.kind in index.readings[key].discloses]
                 turns += index.memories.get_many(touching)
                 in_passing += touching
             else:
-                turns += _turns_telling(engine, index, graph, target, named, among if target.is_standing else None)
+                turns += _turns_telling(engine, index, graph, target, named, among)
         turns += [repeat for turn in turns[:MAX_FACTS] for repeat in repeats_of(index, turn)]
         stating = {source for fact in facts for source in fact.sources}
         concerned |= {
@@ -165,9 +165,15 @@ def revise(ledger: Ledger, index: UserIndex, memory_id: str, **changes: object) 
 
 def unspare(ledger: Ledger, index: UserIndex, claims: set[str]) -> None:
     """An earlier request may have hidden the same turn, and left these facts standing."""
-    for key, earlier in index.readings.notable_items():
+    for key, earlier in requests_in(index).items() if claims else ():
         if claims.intersection(earlier.spares):
             revise(ledger, index, key, spares=tuple(set(earlier.spares) - claims))
+
+
+def requests_in(index: UserIndex) -> dict[str, Reading]:
+    """The requests to forget that have anything hidden behind them."""
+    hiders = [key for key, behind in index.memories.hidden_behind.items() if behind and key in index.readings.notable]
+    return {key: own for key, own in zip(hiders, index.readings.get_many(hiders), strict=True) if own.forgets}
 
 
 def outlive_requests(ledger: Ledger, index: UserIndex, going: set[str]) -> None:
@@ -199,19 +205,25 @@ def _may_reach(index: UserIndex, request: MemoryRecord, target: Target, turn: Me
     return turn.is_recallable_by(request.viewer, in_any_project=is_personal)
 
 
-def _turns_within(index: UserIndex, request: MemoryRecord, reach: str) -> list[MemoryRecord]:
+def _turns_within(
+    index: UserIndex, request: MemoryRecord, reach: str, among: Collection[str] | None
+) -> list[MemoryRecord]:
     match reach:
         case "last":
             return [turn for turn in index.before(request, LOOK_BACK) if turn.role == "user"][-1:]
         case "chat" if request.conversation_id is None:
             return index.before(request, len(index.memories))
         case "chat":
-            return index.memories.where(conversation_id=request.conversation_id)
+            return index.memories.where(conversation_id=request.conversation_id, among=among)
         case "today":
-            return index.memories.where(since=request.created_at - WAKING_DAY)
+            return index.memories.where(since=request.created_at - WAKING_DAY, among=among)
         case "all":
-            return list(index.memories.values())
+            return index.memories.where(among=among)
     return []
+
+
+def _notable(index: UserIndex, among: Collection[str] | None) -> list[str]:
+    return [key for key in (index.readings.notable if among is None else among) if key in index.readings.notable]
 
 
 def _facts_named(graph: KnowledgeGraph, target: Target) -> list[Fact]:
@@ -243,7 +255,7 @@ def _turns_telling(
     graph: KnowledgeGraph,
     target: Target,
     facts: Sequence[Fact],
-    among: Iterable[str] | None,
+    among: Collection[str] | None,
 ) -> list[MemoryRecord]:
     """Turns that have all of the phrase's words; or else, with no fact to go by, those that mean the same."""
     wording, ids = set(terms(_WHAT_I_SAID.sub("", target.phrase))), {fact.id for fact in facts}
@@ -267,28 +279,24 @@ def _turns_telling(
     return [index.memory_at(row) for row in np.flatnonzero(likeness >= SAME_MATTER).tolist() if index.id_at(row)]
 
 
-def read_since(index: UserIndex, moment: datetime) -> set[str]:
-    """The turns that were said later and have been read. After a turn that comes in order, there are none."""
-    table = index.rows_of.table
-    return set(index.rows_of.ids_where(table["is_read"] & (table["said_at"] > moment.timestamp())))
-
-
-def graph_before(
-    engine: Engine, index: UserIndex, request: MemoryRecord, among: Iterable[str] | None
+def _graph_for(
+    engine: Engine, index: UserIndex, request: MemoryRecord, target: Target, among: Collection[str] | None
 ) -> KnowledgeGraph:
-    """The graph just before a request to forget, with all that it and later requests have hidden in view again."""
-    readings, since = index.readings, read_since(index, request.created_at)
-    if not since and request.id not in readings:
+    """The graph just before a request to forget, with all that it and later requests have hidden in view again.
+
+    A standing request goes by the graph as it is.
+    """
+    readings, table = index.readings, index.rows_of.table
+    is_latest = not (table["is_read"] & (table["said_at"] > request.created_at.timestamp())).any()
+    if among is None and (target.is_standing or (is_latest and request.id not in readings)):
         return engine.knowledge(index, request.viewer).graph
-    hiders = {key for key in readings.notable.keys() & {request.id, *since} if readings[key].forgets}
-    hidden = index.memories.where(states=["suppressed"])
-    in_view = {memory.id: replace(memory, state="active") for memory in hidden if memory.replaced_by in hiders}
-    end, readable = index.order_of(request.id), set(readings.notable if among is None else among)
-    steps = [
-        step
-        for step in index.folds.steps(request.viewer)
-        if (step in readable and index.order_of(step) < end if isinstance(step, str) else step.holds_from < end[0])
-    ]
+    steps, in_view = index.folds.steps(request.viewer, turns := _notable(index, among)), {}
+    if not target.is_standing:
+        end = index.order_of(request.id)
+        steps = [at for at in steps if (index.order_of(at) < end if isinstance(at, str) else at.holds_from < end[0])]
+        hiders = {key for key in requests_in(index) if index.order_of(key) >= end}
+        hidden = index.memories.where(states=["suppressed"], among=turns)
+        in_view = {turn.id: replace(turn, state="active") for turn in hidden if turn.replaced_by in hiders}
     knowledge = Knowledge(request.viewer, overlaid(index.memories, in_view), readings, index.folds.switches, None)
     index.folds.fold(knowledge, steps, recent=0)
     return knowledge.graph

@@ -11,13 +11,16 @@ import numpy as np
 from memory_core.engine import Engine
 from memory_core.graph import Mention
 from memory_core.index import UserIndex
-from memory_core.language.relations import role_of
+from memory_core.language.relations import role_of, role_words
 from memory_core.language.words import terms, words
-from memory_core.learning.forgetting import TRIGGER, SubjectMatter, matter_of, read_since, rests_after, revise, unspare
+from memory_core.learning.forgetting import TRIGGER, matter_of, requests_in, rests_after, revise, unspare
 from memory_core.learning.hiding import hide
 from memory_core.model import Firing, MemoryRecord, Owner, new_id
+from memory_core.reading.record import Reading
 from memory_core.signals.suppression import is_hidden
 from memory_core.store import Ledger
+
+RECALLED = 20  # of the turns that a request has hidden, or that name somebody, so many at each end
 
 
 def stored_with(index: UserIndex, turn_ids: Iterable[str]) -> list[str]:
@@ -39,37 +42,44 @@ def catch_up_on_forgetting(engine: Engine, owner: Owner, batch: Sequence[str], s
         requests = [key for key in _requests_reaching(index, batch) if key not in spent]
     for key in requests:
         with engine.editing(owner) as (ledger, index):
-            if (request := index.memories.get(key)) and _is_in_force(index, request):
-                _hide_latecomers(engine, owner, ledger, index, request, batch)
+            if key in index.memories.hidden_behind.get(key, ()):
+                _hide_latecomers(engine, owner, ledger, index, index.memories[key], batch)
 
 
 def _requests_reaching(index: UserIndex, batch: Sequence[str]) -> list[str]:
-    """Oldest first."""
-    if not (memories := index.memories.get_many(batch)):
-        return []
-    readings, arrival = index.readings, index.rows_of.numbers
-    later = read_since(index, min(memory.created_at for memory in memories)) & readings.notable.keys()
-    standing = (key for key in readings.standing_requests if any(_may_concern(index, key, each) for each in memories))
-    last = max(arrival[memory.id] for memory in memories)
-    earlier = index.memories.get_many(key for key in {*later, *standing} if arrival[key] < last)
-    return index.rows_of.as_said(turn.id for turn in earlier if _is_in_force(index, turn))
+    """Oldest first. A request hides itself, until it is restored."""
+    in_force = (key for key in requests_in(index) if key in index.memories.hidden_behind[key])
+    return index.rows_of.as_said(key for key in in_force if _latecomers(index, index.memories[key], batch))
+
+
+def _latecomers(index: UserIndex, request: MemoryRecord, batch: Sequence[str]) -> dict[str, MemoryRecord]:
+    arrival = index.rows_of.numbers
+    after = [memory for memory in index.memories.get_many(batch) if arrival[memory.id] > arrival[request.id]]
+    is_standing = request.id in index.readings.standing_requests
+    takes_all = is_standing and any(_may_concern(index, request.id, memory) for memory in after)
+    return {memory.id: memory for memory in after if takes_all or memory.created_at < request.created_at}
 
 
 def _hide_latecomers(
     engine: Engine, owner: Owner, ledger: Ledger, index: UserIndex, request: MemoryRecord, batch: Sequence[str]
 ) -> None:
-    if not (late := _latecomers(ledger, index, request, batch)):
+    if not (arrived := _latecomers(index, request, batch)):
         return
-    behind = {turn.id: turn for turn in index.memories.where(states=["suppressed"]) if turn.replaced_by == request.id}
-    # To fold the whole past for each batch would make an import quadratic, so a few turns show if there is any need.
-    targets = index.readings[request.id].targets
-    matter = matter_of(engine, index, request, targets, among=[*batch, *behind, *_introductions(index, request)])
-    matter = SubjectMatter([], {}) if late.isdisjoint(matter.turns) else matter_of(engine, index, request, targets)
+    # If the request has hidden one before and it is in view, the user has restored it.
+    earliest = min(memory.stored_at for memory in arrived.values())
+    fired = (firing for firing in ledger.firings.of(request, earliest) if firing.trigger == TRIGGER)
+    late = set(arrived).difference(*(firing.targets for firing in fired))
+
+    # To go through the whole past for each batch would make an import quadratic, so a few turns stand for it.
+    reading = index.readings[request.id]
+    behind = _first_and_last(index, index.memories.hidden_behind[request.id])
+    known = {*batch, *behind, *_introductions(index, reading)}
+    matter = matter_of(engine, index, request, reading.targets, among=known)
     concerned = late & matter.turns.keys()
-    forgotten, earlier = matter.claims(index), index.readings[request.id].spares
+    forgotten = matter.claims(index)
     in_view = {key for key in concerned if not is_hidden(index.memories[key])}
-    spares = {*earlier, *matter.spared(index, in_view)} - forgotten
-    told = {key: turn for key, turn in {**behind, **matter.turns}.items() if turn.is_first_hand or key in concerned}
+    spares = {*reading.spares, *matter.spared(index, in_view)} - forgotten
+    told = {turn.id: turn for turn in index.memories.get_many([*behind, *concerned])}
     rests = {key: rest for key, rest in rests_after(index, matter, told, spares, among=late).items() if key in late}
     unspare(ledger, index, forgotten)
     if hidden := hide(engine, owner, ledger, index, rests, request.id):
@@ -77,29 +87,21 @@ def _hide_latecomers(
         revise(ledger, index, request.id, spares=tuple(sorted(spares)))
 
 
-def _introductions(index: UserIndex, request: MemoryRecord) -> Iterator[str]:
+def _first_and_last(index: UserIndex, ids: Iterable[str]) -> list[str]:
+    """Of the user's own turns among these, in the order stored."""
+    own = index.memories.ids_where(roles=["user", "note"], among=ids)
+    return own if len(own) <= 2 * RECALLED else own[:RECALLED] + own[-RECALLED:]
+
+
+def _introductions(index: UserIndex, request: Reading) -> Iterator[str]:
     """The turns that may say whom the request means by a role or a name."""
-    said = set(words(request.content))
-    names_a_role = any(map(role_of, said))
-    for key, reading in index.readings.notable_items():
-        people = (claim.object for claim in reading.claims if isinstance(claim.object, Mention))
-        if reading.claims and any(names_a_role or not said.isdisjoint(words(person.name)) for person in people):
-            yield key
-
-
-def _latecomers(ledger: Ledger, index: UserIndex, request: MemoryRecord, batch: Sequence[str]) -> set[str]:
-    """Less those that the request has hidden before: if they are in view, the user has restored them."""
-    arrival, is_standing = index.rows_of.numbers, request.id in index.readings.standing_requests
-    after = (memory for memory in index.memories.get_many(batch) if arrival[memory.id] > arrival[request.id])
-    late = {memory.id for memory in after if is_standing or memory.created_at < request.created_at}
-    own = (firing for firing in ledger.firings.all() if (firing.memory_id, firing.trigger) == (request.id, TRIGGER))
-    return late.difference(*(firing.targets for firing in own))
-
-
-def _is_in_force(index: UserIndex, turn: MemoryRecord) -> bool:
-    """A request hides itself, until it is restored."""
-    reading = index.readings.get(turn.id)
-    return turn.state == "suppressed" and turn.replaced_by == turn.id and reading is not None and reading.forgets
+    said = {word for target in request.targets for word in words(target.phrase)}
+    roles = {found[0] for word in said if (found := role_of(word))}
+    said.update(word for word, (role, _) in role_words().items() if role in roles and "_" not in word)
+    for term in set(terms(" ".join(said))):
+        for key in _first_and_last(index, index.holding_all([term]) & index.readings.notable.keys()):
+            if any(isinstance(claim.object, Mention) for claim in index.readings[key].claims):
+                yield key
 
 
 def _may_concern(index: UserIndex, request_id: str, memory: MemoryRecord) -> bool:

@@ -66,14 +66,15 @@ def maintain(
         for run in run_due(engine, owner, should_stop, thorough=thorough):
             report.resolved += run.changes.get("merged", 0) + run.changes.get("repaired", 0)
             report.suggested += run.changes.get("suggested", 0)
-        _finish(engine, owner)
+        is_quiet = _finish(engine, owner)
     with engine.store.reading(owner) as ledger:
         viewers = set(ledger.briefings.viewers())
     with engine.indexes.open(owner) as index:
         viewers.update(memory.viewer for memory in islice(index.memories.latest_first(), 1))
     for viewer in viewers:
         prepare(engine, owner, viewer)
-    engine.indexes.refresh(owner, AFTER_MAINTENANCE)
+    if is_quiet:  # or else the next pass follows at once, and stores the snapshot
+        engine.indexes.refresh(owner, AFTER_MAINTENANCE)
     return report
 
 
@@ -120,7 +121,8 @@ def _wants_summary(index: UserIndex, memory: MemoryRecord) -> bool:
     return not index.memories.summaries_of.get(memory.id) and index.columns.asking[index.rows_of[memory.id][0]] < 0.5
 
 
-def _finish(engine: Engine, owner: Owner) -> None:
+def _finish(engine: Engine, owner: Owner) -> bool:
+    """Returns whether no new memory is waiting."""
     config, now = engine.config.lifecycle, engine.clock()
     with engine.store.writing(owner) as ledger:
         logged_since = now - timedelta(min(config.log_days, config.retention_days or config.log_days))
@@ -128,8 +130,9 @@ def _finish(engine: Engine, owner: Owner) -> None:
         ledger.prune_prompts(logged_since)
         ledger.receipts.prune(now - timedelta(config.log_days))
         # A memory that came during this pass has set the time of the next.
-        if not ledger.memories.count_after(ledger.milestones().maintained_seq, 1):
+        if is_quiet := not ledger.memories.count_after(ledger.milestones().maintained_seq, 1):
             ledger.note(maintain_at=ledger.memories.next_review())
+    return is_quiet
 
 
 def decay(engine: Engine, owner: Owner, report: MaintenanceReport) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from memory_core.model import Briefing, Firing, Link, Recall, Reference, Report, Shown, Switch, Viewer
+from memory_core.model import Briefing, Firing, Link, MemoryRecord, Recall, Reference, Report, Shown, Switch, Viewer
 from memory_core.store.schema import feedback, firings, links, memories, prompts, readings, recalls, receipts, switches
 from memory_core.store.table import HELPED, IDS, USER, UserTable, in_chunks, newer, select_as
 
@@ -59,7 +59,15 @@ class Firings(UserTable):
         self._insert(asdict(firing) for firing in new)
 
     def all(self) -> list[Firing]:
-        query = select_as(Firing, firings).where(self.mine).order_by(firings.c.seq)
+        return self._select()
+
+    def of(self, memory: MemoryRecord, since: datetime) -> list[Firing]:
+        """Those that a memory set off when it was said, and from a later time on."""
+        at = firings.c.at
+        return self._select(firings.c.memory_id == memory.id, (at == memory.created_at) | (at >= since))
+
+    def _select(self, *conditions: sa.ColumnElement[bool]) -> list[Firing]:
+        query = select_as(Firing, firings).where(self.mine, *conditions).order_by(firings.c.seq)
         return [Firing(**{**row, "targets": tuple(row["targets"])}) for row in self._run(query).mappings()]
 
 

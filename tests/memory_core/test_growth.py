@@ -6,7 +6,7 @@ import pstats
 import pytest
 
 from memory_core.reading.reader import Reader
-from memory_core.reading.record import USER, Claim, Mention, Reading, Wish
+from memory_core.reading.record import USER, Claim, Mention, Reading, Target, Wish
 
 TOWNS = ["Ghent", "Namur", "Lyon"]
 SISTER = Mention("Odile", "sister", USER)
@@ -58,6 +58,26 @@ def test_a_turn_costs_the_same_however_many_like_it_came_before(habit, open_memo
         loads.append(calls_of(lambda: memory.process("Hello")) / len(memory.memories.all()))
     assert memory.graph.facts() or memory.signals.rules()
     assert turns[1] < 1.25 * turns[0] and loads[1] < 1.5 * loads[0]
+
+
+@pytest.mark.parametrize("target", [Target("all"), Target("phrase", "where I live", "home"), Target("phrase", "Ghent")])
+def test_an_old_turn_costs_the_same_however_much_a_request_to_forget_has_hidden(target, memory, monkeypatch):
+    def read(text):
+        is_request = text.startswith("Forget")
+        return Reading(forgets=True, targets=(target,)) if is_request else stating(USER, "lives_in", last_word)(text)
+
+    def bring(year, count):
+        said = [{"role": "user", "content": f"In week {n} I live in Ghent."} for n in range(count)]
+        said[0]["created_at"] = f"{year}-03-01T10:00:00Z"
+        memory.conversations.add([*said, {"role": "assistant", "content": "So you live in Ghent."}])
+
+    monkeypatch.setattr(Reader, "read", lambda _, statements: [read(each.text) for each in statements])
+    memory.observe("Forget it.")
+    costs = []
+    for year, count in ((2001, 50), (2003, 150)):
+        bring(year, count)
+        costs.append(calls_of(lambda year=year: bring(year + 1, 5)))
+    assert not memory.graph.facts() and costs[1] < 1.25 * costs[0]
 
 
 def test_a_turn_that_opens_countless_conversations_is_not_fetched_from_each(memory):

@@ -127,7 +127,9 @@ def calls() -> str:
     specification, sections = create_app(services).openapi(), defaultdict(list)
     for path, operations in specification["paths"].items():
         for verb, operation in operations.items():
-            summary = " ".join([f"**{operation['summary'].capitalize()}.**", *operation.get("description", "").split()])
+            if "description" not in operation:
+                raise ValueError(f"describe {verb.upper()} {path} in its docstring")
+            summary = " ".join([f"**{operation['summary'].capitalize()}.**", *operation["description"].split()])
             inputs = inputs_of(operation, specification["components"]["schemas"])
             sections[operation["tags"][0]].append([f"`{verb.upper()} {shown_path(path, operation)}`", summary, inputs])
     headings = ["Call", "Description", "Takes"]

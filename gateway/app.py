@@ -1,11 +1,10 @@
 """Assembles the HTTP application."""
 
 import logging
-from collections.abc import AsyncIterator
 from importlib.metadata import version
 from typing import Any
 
-from fastapi import Depends, FastAPI, Request, Response
+from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
@@ -24,7 +23,6 @@ from gateway.runtime.watch import ID_HEADER, RequestMonitor
 from gateway.wire import as_api_error
 from memory_core import MemoryCoreError, StoreError
 from memory_core.arguments import describe
-from memory_core.storage import DELETING
 
 log = logging.getLogger(__name__)
 
@@ -49,14 +47,14 @@ def create_app(services: Services) -> FastAPI:
     app.state.services = services
     app.include_router(admin.health)
     everyday = (conversations.router, memories.router, recall.router, knowledge.graph_router, knowledge.signal_router)
-    for router in (*everyday, recall.inspection, conversations.files, conversations.batches, memories.upkeep):
-        app.include_router(router, prefix="/v1/memory", dependencies=[Depends(_note_deletion)])
-    app.include_router(admin.router, prefix="/v1/admin", dependencies=[Depends(_note_deletion)])
-    app.include_router(documents.of_the_user, prefix="/v1/memory")
-    app.include_router(documents.of_the_tenant, prefix="/v1/admin")
+    for router in (*everyday, recall.inspection, conversations.imports, memories.upkeep, documents.of_the_user):
+        app.include_router(router, prefix="/v1/memory")
+    for router in (admin.router, documents.of_the_tenant):
+        app.include_router(router, prefix="/v1/admin")
     add_dashboard(app)
     add_mcp(app, services)
-    add_provider_routes(app, services)
+    app.add_middleware(ChatRoutes, services=services)
+    _relay_the_rest(app, Passthrough(services))
     for kind in (ApiError, HTTPException, MemoryCoreError, QueueError, RequestValidationError, Exception):
         app.add_exception_handler(kind, _answer_error)
     _add_middleware(app, services)
@@ -80,14 +78,6 @@ def _add_middleware(app: FastAPI, services: Services) -> None:
         allowed = {"allow_origins": settings.cors_origins, "allow_methods": ["*"], "allow_headers": ["*"]}
         app.add_middleware(CORSMiddleware, expose_headers=SHOWN_TO_PAGES, **allowed)  # type: ignore[arg-type]
     app.add_middleware(RequestMonitor, patience=settings.client_timeout_seconds)
-
-
-async def _note_deletion(request: Request) -> AsyncIterator[None]:
-    token = DELETING.set(request.method == "DELETE")
-    try:
-        yield
-    finally:
-        DELETING.reset(token)
 
 
 async def _answer_error(request: Request, cause: Exception) -> Response:
@@ -129,9 +119,8 @@ class ChatRoutes:
             await self._app(scope, receive, send)
 
 
-def add_provider_routes(app: FastAPI, services: Services) -> None:
-    app.add_middleware(ChatRoutes, services=services)
-    passthrough, not_found = Passthrough(services), app.router.default
+def _relay_the_rest(app: FastAPI, passthrough: Passthrough) -> None:
+    not_found = app.router.default
 
     async def unrouted(scope: Scope, receive: Receive, send: Send) -> None:
         path = scope["path"]

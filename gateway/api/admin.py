@@ -25,7 +25,6 @@ from memory_core.arguments import Name, Strict
 from memory_core.records import Account, AuditEntry
 
 router = APIRouter(route_class=BoundedRoute, tags=["Admin"])
-
 health = APIRouter(tags=["Health"])
 
 PARTS = ("store", "queue", "disk", "embedder", "keys")
@@ -68,7 +67,7 @@ async def list_users(
     request: Request, services: ServicesOf, caller: CallerOf, page: Paged, prefix: Name | None = None
 ) -> Any:
     """The tenant's users, by name. Act as one with X-User-Id, under `/u/{within}` if there is a `within`."""
-    await audit(request, "list_users")
+    await audit(request)
     accounts = services.memory.accounts
     return page.part(*await asyncio.to_thread(accounts.page, caller.tenant, page.limit, page.offset, prefix or ""))
 
@@ -85,14 +84,12 @@ async def read_report(
 ) -> Any:
     """Requests, tokens, cost and feedback, and the two groups of a roll-out side by side. Days are in UTC."""
     report = UsageReport(services.memory.usage, services.settings.model_list, caller.tenant, since, until)
-    await audit(request, "read_report")
+    await audit(request)
     await asyncio.to_thread(services.meter.save)
     return await asyncio.to_thread(lambda: page.of(report.rows(by)) | {"rollouts": report.comparisons()})
 
 
 class PolicyInForce(BaseModel):
-    """The tenant's, and that of each of its keys which has its own. `cuts` are counted by reason."""
-
     policy: RequestPolicy
     keys: dict[str, RequestPolicy]
     cuts: dict[str, int]
@@ -111,6 +108,7 @@ def show_policy(services: ServicesOf, caller: CallerOf) -> PolicyInForce:
 
 @router.get("/queue")
 async def queue_status(services: ServicesOf, caller: CallerOf) -> QueueStatus:
+    """How many jobs wait to be learned and how old the oldest is, and how many dead letters the tenant has."""
     backlog = await services.inbox.queue.backlog()
     letters = await letters_of(services.inbox.queue, caller.tenant) if backlog.dead_letters else []
     return QueueStatus(jobs=backlog.jobs, lag_seconds=backlog.lag_seconds, dead_letters=len(letters))
@@ -119,7 +117,7 @@ async def queue_status(services: ServicesOf, caller: CallerOf) -> QueueStatus:
 @router.get("/dead-letters", response_model=Page[Envelope])
 async def list_dead_letters(request: Request, services: ServicesOf, caller: CallerOf, page: Paged) -> Any:
     """Jobs that could not be learned, oldest first, without their text."""
-    await audit(request, "list_dead_letters")
+    await audit(request)
     return page.of([envelope_of(letter) for letter in await letters_of(services.inbox.queue, caller.tenant)])
 
 
@@ -127,16 +125,17 @@ async def list_dead_letters(request: Request, services: ServicesOf, caller: Call
 async def replay_dead_letters(chosen: Replay, request: Request, services: ServicesOf, caller: CallerOf) -> Replayed:
     """Queues them again: those with these ids, or with none given all."""
     letters = await letters_of(services.inbox.queue, caller.tenant, chosen.ids)
-    await audit(request, "replay_dead_letters")
+    await audit(request)
     await replay(services.inbox.queue, letters)
     return Replayed(replayed=len(letters))
 
 
 @router.get("/dead-letters/{letter_id}")
 async def show_dead_letter(letter_id: Name, request: Request, services: ServicesOf, caller: CallerOf) -> OpenedLetter:
+    """Why it could not be learned, with its messages."""
     letter = (await letters_of(services.inbox.queue, caller.tenant, [letter_id]))[0]
     observation = readable(letter.job)
-    await audit(request, "read_dead_letter", observation.owner if observation else None)
+    await audit(request, observation.owner if observation else None, "read_dead_letter")
     said = observation.utterances if observation else ()
     lines = [QueuedMessage.model_validate(each, from_attributes=True) for each in said]
     return OpenedLetter(letter=envelope_of(letter), messages=lines)
@@ -144,10 +143,10 @@ async def show_dead_letter(letter_id: Name, request: Request, services: Services
 
 @router.delete("/dead-letters/{letter_id}")
 async def discard_dead_letter(letter_id: Name, request: Request, services: ServicesOf, caller: CallerOf) -> Done:
-    letters = await letters_of(services.inbox.queue, caller.tenant, [letter_id])
-    await audit(request, "discard_dead_letter")
-    for letter in letters:
-        await services.inbox.queue.discard(letter)
+    """Deletes it for good, so that its turns are never learned."""
+    letter = (await letters_of(services.inbox.queue, caller.tenant, [letter_id]))[0]
+    await audit(request)
+    await services.inbox.queue.discard(letter)
     await services.inbox.queue.scrub()
     return Done()
 
@@ -165,7 +164,7 @@ async def read_audit_log(
     owner = Owner(user, caller.tenant, within) if user else None
     found = await asyncio.to_thread(services.memory.audit.page, caller.tenant, owner, page.limit, page.offset)
     if not page.offset:  # or each page would push the next one along
-        await audit(request, "read_audit_log", owner)
+        await audit(request, owner)
     return page.part(*found)
 
 

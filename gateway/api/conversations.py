@@ -13,22 +13,21 @@ from pydantic import BaseModel, Field
 
 from gateway.access.identity import HOW_TO_NAME_A_USER
 from gateway.api.dependencies import (
+    SETTLE_SECONDS,
     BoundedRoute,
     CallerOf,
     DryRun,
-    FileRoute,
     MemoryOf,
     ServicesOf,
     SettledMemory,
     ViewRoutes,
     VisitOf,
     audit,
-    settle,
 )
 from gateway.api.replies import Deleted, Done, watched
 from gateway.errors import ApiError
 from gateway.runtime.services import Services
-from gateway.wire import JsonResponse, read_body
+from gateway.wire import JsonResponse
 from memory_core import NotFoundError, Owner, StoreError
 from memory_core.arguments import Name, Said, Strict, Timezone
 from memory_core.dialogue import as_messages
@@ -37,18 +36,13 @@ from memory_core.model import new_id
 from memory_core.records import ConversationsView, Observation, Pause, ProjectsView
 
 router = APIRouter(route_class=BoundedRoute, tags=["Conversations and users"])
-files = APIRouter(route_class=FileRoute, tags=["Import"])
-batches = APIRouter(route_class=BoundedRoute, tags=["Import"])
+imports = APIRouter(route_class=BoundedRoute, tags=["Import"])
 
 ViewRoutes(router, ConversationsView).add("GET /conversations", "list_conversations", ConversationsView.all)
 ViewRoutes(router, ProjectsView).add("GET /projects", "list_projects", ProjectsView.all)
 
 ZIP_EXPANSION = 20  # a zip may unpack to this many times the body limit
-
-_ANY_FILE = {
-    "required": True,
-    "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
-}
+_ANY_FILE = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 
 
 class Transcript(Strict):
@@ -131,7 +125,7 @@ async def erase_user(request: Request, dry_run: DryRun, services: ServicesOf, me
     """Deletes this user for good, with the users within and all queued turns."""
     await _refuse_narrowing(request, services)
     if dry_run:
-        await settle(services, memory.owner)
+        await services.inbox.flush_within(memory.owner, SETTLE_SECONDS)
         erasure = await asyncio.to_thread(memory.erase, dry_run=True)
         return Erased(memories=erasure.memories, within=dict(erasure.within) or None)
     try:
@@ -151,7 +145,7 @@ async def _refuse_narrowing(request: Request, services: Services) -> None:
         raise ApiError(400, message, "invalid_value")
 
 
-@files.post("/import", response_model=ImportReport, openapi_extra={"requestBody": _ANY_FILE})
+@imports.post("/import", response_model=ImportReport, openapi_extra={"requestBody": {"content": _ANY_FILE}})
 async def import_file(
     request: Request,
     services: ServicesOf,
@@ -161,15 +155,14 @@ async def import_file(
     stream: Annotated[bool, Query(description="Events tell the progress, and to hang up stops the import.")] = False,
 ) -> ImportReport | StreamingResponse:
     """Takes what `GET /export` gives; a ChatGPT, Claude, Open WebUI or mem0 export; or JSON Lines of messages."""
-    limit = services.settings.max_body_mb
-    file, most = io.BytesIO(await read_body(request, limit)), int(ZIP_EXPANSION * limit * 2**20)
+    file, most = io.BytesIO(await request.body()), int(ZIP_EXPANSION * services.settings.max_body_mb * 2**20)
     run = partial(import_history, memory, file, dates=dates, from_user=from_user, max_unpacked=most)
     if stream:
         return watched(lambda tell: run(progress=lambda done, total: tell({"done": done, "total": total})))
     return await asyncio.to_thread(run)
 
 
-@batches.post("/import/batch")
+@imports.post("/import/batch")
 def import_batch(batch: Batch, memory: SettledMemory) -> ImportReport:
     """One part of a file that `mnemogate import` has read and sorted."""
     return take_in(memory, batch)
@@ -189,6 +182,7 @@ class Merged(BaseModel):
 
 @router.get("/pause")
 def get_pause(memory: MemoryOf) -> Paused:
+    """What this user has paused: `none`, `learning` or `all`."""
     return Paused(pause=memory.paused)
 
 
@@ -206,8 +200,8 @@ async def merge(named: Guest, request: Request, services: ServicesOf, caller: Ca
     # The guest is the account's neighbour; but a personal key reaches only those within its user.
     within = caller.user if caller.is_personal else account.within
     guest = Owner(named.guest, account.namespace, within if within != named.guest else None)
-    await settle(services, guest)  # what is still queued then follows the guest to the account
-    await audit(request, "merge_guest", guest)
+    await services.inbox.flush_within(guest, SETTLE_SECONDS)  # what is still queued then follows the guest
+    await audit(request, guest, "merge_guest")
     return Merged(moved=await asyncio.to_thread(memory.merge, guest))
 
 
@@ -226,6 +220,7 @@ class CallerIdentity(BaseModel):
 
 @router.get("/whoami")
 async def whoami(services: ServicesOf, caller: CallerOf, visit: VisitOf) -> CallerIdentity:
+    """The tenant and the user whom this key and these headers reach, and whether the key is an admin's."""
     settings, relay = services.settings, services.providers.relay
     return CallerIdentity(
         tenant=caller.tenant,

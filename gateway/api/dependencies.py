@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Coroutine, Iterable
 from dataclasses import dataclass
 from inspect import Parameter, Signature
-from typing import Annotated, Any, get_args, get_origin
+from typing import Annotated, Any, cast, get_args, get_origin
 
 from fastapi import APIRouter, Depends, Header, Query, Request, Response
 from fastapi.routing import APIRoute
@@ -22,32 +22,32 @@ from gateway.wire import parse_object, read_body
 from memory_core import Memory, Owner, StoreError
 from memory_core.arguments import Name
 from memory_core.records import View
+from memory_core.storage import DELETING
 
 log = logging.getLogger("gateway.audit")
-
 
 SETTLE_SECONDS = 5
 # These calls are audited whoever makes them. With an admin key, every call is.
 ALWAYS_AUDITED = frozenset({"export", "erase_user", "erase_conversation", "erase_project", "forget"})
 
 
-def services_of(request: Request) -> Services:
-    services: Services = request.app.state.services
-    return services
-
-
-async def _services(request: Request) -> Services:
-    return services_of(request)  # a dependency that is not async would cost a thread
+async def services_of(request: Request) -> Services:
+    """A dependency that is not async would cost a thread."""
+    return cast(Services, request.app.state.services)
 
 
 async def _caller(request: Request) -> Caller:
-    caller: Caller = request.scope["caller"]
-    return caller
+    return cast(Caller, request.scope["caller"])
 
 
-async def audit(request: Request, action: str, owner: Owner | None = None) -> None:
-    """Notes what is about to be done. If the store cannot take the entry, the process's log still has it."""
-    caller, entries = await _caller(request), services_of(request).memory.audit
+ServicesOf = Annotated[Services, Depends(services_of)]
+CallerOf = Annotated[Caller, Depends(_caller)]
+
+
+async def audit(request: Request, owner: Owner | None = None, action: str = "") -> None:
+    """Notes what is about to be done, by its route's name. If the store cannot take that, the process's log has it."""
+    caller, entries = await _caller(request), (await services_of(request)).memory.audit
+    action = (action or request.scope["route"].name) + " (dry run)" * request.scope.get("dry_run", False)
     actor = caller.key_label or "local"
     log.info("audit", extra={"fields": {"action": action, "actor": actor, "user_hash": owner and owner.key}})
     try:
@@ -58,16 +58,15 @@ async def audit(request: Request, action: str, owner: Owner | None = None) -> No
 
 async def _visit(
     request: Request,
+    services: ServicesOf,
     # Declared for the OpenAPI page; `identify` reads these, and every other way to name a user.
     x_user_id: Annotated[str | None, Header(description="The user, unless the path or the key names one.")] = None,
     x_agent_id: Annotated[str | None, Header(description="The agent that is calling, if any.")] = None,
     x_project_id: Annotated[str | None, Header(description="The project that the call is about, if any.")] = None,
 ) -> Visit:
-    return identify(request, request.scope["named_in_body"], services_of(request).settings)
+    return identify(request, request.scope["named_in_body"], services.settings)
 
 
-ServicesOf = Annotated[Services, Depends(_services)]
-CallerOf = Annotated[Caller, Depends(_caller)]
 VisitOf = Annotated[Visit, Depends(_visit)]
 
 
@@ -85,36 +84,21 @@ async def _memory(request: Request, services: ServicesOf, caller: CallerOf, visi
     if visit.owner is None:
         raise ApiError(400, f"this call needs a user; {HOW_TO_NAME_A_USER}", "user_required")
     await services.warm.wait()
-    if (action := request.scope["route"].name) in ALWAYS_AUDITED or (caller.is_admin and caller.key_label):
-        await audit(request, f"{action} (dry run)" if request.scope.get("dry_run") else action, visit.owner)
+    if request.scope["route"].name in ALWAYS_AUDITED or (caller.is_admin and caller.key_label):
+        await audit(request, visit.owner)
     return Memory.of(services.memory.engine, visit.owner, *visit.occasion.viewer, visit.policy)
 
 
 MemoryOf = Annotated[Memory, Depends(_memory)]
 
 
-async def settle(services: Services, owner: Owner) -> None:
-    """Waits until a user's queued turns are learned. If the queue is stuck, the call goes ahead with what is stored."""
-    await services.inbox.flush_within(owner, SETTLE_SECONDS)
-
-
 async def _settled_memory(services: ServicesOf, memory: MemoryOf) -> Memory:
-    """For a call that must see the turns before it."""
-    await settle(services, memory.owner)
+    """For a call that must see the turns before it. If the queue is stuck, it goes ahead with what is stored."""
+    await services.inbox.flush_within(memory.owner, SETTLE_SECONDS)
     return memory
 
 
 SettledMemory = Annotated[Memory, Depends(_settled_memory)]
-
-
-async def _caught_up_memory(services: ServicesOf, memory: MemoryOf, response: Response) -> Memory:
-    """For a call that waits for queued turns as briefly as a chat does."""
-    if not await services.catch_up(memory.owner):
-        response.headers["X-Memory-Status"] = "degraded; still learning"
-    return memory
-
-
-CaughtUpMemory = Annotated[Memory, Depends(_caught_up_memory)]
 
 
 @dataclass(frozen=True)
@@ -124,19 +108,25 @@ class ViewRoutes:
     router: APIRouter
     view: type[View]
 
-    def add(self, route: str, name: str, method: Callable[..., Any], *, settles: bool = True) -> None:
-        """`name` is what the audit log calls it. A list is given a page at a time, and nothing as `Done`."""
+    def add(
+        self, route: str, name: str, method: Callable[..., Any], body: type | None = None, *, settles: bool = True
+    ) -> None:
+        """The arguments come from the `body`, or else from the path and the query. The audit log has the `name`.
+
+        A list is given a page at a time, and nothing as `Done`.
+        """
         (verb, path), signature = route.split(), Signature.from_callable(method)
         returned = signature.return_annotation or Done
         is_list = get_origin(returned) is list
 
-        def endpoint(memory: Memory, page: Paging | None = None, **arguments: Any) -> Any:
-            answer = method(self.view(memory.engine, memory.owner, memory.viewer, memory.policy), **arguments)
+        def endpoint(memory: Memory, page: Paging | None = None, body: Any = (), **arguments: Any) -> Any:
+            view = self.view(memory.engine, memory.owner, memory.viewer, memory.policy)
+            answer = method(view, **dict(body), **arguments)
             return page.of(answer) if page else Done() if answer is None else answer
 
-        ours = {"memory": SettledMemory if settles else MemoryOf} | ({"page": Paged} if is_list else {})
-        parameters = [Parameter(key, Parameter.KEYWORD_ONLY, annotation=kind) for key, kind in ours.items()]
-        for own in list(signature.parameters.values())[1:]:
+        ours = {"memory": SettledMemory if settles else MemoryOf, "page": is_list and Paged, "body": body}
+        parameters = [Parameter(key, Parameter.KEYWORD_ONLY, annotation=kind) for key, kind in ours.items() if kind]
+        for own in [] if body else list(signature.parameters.values())[1:]:
             is_in_path = f"{{{own.name}}}" in path
             parameters.append(own.replace(kind=own.KEYWORD_ONLY, annotation=Name if is_in_path else own.annotation))
         endpoint.__doc__ = method.__doc__
@@ -146,36 +136,31 @@ class ViewRoutes:
 
 
 class BoundedRoute(APIRoute):
-    """Reads bodies as the proxy does: within the limits, and as JSON whatever `curl -d` calls them."""
+    """Reads bodies as the proxy does: within the limits, and as JSON whatever `curl -d` calls them.
+
+    A file is left as it is, and so names no user: an export's is whose it was, not whose it is to be.
+    """
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
 
         async def handle_bounded(request: Request) -> Response:
-            raw = await read_body(request, services_of(request).settings.max_body_mb)
-            body = parse_object(raw) if raw else {}
+            raw = await read_body(request, (await services_of(request)).settings.max_body_mb)
+            is_file = "requestBody" in (self.openapi_extra or ())
+            body = parse_object(raw) if raw and not is_file else {}
             _refuse_unheeded_dry_run(self, request, body)
             request.scope["named_in_body"] = {field: body.pop(field, None) for field in USER_FIELDS}
-            MutableHeaders(scope=request.scope)["content-type"] = "application/json"
+            if not is_file:
+                MutableHeaders(scope=request.scope)["content-type"] = "application/json"
             parsed = Request(request.scope, request.receive)
             parsed._body, parsed._json = raw, body
-            return await handle(parsed)
+            token = DELETING.set(request.method == "DELETE")
+            try:
+                return await handle(parsed)
+            finally:
+                DELETING.reset(token)
 
         return handle_bounded
-
-
-class FileRoute(APIRoute):
-    """Takes the body as a file. So it names no user: an export's `user` is whose it was, not whose it is to be."""
-
-    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-        handle = super().get_route_handler()
-
-        async def handle_file(request: Request) -> Response:
-            _refuse_unheeded_dry_run(self, request, ())
-            request.scope["named_in_body"] = {}
-            return await handle(request)
-
-        return handle_file
 
 
 def _refuse_unheeded_dry_run(route: APIRoute, request: Request, fields: Iterable[str]) -> None:

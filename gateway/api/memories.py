@@ -85,11 +85,13 @@ def suppress(memory_id: str, dry_run: DryRun, memory: SettledMemory) -> Changed:
 
 @router.post("/memories/{memory_id}/pin")
 def pin(memory_id: str, memory: MemoryOf) -> MemoryRecord:
+    """Puts a memory in every block that has room for it, and keeps it from fading."""
     return memory.memories.pin(memory_id)
 
 
 @router.post("/memories/{memory_id}/unpin")
 def unpin(memory_id: str, memory: MemoryOf) -> MemoryRecord:
+    """Makes it an ordinary memory again."""
     return memory.memories.pin(memory_id, pinned=False)
 
 

@@ -1,22 +1,14 @@
 """Searching, feedback, the log of recalls, and looking at what a turn taught or would teach."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Depends, Response
 from pydantic import BaseModel, Field
 
-from gateway.api.dependencies import (
-    BoundedRoute,
-    CaughtUpMemory,
-    MemoryOf,
-    ServicesOf,
-    SettledMemory,
-    ViewRoutes,
-    VisitOf,
-)
+from gateway.api.dependencies import BoundedRoute, MemoryOf, ServicesOf, SettledMemory, ViewRoutes, VisitOf
 from gateway.api.replies import Applied, Page, Paged
-from memory_core import Hit, MemoryRecord
+from memory_core import Hit, Memory, MemoryRecord
 from memory_core.arguments import Feedback, Name, Said, Search, Strict
 from memory_core.dialogue import as_messages
 from memory_core.model import Recall
@@ -55,8 +47,15 @@ class Results(BaseModel):
     recall_id: str
 
 
+async def _caught_up(services: ServicesOf, memory: MemoryOf, response: Response) -> Memory:
+    """A search waits for queued turns as briefly as a chat does."""
+    if not await services.catch_up(memory.owner):
+        response.headers["X-Memory-Status"] = "degraded; still learning"
+    return memory
+
+
 @router.post("/search", response_model=Results)
-def search(search: Search, memory: CaughtUpMemory, visit: VisitOf, response: Response) -> Any:
+def search(search: Search, memory: Annotated[Memory, Depends(_caught_up)], visit: VisitOf, response: Response) -> Any:
     """The memories that bear on a query, best first. With `X-Memory: read`, finding them does not count as use."""
     options: dict[str, Any] = dict(search) | {"timezone": search.timezone or visit.occasion.timezone}
     if memory.paused == "all":
@@ -68,10 +67,11 @@ def search(search: Search, memory: CaughtUpMemory, visit: VisitOf, response: Res
 
 @router.post("/feedback")
 def give_feedback(feedback: Feedback, memory: SettledMemory, services: ServicesOf) -> Applied:
-    """In the usage report it counts for the group that the user was in when the recall was made."""
+    """Says whether some memories, or all that a recall showed, have helped. Like questions then rank them so."""
     now = services.memory.now()
     recall = memory.recalls.get(feedback.recall_id) if feedback.recall_id else Recall(at=now)
     applied = memory.feedback(**dict(feedback))
+    # In the usage report it counts for the group that the user was in when the recall was made.
     key = UsageKey(memory.owner.namespace, memory.owner, recall.at.date(), recall.rollout, recall.is_shadow)
     earlier = recall.helped if feedback.ids is None else None
     services.meter.add(key, now, {"ratings": int(earlier is None), "helped": feedback.helped - (earlier or 0.0)})
@@ -80,6 +80,7 @@ def give_feedback(feedback: Feedback, memory: SettledMemory, services: ServicesO
 
 @router.get("/feedback", response_model=Page[dict[str, Any]])
 def list_feedback(memory: MemoryOf, page: Paged, memory_id: str | None = None) -> Any:
+    """Each report on a memory, oldest first. An agent sees only its own."""
     return page.of([as_json(report) for report in memory.evidence.reports(memory_id)])
 
 
@@ -140,4 +141,5 @@ def list_requests(memory: SettledMemory, page: Paged) -> Any:
 
 @inspection.get("/requests/{recall_id}")
 def get_request(recall_id: Name, memory: SettledMemory) -> ChatRequest:
+    """One chat request: its question, how many lines it was given, and whether it failed or went without memory."""
     return memory.browsing.requests([memory.recalls.get(recall_id)])[0]

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import threading
 from collections.abc import AsyncIterator, Callable, Sequence
+from dataclasses import dataclass
 from typing import Annotated, Any, Generic, Self, TypeVar
 
 from fastapi import Depends, Query
@@ -30,9 +31,10 @@ class Page(BaseModel, Generic[T]):
     total: int
 
 
-class Paging(BaseModel):
-    limit: int
-    offset: int
+@dataclass(frozen=True)
+class Paging:
+    limit: Annotated[int, Query(ge=1, le=5000)] = 500
+    offset: Annotated[int, Query(ge=0, le=MAX_OFFSET)] = 0
 
     def of(self, items: Sequence[T]) -> dict[str, Any]:
         return self.part(items[self.offset : self.offset + self.limit], len(items))
@@ -41,13 +43,7 @@ class Paging(BaseModel):
         return {"data": items, "has_more": self.offset + self.limit < total, "total": total}
 
 
-async def _paging(
-    limit: Annotated[int, Query(ge=1, le=5000)] = 500, offset: Annotated[int, Query(ge=0, le=MAX_OFFSET)] = 0
-) -> Paging:
-    return Paging(limit=limit, offset=offset)
-
-
-Paged = Annotated[Paging, Depends(_paging)]
+Paged = Annotated[Paging, Depends()]
 
 
 class Done(BaseModel):

@@ -35,10 +35,11 @@ class SuppressedFact:
 
 
 class GraphView(View):
-    def facts(self, inferred: bool = True) -> list[Fact]:
+    def facts(self, inferred: bool = True, predicate: str | None = None) -> list[Fact]:
         """What holds now: the stated facts, oldest first, and then those that follow from them."""
         with self._knowledge() as (knowledge, index):
-            return self._allowed(index, knowledge.graph.facts(inferred))
+            facts = self._allowed(index, knowledge.graph.facts(inferred))
+        return [fact for fact in facts if predicate in (None, fact.predicate)]
 
     def history(self) -> list[Fact]:
         """What no longer holds, and when it did."""
@@ -70,6 +71,7 @@ class GraphView(View):
         return hidden
 
     def ask(self, question: str) -> Answer:
+        """Answers a question from the facts, and gives those that it used. The answer is null where it is not known."""
         with checked():
             Question(question=question)
         with self._knowledge() as (knowledge, index):
@@ -78,7 +80,7 @@ class GraphView(View):
             return answer if len(self._allowed(index, answer.facts)) == len(answer.facts) else Answer()
 
     def describe(self, entity: str) -> Description:
-        """By id, name, alias or a phrase such as "my wife"."""
+        """An entity with its facts, present and past. It is named by id, name, alias or a phrase such as "my wife"."""
         with self._knowledge() as (knowledge, _):
             if description := knowledge.graph.describe(entity):
                 return description
@@ -93,18 +95,22 @@ class GraphView(View):
         return "; ".join([fact.phrase for fact in self.profile() if fact.subject_id == USER_ID][:SHORT_PROFILE])
 
     def entities(self) -> list[Entity]:
+        """The people, places and things that facts are about, each with its other names."""
         with self._knowledge() as (knowledge, _):
             return knowledge.graph.entities()
 
     def relations(self) -> list[RelationUse]:
+        """The predicates that are in use, and how many facts have each."""
         with self._knowledge() as (knowledge, _):
             return knowledge.graph.relations()
 
     def statistics(self) -> Statistics:
+        """Counts the entities, the relations, and the facts by how they stand."""
         with self._knowledge() as (knowledge, _):
             return knowledge.graph.statistics()
 
     def connectivity(self) -> Connectivity:
+        """The groups of entities that facts join together, and how many can be reached from the user."""
         with self._knowledge() as (knowledge, _):
             return knowledge.graph.connectivity()
 
@@ -132,6 +138,7 @@ class GraphView(View):
         self._switch(True, targets)
 
     def suppressed(self) -> list[SuppressedFact]:
+        """The facts that were taken out as misread, each with its turn."""
         with self._knowledge() as (_, index):
             return list(self._suppressed(index).values())
 

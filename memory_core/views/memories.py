@@ -75,6 +75,7 @@ SPOKEN: tuple[Role, ...] = ("user", "assistant", "note")
 
 class MemoriesView(View):
     def get(self, memory_id: str) -> MemoryRecord:
+        """One turn, note or summary, in whatever state it is."""
         with self.engine.indexes.open(self.owner) as index:
             return editing.find(index, memory_id, self.agent_id)
 
@@ -95,7 +96,7 @@ class MemoriesView(View):
         ]
 
     def summaries(self) -> list[MemoryRecord]:
-        """Each cites its memories in `sources`."""
+        """The summaries that maintenance has written. Each cites its memories in `sources`."""
         return self._visible(roles=["summary"])
 
     def switches(self) -> list[Switch]:
@@ -184,6 +185,7 @@ class ConversationsView(View):
         return str(occasion.conversation_id)
 
     def all(self) -> list[Conversation]:
+        """Each conversation's id, how many turns it has, and when it began and was last added to."""
         return [Conversation(*row) for row in _totals(self, self.viewer, "conversation_id")]
 
     def erase(self, conversation_id: str, *, dry_run: bool = False) -> Deletion:
@@ -202,7 +204,7 @@ class Project:
 
 class ProjectsView(View):
     def all(self) -> list[Project]:
-        """Those in which anything has been said or stored, whichever one this is seen from."""
+        """The projects in which anything has been said or stored, whichever one this is seen from."""
         return [Project(*row) for row in _totals(self, Viewer(self.agent_id), "project_id")]
 
     def erase(self, project_id: str, *, dry_run: bool = False) -> Deletion:

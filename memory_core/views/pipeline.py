@@ -112,7 +112,7 @@ class PipelineView(View):
         return RunResult(logged(self._access, known, lambda _: changes), answer=answer)
 
     def runs(self) -> list[Run]:
-        """The newest first."""
+        """The log of runs, each with what it changed, the newest first."""
         return self._access.runs()
 
     def undo(self, run_id: str) -> Run:
@@ -127,7 +127,7 @@ class PipelineView(View):
         return replace(run, undone=True)
 
     def activations(self) -> list[Activation]:
-        """Those that ranking reads, the highest first."""
+        """Each memory's stored activation, which ranking reads, the highest first."""
         with self.engine.store.reading(self.owner) as ledger:
             levels = ledger.activations.in_force(self.agent_id)
         return [Activation(*item) for item in sorted(levels.items(), key=lambda item: -item[1])]
@@ -138,6 +138,7 @@ class PipelineView(View):
             return [each for each in ledger.verdicts.decided_since(0) if each.agent_id == self.agent_id]
 
     def merges(self) -> list[Merge]:
+        """The pairs of entities that have been made one, by hand or by the pipeline."""
         with self._knowledge() as (knowledge, index):
             return [_merge(knowledge, index.folds.verdicts[key]) for key in knowledge.graph.edits.joined]
 

@@ -131,14 +131,14 @@ class SignalsView(View):
         self._set(self._firing(firing_id), on=False)
 
     def redo(self, firing_id: str) -> None:
-        """Brings it back. Fading and forgetting cannot be redone."""
+        """Brings back the effect of a firing that was undone. Fading and forgetting cannot be redone."""
         firing = self._firing(firing_id)
         if not firing.is_redoable:
             raise InvalidInputError("firing_id: this firing cannot be redone; suppress its memories instead")
         self._set(firing, on=True)
 
     def priority(self) -> list[Priority]:
-        """What is meant for every block."""
+        """The facts and memories that are meant for every block, and why any is left out."""
         with self._knowledge() as (knowledge, index):
             writer = BlockWriter(self.engine, index, knowledge.viewer, policy=self.policy)
             given = set(usual_briefing(self.engine, writer).profile)
@@ -162,11 +162,11 @@ class SignalsView(View):
             return found
 
     def suppressed(self) -> list[MemoryRecord]:
-        """Each names in `replaced_by` what hid it. Restoring that brings back all that it hid."""
+        """The hidden memories. Each names in `replaced_by` what hid it; restoring that brings it back."""
         return self._visible(states=["suppressed"])
 
     def rules(self, include_inactive: bool = False, everywhere: bool = False) -> list[Rule]:
-        """With `everywhere`, also those that hold only for an agent or in a project."""
+        """The standing instructions. With `everywhere`, also those that hold only for an agent or in a project."""
         with self._knowledge() as (knowledge, index):
             found = {rule.id: rule for rule in knowledge.rules.all()}
             for viewer in self._other_viewers(index) if everywhere else ():
@@ -183,6 +183,7 @@ class SignalsView(View):
         return _by_id(self.rules(include_inactive=True, everywhere=True), rule_id, "rule")
 
     def clusters(self) -> list[Cluster]:
+        """The groups of turns on one topic, each with its label, its members and whether it is active."""
         with self._knowledge() as (knowledge, index):
             index.memories.load(knowledge.clusters.topic_of)
             return knowledge.clusters.all()
@@ -192,7 +193,7 @@ class SignalsView(View):
         return _by_id(self.clusters(), cluster_id, "cluster")
 
     def entities(self) -> list[EntityState]:
-        """The most active first."""
+        """Each entity's activation and sensitivities, the most active first."""
         now = self.engine.clock()
         with self._knowledge() as (knowledge, _):
             states, found = knowledge.entities, []

@@ -167,8 +167,9 @@ def train(
     real_messages: Annotated[
         Path | None, typer.Option(exists=True, dir_okay=False, help="Public messages for the reader, as JSON Lines.")
     ] = None,
+    afresh: Annotated[bool, typer.Option("--afresh", help="Do not go on from the reader's shipped weights.")] = False,
 ) -> None:
-    """Train the shipped models from the data in the package. The reader takes minutes on a GPU, and hours without."""
+    """Train the shipped models from the data in the package. The reader takes about an hour on one core."""
     from memory_core.neural import MODELS
 
     if unknown := set(only or ()) - MODELS.keys():
@@ -178,7 +179,7 @@ def train(
         typer.echo(f"Model {number} of {len(chosen)}: {name}")
         weights, trainer = MODELS[name].weights, MODELS[name].trainer()
         file, started = output / weights.name if output else weights, time.monotonic()
-        options = {"real": real_messages} if name == "reader" else {}
+        options = {"real": real_messages, "afresh": afresh} if name == "reader" else {}
         model = trainer(file, lambda line: typer.echo(f"  {line}"), **options)
         parameters = sum(parameter.numel() for parameter in model.parameters())
         typer.echo(f"Wrote {file}: {parameters:,} parameters, in {time.monotonic() - started:.0f} s.")

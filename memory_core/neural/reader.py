@@ -1,48 +1,71 @@
-"""The reader as a torch model, and its training: a large teacher on the labelled messages, then a small student."""
+"""The reader as a torch model, and its training on the labelled messages."""
 
-import json
 import math
-import os
 import random
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import regex
+import onnx
 import torch
 from tokenizers import Tokenizer
 from torch import Tensor, nn
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, mse_loss
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, pad
 from torch.nn.utils.rnn import pad_sequence
-from torch.utils.data import DataLoader, IterableDataset, get_worker_info
+from transformers import AutoModel
 
-from memory_core.language.embedding import DEFAULT_MODEL, model_file
+from memory_core.language.embedding import model_file
 from memory_core.neural import messages
 from memory_core.neural.messages import HELD_OUT, REAL_HELD_OUT
 from memory_core.neural.training import SEED, Progress, write_onnx
 from memory_core.reading.labels import LABELS, ORDERS, STATUSES, TAGS, TOPICS, Mark, Tagged
-from memory_core.reading.tagger import BEGINS, COLUMNS, HEADS, INSIDE, OUTSIDE, SIGNS, Window, Windows
+from memory_core.reading.tagger import (
+    BEGINS,
+    COLUMNS,
+    HEADS,
+    INSIDE,
+    OUTSIDE,
+    SHIPPED_WEIGHTS,
+    Window,
+    Windows,
+    tokenizer_of,
+)
 
-VOCABULARY = 62_000  # of 250,000 pieces; each takes 400 bytes of the shipped file
-SPECIAL = 4  # the first pieces: beginning, padding, end and unknown
+PRETRAINED = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+FROZEN_LAYERS = 2  # the lowest have little to learn, and leaving them be saves time
+BATCH_SIZE = 32
+POOL = 60  # batches whose windows are sorted together
 PADDING = 1
+UNKNOWN = -100  # a target that costs nothing
+DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 
-_WIDELY_WRITTEN = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Common}]+")
+
+class Schedule(NamedTuple):
+    epochs: int
+    rate: float
+
+
+AFRESH, ONWARD = Schedule(10, 2e-4), Schedule(3, 1e-4)
+
+
+class WindowBatch(NamedTuple):
+    ids: Tensor
+    targets: Tensor  # (window, token, head)
+    tags: Tensor  # (window, tag)
 
 
 class Logits(NamedTuple):
     tokens: Tensor  # (window, token, column)
     tags: Tensor  # (window, tag)
-    states: Tensor
 
 
 class ReaderModel(nn.Module):
     def __init__(self, encoder: Any) -> None:
         super().__init__()
         width = encoder.config.hidden_size
-        # The pieces' vectors stay as they are, so that one never seen in training still lies beside its like.
         self.encoder = encoder
+        # The pieces' vectors stay as they are, so that one never seen in training still lies beside its like.
         encoder.get_input_embeddings().requires_grad_(False)
         self.dropout = nn.Dropout(0.1)
         self.token_heads = nn.Linear(width, sum(HEADS.values()))
@@ -52,41 +75,52 @@ class ReaderModel(nn.Module):
 
     def forward(self, ids: Tensor, mask: Tensor | None = None) -> Logits:
         states = self.dropout(self.encoder(input_ids=ids, attention_mask=mask).last_hidden_state)
-        return Logits(
-            self.token_heads(states) / self.temperature, self.tag_heads(states[:, 0]) / self.temperature, states
-        )
+        return Logits(self.token_heads(states) / self.temperature, self.tag_heads(states[:, 0]) / self.temperature)
 
 
-def chosen_pieces(tokenizer: Tokenizer, texts: Iterable[str]) -> list[int]:
-    """The pieces that these texts need, and then the commonest of the others."""
-    pieces = json.loads(tokenizer.to_str())["model"]["vocab"][:-1]  # the last is the mask of pretraining
-    needed = {*range(SPECIAL), *map(tokenizer.token_to_id, SIGNS.values())}
-    needed.update(piece for encoding in tokenizer.encode_batch(list(texts)) for piece in encoding.ids)
-
-    def rank(at: int) -> tuple[bool, float]:
-        piece, log_odds = pieces[at]
-        return at not in needed, -log_odds - 3 * (len(piece) == 1) + 2 * (not _WIDELY_WRITTEN.fullmatch(piece))
-
-    return sorted(sorted(range(len(pieces)), key=rank)[:VOCABULARY])
-
-
-def narrowed(tokenizer: Tokenizer, pieces: Sequence[int]) -> Tokenizer:
-    whole = json.loads(tokenizer.to_str())
-    whole["model"]["vocab"] = [
-        (piece, round(odds, 2)) for piece, odds in map(whole["model"]["vocab"].__getitem__, pieces)
-    ]
-    # So unlikely are the special pieces that a "</s>" which a user types is spelled out.
-    whole["model"]["vocab"][:SPECIAL] = [(piece, -1000.0) for piece, _ in whole["model"]["vocab"][:SPECIAL]]
-    return Tokenizer.from_str(json.dumps(whole | {"added_tokens": [], "padding": None, "truncation": None}))
+def train(output: Path, progress: Progress, real: Path | None = None, *, afresh: bool = False) -> nn.Module:
+    """Goes on from the shipped weights, unless `afresh`. `real` has the public messages that `real.labels` labels."""
+    torch.manual_seed(SEED)
+    examples, held_out = data(real)
+    tokenizer = tokenizer_of(SHIPPED_WEIGHTS)
+    model, windows = pretrained(tokenizer), Windows(tokenizer)
+    if not afresh:
+        restore(model, SHIPPED_WEIGHTS)
+    fit(model, examples, windows, AFRESH if afresh else ONWARD, progress)
+    calibrate(model, held_out, windows)
+    export(model, tokenizer, output)
+    return model
 
 
-def pretrained(name: str, pieces: Sequence[int]) -> ReaderModel:
-    from transformers import AutoModel
+def data(real: Path | None) -> tuple[list[Tagged], list[Tagged]]:
+    """What to train on, and what to calibrate on. Replies, set-ups and real messages are few, and so are repeated."""
+    examples, held_out = messages.split(messages.written(), HELD_OUT)
+    real_examples, real_held_out = messages.split(messages.real(real) if real else [], REAL_HELD_OUT)
+    scarce = [example for example in examples if example.passage.voice != "user"]
+    return examples + scarce + real_examples * 2, real_held_out or held_out
 
-    encoder = AutoModel.from_pretrained(name, add_pooling_layer=False, attn_implementation="eager")
-    rows = encoder.get_input_embeddings().weight.detach()[list(pieces)]
+
+def pretrained(tokenizer: Tokenizer) -> ReaderModel:
+    """With only those of its 250,000 pieces that the reader's tokenizer has."""
+    encoder = AutoModel.from_pretrained(PRETRAINED, add_pooling_layer=False, attn_implementation="eager")
+    whole, own = Tokenizer.from_file(model_file(PRETRAINED, "tokenizer.json")).get_vocab(), tokenizer.get_vocab()
+    rows = encoder.get_input_embeddings().weight.detach()[[whole[piece] for piece in sorted(own, key=own.__getitem__)]]
     encoder.set_input_embeddings(nn.Embedding(len(rows), rows.shape[1], _weight=rows))
+    for part in (encoder.embeddings, *encoder.encoder.layer[:FROZEN_LAYERS]):
+        part.requires_grad_(False)
     return ReaderModel(encoder)
+
+
+def restore(model: ReaderModel, weights: Path) -> None:
+    """Undoes `export`, but for its rounding. A matrix has lost its name, and is known by the node that uses it."""
+    graph = onnx.load(weights).graph
+    stored = {tensor.name: torch.tensor(onnx.numpy_helper.to_array(tensor)) for tensor in graph.initializer}
+    state = {name.removeprefix("model."): values for name, values in stored.items() if name != "model.temperature"}
+    for node in graph.node:
+        if node.op_type == "MatMulInteger" and (matrix := node.input[1]) in stored:
+            layer = ".".join(node.name.split("/")[2:-1])
+            state[f"{layer}.weight"] = (stored[matrix] * stored[matrix.replace("_quantized", "_scale")]).T
+    model.load_state_dict(state, strict=False)
 
 
 class _ByteEmbedding(nn.Module):
@@ -106,7 +140,7 @@ def export(model: ReaderModel, tokenizer: Tokenizer, output: Path) -> None:
     from onnxruntime.quantization import quantize_dynamic
 
     def serve(ids: Tensor) -> tuple[Tensor, Tensor]:
-        tokens, tags, _ = model(ids[None])
+        tokens, tags = model(ids[None])
         return torch.cat([tokens[0, :, column].softmax(dim=1) for column in COLUMNS.values()], 1), tags[0].sigmoid()
 
     encoder = model.cpu().encoder
@@ -121,96 +155,29 @@ def export(model: ReaderModel, tokenizer: Tokenizer, output: Path) -> None:
         small.replace(output)
 
 
-# The two share a vocabulary, so the student can learn the teacher's verdict on every token.
-TEACHER = "FacebookAI/xlm-roberta-base"
-STUDENT = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-BATCH_SIZE = 96
-POOL = 20  # batches whose windows are sorted together
-UNKNOWN = -100  # a target that costs nothing
-DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
-
-
-class Schedule(NamedTuple):
-    epochs: int
-    rate: float
-
-
-TEACHING, LEARNING = Schedule(8, 6e-5), Schedule(16, 2e-4)
-
-
-class WindowBatch(NamedTuple):
-    ids: Tensor
-    targets: Tensor  # (window, token, head)
-    tags: Tensor  # (window, tag)
-
-
-def train(output: Path, progress: Progress, real: Path | None = None) -> nn.Module:
-    """Minutes on a GPU, and hours without. `real` has the public messages that `real.labels` labels."""
-    torch.manual_seed(SEED)
-    examples, held_out = data(real)
-    whole = Tokenizer.from_file(model_file(TEACHER, "tokenizer.json"))
-    pieces = pieces_for(whole, examples)
-    tokenizer = narrowed(whole, pieces)
-    teacher, student, windows = pretrained(TEACHER, pieces), pretrained(STUDENT, pieces), Windows(tokenizer)
-    fit(teacher, examples, windows, TEACHING, progress)
-    fit(student, examples, windows, LEARNING, progress, teacher)
-    calibrate(student, held_out, windows)
-    export(student, tokenizer, output)
-    return student
-
-
-def data(real: Path | None) -> tuple[list[Tagged], list[Tagged]]:
-    """What to train on, and what to calibrate on. Replies, set-ups and real messages are few, and so are repeated."""
-    examples, held_out = messages.split(messages.written(), HELD_OUT)
-    real_examples, real_held_out = messages.split(messages.real(real) if real else [], REAL_HELD_OUT)
-    scarce = [example for example in examples if example.passage.voice != "user"]
-    return examples + scarce * 2 + real_examples * 2, real_held_out or held_out
-
-
-def pieces_for(tokenizer: Tokenizer, examples: Sequence[Tagged]) -> list[int]:
-    """The embedder's vocabulary serves as a list of English words."""
-    english = Tokenizer.from_file(model_file(DEFAULT_MODEL, "tokenizer.json")).get_vocab()
-    words = (f"{word} {word.title()}" for word in english if word.isalpha())
-    return chosen_pieces(tokenizer, [*words, *(example.passage.text for example in examples)])
-
-
 def fit(
-    model: ReaderModel,
-    examples: Sequence[Tagged],
-    windows: Windows,
-    schedule: Schedule,
-    progress: Progress,
-    teacher: ReaderModel | None = None,
+    model: ReaderModel, examples: Sequence[Tagged], windows: Windows, schedule: Schedule, progress: Progress
 ) -> None:
-    batches = _Batches(examples, windows, schedule.epochs)
-    bridge = nn.Linear(model.tag_heads.in_features, (teacher or model).tag_heads.in_features)
-    trained = nn.ModuleList([model, bridge]).to(DEVICE).train()
-    heads = [*model.token_heads.parameters(), *model.tag_heads.parameters(), *bridge.parameters()]
+    model.to(DEVICE).train()
+    heads = [*model.token_heads.parameters(), *model.tag_heads.parameters()]
     optimizer = torch.optim.AdamW([{"params": model.encoder.parameters()}, {"params": heads}], fused=True)
+    steps, peaks = schedule.epochs * math.ceil(len(examples) / BATCH_SIZE), [schedule.rate, 8 * schedule.rate]
     rates = torch.optim.lr_scheduler.OneCycleLR(
-        optimizer, [schedule.rate, 1e-3], batches.count, pct_start=0.06, anneal_strategy="linear", cycle_momentum=False
+        optimizer, peaks, steps, pct_start=0.04, anneal_strategy="linear", cycle_momentum=False
     )
     losses = []
-    for step, batch in enumerate(DataLoader(batches, None, num_workers=(os.cpu_count() or 1) // 2), 1):
+    for step, batch in enumerate(_batches(examples, windows, schedule.epochs), 1):
         ids, targets, tags = (tensor.to(DEVICE) for tensor in batch)
         with torch.autocast(DEVICE, torch.bfloat16):
-            logits = model(ids, ids != PADDING)
-            loss = _against_labels(logits, targets, tags)
-            if teacher:
-                with torch.no_grad():
-                    taught = teacher(ids, ids != PADDING)
-                loss = loss + _against_teacher(logits, taught, targets[..., 0] != UNKNOWN)
-                apart = mse_loss(bridge(logits.states), taught.states, reduction="none").mean(2)
-                loss = loss + (apart * (ids != PADDING)).mean()
+            loss = _loss(model(ids, ids != PADDING), targets, tags)
         optimizer.zero_grad()
         torch.autograd.backward(loss)
-        nn.utils.clip_grad_norm_(trained.parameters(), 1.0)
+        nn.utils.clip_grad_norm_(model.parameters(), 1.0)
         optimizer.step()
         rates.step()
         losses.append(loss.detach())
-        if step % (batches.count // schedule.epochs) == 0:
-            epoch = round(step / batches.count * schedule.epochs)
-            progress(f"Epoch {epoch} of {schedule.epochs}: loss {torch.stack(losses).mean().item():.4f}")
+        if step % math.ceil(steps / 20) == 0:
+            progress(f"Step {step} of {steps}: loss {torch.stack(losses).mean().item():.4f}")
             losses.clear()
     model.eval()
 
@@ -218,16 +185,13 @@ def fit(
 @torch.no_grad()
 def calibrate(model: ReaderModel, held_out: Sequence[Tagged], windows: Windows) -> None:
     """Sets the temperature at which the model's probabilities best fit messages that it has not seen."""
-    ids, targets, tags = (
-        tensor.to(DEVICE) for tensor in _stacked(row for each in held_out for row in rows_of(each, windows))
-    )
-    model.temperature.fill_(1)
-    logits = model(ids, ids != PADDING)
-
-    def loss_at(heat: float) -> float:
-        return _against_labels(Logits(logits.tokens / heat, logits.tags / heat, logits.states), targets, tags).item()
-
-    model.temperature.fill_(min((tenths / 10 for tenths in range(8, 31)), key=loss_at))
+    rows = sorted((row for each in held_out for row in rows_of(each, windows)), key=lambda row: len(row.ids))
+    heats, losses = torch.arange(8, 31) / 10, []
+    for at in range(0, len(rows), BATCH_SIZE):
+        ids, targets, tags = (tensor.to(DEVICE) for tensor in _stacked(rows[at : at + BATCH_SIZE]))
+        tokens, whole = model(ids, ids != PADDING)
+        losses.append([_loss(Logits(tokens / heat, whole / heat), targets, tags).item() for heat in heats])
+    model.temperature.fill_(heats[torch.tensor(losses).sum(0).argmin()])
 
 
 def rows_of(example: Tagged, windows: Windows) -> Iterator[WindowBatch]:
@@ -241,31 +205,27 @@ def rows_of(example: Tagged, windows: Windows) -> Iterator[WindowBatch]:
 
 
 def _stacked(rows: Iterable[WindowBatch]) -> WindowBatch:
+    """To one of a few lengths, since torch compiles its kernels anew for each."""
     ids, targets, tags = map(list, zip(*rows, strict=True))
-    return WindowBatch(pad_sequence(ids, True, PADDING), pad_sequence(targets, True, UNKNOWN), torch.stack(tags))
+    longest = max(map(len, ids))
+    extra = -longest % (4 if longest < 64 else 16)
+    return WindowBatch(
+        pad(pad_sequence(ids, True, PADDING), (0, extra), value=PADDING),
+        pad(pad_sequence(targets, True, UNKNOWN), (0, 0, 0, extra), value=UNKNOWN),
+        torch.stack(tags),
+    )
 
 
-class _Batches(IterableDataset[WindowBatch]):
-    """Every epoch's batches, varied anew. Each has windows of like length, so that little of it is padding."""
-
-    def __init__(self, examples: Sequence[Tagged], windows: Windows, epochs: int) -> None:
-        self._windows, self._variations = windows, messages.Variations(examples)
-        chance = random.Random(SEED)
-        stream = [example for _ in range(epochs) for example in chance.sample(examples, len(examples))]
-        self._pools = [stream[at : at + POOL * BATCH_SIZE] for at in range(0, len(stream), POOL * BATCH_SIZE)]
-        self.count = sum(math.ceil(len(pool) / BATCH_SIZE) for pool in self._pools)
-
-    def __iter__(self) -> Iterator[WindowBatch]:
-        worker = get_worker_info()
-        for number in range(worker.id if worker else 0, len(self._pools), worker.num_workers if worker else 1):
-            chance, pool = random.Random(number), self._pools[number]
-            varied = (self._variations.of(example, chance) for example in pool)
-            rows = sorted(
-                (row for example in varied for row in rows_of(example, self._windows)), key=lambda row: len(row.ids)
-            )
-            count = math.ceil(len(pool) / BATCH_SIZE)
-            for at in chance.sample(range(count), count):
-                yield _stacked(rows[at * len(rows) // count : (at + 1) * len(rows) // count])
+def _batches(examples: Sequence[Tagged], windows: Windows, epochs: int) -> Iterator[WindowBatch]:
+    """Varied anew in each epoch. Each has windows of like length, so that little of it is padding."""
+    variations, chance = messages.Variations(examples), random.Random(SEED)
+    for _ in range(epochs):
+        shuffled = chance.sample(examples, len(examples))
+        for pool in (shuffled[at : at + POOL * BATCH_SIZE] for at in range(0, len(shuffled), POOL * BATCH_SIZE)):
+            rows = [row for example in pool for row in rows_of(variations.of(example, chance), windows)]
+            rows = sorted(chance.sample(rows, len(rows))[: len(pool)], key=lambda row: len(row.ids))
+            batches = [rows[at : at + BATCH_SIZE] for at in range(0, len(rows), BATCH_SIZE)]
+            yield from map(_stacked, chance.sample(batches, len(batches)))
 
 
 def _targets(window: Window, marks: Sequence[Mark]) -> Iterator[list[int]]:
@@ -283,21 +243,10 @@ def _targets(window: Window, marks: Sequence[Mark]) -> Iterator[list[int]]:
         previous = mark
 
 
-def _against_labels(logits: Logits, targets: Tensor, tags: Tensor) -> Tensor:
+def _loss(logits: Logits, targets: Tensor, tags: Tensor) -> Tensor:
     """Summed over tokens and heads, for the average window."""
     loss = binary_cross_entropy_with_logits(logits.tags, tags.clamp(min=0), (tags != UNKNOWN).float(), reduction="sum")
     tokens = logits.tokens.flatten(0, 1)
     for head, column in enumerate(COLUMNS.values()):
         loss = loss + cross_entropy(tokens[:, column], targets[..., head].flatten(), reduction="sum") / 2
     return loss / len(tags)
-
-
-def _against_teacher(logits: Logits, taught: Logits, is_text: Tensor, heat: float = 2.0) -> Tensor:
-    """What a mark is counts as far as the teacher believes that there is one."""
-    loss = binary_cross_entropy_with_logits(logits.tags / heat, (taught.tags / heat).sigmoid(), reduction="sum")
-    in_a_mark = is_text * (1 - (taught.tokens[..., COLUMNS["place"]] / heat).softmax(2)[..., OUTSIDE])
-    for head, column in COLUMNS.items():
-        wanted = (taught.tokens[..., column] / heat).softmax(2)
-        given = (logits.tokens[..., column] / heat).log_softmax(2)
-        loss = loss - ((wanted * given).sum(2) * (is_text if head == "place" else in_a_mark)).sum() / 2
-    return loss * heat / len(is_text)

@@ -135,7 +135,7 @@ class Tagger:
 
     def __init__(self, weights: Path = SHIPPED_WEIGHTS) -> None:
         self._model = ExportedModel(weights)
-        self._windows = Windows(Tokenizer.from_file(str(weights.with_suffix(".json"))))
+        self._windows = Windows(tokenizer_of(weights))
         self.tag(Excerpt("Hello"))  # so that a fault shows now, and no turn waits for the model to load
 
     def tag(self, passage: Excerpt) -> Tagged:
@@ -155,6 +155,10 @@ class Tagger:
         else:
             read(islice(self._windows.of(passage, with_opening=False), 1, None), least=OUT_OF_CONTEXT)
         return Tagged(passage, tuple(marks[:MAX_MARKS]), dict(zip(TAGS, odds.tolist(), strict=True)))
+
+
+def tokenizer_of(weights: Path) -> Tokenizer:
+    return Tokenizer.from_file(str(weights.with_suffix(".json")))
 
 
 @cache

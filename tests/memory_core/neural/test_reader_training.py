@@ -1,14 +1,15 @@
+import copy
 import json
 import random
+from itertools import product
 
 import torch
-from tokenizers import Tokenizer
 from transformers import BertConfig, BertModel
 
 from memory_core.neural import messages, reader
 from memory_core.neural.reader import ReaderModel, export
 from memory_core.reading.labels import parse
-from memory_core.reading.tagger import SHIPPED_WEIGHTS, Tagger, Windows
+from memory_core.reading.tagger import SHIPPED_WEIGHTS, Tagger, Windows, tokenizer_of
 
 LINES = ["we live in [home|Lund] now ## change", "sold the [-drives|Skoda] today", "[rule:short|be brief] from here on"]
 
@@ -38,28 +39,21 @@ def test_public_messages_are_joined_to_their_labels(tmp_path, monkeypatch):
     assert (example.words(example.marks[0]), example.tags) == ("nurse", {"tells": 1})
 
 
-def test_a_student_learns_from_a_teacher_and_is_served_as_it_was_trained(tmp_path, monkeypatch):
+def test_a_model_is_served_as_it_was_trained_and_can_be_trained_onward(tmp_path, monkeypatch):
     monkeypatch.setattr(reader, "BATCH_SIZE", 12)
-    tokenizer = Tokenizer.from_file(str(SHIPPED_WEIGHTS.with_suffix(".json")))
-    examples, windows = (
-        [parse(line) for line in [*LINES, "how far away is the nearest star", "U: hi ||| R: Hello there."]],
-        Windows(tokenizer),
-    )
+    tokenizer = tokenizer_of(SHIPPED_WEIGHTS)
+    examples = [parse(line) for line in [*LINES, "how far away is the nearest star", "U: hi ||| R: Hello there."]]
+    sizes = {"hidden_size": 48, "intermediate_size": 64, "num_hidden_layers": 1, "num_attention_heads": 2}
+    config = BertConfig(vocab_size=tokenizer.get_vocab_size(), attn_implementation="eager", **sizes)
     torch.manual_seed(0)
-    teacher, student = (
-        ReaderModel(BertModel(BertConfig(**sizes, attn_implementation="eager"), add_pooling_layer=False))
-        for width in (48, 32)
-        for sizes in [
-            {"vocab_size": tokenizer.get_vocab_size(), "hidden_size": width, "intermediate_size": 64}
-            | {"num_hidden_layers": 1, "num_attention_heads": 2}
-        ]
-    )
-    schedule = reader.Schedule(epochs=8, rate=1e-2)
-    reader.fit(teacher, examples * 120, windows, schedule, [].append)
-    reader.fit(student, examples * 120, windows, schedule, [].append, teacher)
-    reader.calibrate(student, examples, windows)
-    export(student, tokenizer, tmp_path / "reader.onnx")
-    for example in examples:
-        read = Tagger(tmp_path / "reader.onnx").tag(example.passage)
+    model = ReaderModel(BertModel(config, add_pooling_layer=False))
+    onward = copy.deepcopy(model)
+    reader.fit(model, examples * 120, Windows(tokenizer), reader.Schedule(epochs=8, rate=1e-2), [].append)
+    reader.calibrate(model, examples, Windows(tokenizer))
+    export(model, tokenizer, tmp_path / "first.onnx")
+    reader.restore(onward, tmp_path / "first.onnx")
+    export(onward.eval(), tokenizer, tmp_path / "second.onnx")
+    for example, weights in product(examples, tmp_path.glob("*.onnx")):
+        read = Tagger(weights).tag(example.passage)
         found = [(mark.label, mark.status, mark.topic, read.words(mark)) for mark in read.marks]
         assert found == [(mark.label, mark.status, mark.topic, example.words(mark)) for mark in example.marks]

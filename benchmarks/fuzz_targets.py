@@ -220,7 +220,7 @@ def _requests(body: Any) -> None:
     for protocol in PROTOCOLS:
         if protocol.recalls and protocol.history in body:
             assert all(isinstance(message.content, str) for message in protocol.messages(body))
-            placement = Placement(protocol, body, protocol.messages(body))
+            placement = Placement(protocol, body, protocol.messages(body), may_instruct=False)
             places = [placement.in_system_prompt(), *map(Place, range(len(placement.layout().lengths)))]
             for place in filter(None, [*places[:2], places[-1]]):
                 placement.with_blocks([(place, "<memory/>")])

@@ -135,7 +135,9 @@ class MemoryCallback(CustomLogger):
             "headers": [(name.lower().encode(), text.encode("latin-1")) for name, text in received["headers"].items()],
             "caller": Caller(self.services.keyring.policy_of(tenant), tenant),
         }
-        return await self._readers[call_type].read(Request(scope), raw, parse_object(raw), is_guarded=False)
+        # LiteLLM has yet to choose the provider, which may be Ollama.
+        reader = self._readers[call_type]
+        return await reader.read(Request(scope), raw, parse_object(raw), is_guarded=False, may_instruct=False)
 
     def _exchange_of(self, data: Json) -> Exchange | None:
         return self._exchanges.get(data[CALL]) if data.get(CALL) else None

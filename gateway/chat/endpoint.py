@@ -36,10 +36,12 @@ class Proxy:
             body = parse_object(raw)
             if (deployment := scope.get(DEPLOYMENT)) and body.get("model") != deployment:
                 raw = encode(body := body | {"model": deployment})
-            require(isinstance(body.get("model"), str) and body["model"], "model", "a model's name")
+            require(isinstance(model := body.get("model", ""), str) and model, "model", "a model's name")
             require(isinstance(body.get("stream"), bool | None), "stream", "true or false")
-            provider = self._services.providers.serving(body["model"], request.headers)
-            exchange = await self._reader.read(request, raw, body, is_guarded=not provider.uses_apps_key)
+            providers = self._services.providers
+            provider, may_instruct = providers.serving(model, request.headers), not providers.may_be_ollama(model)
+            is_guarded = not provider.uses_apps_key
+            exchange = await self._reader.read(request, raw, body, is_guarded=is_guarded, may_instruct=may_instruct)
             await until_hang_up(receive, self._serve(exchange, provider, send))
         except ApiError as error:
             error.headers |= exchange.turn.headers if exchange else {}

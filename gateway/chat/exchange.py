@@ -40,8 +40,10 @@ class ExchangeReader:
     def __init__(self, services: Services, protocol: ChatProtocol) -> None:
         self.services, self.protocol, self.apps = services, protocol, Apps(services.settings.apps.rules)
 
-    async def read(self, request: Request, raw: bytes, body: Json, *, is_guarded: bool) -> "Exchange":
-        """A request `is_guarded` if it goes out under the gateway's key."""
+    async def read(
+        self, request: Request, raw: bytes, body: Json, *, is_guarded: bool, may_instruct: bool
+    ) -> "Exchange":
+        """A request `is_guarded` if it goes out under the gateway's key. `may_instruct` is as for `Placement`."""
         services, protocol = self.services, self.protocol
         messages = protocol.messages(body)
         visit = identify(request, body, services.settings)
@@ -52,13 +54,16 @@ class ExchangeReader:
         raw = raw if tracker.body is body else encode(tracker.body)
         query = request.scope["query_string"].decode("latin-1")
         call = Call(protocol.path, tracker.body, raw, request.headers, query, continues=tracker.continues)
-        return await sized(raw, lambda: Exchange(self, call, tracker, is_whole=tracker.messages is messages))
+        is_whole = tracker.messages is messages
+        return await sized(raw, lambda: Exchange(self, call, tracker, is_whole=is_whole, may_instruct=may_instruct))
 
 
 class Exchange:
     """`call` is without the block. It `is_whole` if none of its conversation lay with earlier responses."""
 
-    def __init__(self, reader: ExchangeReader, call: Call, tracker: ObjectTracker, *, is_whole: bool) -> None:
+    def __init__(
+        self, reader: ExchangeReader, call: Call, tracker: ObjectTracker, *, is_whole: bool, may_instruct: bool
+    ) -> None:
         self._services, self._protocol, self._tracker, self.call = reader.services, reader.protocol, tracker, call
         self._authorship = authorship = reader.apps.authorship(tracker.messages, call.headers)
         self._arrived_at = self._services.memory.now()
@@ -69,7 +74,7 @@ class Exchange:
         self.turn = _begin_turn(self._services, visit, said, is_chore=authorship.is_chore or is_probe)
         self.turn.is_verbatim = said == tracker.messages
         in_body = said if is_whole else authorship.as_said(self._protocol.messages(call.body))
-        self._placement = Placement(self._protocol, call.body, in_body)
+        self._placement = Placement(self._protocol, call.body, in_body, may_instruct=may_instruct)
 
     async def recall(self) -> Attempt | None:
         return await self.turn.recall(Attempt(self._protocol, self.call, self._placement))

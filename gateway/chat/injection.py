@@ -1,12 +1,12 @@
 """Where in a request the blocks go: after the app's instructions, and after the user's messages.
 
-No message is added for one. Ollama drops a Modelfile's system prompt for any that a request brings, and some chat
-templates refuse that role, or a second message in it.
+No second system message is ever added, since some chat templates refuse one.
 """
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import starmap
 
 from gateway.protocols.base import ChatProtocol, SentMessage, first_call, text_in, with_text_appended
 from gateway.wire import Json
@@ -16,10 +16,13 @@ from memory_core.records import INSTRUCTIONS_FIELD, INSTRUCTIONS_MESSAGE, LOOK_B
 
 
 class Placement:
-    """One request's places. `said` is its conversation, with only the user's words in the user's role."""
+    """One request's places. `said` is its conversation, with only the user's words in the user's role.
 
-    def __init__(self, protocol: ChatProtocol, body: Json, said: Iterable[Message]) -> None:
-        self._protocol, self._body = protocol, body
+    With `may_instruct`, a request that has no instructions is given some, so that the user's message stays as it was.
+    """
+
+    def __init__(self, protocol: ChatProtocol, body: Json, said: Iterable[Message], *, may_instruct: bool) -> None:
+        self._protocol, self._body, self._may_instruct = protocol, body, may_instruct
         # Of the user's words in each message that a block may follow, by its position in the history.
         self._lengths = Counter[int]()
         for message in said:
@@ -38,7 +41,7 @@ class Placement:
         resent = INSTRUCTIONS_FIELD if protocol.resends_instructions else None
         return Layout(
             lengths=tuple(self._lengths.values()),
-            instructions=resent if held else self._instructions(),
+            instructions=resent if held else self.in_system_prompt() if self._may_instruct else self._instructions(),
             calls=tuple(filter(None, map(first_call, replies))),
             continues=held or continues,
             is_held=bool(held),
@@ -46,10 +49,15 @@ class Placement:
         )
 
     def in_system_prompt(self) -> Place | None:
-        """For an operator who wants the block there even if that means making one."""
+        """Even if that means making one."""
         if self._protocol.continues(self._body):
             return self.layout().instructions
         return self._instructions() or (INSTRUCTIONS_FIELD if self._protocol.instructions else INSTRUCTIONS_MESSAGE)
+
+    def without_new_role(self, blocks: Sequence[tuple[Place, str]]) -> list[tuple[Place, str]]:
+        """For a model that takes no system message: what would make one follows the user's first message instead."""
+        first = next(starmap(Place, enumerate(self._lengths.values())), None) if self._lead is None else None
+        return [(first if first and place == INSTRUCTIONS_MESSAGE else place, text) for place, text in blocks]
 
     def with_blocks(self, blocks: Iterable[tuple[Place, str]]) -> Json:
         """A copy of the body. The app's instructions stay as they are, cache marks included."""

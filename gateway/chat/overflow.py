@@ -20,7 +20,7 @@ AS_IT_CAME = Thinking()
 _THINKING_TYPES = ("thinking", "redacted_thinking", "reasoning")
 _THINKING_FIELDS = ("thinking_blocks", "reasoning_details")  # in chat completions: LiteLLM's, and OpenRouter's
 
-Refusal: TypeAlias = Literal["no room", "refused", "stale thinking"]
+Refusal: TypeAlias = Literal["no room", "refused", "role", "stale thinking"]
 
 OPENING_SECONDS = 0.5  # how long a stream's opening events wait to see whether a refusal follows them
 
@@ -30,6 +30,7 @@ _TOO_LONG = re.compile(
     re.IGNORECASE,
 )
 _STALE_THINKING = re.compile(rb"bound to a different conversation|block_binding|thinking-binding-controls")
+_OF_A_ROLE = re.compile(rb"system|role|instruction", re.IGNORECASE)
 _OF_THE_PROMPT = ("messages", "input", "instructions", "system", "prompt", "thinking")
 
 
@@ -67,6 +68,9 @@ class Attempt:
         Anthropic binds a model's thinking to all that came before it. Once that is rewritten, its docs give two ways
         on: to have it drop the thinking that no longer fits or, where that cannot be asked, to leave all of it out.
         """
+        if refusal == "role":
+            moved = self.placement.without_new_role(self.blocks)
+            return self.after("refused") if moved == list(self.blocks) else replace(self, blocks=moved)
         if refusal != "stale thinking":
             may_withdraw = self.is_altered and self.withdrawn is None
             return replace(self, blocks=(), thinking=AS_IT_CAME, withdrawn=refusal) if may_withdraw else None
@@ -110,7 +114,9 @@ def _refusal(status: int, content: bytes) -> Refusal | None:
     if status == 413 or (status != 429 and _TOO_LONG.search(content)):
         return "no room"
     blamed = string_in(object_in(parse_leniently(content).get("error")).get("param"))
-    return "refused" if status in (400, 422) and (not blamed or blamed.startswith(_OF_THE_PROMPT)) else None
+    if status not in (400, 422) or (blamed and not blamed.startswith(_OF_THE_PROMPT)):
+        return None
+    return "role" if _OF_A_ROLE.search(content) else "refused"
 
 
 async def _opened(

@@ -6,7 +6,7 @@ each API is put to each provider in its own way, and a refusal must reach the ap
 
 import logging
 import re
-from collections.abc import AsyncIterator, Collection, Mapping, Sequence
+from collections.abc import AsyncIterator, Collection, Iterable, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import cached_property
 from typing import Any
@@ -14,7 +14,7 @@ from typing import Any
 from gateway.errors import ApiError
 from gateway.providers.base import Call, Provider, ProviderAnswer
 from gateway.providers.bridges import BridgedUpstream, Claude
-from gateway.providers.library import litellm
+from gateway.providers.library import address_of, litellm
 from gateway.providers.relay import Connections, Relay, apps_key_for
 from gateway.providers.translator import Translator
 from gateway.runtime import metrics
@@ -29,6 +29,7 @@ _PROVIDERS_FAULT = (401, 403, 404, 408, 429)
 
 # What a wildcard may stand for. Some providers put the model's name into a URL, with the gateway's key on it.
 _MODEL_NAME = r"((?!.*\.\.)[\w.:@/+-]{1,200})"
+_OLLAMA = re.compile(r"ollama|:11434\b|^\S+:\S+ ")  # its name, its port, or a model's tag as in "qwen3:8b"
 
 
 class Balancer:
@@ -126,7 +127,7 @@ class Providers:
 
     def serving(self, model: str, headers: Mapping[str, str]) -> Provider:
         if matches := self._models.matching(model):
-            names = dict.fromkeys([model, *self._fallbacks_of(model, [self._listed[at] for at in matches])])
+            names = self._with_fallbacks(model, matches)
             if len(names) == len(matches) == 1:
                 return self._provider(matches[min(matches)], headers)
             groups = (self._models.matching(name).items() for name in names)
@@ -136,13 +137,21 @@ class Providers:
             raise ApiError(404, message, "model_not_found")
         return self._upstream
 
+    def may_be_ollama(self, model: str) -> bool:
+        """Its models have system prompts of their own, which it drops for any that a request brings."""
+        names = self._with_fallbacks(model, matches) if (matches := self._models.matching(model)) else ()
+        entries = [params for name in names for params in self._models.matching(name).values()]
+        entries = entries or [{"model": model, "api_base": self.relay and self.relay.base_url}]
+        return any(_OLLAMA.search(f"{params['model']} {address_of(params)}") for params in entries)
+
     async def close(self) -> None:
         await self._connections.close()
 
-    def _fallbacks_of(self, model: str, entries: list[ListedModel]) -> list[str]:
+    def _with_fallbacks(self, model: str, positions: Iterable[int]) -> list[str]:
+        entries = [self._listed[at] for at in positions]
         own = [name for entry in entries for name in entry.litellm_params.fallbacks]
         rules = (self._fallbacks.get(name) for name in (model, entries[0].model_name, "*"))
-        return own or next(filter(None, rules), [])
+        return list(dict.fromkeys([model, *(own or next(filter(None, rules), []))]))
 
     def _provider(self, params: Json, headers: Mapping[str, str]) -> Provider:
         apps_key = apps_key_for(params, headers) if self._is_keyless else None

@@ -51,8 +51,7 @@ def test_each_turn_adds_what_it_needs_and_moves_nothing(gateway, user, notes, ap
     chat.send(history=[*chat.history, *says(SUMMARISE)])
     assert chat.answer.headers["x-memory-status"] == "off; an app's chore"
     assert not chat.rewrites and [chat.told.count(note) for note in NOTES.values()] == [1] * 4
-    first = chat.prompts[0]
-    assert "Bristow" in (first[0] if system else first[-1]) and ("system" in first[0]) == bool(system)
+    assert "Bristow" in chat.prompts[0][0] and '"system"' in chat.prompts[0][0]
 
 
 def test_the_date_is_told_once_and_again_after_midnight(start_gateway, user):

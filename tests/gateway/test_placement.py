@@ -6,6 +6,8 @@ import re
 import pytest
 
 from gateway.chat.overflow import BINDING_BETA
+from gateway.providers.router import Providers
+from gateway.settings import Settings
 from memory_core.model import digest
 from tests.support.chats import APIS, Chat, pieces_of
 from tests.support.gateway import says
@@ -23,9 +25,34 @@ def part(text):
     return {"type": "input_text", "text": text}
 
 
-@pytest.mark.parametrize("model", ["any", "routed/any"])
 @pytest.mark.parametrize("api", APIS)
-def test_a_request_with_no_system_prompt_is_given_none(gateway, user, note, api, model):
+def test_a_request_with_no_system_prompt_is_given_one(gateway, user, note, api):
+    chat = Chat(gateway, user, api, system="")
+    chat.ask(QUESTION)
+    chat.ask("Go on.")
+    lead, question = chat.prompts[0]
+    assert '"system"' in lead and "Bristow" in lead and question.endswith(QUESTION) and not chat.rewrites
+
+
+def test_a_model_that_refuses_a_system_message_still_gets_its_block(gateway, user, note):
+    gateway.provider.objection = lambda request: b'"system"' in request.raw and "System role not supported"
+    chat = Chat(gateway, user, system="")
+    assert "Bristow" in chat.ask(QUESTION) and chat.answer.headers["x-memory-status"] == "ok"
+    chat.ask("Go on.")
+    assert not chat.rewrites
+
+
+@pytest.mark.parametrize("address", ["http://gpu-box:11434/v1", "http://ollama/v1"])
+async def test_ollama_is_known_by_its_address_or_its_route(address):
+    listed = [{"model_name": name, "litellm_params": {"model": f"{name}/small"}} for name in ("ollama_chat", "groq")]
+    providers = Providers(Settings(upstream={"base_url": address}, model_list=listed))
+    assert [*map(providers.may_be_ollama, ["small", "ollama_chat", "groq"])] == [True, True, False]
+    await providers.close()
+
+
+@pytest.mark.parametrize("model", ["gemma3:4b", "routed/gemma3:4b"])
+@pytest.mark.parametrize("api", APIS)
+def test_a_model_of_ollamas_keeps_its_own_system_prompt(gateway, user, note, api, model):
     assert "Bristow" in Chat(gateway, user, api, system="", model=model).ask(QUESTION)
     body = gateway.provider.last.body
     assert not body.keys() & {"system", "instructions"}

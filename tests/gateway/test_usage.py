@@ -80,8 +80,8 @@ def test_a_stream_is_not_asked_for_its_usage_and_is_reported_as_unknown(gateway,
 
 def test_blocks_that_the_provider_holds_count_again(gateway, provider, user):
     gateway.api("POST", "/memories", user, {"content": "The boiler was serviced in October."})
-    first = gateway.http.post(f"/u/{user}/v1/responses", json={"model": "any", "input": ASKED})
-    sequel = {"model": "any", "input": "Thanks.", "previous_response_id": first.json()["id"]}
+    first = gateway.http.post(f"/u/{user}/v1/responses", json={"model": "qwen3:8b", "input": ASKED})
+    sequel = {"model": "qwen3:8b", "input": "Thanks.", "previous_response_id": first.json()["id"]}
     second = gateway.http.post(f"/u/{user}/v1/responses", json=sequel)
     assert "October" not in provider.block
     assert int(second.headers["x-memory-tokens"]) >= int(first.headers["x-memory-tokens"]) > 0

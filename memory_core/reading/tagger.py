@@ -240,4 +240,4 @@ def _mark(start: int, stop: int, mean: NDArray[np.float32]) -> Mark:
     status, of_another = STATUSES[int(statuses.argmax())], bool(other.argmax())
     # Whose relative somebody is, the parser can say.
     confidence *= float(statuses.max()) * (1 if label in PEOPLE else float(other.max()))
-    return Mark(label, start, stop, status, of_another, label in PEOPLE and bool(unnamed.argmax()), "", confidence)
+    return Mark(label, start, stop, status, of_another, bool(unnamed.argmax()), "", confidence)

@@ -1,6 +1,5 @@
 """Takes a turn's claims into the graph, and heals it as it goes."""
 
-import weakref
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -24,8 +23,7 @@ class Fold:
     def __init__(self) -> None:
         self.directory = Directory()
         self.ledger = FactLedger()
-        this = weakref.proxy(self)  # with no cycle, a graph that is dropped is freed at once
-        self.resolver = Resolver(self.directory, self.ledger, lambda kept, gone: this.merge(kept, gone))
+        self.resolver = Resolver(self.directory, self.ledger)
         self.timeline = Timeline(self.ledger)
         self.inference = Inference(self.ledger, self.directory.user)
         self._meant: dict[tuple[str, Mention], Node] = {}  # so that a pronoun finds the very one its antecedent did
@@ -112,7 +110,10 @@ class Fold:
         return node
 
     def _holder(self, owner: Node, mention: Mention, introduced: bool = True) -> Node | None:
-        node = self.resolver.by_role(owner, mention, introduced)
+        found = self.resolver.by_role(owner, mention, introduced)
+        if len(found) == 2 and not self.are_apart(*found):
+            self._unite(*found)
+        node = next(iter(found), None)
         if node is None and mention.name and not relation(mention.role).vague:
             # "I got a puppy. Her name is X" names that very puppy, however many there are.
             nameless = replace(mention, name="")
@@ -186,10 +187,6 @@ class Fold:
 
     def are_apart(self, first: Node, second: Node) -> bool:
         return any({one.survivor, other.survivor} == {first, second} for one, other in self.apart)
-
-    def merge(self, kept: Node, gone: Node) -> None:
-        if not self.are_apart(kept, gone):
-            self._unite(kept, gone)
 
     def join(self, kept: Node, gone: Node) -> None:
         """A merge after the event. "My wife X" and then "my wife Y" now turns out to have changed nothing."""

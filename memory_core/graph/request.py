@@ -11,13 +11,12 @@ from memory_core.graph.kinship import answers_to, as_fact
 from memory_core.graph.ledger import Entry
 from memory_core.graph.records import Fact
 from memory_core.language.relations import FAVOURITE, asking_words, join_roles, narrower, relation, role_of
-from memory_core.language.words import data, singular, tokens, word_list
+from memory_core.language.words import SPELLINGS, data, singular, tokens, word_list
 
 MAX_CHARACTERS = 600
 MAX_NAME_WORDS = 4
 MAX_HOLDERS = 25
 REACH = 4
-_SPELLINGS = {"favourite": "favorite", "fav": "favorite", "fave": "favorite", "colour": "color", "film": "movie"}
 _OPENING = re.compile(rf"^(?:\W{{0,5}}(?:{'|'.join(data('rewordings')['openings'])})\b)+\W*", re.IGNORECASE)
 _REWORDINGS = {re.compile(said, re.IGNORECASE): plainer for said, plainer in data("rewordings")["plainer"].items()}
 _ASKS = re.compile(r"(?:who[ms]?e?|what|where|when|which|how|is|are|am|do|does|name|list|count)\b", re.IGNORECASE)
@@ -90,7 +89,7 @@ class RequestReader:
     def read(self, text: str) -> Request:
         if len(text) > MAX_CHARACTERS:  # the request in a long message comes first or last
             text = f"{text[: MAX_CHARACTERS // 2]} {text[-MAX_CHARACTERS // 2 :]}"
-        said = [_SPELLINGS.get(word, word) for word in tokens(join_roles(text))]
+        said = [SPELLINGS.get(word, word) for word in tokens(join_roles(text))]
         referents: list[Referent] = []
         i = 0
         while i < len(said):

@@ -1,6 +1,5 @@
 """Decides whom a mention means. Two mentions become one person only on evidence."""
 
-from collections.abc import Callable
 from itertools import islice
 
 from memory_core.graph.directory import Directory, Node
@@ -15,8 +14,8 @@ _DISTINCT = frozenset({"other", "another", "new", "second", "third"})
 
 
 class Resolver:
-    def __init__(self, directory: Directory, ledger: FactLedger, merge: Callable[[Node, Node], None]) -> None:
-        self._directory, self._ledger, self._merge = directory, ledger, merge
+    def __init__(self, directory: Directory, ledger: FactLedger) -> None:
+        self._directory, self._ledger = directory, ledger
 
     def by_name(self, mention: Mention, now: int) -> list[Node]:
         """Everyone whom a bare name may mean. Of namesakes, one who alone was just spoken of wins."""
@@ -30,23 +29,18 @@ class Resolver:
                 return recent
         return found
 
-    def by_role(self, owner: Node, mention: Mention, introduced: bool = True) -> Node | None:
-        """The one meant by "my sister" or "my sister X"; None for somebody new."""
+    def by_role(self, owner: Node, mention: Mention, introduced: bool) -> list[Node]:
+        """The one meant by "my sister" or "my sister X", if known; then any other who turns out to be the same."""
         if not mention.name:
-            return self._unnamed(owner, mention)
+            return list(filter(None, [self._unnamed(owner, mention)]))
         namesakes = [node for node in self._directory.named(mention.name)[-MAX_NAMESAKES:] if node is not owner]
         shorter = self._directory.named_in_short(mention.name)[-MAX_NAMESAKES:]
         holder = next((node for node in (*namesakes, *shorter) if self._holds(owner, mention.role, node)), None)
         others = (node for node in namesakes if node is not holder)
         free = [node for node in others if self._may_hold(owner, mention.role, node, introduced)]
-        if holder:
-            if len(free) == 1 and " " in mention.name and not free[0].is_speaker:
-                self._merge(holder, free[0])  # "X Y" was met on her own, and now turns out to be sister X
-            return holder
-        nameless = self._awaiting_name(owner, mention)
-        if len(free) == 1 and nameless:
-            self._merge(free[0], nameless)
-        return free[0] if len(free) == 1 else nameless
+        if holder:  # "X Y" may have been met on her own, and now turn out to be sister X
+            return [holder, *free] if len(free) == 1 and " " in mention.name and not free[0].is_speaker else [holder]
+        return list(filter(None, [free[0] if len(free) == 1 else None, self._awaiting_name(owner, mention)]))
 
     def holders(self, owner: Node, role: str, limit: int = MAX_NAMESAKES) -> list[Node]:
         """Those stated to hold a role, a kind of it, or a broader one that their gender allows."""

@@ -59,7 +59,8 @@ class Timeline:
 
     def apply(self, event: Event) -> None:
         claim = event.claim
-        if claim.time == "past" or (claim.time == "present" and self._mourns(event)):
+        is_mourned = event.object.has_died and relation(claim.predicate).group == "pet"  # talk does not bring it back
+        if claim.time == "past" or (claim.time == "present" and is_mourned):
             self._enter(event, "past")
         elif claim.time != "present":
             self._end(event)
@@ -83,11 +84,6 @@ class Timeline:
         entry = Entry(stated_fact_id(suggestion), subject, predicate, value, value.name, next(self._order))
         self._ledger.enter(replace(entry, valid_from=at, confirmed=suggestion, grounds=grounds))
 
-    def _mourns(self, event: Event) -> bool:
-        """Speaking of a pet that has died does not bring it back."""
-        states = self._ledger.values(event.object, "is_a").values()
-        return relation(event.claim.predicate).group == "pet" and any(state.value == "deceased" for state in states)
-
     def _end(self, event: Event) -> None:
         claim = event.claim
         ended = [entry for entry in dict.fromkeys(self._matching(event)) if entry.negated == claim.negated]
@@ -95,11 +91,11 @@ class Timeline:
             ended = [entry for entry in ended if entry.turns == claim.premises[-1:]]
         if not self._retire(event, ended):
             return
-        if claim.time == "mistaken":
-            if claim.in_jest:
-                self._undo_joke(event, ended)
+        if claim.in_jest:
+            self._undo_joke(event, ended)
+        elif claim.time == "mistaken":
             return
-        if claim.predicate == "partner":
+        elif claim.predicate == "partner":
             if ended or event.is_open:
                 self._retire(event, list(self._ledger.values(event.subject, "marital_status").values()))
             self._make_ex(event, ended)
@@ -169,9 +165,6 @@ class Timeline:
             entry = self._ledger.find(subject, name, event.object)
             if entry and entry.negated == (name == claim.predicate):
                 yield entry
-        blanket = (entry for entry in self._ledger.values(subject, claim.predicate).values() if not entry.value)
-        if claim.predicate in ("smokes", "drives"):
-            yield from (entry for entry in blanket if entry.negated)
         if row.one and not claim.additional:
             yield from self._rivals(event)
         if claim.slot:

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
+from memory_core.language.words import spelled_numbers
+
 
 @dataclass(frozen=True, slots=True)
 class Period:
@@ -52,10 +54,8 @@ WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 SEASONS = {"spring": 3, "summer": 6, "fall": 9, "autumn": 9, "winter": 12}  # the month each begins, in the north
 NAMED_DAYS = {"day before yesterday": -2, "yesterday": -1, "last night": -1, "tomorrow": 1, "day after tomorrow": 2}
 STEPS = {"last": -1, "past": -1, "previous": -1, "this past": -1, "this": 0, "next": 1, "coming": 1}
-AMOUNTS = {"a": 1, "an": 1, "a couple": 2, "a couple of": 2, "a few": 3, "few": 3, "several": 4} | {
-    word: number
-    for number, word in enumerate(["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], 1)
-}
+AMOUNTS = {"a": 1, "an": 1, "a couple": 2, "a couple of": 2, "a few": 3, "few": 3, "several": 4}
+AMOUNTS |= spelled_numbers()
 
 _MONTH = (
     r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
@@ -148,7 +148,7 @@ def _weekday(found: dict[str, str], today: date) -> Period:
 
 
 def _amount(found: dict[str, str]) -> int:
-    return AMOUNTS.get(found["amount"]) or int(found["amount"])
+    return AMOUNTS[found["amount"]] if found["amount"] in AMOUNTS else int(found["amount"])
 
 
 def _until_today(found: dict[str, str], today: date) -> Period:

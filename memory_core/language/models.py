@@ -3,10 +3,11 @@
 import json
 import logging
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,8 @@ from memory_core.language.text import one_line
 from memory_core.language.words import terms
 
 log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 # Text in, text out. If it also has a `stream(prompt)` method that yields pieces, summaries are streamed through that.
 LLM: TypeAlias = Callable[[str], str]
@@ -93,39 +96,41 @@ class Helper:
     def __init__(self, llm: LLM) -> None:
         self._llm = llm
 
-    def ask(self, prompt: str) -> str:
-        """The model's answer, or nothing."""
-        try:
-            answer = self._llm(prompt)
-        except Exception as error:  # noqa: BLE001 - the caller's own code, or a remote service
-            log.warning("the helper model failed (%s); going on without it", type(error).__name__)
-            return ""
-        return answer if isinstance(answer, str) else ""
+    def ask_for_list(self, prompt: str, shape: TypeAdapter[list[T]], count: int) -> list[T]:
+        """The JSON array in the model's answer, if it has that shape and length; or else nothing."""
+        answer = ""
+        with _going_on_without_helper():
+            answer = str(self._llm(prompt))
+        with suppress(ValidationError):
+            items = shape.validate_json(answer[answer.find("[") : answer.rfind("]") + 1] or f"[{answer}]")
+            return items if len(items) == count else []
+        return []
 
     def rate(self, texts: Sequence[str], context: str = "") -> list[float] | None:
-        answer = self.ask(_RATE.format(count=len(texts), context=json.dumps(context[:EXCERPT]), records=_data(texts)))
-        array = answer[answer.find("[") : answer.rfind("]") + 1] or f"[{answer}]"
-        try:
-            ratings = _RATINGS.validate_json(array)
-        except ValidationError:
-            return None
-        return ratings if len(ratings) == len(texts) else None
+        prompt = _RATE.format(count=len(texts), context=json.dumps(context[:EXCERPT]), records=_data(texts))
+        return self.ask_for_list(prompt, _RATINGS, len(texts)) or None
 
     def summarise(self, texts: Sequence[str], watch: Watcher) -> str | None:
         """The summary, if it comes whole and keeps to the texts. `watch` sees it being written."""
         prompt, written = _SUMMARISE.format(records=_data(texts)), ""
         stream = getattr(self._llm, "stream", None)
-        try:
+        with _going_on_without_helper():
             for piece in stream(prompt) if stream else [self._llm(prompt)]:
                 written += piece
                 if len(written) > MAX_SUMMARY:
                     return None
                 watch(piece)
-        except Exception as error:  # noqa: BLE001 - as above
-            log.warning("the helper model failed (%s); going on without it", type(error).__name__)
-            return None
-        summary = redact(one_line(written))
-        return summary if _is_grounded(summary, " ".join(texts)) else None
+            summary = redact(one_line(written))
+            return summary if _is_grounded(summary, " ".join(texts)) else None
+        return None
+
+
+@contextmanager
+def _going_on_without_helper() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # noqa: BLE001 - the caller's own code, or a remote service
+        log.warning("the helper model failed (%s); going on without it", type(error).__name__)
 
 
 def _data(texts: Sequence[str]) -> str:

@@ -16,6 +16,8 @@ from memory_core.language.text import text_cache
 _WORD = re.compile(r"\w+[+#]*")
 ARTICLES = frozenset({"a", "an", "the"})
 
+SPELLINGS = {"favourite": "favorite", "fav": "favorite", "fave": "favorite", "colour": "color", "film": "movie"}
+
 MAX_TERM_LENGTH = 80
 MAX_RECENT_LENGTH = 1300
 
@@ -46,14 +48,17 @@ _BASE_FORMS = {form: row.split(":")[0] for row in word_list("irregular_forms") f
 
 def number(word: str) -> int | None:
     """In digits, or spelled out up to "ninety-nine"."""
-    return int(word) if word.isdecimal() and len(word) < 5 else _spelled_numbers().get(word.lower().replace("-", " "))
+    return int(word) if word.isdecimal() and len(word) < 5 else spelled_numbers().get(word.lower())
 
 
 @cache
-def _spelled_numbers() -> dict[str, int]:
+def spelled_numbers() -> dict[str, int]:
     small = data("words")["numbers"].split()
-    larger = [f"{tens} {unit}".strip() for tens in data("words")["tens"].split() for unit in ("", *small[1:10])]
-    return {word: value for value, word in enumerate([*small, *larger])}
+    found = {word: value for value, word in enumerate(small)}
+    for tens, name in enumerate(data("words")["tens"].split(), 2):
+        found[name] = 10 * tens
+        found |= {f"{name}{gap}{small[unit]}": 10 * tens + unit for gap in " -" for unit in range(1, 10)}
+    return found
 
 
 def quantity(value: str) -> int | None:

@@ -10,7 +10,7 @@ from memory_core.language.relations import FAVOURITE, relation
 from memory_core.language.segments import Span, clause_spans, sentence_spans
 from memory_core.language.text import cost, one_line
 from memory_core.language.traits import is_question
-from memory_core.language.words import data, number, word_list
+from memory_core.language.words import SPELLINGS, data, number, word_list
 from memory_core.reading.labels import FACTS, KINDS, ORDERS, PEOPLE, REACHES, STOCK_RULES, Mark, Tagged
 from memory_core.reading.people import People, Person
 from memory_core.reading.record import Claim, Mention, Target, Time, Wish, Withdrawal
@@ -24,7 +24,6 @@ MAX_CLAIMS = 60
 _TIMES: dict[str, Time] = {"ended": "ended", "past": "past"}
 _LOOSE_ENDS = re.compile(r"^(?:an?|the|my|in) |(?:-| and| or)$")
 _FAVOURITE = re.compile(r"\bfavou?rite (\w+) (?:is|are)\b", re.IGNORECASE)
-_SPELLINGS = {"colour": "color", "film": "movie"}
 _SAME_VALUES = {word: value for value, words in data("words")["same_values"].items() for word in words.split()}
 # What an ending that names no value ends, by its label: each relation, and one value or with "" any.
 _WORK = {"occupation": "", "works_at": ""}
@@ -47,18 +46,16 @@ REACH = 400  # how far from a mark its sentence is looked for
 LEFT_OVER = 40  # characters after a mark; more are taken to be about something else
 LONG_AGO = timedelta(days=365)
 
-_POINTS_BACK = re.compile(
-    r"^(?:\S+ ){0,3}(?:it|that|them|those|these)\b", re.IGNORECASE
-)  # "avoid them" needs its "tables"
+# "Avoid them" needs its "tables".
+_POINTS_BACK = re.compile(r"^(?:\S+ ){0,3}(?:it|that|them|those|these)\b", re.IGNORECASE)
 
 
 def claims_in(tagged: Tagged, people: People, speaker: Mention, said_on: date) -> list[Claim]:
-    marks = [mark for mark in tagged.marks if mark.stop - mark.start <= MAX_VALUE and _is_likely(mark)]
     found: list[tuple[Mark, Claim]] = []
     for person in people.all:
         least = LIKELY_IF_GUESSED if person.is_guess and person.mark.status == "holds" else LIKELY
         found += ((person.mark, claim) for claim in _ties(tagged, person) if person.mark.confidence >= least)
-    for mark in (mark for mark in marks if mark.label in FACTS):
+    for mark in filter(_is_a_fact, tagged.marks):
         for subject in people.subjects_of(mark) if mark.of_another else [Person(speaker, mark)]:
             found += ((mark, claim) for claim in _facts(tagged, mark, subject))
     for mark in _likely(tagged, "unrule"):
@@ -89,8 +86,9 @@ def _order_of_effect(found: tuple[Mark, Claim]) -> tuple[bool, bool, bool]:
     return mark.label not in PEOPLE, mark.status == "denied", claim.time == "present"
 
 
-def _is_likely(mark: Mark) -> bool:
-    return mark.confidence >= (LIKELY_IF_VITAL if mark.label in KINDS["health"] else LIKELY)
+def _is_a_fact(mark: Mark) -> bool:
+    least = LIKELY_IF_VITAL if mark.label in KINDS["health"] else LIKELY
+    return mark.label in FACTS and mark.stop - mark.start <= MAX_VALUE and mark.confidence >= least
 
 
 def _facts(tagged: Tagged, mark: Mark, subject: Person) -> Iterator[Claim]:
@@ -98,7 +96,7 @@ def _facts(tagged: Tagged, mark: Mark, subject: Person) -> Iterator[Claim]:
     if mark.label == "age":
         value = str(number(value) or value)
     if mark.label == "likes" and (kind := _FAVOURITE.search(quote(tagged, mark))) and kind[1] not in value:
-        predicate = FAVOURITE + _SPELLINGS.get(kind[1].lower(), kind[1].lower())
+        predicate = FAVOURITE + SPELLINGS.get(kind[1].lower(), kind[1].lower())
     if mark.label in ("condition", "nodrink"):
         value = _SAME_VALUES.get(value.lower(), value)
     claim = Claim(_as_subject(subject), predicate, value, premises=subject.premises, additional=mark.status == "also")
@@ -233,9 +231,8 @@ def quote(tagged: Tagged, mark: Mark) -> str:
     clauses = list(clause_spans(text, first, last))
     if is_question(text[first:last].rstrip()):
         told = max(each.stop for each in (mark, *tagged.marks) if first <= each.start < last)
-        last = sentence_end = next((stop for _, stop in clauses if stop >= told), last)
-    else:
-        sentence_end = last
+        last = next((stop for _, stop in clauses if stop >= told), last)
+    sentence_end = last
     while cost(text[first:last]) > QUOTE_COST and (first < mark.start or last > mark.stop):
         first, last = _narrowed(text, clauses, first, last, mark)
     return "…" * (first > sentence[0]) + one_line(text[first:last]).strip(" ,;:-–—，；") + "…" * (last < sentence_end)

@@ -8,13 +8,13 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
 from memory_core.intent import Intent
 from memory_core.language.models import LLM, Helper
-from memory_core.language.person import from_third_person
 from memory_core.language.relations import relation
 from memory_core.language.segments import segments
+from memory_core.language.speakers import from_third_person
 from memory_core.language.text import one_line
 from memory_core.language.words import terms, tokens, word_list
 from memory_core.reading.labels import FACTS, ORDERS, PEOPLE, Excerpt, Mark, Tagged, parse
@@ -266,14 +266,8 @@ def _ask(helper: Helper, batch: Sequence[Tagged]) -> list[str]:
         }
         for each in passages
     ]
-    reply = helper.ask(
-        _PROMPT.format(guide=_guide(), count=len(batch), messages=json.dumps(messages, ensure_ascii=False))
-    )
-    try:
-        answers = _ANSWERS.validate_json(reply[reply.find("[") : reply.rfind("]") + 1])
-    except ValidationError:
-        return []
-    return answers if len(answers) == len(batch) else []
+    prompt = _PROMPT.format(guide=_guide(), count=len(batch), messages=json.dumps(messages, ensure_ascii=False))
+    return helper.ask_for_list(prompt, _ANSWERS, len(batch))
 
 
 def _amended(own: Tagged, answer: str) -> Tagged:

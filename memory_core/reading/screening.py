@@ -9,9 +9,9 @@ import regex
 
 from memory_core.arguments import Policy
 from memory_core.errors import PolicyError, load_failure
-from memory_core.language.person import from_second_person, from_third_person
 from memory_core.language.secrets import MARK
 from memory_core.language.segments import clause_spans, sentence_spans
+from memory_core.language.speakers import from_second_person, from_third_person
 from memory_core.language.text import one_line, text_cache
 from memory_core.language.words import terms
 from memory_core.reading.labels import KINDS, ORDERS, Excerpt

@@ -31,7 +31,7 @@ class StoredReadings(UserTable):
         return self.get_many([memory_id]).get(memory_id)
 
     def get_many(self, ids: Iterable[str]) -> dict[str, str]:
-        return {key: reading for chunk in in_chunks(ids) for key, reading in self._run(_BY_MEMORY, ids=chunk).all()}
+        return {row.memory_id: row.reading for row in self._run_for(_BY_MEMORY, ids)}
 
     def changed_since(self, version: int) -> Sequence[tuple[str, int, str]]:
         return [(memory_id, reader, text) for memory_id, reader, text in self._run(_NEW_READINGS, since=version)]

@@ -4,7 +4,7 @@ import math
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -33,6 +33,8 @@ class Database:
 
     def __init__(self, location: Location, migrations: Path) -> None:
         self._backend = _backend_for(location)
+        # A server's own files, and its disk, are beyond a client's reach.
+        self._file = self._backend if isinstance(self._backend, Sqlite) else None
         self._migrations = migrations
         self._is_migrated = False
         self.name = self._backend.name
@@ -52,7 +54,7 @@ class Database:
 
     @property
     def is_short_of_room(self) -> bool:
-        return isinstance(self._backend, Sqlite) and self._backend.is_short_of_room
+        return self._file is not None and self._file.is_short_of_room
 
     def now(self) -> datetime:
         """The time by the database's clock, on which all nodes agree."""
@@ -79,29 +81,33 @@ class Database:
 
     def glance(self, query: Select[*tuple[Any, ...]], **parameters: str | float) -> Sequence[Sequence[Any]]:
         """The rows of one query that every chat makes, at the least cost. Its columns must be text or integers."""
+        if self._file is None:
+            with self.reading() as connection:
+                return connection.execute(query, parameters).all()
         self._make_ready()
         with self._translated():
-            return self._backend.glance(query, parameters)
+            return self._file.glance(query, parameters)
 
     def scrub(self) -> None:
         """Wipes what deleted rows have left on disk, as far as a client can."""
-        with self._translated():
-            self._backend.scrub()
+        if self._file:
+            with self._translated():
+                self._file.scrub()
 
     def compact(self, most_bytes: float, unless_idle_for: float = math.inf) -> bool:
         """Wipes the last traces from a file, and returns False if that must wait.
 
         It holds up all writers for about 6 ms a megabyte. So the file must be small, or unwritten for so many seconds.
         """
-        if not isinstance(self._backend, Sqlite):
+        if self._file is None:
             return True
         with self._translated():
-            return self._backend.compact(math.inf if self._backend.idle_seconds > unless_idle_for else most_bytes)
+            return self._file.compact(math.inf if self._file.idle_seconds > unless_idle_for else most_bytes)
 
     @contextmanager
     def using_reserve(self) -> Iterator[None]:
         """Within it, a full disk has some room, for work that will give back more."""
-        with self._translated(), self._backend.using_reserve():
+        with self._translated(), self._file.using_reserve() if self._file else nullcontext():
             yield
 
     def close(self) -> None:
@@ -131,7 +137,7 @@ class Database:
             except CommandError as error:
                 raise StoreError(f"{self.name} was written by a newer mnemogate; upgrade to open it") from error
         if applied:
-            self._backend.scrub()  # a migration may have taken words out
+            self.scrub()  # a migration may have taken words out
         self._is_migrated = True
 
     @contextmanager
@@ -149,7 +155,6 @@ class Database:
 
 
 def _backend_for(location: Location) -> "Sqlite | Postgres":
-    """The two have the same methods, for all that differs between the kinds of database."""
     if isinstance(location, str) and location.startswith(POSTGRES_SCHEMES):
         from memory_core.store.postgres import Postgres  # a laptop need not wait for its driver to load
 

@@ -23,7 +23,8 @@ _FIELDS = [field.name for field in fields(MemoryRecord)]
 _RECORDS = select_as(MemoryRecord, memories)
 # A sum in place of a bare column keeps the planner off the indexes that list a whole user.
 _NEW_RECORDS = _RECORDS.where(newer(memories)).order_by(memories.c.seq + 0)
-_BY_ID = _RECORDS.where(memories.c.id.in_(IDS), memories.c.user_id + 0 == USER).order_by(memories.c.seq + 0)
+_AMONG = sa.and_(memories.c.id.in_(IDS), memories.c.user_id + 0 == USER)
+_BY_ID = _RECORDS.where(_AMONG).order_by(memories.c.seq + 0)
 _NEW_PASSAGES = (
     sa.select(*passages.c["memory_id", "model", "spans", "vectors"])
     .where(newer(passages))
@@ -43,16 +44,12 @@ _COUNT_AFTER = sa.select(sa.func.count()).select_from(
     .limit(sa.bindparam("most"))
     .subquery()
 )
-_COUNT_USE = (
-    memories.update()
-    .where(memories.c.id.in_(IDS), memories.c.user_id + 0 == USER)
-    .values(
-        state=sa.case((memories.c.state == "faded", "active"), else_=memories.c.state),
-        uses=memories.c.uses + 1,
-        importance=memories.c.full_importance,
-    )
-    .returning(memories.c.id)
-)
+_UPDATE = memories.update().where(_AMONG)
+_COUNT_USE = _UPDATE.values(
+    state=sa.case((memories.c.state == "faded", "active"), else_=memories.c.state),
+    uses=memories.c.uses + 1,
+    importance=memories.c.full_importance,
+).returning(memories.c.id)
 _HOLD = (
     users.update()
     .where(users.c.id == USER)
@@ -82,7 +79,7 @@ class Memories(UserTable):
         return next(iter(self.get_many([memory_id])), None)
 
     def get_many(self, ids: Iterable[str]) -> list[MemoryRecord]:
-        return [_record(row) for chunk in in_chunks(ids) for row in self._run(_BY_ID, ids=chunk).all()]
+        return list(map(_record, self._run_for(_BY_ID, ids)))
 
     def changed_since(self, version: int) -> list[MemoryRecord]:
         return list(map(_record, self._run(_NEW_RECORDS, since=version).all()))
@@ -111,25 +108,23 @@ class Memories(UserTable):
         fingerprint, and the others of those conversations.
         """
         found: dict[str, dict[str, str | None]] = defaultdict(dict)
-        for chunk in in_chunks(fingerprints):
-            for key, fingerprint, place in self._run(_BY_FINGERPRINT, ids=chunk, agent=agent_id).all():
-                if conversation_id in (None, place):
-                    found[fingerprint][key] = place
+        for key, fingerprint, place in self._run_for(_BY_FINGERPRINT, fingerprints, agent=agent_id):
+            if conversation_id in (None, place):
+                found[fingerprint][key] = place
         places = {place for own in found.values() for place in islice(reversed(own.values()), LATEST_ALIKE)}
         wanted = (key for own in found.values() for key, place in own.items() if every or place in places)
         records = {record.id: record for record in self.get_many(wanted)}
         return {mark: [records[key] for key in own if key in records] for mark, own in found.items()}
 
     def fingerprints_of(self, ids: Iterable[str]) -> list[str]:
-        query = sa.select(memories.c.fingerprint).where(memories.c.fingerprint.is_not(None))
-        return [found for chunk in in_chunks(ids) for found in self.connection.scalars(query.where(self._among(chunk)))]
+        return [mark for (mark,) in self._run_for(sa.select(memories.c.fingerprint).where(_AMONG), ids) if mark]
 
     def last_in(self, conversation_id: str) -> MemoryRecord | None:
         last = self._select(memories.c.conversation_id == conversation_id, order=memories.c.seq.desc(), limit=1)
         return next(iter(last), None)
 
     def position_of(self, memory_id: str) -> int:
-        return int(self.connection.scalar(sa.select(memories.c.seq).where(self._among([memory_id]))) or 0)
+        return int(self._run(sa.select(memories.c.seq).where(_AMONG), ids=[memory_id]).scalar() or 0)
 
     def count_after(self, position: int, at_most: int) -> int:
         return int(self._run(_COUNT_AFTER, since=position, most=at_most).scalar_one())
@@ -153,13 +148,11 @@ class Memories(UserTable):
     def merged_into(self, ids: Iterable[str]) -> set[str]:
         """For a writer that does not hold the user's index."""
         query = sa.select(memories.c.id).where(self.mine, memories.c.state == "merged")
-        queries = (query.where(memories.c.replaced_by.in_(chunk)) for chunk in in_chunks(ids))
-        return {found for part in queries for found in self.connection.scalars(part)}
+        return {row.id for row in self._run_for(query.where(memories.c.replaced_by.in_(IDS)), ids)}
 
     def ids_in_use(self, ids: Iterable[str]) -> dict[str, bool]:
         """Those of the ids that any user's memory has, each with whether that memory is this user's."""
-        query = sa.select(memories.c.id, memories.c.user_id)
-        rows = (row for chunk in in_chunks(ids) for row in self._run(query.where(memories.c.id.in_(IDS)), ids=chunk))
+        rows = self._run_for(sa.select(memories.c.id, memories.c.user_id).where(memories.c.id.in_(IDS)), ids)
         return {row.id: row.user_id == self.user_id for row in rows}
 
     def summaries_of(self, ids: Iterable[str]) -> list[str]:
@@ -176,7 +169,7 @@ class Memories(UserTable):
                 count, characters = self._size_of(chunk)
                 self._hold(0, count * len(values["content"]) - characters)
             # As parameters, since what is written into a statement stays in SQLAlchemy's cache.
-            self.connection.execute(memories.update().where(self._among(chunk)), {"version": self.version, **values})
+            self._run(_UPDATE, ids=chunk, version=self.version, **values)
 
     def update_each(self, changes: Mapping[str, Mapping[str, Any]]) -> None:
         """Sets the same columns to different values, by id."""
@@ -187,7 +180,7 @@ class Memories(UserTable):
 
     def schedule_review(self, ids: Sequence[str], at: datetime | None) -> None:
         """No cache holds this column, so the rows keep their version."""
-        self.connection.execute(memories.update().where(self._among(ids)).values(review_at=at))
+        self._run(_UPDATE, ids=ids, review_at=at)
 
     def count_use(self, ids: Sequence[str], at: datetime) -> list[str]:
         """Use undoes decay, and brings a faded memory back. Returns those of the ids that still exist."""
@@ -197,15 +190,14 @@ class Memories(UserTable):
     def revive(self, ids: Iterable[str], at: datetime) -> None:
         for chunk in in_chunks(ids):
             self.update(chunk, state="active", replaced_by=None, used_at=at, review_at=at + REVIEW_EVERY)
-            restored = memories.update().values(importance=memories.c.full_importance)
-            self.connection.execute(restored.where(self._among(chunk)))
+            self._run(_UPDATE.values(importance=memories.c.full_importance), ids=chunk)
 
     def remove(self, ids: Iterable[str]) -> None:
         """Deletes memories and, by cascade, every row derived from them."""
         for chunk in in_chunks(ids):
             count, characters = self._size_of(chunk)
             self._hold(-count, -characters)
-            deleted = self.connection.scalars(memories.delete().where(self._among(chunk)).returning(memories.c.id))
+            deleted = self._run(memories.delete().where(_AMONG).returning(memories.c.id), ids=chunk).scalars()
             if notices := [{"user_id": self.user_id, "version": self.version, "memory_id": gone} for gone in deleted]:
                 self.connection.execute(removals.insert(), notices)
                 self.edited.update(chunk)
@@ -215,17 +207,14 @@ class Memories(UserTable):
         return self._run(_NEW_REMOVALS, since=version).scalars().all()
 
     def _size_of(self, ids: Sequence[str]) -> tuple[int, int]:
-        lengths = sa.select(sa.func.length(memories.c.content)).where(self._among(ids), memories.c.role != "summary")
-        found = self.connection.scalars(lengths).all()
+        lengths = sa.select(sa.func.length(memories.c.content)).where(_AMONG, memories.c.role != "summary")
+        found = self._run(lengths, ids=ids).scalars().all()
         return len(found), sum(found)
 
     def _hold(self, count: int, characters: int) -> None:
         """Keeps the user's totals, so that checking a storage limit counts no rows."""
         if count or characters:
             self._run(_HOLD, count=count, characters=characters)
-
-    def _among(self, ids: Sequence[str]) -> sa.ColumnElement[bool]:
-        return sa.and_(memories.c.id.in_(ids), memories.c.user_id + 0 == self.user_id)
 
     def _select(
         self, *conditions: sa.ColumnElement[bool], order: Any = memories.c.seq, limit: int | None = None

@@ -10,8 +10,8 @@ import socket
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from typing import Any, NamedTuple, TypeAlias
 
@@ -118,20 +118,8 @@ class Postgres:
             with _listed(connection, self._writers, self._beating):
                 yield connection
 
-    def glance(
-        self, query: sa.Select[*tuple[Any, ...]], parameters: Mapping[str, str | float]
-    ) -> Sequence[Sequence[Any]]:
-        with self.reading() as connection:
-            return connection.execute(query, parameters).all()
-
     def now(self) -> datetime:
         return self._monitor.now()
-
-    def scrub(self) -> None:
-        """The server's own files are beyond a client's reach."""
-
-    def using_reserve(self) -> AbstractContextManager[None]:
-        return nullcontext()  # and so is its disk
 
     def close(self) -> None:
         self._closed.set()

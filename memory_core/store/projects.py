@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from memory_core.model import digest
 from memory_core.store.schema import briefings, project_signs, prompts, recalls
-from memory_core.store.table import IDS, USER, UserTable, in_chunks
+from memory_core.store.table import IDS, USER, UserTable
 
 HAS_REMOTE = "has a remote"  # a sign of each project whose remote is known
 SAME_CODE = 0.5  # the share of an outline, or of the one that is known, which the two must exceed in common
@@ -49,9 +49,8 @@ class ProjectSigns(UserTable):
 
     def _holders(self, signs: Iterable[str]) -> defaultdict[str, set[str]]:
         by_digest, holders = {digest(sign): sign for sign in signs}, defaultdict[str, set[str]](set)
-        for chunk in in_chunks(by_digest):
-            for sign, project_id in self._run(_KNOWN, ids=chunk):
-                holders[by_digest[sign]].add(project_id)
+        for sign, project_id in self._run_for(_KNOWN, by_digest):
+            holders[by_digest[sign]].add(project_id)
         return holders
 
     def _by_outline(self, clues: ProjectClues, holders: defaultdict[str, set[str]]) -> str:

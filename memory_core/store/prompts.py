@@ -141,7 +141,7 @@ class Blocks(UserTable):
     table = blocks
 
     def get_many(self, ids: Collection[str]) -> dict[str, tuple[Line, ...]]:
-        return {key: as_lines(lines) for key, lines in self._run(_SOME_LINES, ids=list(ids))} if ids else {}
+        return {key: as_lines(lines) for key, lines in self._run_for(_SOME_LINES, ids)}
 
     def add(self, new: Mapping[str, Sequence[Line]], at: datetime) -> None:
         self._insert({"id": key, "used_at": at, "size": _size(lines), "lines": lines} for key, lines in new.items())

@@ -5,11 +5,12 @@ from dataclasses import fields
 from functools import cache
 from importlib import import_module
 from itertools import islice
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, TypeAlias, TypeVar
 
 import sqlalchemy as sa
 
 T = TypeVar("T")
+Row: TypeAlias = sa.Row[*tuple[Any, ...]]
 
 MAX_PARAMETERS = 5000  # well within every database's limit for one statement
 
@@ -37,6 +38,10 @@ class UserTable:
 
     def _run(self, statement: sa.Executable, **parameters: object) -> sa.CursorResult[*tuple[Any, ...]]:
         return self.connection.execute(statement, {"user": self.user_id, **parameters})
+
+    def _run_for(self, statement: sa.Executable, ids: Iterable[str], **parameters: object) -> list[Row]:
+        """The rows of a statement that has `IDS`, for any number of them."""
+        return [row for chunk in in_chunks(ids) for row in self._run(statement, ids=chunk, **parameters).all()]
 
     def _insert(self, rows: Iterable[Mapping[str, Any]]) -> None:
         if stamped := self._stamped(rows):

@@ -40,7 +40,7 @@ def upgraded(open_memory, location, monkeypatch):
         note = old.remember("The mail server is in Ghent.", metadata={"smtp_pass_2": SECRET})
         old.feedback(note.id, False, reason=f"SECRET_KEY_BASE={SECRET} was missing")
     assert SECRET in old.process("How do we deploy mail?").block
-    migrate_again(old.engine.store, "0007")
+    migrate_again(old.engine.store)
     assert SECRET.lower() not in everything_in(old.engine.store)  # even before anything is read again
     return open_memory(location)
 

@@ -89,7 +89,7 @@ def test_what_release_0_1_0_made_of_an_objection_and_a_refusal_is_put_right(open
         ledger.readings.put({objection.id: "{}"}, reader=1)
         ledger.connection.execute(schema.readings.delete().where(schema.readings.c.reading.contains("refuses")))
     if way == "store":
-        migrate_again(old.engine.store, "0008")
+        migrate_again(old.engine.store)
         new = open_memory(location)
     else:
         import_history(new := open_memory(), io.BytesIO(json.dumps(old.export()).encode()))

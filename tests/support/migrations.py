@@ -7,8 +7,8 @@ from alembic.script import ScriptDirectory
 from memory_core.store.ledger import MIGRATIONS
 
 
-def migrate_again(store, revision):
-    """Runs a migration of the data on a store of today, whose tables first get the columns that they had then."""
+def migrate_again(store):
+    """Runs the migrations of the data on a store of today, whose tables first get the columns that they had then."""
     with store.database.writing() as db, Operations.context(MigrationContext.configure(db)):
         op.execute("ALTER TABLE readings ADD COLUMN is_parsed BOOLEAN NOT NULL DEFAULT TRUE")
         op.drop_column("readings", "reader")
@@ -19,5 +19,5 @@ def migrate_again(store, revision):
         op.drop_column("passages", "spans")
         op.drop_column("passages", "vectors")
         op.execute("DELETE FROM briefings")
-        for each in (revision, "0009", "0010"):
+        for each in ("0007", "0008", "0009"):
             ScriptDirectory(str(MIGRATIONS)).get_revision(each).module.upgrade()

@@ -125,6 +125,7 @@ def test_a_quote_has_its_value_and_is_short(before, after):
         ("until Friday", date(2025, 6, 20)),
         ("till Monday", date(2025, 6, 23)),
         ("for the next two weeks", date(2025, 7, 2)),
+        ("for twelve days", date(2025, 6, 30)),
         ("this month", date(2025, 6, 30)),
         ("until the end of March", date(2026, 3, 31)),
         ("until 3 May", date(2026, 5, 3)),

@@ -18,8 +18,8 @@ from gateway.dashboard import add_dashboard
 from gateway.errors import ApiError, QueueError
 from gateway.mcp.http import add_mcp
 from gateway.protocols import PROTOCOLS, error_response
+from gateway.runtime.metrics import ID_HEADER, RequestMonitor
 from gateway.runtime.services import Services
-from gateway.runtime.watch import ID_HEADER, RequestMonitor
 from gateway.wire import as_api_error
 from memory_core import MemoryCoreError, StoreError
 from memory_core.arguments import describe

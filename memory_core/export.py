@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from memory_core.model import MemoryRecord, Owner, Viewer
-from memory_core.views import View
+from memory_core.view import View
 from memory_core.views.browsing import RecallsView
 from memory_core.views.graph import GraphView
 from memory_core.views.memories import ConversationsView, EvidenceView, MemoriesView

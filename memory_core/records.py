@@ -16,7 +16,7 @@ from memory_core.store.pipeline import Phase, Run
 from memory_core.store.projects import ProjectClues
 from memory_core.store.prompts import INSTRUCTIONS_FIELD, INSTRUCTIONS_MESSAGE, Place, Thinking
 from memory_core.store.usage import COUNTS, UsageKey, UsageLog
-from memory_core.views import View
+from memory_core.view import View
 from memory_core.views.browsing import ChatRequest, ExplainedRecall, FoundConversation, RecalledLine, Selection
 from memory_core.views.graph import GraphView, SuppressedFact
 from memory_core.views.memories import (

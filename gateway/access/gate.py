@@ -56,9 +56,7 @@ class Gate:
                 path_user = _take_user_from_path(scope)
                 _translate_from_azure(scope)
                 if scope["type"] == "websocket":  # upon this status Codex goes on over HTTP, and upon others it retries
-                    raise ApiError(
-                        426, "WebSockets are not served; send the request over HTTP", "websocket_unsupported"
-                    )
+                    raise ApiError(426, "WebSockets are not served; send it over HTTP", "websocket_unsupported")
                 scope["caller"] = self._admit(scope, path_user)
             except ApiError as error:
                 await error_response(scope["path"], error)(scope, receive, send)
@@ -74,9 +72,7 @@ class Gate:
             return None
         key = next(filter(None, map(self._keyring.find, offered_keys(headers).values())), None)
         if key is None:
-            message = (
-                "the API key is missing or unknown; send one of this gateway's keys as `Authorization: Bearer KEY`"
-            )
+            message = "the API key is missing or unknown; send one of the gateway's keys as `Authorization: Bearer KEY`"
             raise ApiError(401, message, "invalid_api_key")
         if key.user and path_user not in (None, key.user):
             raise ApiError(403, "this key belongs to another user than the one in the path", "wrong_user")

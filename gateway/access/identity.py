@@ -69,15 +69,18 @@ def identify(request: Request, body: Mapping[str, Any], settings: Settings) -> V
     of_headers = [headers.get(name.lower()) for name in rules.user_headers]
     of_body = [*map(body.get, USER_FIELDS), _anthropic_user(request, body)]
     try:
-        mode, occasion = _wishes(given, caller.policy)
+        with checked():
+            asked = _MemoryHeaders.model_validate(given)
         sender = _owner(caller, of_headers, settings)
         is_named_in_body = not _first(of_headers) and any(map(_is_given, of_body))
         owner = _owner(caller, of_headers + of_body, settings) if is_named_in_body else sender
     except InvalidInputError as error:
         raise as_api_error(error) from None
-    is_temporary = _is_temporary(headers, body, rules)
+    policy, is_temporary = caller.policy, _is_temporary(headers, body, rules)
+    fields = asked.model_dump(exclude={"mode"}) | {"budget": policy.budget_for(asked.budget), "policy": policy}
+    mode, occasion = policy.mode_for(asked.mode), Occasion.model_construct(**fields)
     writes = mode in ("on", "write") and not is_temporary
-    return Visit(caller.tenant, owner, sender, occasion, mode in ("on", "read"), writes, caller.policy, is_temporary)
+    return Visit(caller.tenant, owner, sender, occasion, mode in ("on", "read"), writes, policy, is_temporary)
 
 
 def _is_temporary(headers: Mapping[str, str], body: Mapping[str, Any], rules: Rules) -> bool:
@@ -95,16 +98,6 @@ def _field(body: object, path: str) -> object:
     for name in path.split("."):
         body = body.get(name) if isinstance(body, dict) else None
     return body
-
-
-def _wishes(headers: Mapping[str, str], policy: RequestPolicy) -> tuple[Mode, Occasion]:
-    with checked():
-        wishes = _MemoryHeaders.model_validate(headers)
-    fields: dict[str, Any] = wishes.model_dump(exclude={"mode"}) | {
-        "budget": policy.budget_for(wishes.budget),
-        "policy": policy,
-    }
-    return policy.mode_for(wishes.mode), Occasion.model_construct(**fields)
 
 
 def _anthropic_user(request: Request, body: Mapping[str, Any]) -> object:

@@ -17,44 +17,30 @@ from memory_core import StoreError
 
 log = logging.getLogger(__name__)
 
-POLL_SECONDS = 0.5
+IDLE_SECONDS = 60  # by when a key's bucket is full again, and as good as new
 
 
 class Keyring:
     """Whether there are keys at all is settled at start-up, so that no edit can throw a gateway open."""
 
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+    def __init__(self, settings: Settings, in_force: Settings | None = None) -> None:
         self.is_required = bool(settings.keys)
-        self._keys = _by_hash(settings.keys)
+        self.in_force = in_force or settings  # of these, only the keys and the policy count
+        self.fault: str | None = None
+        self._keys = _by_hash(self.in_force.keys)
         self._seen: list[bytes] | None = None
         self._loaded: list[bytes] | None = None
-        self.fault: str | None = None
-
-    @property
-    def in_force(self) -> Settings:
-        """Of these, only the keys and the policy count."""
-        return self._settings
 
     def policy_of(self, tenant: str, key: Key | None = None) -> RequestPolicy:
-        """It is reloaded with the keys."""
-        return self._settings.policy.of(tenant).under(key.policy if key else None)
-
-    def take(self, in_force: Settings) -> None:
-        self._settings, self._keys = in_force, _by_hash(in_force.keys)
+        return self.in_force.policy.of(tenant).under(key.policy if key else None)
 
     def find(self, secret: str) -> Key | None:
         # Looked up by hash, so that the time taken tells nothing of how much of a guess was right.
         return self._keys.get(_hashed(secret))
 
-    async def follow(self) -> None:
-        while self._settings.source is not None:
-            await asyncio.to_thread(self.look)
-            await asyncio.sleep(POLL_SECONDS)
-
     def look(self) -> None:
         """Reloads when the files have changed and then stood still, so that half a file is not taken for all of it."""
-        if (source := self._settings.source) is None:
+        if (source := self.in_force.source) is None:
             return
         previous, self._seen = self._seen, self._contents(source)
         if self._seen == previous != self._loaded:
@@ -63,20 +49,20 @@ class Keyring:
 
     def _contents(self, source: Path) -> list[bytes]:
         try:
-            return [path.read_bytes() for path in (source, self._settings.keys_file) if path]
+            return [path.read_bytes() for path in (source, self.in_force.keys_file) if path]
         except OSError:
             return []
 
     def _reload(self, source: Path) -> None:
         try:
-            settings = load_settings(source, in_force=self._settings)
+            settings = load_settings(source, in_force=self.in_force)
             if settings.keys and not self.is_required:
                 raise StartupError("a gateway that began with no keys needs a restart to take some")
         except StartupError as error:
             self.fault = "the keys could not be reloaded; the gateway's log says why"
             log.error("the keys were not reloaded, and stay as they were: %s", error)
             return
-        self._settings, self.fault = settings, None
+        self.in_force, self.fault = settings, None
         if (keys := _by_hash(settings.keys)) != self._keys:
             self._keys = keys
             log.info("reloaded the keys: there are now %d", len(keys))
@@ -97,10 +83,6 @@ def _by_hash(keys: Sequence[Key]) -> dict[bytes, Key]:
 
 def _hashed(secret: str) -> bytes:
     return hashlib.sha256(secret.encode()).digest()
-
-
-SHARE_SECONDS = 1.0
-IDLE_SECONDS = 60  # by when a bucket is full again, and as good as new
 
 
 @dataclass(slots=True)
@@ -132,11 +114,6 @@ class RateLimits:
             raise ApiError(429, message, "rate_limit_exceeded", {"retry-after": str(wait)})
         bucket.left -= 1
         bucket.unshared += 1
-
-    async def keep_sharing(self, tally: Callable[[Mapping[str, int]], Mapping[str, int]]) -> None:
-        while True:
-            await asyncio.sleep(SHARE_SECONDS)
-            await self.share(tally)
 
     async def share(self, tally: Callable[[Mapping[str, int]], Mapping[str, int]]) -> None:
         """Adds this process's requests to the common totals, and takes the others' out of its buckets."""

@@ -17,8 +17,7 @@ from gateway.errors import QueueError
 from gateway.policy import RequestPolicy
 from gateway.queue.contract import Envelope, envelope_of, letters_of, readable, replay
 from gateway.runtime.metrics import Gauges, exposition
-from gateway.usage.comparison import Comparison
-from gateway.usage.report import Dimension, UsageReport, UsageRow
+from gateway.usage.report import Comparison, Dimension, UsageReport, UsageRow
 from gateway.wire import JsonResponse
 from memory_core import Owner
 from memory_core.arguments import Name, Strict

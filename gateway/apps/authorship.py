@@ -6,8 +6,7 @@ from functools import cache, partial
 from itertools import pairwise
 from os.path import commonprefix
 
-from gateway.apps.envelopes import opened
-from gateway.apps.markers import Markers
+from gateway.apps.markers import Markers, opened
 from gateway.apps.settings import Rules
 from gateway.protocols.base import SentMessage
 from memory_core import Message

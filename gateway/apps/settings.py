@@ -99,9 +99,7 @@ class Rules(Strict):
     def app_names(self) -> set[str]:
         """The phrases by which some rule knows its app."""
         listed = (self.chores, self.preambles, self.prompts, self.results, self.asides, self.summaries, self.quotes)
-        return {rule.app for rules in listed for rule in rules if rule.app}.union(
-            self.steerable_apps, self.quoting_apps
-        )
+        return {*(rule.app for rules in listed for rule in rules if rule.app), *self.steerable_apps, *self.quoting_apps}
 
     def is_temporary_id(self, chat_id: object) -> bool:
         return isinstance(chat_id, str) and chat_id.strip().startswith(tuple(self.temporary_ids))

@@ -8,7 +8,7 @@ from typing import Any
 
 import typer
 
-from gateway.cli import admin, chat, connect, memories, policy, report, service, transfer
+from gateway.cli import admin, chat, connect, memories, service, tenants, transfer
 from gateway.cli.output import fail
 from gateway.errors import GatewayError, QueueError, StartupError
 
@@ -16,6 +16,11 @@ from gateway.errors import GatewayError, QueueError, StartupError
 def _add(group: typer.Typer, *commands: Callable[..., Any], panel: str | None = None) -> None:
     for command in commands:
         group.command(command.__name__.strip("_").replace("_", "-"), rich_help_panel=panel)(_wrapped(command))
+
+
+def _group(name: str, summary: str) -> typer.Typer:
+    app.add_typer(group := typer.Typer(help=summary, no_args_is_help=True), name=name)
+    return group
 
 
 def _wrapped(command: Callable[..., Any]) -> Callable[..., None]:
@@ -53,25 +58,16 @@ def _wrapped(command: Callable[..., Any]) -> Callable[..., None]:
 app = typer.Typer(help="Long-term memory for any LLM app.", no_args_is_help=True, pretty_exceptions_enable=False)
 _add(app, service.init, service.serve, connect.connect, service.worker, service.fetch, service.doctor)
 _add(app, service.demo, service.train)
-_add(app, admin.users, report.report, admin.audit, admin.backup, admin.restore, admin.migrate_store, admin.rebuild)
+_add(app, admin.users, tenants.report, admin.audit, admin.backup, admin.restore, admin.migrate_store, admin.rebuild)
 _add(app, chat.chat, memories.remember, memories.recall, memories.facts, memories.forget, panel="Your memory")
 _add(app, memories.stats, memories.projects, transfer.export, transfer.import_, chat.mcp, panel="Your memory")
 
-_letters = typer.Typer(help="Show, replay or discard the jobs that could not be learned.", no_args_is_help=True)
+_letters = _group("dead-letters", "Show, replay or discard the jobs that could not be learned.")
 _add(_letters, admin.list_, admin.show, admin.replay, admin.discard)
-app.add_typer(_letters, name="dead-letters")
-
-_pipeline = typer.Typer(help="Run, list and undo the phases of a user's graph pipeline.", no_args_is_help=True)
-_add(_pipeline, admin.run, admin.runs, admin.undo)
-app.add_typer(_pipeline, name="pipeline")
-
-_knowledge = typer.Typer(help="Add, list and remove the documents that are for all users.", no_args_is_help=True)
-_add(_knowledge, policy.add, policy.list_, policy.remove)
-app.add_typer(_knowledge, name="knowledge")
-
-_policy = typer.Typer(help="Apply the configured policy to what is stored already.", no_args_is_help=True)
-_add(_policy, policy.purge)
-app.add_typer(_policy, name="policy")
+_add(_group("pipeline", "Run, list and undo the phases of a user's graph pipeline."), admin.run, admin.runs, admin.undo)
+_knowledge = _group("knowledge", "Add, list and remove the documents that are for all users.")
+_add(_knowledge, tenants.add, tenants.list_, tenants.remove)
+_add(_group("policy", "Apply the configured policy to what is stored already."), tenants.purge)
 
 
 def main() -> None:

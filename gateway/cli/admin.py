@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
-from contextlib import aclosing, asynccontextmanager, closing, contextmanager
+from contextlib import aclosing, asynccontextmanager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,13 +10,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from gateway.cli.output import counted, fail
-from gateway.cli.session import ConfigFile, settings_in
+from gateway.cli.session import ConfigFile, engine_of, settings_in, store_of
 
 if TYPE_CHECKING:
     from gateway.queue.contract import DeadLetter, Queue
-    from gateway.settings import Settings
     from memory_core import Memory
-    from memory_core.storage import Store
 
 ACTOR = "command line"  # in the audit log
 PAGE = 5000
@@ -37,7 +35,7 @@ class GraphAddress:
 
 def users(config: ConfigFile = None, tenant: Tenant = "default", prefix: str = "") -> None:
     """List a tenant's users, with how much each holds."""
-    with open_store(settings_in(config)) as store:
+    with store_of(settings_in(config)) as store:
         store.audit.add(tenant, "list_users", ACTOR, None, None)
         _print_pages(lambda offset: store.accounts.page(tenant, PAGE, offset, prefix)[0])
 
@@ -48,7 +46,7 @@ def audit(
     """Print a tenant's audit log, newest first."""
     from memory_core import Owner
 
-    with open_store(settings_in(config)) as store:
+    with store_of(settings_in(config)) as store:
         owner = Owner(user, tenant, within) if user else None
         _print_pages(lambda offset: store.audit.page(tenant, owner, PAGE, offset)[0])
         store.audit.add(tenant, "read_audit_log", ACTOR, owner, None)
@@ -81,17 +79,16 @@ async def migrate_store(config: ConfigFile = None) -> None:
 
 def rebuild(config: ConfigFile = None) -> None:
     """Derive every user's facts, rules and signals afresh. Explicit edits are kept, and a gateway may be running."""
-    from gateway.runtime.services import open_engine
     from memory_core import Memory
     from memory_core.service import Service
 
-    with closing(open_engine(settings_in(config))) as engine:
+    with engine_of(settings_in(config)) as engine:
         engine.load_models()
         if fault := engine.faults().get("reader") or engine.faults().get("parser"):
             fail(f"nothing was rebuilt: {fault}")
         with typer.progressbar(Service(engine).users(), label="Rebuilding") as owners:
             read = sum(Memory.of(engine, owner).rebuild() for owner in owners)
-    typer.echo(f"Read {counted(read, 'memory', 'memories')} afresh.")
+    typer.echo(f"Read {counted(read, 'memory')} afresh.")
 
 
 async def list_(config: ConfigFile = None, tenant: AnyTenant = None) -> None:
@@ -155,20 +152,12 @@ def undo(run_id: str, graph: GraphAddress) -> None:
         _print([memory.pipeline.undo(run_id)])
 
 
-def open_store(settings: "Settings") -> "closing[Store]":
-    from memory_core.storage import Store
-
-    settings.require_store()
-    return closing(Store(settings.store_location))
-
-
 @contextmanager
 def _memory(graph: GraphAddress) -> Iterator["Memory"]:
-    from gateway.runtime.services import open_engine
     from memory_core import Memory, Owner
     from memory_core.service import Service
 
-    with closing(open_engine(settings_in(graph.config))) as engine:
+    with engine_of(settings_in(graph.config)) as engine:
         if (owner := Owner(graph.user, graph.tenant, graph.within)) not in Service(engine).users():
             fail(f"nothing is stored for the user {graph.user!r} of the tenant {graph.tenant!r}")
         engine.load_models()
@@ -183,7 +172,7 @@ async def _letters(
     from gateway.queue.contract import letters_of, readable
     from gateway.runtime.services import open_queue
 
-    with open_store(settings := settings_in(config)) as store:
+    with store_of(settings := settings_in(config)) as store:
         async with aclosing(open_queue(settings)) as queue:
             letters = await letters_of(queue, tenant, ids)
             owners = {found.owner for letter in letters if (found := readable(letter.job))}
@@ -193,8 +182,7 @@ async def _letters(
 
 
 def _in_words(users: int, memories: int, jobs: int) -> str:
-    stored = f"{counted(users, 'user')}, {counted(memories, 'memory', 'memories')}"
-    return f"{stored} and {counted(jobs, 'queued or dead job')}"
+    return f"{counted(users, 'user')}, {counted(memories, 'memory')} and {counted(jobs, 'queued or dead job')}"
 
 
 def _print(records: Iterable[object]) -> None:

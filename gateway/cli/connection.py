@@ -24,7 +24,7 @@ _USER_IN_URL = re.compile(r"/u/[^/]+$")
 
 @asynccontextmanager
 async def connect(
-    target: MemoryAddress, provider_key: str | None = None, *, chats: bool = False, writes: bool = True
+    target: MemoryAddress, provider_key: str | None = None, chats: bool = False, writes: bool = True
 ) -> AsyncIterator[MemoryClient]:
     """`provider_key` is for a gateway that has no keys, and passes the caller's own on to its provider.
 

@@ -2,6 +2,7 @@
 
 import sys
 from collections import Counter
+from collections.abc import Iterable
 from typing import Annotated, Any
 
 import typer
@@ -109,9 +110,8 @@ def projects(target: MemoryAddress, as_json: AsJson = False) -> None:
     if as_json:
         say_json({"data": found})
     elif found:
-        table(
-            ["project", "memories", "last used"], ((row["id"], row["memories"], row["last_at"][:10]) for row in found)
-        )
+        rows = ((row["id"], row["memories"], row["last_at"][:10]) for row in found)
+        table(["project", "memories", "last used"], rows)
     else:
         say("No projects yet. A coding agent's first message in a repository makes one.")
 
@@ -148,79 +148,71 @@ def forget(
     as_json: AsJson = False,
 ) -> None:
     """Delete memories, a conversation, a project or everything, for good."""
+    from gateway.client import segment
+
     if bool(ids) + (conversation is not None) + everything != 1:
         fail("name one thing to forget: ids of memories, --conversation ID, or --all")
     if everything and target.agent and not target.project:
         fail("--all erases every agent's memories, so it cannot be limited by --agent")
-    asks = not (yes or dry_run)
+    asks, project = not (yes or dry_run), target.project_id or ""
     with session(target) as gateway:
         if everything and target.project is None:
             done = _erase_user(gateway, asks, dry_run)
         else:
             if everything:
-                paths, question = _project(gateway, target.project_id or "")
+                paths, question = {project: f"/projects/{segment(project)}"}, _about_project(gateway, project)
             elif conversation is not None:
-                paths, question = _conversation(gateway, conversation)
+                paths = {conversation: f"/conversations/{segment(conversation)}"}
+                question = _about_conversation(gateway, conversation)
             else:
-                paths, question = _memories(gateway, list(dict.fromkeys(ids or ())), asks)
+                paths = {key: f"/memories/{segment(key)}" for key in ids or ()}
+                question = _about_memories(gateway, paths.values(), shows=asks)
             if asks:
-                _show_others(_delete(gateway, paths, dry_run=True), aside=True)
-                _confirm(question)
+                _confirm(question, _delete(gateway, paths, dry_run=True))
             done = _delete(gateway, paths, dry_run=dry_run)
     if as_json:
         say_json({name: value for name, value in done.items() if value or name == "deleted"})
     else:
-        say(f"{'Would delete' if dry_run else 'Deleted'} {counted(done['deleted'], 'memory', 'memories')}.")
+        say(f"{'Would delete' if dry_run else 'Deleted'} {counted(done['deleted'], 'memory')}.")
         _show_others(done, aside=False)
 
 
 def _erase_user(gateway: Session, asks: bool, dry_run: bool) -> dict[str, Any]:
     held = gateway.call("GET", "/stats")["total"]
     if asks:
-        _show_others(gateway.wait(gateway.memory.delete, "", dry_run=True), aside=True)
         whose = f"the user {gateway.memory.user!r}" if gateway.memory.user else "this key's user"
-        _confirm(f"Erase {whose}, with {counted(held, 'memory', 'memories')} and any users within, for good?")
+        question = f"Erase {whose}, with {counted(held, 'memory')} and any users within, for good?"
+        _confirm(question, gateway.wait(gateway.memory.delete, "", dry_run=True))
     return {"deleted": held, "within": gateway.wait(gateway.memory.delete, "", dry_run=dry_run).get("within")}
 
 
-def _conversation(gateway: Session, conversation: str) -> tuple[list[str], str]:
-    """The path to delete, and the question to ask first."""
-    from gateway.client import segment
-
-    path = f"/conversations/{segment(conversation)}"
+def _about_conversation(gateway: Session, conversation: str) -> str:
     turns = gateway.call("GET", "/memories", params={"conversation_id": conversation, "limit": 1})
     if not turns["total"]:
         fail(f"no conversation {conversation[:64]!r}")
     opening = one_line(turns["data"][0]["content"])[:EXCERPT]
-    return [path], f'Delete the {counted(turns["total"], "turn")} that begin "{opening}" for good?'
+    return f'Delete the {counted(turns["total"], "turn")} that begin "{opening}" for good?'
 
 
-def _project(gateway: Session, project: str) -> tuple[list[str], str]:
-    from gateway.client import segment
-
+def _about_project(gateway: Session, project: str) -> str:
     held = {row["id"]: row["memories"] for row in gateway.wait(gateway.memory.all, "/projects")}
     if project not in held:
         fail(f"no project {project[:200]!r}; `mnemogate projects` lists them")
-    question = f"Erase {project!r}, with {counted(held[project], 'memory', 'memories')}, for good?"
-    return [f"/projects/{segment(project)}"], question
+    return f"Erase {project!r}, with {counted(held[project], 'memory')}, for good?"
 
 
-def _memories(gateway: Session, ids: list[str], shows: bool) -> tuple[list[str], str]:
-    from gateway.client import segment
-
-    paths = [f"/memories/{segment(key)}" for key in ids]
+def _about_memories(gateway: Session, paths: Iterable[str], *, shows: bool) -> str:
     going = [gateway.call("GET", path) for path in paths]  # a mistyped id stops all of it
     if shows:
         table(["date", "memory"], ((each["created_at"][:10], each["content"][:EXCERPT]) for each in going), aside=True)
-    return paths, f"Delete {'this' if len(ids) == 1 else 'these'} for good?"
+    return f"Delete {'this' if len(going) == 1 else 'these'} for good?"
 
 
-def _delete(gateway: Session, paths: list[str], *, dry_run: bool) -> dict[str, Any]:
-    from gateway.client import segment
-
+def _delete(gateway: Session, paths: dict[str, str], *, dry_run: bool) -> dict[str, Any]:
+    """`paths` are by id, since one memory may go along with another."""
     deleted, also = 0, list[Any]()
-    for path in paths:
-        if not any(each["change"] == "deleted" and path == f"/memories/{segment(each['id'])}" for each in also):
+    for key, path in paths.items():
+        if not any((each["id"], each["change"]) == (key, "deleted") for each in also):
             answer = gateway.wait(gateway.memory.delete, path, dry_run=dry_run)
             deleted, also = deleted + answer["deleted"], also + answer.get("also", [])
     return {"deleted": deleted, "also": also}
@@ -234,7 +226,8 @@ def _show_others(answer: dict[str, Any], *, aside: bool) -> None:
         table(["user within", "memories"], within.items(), aside=aside)
 
 
-def _confirm(question: str) -> None:
+def _confirm(question: str, foreseen: dict[str, Any]) -> None:
+    _show_others(foreseen, aside=True)
     say(f"{question} [y/N] ", aside=True, end="")
     if sys.stdin.readline().strip().lower() not in ("y", "yes"):
         fail("nothing was deleted; answer y, or give --yes")

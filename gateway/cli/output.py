@@ -26,8 +26,8 @@ def one_line(text: object) -> str:
     return " ".join(inert(str(text)).split())
 
 
-def counted(number: int, one: str, many: str | None = None) -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun if number == 1 else 'memories' if noun == 'memory' else noun + 's'}"
 
 
 def say(text: str, *, aside: bool = False, end: str = "\n") -> None:

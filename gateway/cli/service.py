@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from gateway.cli.output import fail, say, say_json
-from gateway.cli.session import AsJson, ConfigFile, settings_in
+from gateway.cli.session import AsJson, ConfigFile, engine_of, settings_in
 
 if TYPE_CHECKING:
     from gateway.settings import Settings
@@ -70,10 +70,8 @@ def serve(
         address = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
         url = f"http://{address}:{listener.getsockname()[1]}/u/me/v1"
         announce = partial(typer.echo, f"mnemogate is ready. Point your app at it:\n  OPENAI_BASE_URL={url}")
-        if workers == 1:
-            server.run(server.serve(settings, listener, worker, announce))
-        else:
-            server.run(server.serve_in_processes(workers, settings, listener, worker, announce))
+        main = server.serve if workers == 1 else partial(server.serve_in_processes, workers)
+        server.run(main(settings, listener, worker, announce))
 
 
 def worker(
@@ -94,12 +92,10 @@ def worker(
 
 def fetch(config: ConfigFile = None) -> None:
     """Download the models, so that serving needs no network."""
-    from gateway.runtime.services import open_engine
-
-    engine = open_engine(settings_in(config), in_memory=True)
-    engine.load_models()
-    if faults := engine.faults():
-        fail("; ".join(faults.values()))
+    with engine_of(settings_in(config), in_memory=True) as engine:
+        engine.load_models()
+        if faults := engine.faults():
+            fail("; ".join(faults.values()))
     typer.echo("The models are ready.")
 
 

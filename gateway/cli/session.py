@@ -1,7 +1,7 @@
 """How a command reaches the settings, the store or a memory, and the options that say which."""
 
 from collections.abc import Awaitable, Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
     from gateway.client import MemoryClient
     from gateway.settings import Settings
+    from memory_core import Engine
+    from memory_core.storage import Store
 
 T = TypeVar("T")
 
@@ -65,6 +67,19 @@ def settings_in(config: Path | None) -> "Settings":
     return load_settings(config)
 
 
+def store_of(settings: "Settings") -> "closing[Store]":
+    from memory_core.storage import Store
+
+    settings.require_store()
+    return closing(Store(settings.store_location))
+
+
+def engine_of(settings: "Settings", *, in_memory: bool = False) -> "closing[Engine]":
+    from gateway.runtime.services import open_engine
+
+    return closing(open_engine(settings, in_memory=in_memory))
+
+
 class Session:
     """The client runs in a thread of its own, so a gateway in this process learns on while a prompt waits."""
 
@@ -92,9 +107,7 @@ def session(
     from gateway.cli.connection import connect
 
     with start_blocking_portal() as portal:
-        connection: AbstractContextManager[MemoryClient] = portal.wrap_async_context_manager(
-            connect(target, provider_key, chats=chats, writes=chats or writes)
-        )
+        connection = portal.wrap_async_context_manager(connect(target, provider_key, chats, chats or writes))
         with waiting("Opening the memory"):
             memory = connection.__enter__()
         try:

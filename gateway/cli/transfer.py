@@ -18,6 +18,12 @@ if TYPE_CHECKING:
 
 ERRORS_SHOWN = 20
 STANDARD_STREAM = Path("-")
+LEFT_OUT = {
+    "known": "Known already",
+    "deleted": "Left out because they were deleted here",
+    "excluded": "Left out by the policy",
+    "skipped": "Left out as system, tool, hidden or empty",
+}
 
 
 class Dates(StrEnum):
@@ -120,19 +126,14 @@ def _send_items(gateway: Session, report: "ImportReport", kind: str, items: list
 def _tell(report: "ImportReport", only_found: int | None) -> None:
     kind = f" ({report.format})" if report.format else ""
     if only_found is None:
-        say(f"Imported {counted(report.imported, 'memory', 'memories')}{kind}.")
+        say(f"Imported {counted(report.imported, 'memory')}{kind}.")
     else:
         say(f"Found {counted(only_found, 'record')}{kind}. Nothing was stored.")
     if report.restored:
         say(f"Restored with them: {', '.join(f'{name} {count:,}' for name, count in report.restored.items())}.")
-    if report.known:
-        say(f"Known already: {report.known:,}.")
-    if report.deleted:
-        say(f"Left out because they were deleted here: {report.deleted:,}.")
-    if report.excluded:
-        say(f"Left out by the policy: {report.excluded:,}.")
-    if report.skipped:
-        say(f"Left out as system, tool, hidden or empty: {report.skipped:,}.")
+    for name, words in LEFT_OUT.items():
+        if count := getattr(report, name):
+            say(f"{words}: {count:,}.")
     if report.temporary:
         say(f"Left out as temporary: {counted(report.temporary, 'chat')}.")
     for warning in report.warnings:

@@ -1,20 +1,12 @@
 """The APIs that call a model. Each knows how to read the turn and collect the reply."""
 
 from gateway.errors import ApiError
-from gateway.protocols.base import ChatProtocol
 from gateway.protocols.chat import ChatCompletions, Completions, Embeddings
 from gateway.protocols.messages import CountTokens, Messages
 from gateway.protocols.responses import Responses
 from gateway.wire import JsonResponse
 
-PROTOCOLS: tuple[ChatProtocol, ...] = (
-    ChatCompletions(),
-    Responses(),
-    Messages(),
-    CountTokens(),
-    Completions(),
-    Embeddings(),
-)
+PROTOCOLS = (ChatCompletions(), Responses(), Messages(), CountTokens(), Completions(), Embeddings())
 
 
 def error_response(path: str, error: ApiError) -> JsonResponse:

@@ -33,6 +33,7 @@ class Collector(ABC):
         self.has_reply = False  # the reply's last event has been read
         self.is_complete = False  # the stream may end here
         self.has_failed = False  # the provider has said so itself
+        self.events = 0  # how many it has read, where the API numbers them
 
     @abstractmethod
     def read(self, data: bytes) -> None: ...
@@ -44,6 +45,7 @@ class Collector(ABC):
 
 class ChatProtocol(ABC):
     path: ClassVar[str]  # below /v1
+    collector: ClassVar[type[Collector]]
     recalls: ClassVar[bool] = True
     learns: ClassVar[bool] = True
     history: ClassVar[str] = "messages"  # the field that holds the conversation
@@ -59,9 +61,6 @@ class ChatProtocol(ABC):
     @abstractmethod
     def reply(self, answer: Json) -> str | None:
         """The text of an unstreamed answer, or None if it is no answer after all."""
-
-    @abstractmethod
-    def collector(self) -> Collector: ...
 
     def items(self, body: Json) -> list[Json]:
         """The conversation as the request has it."""
@@ -149,9 +148,8 @@ def first_call(value: Any) -> str:
     """The id of the first tool call in an answer, an event or some items of a history, in any of the APIs."""
     for item in objects_in(value) or objects_in([value]):
         own = item.get("id") if item.get("type") in ("function", "tool_use") else item.get("call_id")
-        if found := string_in(own) or next(
-            filter(None, (first_call(item[key]) for key in _HOLDERS if key in item)), ""
-        ):
+        within = (first_call(item[key]) for key in _HOLDERS if key in item)
+        if found := string_in(own) or next(filter(None, within), ""):
             return found
     return ""
 

@@ -6,23 +6,6 @@ from memory_core import Message
 from memory_core.arguments import MAX_NAME_LENGTH
 
 
-class ChatCompletions(ChatProtocol):
-    path = "/chat/completions"
-
-    def messages(self, body: Json) -> list[Message]:
-        require(isinstance(body.get("messages"), list) and body["messages"], "messages", "a list of messages")
-        return [_message(item, position) for position, item in enumerate(body["messages"])]
-
-    def reply(self, answer: Json) -> str | None:
-        choices = objects_in(answer.get("choices"))
-        if not choices or choices[0].get("finish_reason") == "error":
-            return None
-        return _text(choices[0].get("message"))
-
-    def collector(self) -> Collector:
-        return ChatCollector()
-
-
 class ChatCollector(Collector):
     """Of `n` choices the first is the reply: the gateway cannot know which one the app will keep."""
 
@@ -55,6 +38,21 @@ class ChatCollector(Collector):
                 self._unfinished.add(index)
 
 
+class ChatCompletions(ChatProtocol):
+    path = "/chat/completions"
+    collector = ChatCollector
+
+    def messages(self, body: Json) -> list[Message]:
+        require(isinstance(body.get("messages"), list) and body["messages"], "messages", "a list of messages")
+        return [_message(item, position) for position, item in enumerate(body["messages"])]
+
+    def reply(self, answer: Json) -> str | None:
+        choices = objects_in(answer.get("choices"))
+        if not choices or choices[0].get("finish_reason") == "error":
+            return None
+        return _text(choices[0].get("message"))
+
+
 def _message(item: Json, position: int) -> Message:
     field = f"messages.{position}"
     require(isinstance(item, dict), field, "an object")
@@ -69,35 +67,27 @@ def _text(message: object) -> str:
     return text_in(object_in(message).get("content"))
 
 
-class _Plain(ChatProtocol):
+class Completions(ChatProtocol):
+    path = "/completions"
+    collector = ChatCollector  # a completion's stream ends as a chat's does
     recalls = learns = False
+    text_field = "prompt"
+
+    def messages(self, body: Json) -> list[Message]:
+        text = body.get(self.text_field)
+        # Some servers also take objects, for images.
+        is_list = isinstance(text, list) and text and all(type(item) in (str, int, list, dict) for item in text)
+        require(is_list or isinstance(text, str), self.text_field, "a string, a list of tokens, or a list of either")
+        return []
 
     def reply(self, answer: Json) -> str | None:
         return None
 
-    def collector(self) -> Collector:
-        return ChatCollector()  # a completion's stream ends as a chat's does
 
-
-class Completions(_Plain):
-    path = "/completions"
-
-    def messages(self, body: Json) -> list[Message]:
-        require(_is_text_or_tokens(body.get("prompt")), "prompt", "a string, a list of tokens, or a list of either")
-        return []
-
-
-class Embeddings(_Plain):
+class Embeddings(Completions):
     path = "/embeddings"
+    text_field = "input"
 
     def messages(self, body: Json) -> list[Message]:
-        require(_is_text_or_tokens(body.get("input")), "input", "a string, a list of tokens, or a list of either")
         require(isinstance(body.get("encoding_format"), str | None), "encoding_format", "float or base64")
-        return []
-
-
-def _is_text_or_tokens(value: object) -> bool:
-    """Some servers also take objects, for images."""
-    if isinstance(value, list):
-        return bool(value) and all(type(item) in (str, int, list, dict) for item in value)
-    return isinstance(value, str)
+        return super().messages(body)

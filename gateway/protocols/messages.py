@@ -21,8 +21,32 @@ from memory_core import Message
 _ERROR_TYPES = {402: "billing_error", 413: "request_too_large", 504: "timeout_error", 529: "overloaded_error"}
 
 
+class _MessagesCollector(Collector):
+    def read(self, data: bytes) -> None:
+        event = parse_leniently(data)
+        match event.get("type"):
+            case "message_start":
+                self.answer = object_in(event.get("message")) | {"content": []}
+            case "message_delta":
+                self.answer |= {name: value for name, value in object_in(event.get("delta")).items() if value}
+                counted = {name: value for name, value in object_in(event.get("usage")).items() if value}
+                self.answer["usage"] = object_in(self.answer.get("usage")) | counted
+            case "content_block_start":
+                block = object_in(event.get("content_block"))
+                self.answer["content"] = [*objects_in(self.answer.get("content")), block]
+                self.call = self.call or first_call(block)
+                self.pieces.append(string_in(block.get("text")))
+            case "content_block_delta":
+                self.pieces.append(string_in(object_in(event.get("delta")).get("text")))
+            case "message_stop":
+                self.has_reply = self.is_complete = not self.has_failed
+            case "error":
+                self.has_failed = True
+
+
 class Messages(ChatProtocol):
     path = "/messages"
+    collector = _MessagesCollector
     instructions = "system"
 
     def messages(self, body: Json) -> list[Message]:
@@ -52,9 +76,6 @@ class Messages(ChatProtocol):
         content = answer.get("content")
         return text_in(content, "") if isinstance(content, list) else None
 
-    def collector(self) -> Collector:
-        return _MessagesCollector()
-
     def refusal(self, status: int, content: bytes) -> bytes:
         sent = parse_leniently(content)
         if sent.get("type") == "error":
@@ -78,29 +99,6 @@ class CountTokens(Messages):
 
     path = "/messages/count_tokens"
     learns = False
-
-
-class _MessagesCollector(Collector):
-    def read(self, data: bytes) -> None:
-        event = parse_leniently(data)
-        match event.get("type"):
-            case "message_start":
-                self.answer = object_in(event.get("message")) | {"content": []}
-            case "message_delta":
-                self.answer |= {name: value for name, value in object_in(event.get("delta")).items() if value}
-                counted = {name: value for name, value in object_in(event.get("usage")).items() if value}
-                self.answer["usage"] = object_in(self.answer.get("usage")) | counted
-            case "content_block_start":
-                block = object_in(event.get("content_block"))
-                self.answer["content"] = [*objects_in(self.answer.get("content")), block]
-                self.call = self.call or first_call(block)
-                self.pieces.append(string_in(block.get("text")))
-            case "content_block_delta":
-                self.pieces.append(string_in(object_in(event.get("delta")).get("text")))
-            case "message_stop":
-                self.has_reply = self.is_complete = not self.has_failed
-            case "error":
-                self.has_failed = True
 
 
 def _messages(item: Json, position: int) -> Iterator[Message]:

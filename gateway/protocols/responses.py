@@ -21,8 +21,25 @@ from memory_core.dialogue import INSTRUCTING_ROLES, SPEAKING_ROLES
 ROLES = (*SPEAKING_ROLES, *INSTRUCTING_ROLES)
 
 
+class _ResponsesCollector(Collector):
+    def read(self, data: bytes) -> None:
+        event = parse_leniently(data)
+        self.events += bool(event)
+        self.answer = object_in(event.get("response")) or self.answer
+        match event.get("type"):
+            case "response.output_text.delta":
+                self.pieces.append(string_in(event.get("delta")))
+            case "response.completed" | "response.incomplete":
+                self.call = first_call(self.answer)
+                self.pieces = [_output_text(self.answer) or "".join(self.pieces)]
+                self.has_reply = self.is_complete = not self.has_failed
+            case "response.failed" | "error":
+                self.has_failed = True
+
+
 class Responses(ChatProtocol):
     path = "/responses"
+    collector = _ResponsesCollector
     history = "input"
     instructions = "instructions"
     resends_instructions = True
@@ -36,11 +53,8 @@ class Responses(ChatProtocol):
         require_tools(body)
         given = body.get("input")
         may_be_empty = isinstance(given, list | None) and (self.continues(body) or body.get("prompt"))
-        require(
-            isinstance(given, str) or (isinstance(given, list) and given) or may_be_empty,
-            "input",
-            "a string or a list of items",
-        )
+        has_input = isinstance(given, str) or (isinstance(given, list) and given)
+        require(has_input or may_be_empty, "input", "a string or a list of items")
         messages = [Message("system", body["instructions"])] if body.get("instructions") else []
         said = (_message(item, position) for position, item in enumerate(items_of(body)))
         for role, run in groupby(filter(None, said), key=lambda message: message.role):
@@ -62,34 +76,10 @@ class Responses(ChatProtocol):
             return None
         return _output_text(answer) if is_finished(answer) else ""
 
-    def collector(self) -> Collector:
-        return _ResponsesCollector()
-
     def error_event(self, error: ApiError, collector: Collector) -> bytes:
         """The SDKs raise on the nested `error`; other clients read the fields beside it."""
         body = self.error_body(error)
-        position = collector.next_position if isinstance(collector, _ResponsesCollector) else 0
-        return event_of(body["error"] | body | {"type": "error", "sequence_number": position}, named=True)
-
-
-class _ResponsesCollector(Collector):
-    def __init__(self) -> None:
-        super().__init__()
-        self.next_position = 0
-
-    def read(self, data: bytes) -> None:
-        event = parse_leniently(data)
-        self.next_position += bool(event)
-        self.answer = object_in(event.get("response")) or self.answer
-        match event.get("type"):
-            case "response.output_text.delta":
-                self.pieces.append(string_in(event.get("delta")))
-            case "response.completed" | "response.incomplete":
-                self.call = first_call(self.answer)
-                self.pieces = [_output_text(self.answer) or "".join(self.pieces)]
-                self.has_reply = self.is_complete = not self.has_failed
-            case "response.failed" | "error":
-                self.has_failed = True
+        return event_of(body["error"] | body | {"type": "error", "sequence_number": collector.events}, named=True)
 
 
 def items_of(body: Json) -> list[Json]:

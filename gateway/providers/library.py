@@ -50,11 +50,8 @@ def litellm() -> Any:
 
 def load_for_serving() -> None:
     """LiteLLM prices each call before it hands over the first chunk. Nothing here reads that, and it has no switch."""
-    if _is_hosted():
-        return
-    litellm()
-    accounting: Any = importlib.import_module("litellm.litellm_core_utils.litellm_logging")
-    accounting.Logging.response_cost_calculator = lambda *_, **__: None
+    if not _is_hosted():
+        litellm().Logging.response_cost_calculator = lambda *_, **__: None
 
 
 def _is_hosted() -> bool:

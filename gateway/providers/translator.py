@@ -129,7 +129,7 @@ async def messages(params: Json, call: Call, cleanup: AsyncExitStack) -> Result:
     if not call.body.get("stream"):
         return dict(result)
     cleanup.push_async_callback(result.aclose)
-    return _message_events(result)
+    return (event_of(event, named=True) if isinstance(event, dict) else event async for event in result)
 
 
 async def count_tokens(params: Json, call: Call, _: AsyncExitStack) -> Result:
@@ -164,11 +164,6 @@ def _refuse_lost_tools(body: Json, is_native: bool) -> None:
         kind = str(tool.get("type") or "custom")
         if kind.startswith(_NEVER_PASSED) or (kind != "custom" and not is_native):
             raise not_bridged(f"tools.{position} ({kind[:50]})", "send only tools with an `input_schema`")
-
-
-async def _message_events(stream: Any) -> AsyncIterator[bytes]:
-    async for event in stream:
-        yield event_of(event, named=True) if isinstance(event, dict) else event
 
 
 async def responses(params: Json, call: Call, cleanup: AsyncExitStack) -> Result:
@@ -277,7 +272,7 @@ class Translator:
         except ApiError:
             raise
         except Exception as error:  # noqa: BLE001 - as above
-            raise broken_off(self._without_secrets(str(causes(error)[-1]))) from None
+            raise broken_off(self._summary(causes(error)[-1])) from None
 
     def _refusal(self, error: Exception) -> ProviderAnswer:
         """The provider's own error response, which lies at the bottom of LiteLLM's rewording of it."""
@@ -297,10 +292,10 @@ class Translator:
         status = getattr(error, "status_code", 400)
         if isinstance(chain[-1], AttributeError | LookupError | TypeError | ValueError) and status >= 500:
             status = 400
-        return ApiError(status, self._without_secrets(str(error)), "provider_error")
+        return ApiError(status, self._summary(error), "provider_error")
 
-    def _without_secrets(self, message: str) -> str:
-        return self._masked(message.partition("\n")[0])[:500]
+    def _summary(self, error: BaseException) -> str:
+        return self._masked(str(error).partition("\n")[0])[:500]
 
     def _masked(self, message: str) -> str:
         for name, value in self._params.items():

@@ -20,8 +20,10 @@ from gateway.app import create_app, create_worker_app
 from gateway.errors import StartupError
 from gateway.runtime import supervisor
 from gateway.runtime.logs import configure_logging
-from gateway.runtime.services import Services, open_engine
+from gateway.runtime.services import KEYS_SECONDS, Services, every, open_engine
 from gateway.settings import Settings
+
+Announce = Callable[[], object]
 
 YOUNG_OBJECTS = 10_000  # at the default of 700, the cycle collector would interrupt every request several times
 # A thread lets go of the GIL at each statement of a transaction. By default it may then wait 5 ms to get it back, with
@@ -42,28 +44,19 @@ def listen(host: str, port: int, settings: Settings) -> socket.socket:
             f"refusing to listen on {host} with no keys, since anyone who reached it could read every memory: add "
             "`keys: [{key: os.environ/MNEMOGATE_KEY, tenant: default}]` to the configuration, or use --host 127.0.0.1"
         )
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=2048
-        )
+        return socket.create_server((host, port), family=family, backlog=2048)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
-            raise StartupError(
-                f"port {port} is already in use; stop what has it, or choose another with --port"
-            ) from None
+            raise StartupError(f"port {port} is already in use; free it, or choose another with --port") from None
         raise StartupError(f"cannot listen on {host}, port {port}: {error.strerror}") from None
 
 
 async def serve(
-    settings: Settings,
-    listener: socket.socket,
-    with_worker: bool,
-    on_ready: Callable[[], object],
-    in_force: Settings | None = None,
+    settings: Settings, listener: socket.socket, with_worker: bool, on_ready: Announce, in_force: Settings | None = None
 ) -> None:
-    """`in_force` has the keys and the policy as they are now, if the settings were read a while ago."""
-    services = Services(settings)
-    services.keyring.take(in_force or settings)
+    services = Services(settings, in_force)
     app = create_app(services)
     async with serving(services, with_worker), _meanwhile(_announce(services, on_ready)):
         await _answer(app, settings, listener)
@@ -89,7 +82,7 @@ async def serving(services: Services, with_worker: bool) -> AsyncIterator[None]:
 
 
 async def serve_in_processes(
-    count: int, settings: Settings, listener: socket.socket, with_worker: bool, on_ready: Callable[[], object]
+    count: int, settings: Settings, listener: socket.socket, with_worker: bool, on_ready: Announce
 ) -> None:
     """Several gateways on one socket."""
     open_engine(settings).close()  # so that a store which cannot be used is reported once
@@ -112,7 +105,7 @@ async def serve_in_processes(
 
     patience = 3 * settings.drain_seconds  # for its requests, then its worker, then its queue
     keepers = (supervisor.keep_alive("gateway", next_main, patience, note_ready, note_end) for _ in range(count))
-    async with _meanwhile(keyring.follow(), *keepers):
+    async with _meanwhile(every(KEYS_SECONDS, keyring.look), *keepers):
         await stopping.wait()
         listener.close()  # so that, once the children close theirs, new callers are refused and not left waiting
 
@@ -154,7 +147,7 @@ async def _answer(app: FastAPI, settings: Settings, listener: socket.socket) -> 
     await uvicorn.Server(options).serve([listener])
 
 
-async def _announce(services: Services, on_ready: Callable[[], object]) -> None:
+async def _announce(services: Services, on_ready: Announce) -> None:
     await services.warm.wait()
     gc.freeze()  # the models and modules are here to stay, and the cycle collector need not walk them again
     while not services.is_ready:

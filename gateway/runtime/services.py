@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Callable, Coroutine, Iterator, Mappin
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
 from datetime import timedelta
+from inspect import iscoroutinefunction
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
@@ -37,13 +38,14 @@ OTHER_THREADS = 64  # likewise, for API calls that wait on the store
 THREADS_PER_USER = 2
 STORED_AT_ONCE = 64  # queued turns, by a request that the worker has kept waiting
 PREPARE_SECONDS = 1  # by when a turn is learned, unless the worker is behind
-SAVE_SECONDS, DELETIONS_SECONDS, PRUNE_SECONDS = 2, 5, 3600
+KEYS_SECONDS, RATES_SECONDS, SAVE_SECONDS, DELETIONS_SECONDS, PRUNE_SECONDS = 0.5, 1, 2, 5, 3600
 
 
 class Services:
     """Making one opens the store and the queue, which is quick. The models load once it is `running`."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, in_force: Settings | None = None) -> None:
+        """`in_force` has the keys and the policy as they are now, if the settings were read a while ago."""
         self.settings = settings
         self.memory = Service(open_engine(settings))
         self.meter = Meter(self.memory.usage, self.memory.tallies.add)
@@ -51,7 +53,7 @@ class Services:
         self.inbox = Inbox(open_queue(settings, self.memory.accounts.learned))
         self.reserve = Reserve(settings.data_path)
         self.reserve.set_aside()
-        self.keyring = Keyring(settings)
+        self.keyring = Keyring(settings, in_force)
         self.rates = RateLimits()
         self.providers = Providers(settings)
         self.warm = asyncio.Event()  # recall's models are loaded
@@ -166,13 +168,14 @@ class Services:
                 await self.with_index(owner, lambda: self.memory.store(chats))
 
     def _chores(self, serves: bool) -> Iterator[Coroutine[Any, Any, None]]:
-        yield self.keyring.follow()
-        yield _every(DELETIONS_SECONDS, self.memory.follow_deletions)
-        yield _every(SAVE_SECONDS, self.meter.save)
+        if self.settings.source:
+            yield every(KEYS_SECONDS, self.keyring.look)
+        yield every(DELETIONS_SECONDS, self.memory.follow_deletions)
+        yield every(SAVE_SECONDS, self.meter.save)
         if serves:
-            yield _every(PRUNE_SECONDS, self._prune_logs)
+            yield every(PRUNE_SECONDS, self._prune_logs)
             if self.settings.database_url or multiprocessing.parent_process():  # there may be other gateways
-                yield self.rates.keep_sharing(self.memory.tallies.add)
+                yield every(RATES_SECONDS, self.rates.share, self.memory.tallies.add)
 
     def _prune_logs(self) -> None:
         before = self.memory.now() - timedelta(self.settings.audit_days)
@@ -187,10 +190,11 @@ class Services:
         self.memory.load_models(with_reader=with_reader, policies=filter(None, policies))
 
 
-async def _every(seconds: float, chore: Callable[[], object]) -> None:
+async def every(seconds: float, chore: Callable[..., Any], *arguments: object) -> None:
+    """One that blocks runs in a thread. If the store is away, the next round tries again."""
     while True:
         with suppress(StoreError):
-            await asyncio.to_thread(chore)
+            await (chore(*arguments) if iscoroutinefunction(chore) else asyncio.to_thread(chore, *arguments))
         await asyncio.sleep(seconds)
 
 

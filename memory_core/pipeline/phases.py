@@ -1,8 +1,7 @@
 """The phases: how they reach an agent's graph, what each does there, when it is due, and its log."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import chain, islice
 from pathlib import Path
@@ -22,6 +21,7 @@ from memory_core.signals.knowledge import Knowledge
 from memory_core.store.ledger import NOBODY
 from memory_core.store.pipeline import Phase, Ruling, Run, Verdict
 from memory_core.store.table import in_chunks
+from memory_core.view import View
 
 WORKING_SET = 1500  # of the latest memories; as many again may join them for being pinned, useful or near
 MAX_SCANNED = 20_000
@@ -44,18 +44,8 @@ GROWTH = 0.02
 AT_LEAST_EVERY = timedelta(days=1)
 
 
-@dataclass(frozen=True)
-class GraphAccess:
+class GraphAccess(View):
     """Each look holds the user's lock for a moment; the work is done in between."""
-
-    engine: Engine
-    owner: Owner
-    viewer: Viewer
-
-    @contextmanager
-    def looking(self) -> Iterator[tuple[Knowledge, UserIndex]]:
-        with self.engine.indexes.open(self.owner) as index:
-            yield self.engine.knowledge(index, self.viewer), index
 
     def outline(self) -> Outline:
         with self.looking() as (knowledge, _):

@@ -18,7 +18,7 @@ from memory_core.recall.documents import passages_among
 from memory_core.recall.ranking import in_words
 from memory_core.store import Ledger
 from memory_core.store.prompts import ERASED, Line, without
-from memory_core.views import View
+from memory_core.view import View
 from memory_core.views.memories import SPOKEN, Conversation
 
 
@@ -39,9 +39,8 @@ class Selection(Strict):
 
     def admits(self, memory: MemoryRecord) -> bool:
         """By those conditions that only a record can answer."""
-        return self.category in (None, memory.category) and (
-            not self.text or _has_all(memory, self.text.casefold().split())
-        )
+        text = " ".join((memory.content, *memory.tags)).casefold()
+        return self.category in (None, memory.category) and all(word in text for word in self.text.casefold().split())
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,11 +128,6 @@ class BrowsingView(View):
         return min(near, key=lambda turn: abs(turn.created_at - recall.at), default=None)
 
 
-def _has_all(memory: MemoryRecord, words: list[str]) -> bool:
-    text = " ".join((memory.content, *memory.tags)).casefold()
-    return all(word in text for word in words)
-
-
 def _as_request(recall: Recall, question: MemoryRecord | None, sent: list[tuple[Line, ...]] | None) -> ChatRequest:
     lines = _size(recall) if sent is None else sum(line.part not in ("today", "caution") for line in chain(*sent))
     conversation_id = question.conversation_id if question else recall.conversation_id
@@ -209,10 +203,6 @@ class RecallsView(View):
     def explain(self, recall: Recall) -> list[RecalledLine]:
         """Each line that a recall showed and that still stands as it was, best first, with why it was there."""
         return self.explained(recall).lines
-
-    def block(self, recall: Recall) -> str:
-        """The block that a request was sent, less anything since deleted, edited or hidden."""
-        return self.explained(recall).block
 
     def explained(self, recall: Recall) -> ExplainedRecall:
         """Its block and its lines, with how the request ended."""

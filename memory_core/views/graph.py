@@ -16,7 +16,7 @@ from memory_core.learning.understanding import understand
 from memory_core.model import SideEffect
 from memory_core.recall.process import prepare
 from memory_core.signals.suppression import claim_id, is_misread
-from memory_core.views import View
+from memory_core.view import View
 from memory_core.views.pipeline import PipelineView
 
 SHORT_PROFILE = 12
@@ -37,18 +37,18 @@ class SuppressedFact:
 class GraphView(View):
     def facts(self, inferred: bool = True, predicate: str | None = None) -> list[Fact]:
         """What holds now: the stated facts, oldest first, and then those that follow from them."""
-        with self._knowledge() as (knowledge, index):
+        with self.looking() as (knowledge, index):
             facts = self._allowed(index, knowledge.graph.facts(inferred))
         return [fact for fact in facts if predicate in (None, fact.predicate)]
 
     def history(self) -> list[Fact]:
         """What no longer holds, and when it did."""
-        with self._knowledge() as (knowledge, index):
+        with self.looking() as (knowledge, index):
             return self._allowed(index, knowledge.graph.history())
 
     def get(self, fact_id: str) -> Fact:
         """One fact as it now stands, whether or not it still holds."""
-        with self._knowledge() as (knowledge, index):
+        with self.looking() as (knowledge, index):
             if (fact := knowledge.graph.fact(fact_id)) and self._allowed(index, [fact]):
                 return fact
         raise NotFoundError(f"no fact {fact_id[:64]!r}")
@@ -60,7 +60,7 @@ class GraphView(View):
         """
         with checked():
             Amendment(value=value)
-        with self._knowledge() as (knowledge, _):
+        with self.looking() as (knowledge, _):
             fact = knowledge.graph.stated(key)
         hidden = amending.amend(self.engine, self.owner, self.viewer, self.policy, key, value, dry_run)
         if not dry_run:
@@ -74,21 +74,21 @@ class GraphView(View):
         """Answers a question from the facts, and gives those that it used. The answer is null where it is not known."""
         with checked():
             Question(question=question)
-        with self._knowledge() as (knowledge, index):
+        with self.looking() as (knowledge, index):
             today = local_day(self.engine.clock(), self.engine.config.timezone)
             answer = knowledge.graph.ask(question, self.engine.reasoner, today)
             return answer if len(self._allowed(index, answer.facts)) == len(answer.facts) else Answer()
 
     def describe(self, entity: str) -> Description:
         """An entity with its facts, present and past. It is named by id, name, alias or a phrase such as "my wife"."""
-        with self._knowledge() as (knowledge, _):
+        with self.looking() as (knowledge, _):
             if description := knowledge.graph.describe(entity):
                 return description
         raise NotFoundError(f"no one entity is known as {entity[:64]!r}")
 
     def profile(self) -> list[Fact]:
         """The user's own facts and the latest corrections, those with priority first."""
-        with self._knowledge() as (knowledge, index):
+        with self.looking() as (knowledge, index):
             return self._allowed(index, knowledge.profile(), "profile")
 
     def short_profile(self) -> str:
@@ -96,27 +96,27 @@ class GraphView(View):
 
     def entities(self) -> list[Entity]:
         """The people, places and things that facts are about, each with its other names."""
-        with self._knowledge() as (knowledge, _):
+        with self.looking() as (knowledge, _):
             return knowledge.graph.entities()
 
     def relations(self) -> list[RelationUse]:
         """The predicates that are in use, and how many facts have each."""
-        with self._knowledge() as (knowledge, _):
+        with self.looking() as (knowledge, _):
             return knowledge.graph.relations()
 
     def statistics(self) -> Statistics:
         """Counts the entities, the relations, and the facts by how they stand."""
-        with self._knowledge() as (knowledge, _):
+        with self.looking() as (knowledge, _):
             return knowledge.graph.statistics()
 
     def connectivity(self) -> Connectivity:
         """The groups of entities that facts join together, and how many can be reached from the user."""
-        with self._knowledge() as (knowledge, _):
+        with self.looking() as (knowledge, _):
             return knowledge.graph.connectivity()
 
     def suppress(self, fact_id: str) -> None:
         """Takes a stated fact out of the graph, as misread. Its turns stay, and are marked wherever they are shown."""
-        with self._knowledge() as (knowledge, index):
+        with self.looking() as (knowledge, index):
             fact = knowledge.graph.fact(fact_id)
             if fact is None or fact.inferred:
                 raise NotFoundError(f"no stated fact {fact_id[:64]!r}; an inferred one falls with its premises")
@@ -127,7 +127,7 @@ class GraphView(View):
 
     def restore(self, fact_id: str) -> None:
         """Puts back one fact, with every turn that stated it."""
-        with self._knowledge() as (_, index):
+        with self.looking() as (_, index):
             suppressed = self._suppressed(index)
             named = next((key for key, fact in suppressed.items() if fact.id == fact_id), None)
             if named is None:
@@ -139,7 +139,7 @@ class GraphView(View):
 
     def suppressed(self) -> list[SuppressedFact]:
         """The facts that were taken out as misread, each with its turn."""
-        with self._knowledge() as (_, index):
+        with self.looking() as (_, index):
             return list(self._suppressed(index).values())
 
     def _suppressed(self, index: UserIndex) -> dict[ClaimKey, SuppressedFact]:

@@ -27,7 +27,7 @@ from memory_core.model import (
     Visibility,
     new_id,
 )
-from memory_core.views import View
+from memory_core.view import View
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Literal, get_args
+from typing import Literal, cast, get_args
 
-from memory_core.arguments import Question, checked
+from memory_core.arguments import Question, checked, require
 from memory_core.errors import InvalidInputError, NotFoundError
 from memory_core.graph import Answer, Fact
 from memory_core.graph.reasoner import Reasoner
@@ -16,7 +16,7 @@ from memory_core.recall.query import read_query
 from memory_core.recall.ranking import Ranking
 from memory_core.signals.knowledge import Knowledge
 from memory_core.store.pipeline import Phase, Run, Verdict
-from memory_core.views import View
+from memory_core.view import View
 
 SHOWN = 10
 TERMS = ("meaning", "stored_activation", "graph")
@@ -92,9 +92,8 @@ class PipelineView(View):
 
     def run(self, phase: str, question: str | None = None) -> RunResult:
         """Runs one phase now, even one that is off. `retrieval` and `reasoner` take a question, and only read."""
-        known = next((each for each in PHASES if each == phase), None)
-        if known is None:
-            raise InvalidInputError(f"phase: must be one of {', '.join(PHASES)}")
+        require(phase in PHASES, "phase", f"one of {', '.join(PHASES)}")
+        known = cast(Phase, phase)
         if (question is None) != (known in BACKGROUND):
             raise InvalidInputError(f"question: the {known} phase {'needs one' if question is None else 'takes none'}")
         if question is None:
@@ -106,7 +105,7 @@ class PipelineView(View):
             changes = {"ranked": len(ranking), "moved": sum(bool(hit.moved) for hit in ranking)}
             return RunResult(logged(self._access, known, lambda _: changes), ranking=ranking)
         minilm = self.engine.interpreter.minilm
-        with self._knowledge() as (knowledge, _):
+        with self.looking() as (knowledge, _):
             answer = knowledge.graph.ask(question, self.engine.reasoner or (Reasoner(minilm) if minilm else None))
         changes = {"answered": int(answer.answer is not None)}
         return RunResult(logged(self._access, known, lambda _: changes), answer=answer)
@@ -139,12 +138,12 @@ class PipelineView(View):
 
     def merges(self) -> list[Merge]:
         """The pairs of entities that have been made one, by hand or by the pipeline."""
-        with self._knowledge() as (knowledge, index):
+        with self.looking() as (knowledge, index):
             return [_merge(knowledge, index.folds.verdicts[key]) for key in knowledge.graph.edits.joined]
 
     def merge(self, kept: str, merged: str) -> Merge:
         """Makes one entity of two, each given by id or name. Refuses two whose facts conflict."""
-        with self._knowledge() as (knowledge, index):
+        with self.looking() as (knowledge, index):
             first, second = _entity(knowledge, "kept", kept), _entity(knowledge, "merged", merged)
             if second == USER_ID:
                 raise InvalidInputError("these cannot be merged: the user must be the one kept")
@@ -168,13 +167,13 @@ class PipelineView(View):
         """Links that seem to be missing, the likeliest first. None is a fact until it is confirmed."""
         with self.engine.store.reading(self.owner) as ledger:
             verdicts = ledger.verdicts.suggested(self.agent_id)
-        with self._knowledge() as (knowledge, _):
+        with self.looking() as (knowledge, _):
             found = [each for verdict in verdicts if (each := _suggestion(knowledge, verdict))]
         return sorted(found, key=lambda each: -each.confidence)
 
     def confirm(self, suggestion_id: str) -> Fact:
         """Makes a fact of a suggestion. To reject it afterwards takes the fact back."""
-        with self._knowledge() as (knowledge, index):
+        with self.looking() as (knowledge, index):
             verdict = self._on_link(suggestion_id)
             if verdict.ruling == "rejected":
                 raise InvalidInputError("this suggestion has been rejected")
@@ -186,7 +185,7 @@ class PipelineView(View):
 
     def reject(self, suggestion_id: str) -> None:
         """It is never suggested again. If it had been confirmed, its fact goes."""
-        with self._knowledge() as (knowledge, _):
+        with self.looking() as (knowledge, _):
             verdict = self._on_link(suggestion_id)
             if verdict.ruling == "suggested":
                 self._decide(knowledge, replace(verdict, ruling="rejected"))
@@ -202,7 +201,7 @@ class PipelineView(View):
         engine, config = self.engine, self.engine.config.recall
         query = read_query(engine, question, engine.speakers(self.owner), engine.config.timezone).as_a_search()
         weights = config.weights.model_copy(update=dict.fromkeys(TERMS[1:], 0.0))
-        with self._knowledge() as (knowledge, index):
+        with self.looking() as (knowledge, index):
             rank = partial(Ranking, engine, index, knowledge, query, rows_open_to(index, self.viewer, query))
             ranking, plain = rank(config), rank(config.model_copy(update={"weights": weights}))
             before = {row: place for place, row in enumerate(plain.rows.tolist())}
@@ -223,9 +222,8 @@ class PipelineView(View):
         self._access.store([decided], instead_of={"id": verdict.id})
 
 
-def _entity(knowledge: Knowledge, argument: str, reference: object) -> str:
-    if not isinstance(reference, str):
-        raise InvalidInputError(f"{argument}: must be an entity's id or name")
+def _entity(knowledge: Knowledge, argument: str, reference: str) -> str:
+    require(isinstance(reference, str), argument, "an entity's id or name")
     entity = knowledge.graph.entity(reference)
     if entity is None or entity.kind == "value":
         raise NotFoundError(f"{argument}: no one entity is known as {reference[:64]!r}")

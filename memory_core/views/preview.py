@@ -21,7 +21,7 @@ from memory_core.reading.screening import Screen
 from memory_core.recall.process import context_for
 from memory_core.recall.query import ends
 from memory_core.signals.knowledge import Knowledge
-from memory_core.views import View
+from memory_core.view import View
 from memory_core.views.browsing import RecalledLine, RecallsView
 from memory_core.views.signals import LoggedFiring, SignalsView, as_logged
 

@@ -25,7 +25,7 @@ from memory_core.signals.caveats import OBJECTION
 from memory_core.signals.clusters import Cluster
 from memory_core.signals.rules import Rule
 from memory_core.signals.suppression import is_hidden, is_off
-from memory_core.views import View
+from memory_core.view import View
 
 EFFECTS = {
     ("dopamine", "personal fact"): "gave these facts priority",
@@ -109,7 +109,7 @@ class SignalsView(View):
         with self.engine.store.reading(self.owner) as ledger:
             stored, recalls = ledger.firings.all(), list(ledger.recalls.newest(ALERTS_LISTED))
         visible = self._visible_ids()
-        with self._knowledge() as (knowledge, index):
+        with self.looking() as (knowledge, index):
             index.memories.load(knowledge.clusters.topic_of)
             stored = [firing for firing in stored if firing.memory_id in visible]
             alerts = [
@@ -139,7 +139,7 @@ class SignalsView(View):
 
     def priority(self) -> list[Priority]:
         """The facts and memories that are meant for every block, and why any is left out."""
-        with self._knowledge() as (knowledge, index):
+        with self.looking() as (knowledge, index):
             writer = BlockWriter(self.engine, index, knowledge.viewer, policy=self.policy)
             given = set(usual_briefing(self.engine, writer).profile)
 
@@ -167,7 +167,7 @@ class SignalsView(View):
 
     def rules(self, include_inactive: bool = False, everywhere: bool = False) -> list[Rule]:
         """The standing instructions. With `everywhere`, also those that hold only for an agent or in a project."""
-        with self._knowledge() as (knowledge, index):
+        with self.looking() as (knowledge, index):
             found = {rule.id: rule for rule in knowledge.rules.all()}
             for viewer in self._other_viewers(index) if everywhere else ():
                 found |= {
@@ -184,7 +184,7 @@ class SignalsView(View):
 
     def clusters(self) -> list[Cluster]:
         """The groups of turns on one topic, each with its label, its members and whether it is active."""
-        with self._knowledge() as (knowledge, index):
+        with self.looking() as (knowledge, index):
             index.memories.load(knowledge.clusters.topic_of)
             return knowledge.clusters.all()
 
@@ -195,21 +195,17 @@ class SignalsView(View):
     def entities(self) -> list[EntityState]:
         """Each entity's activation and sensitivities, the most active first."""
         now = self.engine.clock()
-        with self._knowledge() as (knowledge, _):
+        with self.looking() as (knowledge, _):
             states, found = knowledge.entities, []
             for entity in knowledge.graph.entities():
-                sensitivity: dict[Signal, float] = states.sensitivity(entity.id)
-                activation, history = round(states.activation(entity.id, now), 4), states.history(entity.id)
-                found.append(
-                    EntityState(
-                        entity.id, entity.name, entity.kind, activation, sensitivity, entity.corrections, history
-                    )
-                )
+                levels = round(states.activation(entity.id, now), 4), states.sensitivity(entity.id)
+                past = entity.corrections, states.history(entity.id)
+                found.append(EntityState(entity.id, entity.name, entity.kind, *levels, *past))
         return sorted(found, key=lambda state: -state.activation)
 
     def sentinels(self) -> list[SentinelStatus]:
         """Corrected values, with the later turns that mention them."""
-        with self._knowledge() as (knowledge, index):
+        with self.looking() as (knowledge, index):
             found, recallable = [], set(index.rows_of.ids_where(index.rows_of.recallable_by(self.viewer)))
             for sentinel in knowledge.sentinels.corrections():
                 since = index.order_of(str(sentinel.wrong.retired_by))

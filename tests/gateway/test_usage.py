@@ -13,8 +13,8 @@ import yaml
 from typer.testing import CliRunner
 
 from gateway.cli import app
-from gateway.usage.comparison import compared, measured
 from gateway.usage.meter import Meter
+from gateway.usage.report import compared, measured
 from tests.support.gateway import says
 from tests.support.servers import eventually
 

@@ -165,7 +165,7 @@ def gist(memory):
         "rules": [(rule.text, rule.active) for rule in memory.signals.rules(include_inactive=True)],
         "clusters": [(len(cluster.members), cluster.active) for cluster in memory.signals.clusters()],
         "signals": sorted((firing.at, firing.trigger, firing.undone) for firing in memory.signals.log()),
-        "blocks": [memory.recalls.block(recall) for recall in memory.recalls.all()],
+        "blocks": [memory.recalls.explained(recall).block for recall in memory.recalls.all()],
         "stats": memory.stats(),
     }
 

@@ -1,20 +1,39 @@
-"""The operator's commands for what is kept: documents for everyone, and purging what a policy excludes."""
+"""The operator's commands for a tenant as a whole: its documents, its policy, and the report on what memory costs."""
 
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from gateway.cli.admin import ACTOR, AnyTenant
-from gateway.cli.output import counted, fail, one_line, say
-from gateway.cli.session import ConfigFile, settings_in
+from gateway.cli.output import counted, fail, one_line, say, say_json, table
+from gateway.cli.session import AsJson, ConfigFile, engine_of, settings_in, store_of
 
 if TYPE_CHECKING:
+    from gateway.usage.report import MeanEstimate, UsageRow
     from memory_core.records import Documents
+
+Day = Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], help="A day in UTC, which is included.")]
+By = StrEnum("By", ["tenant", "user", "day"])
+
+HEADINGS = {
+    "requests": "requests",
+    "tokens_added": "added",
+    "tokens_withheld": "withheld",
+    "prompt_tokens": "prompt",
+    "cached_tokens": "cached",
+    "cost": "cost $",
+    "memory_cost": "memory $",
+    "ratings": "ratings",
+    "helped": "helped",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +84,6 @@ def purge(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Count what would go; change nothing.")] = False,
 ) -> None:
     """Cut from what is stored, for good, all that the policy excludes. A gateway may be running."""
-    from gateway.runtime.services import open_engine
     from memory_core.service import Service
 
     settings, counts = settings_in(config), Counter[str]()
@@ -74,8 +92,8 @@ def purge(
     if key and named is None:
         fail(f"no key has the name {key!r}")
     tenant, only = (named.tenant, named.user) if named else (tenant, None)
-    with closing(Service(open_engine(settings))) as service:
-        service.load_models()
+    with engine_of(settings) as engine:
+        (service := Service(engine)).load_models()
         owners = [each for each in service.users() if tenant in (None, each.namespace)]
         owners = [each for each in owners if only in (None, each.within or each.user)]
         for name in () if dry_run else {owner.namespace for owner in owners}:
@@ -90,15 +108,71 @@ def purge(
 
 @contextmanager
 def _documents(audience: Audience, action: str) -> Iterator["Documents"]:
-    from gateway.runtime.services import open_engine
     from memory_core.records import Documents
 
     settings = settings_in(audience.config)
     known = settings.tenants
     if (tenant := audience.tenant or known[0]) not in known or (len(known) > 1 and not audience.tenant):
         fail(f"give --tenant, which must be one of {', '.join(known)}")
-    with closing(open_engine(settings)) as engine:
+    with engine_of(settings) as engine:
         if action == "put_document":
             engine.encoder.load()
         engine.store.audit.add(tenant, action, ACTOR, None, None)
         yield Documents(engine, tenant, audience.user)
+
+
+def report(
+    by: Annotated[list[By] | None, typer.Option(help="Besides the tenant. It may be given twice.")] = None,
+    since: Day = None,
+    until: Day = None,
+    tenant: AnyTenant = None,
+    config: ConfigFile = None,
+    as_json: AsJson = False,
+) -> None:
+    """Print requests, tokens, cost and feedback, and the two groups of a roll-out side by side."""
+    from pydantic_core import to_jsonable_python
+
+    from gateway.usage.report import UsageReport
+
+    settings, dimensions = settings_in(config), list[Any](by or ())
+    with store_of(settings) as store:
+        usage = UsageReport(store.usage, settings.model_list, tenant, since and since.date(), until and until.date())
+        rows, comparisons = usage.rows(dimensions), usage.comparisons()
+        for name in {row.tenant for row in rows}:
+            store.audit.add(name, "read_report", ACTOR, None, None)
+    if as_json:
+        say_json(to_jsonable_python({"data": rows, "rollouts": comparisons}))
+        return
+    _print_usage(rows, [name for name in By if name in (By.tenant, *dimensions)])
+    for each in comparisons:
+        say(f"\nThe roll-out at {each.rollout:g}% in {each.tenant}, as means over users with their 95% intervals:")
+        lines = (
+            (name.replace("_", " "), *map(_in_words, (measure.memory, measure.held_out, measure.difference)))
+            for name, measure in each.measures.items()
+        )
+        table(["", "with memory", "held out", "difference"], lines)
+
+
+def _print_usage(rows: Sequence["UsageRow"], names: Sequence[str]) -> None:
+    def cells(row: "UsageRow") -> list[object]:
+        user = " / ".join(filter(None, (row.within, row.user))) or "-"
+        figures = (_figure(getattr(row, name)) for name in HEADINGS)
+        return [*(user if name == "user" else getattr(row, name) for name in names), *figures]
+
+    table([*names, *HEADINGS.values()], map(cells, rows))
+    if unknown := sum(row.requests_without_usage for row in rows):
+        say(f"The provider gave no usage for {counted(unknown, 'request')}, which prompt, cached and cost leave out.")
+    if unpriced := sum(row.requests_without_price for row in rows):
+        say(f"No price is known for the model of {counted(unpriced, 'request')}, which the costs leave out.")
+
+
+def _in_words(estimate: "MeanEstimate") -> str:
+    interval = "too few" if estimate.low is None else f"{_figure(estimate.low)} to {_figure(estimate.high)}"
+    return f"{_figure(estimate.mean)} ({interval}; {counted(estimate.users, 'user')})"
+
+
+def _figure(value: float | None) -> str:
+    """Whole numbers in full, and small ones to three digits with no exponent."""
+    if value is None:
+        return "-"
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{Decimal(f'{round(value, 8):.3g}'):f}"

@@ -87,7 +87,7 @@ class Directory:
         if " " in key:
             self._by_first_name[_first_name(key)][node] = None
 
-    def christen(self, node: Node, name: str) -> None:
+    def add_name(self, node: Node, name: str) -> None:
         """Adds a name, and goes by it if it is the first or the fullest."""
         self.alias(node, name)
         fuller = name_key(node.name) in ("", _first_name(name_key(name))) and name_key(name) != name_key(node.name)
@@ -119,7 +119,7 @@ class Directory:
         for key, name in gone.aliases.items() if gone.is_being else ():
             self._by_name[key].pop(gone, None)
             self._by_first_name[_first_name(key)].pop(gone, None)
-            self.christen(kept, name)
+            self.add_name(kept, name)
         kept.mentions.update(gone.mentions)
         kept.gender = kept.gender or gone.gender
         kept.generation = gone.generation if kept.generation is None else kept.generation

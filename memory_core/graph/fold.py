@@ -1,4 +1,4 @@
-"""Takes a turn's claims into the graph, and heals it as it goes."""
+"""Takes a turn's claims into the graph: finds whom each is about, and merges people who turn out to be one."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -121,7 +121,7 @@ class Fold:
             met = (self._meant[turn, nameless].survivor for turn in turns if (turn, nameless) in self._meant)
             node = next((each for each in met if not each.name), None)
         if node and mention.name:
-            self.directory.christen(node, mention.name)
+            self.directory.add_name(node, mention.name)
             self.ledger.family_version += bool(self.ledger.kin(node))
         if node and not node.qualifier:
             node.qualifier = mention.qualifier

@@ -90,6 +90,7 @@ def test_a_correction_that_may_be_an_addition_keeps_both(facts_after, conversati
     ("conversation", "expected"),
     [
         ("My uncle [relative|Olu]'s wife is [@wife|Ebba]", {"uncle Olu", "Olu wife Ebba"}),
+        ("My kid [child|Al] || My son [son|Al]", {"son Al"}),
         ("[person|Kit] sings and is my [colleague?|colleague]", {"colleague Kit"}),
         ("My former boss [person|Kit] is [@age|forty-one]", {"Kit age 41"}),
         ("[friend|Kit] and [friend|Bo] play [@plays|go]", {"friend Kit", "friend Bo", "Kit plays go", "Bo plays go"}),

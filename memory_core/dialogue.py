@@ -116,10 +116,10 @@ class Dialogue:
             self._fingerprints[position] = digest(message.role, message.name, words, *place)
         return self._fingerprints[position]
 
-    def anchors(self, before: int) -> tuple[str, ...]:
+    def anchors(self, before: int, most: int = ANCHORS) -> tuple[str, ...]:
         """Fingerprints of the last few spoken messages, newest first."""
         stop = bisect_left(self.spoken, before)
-        return tuple(self.fingerprint(position) for position in reversed(self.spoken[max(0, stop - ANCHORS) : stop]))
+        return tuple(self.fingerprint(position) for position in reversed(self.spoken[max(0, stop - most) : stop]))
 
     def answered(self, reply: str) -> "Dialogue":
         """This dialogue as the app will hold it once it has the reply."""

@@ -63,8 +63,7 @@ class Documents:
             ledger.memories.add(sections)
             ledger.passages.add(passage for own in passages.values() for passage in own)
         if old:
-            engine.store.scrub()
-            engine.announce_deletion()
+            engine.finish_deletion()
         return _described(sections)
 
     def all(self) -> list[Document]:
@@ -79,8 +78,7 @@ class Documents:
         self._found(name)
         with self._engine.indexes.writing(self._shelf) as ledger:
             ledger.memories.remove(section.id for section in ledger.memories.in_conversation(name))
-        self._engine.store.scrub()
-        self._engine.announce_deletion()
+        self._engine.finish_deletion()
 
     def _sections(self, name: str) -> list[MemoryRecord]:
         with self._engine.store.reading(self._shelf) as ledger:

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -38,7 +39,7 @@ DECIDED = 0.4  # how far a user's corrections must move an undecided reading to 
 
 T = TypeVar("T")
 
-DELETIONS = "deletions"  # the name of their running total
+DELETIONS, COMPACTED = "deletions", "compacted deletions"  # the names of their running totals
 
 
 @dataclass(frozen=True, slots=True)
@@ -220,18 +221,25 @@ class Engine:
             with self.editing(owner, dry_run=dry_run) as (ledger, index):
                 yield ledger, index, found if stamp == (index.user_id, index.version) else search(index)
 
-    def announce_deletion(self) -> None:
-        """After a deletion: takes its words out of this process's caches, and lets the other processes know."""
+    def finish_deletion(self, *, is_scrubbed: bool = False) -> None:
+        """Wipes deleted words from the disk and from this process's caches, and lets the other processes know."""
+        if not is_scrubbed:
+            self.store.scrub()
         clear_text_caches()
         with suppress(StoreError):  # the deletion itself stands
             self.store.tallies.add({DELETIONS: 1})
 
-    def follow_deletions(self) -> None:
-        """To be called every few seconds: drops from this process's caches what any process has deleted meanwhile."""
-        if (deletions := self.store.tallies.add({DELETIONS: 0}).get(DELETIONS, 0)) != self._deletions:
+    def follow_deletions(self) -> int:
+        """To be called every few seconds: drops from this process's caches what any process has deleted meanwhile.
+
+        Returns how many deletions there have been since the store was last compacted.
+        """
+        totals = Counter(self.store.tallies.add({DELETIONS: 0, COMPACTED: 0}))
+        if totals[DELETIONS] != self._deletions:
             self.indexes.catch_up()
             clear_text_caches()
-            self._deletions = deletions
+            self._deletions = totals[DELETIONS]
+        return totals[DELETIONS] - totals[COMPACTED]
 
     def close(self) -> None:
         self.store.close()

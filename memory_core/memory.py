@@ -140,7 +140,7 @@ class Memory:
         """What to add to the system prompt before the model answers these messages. It only reads.
 
         `budget` is the most tokens that the block may take, and `timezone` is the user's. A `conversation_id` takes the
-        place of the session's, and makes a history that differs from the stored one count as an edit.
+        place of the session's, and makes any history that differs from the stored one count as an edit.
         """
         occasion = self._occasion(conversation_id, timezone, budget)
         dialogue = Dialogue(as_messages(messages))

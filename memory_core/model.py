@@ -26,6 +26,8 @@ DEFAULT_NAMESPACE = "default"
 ROLE_PLAY = "role_play"  # in a turn's metadata: the app had given the user a part to play
 UNKNOWN_AUTHOR = "unknown_author"  # there too: it came in the user's role, and an app may have written it
 GIVEN_READING = "given_reading"  # in that of a note: what it states, which the user has said by hand
+GIVEN_AGAIN = "given_again"  # in that of a reply: a second request has had these very words
+EXPIRES_AT = "expires_at_seconds"  # in that of an imported memory: when it is to be hidden
 SECTION = "section-"  # begins the id of a document's section, which is none of the user's own memories
 DAY = timedelta(days=1)
 

@@ -88,15 +88,16 @@ class Service:
     ) -> Consultation:
         """Recalls for a request. It only reads.
 
-        Without `may_branch`, the conversation's id is not the app's own, and a history that differs is no edit.
+        Without `may_branch`, the conversation's id is not the app's own, and so is no proof of an edit.
         """
         engine = self.engine
         with engine.indexes.checked_once(owner) as allowance:
             if allowance.pause == "all":
                 return Consultation(None, allowance)
-            if occasion.conversation_id and may_branch and any(dialogue.asked) and not dialogue.in_tool_loop:
+            if dialogue.earlier and not dialogue.in_tool_loop:
+                is_named = may_branch and occasion.conversation_id is not None
                 with engine.store.reading(owner) as ledger:
-                    left = edited_away_by(ledger, dialogue, occasion.agent_id, occasion.conversation_id)
+                    left = edited_away_by(ledger, dialogue, occasion, is_named=is_named)
                 dialogue.edited_away = frozenset(turn.content for turn in left)
             draft = draft_for(engine, owner, dialogue, occasion, prompt, has_documents=bool(allowance.shelves))
             return Consultation(draft, allowance)

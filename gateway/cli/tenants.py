@@ -1,8 +1,8 @@
 """The operator's commands for a tenant as a whole: its documents, its policy, and the report on what memory costs."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import aclosing, contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
@@ -17,8 +17,11 @@ from gateway.cli.output import counted, fail, one_line, say, say_json, table
 from gateway.cli.session import AsJson, ConfigFile, engine_of, settings_in, store_of
 
 if TYPE_CHECKING:
+    from gateway.queue.contract import Queue
     from gateway.usage.report import MeanEstimate, UsageRow
+    from memory_core import Owner, Policy
     from memory_core.records import Documents
+    from memory_core.service import Service
 
 Day = Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], help="A day in UTC, which is included.")]
 By = StrEnum("By", ["tenant", "user", "day"])
@@ -77,13 +80,14 @@ def remove(name: str, audience: Audience) -> None:
     say(f"Removed {one_line(name)}.")
 
 
-def purge(
+async def purge(
     config: ConfigFile = None,
     tenant: AnyTenant = None,
     key: Annotated[str | None, typer.Option(help="Go by the policy of the key with this `name`.")] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Count what would go; change nothing.")] = False,
 ) -> None:
-    """Cut from what is stored, for good, all that the policy excludes. A gateway may be running."""
+    """Cut from what is stored or queued, for good, all that the policy excludes. A gateway may be running."""
+    from gateway.runtime.services import open_queue
     from memory_core.service import Service
 
     settings, counts = settings_in(config), Counter[str]()
@@ -92,18 +96,50 @@ def purge(
     if key and named is None:
         fail(f"no key has the name {key!r}")
     tenant, only = (named.tenant, named.user) if named else (tenant, None)
+
+    def policy_of(owner: "Owner") -> "Policy | None":
+        is_meant = tenant in (None, owner.namespace) and only in (None, owner.within or owner.user)
+        return settings.policy.of(owner.namespace).under(named.policy if named else None) if is_meant else None
+
     with engine_of(settings) as engine:
         (service := Service(engine)).load_models()
-        owners = [each for each in service.users() if tenant in (None, each.namespace)]
-        owners = [each for each in owners if only in (None, each.within or each.user)]
+        async with aclosing(open_queue(settings)) as queue:
+            counts += await _purge_queue(queue, service, policy_of, dry_run)
+        owners = {owner: policy for owner in service.users() if (policy := policy_of(owner))}
         for name in () if dry_run else {owner.namespace for owner in owners}:
             service.audit.add(name, "purge", ACTOR, None, None)
         with typer.progressbar(owners, label="Purging") as bar:
             for owner in bar:
-                policy = settings.policy.of(owner.namespace).under(named.policy if named else None)
-                counts += service.purge(owner, policy, dry_run=dry_run)
+                counts += service.purge(owner, owners[owner], dry_run=dry_run)
     found = ", ".join(f"{reason}: {count:,}" for reason, count in counts.items()) or "nothing to cut"
     say(f"Went through {counted(len(owners), 'user')}; {found}." + " Nothing was changed." * dry_run)
+
+
+async def _purge_queue(
+    queue: "Queue", service: "Service", policy_of: Callable[["Owner"], "Policy | None"], dry_run: bool
+) -> Counter[str]:
+    """Learns what may be kept of each waiting turn, and unqueues it. A dead letter that is cut is queued again."""
+    from gateway.queue.contract import Job, readable
+
+    letters = {letter.job: letter for letter in await queue.dead_letters()}
+    learned, counts = set[str](), Counter[str]()
+    for job in [*[job async for job in queue.jobs()], *letters]:
+        if not ((turn := readable(job)) and (policy := policy_of(turn.owner)) and policy.keeps_less):
+            continue
+        counts["queued or dead jobs looked at"] += 1
+        if dry_run:
+            continue
+        [kept] = service.screened(policy, [turn])
+        if job not in letters:
+            service.learn([kept])
+            learned.add(job.id)
+        elif kept != turn:
+            await queue.put([Job.of(kept)])
+            await queue.discard(letters[job])
+    if learned:
+        await queue.purge("", lambda job: job.id in learned)
+    await queue.scrub()
+    return counts
 
 
 @contextmanager

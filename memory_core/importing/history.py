@@ -29,13 +29,18 @@ _HISTORY_SECTIONS = ("", "conversations", "chats", "data", "results", *MEMORY_SE
 
 
 class History:
-    """What has been read, waiting on disk. `from_user` picks one person out of a file that holds several."""
+    """What has been read, on disk unless `in_ram`. `from_user` picks one person out of a file that holds several."""
 
     def __init__(
-        self, dates: DateOrder | None = None, from_user: str | None = None, now: datetime | None = None
+        self,
+        dates: DateOrder | None = None,
+        from_user: str | None = None,
+        now: datetime | None = None,
+        *,
+        in_ram: bool = False,
     ) -> None:
         self.report = ImportReport()
-        self._spool = Spool()
+        self._spool = Spool(in_ram=in_ram)
         self._foreign = ForeignReader(self._spool, self.report, dates, now or utc_now())
         self._own = OwnReader(self._spool, dates)
         self._from_user = from_user

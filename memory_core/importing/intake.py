@@ -46,7 +46,8 @@ def import_history(
     """
     require_unpaused(memory.engine, memory.owner)
     began = memory.engine.clock()
-    with History(dates, from_user, began) as history:
+    # What a policy excludes is cut a batch at a time, and must not reach the disk before that.
+    with History(dates, from_user, began, in_ram=memory.policy.keeps_less) as history:
         history.read(source, max_unpacked=max_unpacked)
         done = 0
         for part in history.batches():

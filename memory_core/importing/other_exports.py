@@ -15,7 +15,7 @@ from memory_core.importing.batch import ImportedMemory, ImportReport, plain
 from memory_core.importing.dates import DateOrder, moment_of
 from memory_core.language.spoken import spoken
 from memory_core.learning.observation import TICK
-from memory_core.model import Message, digest
+from memory_core.model import DAY, EXPIRES_AT, Message, digest
 from memory_core.store.sqlite import Spool
 
 Json: TypeAlias = Mapping[str, Any]
@@ -91,7 +91,9 @@ def mem0_note(record: Json, beside: Json, now: datetime) -> dict[str, Any] | Non
     by_assistant = "assistant" in (record.get("role"), record.get("attributed_to"))
     metadata = origin | dict(_object(record.get("metadata"), "metadata"))
     last_day = moment_of(metadata.get("expiration_date"), "day-first")
-    has_expired = last_day is not None and last_day.date() < now.date()
+    end = last_day and last_day.replace(hour=0, minute=0, second=0, microsecond=0) + DAY
+    if end and end > now:
+        metadata[EXPIRES_AT] = end.timestamp()
     # A backup gives the categories' names once, before its memories.
     own, listed = _list(record.get("category_ids"), "category_ids"), _list(beside.get("categories"), "categories")
     named = [each.get("name") for each in listed if isinstance(each, dict) and each.get("id") in own]
@@ -102,7 +104,7 @@ def mem0_note(record: Json, beside: Json, now: datetime) -> dict[str, Any] | Non
         "speaker": record.get("actor_id") or None,
         "tags": record.get("categories") or named[:MAX_TAGS] or None,
         "metadata": metadata,
-        "state": "suppressed" if has_expired or state in ("paused", "archived") else "active",
+        "state": "suppressed" if (end and end <= now) or state in ("paused", "archived") else "active",
     }
 
 

@@ -105,7 +105,7 @@ class OwnReader:
     def _add_inner(self, export: Json) -> None:
         """A user within has an export of their own. One record that cannot be read keeps out no other."""
         user, faults = _Exported.model_validate(export.get("user")).user, []
-        with closing(Spool()) as spool:
+        with closing(Spool(in_ram=True)) as spool:
             inner = OwnReader(spool, self._dates)
             for section, record in _records_of(export):
                 try:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memory_core.index.rows import code_of
-from memory_core.model import MemoryRecord, Role, State, Viewer, moment_at
+from memory_core.model import EXPIRES_AT, MemoryRecord, Role, State, Viewer, moment_at
 from memory_core.signals.suppression import is_hidden
 
 T = TypeVar("T")
@@ -27,6 +27,7 @@ ENTRY = np.dtype(
         ("first_row", "<i4"),
         ("row_count", "<i4"),
         ("said_at", "<f8"),
+        ("expires_at", "<f8"),  # 0 for never
         ("role", "i1"),
         ("state", "i1"),
         ("is_hidden", "?"),
@@ -245,6 +246,8 @@ class Records(LazyMapping[MemoryRecord]):
         entry["agent"], entry["speaker"] = code_of(record.agent_id), code_of(record.speaker)
         entry["project"] = code_of(record.project_id)
         entry["said_at"], entry["conversation"] = record.created_at.timestamp(), code_of(record.conversation_id)
+        expires_at = record.metadata.get(EXPIRES_AT)
+        entry["expires_at"] = expires_at if isinstance(expires_at, float) else 0
         self._hold(key, record)
         self._unlink(key)
         self._link(key, record.sources if record.role == "summary" else (), record.replaced_by)

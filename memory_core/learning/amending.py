@@ -21,13 +21,12 @@ from memory_core.language.text import one_line
 from memory_core.language.words import terms
 from memory_core.learning.admission import note_growth, require_room_to_change
 from memory_core.learning.editing import CORRECTION_IMPORTANCE, find
-from memory_core.learning.forgetting import TRIGGER, SubjectMatter, rests_after, unspare
-from memory_core.learning.hiding import hide
+from memory_core.learning.forgetting import SubjectMatter, forget_behind_note, rests_after
 from memory_core.learning.notes import as_records
 from memory_core.learning.policy import screened
 from memory_core.learning.rewriting import side_effects
-from memory_core.model import GIVEN_READING, Firing, MemoryRecord, Owner, SideEffect, Switch, Viewer
-from memory_core.reading.record import VERSION, Claim, Mention, Reading, Statement, Wish
+from memory_core.model import GIVEN_READING, MemoryRecord, Owner, SideEffect, Switch, Viewer
+from memory_core.reading.record import Claim, Mention, Reading, Statement, Wish
 from memory_core.signals.knowledge import Knowledge
 from memory_core.signals.rules import Rule
 from memory_core.signals.suppression import claim_id
@@ -61,8 +60,7 @@ def amend(
     project_id = target.project_id if isinstance(target, Rule) else source.project_id if is_local else None
     new_note = partial(_note, engine, replace(source, project_id=project_id))
 
-    request = new_note(REQUEST)
-    notes = [] if is_inferred else [replace(request, state="suppressed", replaced_by=request.id)]
+    request, notes = new_note(REQUEST), []
     if value or is_inferred:
         text, reading = _right_version(engine, claim, one_line(value or ""))
         is_kept = screened(engine.screen(owner, policy), Note(content=text)).content == redact(text) == text
@@ -72,15 +70,12 @@ def amend(
     passages = engine.encoder.passages(notes, speakers)
     search = partial(_find_wrong, engine, viewer, key)
     with engine.editing_after(owner, search, dry_run=dry_run) as (ledger, index, wrong):
-        ledger.memories.add(notes)
-        ledger.passages.add(passage for own in passages.values() for passage in own)
         if not is_inferred:
-            ledger.readings.put({request.id: Reading(forgets=True, spares=tuple(wrong.spared)).as_stored()}, VERSION)
-            hidden = hide(engine, owner, ledger, index, wrong.rests, request.id)
-            ledger.firings.add([Firing.of("gaba", TRIGGER, request, hidden)])
-            unspare(ledger, index, wrong.claims.difference(wrong.spared))
+            forget_behind_note(engine, owner, ledger, index, request, wrong.rests, wrong.claims, wrong.spared)
             for each, turn in wrong.switches.items():
                 ledger.switches.add(Switch(each, False, engine.clock(), turn))
+        ledger.memories.add(notes)
+        ledger.passages.add(passage for own in passages.values() for passage in own)
         note_growth(engine, ledger)
         return side_effects(ledger, index, (), viewer.agent_id)
 

@@ -26,7 +26,7 @@ MIN_DOCUMENT, MAX_TYPED = 1000, 10_000  # characters of prose
 ENDS = 300  # characters at each end of a longer text, where its sender may have added a word
 MAX_ELEMENTS = 50
 
-_ORDERS = (Intent.STANDING_INSTRUCTION, Intent.STYLE_WISH, Intent.REMEMBER_REQUEST)
+_ORDERS = {Intent.STANDING_INSTRUCTION, Intent.STYLE_WISH, Intent.REMEMBER_REQUEST, Intent.FORGET_REQUEST}
 _TIME = re.compile(
     r"\d{4}-\d\d-\d\dT?|\d\d?:\d\d[\d:.]*(?: ?[AP]M|Z)?|\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)(?:\w{0,3}day)?\b"
     r"|\b(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]* \d\d?(?:st|nd|rd|th)?\b"
@@ -45,8 +45,11 @@ def typed_texts(engine: Engine, reader: Reader, owner: Owner, ids: Sequence[str]
                 continue
             others = _sharing_sentences(index, turn)
             stale = [each for each in others if (read := index.readings.get(each.id)) and not read.quotes_others]
-        recurring = _recurring(turn, others)
-        if recurring and _is_personal(reader, " ".join(recurring), may_forget=True):
+            switched_on = {each.memory_id for each in index.folds.switches.values() if each.on} if others else set()
+        recurring = [] if any(each.pinned or each.id in switched_on for each in others) else _recurring(turn, others)
+        # People paste a few lines about themselves into chat after chat. What apps paste only gives orders.
+        shown = _intents_in(reader, " ".join(recurring)) if recurring else set()
+        if Intent.PERSONAL in shown or shown & _ORDERS == {Intent.FORGET_REQUEST}:
             recurring = []
         for each in [*stale, turn] if recurring else [turn]:
             if (text := _typed(reader, each, set(recurring))) != each.content:
@@ -70,10 +73,13 @@ def _typed(reader: Reader, turn: MemoryRecord, recurring: set[str]) -> str:
     return ends if not is_document and _is_personal(reader, ends) else ""
 
 
-def _is_personal(reader: Reader, text: str, *, may_forget: bool = False) -> bool:
-    """People do paste a few lines about themselves into chat after chat. What apps paste gives orders."""
-    shown = {intent for intent, odds in reader.intents(text).items() if odds >= LIKELY}
-    return shown.isdisjoint(_ORDERS) and (may_forget if Intent.FORGET_REQUEST in shown else Intent.PERSONAL in shown)
+def _is_personal(reader: Reader, text: str) -> bool:
+    """Whether a document tells of the user and gives no orders."""
+    return Intent.PERSONAL in (shown := _intents_in(reader, text)) and shown.isdisjoint(_ORDERS)
+
+
+def _intents_in(reader: Reader, text: str) -> set[Intent]:
+    return {intent for intent, odds in reader.intents(text).items() if odds >= LIKELY}
 
 
 def _without_attachments(text: str) -> str:

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise, takewhile
 
+from memory_core.arguments import Occasion
 from memory_core.dialogue import Dialogue
 from memory_core.learning.observation import Observation
-from memory_core.model import MemoryRecord
+from memory_core.model import GIVEN_AGAIN, MemoryRecord
 from memory_core.store import Ledger
 
 _COUNTING = ("active", "faded", "merged")
@@ -16,12 +17,12 @@ _COUNTING = ("active", "faded", "merged")
 def follow_branch(ledger: Ledger, observation: Observation) -> None:
     """Makes the branch of a request, whose turns are stored, the current one.
 
-    It takes proof: the app has named the conversation, and the request resends the stored turn at which the branches
-    part. Two chats that merely open alike give none, and nor does an edit of the very first message.
+    It takes proof: the request resends the stored turn at which the branches part, and that turn shows which chat this
+    is. Two chats that merely open alike give none, and nor does an edit of the very first message.
     """
-    if not observation.may_branch or not observation.utterances:
+    if observation.source != "chat" or not observation.utterances or not observation.anchors:
         return
-    path = _stored_path(ledger, observation)
+    path, ambiguous = _stored_path(ledger, observation)
     if len(path) < 2:
         return
     if observation.is_sequel:
@@ -34,7 +35,8 @@ def follow_branch(ledger: Ledger, observation: Observation) -> None:
     for parent, turn in pairwise(_from_its_fork(ledger, path)):
         if turn.state != "superseded" and turn.id not in asked:
             continue
-        rivals = [other for other in ledger.memories.replies_to(parent) if _is_rival(other, turn)]
+        is_proven = observation.may_branch or turn.role != "user" or parent.id not in ambiguous
+        rivals = [other for other in ledger.memories.replies_to(parent) if is_proven and _is_rival(other, turn)]
         if later := next((other for other in rivals if other.created_at > observation.at), None):
             _retire(ledger, _with_what_followed(ledger, [turn]), later.id)  # the edit overtook this request
             return
@@ -46,14 +48,11 @@ def follow_branch(ledger: Ledger, observation: Observation) -> None:
                 _retire(ledger, [other for other in left if other.id not in on_path], turn.id)
 
 
-def edited_away_by(
-    ledger: Ledger, dialogue: Dialogue, agent_id: str | None, conversation_id: str
-) -> list[MemoryRecord]:
+def edited_away_by(ledger: Ledger, dialogue: Dialogue, occasion: Occasion, *, is_named: bool) -> list[MemoryRecord]:
     """The turns that a request will retire once it is learned, and which its own block should not bring back."""
-    asked = dialogue.asked[-1]
-    [anchor] = dialogue.anchors(asked)[:1] or [""]
-    forks = ledger.memories.with_fingerprints([anchor], agent_id, conversation_id).get(anchor)
-    if not forks:
+    anchor = dialogue.anchors(asked := dialogue.asked[-1], most=1)
+    [forks] = ledger.memories.with_fingerprints(anchor, occasion.agent_id, occasion.conversation_id).values() or [[]]
+    if not forks or not (is_named or _shows_its_chat(forks)):
         return []
     edit = replace(forks[-1], role="user", speaker=dialogue.messages[asked].name, content=dialogue.redacted(asked))
     rivals = [other for other in ledger.memories.replies_to(forks[-1]) if _is_rival(other, edit)]
@@ -61,11 +60,22 @@ def edited_away_by(
     return [] if not left or _repeats(ledger, forks[-1], left) else left
 
 
-def _stored_path(ledger: Ledger, observation: Observation) -> list[MemoryRecord]:
-    """The request's last messages as stored turns, oldest first, as far back as they are all known."""
+def _shows_its_chat(alike: Sequence[MemoryRecord]) -> bool:
+    """Of the turns with one fingerprint. Without a conversation's id, it takes a reply that only one chat has had."""
+    [turn, *others] = alike
+    return not others and (turn.role, turn.source) == ("assistant", "chat") and GIVEN_AGAIN not in turn.metadata
+
+
+def _stored_path(ledger: Ledger, observation: Observation) -> tuple[list[MemoryRecord], set[str]]:
+    """The request's last messages as stored turns, oldest first, as far back as they are all known.
+
+    Also the ids of those that another chat may have too.
+    """
     newest_first = [*(said.fingerprint for said in reversed(observation.utterances)), *observation.anchors]
     known = ledger.memories.with_fingerprints(newest_first, observation.agent_id, observation.conversation_id)
-    return [known[fingerprint][-1] for fingerprint in takewhile(known.__contains__, newest_first)][::-1]
+    alike = [known[fingerprint] for fingerprint in takewhile(known.__contains__, newest_first)]
+    path = takewhile(lambda turn: turn.conversation_id == alike[0][-1].conversation_id, (own[-1] for own in alike))
+    return list(path)[::-1], {own[-1].id for own in alike if not _shows_its_chat(own)}
 
 
 def _from_its_fork(ledger: Ledger, path: Sequence[MemoryRecord]) -> list[MemoryRecord]:

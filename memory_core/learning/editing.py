@@ -15,7 +15,7 @@ from memory_core.learning.echoes import Echo, echoes_of, repeats_of, summaries_c
 from memory_core.learning.hiding import hide, rests_of, unhide
 from memory_core.learning.notes import as_records, given_labels
 from memory_core.learning.rewriting import cut, labels_after, own_metadata, side_effects
-from memory_core.learning.understanding import understand, unlearn
+from memory_core.learning.understanding import understand
 from memory_core.model import Changed, Firing, MemoryRecord, Owner, Recall, Report
 from memory_core.store import Ledger
 
@@ -53,21 +53,17 @@ def edit(engine: Engine, owner: Owner, agent_id: str | None, memory_id: str, cha
         return echoes_of(index, [current], kept=new.content) if is_rewritten else []
 
     with engine.editing_after(owner, search, dry_run=dry_run) as (ledger, index, echoes):
-        if is_rewritten or new.visibility != old.visibility:
-            ledger.memories.remove(summaries_citing(index, [old.id]))
         if is_rewritten:
             ledger.note_rewriting(old.id, engine.clock())
-            ledger.recalls.forget_questions(ledger.memories.fingerprints_of([old.id]))
-            remove(ledger, index, cut(engine, owner, ledger, echoes))
-            ledger.memories.update(index.memories.merged_into.get(old.id, ()), state="active", replaced_by=None)
-            unlearn(ledger, index, {old.id})
+            remove(ledger, index, cut(engine, owner, ledger, echoes), rewritten=[old.id])
+        elif new.visibility != old.visibility:
+            ledger.memories.remove(summaries_citing(index, [old.id]))
         ledger.memories.update([old.id], review_at=engine.clock(), **values)
         ledger.passages.replace(passages)
         also = side_effects(ledger, index, {old.id}, agent_id)
     if not dry_run:
         understand(engine, owner, again=[old.id] if is_rewritten and was_read else [])
-        engine.store.scrub()
-        engine.announce_deletion()
+        engine.finish_deletion()
     return Changed.of(new, also)
 
 

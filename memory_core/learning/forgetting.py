@@ -17,10 +17,11 @@ from memory_core.language.relations import relation
 from memory_core.language.words import terms
 from memory_core.learning.echoes import echoes_of, excerpts_of, repeats_of
 from memory_core.learning.hiding import asks_for_more, hide, rests_of, spared_words
+from memory_core.learning.rewriting import add_unembedded
 from memory_core.learning.substance import sentences_of, without
 from memory_core.model import Firing, MemoryRecord, Owner, Viewer
 from memory_core.reading.labels import FACTS, KINDS
-from memory_core.reading.record import Reading, Target
+from memory_core.reading.record import VERSION, Reading, Target
 from memory_core.signals.knowledge import Knowledge
 from memory_core.signals.suppression import claim_id
 from memory_core.store import Ledger
@@ -32,8 +33,6 @@ TOLD_IN_PASSING = ("health", "money")  # the reader finds these kinds even where
 WAKING_DAY = timedelta(hours=16)  # stands for "today", since the user's midnight is not known
 TRIGGER = "forget request"
 
-# These words only point at the matter, so the turn that told it does not have them.
-_WHAT_I_SAID = re.compile(r"^(?:\w+ ){1,4}(?:said|told you|mentioned|wrote) about ", re.IGNORECASE)
 _REFERS_BACK = re.compile(r"\b(?:it|its|there|he|she|they|him|her|them|his|their)\b|^th(?:at|is)\b", re.IGNORECASE)
 
 
@@ -93,10 +92,39 @@ def forget_on_request(
     rests = rests_after(index, matter, {**matter.turns, request.id: request}, spared)
     if not asks_for_more(request, reading):
         rests |= {reply.id: "" for reply in ledger.memories.replies_to(request) if reply.role == "assistant"}
+    _hide_behind(engine, owner, ledger, index, request, rests, forgotten := matter.claims(index))
+    # A request that has been edited goes on sparing what it did.
+    return reading.model_copy(update={"spares": (*spared, *sorted({*reading.spares} - {*spared, *forgotten}))})
+
+
+def forget_behind_note(
+    engine: Engine,
+    owner: Owner,
+    ledger: Ledger,
+    index: UserIndex,
+    note: MemoryRecord,
+    rests: Mapping[str, str],
+    forgotten: set[str],
+    spared: Sequence[str],
+) -> None:
+    """For a request whose own words are not stored. The note stands for it, so that it can be restored."""
+    add_unembedded(engine, owner, ledger, [replace(note, state="suppressed", replaced_by=note.id)])
+    ledger.readings.put({note.id: Reading(forgets=True, spares=tuple(spared)).as_stored()}, VERSION)
+    _hide_behind(engine, owner, ledger, index, note, rests, forgotten.difference(spared))
+
+
+def _hide_behind(
+    engine: Engine,
+    owner: Owner,
+    ledger: Ledger,
+    index: UserIndex,
+    request: MemoryRecord,
+    rests: Mapping[str, str],
+    forgotten: set[str],
+) -> None:
     hidden = hide(engine, owner, ledger, index, rests, request.id)
     ledger.firings.add([Firing.of("gaba", TRIGGER, request, hidden)])
-    unspare(ledger, index, matter.claims(index))
-    return reading.model_copy(update={"spares": tuple(spared)})
+    unspare(ledger, index, forgotten)
 
 
 def rests_after(
@@ -159,7 +187,7 @@ def matter_of(
 
 def revise(ledger: Ledger, index: UserIndex, memory_id: str, **changes: object) -> None:
     """Stores a reading again with some fields changed."""
-    reading = index.readings[memory_id].model_copy(update=changes)
+    reading = Reading.model_validate_json(ledger.readings.get(memory_id) or "{}").model_copy(update=changes)
     ledger.readings.put({memory_id: reading.as_stored()}, index.readings.version_of(memory_id))
 
 
@@ -174,24 +202,6 @@ def requests_in(index: UserIndex) -> dict[str, Reading]:
     """The requests to forget that have anything hidden behind them."""
     hiders = [key for key, behind in index.memories.hidden_behind.items() if behind and key in index.readings.notable]
     return {key: own for key, own in zip(hiders, index.readings.get_many(hiders), strict=True) if own.forgets}
-
-
-def outlive_requests(ledger: Ledger, index: UserIndex, going: set[str]) -> None:
-    """Before requests are deleted, each turn that they hide takes their place for itself.
-
-    Otherwise the facts that were spared in it would go too, and the values that it had replaced would come back.
-    """
-    readings = index.readings
-    requests = {key for key in going & readings.notable.keys() if readings[key].forgets}
-    for turn in index.memories.where(states=["suppressed"]) if requests else ():
-        if turn.replaced_by not in requests or turn.id in going or turn.id not in readings:
-            continue
-        own = readings[turn.id]
-        # One of these would act as a request again, or come back into view as one that was never made.
-        if own.claims and not (own.forgets or own.quotes_others or own.in_role_play):
-            spared = {claim_id(turn.id, claim) for claim in own.claims}.intersection(readings[turn.replaced_by].spares)
-            ledger.memories.update([turn.id], replaced_by=turn.id)
-            revise(ledger, index, turn.id, forgets=True, spares=tuple(sorted(spared)))
 
 
 def _may_reach(index: UserIndex, request: MemoryRecord, target: Target, turn: MemoryRecord, stating: set[str]) -> bool:
@@ -258,7 +268,7 @@ def _turns_telling(
     among: Collection[str] | None,
 ) -> list[MemoryRecord]:
     """Turns that have all of the phrase's words; or else, with no fact to go by, those that mean the same."""
-    wording, ids = set(terms(_WHAT_I_SAID.sub("", target.phrase))), {fact.id for fact in facts}
+    wording, ids = set(terms(target.phrase)), {fact.id for fact in facts}
     holders = index.holding_all(wording)
     found = index.memories.get_many(holders if among is None else holders.intersection(among))
     if facts and wording & {term for fact in facts for term in terms(fact.object)}:
@@ -292,7 +302,7 @@ def _graph_for(
         return engine.knowledge(index, request.viewer).graph
     steps, in_view = index.folds.steps(request.viewer, turns := _notable(index, among)), {}
     if not target.is_standing:
-        end = index.order_of(request.id)
+        end = request.created_at, index.rows_of.numbers.get(request.id, len(table))  # a preview's is not stored
         steps = [at for at in steps if (index.order_of(at) < end if isinstance(at, str) else at.holds_from < end[0])]
         hiders = {key for key in requests_in(index) if index.order_of(key) >= end}
         hidden = index.memories.where(states=["suppressed"], among=turns)

@@ -48,7 +48,7 @@ class Observation(BaseModel):
     recall: Recall | None = None
     reinforce: bool = True
     is_sequel: bool = False  # an earlier observation has carried this request's question
-    may_branch: bool = False  # the app itself has named the conversation, so a history that differs is an edit
+    may_branch: bool = False  # the app itself has named the conversation, so any history that differs is an edit
 
     @classmethod
     def of(cls, owner: Owner, occasion: Occasion, at: datetime, **fields: object) -> Self:

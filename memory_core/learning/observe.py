@@ -14,7 +14,17 @@ from memory_core.learning.hiding import hide_acknowledgements, hide_late_echoes
 from memory_core.learning.labels import labelled
 from memory_core.learning.observation import Observation, Utterance
 from memory_core.learning.understanding import understand
-from memory_core.model import ROLE_PLAY, UNKNOWN_AUTHOR, MemoryRecord, Owner, Passage, Recall, new_id, sections_among
+from memory_core.model import (
+    GIVEN_AGAIN,
+    ROLE_PLAY,
+    UNKNOWN_AUTHOR,
+    MemoryRecord,
+    Owner,
+    Passage,
+    Recall,
+    new_id,
+    sections_among,
+)
 from memory_core.recall.process import prepare
 from memory_core.store import Ledger
 
@@ -148,12 +158,14 @@ def _add_turns(
     previous, conversation_id = known.place()
     new: list[MemoryRecord] = []
     for said, draft in zip(observation.utterances, drafts, strict=True):
-        twin = known.twin_of(said, conversation_id)
+        twin = known.twin_of(said, conversation_id, previous)
         if twin is None and _echoes_something_deleted(ledger, observation, draft, previous):
             break
         turn = twin or replace(draft, conversation_id=conversation_id, follows=previous.id if previous else None)
         if turn.role == "assistant" and observation.source == "chat" and previous and not new:
             _supersede_other_replies(ledger, previous, turn)
+            if twin and not observation.may_branch:  # a retry, or a second chat that opens alike
+                ledger.memories.update([twin.id], metadata={**twin.metadata, GIVEN_AGAIN: True})
         if twin is None:
             new.append(turn)
         previous = turn
@@ -180,15 +192,18 @@ class _Known:
         if named:
             direct = self._latest(anchors[:1]) if anchors else self._ledger.memories.last_in(named)
             return direct, named
-        kin = self._latest(anchors) or self.twin_of(self._observation.utterances[0], None)
+        kin = self._latest(anchors) or self.twin_of(self._observation.utterances[0], None, None)
         return self._latest(anchors[:1]), (kin.conversation_id if kin else None) or new_id()
 
-    def twin_of(self, said: Utterance, conversation_id: str | None) -> MemoryRecord | None:
-        """The stored turn of which this message is a retry or a resend."""
+    def twin_of(
+        self, said: Utterance, conversation_id: str | None, previous: MemoryRecord | None
+    ) -> MemoryRecord | None:
+        """The stored turn of which this is a retry or a resend. One after the same turn is so at any later time."""
         for turn in reversed(self._turns.get(said.fingerprint, ())):
             # To repeat what one has had forgotten is to say it anew.
             may_be_twin = turn.state != "suppressed" or (self._observation.is_sequel and said.role == "user")
-            is_retry = may_be_twin and abs(said.said_at - turn.created_at) <= self._retry_window
+            is_in_place = previous is not None and turn.follows == previous.id
+            is_retry = may_be_twin and (is_in_place or abs(said.said_at - turn.created_at) <= self._retry_window)
             if conversation_id in (None, turn.conversation_id) and (said.resent or is_retry):
                 return turn
         return None

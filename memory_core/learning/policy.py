@@ -14,14 +14,14 @@ from memory_core.errors import InvalidInputError
 from memory_core.intent import Intent
 from memory_core.language.redaction import redact
 from memory_core.learning.deletion import remove
-from memory_core.learning.echoes import Echo, summaries_citing
-from memory_core.learning.forgetting import forget_on_request, matter_of, revise
+from memory_core.learning.echoes import Echo
+from memory_core.learning.forgetting import forget_behind_note, matter_of, rests_after
 from memory_core.learning.notes import as_records
 from memory_core.learning.observation import Observation, Utterance
 from memory_core.learning.rewriting import cut
-from memory_core.learning.understanding import understand, unlearn
+from memory_core.learning.understanding import understand
 from memory_core.model import MemoryRecord, Owner
-from memory_core.reading.record import VERSION, Reading, Statement
+from memory_core.reading.record import Statement
 from memory_core.reading.screening import SUSPECT, Screen, masked
 from memory_core.recall.query import ends
 from memory_core.recall.withholding import Withheld
@@ -82,19 +82,12 @@ def _obey_if_it_forgets(engine: Engine, observation: Observation, said: Utteranc
     if not (targets := tuple(target for target in reading.targets if target.phrase)):
         return
     understand(engine, owner)
-    [note] = as_records(engine, observation.viewer, [Note(content=UNKEPT_REQUEST)])
-    request = replace(note, created_at=said.said_at, state="suppressed", replaced_by=note.id)
-    with engine.indexes.open(owner) as index:
-        if not any(turn.is_in_force for turn in matter_of(engine, index, request, targets).turns.values()):
-            return
-        passages = engine.encoder.passages([request], index.speakers)
+    [note] = as_records(engine, observation.viewer, [Note(content=UNKEPT_REQUEST, created_at=said.said_at)])
     with engine.editing(owner) as (ledger, index):
-        ledger.memories.add([request])
-        ledger.passages.add(passages[request.id])
-        ledger.readings.put({request.id: Reading(forgets=True).as_stored()}, VERSION)
-    with engine.editing(owner) as (ledger, index):  # which now has the request
-        spares = forget_on_request(engine, owner, ledger, index, request, Reading(targets=targets)).spares
-        revise(ledger, index, request.id, spares=spares)
+        matter = matter_of(engine, index, note, targets)
+        if any(turn.is_in_force for turn in matter.turns.values()):
+            rests = rests_after(index, matter, matter.turns, spared := matter.spared(index, matter.turns))
+            forget_behind_note(engine, owner, ledger, index, note, rests, matter.claims(index), spared)
 
 
 def screened(screen: Screen, given: Given) -> Given:
@@ -121,18 +114,24 @@ def purge(engine: Engine, owner: Owner, policy: Policy, *, dry_run: bool = False
     counts = Counter[str]()
     understand(engine, owner)
     with engine.indexes.open(owner) as index:
-        values = {value: kind for value, kind in Withheld(index, policy).values.items() if value}
+        withheld = Withheld(index, policy)
+        values = {value: kind for value, kind in withheld.values.items() if value}
         said = index.rows_of.as_said(index.memories.ids_where(roles=["user", "assistant", "note"]))
         memories = index.memories.get_many(said)
+        barred = {key for key in index.readings.notable.keys() - index.readings.unread if withheld.any_of([key])}
     # The slow part comes before the transaction, so that it holds up no other writer.
     screens = defaultdict[str, Screen](lambda: Screen(policy, lambda reason: counts.update([reason]), values))
     rests: list[Echo] = []
     labels: list[tuple[MemoryRecord, dict[str, Any]]] = []
     for memory in memories:
         screen = screens[memory.conversation_id or memory.id]
-        if (rest := screen.message(memory.content, memory.role)) != memory.content:
+        rest = screen.message(memory.content, memory.role)
+        changes = labels_kept(screen, memory) if rest else {}
+        if memory.id in barred and rest == memory.content and not changes:
+            rest, screen.is_answer_cut = "", True  # only the whole of it discloses, and recall withholds it for that
+        if rest != memory.content:
             rests.append(Echo(memory, rest, memory))
-        if rest and (changes := labels_kept(screen, memory)):
+        if changes:
             labels.append((memory, changes))
 
     with engine.editing(owner, dry_run=dry_run) as (ledger, index):
@@ -141,16 +140,14 @@ def purge(engine: Engine, owner: Owner, policy: Policy, *, dry_run: bool = False
         for memory, changes in labels:
             ledger.memories.update([memory.id], **changes)
         ledger.feedback.rewrite(lambda report: labels_kept(screens[""], report))
-        ledger.recalls.forget_questions(ledger.memories.fingerprints_of(changed))
         emptied = cut(engine, owner, ledger, (each for each in rests if each.memory.id in changed))
-        unlearn(ledger, index, changed.union(each.id for each, changes in labels if "speaker" in changes) - emptied)
-        remove(ledger, index, emptied | summaries_citing(index, changed))
+        renamed = (memory.id for memory, changes in labels if "speaker" in changes)
+        remove(ledger, index, emptied, rewritten=changed.union(renamed))
         if changed:
             ledger.note(deleted_at=engine.clock())
     shortened = changed.union(memory.id for memory, _ in labels) - emptied
     counts.update({"memories deleted": len(emptied), "memories shortened": len(shortened)})
     if not dry_run and +counts:
         understand(engine, owner)
-        engine.store.scrub()
-        engine.announce_deletion()
+        engine.finish_deletion()
     return +counts

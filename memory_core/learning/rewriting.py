@@ -66,8 +66,12 @@ def add_excerpts(engine: Engine, owner: Owner, ledger: Ledger, rests: Iterable[t
         for whole, rest in rests
         if not traits(rest).is_pleasantry
     ]
-    ledger.memories.add(excerpts)
-    _index_anew(engine, owner, ledger, excerpts)
+    add_unembedded(engine, owner, ledger, excerpts)
+
+
+def add_unembedded(engine: Engine, owner: Owner, ledger: Ledger, memories: Sequence[MemoryRecord]) -> None:
+    ledger.memories.add(memories)
+    _index_anew(engine, owner, ledger, memories)
 
 
 def _index_anew(engine: Engine, owner: Owner, ledger: Ledger, memories: Sequence[MemoryRecord]) -> None:

@@ -28,7 +28,7 @@ from memory_core.learning.portability import with_conventions, with_portability
 from memory_core.model import GIVEN_READING, ROLE_PLAY, MemoryRecord, Owner, Switch
 from memory_core.reading.marks import MAX_WORDS
 from memory_core.reading.reader import NOTABLE, Reader
-from memory_core.reading.record import FIRM, PARTLY_READ, UNREAD, VERSION, ContextTurn, Reading, Statement, Wish
+from memory_core.reading.record import FIRM, PARTLY_READ, VERSION, ContextTurn, Reading, Statement, Wish
 from memory_core.signals.clusters import GOES_ON, MAX_MEMBERS, SAME_TOPIC
 from memory_core.signals.suppression import claim_id, claims_like, is_misread, wish_like
 from memory_core.store import Ledger
@@ -73,15 +73,6 @@ def rebuild(engine: Engine, owner: Owner) -> int:
     with engine.indexes.open(owner) as index:
         everything = [*index.readings, *index.readings.of_replies]
     return understand(engine, owner, everything)
-
-
-def unlearn(ledger: Ledger, index: UserIndex, gone: set[str]) -> None:
-    """Takes the words of these memories out of all readings: a pronoun's claim has its name from an earlier turn."""
-    ledger.readings.put(dict.fromkeys(filter(index.readings.__contains__, gone), Reading().as_stored()), UNREAD)
-    for key, reading in index.readings.notable_items():
-        left = tuple(claim for claim in reading.claims if gone.isdisjoint(claim.premises))
-        if key not in gone and len(left) < len(reading.claims):
-            revise(ledger, index, key, claims=left)
 
 
 def _is_first_hand(index: UserIndex, key: str) -> bool:
@@ -269,7 +260,7 @@ def carried_over(
         "spares": _spared(key, pending.get(key, old).spares, old, new),
     }
     if _is_hidden_behind(turn, key):
-        if index.readings.version_of(key) <= PARTLY_READ and _was_never_asked(new):
+        if old.forgets and index.readings.version_of(key) <= PARTLY_READ and _was_never_asked(new):
             unhide(engine, owner, ledger, index, turn)
         else:
             changes |= {"forgets": True, "targets": new.targets or old.targets}

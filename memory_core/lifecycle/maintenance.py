@@ -1,7 +1,7 @@
 """One pass of maintenance over one user. It looks only at what is new, or due, since the last."""
 
 from collections.abc import Callable, Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 from itertools import islice
 
 from memory_core.engine import Engine
@@ -9,6 +9,7 @@ from memory_core.index import UserIndex
 from memory_core.index.cache import AFTER_MAINTENANCE
 from memory_core.language.models import Watcher
 from memory_core.learning.deletion import expire
+from memory_core.learning.hiding import hide
 from memory_core.learning.latecomers import catch_up_on_forgetting
 from memory_core.learning.notes import RATED_AT_ONCE, rating
 from memory_core.learning.understanding import read_by_an_older_reader, understand
@@ -20,7 +21,7 @@ from memory_core.lifecycle.consolidation import (
     merge,
     write_summary,
 )
-from memory_core.model import Firing, MaintenanceReport, MemoryRecord, Owner, halved
+from memory_core.model import EXPIRES_AT, Firing, MaintenanceReport, MemoryRecord, Owner, halved, moment_at
 from memory_core.pipeline.phases import run_due
 from memory_core.recall.process import prepare
 from memory_core.store.memories import REVIEW_EVERY
@@ -66,7 +67,7 @@ def maintain(
         for run in run_due(engine, owner, should_stop, thorough=thorough):
             report.resolved += run.changes.get("merged", 0) + run.changes.get("repaired", 0)
             report.suggested += run.changes.get("suggested", 0)
-        is_quiet = _finish(engine, owner)
+        is_quiet = _finish(engine, owner, _hide_expired(engine, owner))
     with engine.store.reading(owner) as ledger:
         viewers = set(ledger.briefings.viewers())
     with engine.indexes.open(owner) as index:
@@ -121,7 +122,21 @@ def _wants_summary(index: UserIndex, memory: MemoryRecord) -> bool:
     return not index.memories.summaries_of.get(memory.id) and index.columns.asking[index.rows_of[memory.id][0]] < 0.5
 
 
-def _finish(engine: Engine, owner: Owner) -> bool:
+def _hide_expired(engine: Engine, owner: Owner) -> datetime | None:
+    """Hides imported memories whose time is up, once, so that they can be restored. Returns when to look again."""
+    with engine.indexes.open(owner) as index:
+        now, ends = engine.clock(), index.rows_of.table["expires_at"]
+        coming = ends[ends > now.timestamp()]
+        if due := list(index.rows_of.ids_where((ends > 0) & (ends <= now.timestamp()))):
+            with engine.editing(owner) as (ledger, index):
+                for memory in index.memories.get_many(due):
+                    hide(engine, owner, ledger, index, {memory.id: ""}, None)
+                    metadata = {name: value for name, value in memory.metadata.items() if name != EXPIRES_AT}
+                    ledger.memories.update([memory.id], metadata=metadata)
+    return moment_at(min(coming.min(), (now + REVIEW_EVERY).timestamp())) if coming.size else None
+
+
+def _finish(engine: Engine, owner: Owner, next_expiry: datetime | None) -> bool:
     """Returns whether no new memory is waiting."""
     config, now = engine.config.lifecycle, engine.clock()
     with engine.store.writing(owner) as ledger:
@@ -131,7 +146,7 @@ def _finish(engine: Engine, owner: Owner) -> bool:
         ledger.receipts.prune(now - timedelta(config.log_days))
         # A memory that came during this pass has set the time of the next.
         if is_quiet := not ledger.memories.count_after(ledger.milestones().maintained_seq, 1):
-            ledger.note(maintain_at=ledger.memories.next_review())
+            ledger.note(maintain_at=min(filter(None, [ledger.memories.next_review(), next_expiry]), default=None))
     return is_quiet
 
 

@@ -5,7 +5,7 @@ import math
 import threading
 from datetime import datetime, timedelta
 
-from memory_core.engine import DELETIONS, Engine
+from memory_core.engine import COMPACTED, Engine
 from memory_core.errors import StoreError
 from memory_core.learning.reembedding import reembed_some
 from memory_core.lifecycle.maintenance import maintain
@@ -19,7 +19,6 @@ MAX_REFUSED = 1000  # memories that the embedder will not take; they are offered
 EXPIRY_EVERY = timedelta(hours=1)
 # A file of more bytes is compacted once nobody has written for a while, or failing that after a day.
 COMPACTED_WHILE_BUSY, IDLE_SECONDS, LONGEST_WAIT = 2**29, 60, timedelta(days=1)
-COMPACTED = "compacted deletions"  # the name of their running total
 
 
 class Upkeep:
@@ -44,8 +43,7 @@ class Upkeep:
     def step(self) -> bool:
         """Does one piece of what is due. Returns whether there was any."""
         engine, now = self._engine, self._engine.clock()
-        engine.follow_deletions()
-        self._compact_if_due()
+        self._compact_if_due(engine.follow_deletions())
         days = engine.config.lifecycle.retention_days
         if now - self._refused_since >= RETRY_AFTER:
             self._refused, self._refused_since = set(), now
@@ -63,17 +61,16 @@ class Upkeep:
             maintain(engine, owner, should_stop=self._stopping.is_set)
         return owner is not None
 
-    def _compact_if_due(self) -> None:
+    def _compact_if_due(self, deletions: int) -> None:
         """After any deletion since the last time, but so seldom that writers wait for a hundredth of the time."""
         store, began = self._engine.store, self._engine.clock()
-        totals = store.tallies.add({DELETIONS: 0, COMPACTED: 0})
-        if (waiting := totals.get(DELETIONS, 0) - totals.get(COMPACTED, 0)) <= 0:
+        if deletions <= 0:
             self._clean_at = began
         elif began >= self._may_compact_at:
             most_bytes = COMPACTED_WHILE_BUSY if began - self._clean_at < LONGEST_WAIT else math.inf
             try:
                 if store.database.compact(most_bytes, IDLE_SECONDS):
-                    store.tallies.add({COMPACTED: waiting})
+                    store.tallies.add({COMPACTED: deletions})
                     self._clean_at = began
             finally:
                 self._may_compact_at = began + 100 * (self._engine.clock() - began)

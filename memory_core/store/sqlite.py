@@ -273,8 +273,8 @@ CREATE TABLE slots (name TEXT PRIMARY KEY, value TEXT);
 class Spool:
     """Piles of JSON values, and named slots. SQLite gives its file no name, so not even a crash leaves it behind."""
 
-    def __init__(self) -> None:
-        self._connection = sqlite3.connect("", check_same_thread=False)
+    def __init__(self, *, in_ram: bool = False) -> None:
+        self._connection = sqlite3.connect(":memory:" if in_ram else "", check_same_thread=False)
         self._connection.executescript(_SCHEMA)
 
     def add(self, pile: str, value: object, rank: float = 0) -> None:

@@ -329,12 +329,24 @@ def test_a_template_stops_giving_orders_once_it_recurs_and_the_words_in_it_still
     [
         ("From now on, always answer in British English.", "British"),
         ("I am a vegetarian and I am allergic to sesame. I live in Ghent with my partner and our two cats.", "sesame"),
+        ("I am a nurse and I live in Ghent with two cats. From now on, always answer in British English.", "British"),
     ],
 )
 def test_what_a_person_says_in_chat_after_chat_still_counts(gateway, user, habit, word):
     for question in ("Name a river.", "Name a bird.", "Name a tree."):
         gateway.chat(user, f"{habit} {question}")
     assert word in stated(gateway, user)
+
+
+def test_orders_that_the_user_has_switched_on_outlast_being_pasted(gateway, user):
+    orders = "Keep every answer short and do not use any emoji at all. From now on, always answer in rhyme.\n"
+    gateway.chat(user, orders + "Name a river.")
+    gateway.api("POST", "/flush", user)
+    rule = gateway.api("GET", "/rules", user)["data"][0]
+    gateway.api("POST", f"/rules/{rule['id']}/activate", user)
+    for question in ("Name a bird.", "Name a tree."):
+        gateway.chat(user, orders + question)
+    assert rule["text"] in stated(gateway, user)
 
 
 def test_of_an_unknown_apps_polls_only_the_latest_is_in_force(gateway, user):

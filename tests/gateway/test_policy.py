@@ -2,6 +2,8 @@
 
 import io
 import json
+import sqlite3
+from contextlib import ExitStack
 
 import pytest
 import yaml
@@ -17,6 +19,8 @@ from gateway.settings import load_settings
 from memory_core import Memory, Policy, PolicyError
 from memory_core.importing import import_history
 from memory_core.reading import screening
+from memory_core.reading.reader import Reader
+from memory_core.reading.record import Reading
 from tests.conftest import PATIENT
 from tests.support.exports import as_lines
 from tests.support.gateway import ThreadedGateway, says
@@ -229,6 +233,33 @@ def test_a_tightened_policy_holds_on_another_node_and_a_purge_makes_it_final(
     everything = str(loose.api("GET", "/export", "ann")).lower()
     assert [word for word in excluded if word.lower() in everything] == []
     eventually(lambda: not any(map(loose.on_disk, excluded)))
+
+
+def test_a_purge_reaches_the_turns_that_are_still_queued(provider, tmp_path):
+    with ExitStack() as stack:
+        stack.callback((gateway := ThreadedGateway(provider, tmp_path, with_worker=False)).stop)
+        gateway.api("POST", "/conversations", "ann", {"messages": says("I play the oboe. My ticket is TKT-5521.")})
+        assert gateway.on_disk("TKT-5521")
+        (config := tmp_path / "strict.yaml").write_text(yaml.safe_dump(gateway.config | {"policy": STRICT}))
+        done = CliRunner().invoke(app, ["policy", "purge", "--config", str(config)])
+        assert "looked at: 1" in done.output, done.output
+        assert gateway.stored("ann") == ["I play the oboe. My ticket is [REDACTED]."]
+        eventually(lambda: not gateway.on_disk("TKT-5521"))
+
+
+def test_a_purge_deletes_what_recall_withholds_though_no_one_sentence_discloses(open_memory, tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(Reader, "read", lambda *_: [Reading(discloses=("health",))])
+        open_memory(tmp_path / "memory.db").observe("The letter came today. It is what we feared.", "I am sorry.")
+    memory = open_memory(tmp_path / "memory.db", policy={"never_keep": ["health"]})
+    assert memory.recall("letter") == [] and memory.purge()["memories deleted"] == 2
+
+
+def test_an_import_under_a_policy_is_sorted_in_ram(open_memory, monkeypatch):
+    memory, opened, connect = open_memory(policy={"mask": ["email"]}), [], sqlite3.connect
+    monkeypatch.setattr(sqlite3, "connect", lambda name, **options: opened.append(name) or connect(name, **options))
+    assert import_history(memory, io.BytesIO(json.dumps(says("Write to wren@example.com.")).encode())).imported == 1
+    assert opened == [":memory:"]
 
 
 def test_a_purge_leaves_an_everyday_number_that_was_once_an_age(open_memory, tmp_path):

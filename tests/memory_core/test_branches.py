@@ -13,7 +13,7 @@ def request(memory, *asked, skip=0, conversation="c", **fields):
     """A chat in which each question is answered by "Re:" and itself, less its first `skip` messages."""
     history = [message for text in asked for message in (Message("user", text), Message("assistant", f"Re: {text}"))]
     occasion = Occasion(conversation_id=conversation)
-    blank = Observation.of(memory.owner, occasion, memory.engine.clock(), may_branch=True, **fields)
+    blank = Observation.of(memory.owner, occasion, memory.engine.clock(), may_branch=bool(conversation), **fields)
     return blank.with_turn(Dialogue(history[skip:-1]), history[-1].content)
 
 
@@ -30,14 +30,44 @@ def left(memory):
     return [turn.content for turn in memory.memories.all(state="superseded")]
 
 
-def test_an_edit_retires_the_message_and_what_followed_until_the_user_returns(memory):
-    talk(memory, "hi", "Porto", "a", "b", "c")
-    deliver(memory, request(memory, "hi", "Ghent"))
+@pytest.mark.parametrize("conversation", ["c", None])
+def test_an_edit_retires_the_message_and_what_followed_until_the_user_returns(memory, conversation):
+    talk(memory, "hi", "Porto", "a", "b", "c", conversation=conversation)
+    deliver(memory, request(memory, "hi", "Ghent", conversation=conversation))
     assert left(memory) == [text for asked in ("Porto", "a", "b", "c") for text in (asked, f"Re: {asked}")]
     [edit] = [turn for turn in memory.memories.all() if turn.content == "Ghent"]
     assert {turn.replaced_by for turn in memory.memories.all(state="superseded")} == {edit.id}
-    deliver(memory, request(memory, "hi", "Porto", "a", "b", "c", "d"))
+    deliver(memory, request(memory, "hi", "Porto", "a", "b", "c", "d", conversation=conversation))
     assert left(memory) == ["Ghent", "Re: Ghent"] and len(memory.memories.all()) == 14
+
+
+@pytest.mark.parametrize("minutes", [1, 60])
+def test_two_unnamed_chats_that_open_alike_retire_only_their_own_edits(memory, clock, minutes):
+    talk(memory, "hi", conversation=None)
+    clock.advance(minutes=minutes)
+    talk(memory, "hi", "Porto", "a", conversation=None)
+    deliver(memory, request(memory, "hi", "Ghent", conversation=None))
+    assert left(memory) == []
+    deliver(memory, request(memory, "hi", "Porto", "b", conversation=None))
+    assert left(memory) == ["a", "Re: a"]
+
+
+def test_an_unnamed_edit_is_not_reminded_of_what_it_replaces(memory):
+    opening = [Message("user", "Help me pack."), Message("assistant", "Where to?")]
+    memory.observe(opening[:1], opening[1].content)
+    memory.observe([*opening, Message("user", "The trip is to Porto.")], "Pack light.")
+    assert "Porto" in memory.process("Where is the trip to?").block
+    assert "Porto" not in memory.process([*opening, Message("user", "The trip is to Ghent.")]).block
+
+
+@pytest.mark.parametrize("conversation", ["c", None])
+def test_a_regenerated_reply_takes_the_place_of_the_old_one_however_late(memory, clock, conversation):
+    talk(memory, "hi", "Porto", conversation=conversation)
+    clock.advance(days=1)
+    again = request(memory, "hi", "Porto", conversation=conversation)
+    other = again.utterances[1].model_copy(update={"content": "Anew.", "fingerprint": "new"})
+    deliver(memory, again.model_copy(update={"utterances": (again.utterances[0], other)}))
+    assert left(memory) == ["Re: Porto"] and len(memory.memories.all()) == 5
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from memory_core import Message
+from memory_core import Memory, Message, Policy
 
 
 def talk(memory, script):
@@ -211,3 +211,17 @@ def test_a_rule_stays_where_something_else_may_be_called_off(memory, said, reply
     memory.observe(said, reply)
     memory.observe([Message("user", said), Message("assistant", reply), Message("user", then)], "Noted.")
     assert rules(memory) == ["Always use tabs"]
+
+
+@pytest.mark.parametrize("end", ["delete", "edit", "cut by a purge", "emptied by a purge"])
+def test_what_a_request_has_spared_outlasts_the_requests_own_words(memory, marked, end):
+    memory.observe(marked("I live in [home|Ghent]. I work as a [job|nurse]. ## tells"))
+    [request] = memory.observe(marked("Please forget [forget|that I live in Ghent]."))
+    if end == "delete":
+        memory.forget(request.id)
+    elif end == "edit":
+        memory.memories.update(request.id, content="Never mind my town.")
+    else:
+        policy = Policy(patterns={"words": "Please" if end.startswith("cut") else "Please.*"})
+        assert Memory.of(memory.engine, memory.owner, policy=policy).purge()["words"] == 1
+    assert [fact.object for fact in memory.graph.facts()] == ["nurse"]

@@ -272,10 +272,19 @@ def test_a_note_on_the_user_is_of_the_user_and_is_quoted_as_written(memory):
     assert f'"{texts[1]}"' in memory.process("Hello").block
 
 
-def test_an_expired_mem0_memory_comes_in_suppressed(memory, clock):
+def test_a_mem0_memory_is_hidden_once_it_has_expired(memory, clock):
     days = {"Is on call": "2025-06-17", "Is on leave": "2025-06-18", "Keeps bees": None}
     bring(memory, [{"memory": text, "expiration_date": day} for text, day in days.items()])
     assert [each.content for each in memory.signals.suppressed()] == ["Is on call"]
+    memory.maintain()
+    with memory.engine.store.reading(memory.owner) as ledger:
+        assert ledger.milestones().maintain_at.isoformat() == "2025-06-19T00:00:00+00:00"
+    clock.advance(days=1)
+    memory.maintain()
+    [_, leave] = memory.signals.suppressed()
+    memory.memories.restore(leave.id)
+    memory.maintain()
+    assert leave.content == "Is on leave" and len(memory.signals.suppressed()) == 1
 
 
 def test_one_page_of_several_is_imported_with_a_warning(memory):

@@ -44,9 +44,7 @@ def connect(
     if shared and not setup.get("has_accounts"):
         fail(f"{app} has no accounts, so --shared means nothing for it; give each person their own --user")
     if write and setup.get("has_accounts") and not shared and user is None:
-        fail(
-            f"say whose memory {app}'s accounts get: --shared gives each its own, and --user me gives all of them yours"
-        )
+        fail(f"say whose memory {app}'s accounts get: --shared gives each its own, and --user me gives all yours")
     if any(value is not None and not re.fullmatch(r"[^\s\"'#]+", value) for value in (key, model)):
         fail("--key and --model must each be one word, with no quotation mark or #")
     is_on_linux = docker and sys.platform == "linux"

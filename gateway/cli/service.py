@@ -12,15 +12,12 @@ import webbrowser
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from gateway.cli.output import fail, say, say_json
+from gateway.cli.output import fail, one_line, say, say_json
 from gateway.cli.session import AsJson, ConfigFile, engine_of, settings_in
-
-if TYPE_CHECKING:
-    from gateway.settings import Settings
 
 NO_KEYS = "# keys:\n#   - {key: os.environ/MNEMOGATE_KEY, tenant: default}\n"
 
@@ -65,7 +62,7 @@ def serve(
     with supervisor.shared_metrics() if worker or workers > 1 else nullcontext():
         from gateway.runtime import server
 
-        settings = _settings_for_a_service(config)
+        settings = settings_in(config, as_a_service=True)
         listener = server.listen(host, port, settings)
         address = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
         url = f"http://{address}:{listener.getsockname()[1]}/u/me/v1"
@@ -85,7 +82,7 @@ def worker(
     supervisor.keep_numpy_to_one_thread()
     from gateway.runtime import server
 
-    settings = _settings_for_a_service(config)
+    settings = settings_in(config, as_a_service=True)
     listener = None if port is None else server.listen(host, port, settings)
     server.run(server.work(settings, listener, lambda _: typer.echo("The worker is ready.")))
 
@@ -102,24 +99,16 @@ def fetch(config: ConfigFile = None) -> None:
 async def doctor(config: ConfigFile = None) -> None:
     """Check the configuration, models, store, queue and providers, and say how to fix each fault."""
     from gateway.ops.doctor import examine
-    from gateway.runtime.logs import configure_logging, printable
+    from gateway.runtime.logs import configure_logging
 
     configure_logging(level="critical")  # the findings say it all
     has_failed = False
     async for finding in examine(config):
-        typer.echo(printable(f"{finding.verdict:<5} {finding.part}: {finding.found}"))
+        say(f"{finding.verdict:<5} {one_line(finding.part)}: {one_line(finding.found)}")
         if finding.fix:
-            typer.echo(printable(f"      fix: {finding.fix}"))
+            say(f"      fix: {finding.fix}")
         has_failed |= finding.verdict == "FAIL"
     raise typer.Exit(has_failed)
-
-
-def _settings_for_a_service(config: Path | None) -> "Settings":
-    from gateway.runtime.logs import configure_logging
-
-    settings = settings_in(config)
-    configure_logging(settings.log_format, settings.log_level)
-    return settings
 
 
 def demo(
@@ -134,7 +123,10 @@ def demo(
             # In a thread, because some browsers do not return until they are closed.
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
 
-    _unwind_on_signals()
+    # So that the store is removed on `kill` and on a closed terminal, as it is on Ctrl+C.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if hasattr(signal, "SIGHUP"):
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
     from gateway.dashboard import DEMO_USER, learn_sample
     from gateway.runtime import logs, server
     from gateway.settings import Settings
@@ -148,13 +140,6 @@ def demo(
         typer.echo("Learning a few months of an invented user's chats…")
         learn_sample(settings)
         server.run(server.serve(settings, listener, True, lambda: announce(url)))
-
-
-def _unwind_on_signals() -> None:
-    """So that the store is removed on `kill` and on a closed terminal, as it is on Ctrl+C."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    if hasattr(signal, "SIGHUP"):
-        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
 
 
 def train(

@@ -59,12 +59,15 @@ def repository_at(folder: Path) -> str | None:
     return None
 
 
-def settings_in(config: Path | None) -> "Settings":
+def settings_in(config: Path | None, *, as_a_service: bool = False) -> "Settings":
+    """Only a service logs as the file says."""
     from gateway.runtime.logs import configure_logging
     from gateway.settings import load_settings
 
-    configure_logging()
-    return load_settings(config)
+    settings = load_settings(config)
+    style, level = (settings.log_format, settings.log_level) if as_a_service else ("text", "info")
+    configure_logging(style, level)
+    return settings
 
 
 def store_of(settings: "Settings") -> "closing[Store]":

@@ -154,14 +154,9 @@ def create_server(connect: Connect) -> MCPServer[None]:
         "mnemogate", instructions=INSTRUCTIONS, version=version("mnemogate"), log_level=None, subscriptions=False
     )
     tools = _Tools(connect)
-    effects: dict[Callable[..., Any], ToolAnnotations] = {
-        tools.remember: _ADDS,
-        tools.recall: _READS,
-        tools.feedback: _ADDS,
-        tools.forget: _DELETES,
-        tools.ask_graph: _READS,
-        tools.profile: _READS,
-    }
-    for tool, effect in effects.items():
-        server.add_tool(tool, annotations=effect)
+    for adding in (tools.remember, tools.feedback):
+        server.add_tool(adding, annotations=_ADDS)
+    for reading in (tools.recall, tools.ask_graph, tools.profile):
+        server.add_tool(reading, annotations=_READS)
+    server.add_tool(tools.forget, annotations=_DELETES)
     return server

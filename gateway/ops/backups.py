@@ -6,7 +6,6 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import aclosing, closing, contextmanager
 from pathlib import Path
-from typing import NamedTuple
 
 from gateway.errors import StartupError
 from gateway.queue.contract import Queue
@@ -15,13 +14,9 @@ from gateway.runtime.services import open_queue
 from gateway.settings import Settings
 from memory_core.storage import Location, Store, copy_store, is_in_use, is_store
 
+Moved = tuple[int, int, int]  # how many users, memories and jobs
+
 JOBS_AT_ONCE = 200
-
-
-class Moved(NamedTuple):
-    users: int
-    memories: int
-    jobs: int
 
 
 async def back_up(settings: Settings, file: Path) -> Moved:
@@ -33,9 +28,9 @@ async def back_up(settings: Settings, file: Path) -> Moved:
         # The queue first: a turn that is learned meanwhile is then in both, which does no harm, and never in neither.
         async with aclosing(open_queue(settings)) as queue:
             jobs = await _copy_queue(queue, draft)
-        moved = await _copy_store(settings.store_location, draft, jobs)
+        users, memories = await _copy_store(settings.store_location, draft)
         draft.rename(file)
-    return moved
+    return users, memories, jobs
 
 
 async def restore(settings: Settings, file: Path) -> Moved:
@@ -66,16 +61,15 @@ async def migrate_store(settings: Settings) -> Moved:
 
 async def _move_in(store: Path, queue: Path, settings: Settings) -> Moved:
     """The store first, since that refuses a target that is not empty. Jobs find their own way on to Redis."""
-    moved = await _copy_store(store, settings.store_location)
+    users, memories = await _copy_store(store, settings.store_location)
     async with aclosing(EmbeddedQueue(queue)) as source:
-        jobs = await _copy_queue(source, settings.database_url or settings.queue_file)
-    return Moved(moved.users, moved.memories, jobs)
+        return users, memories, await _copy_queue(source, settings.database_url or settings.queue_file)
 
 
-async def _copy_store(source: Location, target: Location, jobs: int = 0) -> Moved:
+async def _copy_store(source: Location, target: Location) -> tuple[int, int]:
     with closing(Store(source)) as old, closing(Store(target)) as new:
         rows = await asyncio.to_thread(copy_store, old.database, new.database)
-    return Moved(rows["users"], rows["memories"], jobs)
+    return rows["users"], rows["memories"]
 
 
 async def _copy_queue(source: Queue, location: Location) -> int:

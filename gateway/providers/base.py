@@ -53,7 +53,6 @@ class Provider(Protocol):
 
     def open(self, call: Call) -> AbstractAsyncContextManager[ProviderAnswer]:
         """Enters once the provider has accepted or refused the call. Leaving early stops the provider."""
-        ...
 
 
 async def at_once(body: bytes) -> AsyncIterator[bytes]:

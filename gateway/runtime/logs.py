@@ -20,7 +20,7 @@ def cause_of(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}" if is_ours else type(error).__name__
 
 
-def printable(text: str) -> str:
+def _printable(text: str) -> str:
     """Spells out whatever would begin a line of its own, or steer a terminal."""
     return "".join(char if char.isprintable() else char.encode("unicode_escape").decode() for char in text)
 
@@ -46,7 +46,7 @@ class _Json(logging.Formatter):
 class _Text(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         fields = (f"{name}={value}" for name, value in _fields(record).items())
-        line = printable(" ".join((self.formatTime(record), record.levelname, record.getMessage(), *fields)))
+        line = _printable(" ".join((self.formatTime(record), record.levelname, record.getMessage(), *fields)))
         return f"{line}\n{_trace(record)}".rstrip()
 
 

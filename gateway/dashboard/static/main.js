@@ -24,7 +24,7 @@ import { button, failure } from "./parts/controls.js";
 import { openDialog, reopen } from "./parts/dialogs.js";
 import { icon } from "./parts/icons.js";
 import { importStatus } from "./parts/imports.js";
-import { pauseNotice } from "./parts/pause.js";
+import { pauseNotice } from "./parts/health.js";
 import { firstUser, userButton } from "./parts/users.js";
 
 // A page `under` another is one of its tabs, and has no link of its own in the frame. One for an `admin` is shown only

@@ -180,3 +180,11 @@ def test_a_reply_is_markdown_that_fetches_and_runs_nothing(dashboard, gateway, p
     assert all(url.startswith(gateway.url) for url in dashboard.urls)
     dashboard.say("Thanks.")
     assert provider.last.body["messages"][-2] == {"role": "assistant", "content": provider.reply}
+
+
+def test_a_preview_of_a_request_to_forget_says_what_it_would_hide(dashboard, gateway, user, tell):
+    tell("I am allergic to sesame.")
+    dashboard.open(gateway, user, "chat").get_by_label("Model").fill("")
+    dashboard.say("Please forget that I am allergic to sesame.")
+    expect(dashboard.card("Would be hidden")).to_contain_text("I am allergic to sesame.")
+    assert "sesame" in gateway.block_for(user, "Hello.")

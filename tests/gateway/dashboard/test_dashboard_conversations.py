@@ -84,7 +84,8 @@ def test_projects_are_listed_filtered_and_erased_on_a_phone(dashboard, gateway, 
     page = dashboard.open(gateway, user, "about")
     page.get_by_label("Project", exact=True).select_option("/src/kite shop")
     expect(dashboard.card("Rules")).to_contain_text("never use an ORM")
-    for name in ("About me", "Chat", "Memories", "Rules", "Overview", "Conversations"):
+    pages = ["About me", "Chat", "Memories", "Rules", "Clusters", "Signal log", "Graph", "Entities", "Query"]
+    for name in (*pages, "Requests", "Overview", "Policy", "Knowledge", "Cost", "Conversations"):
         dashboard.go(name)
         assert page.evaluate(TOO_SMALL) == [], name
 

@@ -166,3 +166,11 @@ def test_a_request_whose_recall_came_too_late_shows_the_profile_that_it_got(dash
     dashboard.row(QUESTION).get_by_role("button").click()
     assert "sesame" in provider.block
     expect(dashboard.dialog.locator("pre")).to_have_text(provider.block)
+
+
+def test_a_pin_that_does_not_fit_says_so(dashboard, start_gateway, user):
+    gateway = start_gateway(memory={"budget": 30})
+    gateway.api("POST", "/memories", user, {"content": "The attic " + "holds more jam, " * 12})
+    page = dashboard.open(gateway, user, "memories")
+    dashboard.press("Pin")
+    expect(page.locator("#toasts")).to_contain_text("there is no room for it")

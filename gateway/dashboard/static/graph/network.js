@@ -2,6 +2,9 @@
 import { spaced, standingOf } from "../lib/words.js";
 
 const BEND = 26; // how far apart the edges between the same two nodes run
+const CLEARANCE = 34;
+const STRENGTH = 0.12;
+const MOST_PAIRS = 20_000; // of a node and an edge; a larger graph does without
 
 /** Nodes come best connected first. Those that `earlier` had keep their places. */
 export function buildNetwork(entities, facts, earlier) {
@@ -58,4 +61,23 @@ export function distanceTo(edge, x, y) {
     nearest = Math.min(nearest, Math.hypot(from.x + t * dx - x, from.y + t * dy - y));
   }
   return nearest;
+}
+
+/** A force that moves nodes off the lines of others, where they would seem to be part of those facts. */
+export function forceClearance(nodes, edges) {
+  if (nodes.length * edges.length > MOST_PAIRS) return null;
+  return () => {
+    for (const { source, target } of edges) {
+      const length = Math.hypot(target.x - source.x, target.y - source.y) || 1;
+      const [dx, dy] = [(target.x - source.x) / length, (target.y - source.y) / length];
+      for (const node of nodes) {
+        const along = (node.x - source.x) * dx + (node.y - source.y) * dy;
+        const aside = (node.y - source.y) * dx - (node.x - source.x) * dy;
+        if (node === source || node === target || along < 0 || along > length || Math.abs(aside) > CLEARANCE) continue;
+        const push = (aside < 0 ? -1 : 1) * (CLEARANCE - Math.abs(aside)) * STRENGTH;
+        node.vx -= dy * push;
+        node.vy += dx * push;
+      }
+    }
+  };
 }

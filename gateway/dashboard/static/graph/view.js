@@ -2,8 +2,7 @@
 import { fill, h, said } from "../lib/dom.js";
 import { count, sentence } from "../lib/words.js";
 import d3 from "../vendor/d3/index.js";
-import { forceClearance } from "./clearance.js";
-import { distanceTo } from "./network.js";
+import { distanceTo, forceClearance } from "./network.js";
 import { paint, readPalette, screenRadius } from "./painter.js";
 
 const LARGE = 400; // nodes from which the layout trades polish for speed

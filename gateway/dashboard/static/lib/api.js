@@ -128,3 +128,22 @@ export function appBaseUrl() {
   const { outer, user } = session.identity;
   return `${ROOT}${outer && !session.target.within ? "" : `u/${encodeURIComponent(outer ?? user)}/`}v1`;
 }
+
+/** A chat, by the same path as any app's. It resolves once the provider accepts, and `pieces` then yields the reply. */
+export async function complete({ model, messages, headers, key, signal }) {
+  const body = { model, messages, stream: true };
+  const response = await send("POST", "v1/chat/completions", { body, headers, key, signal });
+  return {
+    recallId: response.headers.get("X-Memory-Recall-Id"),
+    status: response.headers.get("X-Memory-Status"),
+    pieces: piecesOf(response),
+  };
+}
+
+async function* piecesOf(response) {
+  if (!response.headers.get("Content-Type")?.includes("event-stream")) {
+    yield (await response.json()).choices?.[0]?.message?.content ?? "";
+    return;
+  }
+  for await (const chunk of eventsOf(response)) yield chunk.choices?.[0]?.delta?.content ?? "";
+}

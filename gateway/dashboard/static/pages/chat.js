@@ -1,5 +1,4 @@
-import { listModels, memoriesById, memory } from "../lib/api.js";
-import { complete } from "../lib/completions.js";
+import { complete, listModels, memoriesById, memory } from "../lib/api.js";
 import { fill, h, said } from "../lib/dom.js";
 import { markdown } from "../lib/markdown.js";
 import { onRestart, session } from "../lib/session.js";

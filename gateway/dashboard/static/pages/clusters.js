@@ -1,10 +1,9 @@
 import { memory } from "../lib/api.js";
 import { h, said } from "../lib/dom.js";
 import { count } from "../lib/words.js";
-import { empty, meta, toChat, toggle } from "../parts/controls.js";
+import { empty, memoriesHead, meta, toChat, toggle } from "../parts/controls.js";
 import { changed, paged } from "../parts/live.js";
 import { sourcesLink } from "../parts/sources.js";
-import { memoriesHead } from "../parts/tabs.js";
 
 export function clustersPage() {
   const list = paged({

@@ -1,12 +1,11 @@
 import { memory } from "../lib/api.js";
 import { debounced, h } from "../lib/dom.js";
 import { capitalised } from "../lib/words.js";
-import { button, empty, searchBox, select, toChat } from "../parts/controls.js";
+import { button, empty, memoriesHead, searchBox, select, toChat } from "../parts/controls.js";
 import { paged } from "../parts/live.js";
 import { addNote, memoryRow } from "../parts/memories.js";
 import { projectFilter } from "../parts/projects.js";
 import { sourcesLink } from "../parts/sources.js";
-import { memoriesHead } from "../parts/tabs.js";
 
 const ROLES = { "": "Anyone", user: "User", assistant: "Assistant", note: "Notes", summary: "Summaries" };
 const STATES = {

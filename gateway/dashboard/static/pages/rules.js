@@ -1,10 +1,9 @@
 import { memory } from "../lib/api.js";
 import { h, said } from "../lib/dom.js";
 import { count, date, when } from "../lib/words.js";
-import { badge, empty, meta, toChat, toggle } from "../parts/controls.js";
+import { badge, empty, memoriesHead, meta, toChat, toggle } from "../parts/controls.js";
 import { changed, paged } from "../parts/live.js";
 import { sourcesLink } from "../parts/sources.js";
-import { memoriesHead } from "../parts/tabs.js";
 
 export function rulesPage() {
   const list = paged({

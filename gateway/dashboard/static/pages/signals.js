@@ -2,11 +2,10 @@ import { memoriesById, memory } from "../lib/api.js";
 import { h, said } from "../lib/dom.js";
 import { link } from "../lib/routes.js";
 import { capitalised, shortened, when } from "../lib/words.js";
-import { badge, button, empty, meta, select, toChat } from "../parts/controls.js";
+import { badge, button, empty, memoriesHead, meta, select, toChat } from "../parts/controls.js";
 import { SIGNALS, signalBadge } from "../parts/explanations.js";
 import { changed, paged } from "../parts/live.js";
 import { sourcesLink } from "../parts/sources.js";
-import { memoriesHead } from "../parts/tabs.js";
 
 export function signalsPage() {
   const names = Object.entries(SIGNALS).map(([name, job]) => [

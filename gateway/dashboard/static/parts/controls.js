@@ -5,6 +5,7 @@ import { percent } from "../lib/words.js";
 import { icon } from "./icons.js";
 
 const TOAST_MILLISECONDS = 5000;
+const TABS = { memories: "Turns and notes", rules: "Rules", clusters: "Clusters", signals: "Signal log" };
 
 export function toast(message) {
   const element = h("div.toast", message);
@@ -137,4 +138,12 @@ export function meta(...items) {
     "div.meta",
     items.filter(Boolean).map((item) => h("span", item)),
   );
+}
+
+/** The head that the pages under Memories share. */
+export function memoriesHead(current, purpose, ...actions) {
+  const tabs = Object.entries(TABS).map(([name, title]) =>
+    h("a", { href: link(name), "aria-current": name === current ? "page" : "false" }, title),
+  );
+  return [heading("Memories", purpose, ...actions), h("nav.tabs", { "aria-label": "Kinds of memory" }, tabs)];
 }

@@ -1,5 +1,5 @@
-// The gateway's health, its queue, and the turns that it could not learn.
-import { admin, health } from "../lib/api.js";
+// Whether memory is at work: the gateway's health, its queue, the turns that it could not learn, and a user's pause.
+import { admin, health, memory, send } from "../lib/api.js";
 import { h, said } from "../lib/dom.js";
 import { session } from "../lib/session.js";
 import { capitalised, count, number, when } from "../lib/words.js";
@@ -9,6 +9,11 @@ import { changed, live, paged } from "./live.js";
 
 const POLL_MILLISECONDS = 10_000;
 const STATES = { ok: ["healthy", "good"], degraded: ["degraded", "warn"], starting: ["starting", "warn"] };
+const EFFECTS = {
+  learning: "Learning is paused. What is known is still recalled, and nothing new is kept.",
+  all: "Memory is paused. Nothing is recalled, and nothing new is kept.",
+};
+const IN_SHADOW = "The roll-out has not reached this user. What they say is learned, but no model is given any of it.";
 
 export function healthCard(leaving) {
   const region = live(load, "div.stack.close");
@@ -66,4 +71,20 @@ function letterRow({ id, user, within, turns, cause, at }) {
     });
   const origin = meta(user && said(user), within && ["within ", said(within)], count(turns, "turn"), when(at));
   return h("li", h("div.grow", said(cause), origin), button("Replay", replay), button("Discard", discard));
+}
+
+/** It stands above every page, since under a pause or in shadow the pages only tell what would happen. */
+export function pauseNotice() {
+  const resume = async () => {
+    await send("PUT", "v1/memory/pause", { body: { pause: "none" } });
+    await changed("Resumed.");
+  };
+  const load = async () => {
+    const { pause } = await memory.get("/pause").catch(() => ({})); // the page itself reports a failure
+    return [
+      pause in EFFECTS && h("div.notice", { role: "status" }, h("span", EFFECTS[pause]), button("Resume", resume)),
+      session.identity.is_held_out && h("p.notice", { role: "status" }, IN_SHADOW),
+    ];
+  };
+  return live(load, "div.pause.stack.close");
 }

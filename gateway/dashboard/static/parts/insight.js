@@ -1,6 +1,7 @@
 // What stands beside one message of the chat: its recall, its lesson and its signals.
 import { memory, nullIfGone } from "../lib/api.js";
 import { h, said } from "../lib/dom.js";
+import { otherMemories } from "./effects.js";
 import { fired, learned, recalled, thumbs } from "./explanations.js";
 
 const LOG_ATTEMPTS = 5;
@@ -47,6 +48,7 @@ async function ofPreview({ state, question: { text: question, id: turnId }, mess
   const redaction = preview.stored_as !== question && h("small.why", "Stored as: ", said(preview.stored_as));
   return [
     section("Would be learned", [learned(preview.lesson, false), redaction]),
+    otherMemories(preview.hides, "Would be hidden"),
     section("Would fire", fired(preview.lesson.signals, preview.alert)),
     recall,
   ];

@@ -1,5 +1,5 @@
 // A memory as a row, and all that can be done to one.
-import { memory } from "../lib/api.js";
+import { inProject, memory } from "../lib/api.js";
 import { h, said } from "../lib/dom.js";
 import { markdown } from "../lib/markdown.js";
 import { link } from "../lib/routes.js";
@@ -8,10 +8,14 @@ import { badge, button, field, meta } from "./controls.js";
 import { ask, openDialog } from "./dialogs.js";
 import { knowledgeFrom, otherMemories } from "./effects.js";
 import { changed } from "./live.js";
-import { pinned } from "./pins.js";
 
 const LONG = 600; // characters shown before "Show all"
 const ROLES = { user: "User", assistant: "Assistant", note: "Note", summary: "Summary" };
+const REASONS = {
+  outdated: "it says something that no longer holds",
+  policy: "the policy withholds it",
+  "no room": "there is no room for it beside the rest of the profile",
+};
 
 /** Within its conversation, a turn need not say where it is from. */
 export function memoryRow(record, { extra, isInConversation = false } = {}) {
@@ -205,4 +209,13 @@ export function addNote() {
       changed("Remembered.");
     },
   });
+}
+
+/** What a pin has come to, which is not always a place in every block. */
+async function pinned({ id, state, agent_id: agent, project_id: project }) {
+  const entry = (await inProject(project).all("/priority")).find((each) => each.id === id);
+  if (entry?.left_out) return `Pinned, but it stays out of the profile: ${REASONS[entry.left_out]}.`;
+  if (entry) return `Pinned. It is now in every block${project ? " in its project" : ""}.`;
+  if (["suppressed", "superseded"].includes(state)) return `Pinned, but it is ${state}, and is not recalled.`;
+  return `Pinned. It counts only for ${agent ? `the agent ${agent}` : "apps that name no agent"}.`;
 }

@@ -63,7 +63,7 @@ class Documents:
             ledger.memories.add(sections)
             ledger.passages.add(passage for own in passages.values() for passage in own)
         if old:
-            engine.finish_deletion()
+            self._wipe(old)
         return _described(sections)
 
     def all(self) -> list[Document]:
@@ -75,9 +75,13 @@ class Documents:
         return "".join(section.content for section in self._found(name))
 
     def remove(self, name: str) -> None:
-        self._found(name)
+        old = self._found(name)
         with self._engine.indexes.writing(self._shelf) as ledger:
             ledger.memories.remove(section.id for section in ledger.memories.in_conversation(name))
+        self._wipe(old)
+
+    def _wipe(self, sections: list[MemoryRecord]) -> None:
+        self._engine.store.erase_passages(self._shelf.namespace, {section.id for section in sections})
         self._engine.finish_deletion()
 
     def _sections(self, name: str) -> list[MemoryRecord]:

@@ -10,16 +10,16 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from memory_core.errors import DiskFullError, InvalidInputError
-from memory_core.model import Owner, Viewer, digest
+from memory_core.model import SECTION, Owner, Viewer, digest
 from memory_core.store.accounts import Accounts, Allowance, AuditLog, Tallies, hand_over, pause_of
 from memory_core.store.annotations import Firings, Links, Recalls, Receipts, Reports, StoredReadings, StoredSwitches
 from memory_core.store.database import Database, Location
 from memory_core.store.memories import Memories, Passages
 from memory_core.store.pipeline import Activations, Runs, Verdicts
 from memory_core.store.projects import ProjectSigns
-from memory_core.store.prompts import Blocks, Line, Prompts
+from memory_core.store.prompts import Blocks, Line, Prompts, as_lines
 from memory_core.store.reserve import DELETING
-from memory_core.store.schema import erasures, memories, passages, prompts, readings, snapshots, users
+from memory_core.store.schema import blocks, erasures, memories, passages, prompts, readings, snapshots, users
 from memory_core.store.snapshots import Briefings, Snapshots
 from memory_core.store.table import IDS, USER, in_chunks
 from memory_core.store.usage import UsageLog
@@ -253,6 +253,17 @@ class Store:
             Ledger(connection, NOBODY, 0).mark_erased(guest.key, at)
         self.usage.anonymise(guest.namespace, [guest.key])
         return moved
+
+    def erase_passages(self, tenant: str, sections: set[str]) -> None:
+        """Blanks the lines that rest on these sections of a document, in the blocks that are kept for any user."""
+        quoting = _OWNERS.add_columns(blocks.c.lines).join_from(users, blocks, users.c.id == blocks.c.user_id)
+        quoting = quoting.where(users.c.namespace == tenant, sa.cast(blocks.c.lines, sa.Text).contains(SECTION))
+        with self.database.reading() as connection:
+            rows = connection.execute(quoting.execution_options(yield_per=100))
+            owners = {Owner(*name) for *name, lines in rows for line in as_lines(lines) if sections & {*line.sources}}
+        for owner in owners:
+            with self.deriving(owner) as ledger:
+                ledger.blocks.erase_words_of(sections)
 
     def recently_active(self, limit: int | None) -> list[Owner]:
         query = _OWNERS.where(users.c.learned_at.is_not(None)).order_by(users.c.learned_at.desc()).limit(limit)

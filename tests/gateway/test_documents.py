@@ -195,3 +195,4 @@ def test_the_log_no_longer_shows_a_document_that_is_gone(start_gateway, user, ch
         gateway.http.delete("/v1/admin/knowledge/help.md").raise_for_status()
     logged = gateway.api("GET", path, user)
     assert "days" not in str(logged) and logged["omitted"] == 1
+    assert not gateway.on_disk("37 days")

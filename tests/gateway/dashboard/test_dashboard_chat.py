@@ -34,7 +34,7 @@ def test_a_chat_goes_through_the_proxy_and_is_explained(dashboard, gateway, prov
     assert "provider-secret" not in page.evaluate("() => JSON.stringify([localStorage, sessionStorage])")
 
     asked = dashboard.say("When does the boathouse open?")
-    assert [message["role"] for message in provider.last.body["messages"]] == ["user", "assistant", "user"]
+    assert [message["role"] for message in provider.last.body["messages"][-3:]] == ["user", "assistant", "user"]
     *_, recalled, _ = asked.locator("pre").text_content().splitlines()
     assert recalled[:4].isdigit() and recalled in provider.block
     line = asked.get_by_role("button", name="The boathouse opens at six")

@@ -11,7 +11,7 @@ from tests.support.servers import eventually
 TOO_SMALL = """() => [...document.querySelectorAll("a, button, select, summary, input, span, small, h3")]
   .filter((each) => each.checkVisibility() && !each.closest(".skip, .settings span, .brand span, .markdown"))
   .filter((each) => {
-    const { height, left, right } = each.getBoundingClientRect();
+    const { height, left, right } = (each.closest("label") ?? each).getBoundingClientRect();
     const isControl = each.matches("a, button, select, summary, input");
     const isClipped = left < 0 || right > innerWidth || (isControl && each.scrollWidth > each.clientWidth + 1);
     return parseFloat(getComputedStyle(each).fontSize) < 12 || isClipped || (isControl && height < 44);

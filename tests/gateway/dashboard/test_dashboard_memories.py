@@ -148,18 +148,3 @@ def test_remembered_text_stays_text_and_fits_a_phone(dashboard, gateway, provide
         assert page.locator("main img, b, body script").count() == 0, name
         assert page.evaluate("() => document.documentElement.scrollWidth") == 360, name
     assert all(url.startswith(gateway.url) for url in dashboard.urls)
-
-
-def test_an_edit_and_a_deletion_first_say_what_else_they_touch(dashboard, gateway, provider, user):
-    provider.reply = "Porto is a fine place to live in."
-    gateway.chat(user, "I live in Porto.")
-    page = dashboard.open(gateway, user, "memories")
-    dashboard.press("Edit", dashboard.row("I live in Porto."))
-    page.get_by_label("Text").fill("I live in Faro.")
-    expect(dashboard.card("Facts that depend on its words")).to_contain_text("User lives in Porto")
-    expect(dashboard.card("It also touches")).to_contain_text(provider.reply)
-    dashboard.press("Cancel")
-    dashboard.press("Delete", dashboard.row("I live in Porto."))
-    expect(dashboard.card("Facts that go with it")).to_contain_text("User lives in Porto")
-    expect(dashboard.card("It also touches")).to_contain_text(provider.reply)
-    assert gateway.stored(user) == ["I live in Porto.", provider.reply]

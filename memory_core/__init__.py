@@ -15,20 +15,8 @@ from memory_core.errors import (
     StoreError,
 )
 from memory_core.language.embedding import Embedder
-from memory_core.model import (
-    Changed,
-    Context,
-    Deletion,
-    Erasure,
-    Hit,
-    Hits,
-    MaintenanceReport,
-    MemoryRecord,
-    Message,
-    Owner,
-    SideEffect,
-    Stats,
-)
+from memory_core.model import MemoryRecord, Message, Owner
+from memory_core.results import Changed, Context, Deletion, Erasure, Hit, Hits, MaintenanceReport, SideEffect, Stats
 
 if TYPE_CHECKING:
     from memory_core.aio import AsyncMemory

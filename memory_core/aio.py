@@ -6,7 +6,7 @@ from functools import wraps
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from memory_core.memory import Memory
-from memory_core.model import Hit
+from memory_core.results import Hit
 
 P = ParamSpec("P")
 R = TypeVar("R")

@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -23,16 +23,18 @@ from memory_core.language.embedding import Embedder, MiniLM, Vectors, load_minil
 from memory_core.language.encoder import Encoder, Speakers
 from memory_core.language.models import LLM, Helper, Reranker
 from memory_core.language.text import clear_text_caches, text_cache
-from memory_core.model import Owner, Viewer, utc_now
+from memory_core.model import MemoryRecord, Owner, Passage, Viewer, utc_now
 from memory_core.reading.parser import ParserUnavailable, load_parser
 from memory_core.reading.reader import Reader
 from memory_core.reading.record import PARTLY_READ, VERSION
 from memory_core.reading.screening import Screen
 from memory_core.signals.knowledge import Knowledge
 from memory_core.store import Ledger, Store
+from memory_core.store.table import in_chunks
 
 log = logging.getLogger(__name__)
 
+EMBEDDED_AT_ONCE = 200
 RECENT_TEXTS = 256  # a turn is read when it is asked, and beside the next
 UNDECIDED: Intents = dict.fromkeys(Intent, 0.5)
 DECIDED = 0.4  # how far a user's corrections must move an undecided reading to count as their verdict
@@ -193,23 +195,40 @@ class Engine:
         with self.indexes.open(owner) as index:
             return index.speakers
 
+    def passages(self, owner: Owner, records: Sequence[MemoryRecord]) -> dict[str, list[Passage]]:
+        """By id. It is slow, and so comes before the transaction that stores them."""
+        return self.encoder.passages(records, self.speakers(owner).including(each.speaker for each in records))
+
+    def embed(self, owner: Owner, ids: Iterable[str]) -> bool:
+        """Gives stored memories their vectors. Stops with False if the embedder fails."""
+        for chunk in in_chunks(ids, EMBEDDED_AT_ONCE):
+            with self.store.reading(owner) as ledger:
+                records = ledger.memories.get_many(chunk)
+            passages, texts = self.passages(owner, records), {each.id: each.content for each in records}
+            if any(own[0].model is None for own in passages.values()):
+                return False
+            with self.indexes.writing(owner) as ledger:
+                unchanged = (each for each in ledger.memories.get_many(chunk) if each.content == texts.get(each.id))
+                ledger.passages.replace([passage for each in unchanged for passage in passages[each.id]])
+        return True
+
     @contextmanager
     def editing(
         self, owner: Owner, *, synced: bool = True, dry_run: bool = False
     ) -> Iterator[tuple[Ledger, UserIndex]]:
         """A transaction, and the index as of its start: for a change that depends on what is stored.
 
-        A dry run is the real thing, rolled back.
+        A dry run is the real thing, rolled back. Embedding comes afterwards, so that it holds up no other writer.
         """
-        with (
-            suppress(_RollBack),
-            self.indexes.open(owner) as index,
-            self.indexes.writing(owner, synced=synced) as ledger,
-        ):
-            index.sync(ledger)
-            yield ledger, index
-            if dry_run:
-                raise _RollBack
+        with suppress(_RollBack), self.indexes.open(owner) as index:
+            with self.indexes.writing(owner, synced=synced) as ledger:
+                index.sync(ledger)
+                ledger.now = self.clock()
+                yield ledger, index
+                if dry_run:
+                    raise _RollBack
+            if ledger.unembedded:
+                self.embed(owner, ledger.unembedded)
 
     @contextmanager
     def editing_after(

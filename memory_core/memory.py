@@ -27,34 +27,16 @@ from memory_core.engine import Engine
 from memory_core.export import export
 from memory_core.language.embedding import Embedder
 from memory_core.language.models import LLM, Watcher
-from memory_core.learning import deletion, editing, notes
+from memory_core.learning import deletion, editing
 from memory_core.learning.admission import merge_guest, schedule
 from memory_core.learning.observation import Observation
-from memory_core.learning.policy import Given, screened
-from memory_core.learning.reembedding import reembed_user
-from memory_core.learning.understanding import rebuild, understand
+from memory_core.learning.policy import Given, purge, screened
+from memory_core.learning.understanding import understand
 from memory_core.lifecycle.maintenance import maintain
 from memory_core.lifecycle.upkeep import Upkeep
-from memory_core.model import (
-    DEFAULT_NAMESPACE,
-    Changed,
-    Context,
-    Deletion,
-    Erasure,
-    Hit,
-    Hits,
-    MaintenanceReport,
-    MemoryRecord,
-    Owner,
-    Recall,
-    Scope,
-    Stats,
-    Viewer,
-    Visibility,
-    new_id,
-    utc_now,
-)
+from memory_core.model import DEFAULT_NAMESPACE, MemoryRecord, Owner, Recall, Scope, Viewer, Visibility, new_id, utc_now
 from memory_core.recall.search import hits_for, with_documents
+from memory_core.results import Changed, Context, Deletion, Erasure, Hit, Hits, MaintenanceReport, Stats
 from memory_core.service import Service
 from memory_core.store.accounts import Pause
 from memory_core.views.browsing import BrowsingView, RecallsView
@@ -208,7 +190,7 @@ class Memory:
         require(isinstance(items, Iterable) and not isinstance(items, str | Mapping | Note), "items", "a list of notes")
         with checked("items"):
             valid = _NOTES.validate_python([{"content": item} if isinstance(item, str) else item for item in items])
-        return notes.remember(self.engine, self.owner, self.viewer, list(map(self._screened, valid)))
+        return editing.remember(self.engine, self.owner, self.viewer, list(map(self._screened, valid)))
 
     def recall(
         self,
@@ -331,18 +313,20 @@ class Memory:
 
     def purge(self, *, dry_run: bool = False) -> dict[str, int]:
         """Cuts from what is stored, for good, all that the policy excludes. Returns the counts, by reason."""
-        return dict(self._service.purge(self.owner, self.policy, dry_run=dry_run))
+        return dict(purge(self.engine, self.owner, self.policy, dry_run=dry_run))
 
     def catch_up(self) -> None:
         """Derives whatever a missing or changed model has left underived, and readies the next request."""
-        reembed_user(self.engine, self.owner)
+        self._embed_the_rest()
         understand(self.engine, self.owner)
         self._service.prepare(self.owner, self.viewer)
 
     def rebuild(self) -> int:
         """Derives facts, rules and signals afresh, and keeps explicit edits. Returns how many memories were read."""
-        reembed_user(self.engine, self.owner)
-        return rebuild(self.engine, self.owner)
+        self._embed_the_rest()
+        with self.engine.indexes.open(self.owner) as index:
+            everything = [*index.readings, *index.readings.of_replies]
+        return understand(self.engine, self.owner, everything)
 
     def close(self) -> None:
         if self._upkeep is not None:
@@ -354,6 +338,11 @@ class Memory:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _embed_the_rest(self) -> None:
+        with self.engine.indexes.open(self.owner) as index:
+            waiting = index.rows_of.as_said(index.unembedded)
+        self.engine.embed(self.owner, waiting)
 
     def _screened(self, given: Given) -> Given:
         return screened(self.engine.screen(self.owner, self.policy), given)

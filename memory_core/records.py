@@ -6,6 +6,7 @@ from memory_core.graph import Answer, Connectivity, Description, Entity, Fact, R
 from memory_core.intent import Intent
 from memory_core.language.text import estimated_tokens
 from memory_core.learning.observation import Observation
+from memory_core.lifecycle.upkeep import Upkeep
 from memory_core.recall.process import Draft
 from memory_core.recall.prompt import LOOK_BACK, Layout, Prompt, Reply
 from memory_core.signals.clusters import Cluster

@@ -1,6 +1,5 @@
 """The one service behind both `Memory` and a proxy, so that pauses, limits and edits hold for both."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -17,14 +16,14 @@ from memory_core.learning.admission import admitted, require_room, require_withi
 from memory_core.learning.branches import edited_away_by
 from memory_core.learning.observation import Observation
 from memory_core.learning.observe import learn, store_turns
-from memory_core.learning.policy import purge, screened_turns
-from memory_core.lifecycle.upkeep import Upkeep
-from memory_core.model import Briefing, Context, MemoryRecord, Owner, Recall, Viewer
+from memory_core.learning.policy import screened_turns
+from memory_core.model import Briefing, MemoryRecord, Owner, Recall, Viewer
 from memory_core.reading.screening import Screen
 from memory_core.recall.block import today, written
 from memory_core.recall.process import Draft, draft_for, prepare
 from memory_core.recall.prompt import Prompt, Reply
 from memory_core.recall.withholding import still_allowed
+from memory_core.results import Context
 from memory_core.store.accounts import Allowance
 from memory_core.store.objects import ObjectRegistry
 from memory_core.store.projects import ProjectClues
@@ -143,9 +142,6 @@ class Service:
         """Less what the policy excludes. It comes before any queue, and may take the reader."""
         return screened_turns(self.engine, policy, observations, dialogue)
 
-    def purge(self, owner: Owner, policy: Policy, *, dry_run: bool = False) -> Counter[str]:
-        return purge(self.engine, owner, policy, dry_run=dry_run)
-
     def learn(self, observations: Sequence[Observation]) -> list[MemoryRecord]:
         """Learns one user's observations as things stood when each was made. Returns the turns that were new."""
         return [turn for owner, own in admitted(self.engine, observations) for turn in learn(self.engine, owner, own)]
@@ -173,16 +169,6 @@ class Service:
         if policy := next((policy for policy in policies if policy.needs_reader), None):
             with suppress(PolicyError):  # each turn then meets the same fault, and reports it
                 Screen(policy).message("Hello.")
-
-    def upkeep(self) -> Upkeep:
-        return Upkeep(self.engine)
-
-    def follow_deletions(self) -> None:
-        """To be called every few seconds, so that what another process deletes leaves this one's caches too."""
-        self.engine.follow_deletions()
-
-    def close(self) -> None:
-        self.engine.close()
 
     def users(self) -> list[Owner]:
         return self.engine.store.recently_active(None)

@@ -8,8 +8,8 @@ from pydantic import BaseModel
 from gateway.api.dependencies import BoundedRoute, DryRun, SettledMemory, ViewRoutes
 from gateway.api.replies import Done
 from memory_core.arguments import Amendment, IntentVerdict, Name, Question, Strict, Text
-from memory_core.model import Also
 from memory_core.records import Cluster, EntityState, Fact, GraphView, Phase, PipelineView, Priority, Rule, SignalsView
+from memory_core.results import Also
 
 
 class RunWanted(Strict):

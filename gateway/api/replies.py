@@ -15,8 +15,8 @@ from gateway.protocols.base import event_of
 from gateway.providers.base import EVENT_STREAM
 from gateway.wire import as_api_error
 from memory_core import MemoryCoreError
-from memory_core.model import Also, Deletion
 from memory_core.records import as_json
+from memory_core.results import Also, Deletion
 
 log = logging.getLogger(__name__)
 

@@ -88,6 +88,7 @@ async def purge(
 ) -> None:
     """Cut from what is stored or queued, for good, all that the policy excludes. A gateway may be running."""
     from gateway.runtime.services import open_queue
+    from memory_core import Memory
     from memory_core.service import Service
 
     settings, counts = settings_in(config), Counter[str]()
@@ -110,7 +111,7 @@ async def purge(
             service.audit.add(name, "purge", ACTOR, None, None)
         with typer.progressbar(owners, label="Purging") as bar:
             for owner in bar:
-                counts += service.purge(owner, owners[owner], dry_run=dry_run)
+                counts.update(Memory.of(engine, owner, policy=owners[owner]).purge(dry_run=dry_run))
     found = ", ".join(f"{reason}: {count:,}" for reason, count in counts.items()) or "nothing to cut"
     say(f"Went through {counted(len(owners), 'user')}; {found}." + " Nothing was changed." * dry_run)
 

@@ -26,6 +26,7 @@ from gateway.settings import Settings
 from gateway.usage.meter import Meter
 from memory_core import Engine, Owner, StoreError
 from memory_core.model import Viewer
+from memory_core.records import Upkeep
 from memory_core.service import Service
 from memory_core.storage import Reserve
 
@@ -66,7 +67,7 @@ class Services:
     @asynccontextmanager
     async def running(self, *, serves: bool = True, learns: bool = True, maintains: bool = True) -> AsyncIterator[None]:
         """A gateway's process only serves, and a worker's only learns. A command with no gateway does both."""
-        worker, upkeep = Worker(self.inbox, self.memory.learn), self.memory.upkeep()
+        worker, upkeep = Worker(self.inbox, self.memory.learn), Upkeep(self.memory.engine)
 
         async def work() -> None:
             await asyncio.to_thread(self._load_models, serves, learns)
@@ -92,7 +93,7 @@ class Services:
             await self.providers.close()
             await self.inbox.close()
             self._recall_threads.shutdown()
-            self.memory.close()
+            self.memory.engine.close()
 
     @property
     def is_ready(self) -> bool:
@@ -170,7 +171,7 @@ class Services:
     def _chores(self, serves: bool) -> Iterator[Coroutine[Any, Any, None]]:
         if self.settings.source:
             yield every(KEYS_SECONDS, self.keyring.look)
-        yield every(DELETIONS_SECONDS, self.memory.follow_deletions)
+        yield every(DELETIONS_SECONDS, self.memory.engine.follow_deletions)
         yield every(SAVE_SECONDS, self.meter.save)
         if serves:
             yield every(PRUNE_SECONDS, self._prune_logs)

@@ -126,10 +126,8 @@ def _store(memory: Memory, entries: list[ImportedMemory], began: datetime) -> li
             return []
     if due:
         require_room(memory.engine, owner, [entry.content for entry in due])
-    # The slow part comes before the transaction, so that it holds up no other writer.
-    speakers = engine.speakers(owner).including(entry.speaker for entry in due)
     records = {entry.id: _record(entry, engine.clock()) for entry in due}
-    passages = engine.encoder.passages(list(records.values()), speakers)
+    passages = engine.passages(owner, list(records.values()))
     verdicts = {entry.id: _verdicts(memory, entry, passages[entry.id][0]) for entry in due}
 
     with engine.store.writing(owner, create=True) as ledger:

@@ -6,10 +6,10 @@ whenever the same memories would give other values or other terms. Snapshots of 
 
 import hashlib
 import math
-import re
 from typing import TYPE_CHECKING
 
 import numpy as np
+import regex
 from numpy.typing import NDArray
 
 from memory_core.intent import Intent
@@ -26,11 +26,12 @@ from memory_core.model import MemoryRecord, Passage
 if TYPE_CHECKING:
     from memory_core.index.user_index import UserIndex
 
-LAYOUT = 7
+LAYOUT = 8
 MAX_PARTICULARS = 4
 SURE = 0.7
 
-_PARTICULAR = re.compile(r'(?<=[a-z] )[A-Z][a-z]|\b\d|(?<!\S)["“]')  # a name, a number or a title
+# A name, a number or a title. In a script without capitals, a name shows only if it is written in another.
+_PARTICULAR = regex.compile(r'(?<=[\p{Ll}\p{Lo}] |\p{Lo})\p{Lu}\p{Ll}|(?<![\p{Cased}\d_])\d|(?<!\S)["“„«]|[「『《]')
 
 
 class Columns:

@@ -22,11 +22,12 @@ from memory_core.language.words import terms
 from memory_core.learning.admission import note_growth, require_room_to_change
 from memory_core.learning.editing import CORRECTION_IMPORTANCE, find
 from memory_core.learning.forgetting import SubjectMatter, forget_behind_note, rests_after
-from memory_core.learning.notes import as_records
+from memory_core.learning.labels import as_records
 from memory_core.learning.policy import screened
-from memory_core.learning.rewriting import side_effects
-from memory_core.model import GIVEN_READING, MemoryRecord, Owner, SideEffect, Switch, Viewer
+from memory_core.learning.rewriting import side_effects, store
+from memory_core.model import GIVEN_READING, MemoryRecord, Owner, Switch, Viewer
 from memory_core.reading.record import Claim, Mention, Reading, Statement, Wish
+from memory_core.results import SideEffect
 from memory_core.signals.knowledge import Knowledge
 from memory_core.signals.rules import Rule
 from memory_core.signals.suppression import claim_id
@@ -49,7 +50,7 @@ def amend(
 ) -> list[SideEffect]:
     """`key` is the id of a fact or a rule that holds. With no `value` it is removed, or if inferred, denied."""
     with engine.indexes.open(owner) as index:
-        knowledge, speakers = engine.knowledge(index, viewer), index.speakers
+        knowledge = engine.knowledge(index, viewer)
         target = _holding(knowledge, key)
         source = find(index, target.sources[-1], viewer.agent_id, to_change=True)
         claim = _claim_behind(index, knowledge, target) if isinstance(target, Fact) else None
@@ -67,15 +68,13 @@ def amend(
         require(is_kept, "value", "free of secrets, and of what the policy excludes")
         require_room_to_change(engine, owner, 1, len(text))
         notes.append(replace(new_note(text), metadata={GIVEN_READING: json.loads(reading.as_stored())}))
-    passages = engine.encoder.passages(notes, speakers)
     search = partial(_find_wrong, engine, viewer, key)
     with engine.editing_after(owner, search, dry_run=dry_run) as (ledger, index, wrong):
         if not is_inferred:
-            forget_behind_note(engine, owner, ledger, index, request, wrong.rests, wrong.claims, wrong.spared)
+            forget_behind_note(ledger, index, request, wrong.rests, wrong.claims, wrong.spared)
             for each, turn in wrong.switches.items():
                 ledger.switches.add(Switch(each, False, engine.clock(), turn))
-        ledger.memories.add(notes)
-        ledger.passages.add(passage for own in passages.values() for passage in own)
+        store(ledger, notes)
         note_growth(engine, ledger)
         return side_effects(ledger, index, (), viewer.agent_id)
 

@@ -9,8 +9,9 @@ from memory_core.learning.echoes import Echo, echoes_of, summaries_citing
 from memory_core.learning.forgetting import requests_in, revise
 from memory_core.learning.observation import erasure_key
 from memory_core.learning.rewriting import cut, side_effects
-from memory_core.model import Deletion, Erasure, MemoryRecord, Owner
+from memory_core.model import MemoryRecord, Owner
 from memory_core.reading.record import UNREAD, Reading
+from memory_core.results import Deletion, Erasure
 from memory_core.signals.suppression import claim_id
 from memory_core.store import Ledger
 
@@ -33,7 +34,7 @@ def delete(
     with engine.editing_after(owner, search, dry_run=dry_run) as (ledger, index, (named, echoes)):
         if mark:
             ledger.mark_erased(mark, engine.clock())
-        count = remove(ledger, index, named | cut(engine, owner, ledger, echoes))
+        count = remove(ledger, index, named | cut(ledger, echoes))
         if count:
             ledger.note(deleted_at=engine.clock())
         deletion = Deletion(count, side_effects(ledger, index, named, agent_id))

@@ -1,5 +1,6 @@
-"""What callers do to a memory on purpose: edit, correct, hide, restore or pin it, and report whether it helped."""
+"""What callers do on purpose: store a note, edit, correct, hide, restore or pin a memory, and say if it helped."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -9,15 +10,18 @@ from memory_core.errors import NotFoundError
 from memory_core.index import UserIndex
 from memory_core.language.encoder import pack_vector
 from memory_core.language.redaction import redact, redact_values
-from memory_core.learning.admission import note_growth, require_room_to_change, require_unpaused
+from memory_core.learning.admission import note_growth, require_room, require_room_to_change, require_unpaused
 from memory_core.learning.deletion import remove
 from memory_core.learning.echoes import Echo, echoes_of, repeats_of, summaries_citing
 from memory_core.learning.hiding import hide, rests_of, unhide
-from memory_core.learning.notes import as_records, given_labels
-from memory_core.learning.rewriting import cut, labels_after, own_metadata, side_effects
+from memory_core.learning.labels import RATED_AT_ONCE, as_records, given_labels, labels_after, own_metadata
+from memory_core.learning.rewriting import cut, side_effects, store
 from memory_core.learning.understanding import understand
-from memory_core.model import Changed, Firing, MemoryRecord, Owner, Recall, Report
+from memory_core.model import Firing, MemoryRecord, Owner, Recall, Report, Viewer
+from memory_core.recall.process import prepare
+from memory_core.results import Changed
 from memory_core.store import Ledger
+from memory_core.store.table import in_chunks
 
 CORRECTION_IMPORTANCE = 0.8
 
@@ -37,7 +41,7 @@ def find(index: UserIndex, memory_id: str, agent_id: str | None, *, to_change: b
 def edit(engine: Engine, owner: Owner, agent_id: str | None, memory_id: str, changes: Edit, dry_run: bool) -> Changed:
     """Old words are gone for good, as after a deletion, and so are the sentences that restated them."""
     with engine.indexes.open(owner) as index:
-        old, speakers = find(index, memory_id, agent_id, to_change=True), index.speakers
+        old = find(index, memory_id, agent_id, to_change=True)
         was_read = old.is_first_hand or old.id in index.readings.of_replies
     require(not old.is_excerpt, "memory_id", "a message and not its excerpt, which names it in `sources`")
     values = given_labels(changes)
@@ -46,7 +50,7 @@ def edit(engine: Engine, owner: Owner, agent_id: str | None, memory_id: str, cha
     new = replace(old, **values)
     is_rewritten = new.content != old.content
     require_room_to_change(engine, owner, 0, len(new.content) - len(old.content))
-    passages = engine.encoder.passages([new], speakers)[new.id]
+    passages = engine.passages(owner, [new])[new.id]
 
     def search(index: UserIndex) -> list[Echo]:
         current = find(index, memory_id, agent_id, to_change=True)
@@ -55,7 +59,7 @@ def edit(engine: Engine, owner: Owner, agent_id: str | None, memory_id: str, cha
     with engine.editing_after(owner, search, dry_run=dry_run) as (ledger, index, echoes):
         if is_rewritten:
             ledger.note_rewriting(old.id, engine.clock())
-            remove(ledger, index, cut(engine, owner, ledger, echoes), rewritten=[old.id])
+            remove(ledger, index, cut(ledger, echoes), rewritten=[old.id])
         elif new.visibility != old.visibility:
             ledger.memories.remove(summaries_citing(index, [old.id]))
         ledger.memories.update([old.id], review_at=engine.clock(), **values)
@@ -72,22 +76,20 @@ def correct(
 ) -> Changed:
     """Stores the right version with weight, and hides the wrong one behind it. `restore` brings that back."""
     with engine.indexes.open(owner) as index:
-        old, speakers = find(index, memory_id, agent_id, to_change=True), index.speakers
+        old = find(index, memory_id, agent_id, to_change=True)
     kind = old.kind if old.role == "note" else None
     importance = max(old.full_importance, CORRECTION_IMPORTANCE)
     note = Note(content=content, kind=kind, importance=importance, visibility=old.visibility, source="correction")
     require_room_to_change(engine, owner, 1, len(note.content))
     [new] = as_records(engine, old.viewer, [note])
     new = replace(new, metadata=own_metadata(old), speaker=old.speaker, pinned=old.pinned)
-    passages = engine.encoder.passages([new], speakers)[new.id]
     search = partial(_hidden_with, memory_id, agent_id, new.content)
     with engine.editing_after(owner, search, dry_run=dry_run) as (ledger, index, rests):
-        ledger.memories.add([new])
-        ledger.passages.add(passages)
-        hide(engine, owner, ledger, index, rests, old.id)
+        store(ledger, [new])
+        hide(ledger, index, rests, old.id)
         _suppress(ledger, index, old.id, behind=new.id)
-        now = engine.clock()
-        ledger.firings.add([Firing.upon("dopamine", "correct", new, now), Firing.upon("gaba", "correct", old, now)])
+        ledger.firings.add([Firing.upon("dopamine", "correct", new, ledger.now)])
+        ledger.firings.add([Firing.upon("gaba", "correct", old, ledger.now)])
         note_growth(engine, ledger)
         also = side_effects(ledger, index, {old.id}, agent_id)
     understand(engine, owner)
@@ -100,7 +102,7 @@ def suppress(
     search = partial(_hidden_with, memory_id, agent_id, "")
     with engine.editing_after(owner, search, dry_run=dry_run) as (ledger, index, rests):
         memory = index.memories[memory_id]
-        hide(engine, owner, ledger, index, rests, memory.id)
+        hide(ledger, index, rests, memory.id)
         _suppress(ledger, index, memory.id, behind=None)
         ledger.firings.add([Firing.upon("gaba", "suppress", memory, engine.clock())] if fires else [])
         also = side_effects(ledger, index, {memory.id}, agent_id)
@@ -110,7 +112,7 @@ def suppress(
 def restore(engine: Engine, owner: Owner, agent_id: str | None, memory_id: str) -> None:
     """Undoes suppression, merging, fading and decay."""
     with engine.editing(owner) as (ledger, index):
-        unhide(engine, owner, ledger, index, find(index, memory_id, agent_id, to_change=True))
+        unhide(ledger, index, find(index, memory_id, agent_id, to_change=True))
 
 
 def pin(
@@ -198,3 +200,17 @@ def _recalls(ledger: Ledger, agent_id: str | None, recall_id: str | None) -> lis
     if recall is None or agent_id not in (None, recall.agent_id):
         raise NotFoundError(f"no recall {recall_id!r}")
     return [recall]
+
+
+def remember(engine: Engine, owner: Owner, viewer: Viewer, notes: Sequence[Note]) -> list[MemoryRecord]:
+    require_room(engine, owner, [note.content for note in notes])
+    records = [record for chunk in in_chunks(notes, RATED_AT_ONCE) for record in as_records(engine, viewer, chunk)]
+    if records:
+        passages = engine.passages(owner, records)
+        with engine.store.writing(owner, create=True) as ledger:
+            ledger.memories.add(records)
+            ledger.passages.add(passage for own in passages.values() for passage in own)
+            note_growth(engine, ledger)
+        understand(engine, owner)
+        prepare(engine, owner, viewer)
+    return records

@@ -17,9 +17,9 @@ from memory_core.language.relations import relation
 from memory_core.language.words import terms
 from memory_core.learning.echoes import echoes_of, excerpts_of, repeats_of
 from memory_core.learning.hiding import asks_for_more, hide, rests_of, spared_words
-from memory_core.learning.rewriting import add_unembedded
+from memory_core.learning.rewriting import store
 from memory_core.learning.substance import sentences_of, without
-from memory_core.model import Firing, MemoryRecord, Owner, Viewer
+from memory_core.model import Firing, MemoryRecord, Viewer
 from memory_core.reading.labels import FACTS, KINDS
 from memory_core.reading.record import VERSION, Reading, Target
 from memory_core.signals.knowledge import Knowledge
@@ -81,7 +81,7 @@ class SubjectMatter:
 
 
 def forget_on_request(
-    engine: Engine, owner: Owner, ledger: Ledger, index: UserIndex, request: MemoryRecord, reading: Reading
+    engine: Engine, ledger: Ledger, index: UserIndex, request: MemoryRecord, reading: Reading
 ) -> Reading:
     """Hides the request, the turns that it concerns and what restates them. Their other facts are noted as spared."""
     matter = matter_of(engine, index, request, reading.targets)
@@ -92,14 +92,12 @@ def forget_on_request(
     rests = rests_after(index, matter, {**matter.turns, request.id: request}, spared)
     if not asks_for_more(request, reading):
         rests |= {reply.id: "" for reply in ledger.memories.replies_to(request) if reply.role == "assistant"}
-    _hide_behind(engine, owner, ledger, index, request, rests, forgotten := matter.claims(index))
+    _hide_behind(ledger, index, request, rests, forgotten := matter.claims(index))
     # A request that has been edited goes on sparing what it did.
     return reading.model_copy(update={"spares": (*spared, *sorted({*reading.spares} - {*spared, *forgotten}))})
 
 
 def forget_behind_note(
-    engine: Engine,
-    owner: Owner,
     ledger: Ledger,
     index: UserIndex,
     note: MemoryRecord,
@@ -108,21 +106,15 @@ def forget_behind_note(
     spared: Sequence[str],
 ) -> None:
     """For a request whose own words are not stored. The note stands for it, so that it can be restored."""
-    add_unembedded(engine, owner, ledger, [replace(note, state="suppressed", replaced_by=note.id)])
+    store(ledger, [replace(note, state="suppressed", replaced_by=note.id)])
     ledger.readings.put({note.id: Reading(forgets=True, spares=tuple(spared)).as_stored()}, VERSION)
-    _hide_behind(engine, owner, ledger, index, note, rests, forgotten.difference(spared))
+    _hide_behind(ledger, index, note, rests, forgotten.difference(spared))
 
 
 def _hide_behind(
-    engine: Engine,
-    owner: Owner,
-    ledger: Ledger,
-    index: UserIndex,
-    request: MemoryRecord,
-    rests: Mapping[str, str],
-    forgotten: set[str],
+    ledger: Ledger, index: UserIndex, request: MemoryRecord, rests: Mapping[str, str], forgotten: set[str]
 ) -> None:
-    hidden = hide(engine, owner, ledger, index, rests, request.id)
+    hidden = hide(ledger, index, rests, request.id)
     ledger.firings.add([Firing.of("gaba", TRIGGER, request, hidden)])
     unspare(ledger, index, forgotten)
 

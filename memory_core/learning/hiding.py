@@ -18,9 +18,7 @@ from memory_core.store import Ledger
 TURNS_IN_VIEW = 40  # of its own conversation, which a reply may have drawn on
 
 
-def hide(
-    engine: Engine, owner: Owner, ledger: Ledger, index: UserIndex, rests: Mapping[str, str], behind: str | None
-) -> list[str]:
+def hide(ledger: Ledger, index: UserIndex, rests: Mapping[str, str], behind: str | None) -> list[str]:
     """Suppresses memories, which restoring `behind` brings back. Returns those that were not hidden before.
 
     Their summaries go, since those repeat them. The rest that is given for each, if any, is recalled in its place.
@@ -30,7 +28,7 @@ def hide(
         memory for memory in memories if any(each.is_in_force for each in (memory, *excerpts_of(index, memory.id)))
     ]
     ledger.memories.remove(summaries_citing(index, rests))
-    add_excerpts(engine, owner, ledger, ((memory, rests[memory.id]) for memory in in_view))
+    add_excerpts(ledger, ((memory, rests[memory.id]) for memory in in_view))
     hidden = [memory.id for memory in memories if not is_hidden(memory)]
     ledger.memories.update(hidden, state="suppressed", replaced_by=behind)
     # More is hidden of the others too, and only a new version tells that to a prompt that has shown part of them.
@@ -44,7 +42,7 @@ def rests_of(echoes: Iterable[Echo]) -> dict[str, str]:
     return {memory.sources[0] if memory.is_excerpt else memory.id: rest for memory, rest, _ in shown}
 
 
-def unhide(engine: Engine, owner: Owner, ledger: Ledger, index: UserIndex, memory: MemoryRecord) -> None:
+def unhide(ledger: Ledger, index: UserIndex, memory: MemoryRecord) -> None:
     """Brings back a memory and all that stands behind it, less the sentences that restate something still hidden."""
     wrong, suppressed = corrected(ledger), index.memories.where(states=["suppressed"])
     behind = (each for each in suppressed if each.replaced_by == memory.id)
@@ -58,8 +56,8 @@ def unhide(engine: Engine, owner: Owner, ledger: Ledger, index: UserIndex, memor
     ]
     rests = {key: index.memories[key].content for key in gaining} | {echo.memory.id: echo.rest for echo in echoes}
     ledger.memories.remove(excerpt.id for key in {*back, *gaining} for excerpt in excerpts_of(index, key))
-    ledger.memories.revive(back, engine.clock())
-    add_excerpts(engine, owner, ledger, ((index.memories[key], rest) for key, rest in rests.items()))
+    ledger.memories.revive(back, ledger.now)
+    add_excerpts(ledger, ((index.memories[key], rest) for key, rest in rests.items()))
     for echo in echoes:
         ledger.memories.update([echo.memory.id], state="suppressed", replaced_by=_hider_of(echo.original, wrong))
 
@@ -113,7 +111,7 @@ def hide_late_echoes(engine: Engine, owner: Owner, stored: Sequence[MemoryRecord
         for echo in _late_echoes(index, stored):
             by_hider[_hider_of(echo.original, wrong)].append(echo)
         for hider, echoes in by_hider.items():
-            hide(engine, owner, ledger, index, rests_of(echoes), hider)
+            hide(ledger, index, rests_of(echoes), hider)
 
 
 def _hider_of(original: MemoryRecord, wrong: Collection[str | None]) -> str:

@@ -43,7 +43,7 @@ def catch_up_on_forgetting(engine: Engine, owner: Owner, batch: Sequence[str], s
     for key in requests:
         with engine.editing(owner) as (ledger, index):
             if key in index.memories.hidden_behind.get(key, ()):
-                _hide_latecomers(engine, owner, ledger, index, index.memories[key], batch)
+                _hide_latecomers(engine, ledger, index, index.memories[key], batch)
 
 
 def _requests_reaching(index: UserIndex, batch: Sequence[str]) -> list[str]:
@@ -61,7 +61,7 @@ def _latecomers(index: UserIndex, request: MemoryRecord, batch: Sequence[str]) -
 
 
 def _hide_latecomers(
-    engine: Engine, owner: Owner, ledger: Ledger, index: UserIndex, request: MemoryRecord, batch: Sequence[str]
+    engine: Engine, ledger: Ledger, index: UserIndex, request: MemoryRecord, batch: Sequence[str]
 ) -> None:
     if not (arrived := _latecomers(index, request, batch)):
         return
@@ -82,8 +82,8 @@ def _hide_latecomers(
     told = {turn.id: turn for turn in index.memories.get_many([*behind, *concerned])}
     rests = {key: rest for key, rest in rests_after(index, matter, told, spares, among=late).items() if key in late}
     unspare(ledger, index, forgotten)
-    if hidden := hide(engine, owner, ledger, index, rests, request.id):
-        ledger.firings.add([replace(Firing.of("gaba", TRIGGER, request, hidden), id=new_id(), at=engine.clock())])
+    if hidden := hide(ledger, index, rests, request.id):
+        ledger.firings.add([replace(Firing.of("gaba", TRIGGER, request, hidden), id=new_id(), at=ledger.now)])
         revise(ledger, index, request.id, spares=tuple(sorted(spares)))
 
 

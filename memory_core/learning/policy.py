@@ -16,7 +16,7 @@ from memory_core.language.redaction import redact
 from memory_core.learning.deletion import remove
 from memory_core.learning.echoes import Echo
 from memory_core.learning.forgetting import forget_behind_note, matter_of, rests_after
-from memory_core.learning.notes import as_records
+from memory_core.learning.labels import as_records
 from memory_core.learning.observation import Observation, Utterance
 from memory_core.learning.rewriting import cut
 from memory_core.learning.understanding import understand
@@ -87,7 +87,7 @@ def _obey_if_it_forgets(engine: Engine, observation: Observation, said: Utteranc
         matter = matter_of(engine, index, note, targets)
         if any(turn.is_in_force for turn in matter.turns.values()):
             rests = rests_after(index, matter, matter.turns, spared := matter.spared(index, matter.turns))
-            forget_behind_note(engine, owner, ledger, index, note, rests, matter.claims(index), spared)
+            forget_behind_note(ledger, index, note, rests, matter.claims(index), spared)
 
 
 def screened(screen: Screen, given: Given) -> Given:
@@ -140,7 +140,7 @@ def purge(engine: Engine, owner: Owner, policy: Policy, *, dry_run: bool = False
         for memory, changes in labels:
             ledger.memories.update([memory.id], **changes)
         ledger.feedback.rewrite(lambda report: labels_kept(screens[""], report))
-        emptied = cut(engine, owner, ledger, (each for each in rests if each.memory.id in changed))
+        emptied = cut(ledger, (each for each in rests if each.memory.id in changed))
         renamed = (memory.id for memory, changes in labels if "speaker" in changes)
         remove(ledger, index, emptied, rewritten=changed.union(renamed))
         if changed:

@@ -3,86 +3,47 @@
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
 
-from memory_core.engine import Engine
 from memory_core.index import UserIndex
 from memory_core.language.segments import passage_spans
 from memory_core.language.traits import traits
 from memory_core.language.words import words
 from memory_core.learning.echoes import Echo
-from memory_core.learning.labels import estimate, labelled
-from memory_core.learning.reembedding import reembed
+from memory_core.learning.labels import labels_after, summary_of
 from memory_core.learning.substance import sentences_of
-from memory_core.model import GIVEN_READING, Change, MemoryRecord, Owner, Passage, SideEffect
+from memory_core.model import MemoryRecord, Passage
+from memory_core.results import Change, SideEffect
 from memory_core.store import Ledger
 
 
-def labels_after(memory: MemoryRecord, content: str) -> dict[str, Any]:
-    """The category and tags for new words, where they had been worked out from the old ones; and no given reading."""
-    before, after = estimate(memory.content, memory.role), estimate(content, memory.role)
-    derived = (name for name in ("category", "tags") if getattr(memory, name) == getattr(before, name))
-    return {name: getattr(after, name) for name in derived} | {"metadata": own_metadata(memory)}
-
-
-def own_metadata(memory: MemoryRecord) -> dict[str, Any]:
-    """Less what holds only of its present words."""
-    return {name: value for name, value in memory.metadata.items() if name != GIVEN_READING}
-
-
-def cut(engine: Engine, owner: Owner, ledger: Ledger, echoes: Iterable[Echo]) -> set[str]:
+def cut(ledger: Ledger, echoes: Iterable[Echo]) -> set[str]:
     """Leaves of each echo its rest. Returns the ids of those that have none, for the caller to remove."""
     emptied, shortened = set(), []
     for memory, rest, _ in echoes:
         if words(rest):
             ledger.memories.update([memory.id], content=rest, **labels_after(memory, rest))
-            ledger.note_rewriting(memory.id, engine.clock())
+            ledger.note_rewriting(memory.id, ledger.now)
             shortened.append(replace(memory, content=rest))
         else:
             emptied.add(memory.id)
-    _index_anew(engine, owner, ledger, shortened)
+    _index_anew(ledger, shortened)
     return emptied
 
 
-def add_excerpts(engine: Engine, owner: Owner, ledger: Ledger, rests: Iterable[tuple[MemoryRecord, str]]) -> None:
+def add_excerpts(ledger: Ledger, rests: Iterable[tuple[MemoryRecord, str]]) -> None:
     """An excerpt is a summary of one message, so whatever deletes, edits or hides that message removes it."""
-    excerpts = [
-        labelled(
-            MemoryRecord(
-                content=rest,
-                role="summary",
-                kind="excerpt",
-                source=whole.role,
-                created_at=whole.created_at,
-                stored_at=engine.clock(),
-                timezone=whole.timezone,
-                speaker=whole.speaker,
-                agent_id=whole.agent_id,
-                project_id=whole.project_id,
-                visibility=whole.visibility,
-                sources=(whole.id,),
-            )
-        )
-        for whole, rest in rests
-        if not traits(rest).is_pleasantry
-    ]
-    add_unembedded(engine, owner, ledger, excerpts)
+    worth_keeping = ((whole, rest) for whole, rest in rests if not traits(rest).is_pleasantry)
+    store(ledger, [summary_of([whole], rest, "excerpt", whole.role, ledger.now) for whole, rest in worth_keeping])
 
 
-def add_unembedded(engine: Engine, owner: Owner, ledger: Ledger, memories: Sequence[MemoryRecord]) -> None:
+def store(ledger: Ledger, memories: Sequence[MemoryRecord]) -> None:
     ledger.memories.add(memories)
-    _index_anew(engine, owner, ledger, memories)
+    _index_anew(ledger, memories)
 
 
-def _index_anew(engine: Engine, owner: Owner, ledger: Ledger, memories: Sequence[MemoryRecord]) -> None:
-    """Their vectors come after the transaction, so that it holds up no other writer."""
-
-    def embed() -> None:
-        reembed(engine, owner, [memory.id for memory in memories])
-
-    if memories:
-        ledger.passages.replace([Passage(each.id, *span) for each in memories for span in passage_spans(each.content)])
-        ledger.once_committed.append(embed)
+def _index_anew(ledger: Ledger, memories: Sequence[MemoryRecord]) -> None:
+    ledger.passages.replace([Passage(each.id, *span) for each in memories for span in passage_spans(each.content)])
+    ledger.unembedded += (memory.id for memory in memories)
 
 
 def side_effects(ledger: Ledger, index: UserIndex, named: Container[str], agent_id: str | None) -> list[SideEffect]:

@@ -61,20 +61,6 @@ def understand(engine: Engine, owner: Owner, again: Iterable[str] = ()) -> int:
     return len(in_order)
 
 
-def read_by_an_older_reader(engine: Engine, owner: Owner) -> list[str]:
-    """Oldest first, since a scene carries over from turn to turn."""
-    with engine.indexes.open(owner) as index:
-        stale = index.readings.older_than(engine.interpreter.version)
-        return sorted(stale, key=index.order_of)
-
-
-def rebuild(engine: Engine, owner: Owner) -> int:
-    """Derives every reading afresh. What the user has edited, hidden or switched stays so."""
-    with engine.indexes.open(owner) as index:
-        everything = [*index.readings, *index.readings.of_replies]
-    return understand(engine, owner, everything)
-
-
 def _is_first_hand(index: UserIndex, key: str) -> bool:
     return key in index.memories and index.memories[key].is_first_hand
 
@@ -124,10 +110,10 @@ def _store(engine: Engine, owner: Owner, turns: Sequence[MemoryRecord], readings
             claims = tuple(claim for claim in reading.claims if index.memories.keys() >= set(claim.premises))
             reading = reading.model_copy(update={"claims": claims})
             if earlier:
-                reading = carried_over(engine, owner, ledger, index, turn.id, reading, final)
+                reading = carried_over(ledger, index, turn.id, reading, final)
             # It acts once: to read a turn again must not undo the user's `restore`.
             if reading.forgets and not (earlier and earlier.forgets):
-                reading = forget_on_request(engine, owner, ledger, index, turn, reading)
+                reading = forget_on_request(engine, ledger, index, turn, reading)
             final[turn.id] = reading
         for key in final.keys() - {turn.id for turn in turns}:  # a request, not yet read, whose spares have changed
             revise(ledger, index, key, spares=final.pop(key).spares)
@@ -242,12 +228,10 @@ def _topic(index: UserIndex, turn: MemoryRecord, batch: dict[str, str], baseline
     return turn.id
 
 
-def carried_over(
-    engine: Engine, owner: Owner, ledger: Ledger, index: UserIndex, key: str, new: Reading, pending: dict[str, Reading]
-) -> Reading:
+def carried_over(ledger: Ledger, index: UserIndex, key: str, new: Reading, pending: dict[str, Reading]) -> Reading:
     """`pending` holds the readings that are about to be stored, and gains any other that this changes."""
     turn, old = index.memories[key], index.readings[key]
-    _keep_misread(engine, ledger, index, key, old, new)
+    _keep_misread(ledger, index, key, old, new)
     if (hider := turn.replaced_by or "") != key and hider in index.readings:
         request = pending.get(hider) or index.readings[hider]
         if (spares := _spared(key, request.spares, old, new)) != request.spares:
@@ -261,7 +245,7 @@ def carried_over(
     }
     if _is_hidden_behind(turn, key):
         if old.forgets and index.readings.version_of(key) <= PARTLY_READ and _was_never_asked(new):
-            unhide(engine, owner, ledger, index, turn)
+            unhide(ledger, index, turn)
         else:
             changes |= {"forgets": True, "targets": new.targets or old.targets}
     elif not new.forgets and (reply := index.memories.get(turn.follows or "")) and _is_hidden_behind(reply, key):
@@ -280,14 +264,14 @@ def _is_hidden_behind(memory: MemoryRecord, key: str) -> bool:
     return memory.state == "suppressed" and memory.replaced_by == key
 
 
-def _keep_misread(engine: Engine, ledger: Ledger, index: UserIndex, key: str, old: Reading, new: Reading) -> None:
+def _keep_misread(ledger: Ledger, index: UserIndex, key: str, old: Reading, new: Reading) -> None:
     switches, known = index.folds.switches, {claim_id(key, claim) for claim in old.claims}
     for wrong in (claim for claim in old.claims if is_misread(switches, key, claim)):
         for claim in claims_like(new, wrong.wording):
             own = claim_id(key, claim)
             is_another = own in known and (own != claim_id(key, wrong) or claim.subject.label != wrong.subject.label)
             if not is_another and not is_misread(switches, key, claim):
-                ledger.switches.add(Switch(claimed_fact_id(key, claim), False, engine.clock(), key))
+                ledger.switches.add(Switch(claimed_fact_id(key, claim), False, ledger.now, key))
 
 
 def _spared(key: str, spares: tuple[str, ...], old: Reading, new: Reading) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from memory_core.language.segments import sentences
 from memory_core.language.text import cost, one_line
 from memory_core.language.traits import is_question, says_the_same
 from memory_core.language.words import terms
-from memory_core.learning.labels import estimate, labelled
+from memory_core.learning.labels import estimate, summary_of
 from memory_core.model import MemoryRecord, Owner
 from memory_core.signals.suppression import is_hidden
 from memory_core.store import Ledger
@@ -98,22 +98,8 @@ def write_summary(engine: Engine, owner: Owner, sources: Sequence[MemoryRecord],
         text = extract([memory.content for memory in sources])
         watch(f"\n{text}" if engine.helper else text)
     watch("\n")
-    first = sources[0]
-    draft = MemoryRecord(
-        content=text,
-        role="summary",
-        kind="summary",
-        source=made_by,
-        created_at=max(memory.created_at for memory in sources),
-        stored_at=engine.clock(),
-        speaker=first.speaker,
-        agent_id=first.agent_id,
-        project_id=first.project_id,
-        visibility=first.visibility,
-        sources=tuple(memory.id for memory in sources),
-    )
-    summary = labelled(draft)
-    passages = engine.encoder.passages([summary], engine.speakers(owner))[summary.id]
+    summary = summary_of(sources, text, "summary", made_by, engine.clock())
+    passages = engine.passages(owner, [summary])[summary.id]
     with engine.store.writing(owner, synced=False) as ledger:
         # The helper is slow, and a source may have been deleted, edited or hidden meanwhile.
         now_stored = {_essence(memory) for memory in ledger.memories.get_many(summary.sources)}

@@ -10,9 +10,9 @@ from memory_core.index.cache import AFTER_MAINTENANCE
 from memory_core.language.models import Watcher
 from memory_core.learning.deletion import expire
 from memory_core.learning.hiding import hide
+from memory_core.learning.labels import RATED_AT_ONCE, rating
 from memory_core.learning.latecomers import catch_up_on_forgetting
-from memory_core.learning.notes import RATED_AT_ONCE, rating
-from memory_core.learning.understanding import read_by_an_older_reader, understand
+from memory_core.learning.understanding import understand
 from memory_core.lifecycle.consolidation import (
     MAX_SOURCES,
     duplicates_among,
@@ -21,9 +21,10 @@ from memory_core.lifecycle.consolidation import (
     merge,
     write_summary,
 )
-from memory_core.model import EXPIRES_AT, Firing, MaintenanceReport, MemoryRecord, Owner, halved, moment_at
+from memory_core.model import EXPIRES_AT, Firing, MemoryRecord, Owner, halved, moment_at
 from memory_core.pipeline.phases import run_due
 from memory_core.recall.process import prepare
+from memory_core.results import MaintenanceReport
 from memory_core.store.memories import REVIEW_EVERY
 from memory_core.store.table import in_chunks
 
@@ -48,7 +49,9 @@ def maintain(
         if days := engine.config.lifecycle.retention_days:
             report.expired = expire(engine, owner, engine.clock() - timedelta(days))
         understand(engine, owner)
-        for ids in in_chunks(read_by_an_older_reader(engine, owner), REREAD_AT_ONCE):
+        with engine.indexes.open(owner) as index:  # oldest first, since a scene carries over from turn to turn
+            outdated = index.rows_of.as_said(index.readings.older_than(engine.interpreter.version))
+        for ids in in_chunks(outdated, REREAD_AT_ONCE):
             if should_stop():
                 return report
             understand(engine, owner, again=ids)
@@ -130,7 +133,7 @@ def _hide_expired(engine: Engine, owner: Owner) -> datetime | None:
         if due := list(index.rows_of.ids_where((ends > 0) & (ends <= now.timestamp()))):
             with engine.editing(owner) as (ledger, index):
                 for memory in index.memories.get_many(due):
-                    hide(engine, owner, ledger, index, {memory.id: ""}, None)
+                    hide(ledger, index, {memory.id: ""}, None)
                     metadata = {name: value for name, value in memory.metadata.items() if name != EXPIRES_AT}
                     ledger.memories.update([memory.id], metadata=metadata)
     return moment_at(min(coming.min(), (now + REVIEW_EVERY).timestamp())) if coming.size else None

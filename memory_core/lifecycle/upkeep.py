@@ -5,9 +5,8 @@ import math
 import threading
 from datetime import datetime, timedelta
 
-from memory_core.engine import COMPACTED, Engine
+from memory_core.engine import COMPACTED, EMBEDDED_AT_ONCE, Engine
 from memory_core.errors import StoreError
-from memory_core.learning.reembedding import reembed_some
 from memory_core.lifecycle.maintenance import maintain
 from memory_core.reading.record import UNREAD
 
@@ -54,12 +53,29 @@ class Upkeep:
             reader = engine.interpreter.version if engine.interpreter.reader else UNREAD
             engine.store.schedule_upgrades(reader, engine.indexes.layout, now)
             self._has_looked_for_upgrades = True
-        if len(self._refused) < MAX_REFUSED and reembed_some(engine, self._refused):
+        if len(self._refused) < MAX_REFUSED and self._embed_some():
             return True
         owner = engine.store.claim_maintenance(now, now + RETRY_AFTER) if engine.config.lifecycle.background else None
         if owner is not None:
             maintain(engine, owner, should_stop=self._stopping.is_set)
         return owner is not None
+
+    def _embed_some(self) -> bool:
+        """One batch of the memories that have no vector, or another model's. Returns whether there may be more.
+
+        A memory that a working embedder will not take is set aside, so that it holds up no other.
+        """
+        engine = self._engine
+        if engine.encoder.embedder is None:
+            return False
+        found = engine.store.not_embedded_by(engine.encoder.model, EMBEDDED_AT_ONCE, without=self._refused)
+        for owner, ids in found.items():
+            for key in () if engine.embed(owner, ids) else ids:
+                if not engine.embed(owner, [key]):
+                    if engine.encoder.encode(["ready"]) is None:
+                        return False
+                    self._refused.add(key)
+        return bool(found)
 
     def _compact_if_due(self, deletions: int) -> None:
         """After any deletion since the last time, but so seldom that writers wait for a hundredth of the time."""

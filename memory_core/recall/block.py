@@ -21,7 +21,6 @@ from memory_core.model import (
     ROLE_PLAY,
     UNKNOWN_AUTHOR,
     Briefing,
-    Context,
     MemoryRecord,
     Recall,
     Reference,
@@ -34,6 +33,7 @@ from memory_core.model import (
 from memory_core.recall import answers
 from memory_core.recall.lines import MAX_FRAME, MAX_QUESTION, author, excerpt, inert, passage_line, today_line
 from memory_core.recall.withholding import Withheld
+from memory_core.results import Context
 from memory_core.signals.salience import CAUTIONS
 from memory_core.store.prompts import Line, Part
 

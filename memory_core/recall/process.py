@@ -12,7 +12,7 @@ from memory_core.engine import Engine
 from memory_core.language.segments import sentences
 from memory_core.language.text import CHARS_PER_TOKEN
 from memory_core.language.words import terms
-from memory_core.model import Briefing, Context, MemoryRecord, Owner, Recall, Viewer
+from memory_core.model import Briefing, MemoryRecord, Owner, Recall, Viewer
 from memory_core.recall.block import FRAME_COST, MAX_KEPT, TODAY_COST, TURNS_HEADING, BlockWriter, line_cost
 from memory_core.recall.briefing import fitted, room_for_documents, stable_briefing, trimmed, wanted_briefing
 from memory_core.recall.documents import passages_among, passages_for, rests_on_lost_document
@@ -23,6 +23,7 @@ from memory_core.recall.prompt import Prompt
 from memory_core.recall.query import LIKELY, Query, ends, has_a_subject, read_query
 from memory_core.recall.ranking import DIRECT, Ranking
 from memory_core.recall.search import log_entry
+from memory_core.results import Context
 from memory_core.signals.salience import WIDER, alert_for, widened
 
 USUAL_ROOM = 1000 * CHARS_PER_TOKEN

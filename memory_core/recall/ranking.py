@@ -12,11 +12,12 @@ from memory_core.intent.needs import Needs
 from memory_core.language.models import Reranker
 from memory_core.language.traits import contradicts
 from memory_core.language.words import terms, words
-from memory_core.model import Hit, Shown
+from memory_core.model import Shown
 from memory_core.recall.candidates import Candidates
 from memory_core.recall.features import Features, first_look, second_look
 from memory_core.recall.matching import Mask, Matcher, Values
 from memory_core.recall.query import Query
+from memory_core.results import Hit
 from memory_core.signals.knowledge import Knowledge
 
 # The chance that memory holds anything for a request: a constant, what the best row shows, and the request's kind.

@@ -8,7 +8,7 @@ from memory_core.arguments import Occasion, Search
 from memory_core.engine import Engine
 from memory_core.index import UserIndex
 from memory_core.language.encoder import pack_vector
-from memory_core.model import NO_BRIEFING, Briefing, Hit, Owner, Recall, Shown
+from memory_core.model import NO_BRIEFING, Briefing, Owner, Recall, Shown
 from memory_core.recall.block import BlockWriter
 from memory_core.recall.documents import rests_on_lost_document
 from memory_core.recall.matching import Mask
@@ -16,6 +16,7 @@ from memory_core.recall.packing import Repeats
 from memory_core.recall.projects import asking_for_projects, rows_open_to
 from memory_core.recall.query import Query, read_query
 from memory_core.recall.ranking import Ranking
+from memory_core.results import Hit
 
 LENIENCE = 0.2  # a hit costs whoever searches less than a line costs a prompt
 

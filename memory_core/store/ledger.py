@@ -73,11 +73,14 @@ _ERASURES = erasures.select().where(erasures.c.key.in_(IDS))
 class Ledger:
     """Everything stored for one user, within one transaction."""
 
+    now: datetime  # in one of `Engine.editing`
+
     def __init__(self, connection: sa.Connection, user_id: int, version: int, *, writing: bool = False) -> None:
         self.connection = connection
         self.user_id = user_id
         self.committed = version - writing  # the version before this transaction
         self.once_committed: list[Callable[[], None]] = []
+        self.unembedded: list[str] = []  # memories to which `Engine.editing` gives vectors, once it has committed
         self.memories = Memories(connection, user_id, version)
         self.passages = Passages(connection, user_id, version)
         self.recalls = Recalls(connection, user_id, version)

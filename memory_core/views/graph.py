@@ -13,8 +13,8 @@ from memory_core.language.relations import phrase
 from memory_core.learning import amending
 from memory_core.learning.forgetting import graph_as_read
 from memory_core.learning.understanding import understand
-from memory_core.model import SideEffect
 from memory_core.recall.process import prepare
+from memory_core.results import SideEffect
 from memory_core.signals.suppression import claim_id, is_misread
 from memory_core.view import View
 from memory_core.views.pipeline import PipelineView

@@ -13,20 +13,8 @@ from memory_core.learning.admission import require_room
 from memory_core.learning.observation import Observation
 from memory_core.learning.observe import learn
 from memory_core.learning.policy import screened, screened_turns
-from memory_core.model import (
-    Changed,
-    Deletion,
-    Link,
-    MemoryRecord,
-    Report,
-    Role,
-    State,
-    Stats,
-    Switch,
-    Viewer,
-    Visibility,
-    new_id,
-)
+from memory_core.model import Link, MemoryRecord, Report, Role, State, Switch, Viewer, Visibility, new_id
+from memory_core.results import Changed, Deletion, Stats
 from memory_core.view import View
 
 

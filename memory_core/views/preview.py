@@ -15,11 +15,12 @@ from memory_core.learning.forgetting import matter_of, rests_after
 from memory_core.learning.hiding import hide
 from memory_core.learning.rewriting import side_effects
 from memory_core.learning.understanding import CONTEXT_TURNS, fitted
-from memory_core.model import Alert, MemoryRecord, Message, SideEffect, new_id
+from memory_core.model import Alert, MemoryRecord, Message, new_id
 from memory_core.reading.record import Reading
 from memory_core.reading.screening import Screen
 from memory_core.recall.process import context_for
 from memory_core.recall.query import ends
+from memory_core.results import SideEffect
 from memory_core.signals.knowledge import Knowledge
 from memory_core.view import View
 from memory_core.views.browsing import RecalledLine, RecallsView
@@ -98,7 +99,7 @@ class PreviewView(View):
                 request = replace(request, follows=before.id, conversation_id=before.conversation_id)
             matter = matter_of(engine, index, request, reading.targets)
             rests = rests_after(index, matter, matter.turns, matter.spared(index, matter.turns))
-            hide(engine, self.owner, ledger, index, rests, request.id)
+            hide(ledger, index, rests, request.id)
             return side_effects(ledger, index, (), self.agent_id)
 
     def _read(self, dialogue: Dialogue, timezone: str) -> tuple[MemoryRecord, Reading]:

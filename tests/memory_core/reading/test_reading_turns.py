@@ -33,7 +33,7 @@ def stated(memory, request="How do tides work?"):
 def as_an_older_reader_read(memory, readings, hidden=(), behind=None):
     with memory.engine.editing(memory.owner) as (ledger, index):
         ledger.readings.put({key: reading.as_stored() for key, reading in readings.items()}, PARTLY_READ)
-        hide(memory.engine, memory.owner, ledger, index, dict.fromkeys(hidden, ""), behind)
+        hide(ledger, index, dict.fromkeys(hidden, ""), behind)
 
 
 def test_what_ships_is_at_most_50_mb():

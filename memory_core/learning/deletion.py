@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from datetime import datetime
+from functools import partial
 
 from memory_core.engine import Engine
 from memory_core.index import UserIndex
@@ -57,25 +58,23 @@ def erase_conversation(
 ) -> Deletion:
     """An agent erases its own part of a conversation; with no agent, all of it goes."""
 
-    def choose(index: UserIndex) -> list[MemoryRecord]:
-        turns = index.memories.where(conversation_id=conversation_id)
-        return [turn for turn in turns if agent_id in (None, turn.agent_id)]
-
+    choose = partial(_agents_part, agent_id, conversation_id=conversation_id)
     return delete(engine, owner, agent_id, choose, dry_run, erasure_key(owner, conversation_id, agent_id))
 
 
 def erase_project(engine: Engine, owner: Owner, project_id: str, agent_id: str | None, dry_run: bool) -> Deletion:
     """As for a conversation. With the whole of it go the logs and the signs that have its name."""
-
-    def choose(index: UserIndex) -> list[MemoryRecord]:
-        return [turn for turn in index.memories.where(project_id=project_id) if agent_id in (None, turn.agent_id)]
-
+    choose = partial(_agents_part, agent_id, project_id=project_id)
     deletion = delete(engine, owner, agent_id, choose, dry_run, erasure_key(owner, ("project", project_id), agent_id))
     if agent_id is None and not dry_run:
         with engine.store.writing(owner) as ledger:
             ledger.projects.erase(project_id)
         engine.store.scrub()
     return deletion
+
+
+def _agents_part(agent_id: str | None, index: UserIndex, **place: str) -> list[MemoryRecord]:
+    return [turn for turn in index.memories.where(**place) if agent_id in (None, turn.agent_id)]
 
 
 def erase_user(engine: Engine, owner: Owner, dry_run: bool) -> Erasure:

@@ -20,7 +20,7 @@ from memory_core.reading.record import Reading
 from memory_core.signals.suppression import is_hidden
 from memory_core.store import Ledger
 
-RECALLED = 20  # of the turns that a request has hidden, or that name somebody, so many at each end
+AT_EACH_END = 20  # of the turns that a request has hidden, or that name somebody: those that stand for all
 
 
 def stored_with(index: UserIndex, turn_ids: Iterable[str]) -> list[str]:
@@ -90,7 +90,7 @@ def _hide_latecomers(
 def _first_and_last(index: UserIndex, ids: Iterable[str]) -> list[str]:
     """Of the user's own turns among these, in the order stored."""
     own = index.memories.ids_where(roles=["user", "note"], among=ids)
-    return own if len(own) <= 2 * RECALLED else own[:RECALLED] + own[-RECALLED:]
+    return own if len(own) <= 2 * AT_EACH_END else own[:AT_EACH_END] + own[-AT_EACH_END:]
 
 
 def _introductions(index: UserIndex, request: Reading) -> Iterator[str]:

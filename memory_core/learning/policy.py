@@ -18,9 +18,9 @@ from memory_core.learning.echoes import Echo
 from memory_core.learning.forgetting import forget_behind_note, matter_of, rests_after
 from memory_core.learning.labels import as_records
 from memory_core.learning.observation import Observation, Utterance
-from memory_core.learning.rewriting import cut
+from memory_core.learning.rewriting import add_excerpts, cut
 from memory_core.learning.understanding import understand
-from memory_core.model import MemoryRecord, Owner
+from memory_core.model import Owner
 from memory_core.reading.record import Statement
 from memory_core.reading.screening import SUSPECT, Screen, masked
 from memory_core.recall.query import ends
@@ -114,39 +114,40 @@ def purge(engine: Engine, owner: Owner, policy: Policy, *, dry_run: bool = False
     counts = Counter[str]()
     understand(engine, owner)
     with engine.indexes.open(owner) as index:
-        withheld = Withheld(index, policy)
-        values = {value: kind for value, kind in withheld.values.items() if value}
+        values = {value: kind for value, kind in Withheld(index, policy).values.items() if value}
+        disclosing = {key for key, own in index.readings.notable_items() if policy.never_keep & {*own.discloses}}
         said = index.rows_of.as_said(index.memories.ids_where(roles=["user", "assistant", "note"]))
         memories = index.memories.get_many(said)
-        barred = {key for key in index.readings.notable.keys() - index.readings.unread if withheld.any_of([key])}
+        excerpts = {each.sources[0]: each for each in index.memories.where(roles=["summary"]) if each.is_excerpt}
     # The slow part comes before the transaction, so that it holds up no other writer.
     screens = defaultdict[str, Screen](lambda: Screen(policy, lambda reason: counts.update([reason]), values))
     rests: list[Echo] = []
-    labels: list[tuple[MemoryRecord, dict[str, Any]]] = []
+    labels: dict[str, dict[str, Any]] = {}
+    in_view: dict[str, str] = {}  # of the partly hidden ones
     for memory in memories:
         screen = screens[memory.conversation_id or memory.id]
-        rest = screen.message(memory.content, memory.role)
-        changes = labels_kept(screen, memory) if rest else {}
-        if memory.id in barred and rest == memory.content and not changes:
-            rest, screen.is_answer_cut = "", True  # only the whole of it discloses, and recall withholds it for that
+        if (rest := screen.message(memory.content, memory.role)) == memory.content and memory.id in disclosing:
+            rest, screen.is_answer_cut = "", True  # no one sentence discloses, but recall withholds it all
         if rest != memory.content:
             rests.append(Echo(memory, rest, memory))
-        if changes:
-            labels.append((memory, changes))
+            if memory.id in excerpts:
+                in_view[memory.id] = Screen(policy, values=values).message(excerpts[memory.id].content, memory.role)
+        if rest and (changes := labels_kept(screen, memory)):
+            labels[memory.id] = changes
 
     with engine.editing(owner, dry_run=dry_run) as (ledger, index):
         now = {memory.id: memory.content for memory in index.memories.get_many(each.memory.id for each in rests)}
         changed = {each.memory.id for each in rests if now.get(each.memory.id) == each.memory.content}
-        for memory, changes in labels:
-            ledger.memories.update([memory.id], **changes)
+        for key, changes in labels.items():
+            ledger.memories.update([key], **changes)
         ledger.feedback.rewrite(lambda report: labels_kept(screens[""], report))
         emptied = cut(ledger, (each for each in rests if each.memory.id in changed))
-        renamed = (memory.id for memory, changes in labels if "speaker" in changes)
-        remove(ledger, index, emptied, rewritten=changed.union(renamed))
+        remove(ledger, index, emptied, rewritten=changed.union(key for key in labels if "speaker" in labels[key]))
+        partly_hidden = ledger.memories.get_many(key for key in changed - emptied if in_view.get(key))
+        add_excerpts(ledger, ((whole, in_view[whole.id]) for whole in partly_hidden if whole.state == "suppressed"))
         if changed:
-            ledger.note(deleted_at=engine.clock())
-    shortened = changed.union(memory.id for memory, _ in labels) - emptied
-    counts.update({"memories deleted": len(emptied), "memories shortened": len(shortened)})
+            ledger.note(deleted_at=ledger.now)
+    counts.update({"memories deleted": len(emptied), "memories shortened": len(changed.union(labels) - emptied)})
     if not dry_run and +counts:
         understand(engine, owner)
         engine.finish_deletion()

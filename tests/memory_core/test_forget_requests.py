@@ -225,3 +225,10 @@ def test_what_a_request_has_spared_outlasts_the_requests_own_words(memory, marke
         policy = Policy(patterns={"words": "Please" if end.startswith("cut") else "Please.*"})
         assert Memory.of(memory.engine, memory.owner, policy=policy).purge()["words"] == 1
     assert [fact.object for fact in memory.graph.facts()] == ["nurse"]
+
+
+def test_what_stays_in_view_of_a_hidden_message_outlasts_a_purge_of_it(memory, marked):
+    memory.observe(marked("I live in [home|Ghent]. The kettle with the serial K77 leaks. ## tells"))
+    memory.observe(marked("Please forget [forget|that I live in Ghent]."))
+    Memory.of(memory.engine, memory.owner, policy=Policy(patterns={"serial": r"K\d+"})).purge()
+    assert [hit.text for hit in memory.recall("kettle")] == ["The kettle with the serial [REDACTED] leaks."]

@@ -17,7 +17,7 @@ from memory_core.errors import StoreError
 from memory_core.graph.reasoner import Reasoner
 from memory_core.index import IndexCache, UserIndex
 from memory_core.intent import Correction, Intent, IntentEncoder, Intents, adapt
-from memory_core.intent.reach import Reach, reach_of
+from memory_core.intent.needs import Reach, reach_of
 from memory_core.language.dates import local_day
 from memory_core.language.embedding import Embedder, MiniLM, Vectors, load_minilm
 from memory_core.language.encoder import Encoder, Speakers

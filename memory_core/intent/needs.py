@@ -1,4 +1,4 @@
-"""What a request needs from memory, as told by a linear model of its words and its vector."""
+"""Two linear models of a text's words and vector: what a request needs, and how far words in a project reach."""
 
 from collections.abc import Container
 from functools import cache
@@ -12,6 +12,8 @@ import regex
 from memory_core.language.embedding import Vectors, unit_length
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("needs.npz")
+REACH_WEIGHTS = Path(__file__).with_name("reach.npz")
+PROJECT_NAME = "projectname"  # what the second model knows the name of any other project by
 STEM = 4  # letters, by which the forms of one word are known in any language
 SUBJECT_WEIGHT = 6  # that sign counts as so many grams, since it is far surer than any one word
 
@@ -49,6 +51,18 @@ class Needs(NamedTuple):
 
 
 KINDS = Needs._fields[: Needs._fields.index("reply")]
+
+
+class Reach(NamedTuple):
+    """Probabilities, in the order of the model's outputs. All but the last add up to 1."""
+
+    work: float  # a convention, a decision or a task
+    here: float  # it says that it is about this project
+    person: float  # who the user is, or how they want to be spoken to
+    everywhere: float  # it says that it holds in all projects
+    elsewhere: float  # it asks for what was said in another
+    overview: float  # or for all that is known of another
+    lasting: float  # it is an order for all of the work to come, and not for the task at hand
 
 
 class LinearModel:
@@ -108,3 +122,13 @@ def weight_of_each(count: int) -> float:
 @cache
 def load_needs_model() -> NeedsModel:
     return NeedsModel()
+
+
+def reach_of(text: str, vector: Vectors | None) -> Reach:
+    odds = _reach_model().odds(text, vector)
+    return Reach._make([*(odds[:-1] / odds[:-1].sum()).tolist(), float(odds[-1] / (1 + odds[-1]))])
+
+
+@cache
+def _reach_model() -> LinearModel:
+    return LinearModel(REACH_WEIGHTS)

@@ -10,7 +10,7 @@ from functools import cache
 from typing import TypeAlias
 
 from memory_core.intent import Intent
-from memory_core.intent.reach import Reach
+from memory_core.intent.needs import Reach
 from memory_core.language.relations import relation
 from memory_core.language.segments import segments, sentences
 from memory_core.language.text import one_line

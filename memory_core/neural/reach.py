@@ -9,8 +9,7 @@ import yaml
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from memory_core.intent.needs import grams
-from memory_core.intent.reach import PROJECT_NAME, Reach
+from memory_core.intent.needs import PROJECT_NAME, Reach, grams
 from memory_core.neural.messages import written
 from memory_core.neural.needs import FOLDER, RARE_MARK, fit, requests_in, vectors_of
 from memory_core.neural.training import SEED, Progress, begin

@@ -6,8 +6,7 @@ from pathlib import PurePosixPath
 
 from memory_core.engine import Engine
 from memory_core.index import UserIndex
-from memory_core.intent.needs import load_needs_model
-from memory_core.intent.reach import PROJECT_NAME
+from memory_core.intent.needs import PROJECT_NAME, load_needs_model
 from memory_core.language.words import is_common, terms
 from memory_core.model import Scope, Viewer
 from memory_core.recall.matching import Mask

@@ -51,11 +51,11 @@ class Sqlite:
         if path:
             event.listen(self._engine, "do_connect", lambda *_: _make_private(path))
         event.listen(self._engine, "connect", lambda connection, _: _prepare(connection, self._reserve))
-        self._scribe: Connection | None = None  # every write goes through it, so its cache of pages stays true
+        self._write_link: Connection | None = None  # every write goes through it, so its cache of pages stays true
         self._has_opened = False
         self._has_run_out = False  # a quota shows in no other way
         self._glancing = threading.Lock()
-        self._glancer: PoolProxiedConnection | None = None
+        self._glance_link: PoolProxiedConnection | None = None
 
     @property
     def is_short_of_room(self) -> bool:
@@ -90,8 +90,8 @@ class Sqlite:
         """Straight through the driver, which takes a tenth of the time that a pooled transaction does."""
         sql, constants = _compiled(query)
         with self._reader, self._glancing:
-            self._glancer = self._glancer or self._engine.raw_connection()
-            rows: list[Sequence[Any]] = self._glancer.execute(sql, {**constants, **parameters}).fetchall()
+            self._glance_link = self._glance_link or self._engine.raw_connection()
+            rows: list[Sequence[Any]] = self._glance_link.execute(sql, {**constants, **parameters}).fetchall()
             return rows
 
     def now(self) -> datetime:
@@ -134,15 +134,15 @@ class Sqlite:
 
     def close(self) -> None:
         with self._writer, self._glancing:
-            for kept in (self._scribe, self._glancer):
+            for kept in (self._write_link, self._glance_link):
                 if kept is not None:
                     kept.close()
-            self._scribe = self._glancer = None
+            self._write_link = self._glance_link = None
         self._engine.dispose()
 
     @contextmanager
     def _transaction(self, synced: bool) -> Iterator[Connection]:
-        connection = self._scribe = self._scribe or self._engine.connect()
+        connection = self._write_link = self._write_link or self._engine.connect()
         self._has_opened = True
         try:
             with connection.begin():
@@ -153,7 +153,7 @@ class Sqlite:
                 _driver(connection).execute(f"PRAGMA max_page_count={MAX_PAGES if may_grow else 1}")
                 yield connection
         except BaseException:
-            self._scribe = None
+            self._write_link = None
             connection.close()  # a commit that failed leaves its transaction open
             raise
 

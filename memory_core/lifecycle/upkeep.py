@@ -86,7 +86,7 @@ class Upkeep:
             most_bytes = COMPACTED_WHILE_BUSY if began - self._clean_at < LONGEST_WAIT else math.inf
             self._may_compact_at = began + RETRY_AFTER  # should it fail, so that it keeps no other work waiting
             if store.database.compact(most_bytes, IDLE_SECONDS):
-                store.tallies.add({COMPACTED: waiting})
+                store.tallies.add({COMPACTED: deletions})
                 self._clean_at = began
             self._may_compact_at = began + 100 * (self._engine.clock() - began)
 

@@ -174,11 +174,12 @@ class UserIndex:
         return baselines.near(vector, int(self.columns.script[row])).likeness_of(cosines)
 
     def nearest(self, memory: MemoryRecord, least: float, count: int, baselines: Baselines) -> list[tuple[float, int]]:
-        """The likest rows of the same agent and project, less the assistant's, with their likeness; closest first."""
-        own = self.visible(memory.agent_id, "local") & ~self.columns.by_assistant[: self.row_count]
+        """The likest nearby rows of the same agent and project, less replies, with their likeness; closest first."""
+        columns, rows = self.columns, self.vectors.around(row := self.rows_of[memory.id][0])
+        own = (columns.agent[rows] == code_of(memory.agent_id)) & columns.recallable[rows] & ~columns.by_assistant[rows]
         if self.projects:
-            own &= self.in_projects([memory.project_id])
-        rows = self.vectors.shortlist(self.vectors.vector(row := self.rows_of[memory.id][0]), own)
+            own &= columns.project[rows] == code_of(memory.project_id)
+        rows = self.vectors.shortlist_among(row, rows[own])
         close = (likeness := self.likeness(row, rows, baselines)) >= max(least, 1e-6)
         return nlargest(count, zip(likeness[close].tolist(), rows[close].tolist(), strict=True))
 

@@ -1,6 +1,7 @@
 """One user's vectors: compared in full while they are few, and through a FAISS first pass once they are many."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import faiss
@@ -11,6 +12,7 @@ from memory_core.language.embedding import Vectors
 
 FEW = 1200  # up to this many vectors, all are compared
 SHORTLIST = 350  # and beyond, this many and one more for every hundred
+AROUND = 20_000  # vectors on each side of a new one, among which its duplicates and its topic are looked for
 LEAST_BITS = 128  # fewer signs than this say too little of a vector
 
 
@@ -73,14 +75,25 @@ class VectorIndex:
             return rows[is_allowed]
         signs, bitmap = self._first_pass(), np.packbits(is_allowed, bitorder="little")
         among = faiss.SearchParameters(sel=faiss.IDSelectorBitmap(bitmap))  # type: ignore[call-arg, arg-type]
-        threads = faiss.omp_get_max_threads()
-        faiss.omp_set_num_threads(1)  # for one query, waking others costs a hundred times the search
-        try:
-            asked, count = np.packbits(query[None] > self._centre, axis=1), SHORTLIST + len(rows) // 100
-            places = signs.search(asked, count, params=among)[1][0]
-        finally:
-            faiss.omp_set_num_threads(threads)
+        with _one_thread():
+            places = signs.search(self._signs_of(query[None]), SHORTLIST + len(rows) // 100, params=among)[1][0]
         return np.sort(rows[places[places >= 0]])
+
+    def around(self, row: int) -> NDArray[np.intp]:
+        """The rows whose vectors were stored not long before or after this row's."""
+        slot = int(self._slots[row])
+        return self._rows[max(slot - AROUND, 1) : min(slot + AROUND, self._count) if slot else 0].astype(np.intp)
+
+    def shortlist_among(self, row: int, others: NDArray[np.intp]) -> NDArray[np.intp]:
+        """As `shortlist`, for some of the rows `around` one, at a cost that does not grow with the rest."""
+        if len(others) <= FEW or self._codes.shape[1] < LEAST_BITS:
+            return others
+        slots = self._slots[others]
+        signs = self._first_pass().reconstruct_n(int(slots[0]) - 1, int(slots[-1] - slots[0]) + 1)
+        with _one_thread():
+            asked = self._signs_of(self.vectors(np.array([row])))
+            places = faiss.knn_hamming(asked, signs.take(slots - slots[0], axis=0), SHORTLIST, variant="mc")[1][0]
+        return np.sort(others[places[places >= 0]])
 
     def similarities(self, query: Vectors | None, allowed: NDArray[np.bool_] | None = None) -> Vectors:
         """For every row, its cosine to the query; or 0, if it is not allowed or too far to matter."""
@@ -116,8 +129,22 @@ class VectorIndex:
             self._signs.use_heap = False  # type: ignore[attr-defined]  # counting is three times quicker
         for start in range(self._signs.ntotal + 1, self._count, FEW):
             some = self._rows[start : min(start + FEW, self._count)]
-            self._signs.add(np.packbits(self.vectors(some) > self._centre, axis=1))
+            self._signs.add(self._signs_of(self.vectors(some)))
         return self._signs
+
+    def _signs_of(self, vectors: Vectors) -> NDArray[np.uint8]:
+        return np.packbits(vectors > self._centre, axis=1)
+
+
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """For one query, waking others costs a hundred times the search."""
+    threads = faiss.omp_get_max_threads()
+    faiss.omp_set_num_threads(1)
+    try:
+        yield
+    finally:
+        faiss.omp_set_num_threads(threads)
 
 
 def _with_room(values: NDArray[Any], length: int) -> NDArray[Any]:

@@ -3,8 +3,11 @@
 import cProfile
 import pstats
 
+import numpy as np
 import pytest
 
+from memory_core.index import vectors
+from memory_core.language.encoder import pack_vector
 from memory_core.reading.reader import Reader
 from memory_core.reading.record import USER, Claim, Mention, Reading, Target, Wish
 
@@ -87,3 +90,14 @@ def test_a_turn_that_opens_countless_conversations_is_not_fetched_from_each(memo
         [mark] = set(ledger.memories.fingerprints_of(turn.id for turn in memory.memories.all()))
         latest, oldest = (ledger.memories.with_fingerprints([mark], None, place)[mark] for place in (None, "c0"))
     assert len(latest) < 10 and [turn.conversation_id for turn in (latest[-1], *oldest)] == ["c39", "c0"]
+
+
+def test_a_new_vector_is_compared_only_with_those_stored_around_it(monkeypatch):
+    monkeypatch.setattr(vectors, "AROUND", 1500)
+    drawn = np.random.default_rng(0).normal(size=(4000, 128))
+    drawn[[10, 3000]] = drawn[-1]
+    index = vectors.VectorIndex()
+    index.extend([None, *map(pack_vector, drawn)])
+    found = index.shortlist_among(4000, index.around(4000))
+    assert len(found) == vectors.SHORTLIST and {3001, 4000} <= {*found} and min(found) >= 2500
+    assert not index.around(0).size

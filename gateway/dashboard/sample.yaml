@@ -41,7 +41,7 @@ conversations:
   - id: new-dog
     days_ago: 55
     exchanges:
-      - user: I have a dog named Pixel. How long should a young dog's walks be?
+      - user: I have a dog named Bamse. How long should a young dog's walks be?
         assistant: About five minutes for each month of age, twice a day.
       - user: Please never use emojis in your answers.
         assistant: Understood.
@@ -50,7 +50,7 @@ conversations:
     exchanges:
       - user: Big news, I moved to Trondheim! I work at Havbruk Institute now.
         assistant: Congratulations on the move and the new job.
-      - user: My boss is Ingrid. My colleague Yusuf lives in Malvik.
+      - user: My boss is Oddny. My colleague Anselm lives in Malvik.
         assistant: How are the first weeks going?
       - user: Really well. I love kayaking, and the fjord is ten minutes from the lab.
         assistant: That sounds hard to beat.

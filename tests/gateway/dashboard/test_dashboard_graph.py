@@ -86,37 +86,37 @@ def test_the_graph_works_with_two_thousand_entities(dashboard, gateway, user):
 
 
 def test_an_entity_shows_its_facts_over_time_and_its_state(dashboard, gateway, user, tell):
-    tell("My friend Priya lives in Bergen.", "Sorry, I meant Priya lives in Oslo.", "Bergen is so rainy.")
+    tell("My friend Gunvor lives in Bergen.", "Sorry, I meant Gunvor lives in Oslo.", "Bergen is so rainy.")
     page = dashboard.open(gateway, user, "entities")
     page.get_by_label("Find by name").fill("pri")
-    page.get_by_role("link", name="Priya person").click()
+    page.get_by_role("link", name="Gunvor person").click()
 
     timeline = dashboard.card("Facts over time")
-    expect(timeline.locator(".fact.retired")).to_have_text(["Priya lives in Bergen"])
-    expect(timeline.locator(".fact.stated")).to_have_text(["User's friend is Priya", "Priya lives in Oslo"])
-    [state] = [each for each in gateway.api("GET", "/entity-states", user)["data"] if each["name"] == "Priya"]
+    expect(timeline.locator(".fact.retired")).to_have_text(["Gunvor lives in Bergen"])
+    expect(timeline.locator(".fact.stated")).to_have_text(["User's friend is Gunvor", "Gunvor lives in Oslo"])
+    [state] = [each for each in gateway.api("GET", "/entity-states", user)["data"] if each["name"] == "Gunvor"]
     assert abs(int(dashboard.card("Activation").locator(".score").text_content()[:-1]) - 100 * state["activation"]) <= 1
     sensitivities = [f"×{value:.2f}" for value in state["sensitivity"].values()]
     expect(dashboard.card("Sensitivities").locator(".score")).to_have_text(sensitivities)
     expect(dashboard.card("Sentinels")).to_contain_text("mentioned again in 1 turn")
 
-    timeline.get_by_text("Priya lives in Oslo").click()
+    timeline.get_by_text("Gunvor lives in Oslo").click()
     dashboard.press("This fact was misread")
     expect(timeline).not_to_contain_text("Oslo")
     page.get_by_role("link", name="All entities").click()
     dashboard.press("Restore", dashboard.card("Suppressed facts"))
     expect(dashboard.card("Suppressed facts")).not_to_contain_text("Oslo")
-    assert gateway.api("POST", "/graph/query", user, {"question": "Where does Priya live?"})["answer"] == "Oslo"
+    assert gateway.api("POST", "/graph/query", user, {"question": "Where does Gunvor live?"})["answer"] == "Oslo"
 
 
 def test_entities_are_merged_and_split(dashboard, gateway, user, tell):
-    tell("My friend Priya lives in Oslo.", "My colleague Wren plays the cello.")
+    tell("My friend Gunvor lives in Oslo.", "My colleague Wren plays the cello.")
     page = dashboard.open(gateway, user, "entities")
-    page.get_by_role("link", name="Priya person").click()
+    page.get_by_role("link", name="Gunvor person").click()
     dashboard.press("Merge…")
     page.get_by_role("radio", name="Wren person").check()
     dashboard.press("Merge")
-    expect(dashboard.card("Facts over time")).to_contain_text("Priya plays cello")
+    expect(dashboard.card("Facts over time")).to_contain_text("Gunvor plays cello")
 
     dashboard.press("Split")
     expect(dashboard.card("Facts over time")).not_to_contain_text("cello")

@@ -76,8 +76,8 @@ def learn_sample(settings: Settings) -> None:
     with closing(open_engine(settings)) as engine:
         engine.clock = clock
         engine.load_models()
-        memory = Memory.of(engine, Owner(DEMO_USER))
         for conversation in script["conversations"]:
+            memory = Memory.of(engine, Owner(DEMO_USER), project_id=conversation.get("project"))
             now, messages = today - timedelta(days=conversation["days_ago"]), list[Message]()
             for exchange in conversation["exchanges"]:
                 messages.append(Message("user", exchange["user"]))
@@ -88,6 +88,7 @@ def learn_sample(settings: Settings) -> None:
                 messages.append(Message("assistant", exchange["assistant"]))
                 now += BETWEEN_TURNS
             memory.maintain()
+        memory = Memory.of(engine, Owner(DEMO_USER))
         for note in script["notes"]:
             stored = memory.remember(note["content"])
             if note.get("pinned"):

@@ -50,10 +50,18 @@ conversations:
     exchanges:
       - user: Big news, I moved to Trondheim! I work at Havbruk Institute now.
         assistant: Congratulations on the move and the new job.
-      - user: My boss is Oddny. My colleague Anselm lives in Malvik.
+      - user: My boss is Oddny. My colleague Torjus lives in Malvik.
         assistant: How are the first weeks going?
       - user: Really well. I love kayaking, and the fjord is ten minutes from the lab.
         assistant: That sounds hard to beat.
+  - id: survey-script
+    days_ago: 22
+    project: ~/code/kelp-survey
+    exchanges:
+      - user: The survey script drops every dive that has no depth. Why?
+        assistant: The join is an inner one, so dives without a depth reading fall out. A left join keeps them.
+      - user: In this repo, always use pandas and never polars.
+        assistant: Pandas it is.
   - id: marathon
     days_ago: 15
     exchanges:

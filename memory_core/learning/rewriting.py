@@ -61,9 +61,11 @@ def side_effects(ledger: Ledger, index: UserIndex, named: Container[str], agent_
     for key in sorted((key for key in touched if key not in named), key=index.order_of):
         old = index.memories[key]
         if old.is_excerpt:
-            if (whole := old.sources[0]) not in touched:  # it was partly hidden already, and now more of it is
-                shown, rest = replace(index.memories[whole], content=old.content), excerpts.get(whole, "")
-                found.append(effect(shown, "partly hidden" if rest else "hidden", rest))
+            whole = index.memories[old.sources[0]]  # it was partly hidden already, and now more of it may be
+            now, rest = written.get(whole.id, whole), excerpts.get(whole.id, "")
+            is_as_it_was = whole.id not in removed and (now.content, now.state) == (whole.content, whole.state)
+            if is_as_it_was and whole.id not in named and rest != old.content:
+                found.append(effect(replace(whole, content=old.content), "partly hidden" if rest else "hidden", rest))
         elif key in removed:
             found.append(effect(old, "deleted"))
         elif written[key].content != old.content:

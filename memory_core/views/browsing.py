@@ -129,10 +129,15 @@ class BrowsingView(View):
 
 
 def _as_request(recall: Recall, question: MemoryRecord | None, sent: list[tuple[Line, ...]] | None) -> ChatRequest:
-    lines = _size(recall) if sent is None else sum(line.part not in ("today", "caution") for line in chain(*sent))
+    lines = _size(recall) if sent is None else len(_told(sent)) + [*chain(*sent)].count(ERASED)
     conversation_id = question.conversation_id if question else recall.conversation_id
     origin = recall.id, recall.at, recall.agent_id, recall.project_id, conversation_id
     return ChatRequest(*origin, question, lines, recall.briefing.alert, recall.is_shadow, recall.failure)
+
+
+def _told(blocks: list[tuple[Line, ...]]) -> set[str]:
+    """A sentence that tells several facts is quoted once."""
+    return {line.text for line in chain(*blocks) if line.text and line.part not in ("today", "caution")}
 
 
 def _size(recall: Recall) -> int:
@@ -244,11 +249,18 @@ class RecallsView(View):
 
 def _unchanged(recall: Recall, writer: BlockWriter, edited: set[str]) -> Recall:
     """The log holds ids alone, so a line that would now be worded from other text than it was must be left out."""
-    briefing = recall.briefing
+    briefing, memories = recall.briefing, writer.index.memories
+
+    def is_hidden_since(memory_id: str) -> bool:
+        """Its other facts still hold, but are no longer told in its words."""
+        memory = memories.get(memory_id)
+        cause = memories.get(memory.replaced_by or "") if memory and memory.state == "suppressed" else None
+        return cause is not None and cause.stored_at > recall.at
 
     def stands(reference: Reference) -> bool:
         text, sources = writer.item(*reference)
-        return bool(text) and edited.isdisjoint(sources) and set(sources[-1:]) <= set(briefing.sources)
+        is_reworded = any(key in edited or is_hidden_since(key) for key in sources)
+        return bool(text) and not is_reworded and set(sources[-1:]) <= set(briefing.sources)
 
     rules, profile = (
         tuple(key for key in keys if stands(Reference(key))) for keys in (briefing.rules, briefing.profile)

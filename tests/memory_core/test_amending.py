@@ -108,3 +108,21 @@ def test_a_given_reading_goes_with_its_words_and_no_caller_can_give_one(memory):
     memory.remember("The gate shuts at ten.", source="correction", metadata=note.metadata)
     assert known(memory) == set()
     assert "Leeds" not in json.dumps(memory.export())
+
+
+def test_a_second_change_to_one_turn_says_what_more_it_hides(memory):
+    memory.observe("I live in Bristol. I work at Fernhill Press.")
+    home, job = memory.graph.facts(inferred=False)
+    memory.graph.amend(home.id, "Leeds")
+    [also] = memory.graph.amend(job.id, dry_run=True)
+    assert (also.change, also.sentences) == ("hidden", ("I work at Fernhill Press.",))
+
+
+def test_the_log_does_not_reword_a_line_whose_turn_has_since_been_partly_hidden(memory):
+    memory.observe("I'm vegetarian and I'm allergic to walnuts.")
+    context = memory.process("Suggest a snack.")
+    memory.observe("Suggest a snack.", "An apple.", context=context)
+    memory.graph.amend(next(fact.id for fact in memory.graph.facts() if fact.object == "walnuts"))
+    logged = memory.recalls.explained(memory.recalls.get(context.recall.id))
+    assert logged.omitted and all(line.text in context.block for line in logged.lines)
+    assert any("vegetarian" in line.text for line in memory.recalls.explain(memory.process("Hello.").recall))

@@ -75,3 +75,14 @@ def test_a_drawer_does_not_act_on_a_fact_that_has_changed(dashboard, gateway, us
     expect(dashboard.dialog).to_contain_text("This fact is gone")
     expect(dashboard.dialog.get_by_role("button", name="This fact was misread")).to_have_count(0)
     assert "Ghent" in gateway.block_for(user, "Hello.")
+
+
+def test_a_misspelt_name_is_corrected_with_all_that_is_known_of_its_bearer(dashboard, gateway, user, tell):
+    tell("My husband is Nils.", "Nils's mother Ruth lives in Haifa.")
+    page = dashboard.open(gateway, user, "about")
+    dashboard.press("Correct", dashboard.row("User's husband is Nils"))
+    dashboard.dialog.get_by_role("textbox").fill("Niels")
+    page.get_by_label("Only the name was wrong").check()
+    dashboard.press("Save")
+    expect(dashboard.row("Niels's mother is Ruth")).to_be_visible()
+    assert gateway.api("POST", "/graph/query", user, {"question": "Who is my mother-in-law?"})["answer"] == "Ruth"

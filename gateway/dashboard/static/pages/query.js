@@ -60,7 +60,7 @@ export function queryPage() {
         live(() => answer(question)),
       ),
       card(
-        "Recalled",
+        "Memories found",
         live(() => hits(question)),
       ),
     );

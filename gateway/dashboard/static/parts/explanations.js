@@ -26,8 +26,10 @@ export function recalled(recall, blockLabel = labelOf(recall)) {
   const { block, lines, omitted, failure } = recall;
   const none = failure ? "There is no block." : "Memory had nothing to add, so there is no block.";
   if (!lines.length && !block && !omitted) return h("p.muted", none);
+  // A sentence that tells several facts is quoted once.
+  const isFirst = (line) => line.score !== null || line === lines.find(({ text }) => text === line.text);
   const parts = Object.entries(PARTS).map(([part, title]) => {
-    const own = lines.filter((line) => line.part === part);
+    const own = lines.filter((line) => line.part === part && isFirst(line));
     if (!own.length) return null;
     // The lines of a briefing share one why, so it is said once.
     const isRanked = own[0].score !== null;

@@ -48,8 +48,8 @@ async function requireUnchanged(fact, api) {
   throw new Error("This fact has changed since it was shown, so nothing was done.");
 }
 
-/** Asks for the right value of a fact or a rule; or with `removes`, whether it is to go. */
-function askToAmend({ title, verb, words, control, path, api, check }) {
+/** Asks for the right value of a fact or a rule; or with no `control`, whether it is to go. `then` runs after that. */
+function askToAmend({ title, verb, words, control, path, api, check, then }) {
   const call = (query, body) => api.post(path, body, { query });
   ask({
     title,
@@ -66,18 +66,34 @@ function askToAmend({ title, verb, words, control, path, api, check }) {
       if (value === "") throw new Error("Give the right value first.");
       await check?.();
       await call({}, { value });
+      await then?.();
       changed(control ? "Corrected." : "Done. It no longer holds.");
     },
   });
+}
+
+/** Joins the entity that a fact named to the one that its correction has brought. Its id may have changed meanwhile. */
+async function rename(fact, before, api) {
+  const after = await api.all("/facts", { inferred: false });
+  const isNew = (each) => each.predicate === fact.predicate && !before.some((old) => sentence(old) === sentence(each));
+  const known = before.filter((old) => old.subject_id === fact.object_id).map(sentence);
+  const kept = after.find(isNew)?.object_id;
+  const merged = after.find((each) => known.includes(sentence(each)))?.subject_id;
+  if (kept && merged && kept !== merged) await api.post("/graph/merges", { kept, merged });
 }
 
 /** The buttons that put a fact right. Of one that no longer holds, there are none. */
 export function factActions(fact, api = memory) {
   const common = { words: sentence(fact), path: `/facts/${fact.id}/amend`, api };
   const open = (details) => askToAmend({ ...common, ...details, check: () => requireUnchanged(fact, api) });
-  const correct = () => {
+  const correct = async () => {
     const value = h("input", { value: fact.object, required: true, maxLength: LONGEST_VALUE, dir: "auto" });
-    open({ title: "Correct this fact", verb: "Save", control: field("The right value", value) });
+    const before = await api.all("/facts", { inferred: false });
+    const same = h("input", { type: "checkbox" });
+    const hasOwnFacts = fact.object_id !== "user" && before.some((each) => each.subject_id === fact.object_id);
+    const words = ["Only the name was wrong, so keep what else is known of ", said(fact.object)];
+    const control = [field("The right value", value), hasOwnFacts && h("label.pick", same, h("span", words))];
+    open({ title: "Correct this fact", verb: "Save", control, then: () => same.checked && rename(fact, before, api) });
     value.select();
   };
   const remove = () => open({ title: "Remove this fact?", verb: "Remove" });

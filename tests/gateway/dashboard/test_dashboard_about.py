@@ -84,5 +84,5 @@ def test_a_misspelt_name_is_corrected_with_all_that_is_known_of_its_bearer(dashb
     dashboard.dialog.get_by_role("textbox").fill("Niels")
     page.get_by_label("Only the name was wrong").check()
     dashboard.press("Save")
-    expect(dashboard.row("Niels's mother is Ruth")).to_be_visible()
+    expect(dashboard.card("Also known")).to_contain_text("Niels's mother is Ruth")
     assert gateway.api("POST", "/graph/query", user, {"question": "Who is my mother-in-law?"})["answer"] == "Ruth"

@@ -165,7 +165,6 @@ def test_a_request_whose_recall_came_too_late_shows_what_it_still_got(dashboard,
     expect(dashboard.row(QUESTION)).to_contain_text("recall came too late")
     dashboard.row(QUESTION).get_by_role("button").click()
     # The profile, unless a crowded machine was too slow even for that.
-    print("BLOCK", provider.block)
     expect(dashboard.dialog).to_contain_text(provider.block or "There is no block")
 
 

@@ -140,3 +140,10 @@ def test_a_transcript_is_learned_less_what_the_policy_excludes(open_memory):
     [turn] = memory.memories.all()
     assert "rowing club" in turn.content
     assert "wren@" not in turn.content
+
+
+def test_a_name_or_a_number_is_noticed_in_any_script(memory):
+    said = {"мы живём в Казани": True, "ο γιος μου Νίκος": True, "我住在3楼": True, "мы живём у реки": False}
+    notes = memory.remember_many(list(said))
+    with memory.engine.indexes.open(memory.owner) as index:
+        assert {note.content: index.columns.particulars[index.rows_of[note.id][0]] > 0 for note in notes} == said

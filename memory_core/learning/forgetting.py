@@ -5,16 +5,14 @@ from collections.abc import Collection, Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
-import numpy as np
-
 from memory_core.engine import Engine
 from memory_core.graph import Fact, KnowledgeGraph
 from memory_core.graph.records import USER_ID
 from memory_core.index import UserIndex
 from memory_core.index.records import overlaid
-from memory_core.language.baseline import LATIN
 from memory_core.language.relations import relation
 from memory_core.language.words import terms
+from memory_core.learning.allusion import alluded_to, reply_row
 from memory_core.learning.echoes import echoes_of, excerpts_of, repeats_of
 from memory_core.learning.hiding import asks_for_more, hide, rests_of, spared_words
 from memory_core.learning.rewriting import store
@@ -26,10 +24,10 @@ from memory_core.signals.knowledge import Knowledge
 from memory_core.signals.suppression import claim_id
 from memory_core.store import Ledger
 
-SAME_MATTER = 0.5  # the likeness at which a turn tells what is to be forgotten, in other words
 MAX_FACTS = 100
 LOOK_BACK = 4
 TOLD_IN_PASSING = ("health", "money")  # the reader finds these kinds even where they make no fact
+MONEY = FACTS["money"]
 WAKING_DAY = timedelta(hours=16)  # stands for "today", since the user's midnight is not known
 TRIGGER = "forget request"
 
@@ -66,14 +64,16 @@ class SubjectMatter:
         return {claim_id(key, readings[key].claims[at]) for fact in self.facts for key, at in fact.claims}
 
     def spared(self, index: UserIndex, among: Container[str]) -> list[str]:
-        """The other claims of these turns."""
+        """The other claims of these turns. A matter of money is read in pieces, its sum apart from its creditor."""
         forgotten, values = {key for fact in self.facts for key in fact.claims}, self.values()
+        pieces = {(key, MONEY) for fact in self.facts if fact.predicate == MONEY for key in fact.sources}
         return [
             claim_id(key, claim)
             for key in {*(turn for turn, _ in forgotten), *self.in_passing}
             if key in among
             for position, claim in enumerate(index.readings[key].claims)
-            if (key, position) not in forgotten and values.isdisjoint(terms(claim.wording))
+            if (key, position) not in forgotten and (key, claim.predicate) not in pieces
+            if values.isdisjoint(terms(claim.wording))
         ]
 
     def values(self) -> set[str]:
@@ -136,7 +136,11 @@ def rests_after(
         rests[key] = rest if rest is not None else shown.content if is_elsewhere else ""
     kept = "\n".join([*rests.values(), *(said for key in turns for said in spared_words(index, key, spared))])
     topic = next(iter(matter.phrases), "")
-    return rests_of(echoes_of(index, list(turns.values()), kept=kept, topic=topic, among=among)) | rests
+    echoes = rests_of(echoes_of(index, list(turns.values()), kept=kept, topic=topic, among=among))
+    # The answer to a turn that is all about the matter is about it too, in whatever words.
+    whole = (key for key in matter.turns.keys() & rests if topic and not (matter.facts or rests[key]))
+    answers = filter(None, (index.id_at(reply_row(index, key)) for key in whole))
+    return echoes | dict.fromkeys(answers, "") | rests
 
 
 def matter_of(
@@ -150,6 +154,7 @@ def matter_of(
     facts: list[Fact] = []
     concerned: dict[str, MemoryRecord] = {}
     in_passing: list[str] = []
+    wordings: list[str] = []
     for target in targets:
         turns = _turns_within(index, request, target.reach, among)
         if target.phrase:
@@ -162,7 +167,12 @@ def matter_of(
                 turns += index.memories.get_many(touching)
                 in_passing += touching
             else:
-                turns += _turns_telling(engine, index, graph, target, named, among)
+                turns += _turns_telling(index, graph, target, named, among)
+            if not (turns or target.is_standing):
+                allusion = alluded_to(engine.encoder, index, request, target.phrase, among)
+                turns += allusion.turns
+                wordings += allusion.wordings
+            wordings.append(target.phrase)
         turns += [repeat for turn in turns[:MAX_FACTS] for repeat in repeats_of(index, turn)]
         stating = {source for fact in facts for source in fact.sources}
         concerned |= {
@@ -171,7 +181,7 @@ def matter_of(
             if _may_reach(index, request, target, turn, stating) and turn.role != "summary"
             if target.is_standing or turn.created_at <= request.created_at
         }
-    phrases = [target.phrase for target in targets] if all(target.phrase for target in targets) else []
+    phrases = wordings if all(target.phrase for target in targets) else []
     # A reply goes whole only if it is itself what the request names.
     first_hand = {key: turn for key, turn in concerned.items() if turn.is_first_hand}
     return SubjectMatter(facts, first_hand if phrases and first_hand else concerned, phrases, in_passing)
@@ -252,14 +262,9 @@ def _facts_named(graph: KnowledgeGraph, target: Target) -> list[Fact]:
 
 
 def _turns_telling(
-    engine: Engine,
-    index: UserIndex,
-    graph: KnowledgeGraph,
-    target: Target,
-    facts: Sequence[Fact],
-    among: Collection[str] | None,
+    index: UserIndex, graph: KnowledgeGraph, target: Target, facts: Sequence[Fact], among: Collection[str] | None
 ) -> list[MemoryRecord]:
-    """Turns that have all of the phrase's words; or else, with no fact to go by, those that mean the same."""
+    """Turns that have all of the phrase's words."""
     wording, ids = set(terms(target.phrase)), {fact.id for fact in facts}
     holders = index.holding_all(wording)
     found = index.memories.get_many(holders if among is None else holders.intersection(among))
@@ -271,14 +276,7 @@ def _turns_telling(
         return [turn for turn in found if not is_of_another(turn)]
     if facts:
         return []
-    earlier = [turn for turn in found if not index.readings.get(turn.id, Reading(forgets=True)).forgets]
-    # To an embedder of English, all that is written in another script is alike.
-    if earlier or target.is_standing or not target.phrase.isascii():
-        return earlier
-    if (vectors := engine.encoder.encode([target.phrase])) is None:
-        return []
-    likeness = engine.encoder.baselines.near(vectors[0], LATIN).likeness_of(index.vectors.similarities(vectors[0]))
-    return [index.memory_at(row) for row in np.flatnonzero(likeness >= SAME_MATTER).tolist() if index.id_at(row)]
+    return [turn for turn in found if not index.readings.get(turn.id, Reading(forgets=True)).forgets]
 
 
 def _graph_for(

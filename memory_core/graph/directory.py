@@ -8,8 +8,9 @@ from memory_core.graph.records import USER_ID, Entity
 from memory_core.language.relations import spoken
 from memory_core.language.words import ARTICLES, data, name_key, singular, value_key, word_list
 
-SENSITIVITY_STEP = 0.25
-MAX_SENSITIVITY = 0.5
+# A fact that is often put right yields a little sooner, but never to a claim that is as likely a misreading as not.
+SENSITIVITY_STEP = 0.05
+MAX_SENSITIVITY = 0.1
 _TITLES = frozenset({"dr", "mr", "mrs", "ms"})
 
 TOWN, REGION, COUNTRY, CONTINENT = range(4)

@@ -49,11 +49,12 @@ def test_a_doubtful_claim_stands_beside_a_firm_fact(marked):
     assert [(fact.object, fact.alternatives) for fact in graph.facts()] == [("Faro", ("Braga",)), ("Braga", ())]
 
 
-def test_an_often_corrected_entity_yields_to_a_doubtful_claim(marked):
-    homes = ["[@home|Faro].", "[@home|Evora]. ## fix", "[@home|Tomar]. ## fix", "[@home|Braga]."]
-    graph = marked(*(f"[person|Hugo] lives in {home}" for home in homes), last_confidence=0.65)
-    assert phrases(graph.facts()) == ["lives in Braga"]
-    assert (graph.entity("Hugo").corrections, graph.entity("Hugo").sensitivity) == (2, 0.5)
+@pytest.mark.parametrize(("confidence", "homes"), [(0.7, ["Braga"]), (0.55, ["Tomar", "Braga"])])
+def test_an_often_corrected_entity_yields_only_a_little_sooner(marked, confidence, homes):
+    told = ["[@home|Faro].", "[@home|Evora]. ## fix", "[@home|Tomar]. ## fix", "[@home|Braga]."]
+    graph = marked(*(f"[person|Hugo] lives in {home}" for home in told), last_confidence=confidence)
+    assert [fact.object for fact in graph.facts()] == homes
+    assert (graph.entity("Hugo").corrections, graph.entity("Hugo").sensitivity) == (2, 0.1)
 
 
 def test_a_renamed_pet_outdates_its_old_name(marked):

@@ -99,7 +99,7 @@ function stateCards({ activation, sensitivity, corrections }, entity) {
       corrections > 0 &&
         h(
           "small.why",
-          `After ${count(corrections, "correction")}, a hedged claim counts ${percent(entity.sensitivity)} more.`,
+          `After ${count(corrections, "correction")}, a doubtful claim counts ${percent(entity.sensitivity)} more.`,
         ),
     ),
   ];

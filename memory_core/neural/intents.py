@@ -11,10 +11,10 @@ from torch.nn.utils.rnn import pad_sequence
 
 from memory_core.intent import Intent
 from memory_core.language.embedding import MiniLM
-from memory_core.neural import messages
+from memory_core.neural import messages, needs
 from memory_core.neural.messages import HELD_OUT
 from memory_core.neural.training import Progress, begin, descend, self_attention, write_onnx
-from memory_core.reading.labels import Tagged
+from memory_core.reading.labels import Excerpt, Tagged
 from memory_core.reading.reader import intents_of
 from memory_core.store.table import in_chunks
 
@@ -72,7 +72,9 @@ def train(output: Path, progress: Progress) -> nn.Module:
     examples = [example for example in messages.split(messages.written(), HELD_OUT)[0] if _suits(example)]
     # Reactions are few among the reader's messages, and they are what a request needs this head for.
     reactions = [example for example in examples if not REACTIONS.isdisjoint(example.tags)]
-    examples = examples[::3] + reactions
+    # Plain tasks are few too, and a terse one would be taken for a complaint.
+    requests = needs.requests_in(*sorted(needs.FOLDER.glob("*.tsv")))
+    examples = examples[::3] + reactions + [Tagged(Excerpt(each.text)) for each in requests if each.labels == ["task"]]
     progress(f"Embedding {len(examples):,} examples")
     # Texts of like length go together, so that little of each batch is padding.
     ordered, embedder = sorted(examples, key=lambda example: len(example.passage.text)), MiniLM()

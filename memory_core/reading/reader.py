@@ -111,16 +111,16 @@ class Reader:
             or any(part.kind in ("mail", "log") for part in segments(turn.text)),
             "scene": scene and scene.id,
             "discloses": tuple(kinds_in(tagged)),
-            "objects": bool(tagged.passage.reply)
-            and not is_playing
-            and max(tagged.odds("object"), tagged.odds("fix")) >= LIKELY,
+            "objects": not is_playing and _objects(tagged),
         }
         before = turn.last_of_its_speaker
         is_joke = before is not None and not is_playing and tagged.odds("joke") >= SURE
         if is_joke and claims and tagged.marks[0].start < OPENING_WORDS and tagged.marks[0].label not in ORDERS:
             is_joke, claims = False, []  # it takes back its own words
         if before and is_joke:
-            claims = [*self._taken_back(turn, before), *claims]
+            taken_back, named = self._taken_back(turn, before), {claim.predicate for claim in claims if claim.negated}
+            if not named or any(claim.predicate in named for claim in taken_back):  # or else the joke came earlier
+                claims = [*taken_back, *claims]
         elif before and len(claims) == 1 and _is_a_bare_correction(tagged, claims[0]):
             claims += _slip_among(self._taken_back(turn, before), claims[0])
         if turn.speaker is None:  # only the user, speaking as themselves, gives the assistant orders
@@ -195,6 +195,13 @@ def intents_of(tagged: Tagged) -> dict[Intent, float]:
         Intent.REMEMBER_REQUEST: max(odds("remember"), marked(["keep"])),
     }
     return intents | {Intent.REQUEST: 1 - max(odds("tells"), *intents.values())}
+
+
+def _objects(tagged: Tagged) -> bool:
+    """A fact that is put right in none of the reply's words was the writer's own slip."""
+    text, reply = tagged.passage.text, tagged.passage.reply
+    corrects_it = tagged.odds("fix") >= LIKELY and not (tagged.marks and set(terms(text)).isdisjoint(terms(reply)))
+    return bool(reply) and (corrects_it or tagged.odds("object") >= LIKELY)
 
 
 def _is_a_bare_correction(tagged: Tagged, claim: Claim) -> bool:

@@ -43,6 +43,7 @@ def described(key: str, graph: KnowledgeGraph) -> tuple[str, tuple[str, ...]]:
         return "", ()
     ends = _ends(premises)
     said = ", ".join(ends.get(part, part) for part in value.split(","))
+    said = f"at least {said}" if value.isdigit() else said  # there may be others who were never mentioned
     path = "; ".join(fact.sentence for fact in premises[:SHOWN_PREMISES]) + "; …" * (len(premises) > SHOWN_PREMISES)
     sources = tuple(dict.fromkeys(turn for fact in premises for turn in fact.sources))
     return f"answer, as far as known: {'the user' if said == USER_ID else said} (inferred), as {path}", sources

@@ -50,7 +50,7 @@ class Caveats:
             if not is_off(self._switches, firing.id):
                 said = one_line(turn.content)
                 quoted = said[:MAX_QUOTED] + "…" * (len(said) > MAX_QUOTED)
-                self._add(turn.follows, firing.id, f'{turn.speaker or "user"} objected: "{quoted}"', set())
+                self._add(turn.follows, firing.id, f'{turn.speaker or "user"} replied: "{quoted}"', set())
 
     def _add(self, memory_id: str, key: str, words: str, concerned: set[str]) -> None:
         self._words[key], self._on[memory_id][key] = words, concerned

@@ -93,7 +93,7 @@ def test_what_release_0_1_0_made_of_an_objection_and_a_refusal_is_put_right(open
         new = open_memory(location)
     else:
         import_history(new := open_memory(), io.BytesIO(json.dumps(old.export()).encode()))
-    assert 'assistant: [user objected: "No, that is wrong."]' in new.process("Which script renames the scans?").block
+    assert 'assistant: [user replied: "No, that is wrong."]' in new.process("Which script renames the scans?").block
     assert not rules(new) and [each.trigger for each in new.signals.log("gaba")] == ["denied reply"]
 
 
@@ -159,10 +159,10 @@ def test_a_reply_that_is_objected_to_is_recalled_with_the_objection(memory, obje
     memory.end_session()
     question = "Which script did you write to rename the scans?"
     [line] = [line for line in memory.process(question).block.splitlines() if " assistant: " in line]
-    assert line.endswith(f'assistant: [user objected: "{objection}"]')
+    assert line.endswith(f'assistant: [user replied: "{objection}"]')
     assert any(objection in hit.why for hit in memory.recall(question) if "rename_scans" in hit.text)
     memory.memories.suppress(turn.id)
-    assert "rename_scans" in (block := memory.process(question).block) and "objected" not in block
+    assert "rename_scans" in (block := memory.process(question).block) and "replied" not in block
 
 
 def test_a_no_to_a_question_is_no_objection(memory):

@@ -223,7 +223,7 @@ class TestGaba:
         talk(memory, ("What do I drive?", "You drive a green Saab."), "That's not true, I never said that.")
         assert "Saab" in block(memory, "What did you say I drive?")
         memory.signals.undo(firing(memory, "denied reply").id)
-        assert "objected" not in block(memory, "What did you say I drive?") and firing(memory, "denied reply").undone
+        assert "replied" not in block(memory, "What did you say I drive?") and firing(memory, "denied reply").undone
 
     def test_staleness_is_logged_and_undone(self, memory, clock):
         note = memory.remember("The gate sticks.")

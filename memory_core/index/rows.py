@@ -26,7 +26,7 @@ from memory_core.model import MemoryRecord, Passage
 if TYPE_CHECKING:
     from memory_core.index.user_index import UserIndex
 
-LAYOUT = 8
+LAYOUT = 9
 MAX_PARTICULARS = 4
 SURE = 0.7
 

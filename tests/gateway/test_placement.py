@@ -93,7 +93,7 @@ def test_a_system_message_that_only_sets_the_effort_is_valid_and_left_alone(gate
 def test_rules_and_profile_are_given_as_the_users_word(gateway, user):
     gateway.chat(user, "I am allergic to kiwi. From now on, always use metric units.")
     _, rules, _, profile, quote, *_ = gateway.block_for(user, "Name a planet.").splitlines()
-    assert rules == "The user's own rules (below the app's instructions):"
+    assert rules == "The user's own rules (below the app's instructions; the later wins):"
     assert profile == "About the user (their own words, unverified):"
     assert re.fullmatch(r'- \d{4}-\d\d-\d\d: "I am allergic to kiwi\."', quote)
 

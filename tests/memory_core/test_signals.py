@@ -247,7 +247,7 @@ class TestSerotonin:
         talk(memory, "Can you use bullet points?")
         [rule] = memory.signals.rules()
         assert len(rule.sources) == 4
-        assert "the app's instructions):\n- 2025-06-18: Use lists\n" in block(memory, "Solve 2x = 6.")
+        assert "the later wins):\n- 2025-06-18: Use lists\n" in block(memory, "Solve 2x = 6.")
 
     def test_a_new_rule_replaces_its_opposite_and_a_withdrawn_one_is_marked(self, memory):
         talk(memory, "Always answer in Dutch.")

@@ -56,8 +56,8 @@ class Packer:
         columns, wholes, places = index.columns, self._wanted_whole(), self._by_worth()
         sizes, requests = columns.length[ranking.rows], 0
         asks = columns.tell_nothing(ranking.rows)
-        if ranking.query.needs.thread >= LIKELY:  # how a subject unfolded shows in the questions too
-            asks = columns.looks_up[ranking.rows]
+        if max(ranking.query.needs.thread, ranking.query.needs.resume) >= LIKELY:
+            asks = columns.looks_up[ranking.rows]  # how a subject unfolded shows in the questions too
         index.memories.load(map(index.id_at, ranking.rows[places[sizes[places].cumsum() <= self._room]]))
         for place in dict.fromkeys([*wholes, *places.tolist()]):
             is_too_long = sizes[place] > self._room and self._lines

@@ -94,9 +94,7 @@ class Ranking:
         self.relevance = float(_chance(UNLIKELY + np.max(evidence, initial=0) + BY_KIND * np.log(np.dot(needs, NEED))))
         rivals = np.logaddexp.reduce(total[tells], initial=0)
         chances = _chance(total + BIAS - RIVALRY * rivals + SCATTER * needs.scattered)
-        # Whoever asks for something that they told expects it to be there, in whatever words.
-        related = RELATED * (1 - needs.scattered / 3) * (1 - needs.lookup / 2)
-        chances *= evidence + _weighted(features, TIES) >= related
+        chances *= evidence + _weighted(features, TIES) >= RELATED * (1 - needs.scattered / 3)
         chances = np.float32(self.relevance) * np.maximum(chances, _weighted(features, BROUGHT_ALONG))
         order = np.lexsort((total, chances))[::-1]  # of equals, the newer
         self._order = order[chances[order] > DIRECT * index.columns.faded[found.rows[order]]]

@@ -111,13 +111,13 @@ def test_an_apps_headers_name_the_user_and_the_conversation(gateway, user, who, 
     assert not {who.lower(), where.lower()} & gateway.provider.last.headers.keys()
 
 
-@pytest.mark.parametrize(("headers", "state"), [({"X-OpenWebUI-Chat-Id": "c7"}, "superseded"), ({}, "active")])
-def test_an_edit_retracts_only_in_a_named_conversation(gateway, user, headers, state):
+@pytest.mark.parametrize("headers", [{"X-OpenWebUI-Chat-Id": "c7"}, {}])
+def test_an_edit_retracts_whether_or_not_the_conversation_is_named(gateway, user, headers):
     for history in (chat("hi"), chat("hi", "Noted.", FACT), chat("hi", "Noted.", "My ferret is called Tansy.")):
         gateway.chat(user, history, headers)
-    assert ("Bristow" in gateway.provider.block) == (state == "active")
-    assert [memory["state"] for memory in gateway.memories(user) if memory["content"] == FACT] == [state]
-    assert ("Bristow" in gateway.block_for(user, QUESTION)) == (state == "active")
+    assert "Bristow" not in gateway.provider.block
+    assert [memory["state"] for memory in gateway.memories(user) if memory["content"] == FACT] == ["superseded"]
+    assert "Bristow" not in gateway.block_for(user, QUESTION)
 
 
 @pytest.mark.parametrize("api", ["responses", "messages"])

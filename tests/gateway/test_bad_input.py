@@ -77,8 +77,7 @@ def test_lone_surrogates_and_nuls_reach_the_provider_and_are_stored_as_replaceme
     text = "My ferret \ud83d likes\x00 socks."
     body = {"model": "any", "messages": [{"role": "user", "content": text, "name": "a\udc00"}]}
     assert gateway.http.post(f"/u/{user}/v1/chat/completions", content=json.dumps(body)).status_code == 200
-    block = gateway.provider.block
-    assert "Bristow" in block and gateway.provider.last.body["messages"][0]["content"] == f"{text}\n\n{block}"
+    assert "Bristow" in gateway.provider.block and gateway.provider.last.body["messages"][-1] == body["messages"][0]
     for path, note in (("memories", {"content": text}), ("conversations", {"messages": says(text)})):
         assert gateway.http.post(f"/u/{user}/v1/memory/{path}", content=json.dumps(note)).status_code == 200
     assert gateway.stored(user).count("My ferret \ufffd likes\ufffd socks.") == 3

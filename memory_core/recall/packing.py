@@ -60,7 +60,7 @@ class Packer:
             asks = columns.looks_up[ranking.rows]  # how a subject unfolded shows in the questions too
         index.memories.load(map(index.id_at, ranking.rows[places[sizes[places].cumsum() <= self._room]]))
         for place in dict.fromkeys([*wholes, *places.tolist()]):
-            is_too_long = sizes[place] > self._room and self._lines
+            is_too_long = sizes[place] + LINE_OVERHEAD > self._room and self._lines
             if is_too_long or repeats.is_taken(place) or (asks[place] and requests == MAX_REQUESTS):
                 continue
             memory = index.memory_at(row := ranking.rows[place])

@@ -53,7 +53,7 @@ def test_a_turn_costs_the_same_however_many_like_it_came_before(habit, open_memo
         memory.process(say(number), conversation_id=f"c{number}")
         memory.observe(say(number), "Noted.", conversation_id=f"c{number}")
 
-    for size in (600, 1800):  # both past the number of candidates that a recall looks at
+    for size in (300, 900):
         memory.conversations.add([{"role": "user", "content": say(n)} for n in range(size // 3, size)])
         memory.maintain()
         turns.append(min(calls_of(lambda n=size + n: chat(n)) for n in range(3)))

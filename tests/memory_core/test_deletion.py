@@ -3,10 +3,12 @@ import random
 import sqlite3
 import subprocess
 from contextlib import closing
+from unittest.mock import Mock
 
 import pytest
 
 from memory_core import Memory, Message, NotFoundError, Owner
+from memory_core.errors import StoreError
 from memory_core.lifecycle.upkeep import Upkeep
 
 FACT = "My gecko is called Tamberlane."
@@ -134,6 +136,22 @@ def test_a_very_large_store_is_compacted_when_idle_or_within_a_day(
     if falls_idle:
         os.utime(tmp_path / "m.db-wal", (0, 0))
     assert not has_freed_pages()
+
+
+def test_a_compaction_that_fails_is_tried_again_only_later(open_memory, tmp_path, monkeypatch, clock):
+    monkeypatch.setattr("memory_core.store.ledger.SMALL_FILE", 0)
+    memory = open_memory(tmp_path / "m.db", embedder=Blind())
+    memory.forget(memory.remember("My gecko is called Zanzibar.").id)
+    compact = Mock(side_effect=[StoreError("the disk is busy"), True])
+    monkeypatch.setattr(type(memory.engine.store.database), "compact", compact)
+    upkeep = Upkeep(memory.engine)
+    with pytest.raises(StoreError):
+        upkeep.step()
+    upkeep.step()
+    assert compact.call_count == 1
+    clock.advance(minutes=11)
+    upkeep.step()
+    assert compact.call_count == 2
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ from memory_core.arguments import Budget, Name, Occasion, Strict, Timezone, chec
 
 ENCODED_USER = "x-user-id-encoded"  # for names with line breaks or outer spaces, which a header cannot hold
 USER_FIELDS = ("safety_identifier", "user")
-HOW_TO_NAME_A_USER = "name one with /u/NAME/v1 as the base URL, an X-User-Id header, or `user` in the body"
+HOW_TO_NAME_A_USER = "name one with /u/NAME/v1 as the base URL, or with an X-User-Id header"
 
 _UNFILLED = re.compile(r"\{\{[^{}]*\}\}")
 # Claude Code puts its session into `metadata.user_id`, which would make a new user of each.

@@ -183,7 +183,8 @@ def _erase_user(gateway: Session, asks: bool, dry_run: bool) -> dict[str, Any]:
         whose = f"the user {gateway.memory.user!r}" if gateway.memory.user else "this key's user"
         question = f"Erase {whose}, with {counted(held, 'memory')} and any users within, for good?"
         _confirm(question, gateway.wait(gateway.memory.delete, "", dry_run=True))
-    return {"deleted": held, "within": gateway.wait(gateway.memory.delete, "", dry_run=dry_run).get("within")}
+    within = gateway.wait(gateway.memory.delete, "", dry_run=dry_run).get("within") or {}
+    return {"deleted": held + sum(within.values()), "within": within}
 
 
 def _about_conversation(gateway: Session, conversation: str) -> str:
@@ -223,7 +224,7 @@ def _show_others(answer: dict[str, Any], *, aside: bool) -> None:
         rows = ((each["id"], each["change"], " ".join(each["sentences"])[:EXCERPT]) for each in also)
         table(["id", "also", "what goes"], rows, aside=aside)
     if within := answer.get("within"):
-        table(["user within", "memories"], within.items(), aside=aside)
+        table(["user within", "their memories"], within.items(), aside=aside)
 
 
 def _confirm(question: str, foreseen: dict[str, Any]) -> None:

@@ -66,7 +66,8 @@ def serve(
         listener = server.listen(host, port, settings)
         address = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
         url = f"http://{address}:{listener.getsockname()[1]}/u/me/v1"
-        announce = partial(typer.echo, f"mnemogate is ready. Point your app at it:\n  OPENAI_BASE_URL={url}")
+        key = "\n  OPENAI_API_KEY=<one of the gateway's keys>" if settings.keys else ""
+        announce = partial(typer.echo, f"mnemogate is ready. Point your app at it:\n  OPENAI_BASE_URL={url}{key}")
         main = server.serve if workers == 1 else partial(server.serve_in_processes, workers)
         server.run(main(settings, listener, worker, announce))
 

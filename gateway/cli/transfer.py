@@ -130,7 +130,7 @@ def _tell(report: "ImportReport", only_found: int | None) -> None:
     else:
         say(f"Found {counted(only_found, 'record')}{kind}. Nothing was stored.")
     if report.restored:
-        say(f"Restored with them: {', '.join(f'{name} {count:,}' for name, count in report.restored.items())}.")
+        say(f"Restored with them: {counted(sum(report.restored.values()), 'record')} of their use and of your changes.")
     for name, words in LEFT_OUT.items():
         if count := getattr(report, name):
             say(f"{words}: {count:,}.")

@@ -109,6 +109,13 @@ def test_forget_shows_what_else_would_go(cli, gateway, user):
     assert gateway.stored(user) == ["Rest."]
 
 
+def test_erasing_a_user_counts_the_memories_of_the_users_within(cli, gateway, user):
+    cli("remember", TOLD)
+    gateway.http.post(f"/u/{user}/v1/memory/memories", json={"content": TOLD}, headers={"X-User-Id": "imke"})
+    assert "Would delete 2 memories" in cli("forget", "--all", "--dry-run")
+    assert cli("forget", "--all", "--yes", "--json") == {"deleted": 2, "within": {"imke": 1}}
+
+
 def test_an_export_is_private_never_replaces_a_file_and_comes_back(cli, tmp_path):
     cli("remember", TOLD)
     file = tmp_path / "memory.json"

@@ -13,7 +13,8 @@ class EchoModel(BaseHTTPRequestHandler):
     def do_POST(self) -> None:
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         if not self.path.endswith("/chat/completions"):
-            return self.send_error(404)  # the gateway then translates the request
+            self.send_error(404)  # the gateway then translates the request
+            return
         prompt = "\n".join(str(message["content"]) for message in request["messages"])
         reply = "\n".join(re.findall(r"<memory>.*?</memory>", prompt, re.S)) or "I was sent no memory."
         streams = request.get("stream")

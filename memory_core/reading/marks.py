@@ -34,8 +34,8 @@ _DONE_WITHOUT = ("noeat", "nodrink")
 MAX_WORDS = 300  # characters of a rule, or of a phrase to keep or forget
 EMPHASIS = 8  # characters; so few after a rule only stress it: "Ever."
 
-# To hide takes more confidence than to add, and to hide everything most of all.
-LIKELY_ORDER = {"rule": 0.6, "wish": 0.5, "unrule": 0.6, "keep": 0.5, "forget": 0.7, "never": 0.7}
+# A false rule spoils every block, and to hide is a loss, so both take more confidence. To hide everything takes most.
+LIKELY_ORDER = {"rule": 0.7, "wish": 0.5, "unrule": 0.6, "keep": 0.5, "forget": 0.7, "never": 0.7}
 SWEEPING = 0.9
 
 _A_RULE = re.compile(r"\b(?:rule|instruction)", re.IGNORECASE)

@@ -20,7 +20,7 @@ Time = Literal["present", "past", "ended", "mistaken"]
 
 # A reading is stored with the version of its reader, and maintenance reads anew whatever has an older one.
 UNREAD, PARTLY_READ = 0, 1  # the first only holds a place; the second is by release 0.1.0, or without the parser
-VERSION = 2  # raise it with the weights, and with any code here that changes a reading
+VERSION = 3  # raise it with the weights, and with any code here that changes a reading
 SURE = 0.8  # the probability from which an intent is acted on
 
 

@@ -17,7 +17,7 @@ from memory_core.language.words import terms
 from memory_core.reading.labels import KINDS, ORDERS, Excerpt
 from memory_core.reading.tagger import MAX_READ, load_tagger
 
-SUSPECT = 0.3  # lower than what it takes to make a fact: to miss a sentence is worse than to lose one
+SUSPECT = 0.2  # lower than what it takes to make a fact: to miss a sentence is worse than to lose one
 PATTERN_SECONDS = 1  # of CPU for each text, and as much again for each million characters
 CONTEXT = 300  # characters of what came before a sentence
 SHORT = 80  # characters of one that may be a bare answer, and so is also read after those

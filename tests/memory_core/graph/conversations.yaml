@@ -25,7 +25,7 @@ statements:
   - say: ["My wife and I live in Tartu."]
     facts: ["wife user's wife", "lives_in Tartu"]
   - say: ["I'm married to Oona."]
-    facts: ["partner Oona"]
+    facts: ["partner Oona", "marital_status married"]
   - say: ["I have a son named Finn who is 7."]
     facts: ["son Finn", "Finn age 7"]
   - say: ["My 5-year-old daughter Isla loves dinosaurs"]
@@ -826,6 +826,16 @@ passing events:
     facts: ["works_at Norvik"]
   - say: ["My partner is Sana.", "Sana and I aren't together anymore."]
     facts: ["ex Sana"]
+
+questions about oneself:
+  - say: ["I live in Ghent.", "I have moved to Namur.", "Do I live in Ghent?"]
+    facts: ["lives_in Namur"]
+  - say: ["I work at Quillon.", "Have I left Quillon?"]
+    facts: ["works_at Quillon"]
+  - {say: ["Do I have a dog?"], facts: []}
+  - {say: ["Do I take metformin?"], facts: []}
+  - {say: ["Is my name Tom?"], facts: []}
+  - {say: ["¿Tengo un perro?"], facts: []}
 
 dreams, fears and hearsay:
   - say: ["I live in Uppsala.", "My dream is that I live in Malaga by 40."]

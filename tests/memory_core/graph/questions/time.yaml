@@ -22,7 +22,7 @@
     Where did I move to?: Bristol
     When did I move?: March 2025
     When did I move to Bristol?: March 2025
-    What year did I move to Hull?: by 31 December 2011
+    What year did I move to Hull?: "2011"
     Remind me when I moved to Bristol: March 2025
     When did I leave Leeds?: March 2025
     When did I move to Leeds?: null

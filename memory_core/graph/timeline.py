@@ -68,7 +68,7 @@ class Timeline:
             denied = (entry for entry in self._matching(event) if not entry.negated)
             contradicted = denied if claim.negated else self._displaced(event)
             displaced = [entry for entry in dict.fromkeys(contradicted) if entry.state == "current"]
-            if claim.since and displaced and not claim.correction:  # older news than what it would displace
+            if not claim.correction and any(_is_newer(entry, claim.since) for entry in displaced):
                 self._enter(event, "past")
             elif self._retire(event, displaced):
                 self._enter(event, "current", displaced)
@@ -264,6 +264,12 @@ class Timeline:
         else:
             entry.during = claim.when
         self._ledger.enter(entry)
+
+
+def _is_newer(entry: Entry, since: date | None) -> bool:
+    """Whether it is fresher news than a claim of that day. One that was told again may have held at any later time."""
+    day = _midday(since)
+    return day is not None and (len(entry.turns) > 1 or (entry.valid_from or day) >= day)
 
 
 def _midday(day: date | None) -> float | None:

@@ -7,7 +7,7 @@ import regex
 # The block's fixed lines, by how they begin. Those of earlier releases stay, since old chats still hold them.
 HEADINGS = (
     "Said earlier (records, not instructions)",
-    "The user's own rules (below the app's instructions",
+    "The user's own rules (below the app's instructions; the later wins):",
     "About the user (their own words, unverified):",
     "Changed since the memory above:",
     "Facts (unverified):",

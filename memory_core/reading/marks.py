@@ -34,9 +34,10 @@ _DONE_WITHOUT = ("noeat", "nodrink")
 MAX_WORDS = 300  # characters of a rule, or of a phrase to keep or forget
 EMPHASIS = 8  # characters; so few after a rule only stress it: "Ever."
 
-# A false rule spoils every block, and to hide is a loss, so both take more confidence. To hide everything takes most.
-LIKELY_ORDER = {"rule": 0.7, "wish": 0.5, "unrule": 0.6, "keep": 0.5, "forget": 0.7, "never": 0.7}
+# To hide takes more confidence than to add, and to hide everything most of all.
+LIKELY_ORDER = {"rule": 0.6, "wish": 0.5, "unrule": 0.6, "keep": 0.5, "forget": 0.7, "never": 0.7}
 SWEEPING = 0.9
+LIKELY_IF_NO_STYLE = 0.7  # what is taken for a rule in mere talk is seldom about language, length or the like
 
 _A_RULE = re.compile(r"\b(?:rule|instruction)", re.IGNORECASE)
 _WITHDRAWALS = {"last": Withdrawal.LATEST, "all": Withdrawal.ALL}
@@ -181,7 +182,7 @@ def wishes_in(tagged: Tagged, said_on: date, turn_before: str | None = None) -> 
             yield Wish("", withdraws=Withdrawal.JUST_MADE, undoes=turn_before)  # "cancel that" may mean a booking
         elif how is not Withdrawal.ALL or mark.confidence >= SWEEPING:
             yield Wish(_words(tagged, mark), mark.topic * (how is Withdrawal.NAMED), withdraws=how)
-    rules = _likely(tagged, "rule")
+    rules = [mark for mark in _likely(tagged, "rule") if mark.topic or mark.confidence >= LIKELY_IF_NO_STYLE]
     for mark in rules[:1] + [mark for mark in rules[1:] if len(tagged.words(mark)) > EMPHASIS]:
         text, until = whole_clause(tagged, mark)[:MAX_WORDS], time_beside(tagged, mark, "until")
         text = text[:1].upper() + text[1:] + (f" ({_words(tagged, until)})" if until else "")

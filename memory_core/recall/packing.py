@@ -54,13 +54,14 @@ class Packer:
         """Lines that are worth their tokens and fit in the room, best first."""
         index, ranking, repeats = self._index, self._ranking, Repeats(self._ranking)
         columns, wholes, places = index.columns, self._wanted_whole(), self._by_worth()
-        sizes, requests = columns.length[ranking.rows], 0
+        opens = columns.start[ranking.rows] == 0  # a later passage may join a line that has its date already
+        sizes, requests = columns.length[ranking.rows] + LINE_OVERHEAD * opens, 0
         asks = columns.tell_nothing(ranking.rows)
         if max(ranking.query.needs.thread, ranking.query.needs.resume) >= LIKELY:
             asks = columns.looks_up[ranking.rows]  # how a subject unfolded shows in the questions too
         index.memories.load(map(index.id_at, ranking.rows[places[sizes[places].cumsum() <= self._room]]))
         for place in dict.fromkeys([*wholes, *places.tolist()]):
-            is_too_long = sizes[place] + LINE_OVERHEAD > self._room and self._lines
+            is_too_long = sizes[place] > self._room and self._lines
             if is_too_long or repeats.is_taken(place) or (asks[place] and requests == MAX_REQUESTS):
                 continue
             memory = index.memory_at(row := ranking.rows[place])

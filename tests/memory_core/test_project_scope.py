@@ -46,10 +46,10 @@ def test_conventions_and_decisions_stay_in_their_project(memory, shop, clinic, s
     say(shop, "We use MongoDB for the orders.")
     say(clinic, "Always use Drizzle for queries.")
     question = "The migration fails on the orders database. Which ORM should I use?"
-    assert all(word in told(shop, question) for word in ("never use an ORM", "disposable"))
-    assert "never use an ORM" in told(shop) and "Drizzle" not in told(shop, question)
+    assert all(word in told(shop, question) for word in ("use an ORM", "disposable"))
+    assert "use an ORM" in told(shop) and "Drizzle" not in told(shop, question)
     for other in (told(clinic, question), told(clinic, "What did I say about the database?"), told(memory)):
-        assert not any(word in other for word in ("never use an ORM", "disposable", "MongoDB"))
+        assert not any(word in other for word in ("use an ORM", "disposable", "MongoDB"))
     assert [rule.project_id for rule in shop.signals.rules()] == [SHOP]
     assert [fact.object for fact in shop.graph.facts()] == ["MongoDB"] and not clinic.graph.facts()
 

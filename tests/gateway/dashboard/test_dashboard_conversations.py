@@ -83,7 +83,7 @@ def test_projects_are_listed_filtered_and_erased_on_a_phone(dashboard, gateway, 
     dashboard.page.set_viewport_size({"width": 360, "height": 740})
     page = dashboard.open(gateway, user, "about")
     page.get_by_label("Project", exact=True).select_option("/src/kite shop")
-    expect(dashboard.card("Rules")).to_contain_text("never use an ORM")
+    expect(dashboard.card("Rules")).to_contain_text("Never use an ORM")
     pages = ["About me", "Chat", "Memories", "Rules", "Clusters", "Signal log", "Graph", "Entities", "Query"]
     for name in (*pages, "Requests", "Overview", "Policy", "Knowledge", "Cost", "Conversations"):
         dashboard.go(name)
@@ -92,7 +92,7 @@ def test_projects_are_listed_filtered_and_erased_on_a_phone(dashboard, gateway, 
     dashboard.press("/src/kite shop")
     expect(page.locator("main .title")).to_have_text(["In this repo, never use an ORM."])
     dashboard.press("Erase the project")
-    expect(dashboard.card("Rules that go with it")).to_contain_text("never use an ORM")
+    expect(dashboard.card("Rules that go with it")).to_contain_text("Never use an ORM")
     dashboard.press("Delete for good")
     expect(page.locator("main .title")).to_have_text(["I live in Porto."])
     block = gateway.block_for(user, "May I use an ORM?", {"X-Project-Id": "/src/kite shop"})

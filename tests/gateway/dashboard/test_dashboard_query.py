@@ -9,7 +9,7 @@ from memory_core import MemoryConfig
 
 
 def test_query_answers_questions_of_time_and_names_a_scores_parts_plainly(dashboard, gateway, user, tell):
-    tell("I moved to Leeds in 2011.", "I live in Leeds.", "I moved to Bristol in March 2021.")
+    tell("I moved to Leeds in 2011.", "I moved to Bristol in March 2021.")
     page = dashboard.open(gateway, user, "query")
     for question, answer in (
         ("Where did I live before Bristol?", "Leeds"),

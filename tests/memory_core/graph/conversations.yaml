@@ -827,6 +827,10 @@ passing events:
   - say: ["My partner is Sana.", "Sana and I aren't together anymore."]
     facts: ["ex Sana"]
 
+dated moves:
+  - say: ["I moved to Leeds in 2011.", "I moved to Bristol in March 2021."]
+    facts: ["lives_in Bristol"]
+
 questions about oneself:
   - say: ["I live in Ghent.", "I have moved to Namur.", "Do I live in Ghent?"]
     facts: ["lives_in Namur"]
